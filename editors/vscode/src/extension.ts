@@ -1,0 +1,25 @@
+import { commands, type ExtensionContext } from "vscode";
+import { goToInstruction } from "./goToInstruction";
+import { GraphPanel } from "./graphPanel";
+import { Server } from "./server";
+
+let server: Server | undefined;
+
+export async function activate(context: ExtensionContext): Promise<void> {
+  const started = new Server(context);
+  const graph = new GraphPanel(context.extensionUri, started);
+  server = started;
+  context.subscriptions.push(
+    graph,
+    commands.registerCommand("spvflow.restart", () => started.restart()),
+    commands.registerCommand("spvflow.goToInstruction", () => goToInstruction(started)),
+    commands.registerCommand("spvflow.showGraph", () => {
+      graph.show();
+    }),
+  );
+  await started.restart();
+}
+
+export async function deactivate(): Promise<void> {
+  await server?.stop();
+}

@@ -1,0 +1,19 @@
+import { window } from "vscode";
+import { moveCursor, paramsAtCursor } from "./editor";
+import { parseInstructionNumber } from "./instructionNumber";
+import type { Server } from "./server";
+
+export async function goToInstruction(server: Server): Promise<void> {
+  const editor = window.activeTextEditor;
+  if (editor?.document.languageId !== "spirv") return;
+  const answer = await window.showInputBox({
+    title: "Go to Instruction Number",
+    prompt: 'The number that spirv-val prints after "line", or its whole message.',
+    validateInput: (text) => (parseInstructionNumber(text) ? undefined : "Instructions are numbered from 1."),
+  });
+  const number = parseInstructionNumber(answer ?? "");
+  if (!number) return;
+  const range = await server.instruction({ ...paramsAtCursor(editor), number });
+  if (range) moveCursor(editor, range);
+  else void window.showWarningMessage(`This module has no instruction ${number}.`);
+}

@@ -1,0 +1,42 @@
+import { execFile } from "node:child_process";
+import { promisify } from "node:util";
+import { commands, window, workspace, type ExtensionContext, type LogOutputChannel } from "vscode";
+
+export interface ServerProgram {
+  command: string;
+  cwd: string;
+}
+
+/** The server to run, or nothing once the user has been told how to get one. */
+export async function findServer(
+  context: ExtensionContext,
+  log: LogOutputChannel,
+): Promise<ServerProgram | undefined> {
+  // The manifest restricts this setting, so VS Code withholds an untrusted workspace's value.
+  const configured = workspace.getConfiguration("spvflow").get<string>("server.path", "");
+  const command = configured || context.asAbsolutePath("out/spvflow");
+  // A relative path in the user's own settings must not resolve inside an untrusted folder either.
+  const trustedFolder = workspace.isTrusted ? workspace.workspaceFolders?.[0] : undefined;
+  const cwd = trustedFolder?.uri.fsPath ?? context.extensionPath;
+  try {
+    const { stdout } = await promisify(execFile)(command, ["--version"], { cwd, timeout: 10_000 });
+    log.info(`${command}: ${stdout.trim()}`);
+    return { command, cwd };
+  } catch (error) {
+    log.error(String(error));
+    void explainMissingServer(configured !== "", log);
+    return undefined;
+  }
+}
+
+// Notifications turn link syntax into commands, so the path goes to the log instead.
+async function explainMissingServer(configured: boolean, log: LogOutputChannel): Promise<void> {
+  const message = configured
+    ? "The program in spvflow.server.path does not start. Correct that setting, or clear it to use the server inside the extension."
+    : "The server inside the spvflow extension does not start. Install the .vsix made for this platform, or build spvflow and set spvflow.server.path.";
+  const choice = await window.showErrorMessage(message, "Open Setting", "Show Log");
+  if (choice === "Show Log") log.show();
+  if (choice === "Open Setting") {
+    await commands.executeCommand("workbench.action.openSettings", "spvflow.server.path");
+  }
+}

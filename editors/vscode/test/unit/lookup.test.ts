@@ -1,0 +1,23 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { blockAt, holds } from "../../src/graph/lookup";
+import { parseInstructionNumber } from "../../src/instructionNumber";
+import { chain } from "./graphs";
+
+test("a cursor in a label's indentation is in that label's block", () => {
+  const found = [0, 1, 2, 3, 4, 6].map((line) => blockAt(chain(2), { line, character: 0 }));
+  assert.deepEqual(found, [undefined, 0, 0, 1, 1, undefined]);
+});
+
+test("a function holds the cursor up to its last character", () => {
+  assert.equal(holds(chain(2), { line: 5, character: 30 }), true);
+  assert.equal(holds(chain(2), { line: 5, character: 31 }), false);
+});
+
+test("an instruction number is read alone or from a message of spirv-val", () => {
+  assert.equal(parseInstructionNumber(" 42 "), 42);
+  assert.equal(parseInstructionNumber("error: line 17: ID '5[%5]' has not been defined"), 17);
+  for (const text of ["", "0", "-3", "1.5", "%12", "99999999999"]) {
+    assert.equal(parseInstructionNumber(text), undefined, text);
+  }
+});

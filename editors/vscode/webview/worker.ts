@@ -1,0 +1,12 @@
+import { instance, type Graph } from "@viz-js/viz";
+
+export type LayoutResult = { svg: string } | { error: string };
+
+const graphviz = instance();
+
+addEventListener("message", ({ data }: MessageEvent<Graph>) => {
+  graphviz
+    .then((viz): LayoutResult => ({ svg: viz.renderString(data, { format: "svg" }) }))
+    .catch((error: unknown): LayoutResult => ({ error: String(error) }))
+    .then(postMessage, reportError);
+});
