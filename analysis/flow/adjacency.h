@@ -1,0 +1,63 @@
+#pragma once
+
+#include <span>
+
+#include "analysis/index.h"
+
+namespace spvflow {
+
+// Each block's neighbours, in one flat array. Built block by block: `add` a block's neighbours, then `close` it.
+class Adjacency {
+ public:
+  void reserve(size_t blocks, size_t edges) {
+    ends_.reserve(blocks + 1);
+    targets_.reserve(edges);
+  }
+  void add(BlockId target) { targets_.push_back(target); }
+  void close() { ends_.push_back(static_cast<uint32_t>(targets_.size())); }
+
+  uint32_t size() const { return static_cast<uint32_t>(ends_.size() - 1); }
+  IndexRange<BlockId> blocks() const { return {size()}; }
+  uint32_t edge_count() const { return ends_.back(); }
+  uint32_t first_edge(BlockId block) const { return ends_[block.value]; }
+  std::span<const BlockId> operator[](BlockId block) const {
+    return {targets_.data() + ends_[block.value], targets_.data() + ends_[block.value + 1]};
+  }
+  void set(BlockId block, size_t slot, BlockId target) { targets_[ends_[block.value] + slot] = target; }
+
+  // Who names each block: in block order, and once however often.
+  Adjacency reversed() const;
+
+ private:
+  std::vector<uint32_t> ends_{0};
+  std::vector<BlockId> targets_;
+};
+
+struct Edge {
+  BlockId from;
+  BlockId to;
+
+  auto operator<=>(const Edge&) const = default;
+};
+
+// A depth-first walk with no recursion. Further roots continue it over the blocks not yet seen.
+class DepthFirst {
+ public:
+  explicit DepthFirst(const Adjacency& graph);
+  void walk_from(BlockId root);
+
+  bool seen(BlockId block) const { return number[block] != unseen; }
+
+  static constexpr uint32_t unseen = UINT32_MAX;
+  BlockTable<uint32_t> number;  // its place in `preorder`
+  std::vector<BlockId> preorder;
+  std::vector<uint32_t> parent;  // by number
+  std::vector<BlockId> postorder;
+  std::vector<Edge> retreating;  // edges to a block that was still on the stack
+
+ private:
+  const Adjacency* graph_;
+  std::vector<uint32_t> next_edge_;  // by number; `unseen` once the block has left the stack
+};
+
+}  // namespace spvflow

@@ -1,0 +1,279 @@
+#include "analysis/flow/blame.h"
+
+#include <algorithm>
+#include <map>
+
+#include "analysis/flow/suspects.h"
+
+namespace spvflow {
+namespace {
+
+using Kind = Repair::Kind;
+
+// How unlike a compiler's output a graph is. Compilers make no block without a reason, so one that is neither a
+// branch's arm nor declared by a header speaks of a lost declaration, and one that nothing names of a lost edge.
+int oddness(const Flow& flow, std::span<const Edge> phi_edges) {
+  int total = 0;
+  for (const BlockId block : flow.blocks()) {
+    const auto sources = flow.predecessors(block);
+    const size_t forward = forward_predecessor_count(flow, block);
+    if (block == Graph::entry) continue;
+    if (forward == 0) {
+      total += flow.structurally_reachable(block) ? 2 : 8;
+    } else if (flow.merge_owner(block) || flow.continue_owner(block) || flow.is_case(block)) {
+      continue;
+    } else if (forward > 1) {
+      total += 3;
+    } else if (const Node& source = flow.node(sources[0]); source.exit == Exit::Branch && !source.is_loop_header()) {
+      total += flow.node(block).is_loop_header() ? 0 : 1;
+    }
+  }
+  std::map<BlockId, int> unlisted;
+  for (const Edge edge : phi_edges) {
+    int& count = unlisted.try_emplace(edge.to, flow.predecessors(edge.to).size()).first->second;
+    if (flow.branches(edge.from, edge.to)) {
+      --count;
+    } else {
+      total += 4;
+    }
+  }
+  for (const auto& [block, count] : unlisted) total += 4 * count;
+  return total;
+}
+
+// How much a repair presumes. Changing a declaration presumes least, and changing where the code goes most.
+int presumption(const Repair& repair, const Flow& before, const Flow& after) {
+  const Node& old = before.node(repair.block);
+  switch (repair.kind) {
+    case Kind::Retarget: return 4;
+    case Kind::CloseLoop: return old.exit == Exit::Unreachable ? 0 : 4;
+    case Kind::FreshContinue: return 5;
+    case Kind::FreshMerge: return repair.target && (repair.target == old.merge || !old.merge) ? 1 : 3;
+    case Kind::Redeclare: break;
+  }
+  if (!repair.target) return 5;
+  int total = old.is_header() && old.is_loop_header() != static_cast<bool>(repair.continue_target) ? 3 : 0;
+  if (!repair.continue_target && old.exit == Exit::Conditional && repair.target == before.targets(repair.block)[0])
+    total += 2;
+  // A merge block is written after its construct.
+  for (size_t i = repair.target.value + 1; i < after.size() && after.innermost(repair.block); ++i)
+    if (after.contains(after.innermost(repair.block), BlockId(i))) return total + 2;
+  return total;
+}
+
+size_t structurally_reachable_count(const Flow& flow) {
+  return flow.structural_dominators().dominated_count(Graph::entry);
+}
+
+// These have a repair of their own that needs no search.
+bool is_its_own_cause(const Flow& flow, const Violation& violation) {
+  return violation.kind == Breach::CaseOrder || violation.kind == Breach::TooDeep ||
+         (violation.kind == Breach::BranchToEntry && flow.node(Graph::entry).is_loop_header() &&
+          flow.back_edges_to(Graph::entry).size() == 1);
+}
+
+class Search {
+ public:
+  Search(const Flow& flow, bool structured, std::vector<Violation> violations, std::span<const Edge> phi_edges)
+      : flow_(flow),
+        structured_(structured),
+        phi_edges_(phi_edges),
+        violations_(std::move(violations)),
+        explained_(violations_.size()),
+        oddness_(oddness(flow, phi_edges)),
+        trials_left_(std::clamp<size_t>(200'000 / flow.size(), 8, 300 + 40 * violations_.size())) {}
+
+  std::vector<Diagnosis> run() {
+    std::vector<Diagnosis> diagnoses;
+    for (size_t i = 0; i < violations_.size(); ++i)
+      if (!explained_[i] && trials_left_ > 0 && !is_its_own_cause(flow_, violations_[i]))
+        if (auto found = search(i)) diagnoses.push_back(std::move(*found));
+    // What is left is reported as it stands, together where it concerns one construct or one target.
+    std::map<std::pair<BlockId, BlockId>, size_t> groups;
+    for (size_t i = 0; i < violations_.size(); ++i) {
+      if (explained_[i]) continue;
+      const Violation& violation = violations_[i];
+      const BlockId subject = violation.other ? violation.other : violation.block;
+      const auto key = violation.header ? std::pair(violation.header, BlockId()) : std::pair(BlockId(), subject);
+      const auto [group, is_new] = groups.try_emplace(key, diagnoses.size());
+      if (is_new) diagnoses.emplace_back();
+      diagnoses[group->second].violations.push_back(violation);
+    }
+    return diagnoses;
+  }
+
+ private:
+  struct Trial {
+    Repair repair;
+    std::vector<size_t> removed;
+    int cost;
+  };
+
+  std::optional<Trial> try_repair(const Repair& repair, size_t wanted) {
+    --trials_left_;
+    const Flow after(repaired(flow_, repair));
+    // Cutting blocks off silences their violations without mending anything.
+    if (repair.kind == Kind::Retarget && structurally_reachable_count(after) < structurally_reachable_count(flow_))
+      return std::nullopt;
+    const std::vector<Violation> left = find_violations(after, structured_);
+    if (!std::ranges::includes(violations_, left) || std::ranges::binary_search(left, violations_[wanted]))
+      return std::nullopt;
+    // A new block takes the phis' pairs with it, so they say nothing about it.
+    const bool adds_block = after.size() > flow_.size();
+    const int change = adds_block ? oddness(after, {}) - oddness(flow_, {}) : oddness(after, phi_edges_) - oddness_;
+    Trial trial{repair, {}, change + presumption(repair, flow_, after)};
+    for (size_t i = 0; i < violations_.size(); ++i)
+      if (!explained_[i] && !std::ranges::binary_search(left, violations_[i])) trial.removed.push_back(i);
+    return trial;
+  }
+
+  std::optional<Diagnosis> search(size_t wanted) {
+    const auto open = static_cast<size_t>(std::ranges::count(explained_, false));
+    const auto better = [](const Trial& a, const Trial& b) {
+      return a.removed.size() != b.removed.size() ? a.removed.size() > b.removed.size() : a.cost < b.cost;
+    };
+    std::vector<Trial> good;
+    std::vector<Repair> tried;
+    const auto convinced = [&] {
+      if (good.empty()) return false;
+      const Trial& best = *std::ranges::min_element(good, better);
+      return (best.removed.size() == open && best.cost < 0) || tried.size() > (best.removed.size() == open ? 100 : 150);
+    };
+    // The cause may show best in another of its symptoms.
+    for (size_t i = wanted, symptoms = 0; i < violations_.size() && symptoms < 4 && !convinced(); ++i) {
+      if (explained_[i]) continue;
+      ++symptoms;
+      for (const auto& group : suspect_repairs(flow_, violations_[i], phi_edges_)) {
+        for (const Repair& repair : group) {
+          if (trials_left_ == 0 || std::ranges::count(tried, repair) > 0) continue;
+          tried.push_back(repair);
+          if (auto trial = try_repair(repair, wanted)) good.push_back(std::move(*trial));
+        }
+        if (convinced() || (!good.empty() && open > 8 && std::ranges::min(good, better).cost < 0)) break;
+      }
+      if (!good.empty() && open > 8) break;
+    }
+    if (good.empty()) return std::nullopt;
+    std::ranges::stable_sort(good, better);
+    Diagnosis diagnosis;
+    for (const size_t i : good[0].removed) {
+      explained_[i] = true;
+      diagnosis.violations.push_back(violations_[i]);
+    }
+    for (const Trial& trial : good)
+      if (trial.removed == good[0].removed && trial.cost <= good[0].cost + 4 && diagnosis.repairs.size() < 3)
+        diagnosis.repairs.push_back(trial.repair);
+    return diagnosis;
+  }
+
+  const Flow& flow_;
+  bool structured_;
+  std::span<const Edge> phi_edges_;
+  std::vector<Violation> violations_;
+  std::vector<bool> explained_;
+  int oddness_;
+  size_t trials_left_;
+};
+
+// A trial costs as much as the graph is large, so a long function is cut where all its flow passes through one block,
+// and each stretch is searched as a graph of its own. Block 0 of that graph stands for all that comes before.
+struct Stretch {
+  uint32_t first;
+  uint32_t last;  // shared with the next stretch, which has its branch
+
+  BlockId inward(BlockId block) const { return block ? BlockId(block.value - first + lead()) : block; }
+  BlockId outward(BlockId block) const { return block ? BlockId(block.value + first - lead()) : block; }
+  uint32_t lead() const { return first > 0 ? 1 : 0; }
+  bool holds(BlockId block) const { return block.value >= first && block.value <= last; }
+
+  Graph cut_from(const Flow& flow) const {
+    Graph graph;
+    if (first > 0) {
+      graph.nodes.push_back({.exit = Exit::Branch});
+      graph.targets.add(BlockId(1));
+      graph.targets.close();
+    }
+    for (BlockId block(first); block.value <= last; ++block.value) {
+      const bool is_cut = block.value == last && last + 1 < flow.size();
+      const Node& node = flow.node(block);
+      graph.nodes.push_back(
+          is_cut ? Node{.exit = Exit::Leave}
+                 : Node{node.exit, node.merge_unknown, inward(node.merge), inward(node.continue_target)});
+      if (!is_cut)
+        for (const BlockId target : flow.targets(block)) graph.targets.add(inward(target));
+      graph.targets.close();
+    }
+    return graph;
+  }
+};
+
+std::vector<Stretch> stretches_of(const Flow& flow) {
+  constexpr uint32_t shortest = 24;
+  constexpr size_t worth_cutting = 400;
+  const auto last = static_cast<uint32_t>(flow.size() - 1);
+  if (flow.size() < worth_cutting) return {{0, last}};
+  std::vector<int> edges_over(flow.size() + 1);
+  for (const BlockId from : flow.blocks())
+    for (const BlockId to : flow.structural_successors(from)) {
+      ++edges_over[std::min(from, to).value + 1];
+      --edges_over[to > from ? to.value : from.value + 1];
+    }
+  std::vector<Stretch> stretches{{0, last}};
+  int over = 0;
+  for (uint32_t i = 1; i < last; ++i) {
+    over += edges_over[i];
+    // A loop header cannot be the lost merge block or continue target of anything above it.
+    const bool clean = flow.node(BlockId(i)).is_loop_header() || flow.merge_owner(BlockId(i));
+    if (over > 0 || !clean || !flow.structurally_reachable(BlockId(i)) || i < stretches.back().first + shortest)
+      continue;
+    stretches.back().last = i;
+    stretches.push_back({i, last});
+  }
+  return stretches;
+}
+
+}  // namespace
+
+std::vector<Diagnosis> diagnose(const Flow& flow, bool structured, std::vector<Violation> violations,
+                                std::span<const Edge> phi_edges) {
+  const std::vector<Stretch> stretches = stretches_of(flow);
+  if (stretches.size() == 1) return Search(flow, structured, std::move(violations), phi_edges).run();
+
+  std::map<size_t, std::vector<Violation>> by_stretch;
+  for (const Violation& violation : violations) {
+    const BlockId anchor = violation.header ? violation.header : violation.block;
+    by_stretch[static_cast<size_t>(std::ranges::upper_bound(stretches, anchor.value, {}, &Stretch::first) -
+                                   stretches.begin() - 1)]
+        .push_back(violation);
+  }
+  std::vector<Diagnosis> diagnoses;
+  std::vector<Violation> unplaced;
+  for (auto& [index, own] : by_stretch) {
+    const Stretch& stretch = stretches[index];
+    const auto outward = [&](Violation local) {
+      return Violation{local.kind, stretch.outward(local.header), stretch.outward(local.block),
+                       stretch.outward(local.other)};
+    };
+    const Flow part(stretch.cut_from(flow));
+    std::vector<Violation> local = find_violations(part, structured);
+    if (!std::ranges::equal(local, own, {}, outward)) {
+      unplaced.insert(unplaced.end(), own.begin(), own.end());
+      continue;
+    }
+    std::vector<Edge> local_phi_edges;
+    for (auto edge = std::ranges::lower_bound(phi_edges, BlockId(stretch.first), {}, &Edge::from);
+         edge != phi_edges.end() && edge->from.value < stretch.last; ++edge)
+      if (stretch.holds(edge->to)) local_phi_edges.push_back({stretch.inward(edge->from), stretch.inward(edge->to)});
+    for (Diagnosis& found : Search(part, structured, std::move(local), local_phi_edges).run()) {
+      for (Violation& violation : found.violations) violation = outward(violation);
+      for (Repair& repair : found.repairs)
+        for (BlockId* block : {&repair.block, &repair.target, &repair.continue_target})
+          *block = stretch.outward(*block);
+      diagnoses.push_back(std::move(found));
+    }
+  }
+  for (const Violation& violation : unplaced) diagnoses.push_back({{violation}, {}});
+  return diagnoses;
+}
+
+}  // namespace spvflow

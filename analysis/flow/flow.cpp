@@ -1,0 +1,178 @@
+#include "analysis/flow/flow.h"
+
+#include <algorithm>
+#include <unordered_map>
+
+namespace spvflow {
+namespace {
+
+// spirv-val walks the merge block first, then the continue target, then the branch's targets. Which edge of an
+// irreducible cycle is the back edge, and which of two branches lacks a merge, depend on that order.
+Adjacency structural_edges(const Graph& graph) {
+  Adjacency edges;
+  edges.reserve(graph.size(), graph.targets.edge_count() + graph.size());
+  for (const BlockId block : graph.blocks()) {
+    const Node& node = graph.nodes[block];
+    if (node.merge) edges.add(node.merge);
+    if (node.continue_target) edges.add(node.continue_target);
+    for (const BlockId target : graph.targets[block]) edges.add(target);
+    edges.close();
+  }
+  return edges;
+}
+
+DepthFirst walk_from_entry(const Adjacency& edges) {
+  DepthFirst walk(edges);
+  if (edges.size() > 0) walk.walk_from(Graph::entry);
+  return walk;
+}
+
+bool by_target(Edge a, Edge b) { return std::pair(a.to, a.from) < std::pair(b.to, b.from); }
+
+}  // namespace
+
+Flow::Flow(Graph graph)
+    : graph_(std::move(graph)),
+      predecessors_(graph_.targets.reversed()),
+      real_walk_(walk_from_entry(graph_.targets)),
+      dominators_(real_walk_, predecessors_),
+      structural_(structural_edges(graph_)),
+      structural_predecessors_(structural_.reversed()),
+      structural_walk_(walk_from_entry(structural_)),
+      structural_dominators_(structural_walk_, structural_predecessors_),
+      order_(structural_walk_.postorder.rbegin(), structural_walk_.postorder.rend()),
+      places_(size()) {
+  for (const BlockId block : blocks()) {
+    const Node& header = node(block);
+    complete_ = complete_ && header.exit != Exit::Unknown && !header.merge_unknown;
+    if (header.merge && !merge_owner(header.merge)) places_[header.merge].merge_owner = block;
+    if (header.continue_target && !continue_owner(header.continue_target))
+      places_[header.continue_target].continue_owner = block;
+  }
+  build_constructs();
+  find_back_edges();
+}
+
+// Cycles in dead code count too, so the walk goes on: from blocks that nothing names, then from any that are left.
+void Flow::find_back_edges() {
+  if (const size_t live = order_.size(); live < size()) {
+    for (const BlockId block : blocks())
+      if (structural_predecessors(block).empty()) structural_walk_.walk_from(block);
+    for (const BlockId block : blocks()) structural_walk_.walk_from(block);
+    order_.insert(order_.end(), structural_walk_.postorder.rbegin(),
+                  structural_walk_.postorder.rend() - static_cast<ptrdiff_t>(live));
+  }
+  for (const Edge edge : structural_walk_.retreating)
+    if (branches(edge.from, edge.to)) {
+      back_edges_.push_back(edge);
+      places_[edge.to].has_back_edge = true;
+    }
+  std::ranges::sort(back_edges_, by_target);
+  back_edges_.erase(std::ranges::unique(back_edges_).begin(), back_edges_.end());
+}
+
+std::span<const Edge> Flow::back_edges_to(BlockId header) const {
+  if (!places_[header].has_back_edge) return {};
+  const auto found = std::ranges::equal_range(back_edges_, header, {}, &Edge::to);
+  return {found.begin(), found.end()};
+}
+
+bool Flow::is_back_edge(Edge edge) const {
+  return places_[edge.to].has_back_edge && std::ranges::binary_search(back_edges_, edge, by_target);
+}
+
+bool Flow::branches(BlockId from, BlockId to) const { return std::ranges::binary_search(predecessors(to), from); }
+
+std::vector<BlockId> Flow::distinct_targets(BlockId block) const {
+  const auto all = targets(block);
+  std::vector<BlockId> sorted(all.begin(), all.end());
+  std::ranges::sort(sorted);
+  std::vector<bool> listed(sorted.size());
+  std::vector<BlockId> distinct;
+  for (const BlockId target : all) {
+    const auto rank = static_cast<size_t>(std::ranges::lower_bound(sorted, target) - sorted.begin());
+    if (!listed[rank]) distinct.push_back(target);
+    listed[rank] = true;
+  }
+  return distinct;
+}
+
+const PostDominators& Flow::post_dominators() const {
+  if (!post_dominators_) {
+    std::vector<BlockId> exits;
+    for (const BlockId block : blocks())
+      if (reachable(block) && targets(block).empty()) exits.push_back(block);
+    post_dominators_.emplace(graph_.targets, predecessors_, exits);
+  }
+  return *post_dominators_;
+}
+
+// As in spirv-val, the last block of a cycle that has no way out counts as an exit.
+const PostDominators& Flow::structural_post_dominators() const {
+  if (!structural_post_dominators_) {
+    std::vector<BlockId> exits;
+    DepthFirst reaches_exit(structural_predecessors_);
+    for (const bool dead_ends_only : {true, false})
+      for (size_t i = size(); i-- > 0;)
+        if (const BlockId block(i); dead_ends_only ? structural_[block].empty() : !reaches_exit.seen(block)) {
+          exits.push_back(block);
+          reaches_exit.walk_from(block);
+        }
+    structural_post_dominators_.emplace(structural_, structural_predecessors_, exits);
+  }
+  return *structural_post_dominators_;
+}
+
+std::vector<BlockId> Flow::frontier(BlockId block) const {
+  std::vector<BlockId> found;
+  const auto dominated = [&](BlockId other) { return dominators_.dominates(block, other); };
+  for (const BlockId other : blocks())
+    if (!dominators_.strictly_dominates(block, other) && std::ranges::any_of(predecessors(other), dominated))
+      found.push_back(other);
+  return found;
+}
+
+std::vector<BlockId> Flow::path_avoiding(BlockId to, BlockId avoided, size_t& budget) const {
+  std::unordered_map<uint32_t, BlockId> leads_to{{to.value, {}}, {avoided.value, {}}};
+  std::vector<BlockId> queue{to};
+  for (size_t i = 0; i < queue.size() && budget > 0; ++i, --budget) {
+    if (queue[i] == Graph::entry || (i > 0 && dominators_.strictly_dominates(queue[i], avoided))) {
+      std::vector<BlockId> path;
+      for (BlockId block = queue[i]; block; block = leads_to[block.value]) path.push_back(block);
+      return path;
+    }
+    for (const BlockId from : predecessors(queue[i]))
+      if (reachable(from) && budget > 1 && leads_to.emplace(from.value, queue[i]).second) {
+        queue.push_back(from);
+        --budget;
+      }
+  }
+  return {};
+}
+
+std::vector<BlockId> Flow::traps() const {
+  if (cycle_edges().empty()) return {};
+  DepthFirst backward(predecessors_);
+  for (const BlockId block : blocks())
+    if (targets(block).empty()) backward.walk_from(block);
+  const size_t leaving = backward.postorder.size();
+  if (leaving == size()) return {};
+  // Walking backward, what finishes last lies in a cycle that leads to no other.
+  DepthFirst accounted = backward;
+  for (const BlockId block : blocks()) backward.walk_from(block);
+  DepthFirst forward(graph_.targets);
+  std::vector<BlockId> found;
+  for (size_t i = size(); i-- > leaving;) {
+    const BlockId block = backward.postorder[i];
+    if (accounted.seen(block)) continue;
+    accounted.walk_from(block);
+    const size_t before = forward.preorder.size();
+    forward.walk_from(block);
+    if (reachable(block) && forward.preorder.size() > before)
+      found.push_back(std::ranges::min(std::span(forward.preorder).subspan(before), {},
+                                       [&](BlockId member) { return real_walk_.number[member]; }));
+  }
+  return found;
+}
+
+}  // namespace spvflow

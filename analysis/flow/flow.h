@@ -1,0 +1,130 @@
+#pragma once
+
+#include <optional>
+#include <string_view>
+
+#include "analysis/flow/dominators.h"
+#include "analysis/flow/graph.h"
+
+namespace spvflow {
+
+enum class ConstructKind : uint8_t { Selection, Switch, Case, Loop, Continue };
+
+std::string_view name_of(ConstructKind kind);
+
+struct Construct {
+  ConstructKind kind;
+  BlockId first;
+  BlockId header;      // the block with the merge instruction: `first`, but for a case or continue construct
+  ConstructId parent;  // of a continue construct, its loop
+  ConstructId loop;    // the nearest loop or continue construct, itself included
+  ConstructId breaks;  // the nearest switch, itself included, with no loop in between
+  uint32_t depth;      // selections, switches and loops, itself included
+};
+
+enum class EdgeKind : uint8_t {
+  Internal,
+  Entry,     // from a header into its construct
+  Merge,     // to the merge block of the innermost selection
+  Break,     // to the merge block of a loop or switch
+  Continue,  // to a loop's continue target
+  Back,
+  Fallthrough,
+  Illegal,
+};
+
+struct EdgeClass {
+  EdgeKind kind = EdgeKind::Internal;
+  ConstructId construct;  // the one it enters, leaves or repeats
+};
+
+// Everything that follows from a graph's shape. Well-defined on any graph, however broken: a declaration that cannot
+// be honoured (a merge block that its header does not dominate) simply closes no construct.
+class Flow {
+ public:
+  explicit Flow(Graph graph);
+  Flow(const Flow&) = delete;
+  Flow& operator=(const Flow&) = delete;
+
+  const Graph& graph() const { return graph_; }
+  IndexRange<BlockId> blocks() const { return graph_.blocks(); }
+  size_t size() const { return graph_.size(); }
+  const Node& node(BlockId block) const { return graph_.nodes[block]; }
+  // Whether every branch and merge instruction could be read.
+  bool complete() const { return complete_; }
+
+  std::span<const BlockId> targets(BlockId block) const { return graph_.targets[block]; }
+  std::vector<BlockId> distinct_targets(BlockId block) const;
+  std::span<const BlockId> predecessors(BlockId block) const { return predecessors_[block]; }
+  bool branches(BlockId from, BlockId to) const;
+  bool reachable(BlockId block) const { return dominators_.contains(block); }
+  bool all_reachable() const { return real_walk_.preorder.size() == size(); }
+  const Dominators& dominators() const { return dominators_; }
+  const PostDominators& post_dominators() const;
+  std::vector<BlockId> frontier(BlockId block) const;
+  // A shortest path to `to` that does not pass `avoided`, from the first block or another that runs before `avoided`
+  // can. Each block looked at costs one of `budget`; the path is empty if there is none or the budget runs out.
+  std::vector<BlockId> path_avoiding(BlockId to, BlockId avoided, size_t& budget) const;
+  // One block of each reachable cycle that no path leaves.
+  std::vector<BlockId> traps() const;
+  // Real edges that close a cycle among reachable blocks, merge instructions aside.
+  std::span<const Edge> cycle_edges() const { return real_walk_.retreating; }
+
+  std::span<const BlockId> structural_successors(BlockId block) const { return structural_[block]; }
+  std::span<const BlockId> structural_predecessors(BlockId block) const { return structural_predecessors_[block]; }
+  bool structurally_reachable(BlockId block) const { return structural_dominators_.contains(block); }
+  const Dominators& structural_dominators() const { return structural_dominators_; }
+  const PostDominators& structural_post_dominators() const;
+  // Structural reverse postorder: first the structurally reachable blocks, then the rest.
+  std::span<const BlockId> order() const { return order_; }
+
+  std::span<const Edge> back_edges() const { return back_edges_; }  // sorted by target
+  std::span<const Edge> back_edges_to(BlockId header) const;
+  bool is_back_edge(Edge edge) const;
+  // The first header that names the block as its merge block, or as its continue target.
+  BlockId merge_owner(BlockId block) const { return places_[block].merge_owner; }
+  BlockId continue_owner(BlockId block) const { return places_[block].continue_owner; }
+
+  const Table<ConstructId, Construct>& constructs() const { return constructs_; }
+  const Construct& construct(ConstructId id) const { return constructs_[id]; }
+  ConstructId innermost(BlockId block) const { return places_[block].innermost; }
+  // The innermost construct around a block, not counting one that it is the header of.
+  ConstructId around(BlockId block) const;
+  // Outermost first.
+  std::vector<ConstructId> enclosing(BlockId block) const;
+  bool contains(ConstructId id, BlockId block) const;
+  bool is_case(BlockId block) const { return places_[block].is_case; }
+  EdgeClass classify(Edge edge) const;
+
+ private:
+  struct Place {
+    BlockId merge_owner;
+    BlockId continue_owner;
+    ConstructId innermost;
+    bool is_case = false;
+    bool has_back_edge = false;
+  };
+
+  void find_back_edges();
+  void build_constructs();
+  ConstructId open(ConstructKind kind, BlockId first, BlockId header, ConstructId parent);
+  EdgeClass classify_exit(ConstructId from, BlockId to) const;
+
+  Graph graph_;
+  Adjacency predecessors_;
+  DepthFirst real_walk_;
+  Dominators dominators_;
+  Adjacency structural_;
+  Adjacency structural_predecessors_;
+  DepthFirst structural_walk_;
+  Dominators structural_dominators_;
+  std::vector<BlockId> order_;
+  std::vector<Edge> back_edges_;
+  BlockTable<Place> places_;
+  Table<ConstructId, Construct> constructs_;
+  bool complete_ = true;
+  mutable std::optional<PostDominators> post_dominators_;
+  mutable std::optional<PostDominators> structural_post_dominators_;
+};
+
+}  // namespace spvflow

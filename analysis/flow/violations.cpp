@@ -1,0 +1,237 @@
+#include "analysis/flow/violations.h"
+
+#include <algorithm>
+#include <utility>
+
+namespace spvflow {
+namespace {
+
+// spirv-val explores a case along real edges only, so it never sees a way out from a dead merge block within it.
+class CaseReach {
+ public:
+  explicit CaseReach(const Flow& flow) : flow_(flow) {
+    if (flow.all_reachable()) return;
+    roots_.resize(flow.size());
+    DepthFirst walk(flow.graph().targets);
+    for (const BlockId root : flow.order()) {
+      const size_t before = walk.preorder.size();
+      walk.walk_from(root);
+      for (const BlockId block : std::span(walk.preorder).subspan(before)) roots_[block] = root;
+    }
+  }
+
+  bool hides(BlockId block) const {
+    if (roots_.empty() || !flow_.innermost(block)) return false;
+    const Construct& inside = flow_.construct(flow_.innermost(block));
+    return inside.kind == ConstructKind::Case && roots_[block] != roots_[inside.first];
+  }
+
+ private:
+  const Flow& flow_;
+  BlockTable<BlockId> roots_;
+};
+
+class Checker {
+ public:
+  explicit Checker(const Flow& flow) : flow_(flow), dominators_(flow.structural_dominators()) {}
+
+  std::vector<Violation> run(bool structured) {
+    if (flow_.size() == 0) return {};
+    check_declarations();
+    if (structured && flow_.complete()) {
+      check_back_edges();
+      for (const BlockId block : flow_.blocks()) check_header(block);
+      check_edges();
+      check_fallthroughs();
+      check_nesting();
+    }
+    if (structured) check_selections();
+    std::ranges::sort(found_);
+    found_.erase(std::ranges::unique(found_).begin(), found_.end());
+    return std::move(found_);
+  }
+
+ private:
+  void add(Breach kind, BlockId header, BlockId block = {}, BlockId other = {}) {
+    found_.push_back({kind, header, block, other});
+  }
+
+  void check_declarations() {
+    for (const BlockId from : flow_.predecessors(Graph::entry)) add(Breach::BranchToEntry, {}, from, Graph::entry);
+    for (const BlockId block : flow_.blocks()) {
+      const Node& node = flow_.node(block);
+      if (!node.is_header() || node.merge_unknown) continue;
+      if (const BlockId owner = flow_.merge_owner(node.merge); owner != block && !flow_.node(owner).merge_unknown)
+        add(Breach::SharedMerge, block, node.merge, owner);
+      if (node.is_loop_header() && node.merge == block) add(Breach::MergeIsHeader, block);
+      if (node.merge == node.continue_target) add(Breach::MergeIsContinue, block);
+    }
+  }
+
+  void check_back_edges() {
+    for (const Edge edge : flow_.back_edges())
+      if (!flow_.node(edge.to).is_loop_header()) add(Breach::BackEdgeToNonLoop, {}, edge.from, edge.to);
+  }
+
+  void check_header(BlockId header) {
+    const Node& node = flow_.node(header);
+    if (!node.is_header()) return;
+    if (!flow_.structurally_reachable(header)) {
+      if (node.is_loop_header() && flow_.structurally_reachable(node.continue_target))
+        add(Breach::DeadLoopOwnsLive, header, node.continue_target);
+      return;
+    }
+    if (node.merge == header) {
+      add(Breach::MergeIsHeader, header);
+    } else if (!dominators_.dominates(header, node.merge)) {
+      add(Breach::MergeNotDominated, header, node.merge);
+    }
+    if (node.is_loop_header()) check_loop(header, node.continue_target);
+    if (node.exit == Exit::Switch)
+      for (const BlockId target : flow_.targets(header))
+        if (target != node.merge && !dominators_.dominates(header, target))
+          add(Breach::CaseNotDominated, header, target);
+  }
+
+  void check_loop(BlockId header, BlockId continue_target) {
+    const auto back_edges = flow_.back_edges_to(header);
+    if (back_edges.empty()) add(Breach::NoBackEdge, header);
+    if (back_edges.size() > 1)
+      for (const Edge edge : back_edges) add(Breach::SeveralBackEdges, header, edge.from);
+    if (back_edges.size() == 1) {
+      const BlockId latch = back_edges[0].from;
+      if (!dominators_.dominates(continue_target, latch)) {
+        add(Breach::ContinueNotDominant, header, latch, continue_target);
+      } else if (latch != continue_target &&
+                 !flow_.structural_post_dominators().post_dominates(latch, continue_target)) {
+        add(Breach::ContinueEscapes, header, latch, continue_target);
+      }
+    }
+    // Only the first of several loops that name one block is tried, which keeps this linear; the others are wrong
+    // anyway.
+    if (continue_target == header || (flow_.continue_owner(continue_target) != header && !found_.empty())) return;
+    for (const BlockId from : flow_.predecessors(continue_target)) {
+      const bool in_loop =
+          flow_.contains(flow_.innermost(header), from) && !dominators_.dominates(continue_target, from);
+      if (flow_.structurally_reachable(from) && !in_loop && !flow_.is_back_edge({from, continue_target}))
+        add(Breach::ContinueFromOutside, header, from, continue_target);
+    }
+  }
+
+  void check_edges() {
+    const CaseReach cases(flow_);
+    for (const BlockId from : flow_.blocks()) {
+      if (!flow_.structurally_reachable(from)) continue;
+      for (const BlockId to : flow_.targets(from)) {
+        if (const EdgeClass edge = flow_.classify({from, to}); edge.kind == EdgeKind::Illegal) {
+          const Construct& left = flow_.construct(edge.construct);
+          const bool unseen = cases.hides(from) && flow_.contains(left.parent, to);
+          if (!unseen && !is_wholly_continue_construct(left)) add(Breach::BadExit, left.header, from, to);
+        }
+        ConstructId entered = flow_.innermost(to);
+        while (entered &&
+               (flow_.construct(entered).first == to || flow_.construct(entered).kind == ConstructKind::Case)) {
+          // A branch to the continue target has a rule of its own.
+          const bool to_continue_target = flow_.construct(entered).kind == ConstructKind::Continue;
+          entered = to_continue_target ? ConstructId() : flow_.construct(entered).parent;
+        }
+        if (entered && !flow_.contains(entered, from) && !is_wholly_continue_construct(flow_.construct(entered)))
+          add(Breach::BadEntry, flow_.construct(entered).header, from, to);
+      }
+    }
+  }
+
+  // A loop whose continue target dominates its header has an empty loop construct.
+  bool is_wholly_continue_construct(const Construct& construct) const {
+    return construct.kind == ConstructKind::Loop &&
+           dominators_.dominates(flow_.node(construct.header).continue_target, construct.header);
+  }
+
+  void check_fallthroughs() {
+    const std::vector<Fallthrough> fallthroughs = find_fallthroughs(flow_);
+    if (fallthroughs.empty()) return;
+    BlockTable<BlockId> falls_into(flow_.size());
+    BlockTable<BlockId> fallen_from(flow_.size());
+    for (const auto& [from_case, edge] : fallthroughs) {
+      const BlockId header = dominators_.parent(from_case);
+      if (falls_into[from_case] && falls_into[from_case] != edge.to) {
+        add(Breach::FallsIntoSeveral, header, edge.from, edge.to);
+      } else if (fallen_from[edge.to] && fallen_from[edge.to] != from_case) {
+        add(Breach::SeveralFallInto, header, edge.from, edge.to);
+      } else {
+        falls_into[from_case] = edge.to;
+        fallen_from[edge.to] = from_case;
+      }
+    }
+    for (const Construct& construct : flow_.constructs())
+      if (construct.kind == ConstructKind::Switch) check_case_order(construct.header, falls_into);
+  }
+
+  void check_case_order(BlockId header, const BlockTable<BlockId>& falls_into) {
+    const BlockId fallback = flow_.targets(header)[0];
+    const auto listed = flow_.targets(header).subspan(1);
+    const bool default_is_listed = std::ranges::count(listed, fallback) > 0;
+    for (size_t i = 0; i < listed.size(); ++i) {
+      const BlockId next = i + 1 < listed.size() ? listed[i + 1] : BlockId();
+      if (next == listed[i] || dominators_.parent(listed[i]) != header) continue;
+      BlockId wanted = falls_into[listed[i]];
+      if (wanted == fallback && !default_is_listed) wanted = falls_into[fallback];
+      if (wanted && wanted != next) add(Breach::CaseOrder, header, listed[i], wanted);
+    }
+  }
+
+  void check_selections() {
+    BlockTable<uint8_t> named(flow_.size());
+    const auto name = [&](BlockId block) { return block && std::exchange(named[block], 1) == 0; };
+    // While some branch cannot be read, two targets are surely new only where nothing else leads to them.
+    const auto alone = [&](BlockId block) {
+      return flow_.complete() || flow_.structural_predecessors(block).size() == 1;
+    };
+    const bool merges_known = std::ranges::none_of(flow_.graph().nodes, &Node::merge_unknown);
+    for (const BlockId block : flow_.order()) {
+      if (!flow_.structurally_reachable(block) || !merges_known) break;
+      const Node& node = flow_.node(block);
+      name(node.merge);
+      name(node.continue_target);
+      if (node.exit != Exit::Conditional && node.exit != Exit::Switch) continue;
+      size_t fresh = 0;
+      for (const BlockId target : flow_.targets(block)) fresh += name(target) && alone(target) ? 1 : 0;
+      if (node.exit == Exit::Switch && !node.is_header()) add(Breach::SwitchWithoutMerge, {}, block);
+      if (node.exit == Exit::Conditional && fresh == 2 && (!node.is_header() || node.is_loop_header()))
+        add(Breach::MissingSelectionMerge, {}, block);
+    }
+  }
+
+  void check_nesting() {
+    if (flow_.constructs().size() <= max_nesting) return;
+    for (const BlockId block : flow_.blocks())
+      if (flow_.reachable(block) && flow_.around(block) && flow_.construct(flow_.around(block)).depth > max_nesting) {
+        add(Breach::TooDeep, {}, block);
+        return;
+      }
+  }
+
+  const Flow& flow_;
+  const Dominators& dominators_;
+  std::vector<Violation> found_;
+};
+
+}  // namespace
+
+std::vector<Violation> find_violations(const Flow& flow, bool structured) { return Checker(flow).run(structured); }
+
+std::vector<Fallthrough> find_fallthroughs(const Flow& flow) {
+  std::vector<Fallthrough> found;
+  for (const BlockId to : flow.blocks())
+    if (flow.is_case(to))
+      for (const BlockId from : flow.predecessors(to))
+        if (const EdgeClass edge = flow.classify({from, to}); edge.kind == EdgeKind::Fallthrough)
+          found.push_back({flow.construct(edge.construct).first, {from, to}});
+  if (!found.empty()) {
+    const CaseReach cases(flow);
+    std::erase_if(found, [&](const Fallthrough& fallthrough) { return cases.hides(fallthrough.edge.from); });
+  }
+  return found;
+}
+
+}  // namespace spvflow

@@ -1,0 +1,232 @@
+// Turns SPIRV-Headers' JSON grammars into the constant tables that grammar.cpp includes.
+// Usage: generate_tables OUTPUT_FOLDER CORE_GRAMMAR EXTENDED_GRAMMAR...
+
+#include <fmt/format.h>
+
+#include <filesystem>
+#include <fstream>
+#include <iostream>
+#include <map>
+#include <nlohmann/json.hpp>
+#include <set>
+#include <string>
+#include <vector>
+
+namespace {
+
+using nlohmann::json;
+using Names = std::set<std::string>;
+
+json list(const json& item, const char* key) { return item.value(key, json::array()); }
+
+std::string joined(const json& names) {
+  return fmt::format("{}", fmt::join(names.get<std::vector<std::string>>(), ", "));
+}
+
+// The grammar does not say which instructions end a block.
+const Names terminators = {"OpBranch",   "OpBranchConditional",     "OpSwitch",          "OpKill",
+                           "OpReturn",   "OpTerminateInvocation",   "OpReturnValue",     "OpUnreachable",
+                           "OpAbortKHR", "OpIgnoreIntersectionKHR", "OpTerminateRayKHR", "OpEmitMeshTasksEXT"};
+const Names executable_classes = {
+    "Arithmetic", "Bit",         "Relational_and_Logical", "Derivative", "Control-Flow", "Atomic",     "Primitive",
+    "Barrier",    "Non-Uniform", "Device-Side_Enqueue",    "Group",      "Image",        "Conversion", "Composite",
+    "Memory",     "Function"};
+
+std::string traits_of(const json& instruction) {
+  const std::string name = instruction["opname"];
+  const std::string group = instruction.value("class", "");
+  Names kinds;
+  for (const json& operand : list(instruction, "operands")) kinds.insert(operand["kind"].get<std::string>());
+  const bool variable = name == "OpVariable" || name == "OpUntypedVariableKHR";
+  const bool annotation = group == "Annotation" || name == "OpName" || name == "OpMemberName";
+  const bool terminator = terminators.contains(name);
+  const std::map<std::string, bool> traits = {
+      {"has_result", kinds.contains("IdResult")},
+      {"has_type", kinds.contains("IdResultType")},
+      {"terminator", terminator},
+      {"control_flow", terminator || Names{"OpLabel", "OpPhi", "OpLoopMerge", "OpSelectionMerge", "OpFunction",
+                                           "OpFunctionParameter", "OpFunctionEnd"}
+                                         .contains(name)},
+      {"type", name.starts_with("OpType")},
+      {"constant", group == "Constant-Creation"},
+      {"setting", group == "Mode-Setting"},
+      {"annotation", annotation},
+      {"refers_forward", annotation || group == "Mode-Setting" || group == "Graph" || name == "OpTypeForwardPointer" ||
+                             name == "OpExtInstWithForwardRefsKHR" || name == "OpConditionalExtensionINTEL"},
+      {"needs_block", terminator || name == "OpNop" || (executable_classes.contains(group) && !variable)},
+      {"variable", variable},
+      {"extended", kinds.contains("LiteralExtInstInteger")},
+      {"line", name == "OpLine" || name == "OpNoLine"},
+      {"graph", group == "Graph"},
+      {"typed_literal", kinds.contains("LiteralContextDependentNumber") || name == "OpSwitch"}};
+  std::string text = "0";
+  for (const auto& [trait, holds] : traits)
+    if (holds) text += " | trait::" + trait;
+  return text;
+}
+
+class Generator {
+ public:
+  void add_core(const json& core) {
+    add_kinds(core);
+    core_kinds_ = scope_;
+    std::vector<std::string> opcodes(3, R"({"", UINT32_MAX, {}, {}})");
+    std::vector<std::string> traits{"0", "0", "trait::plain_text"};
+    std::vector<std::string> names;
+    std::map<int, std::string> main_names;  // older grammars list an alias as a second instruction
+    for (const json& instruction : core["instructions"]) {
+      const std::string name = instruction["opname"];
+      const auto [main, is_new] = main_names.emplace(instruction["opcode"], name.substr(2));
+      json spellings = list(instruction, "aliases");
+      spellings.insert(spellings.begin(), name);
+      for (const json& spelling : spellings)
+        names.push_back(fmt::format("{{{}, Op::{}}}", spelling.dump(), main->second));
+      if (!is_new) continue;
+      enumerators += main->second + ",\n";
+      opcodes.push_back(entry(name, instruction["opcode"], instruction, "operands"));
+      traits.push_back(traits_of(instruction));
+    }
+    define("Entry", "all_opcodes", opcodes);
+    define("uint16_t", "all_traits", traits);
+    define("OpcodeName", "all_opcode_names", names);
+    tables += fmt::format("constexpr std::string_view grammar_revision = \"{}.{} revision {} ({} instructions)\";\n",
+                          core["major_version"].dump(), core["minor_version"].dump(), core["revision"].dump(),
+                          core["instructions"].size());
+  }
+
+  void add_extended(const std::string& file_name, const json& set) {
+    scope_ = core_kinds_;
+    extended_ = true;
+    add_kinds(set);
+    std::vector<std::string> instructions;
+    for (const json& instruction : set["instructions"])
+      instructions.push_back(entry(instruction["opname"], instruction["opcode"], instruction, "operands"));
+    std::string letters = file_name.substr(0, file_name.rfind(".grammar")).substr(file_name.find('.'));
+    std::erase_if(letters, [](char c) { return c < 'a' || c > 'z'; });
+    extended_sets_.push_back(fmt::format("{{\"{}\", {}}}", letters, array("Entry", instructions)));
+  }
+
+  void finish() {
+    define("OperandKind", "all_kinds", kinds_);
+    define("ExtendedGrammar", "all_extended_grammars", extended_sets_);
+  }
+
+  std::string enumerators;
+  std::string tables;
+
+ private:
+  struct Kind {
+    size_t index;
+    std::string category;
+    json bases;
+  };
+
+  static std::string category_of(const json& kind) {
+    static const std::map<std::string, std::string> known = {{"IdResultType", "ResultType"},
+                                                             {"LiteralString", "String"},
+                                                             {"LiteralFloat", "Float"},
+                                                             {"LiteralContextDependentNumber", "TypedNumber"},
+                                                             {"LiteralExtInstInteger", "ExtendedName"},
+                                                             {"LiteralSpecConstantOpInteger", "SpecOpcode"},
+                                                             {"Id", "Id"},
+                                                             {"Literal", "Integer"},
+                                                             {"Composite", "Id"},
+                                                             {"ValueEnum", "Value"},
+                                                             {"BitEnum", "Mask"}};
+    return known.at(known.contains(kind["kind"]) ? kind["kind"] : kind["category"]);
+  }
+
+  void add_kinds(const json& grammar) {
+    size_t index = kinds_.size();
+    for (const json& kind : list(grammar, "operand_kinds"))
+      scope_[kind["kind"]] = {index++, category_of(kind), list(kind, "bases")};
+    for (const json& kind : list(grammar, "operand_kinds")) {
+      std::vector<std::string> enumerants;
+      for (const json& enumerant : list(kind, "enumerants")) {
+        enumerants.push_back(entry(enumerant["enumerant"], enumerant["value"], enumerant, "parameters"));
+        for (const json& alias : list(enumerant, "aliases"))
+          enumerants.push_back(entry(alias, enumerant["value"], enumerant, "parameters"));
+      }
+      kinds_.push_back(fmt::format("{{{}, {}}}", kind["kind"].dump(), array("Entry", enumerants)));
+    }
+  }
+
+  std::string spec(const std::string& kind_name, const std::string& quantifier, std::string name) const {
+    std::erase(name, '\'');
+    name = name.substr(0, name.find_first_of(",\n"));
+    if (name.empty()) name = kind_name == "IdResultType" ? "Result Type" : kind_name;
+    const Kind& kind = scope_.at(kind_name);
+    return fmt::format("{{Category::{}, Quantifier::{}, {}, {}}}", kind.category, quantifier, kind.index,
+                       json(name).dump());
+  }
+
+  std::string operands(const json& items) {
+    static const std::map<std::string, std::string> quantifiers = {{"", "One"}, {"?", "Optional"}, {"*", "Many"}};
+    std::vector<std::string> specs;
+    for (const json& operand : items) {
+      const std::string kind = operand["kind"];
+      const json& bases = scope_.at(kind).bases;
+      if (kind == "PairLiteralIntegerIdRef") {  // OpSwitch alone, whose literals take the selector's type
+        specs.push_back(spec("LiteralContextDependentNumber", "PairFirst", "Literal"));
+        specs.push_back(spec("IdRef", "PairSecond", "Target"));
+      } else if (!bases.empty() && !extended_) {
+        const bool phi = bases[1] == "IdRef";
+        specs.push_back(spec(bases[0], "PairFirst", phi ? "Value" : "Target"));
+        specs.push_back(spec(bases[1], "PairSecond", phi ? "Parent" : "Member"));
+      } else if (kind != "IdResult") {
+        specs.push_back(spec(kind, quantifiers.at(operand.value("quantifier", "")), operand.value("name", "")));
+      }
+    }
+    return array("OperandSpec", specs);
+  }
+
+  std::string entry(const std::string& name, const json& number, const json& item, const char* operands_key) {
+    return fmt::format(R"({{"{}", {}, {}, {{"{}", "{}", "{}", "{}"}}}})", name,
+                       number.is_string() ? number.get<std::string>() : number.dump(),
+                       operands(list(item, operands_key)), item.value("version", ""), item.value("lastVersion", ""),
+                       joined(list(item, "capabilities")), joined(list(item, "extensions")));
+  }
+
+  // An expression for a span over these rows. Equal arrays are written once.
+  std::string array(const std::string& type, const std::vector<std::string>& rows) {
+    if (rows.empty()) return "{}";
+    const auto [known, is_new] = arrays_.emplace(rows, fmt::format("array_{}", arrays_.size()));
+    if (is_new) define(type, known->second, rows);
+    return known->second;
+  }
+
+  void define(const std::string& type, const std::string& name, const std::vector<std::string>& rows) {
+    tables += fmt::format("constexpr {} {}[] = {{\n  {}}};\n", type, name, fmt::join(rows, ",\n  "));
+  }
+
+  std::map<std::string, Kind> scope_;
+  std::map<std::string, Kind> core_kinds_;
+  std::map<std::vector<std::string>, std::string> arrays_;
+  std::vector<std::string> kinds_;
+  std::vector<std::string> extended_sets_;
+  bool extended_ = false;
+};
+
+void write(const std::filesystem::path& path, const std::string& text) {
+  std::ofstream file;
+  file.exceptions(std::ios::failbit | std::ios::badbit);
+  file.open(path);
+  file << "// Generated from SPIRV-Headers by generate_tables.cpp.\n" << text << std::flush;
+}
+
+}  // namespace
+
+int main(int argc, char** argv) try {
+  const std::vector<std::filesystem::path> paths(argv + 1, argv + argc);
+  Generator generator;
+  generator.add_core(json::parse(std::ifstream(paths.at(1))));
+  for (size_t i = 2; i < paths.size(); ++i)
+    generator.add_extended(paths[i].filename().string(), json::parse(std::ifstream(paths[i])));
+  generator.finish();
+  write(paths[0] / "op.inc", generator.enumerators);
+  write(paths[0] / "tables.inc", generator.tables);
+  return 0;
+} catch (const std::exception& failure) {
+  std::cerr << "generate_tables: " << failure.what() << '\n';
+  return 1;
+}

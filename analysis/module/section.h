@@ -1,0 +1,31 @@
+#pragma once
+
+#include "analysis/syntax/inst.h"
+
+namespace spvflow {
+
+class Module;
+
+// The unit of checking: one function, or a run of instructions outside functions. An edit replaces it whole.
+struct Section {
+  // Links `chunks`, and tells assembly from the text around it.
+  Section(const Module& owner, std::span<Chunk* const> parts, bool is_first, bool is_last);
+  Section(const Section&) = delete;
+  Section& operator=(const Section&) = delete;
+
+  const Module& module;
+  std::vector<Chunk*> chunks;
+  uint16_t traits = 0;
+  InstRange text_before;  // a title or a log above a module without a header
+  InstRange code;
+  InstRange text_after;
+
+  bool is_function() const { return chunks.front()->opens_function(); }
+  Id function_id() const { return is_function() ? Inst(chunks.front(), 0).result() : Id(); }
+  Inst first() const { return chunks.front()->size() > 0 ? Inst(chunks.front(), 0) : Inst(); }
+  // The instruction before `inst`; before none comes the last.
+  Inst previous(Inst inst) const;
+  bool in_code(Inst inst) const;
+};
+
+}  // namespace spvflow

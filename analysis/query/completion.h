@@ -1,0 +1,31 @@
+#pragma once
+
+#include "analysis/query/decorations.h"
+
+namespace spvflow {
+
+struct Suggestion {
+  std::string text;
+  Role role;
+  std::string detail;
+  std::span<const OperandSpec> operands;  // of an opcode
+};
+
+struct Completion {
+  Range word;                           // what a suggestion replaces
+  std::vector<Suggestion> suggestions;  // likeliest first
+  bool is_cut_short = false;
+};
+
+Completion complete_at(Reader& reader, uint32_t offset);
+
+struct CallSignature {
+  std::string label;
+  std::vector<std::string> parameters;  // each a part of `label`, in order
+  size_t active;
+  std::vector<std::string> notes;
+};
+
+std::optional<CallSignature> signature_at(const Reader& reader, uint32_t offset);
+
+}  // namespace spvflow

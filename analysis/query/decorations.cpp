@@ -1,0 +1,89 @@
+#include "analysis/query/decorations.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "analysis/flow/wording.h"
+
+namespace spvflow {
+namespace {
+
+std::optional<Role> token_role(const Module& module, const Token& token) {
+  if (token.kind == TokenKind::Enumerant || token.kind == TokenKind::Word) return Role::Enumerant;
+  if (token.kind == TokenKind::Number) return Role::Number;
+  if (!token.id()) return std::nullopt;
+  return role_of(module.definition(token.id()).op);
+}
+
+void add_inlays(const Reader& reader, const Function& function, BlockId block, std::vector<Inlay>& inlays) {
+  const Flow& flow = function.flow();
+  std::vector<std::string> roles;
+  if (flow.merge_owner(block)) roles.push_back("merge of " + function.name(flow.merge_owner(block)));
+  if (flow.continue_owner(block)) roles.push_back("continue of " + function.name(flow.continue_owner(block)));
+  if (!roles.empty())
+    inlays.push_back({reader.range(function.block(block).label.span()).end, std::nullopt,
+                      fmt::format("{}", fmt::join(roles, ", ")), ""});
+  const Inst terminator = function.block(block).terminator;
+  for (size_t slot = 0; terminator && slot < target_count(terminator); ++slot) {
+    const size_t operand = target_operand(terminator, slot);
+    const Edge edge{block, function.labelled(terminator.id(operand))};
+    if (!edge.to) continue;
+    if (const EdgeKind kind = flow.classify(edge).kind; kind >= EdgeKind::Break && kind <= EdgeKind::Fallthrough)
+      inlays.push_back({reader.range(terminator.operand_span(operand)).end, kind, std::string(name_of(kind)),
+                        describe_edge(function, edge)});
+  }
+}
+
+}  // namespace
+
+Role role_of(Op op) {
+  if (op == Op::Label) return Role::Label;
+  if (op == Op::Function) return Role::Function;
+  if (op == Op::FunctionParameter) return Role::Parameter;
+  if (has(op, trait::type)) return Role::Type;
+  return has(op, trait::constant) ? Role::Constant : Role::Variable;
+}
+
+std::vector<Coloured> colours_in(const Reader& reader, Range range) {
+  const ChunkedText& text = reader.document.text();
+  std::vector<Coloured> colours;
+  const auto add = [&](Span span, Role role, bool is_definition) {
+    if (const Range word = reader.range(span);
+        word.end > range.begin && word.begin < range.end && word.begin < word.end)
+      colours.push_back({word, role, is_definition});
+  };
+  for (size_t index = text.chunk_at(range.begin); index <= text.chunk_at(range.end); ++index) {
+    const Chunk& chunk = text.chunk(index);
+    for (size_t i = 0; i < chunk.size(); ++i) {
+      const Inst inst(&chunk, i);
+      if (!chunk.section->in_code(inst) || !chunk.section->module.facts().has_code) continue;
+      const Span opcode = inst.opcode_span();
+      bool opcode_due = inst.op() > Op::PlainText;
+      for (const Token& token : inst.tokens()) {
+        if (token.offset > opcode.begin && std::exchange(opcode_due, false)) add(opcode, Role::Opcode, false);
+        if (const std::optional<Role> role = token_role(chunk.section->module, token))
+          add(inst.span(token), *role, token.kind == TokenKind::Result);
+      }
+      if (opcode_due) add(opcode, Role::Opcode, false);
+    }
+  }
+  return colours;
+}
+
+std::vector<Inlay> inlays_in(Reader& reader, Range range) {
+  std::vector<Inlay> inlays;
+  for (const Section* section : reader.sections(range)) {
+    if (!section->is_function()) continue;
+    const Function& function = reader.function(*section);
+    const Inst top = reader.instruction_before(range.begin);
+    BlockId block = top && top.chunk().section == section ? function.block_of(top) : BlockId();
+    for (block = block ? block : Graph::entry;
+         block.value < function.size() && reader.range(function.label_span(block)).begin <= range.end; ++block.value)
+      add_inlays(reader, function, block, inlays);
+  }
+  std::erase_if(inlays, [&](const Inlay& inlay) { return !range.touches({inlay.offset, inlay.offset}); });
+  return inlays;
+}
+
+}  // namespace spvflow

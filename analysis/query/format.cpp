@@ -1,0 +1,99 @@
+#include "analysis/query/format.h"
+
+#include <algorithm>
+
+#include "analysis/syntax/lexer.h"
+
+namespace spvflow {
+namespace {
+
+constexpr size_t opcode_column = 15;
+constexpr size_t deepest_indent = 40;
+
+class Formatter {
+ public:
+  Formatter(Reader& reader, bool nested) : reader_(reader), text_(reader.document.text().whole()), nested_(nested) {
+    const size_t first_break = text_.find('\n');
+    if (first_break != std::string::npos && first_break > 0 && text_[first_break - 1] == '\r') line_ending_ = "\r\n";
+  }
+
+  std::vector<Edit> run() {
+    for (const auto& module : reader_.document.modules())
+      if (module->facts().has_code)
+        for (const auto& section : module->sections()) format(*section);
+    return std::move(edits_);
+  }
+
+ private:
+  static bool is_space(char c) { return c == ' ' || c == '\t'; }
+
+  void set_gap(uint32_t begin, uint32_t end, const std::string& gap) {
+    const std::string_view old = std::string_view(text_).substr(begin, end - begin);
+    if (old != gap && std::ranges::all_of(old, is_space)) edits_.push_back({{begin, end}, gap});
+  }
+
+  void format(const Section& section) {
+    const Function* function = nested_ && section.is_function() ? &reader_.function(section) : nullptr;
+    BlockId block;
+    for (const Inst inst : section.code) {
+      size_t depth = 0;
+      if (inst.op() == Op::Label) block = BlockId(block.value + 1);
+      if (function && block && inst.op() != Op::FunctionEnd) {
+        const ConstructId around = function->flow().around(block);
+        depth = (around ? function->flow().construct(around).depth : 0) + (inst.op() == Op::Label ? 0 : 1);
+      }
+      const bool readable = !inst.damaged() && inst.op() > Op::PlainText;
+      if (readable) format(inst, std::string(2 * std::min(depth, deepest_indent), ' '));
+      after_readable_ = readable;
+    }
+  }
+
+  void format(Inst inst, const std::string& nesting) {
+    const Range whole = reader_.range(inst.span());
+    const Range opcode = reader_.range(inst.opcode_span());
+    const Range result = reader_.range(inst.head_span());
+    const std::string indent =
+        inst.result() ? std::string(opcode_column - std::min<size_t>(opcode_column, result.end - result.begin + 3), ' ')
+                      : std::string(opcode_column, ' ') + nesting;
+    uint32_t before = whole.begin;
+    while (before > 0 && is_space(text_[before - 1])) --before;
+    if (before == 0 || text_[before - 1] == '\n' ||
+        std::string_view(text_).substr(0, before).ends_with(byte_order_mark)) {
+      set_gap(before, whole.begin, indent);
+    } else if (after_readable_ && text_[before - 1] != '\r') {
+      set_gap(before, whole.begin, line_ending_ + indent);
+    }
+    if (inst.result()) {
+      uint32_t equals = result.end;
+      while (is_space(text_[equals])) ++equals;
+      if (text_[equals] == '=') {
+        set_gap(result.end, equals, " ");
+        set_gap(equals + 1, opcode.begin, " " + nesting);
+      }
+    }
+    uint32_t end = opcode.end;
+    for (const Token& token : inst.operands()) {
+      const Range operand = reader_.range(inst.span(token));
+      set_gap(end, operand.begin, " ");
+      end = operand.end;
+    }
+    uint32_t after = end;
+    while (is_space(text_[after])) ++after;
+    if (after == text_.size() || text_[after] == '\r' || text_[after] == '\n') set_gap(end, after, "");
+  }
+
+  Reader& reader_;
+  std::string text_;
+  bool nested_;
+  std::string line_ending_ = "\n";
+  bool after_readable_ = false;
+  std::vector<Edit> edits_;
+};
+
+}  // namespace
+
+std::vector<Edit> format_edits(Reader& reader, bool nested) {
+  return reader.document.format() == Format::Assembly ? Formatter(reader, nested).run() : std::vector<Edit>();
+}
+
+}  // namespace spvflow

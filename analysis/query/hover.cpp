@@ -1,0 +1,222 @@
+#include "analysis/query/hover.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "analysis/flow/dead_code.h"
+#include "analysis/flow/wording.h"
+#include "analysis/module/values.h"
+#include "analysis/query/operands.h"
+#include "analysis/spelling.h"
+
+namespace spvflow {
+namespace {
+
+constexpr size_t most_listed = 12;
+
+std::string joined(std::vector<std::string> parts, std::string_view separator) {
+  if (parts.size() > most_listed) {
+    parts[most_listed] = fmt::format("{} more", parts.size() - most_listed);
+    parts.resize(most_listed + 1);
+  }
+  return fmt::format("{}", fmt::join(parts, separator));
+}
+
+std::string edges_line(const Function& function, BlockId block) {
+  const Flow& flow = function.flow();
+  const auto describe = [&](BlockId other, Edge edge) {
+    const std::string kind = describe_edge(function, edge);
+    return fmt::format("{} ({})", function.name(other), kind.empty() ? "branch" : kind);
+  };
+  std::vector<std::string> from;
+  std::vector<std::string> to;
+  for (const BlockId source : flow.predecessors(block)) from.push_back(describe(source, {source, block}));
+  for (const BlockId target : flow.distinct_targets(block)) to.push_back(describe(target, {block, target}));
+  const Inst terminator = function.block(block).terminator;
+  if (to.empty())
+    to.push_back(terminator ? fmt::format("nowhere ({})", name_of(terminator.op())) : "nowhere (no terminator)");
+  return fmt::format("From: {} · To: {}", from.empty() ? "nowhere" : joined(from, ", "), joined(to, ", "));
+}
+
+void describe_dominance(const Function& function, BlockId block, std::vector<std::string>& lines) {
+  const Flow& flow = function.flow();
+  std::vector<BlockId> chain;
+  for (BlockId above = flow.dominators().parent(block); above; above = flow.dominators().parent(above))
+    chain.push_back(above);
+  std::ranges::reverse(chain);
+  lines.push_back(chain.empty() ? "Immediate dominator: none, it is the first block"
+                                : fmt::format("Immediate dominator: {} (dominators: {})", function.name(chain.back()),
+                                              function.names(chain, " › ")));
+  const BlockId after = flow.post_dominators().parent(block);
+  const std::string_view none = flow.post_dominators().contains(block) ? "none" : "none, no path leaves the function";
+  const std::vector<BlockId> frontier = flow.frontier(block);
+  lines.push_back(fmt::format("Immediate post-dominator: {} · Dominates: {} · Dominance frontier: {}",
+                              after ? function.name(after) : std::string(none),
+                              counted(flow.dominators().dominated_count(block), "block"),
+                              frontier.empty() ? "empty" : function.names(frontier, ", ")));
+}
+
+std::vector<std::string> describe_block(const Function& function, BlockId block) {
+  const Flow& flow = function.flow();
+  std::vector<std::string> title = describe_roles(function, block);
+  title.insert(title.begin(), fmt::format("block {} in {}", function.name(block), function.name()));
+  std::vector<std::string> lines{joined(title, " · ")};
+  std::vector<std::string> inside;
+  for (const ConstructId id : flow.enclosing(block)) inside.push_back(describe_construct(function, id));
+  if (inside.size() > most_listed) inside.erase(inside.begin() + 2, inside.end() - 6)[0] = "…";
+  if (!inside.empty()) lines.push_back("Inside: " + joined(inside, " › "));
+  if (flow.reachable(block)) {
+    describe_dominance(function, block, lines);
+  } else {
+    lines.push_back("This block is unreachable: " + why_unreachable(function, block));
+  }
+  lines.push_back(edges_line(function, block));
+  if (!flow.complete()) lines.emplace_back("Some branches of this function cannot be read, and are left out.");
+  return lines;
+}
+
+std::string declared_edges(const Function& function, BlockId header) {
+  const Node& node = function.flow().node(header);
+  if (!node.is_loop_header())
+    return fmt::format("Merge block: {}, where the paths of this {} meet again. It is declared, not a branch.",
+                       function.name(node.merge), header_kind(node));
+  return fmt::format(
+      "Merge block: {}, where a break goes · Continue target: {}, where a continue goes. Each is declared, not a branch.",
+      function.name(node.merge), function.name(node.continue_target));
+}
+
+std::string why_no_merge(const Function& function, BlockId block) {
+  const Flow& flow = function.flow();
+  if (!function.module().facts().shader)
+    return "No merge is needed: without the Shader capability, control flow need not be structured.";
+  if (!flow.structurally_reachable(block)) return "No merge is needed: the block is unreachable.";
+  if (flow.node(block).exit == Exit::Switch) return "An OpSwitch always needs an OpSelectionMerge.";
+  if (flow.distinct_targets(block).size() < 2) return "No merge is needed: control goes only one way.";
+  for (const BlockId target : flow.targets(block))
+    if (const EdgeKind kind = flow.classify({block, target}).kind; kind >= EdgeKind::Merge && kind <= EdgeKind::Back)
+      return fmt::format(
+          "No selection merge is needed: the edge to {} ({}) follows an enclosing construct's declaration, so only one path goes on.",
+          function.name(target), describe_edge(function, {block, target}));
+  return "Neither edge is a break, continue or back edge, so the specification wants an OpSelectionMerge here.";
+}
+
+std::vector<std::string> describe_branch(const Function& function, BlockId block) {
+  const Flow& flow = function.flow();
+  const Node& node = flow.node(block);
+  std::vector<std::string> lines;
+  const std::vector<BlockId> targets = flow.distinct_targets(block);
+  for (const BlockId target : std::span(targets).first(std::min(targets.size(), most_listed))) {
+    const std::string kind = describe_edge(function, {block, target});
+    std::string_view when = "To";
+    if (node.exit == Exit::Conditional && targets.size() == 2)
+      when = target == targets[0] ? "If true, to" : "If false, to";
+    if (node.exit == Exit::Switch && target == targets[0]) when = "By default, to";
+    lines.push_back(fmt::format("{} {}: {}", when, function.name(target), kind.empty() ? "a plain branch" : kind));
+  }
+  if (targets.size() > most_listed)
+    lines.push_back(fmt::format("… and {}", counted(targets.size() - most_listed, "more target")));
+  if (node.is_header()) lines.push_back(declared_edges(function, block));
+  if (node.exit <= Exit::Switch && !node.merge_unknown &&
+      (node.is_loop_header() ? node.exit == Exit::Conditional : !node.is_header()))
+    lines.push_back(why_no_merge(function, block));
+  return lines;
+}
+
+std::string describe_use(const Function& function, const Spot& spot, BlockId home) {
+  const Flow& flow = function.flow();
+  const bool in_phi = spot.inst.op() == Op::Phi;
+  const BlockId use = in_phi ? function.labelled(spot.inst.id(spot.operand() + 1)) : function.block_of(spot.inst);
+  const std::string what = in_phi && use ? "its parent " + function.name(use) : "this use";
+  if (!use) return "This use is in no block.";
+  if (!flow.reachable(use)) return "This use is in unreachable code, where dominance does not matter.";
+  if (use == home && !in_phi && !function.module().definition(spot.id()).inst().comes_before(spot.inst))
+    return "It does not dominate this use, which comes first in the block.";
+  if (flow.dominators().dominates(home, use)) return fmt::format("It dominates {}.", what);
+  size_t budget = SIZE_MAX;
+  return fmt::format("It does not dominate {}: the path {} avoids it.", what,
+                     function.describe_path(flow.path_avoiding(use, home, budget)));
+}
+
+void describe_id(Reader& reader, const Spot& spot, Hover& hover) {
+  const Module& module = spot.module();
+  const Id id = spot.id();
+  const Definition& definition = module.definition(id);
+  if (!definition) {
+    hover.lines.push_back(module.ids.name(id) + " is not defined in this module.");
+    return;
+  }
+  if (definition.op == Op::Label) {
+    hover.lines = describe_block(reader.function(definition.section()), definition.block);
+    return;
+  }
+  const Inst inst = definition.inst();
+  constexpr size_t longest_code = 400;
+  const std::string_view code = inst.span().text();
+  hover.code = std::string(code.substr(0, longest_code)) + (code.size() > longest_code ? "…" : "");
+  const Id type = inst.op() == Op::Function ? inst.id(2) : inst.type();
+  if (type || inst.is(trait::type)) hover.lines.push_back("Type: " + describe_type(module, type ? type : id));
+  if (const std::string value = describe_constant(module, id); !value.empty())
+    hover.lines.push_back((name_of(inst.op()).starts_with("OpSpec") ? "Default value: " : "Value: ") + value);
+  if (!definition.block) return;
+  const Function& function = reader.function(definition.section());
+  hover.lines.push_back(fmt::format("Defined in block {} of {}.", function.name(definition.block), function.name()));
+  if (spot.token->is_use() && spot.inst.chunk().section == &definition.section())
+    hover.lines.back() += " " + describe_use(function, spot, definition.block);
+}
+
+void describe_grammar(const Entry& entry, bool has_result, Hover& hover) {
+  hover.code += (hover.code.empty() ? "" : "\n") + describe_entry(entry, has_result);
+  for (std::string& line : describe_availability(entry.availability)) hover.lines.push_back(std::move(line));
+}
+
+void describe_name(const Spot& spot, Hover& hover) {
+  const OperandSpec* spec = cursor_after(spot.inst, spot.operand()).expected();
+  const std::string_view word = spot.inst.span(*spot.token).text();
+  if (!spec) return;
+  if (spec->category == Category::ExtendedName) {
+    if (const Entry* entry = extended_entry(spot.inst, set_of(spot.inst))) describe_grammar(*entry, false, hover);
+  } else if (spec->category == Category::SpecOpcode) {
+    if (spot.token->kind == TokenKind::Enumerant)
+      describe_grammar(grammar::opcode(grammar::opcode_numbered(spot.token->value)), false, hover);
+  } else if (spec->category >= Category::Value) {
+    for (size_t begin = 0; begin < word.size();) {
+      const std::string_view part = word.substr(begin, word.find('|', begin) - begin);
+      if (const Entry* entry = grammar::find(spec->kind().enumerants, part);
+          entry && hover.lines.size() < 4 * most_listed) {
+        hover.lines.push_back(fmt::format("{} {} = {}", spec->kind().name, entry->name, entry->number));
+        describe_grammar(*entry, false, hover);
+      }
+      begin += part.size() + 1;
+    }
+  } else {
+    hover.lines.push_back(fmt::format("The {} operand of {}", spec->name, name_of(spot.inst.op())));
+  }
+}
+
+}  // namespace
+
+std::optional<Hover> hover_at(Reader& reader, uint32_t offset) {
+  const Spot spot = reader.spot(offset);
+  if (!spot.token && !spot.on_opcode) return std::nullopt;
+  const Inst inst = spot.inst;
+  Hover hover{reader.range(spot.token ? inst.span(*spot.token) : inst.opcode_span()), &spot.module()};
+  if (spot.id()) {
+    describe_id(reader, spot, hover);
+  } else if (spot.token) {
+    describe_name(spot, hover);
+  } else if (inst.op() > Op::PlainText) {
+    if (inst.is(trait::control_flow)) {
+      const Function& function = reader.function(*inst.chunk().section);
+      const BlockId block = function.block_of(inst);
+      if (block && inst == function.block(block).label) hover.lines = describe_block(function, block);
+      if (block && (inst == function.block(block).terminator || inst == function.block(block).merge))
+        hover.lines = describe_branch(function, block);
+    }
+    describe_grammar(grammar::opcode(inst.op()), inst.is(trait::has_result), hover);
+  }
+  if (hover.code.empty() && hover.lines.empty()) return std::nullopt;
+  return hover;
+}
+
+}  // namespace spvflow

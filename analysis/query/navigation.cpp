@@ -1,0 +1,126 @@
+#include "analysis/query/navigation.h"
+
+#include <algorithm>
+
+#include "analysis/spelling.h"
+
+namespace spvflow {
+namespace {
+
+std::vector<Range> definitions_of(const Reader& reader, const Module& module, Id id) {
+  std::vector<Range> ranges;
+  for (const Definition& definition : module.definitions().all(id))
+    if (definition.op != Op::RawWords) ranges.push_back(reader.range(definition.inst().head_span()));
+  return ranges;
+}
+
+std::vector<Occurrence> occurrences_of(const Reader& reader, const Module& module, Id id) {
+  std::vector<Occurrence> found;
+  if (!id) return found;
+  for (const auto& section : module.sections())
+    for (const Inst inst : section->code)
+      for (const Token& token : inst.tokens())
+        if (token.id() == id) found.push_back({reader.range(inst.span(token)), token.kind == TokenKind::Result});
+  return found;
+}
+
+}  // namespace
+
+std::vector<Range> definitions_at(const Reader& reader, uint32_t offset) {
+  const Spot spot = reader.spot(offset);
+  return spot.id() ? definitions_of(reader, spot.module(), spot.id()) : std::vector<Range>();
+}
+
+std::vector<Range> type_definitions_at(const Reader& reader, uint32_t offset) {
+  const Spot spot = reader.spot(offset);
+  if (!spot.id() || !spot.module().definition(spot.id())) return {};
+  const Inst inst = spot.module().definition(spot.id()).inst();
+  if (inst.is(trait::type)) return definitions_of(reader, spot.module(), spot.id());
+  return definitions_of(reader, spot.module(), inst.op() == Op::Function ? inst.id(2) : inst.type());
+}
+
+std::vector<Occurrence> occurrences_at(const Reader& reader, uint32_t offset) {
+  const Spot spot = reader.spot(offset);
+  return spot.id() ? occurrences_of(reader, spot.module(), spot.id()) : std::vector<Occurrence>();
+}
+
+std::vector<Occurrence> highlights_at(Reader& reader, uint32_t offset) {
+  const Spot spot = reader.spot(offset);
+  if (!spot.on_opcode || (spot.inst.op() != Op::LoopMerge && spot.inst.op() != Op::SelectionMerge))
+    return occurrences_at(reader, offset);
+  const Function& function = reader.function(*spot.inst.chunk().section);
+  const BlockId header = function.block_of(spot.inst);
+  if (!header) return {};
+  std::vector<Occurrence> found{{reader.range(function.label_span(header)), true},
+                                {reader.range(spot.inst.opcode_span()), false}};
+  const Node& node = function.flow().node(header);
+  for (const BlockId declared : {node.merge, node.continue_target}) {
+    if (!declared) continue;
+    if (declared != header) found.push_back({reader.range(function.label_span(declared)), true});
+    for (const BlockId source : function.flow().predecessors(declared))
+      if (declared != header || function.flow().is_back_edge({source, header}))
+        found.push_back({reader.range(function.edge_span({source, declared})), false});
+  }
+  std::ranges::sort(found, {}, &Occurrence::range);
+  return found;
+}
+
+Renaming rename_at(const Reader& reader, uint32_t offset, std::string_view name) {
+  const Spot spot = reader.spot(offset);
+  if (!spot.id()) return {.refusal = "Only an id can be renamed."};
+  const Module& module = spot.module();
+  if (module.is_listing()) return {.refusal = "A glslang listing is read-only."};
+  if (name.starts_with('%')) name.remove_prefix(1);
+  if (!IdTable::is_valid(name))
+    return {.refusal = in_backticks(name) + " is not a legal id: use letters, digits and `_`."};
+  const std::string spelling = "%" + std::string(name);
+  if (const Id clash = module.ids.find(name); clash != spot.id() && !occurrences_of(reader, module, clash).empty())
+    return {.refusal = spelling + " is already in use in this module."};
+  Renaming renaming;
+  for (const Occurrence& occurrence : occurrences_of(reader, module, spot.id()))
+    renaming.edits.push_back({occurrence.range, spelling});
+  return renaming;
+}
+
+const Section* function_at(const Reader& reader, uint32_t offset) {
+  const Spot spot = reader.spot(offset);
+  const bool names_function = spot.id() && spot.module().definition(spot.id()).op == Op::Function;
+  const Section& section =
+      names_function ? spot.module().definition(spot.id()).section() : reader.document.section_at(offset);
+  return section.function_id() ? &section : nullptr;
+}
+
+std::vector<Calls> calls_to(const Reader& reader, const Section& function) {
+  std::vector<Calls> found;
+  for (const auto& caller : function.module.sections())
+    for (const Inst inst : caller->code) {
+      if (inst.op() != Op::FunctionCall || inst.id(1) != function.function_id() || !caller->function_id()) continue;
+      if (found.empty() || found.back().function != caller.get()) found.push_back({caller.get(), {}});
+      found.back().sites.push_back(reader.range(inst.operand_span(1)));
+    }
+  return found;
+}
+
+std::vector<Calls> calls_from(const Reader& reader, const Section& function) {
+  std::vector<Calls> found;
+  std::unordered_map<const Section*, size_t> places;
+  for (const Inst inst : function.code) {
+    if (inst.op() != Op::FunctionCall) continue;
+    const Definition& callee = function.module.definition(inst.id(1));
+    if (callee.op != Op::Function) continue;
+    const auto [place, is_new] = places.try_emplace(&callee.section(), found.size());
+    if (is_new) found.push_back({&callee.section(), {}});
+    found[place->second].sites.push_back(reader.range(inst.operand_span(1)));
+  }
+  return found;
+}
+
+Inst instruction_numbered(const Module& module, size_t number) {
+  size_t counted_so_far = 0;
+  for (const auto& section : module.sections())
+    for (const Inst inst : section->code)
+      if (inst.op() != Op::PlainText && ++counted_so_far == number) return inst;
+  return {};
+}
+
+}  // namespace spvflow

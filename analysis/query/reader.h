@@ -1,0 +1,41 @@
+#pragma once
+
+#include "analysis/flow/function.h"
+#include "analysis/module/document.h"
+
+namespace spvflow {
+
+// What stands at an offset. A position just after a word still counts as on it.
+struct Spot {
+  Inst inst;
+  const Token* token = nullptr;  // none on the opcode, or between words
+  bool on_opcode = false;
+
+  Id id() const { return token ? token->id() : Id(); }
+  const Module& module() const { return inst.chunk().section->module; }
+  size_t operand() const { return static_cast<size_t>(token - inst.operands().data()); }
+};
+
+// Reads a document for the editor's questions, which come in runs about one function; that function is kept.
+class Reader {
+ public:
+  explicit Reader(const Document& read) : document(read) {}
+
+  const Document& document;
+
+  Range range(const Span& span) const { return document.range(span); }
+  Range range(Inst first, Inst last) const { return {range(first.span()).begin, range(last.span()).end}; }
+  // Lasts until the next call, or the next edit.
+  const Function& function(const Section& section);
+  // The last instruction that starts at or before `offset` in its module.
+  Inst instruction_before(uint32_t offset) const;
+  Spot spot(uint32_t offset) const;
+  // The sections with text in `range`.
+  std::vector<const Section*> sections(Range range) const;
+
+ private:
+  std::optional<Function> function_;
+  uint64_t revision_ = 0;
+};
+
+}  // namespace spvflow

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "analysis/index.h"
+
+namespace spvflow {
+
+// One module's ids, interned by spelling into dense indices. Spellings are given without the `%`.
+class IdTable {
+ public:
+  // For a spelling that is a plain number, which generated code is full of: no hashing, no text kept.
+  Id intern(uint32_t number) {
+    return number < by_number_.size() && by_number_[number] ? by_number_[number] : intern_new(number);
+  }
+  Id intern(std::string_view spelling);
+  Id find(std::string_view spelling) const;
+
+  size_t size() const { return spellings_.size(); }
+  std::string name(Id id) const;  // with the `%`
+  bool is_numeric(Id id) const { return (spellings_[id] & named) == 0; }
+  uint32_t number(Id id) const { return spellings_[id]; }
+
+  static bool is_valid(std::string_view spelling);
+
+ private:
+  static constexpr uint32_t named = 1U << 31;
+  struct Slot {
+    uint32_t hash = 0;
+    Id id;
+  };
+
+  Id intern_new(uint32_t number);
+  std::string_view text_of(Id id) const;
+  template <class Matches>
+  size_t probe(uint32_t hash, Matches matches) const;
+  size_t slot_of(uint32_t number) const;
+  size_t slot_of(std::string_view spelling, uint32_t hash) const;
+  void make_room();
+
+  Table<Id, uint32_t> spellings_;  // the number itself, or `named` and an index into name_starts_
+  std::vector<Id> by_number_;      // only as far as numbers are dense; the rest are hashed
+  std::vector<Slot> slots_ = std::vector<Slot>(64);
+  size_t hashed_ = 0;
+  std::string names_;
+  std::vector<uint32_t> name_starts_{0};
+};
+
+}  // namespace spvflow

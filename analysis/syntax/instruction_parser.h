@@ -1,0 +1,71 @@
+#pragma once
+
+#include <unordered_map>
+
+#include "analysis/grammar/operand_cursor.h"
+#include "analysis/syntax/chunk.h"
+#include "analysis/syntax/id_table.h"
+#include "analysis/syntax/lexer.h"
+
+namespace spvflow {
+
+// Parses one instruction at a time from the grammar alone. What depends on another definition (a literal's type, an
+// extended instruction's set) is only tokenised here. An instruction gets at most one fault, and after it parsing
+// goes on at the next instruction or line.
+class InstructionParser {
+ public:
+  explicit InstructionParser(const std::string& text);
+
+  // Appends the next instruction to the vectors below, with offsets into the whole text.
+  void parse(IdTable& ids);
+  // Undoes the last `parse`, before which `consumed()` was `offset`.
+  void give_back(uint32_t offset);
+  const Lexeme& upcoming() const { return current_; }
+  void skip_header() { take(); }
+  uint32_t consumed() const { return consumed_; }
+  // No byte at or past this offset has been looked at.
+  uint32_t horizon() const { return std::max(horizon_, lexer_.offset() + 1); }
+  std::vector<uint32_t>& comments() { return lexer_.comments; }
+
+  std::vector<Instruction> instructions;
+  std::vector<Token> tokens;
+  std::vector<SyntaxFault> faults;
+
+ private:
+  std::string_view text_of(const Lexeme& lexeme) const { return text_.substr(lexeme.begin, lexeme.end - lexeme.begin); }
+  void take();
+  void resume_at(uint32_t offset);
+  void add(TokenKind kind, uint32_t value = 0);
+  void fault(FaultKind kind, uint32_t begin, uint32_t end, std::string message, std::string replacement = {});
+  void fault(FaultKind kind, const Lexeme& at, std::string message, std::string replacement = {});
+  bool at_instruction() const;
+  bool continues_line() const { return !current_.starts_line; }
+  Id intern(const Lexeme& lexeme);
+
+  void parse_result();
+  bool parse_damaged_head();
+  Op parse_opcode();
+  Op guess_opcode(const Lexeme& word);
+  void parse_operands(const Lexeme& opcode);
+  bool parse_operand(OperandCursor& cursor);
+  bool parse_name(OperandCursor& cursor);
+  bool parse_string();
+  bool parse_untyped(bool allow_words);
+  void parse_raw_words();
+  void parse_op_unknown();
+  void reject_operand(const OperandSpec& spec);
+  void skip_rest();
+  void check_length(const Lexeme& opcode);
+
+  std::string_view text_;
+  Lexer lexer_;
+  Lexeme current_;
+  Lexeme following_;
+  uint32_t consumed_ = 0;
+  uint32_t horizon_ = 0;
+  IdTable* ids_ = nullptr;
+  Instruction instruction_{};
+  std::unordered_map<std::string_view, std::string> opcode_guesses_;
+};
+
+}  // namespace spvflow

@@ -1,0 +1,68 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace spvflow {
+
+inline constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
+// An instruction has at most 65,535 words, and every byte of a string may be escaped.
+inline constexpr uint32_t longest_string = 65535 * 4 * 2;
+
+inline bool is_blank(char c) { return c == ' ' || c == '\t' || c == '\r' || c == '\n'; }
+
+struct WordEnd {
+  uint32_t end;
+  bool quote_open;
+};
+
+// A word runs to the next blank or comment outside quotes. Only `across_lines` lets a quote take in a line break.
+WordEnd end_of_word(std::string_view text, uint32_t begin, bool across_lines);
+
+enum class Shape : uint8_t {
+  NumericId,
+  Id,      // any other word that starts with `%`
+  Opcode,  // starts with `Op` and a capital
+  Equals,
+  Word,
+  OpenQuote,  // a word whose line ended inside quotes
+  Header,     // the `; SPIR-V` comment that starts a module
+  End,
+};
+
+struct Lexeme {
+  uint32_t begin = 0;
+  uint32_t end = 0;
+  uint32_t number = 0;  // of a NumericId
+  Shape shape = Shape::End;
+  bool starts_line = false;
+
+  bool is_id() const { return shape <= Shape::Id; }
+};
+
+// Splits text into words. It never reads past a line's end within a word, so a stray quote stays on its line; the
+// parser asks for more only where the grammar has a string.
+class Lexer {
+ public:
+  // Relies on the string's terminating NUL to stop its loops.
+  explicit Lexer(const std::string& text) : text_(text) {}
+
+  Lexeme next();
+  // Continues from `offset`, as from the middle of a line.
+  void seek(uint32_t offset);
+  uint32_t offset() const { return at_; }
+
+  // The offsets, in order, of the comments seen so far that speak to tools.
+  std::vector<uint32_t> comments;
+
+ private:
+  bool skip_comment(Lexeme& lexeme);
+  void finish_word(Lexeme& lexeme, uint32_t from);
+
+  std::string_view text_;
+  uint32_t at_ = 0;
+};
+
+}  // namespace spvflow

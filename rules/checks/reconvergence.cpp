@@ -1,0 +1,63 @@
+#include <algorithm>
+
+#include "rules/checks/checks.h"
+#include "rules/fixes/edges.h"
+#include "rules/rules.h"
+
+namespace spvflow {
+
+const Rule rule::bad_reconvergence{
+    "bad-reconvergence", Severity::Error, "Paths that join where MaximallyReconvergesKHR does not let them.",
+    "In every function that such an entry point reaches, a conditional branch has two different targets, and only loop "
+    "headers, merge blocks, continue targets and switch targets have several predecessors.",
+    R"(
+         OpCapability Shader
+         OpExtension "SPV_KHR_maximal_reconvergence"
+         OpMemoryModel Logical GLSL450
+         OpEntryPoint GLCompute %main "main"
+         OpExecutionMode %main LocalSize 1 1 1
+         OpExecutionMode %main MaximallyReconvergesKHR
+ %void = OpTypeVoid
+   %fn = OpTypeFunction %void
+ %bool = OpTypeBool
+ %cond = OpSpecConstantTrue %bool
+ %main = OpFunction %void None %fn
+%entry = OpLabel
+         OpSelectionMerge %merge None
+         OpBranchConditional %cond %then %else
+ %then = OpLabel
+         OpBranch %else
+ %else = OpLabel
+         OpBranch %merge
+%merge = OpLabel
+         OpReturn
+         OpFunctionEnd)"};
+
+void check_reconvergence(Context& context) {
+  const Flow& flow = context.flow;
+  if (context.facts.reconverging_entry_points.empty() || !flow.complete() || !context.structure_holds) return;
+  const size_t first_finding = context.findings.size();
+  for (const BlockId block : flow.blocks()) {
+    const auto targets = flow.targets(block);
+    const bool reported_for_version = context.version.value_or(0) >= 6;
+    if (flow.node(block).exit == Exit::Conditional && targets[0] == targets[1] && !reported_for_version)
+      context
+          .report(rule::bad_reconvergence, context.function.block(block).terminator.operand_span(2),
+                  "under MaximallyReconvergesKHR the two targets must differ; use OpBranch")
+          .fix([block, target = targets[0]](Fixer& fixer) { offer_plain_branch(fixer, block, target, Safety::Safe); });
+    const auto sources = flow.predecessors(block);
+    if (sources.size() < 2 || flow.node(block).is_loop_header() || flow.merge_owner(block) ||
+        flow.continue_owner(block) ||
+        std::ranges::any_of(sources, [&](BlockId source) { return flow.node(source).exit == Exit::Switch; }))
+      continue;
+    Finding& finding = context.report(
+        rule::bad_reconvergence, context.function.label_span(block),
+        "paths join at {}; under MaximallyReconvergesKHR they may join only at a merge block, continue target, loop header or case",
+        context.name(block));
+    for (const BlockId source : sources)
+      finding.note(context.function.edge_span({source, block}), "one arrives from here");
+  }
+  for (Finding& finding : std::span(context.findings).subspan(first_finding)) finding.only_under_reconvergence = true;
+}
+
+}  // namespace spvflow

@@ -1,0 +1,184 @@
+// Control flow that the specification forbids and spirv-val lets through.
+
+#include <algorithm>
+
+#include "analysis/module/values.h"
+#include "rules/checks/checks.h"
+#include "rules/fixes/blocks.h"
+#include "rules/rules.h"
+
+namespace spvflow {
+
+const Rule rule::duplicate_case_literal{
+    "duplicate-case-literal", Severity::Warning, "An OpSwitch that lists one value twice.",
+    "The specification forbids it and spirv-val lets it through, so drivers differ on which case runs.", R"(
+%entry = OpLabel
+         OpSelectionMerge %merge None
+         OpSwitch %n %merge 1 %a 1 %b
+    %a = OpLabel
+         OpBranch %merge
+    %b = OpLabel
+         OpBranch %merge
+%merge = OpLabel
+         OpReturn)"};
+
+const Rule rule::scattered_case_target{
+    "scattered-case-target", Severity::Warning, "An OpSwitch that lists one case at places that are not consecutive.",
+    "The specification wants all the literals of a case together. spirv-val lets this through.", R"(
+%entry = OpLabel
+         OpSelectionMerge %merge None
+         OpSwitch %n %merge 1 %a 2 %b 3 %a
+    %a = OpLabel
+         OpBranch %merge
+    %b = OpLabel
+         OpBranch %merge
+%merge = OpLabel
+         OpReturn)"};
+
+const Rule rule::zero_branch_weights{
+    "zero-branch-weights", Severity::Warning, "A conditional branch whose weights are both zero.",
+    "A probability is a weight divided by their sum, so the specification forbids this. spirv-val lets it through.", R"(
+%entry = OpLabel
+         OpSelectionMerge %merge None
+         OpBranchConditional %cond %then %merge 0 0
+ %then = OpLabel
+         OpBranch %merge
+%merge = OpLabel
+         OpReturn)"};
+
+const Rule rule::unstructured_branch{
+    "unstructured-branch", Severity::Warning,
+    "A two-way branch with no merge, where neither target is a break, continue or back edge.",
+    "The specification wants an OpSelectionMerge here. spirv-val is content if another branch has named one of the targets.",
+    R"(
+%entry = OpLabel
+         OpSelectionMerge %merge None
+         OpBranchConditional %cond %then %else
+ %then = OpLabel
+         OpBranchConditional %cond %else %tail
+ %tail = OpLabel
+         OpBranch %merge
+ %else = OpLabel
+         OpBranch %merge
+%merge = OpLabel
+         OpReturn)"};
+
+const Rule rule::loop_merge_outside_header{
+    "loop-merge-outside-header", Severity::Warning,
+    "A kernel's OpLoopMerge outside the block that the back edge goes to.",
+    "The specification puts it in the loop's header. spirv-val does not check a kernel's structure, and the loop's controls may be lost.",
+    R"(
+         OpCapability Kernel
+         OpCapability Addresses
+         OpMemoryModel Physical64 OpenCL
+         OpEntryPoint Kernel %main "main"
+ %void = OpTypeVoid
+   %fn = OpTypeFunction %void
+ %bool = OpTypeBool
+ %cond = OpSpecConstantTrue %bool
+ %main = OpFunction %void None %fn
+%entry = OpLabel
+         OpBranch %loop
+ %loop = OpLabel
+         OpBranch %test
+ %test = OpLabel
+         OpLoopMerge %done %latch None
+         OpBranchConditional %cond %latch %done
+%latch = OpLabel
+         OpBranch %loop
+ %done = OpLabel
+         OpReturn
+         OpFunctionEnd)"};
+
+namespace {
+
+constexpr std::string_view tolerated = "the specification forbids this, though spirv-val lets it through";
+
+void check_case_literals(Context& context, Inst inst) {
+  const std::optional<NumberType> type = number_type(context.type_of(inst.id(0)));
+  if (!type) return;
+  std::vector<std::pair<uint64_t, size_t>> values;
+  for (size_t operand = 2; operand < inst.operands().size(); operand += 2)
+    if (const auto bits = literal_bits(inst, operand, *type)) values.emplace_back(*bits, operand);
+  std::ranges::sort(values);
+  for (size_t i = 1; i < values.size(); ++i)
+    if (const Span span = inst.operand_span(values[i].second); values[i].first == values[i - 1].first)
+      context.report(rule::duplicate_case_literal, span, "the value {} is listed twice; {}", span.text(), tolerated)
+          .note(inst.operand_span(values[i - 1].second), "also listed here");
+}
+
+void check_case_targets(Context& context, BlockId block, Inst inst) {
+  const auto targets = context.flow.targets(block);
+  std::vector<std::pair<BlockId, size_t>> slots;
+  for (size_t slot = 1; slot < targets.size(); ++slot)
+    if (context.flow.is_case(targets[slot]) && targets[slot] != targets[slot - 1])
+      slots.emplace_back(targets[slot], slot);
+  if (targets.size() > 1 && targets[0] == targets[1] && context.flow.is_case(targets[1]))
+    slots.emplace_back(targets[1], 1);
+  std::ranges::sort(slots);
+  const auto repeat = std::ranges::adjacent_find(slots, {}, &std::pair<BlockId, size_t>::first);
+  if (repeat == slots.end()) return;
+  context
+      .report(rule::scattered_case_target, inst.operand_span(target_operand(inst, repeat[1].second)),
+              "other cases stand between the literals of {}; {}", context.name(repeat->first), tolerated)
+      .note(inst.operand_span(target_operand(inst, repeat->second)), "first listed here")
+      .fix([block](Fixer& fixer) { offer_case_order(fixer, block); });
+}
+
+void check_two_way_branch(Context& context, BlockId block, Inst inst) {
+  const Flow& flow = context.flow;
+  if (inst.number(3) == 0U && inst.number(4) == 0U)
+    context
+        .report(rule::zero_branch_weights, inst.operand_span(3).through(inst.operand_span(4)),
+                "both weights are zero; {}", tolerated)
+        .fix([inst](Fixer& fixer) { fixer.offer("Remove the weights", Safety::Safe).remove_operands(inst, 3, 2); });
+  const auto targets = flow.targets(block);
+  const bool has_selection = flow.node(block).is_header() && !flow.node(block).is_loop_header();
+  if (!context.facts.shader || has_selection || targets[0] == targets[1] || !flow.structurally_reachable(block)) return;
+  const auto is_structured = [&](BlockId target) {
+    return flow.merge_owner(target) || flow.continue_owner(target) || flow.is_back_edge({block, target});
+  };
+  if (std::ranges::none_of(targets, is_structured))
+    context.report(rule::unstructured_branch, inst.opcode_span(),
+                   "this branch has no OpSelectionMerge, and neither {} nor {} is a break, continue or back edge; {}",
+                   context.name(targets[0]), context.name(targets[1]), tolerated);
+}
+
+void check_kernel_loop(Context& context, BlockId block) {
+  const Flow& flow = context.flow;
+  const auto closes_cycle = [&](BlockId from, BlockId to) { return flow.dominators().dominates(to, from); };
+  const BlockId continue_target = flow.node(block).continue_target;
+  if (!flow.reachable(continue_target) ||
+      std::ranges::any_of(flow.predecessors(block), [&](BlockId from) { return closes_cycle(from, block); }))
+    return;
+  const Inst merge = context.function.block(block).merge;
+  Finding& finding = context.report(rule::loop_merge_outside_header, merge.opcode_span(),
+                                    "no back edge goes to {}, so this OpLoopMerge is not in the loop's header; {}",
+                                    context.name(block), tolerated);
+  for (const BlockId header : flow.targets(continue_target))
+    if (closes_cycle(continue_target, header) && !flow.node(header).is_header())
+      finding
+          .note(context.function.edge_span({continue_target, header}), "the back edge goes to " + context.name(header))
+          .fix([merge, header](Fixer& fixer) {
+            const Function& function = fixer.function();
+            fixer.offer("Move the OpLoopMerge to " + function.name(header), Safety::Unsafe)
+                .move_after(function.section().previous(function.block(header).terminator), merge, merge);
+          });
+}
+
+}  // namespace
+
+void check_spec_only_flow(Context& context) {
+  for (const BlockId block : context.flow.blocks()) {
+    const Node& node = context.flow.node(block);
+    const Inst inst = context.function.block(block).terminator;
+    if (node.exit == Exit::Conditional) check_two_way_branch(context, block, inst);
+    if (node.exit == Exit::Switch) {
+      check_case_literals(context, inst);
+      if (context.facts.shader) check_case_targets(context, block, inst);
+    }
+    if (node.is_loop_header() && !context.facts.shader) check_kernel_loop(context, block);
+  }
+}
+
+}  // namespace spvflow

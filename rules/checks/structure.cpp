@@ -1,0 +1,324 @@
+// Turns the graph's violations, traced to their causes, into one error for each slip.
+
+#include <algorithm>
+
+#include "analysis/flow/blame.h"
+#include "analysis/flow/wording.h"
+#include "rules/checks/checks.h"
+#include "rules/fixes/blocks.h"
+#include "rules/fixes/edges.h"
+#include "rules/rules.h"
+
+namespace spvflow {
+namespace {
+
+struct Statement {
+  const Rule* rule;
+  Span span;
+  std::string message;
+};
+
+const Rule* merge_rule(const Node& header) {
+  return header.is_loop_header() ? &rule::bad_loop_merge : &rule::bad_selection_merge;
+}
+
+class Wording {
+ public:
+  explicit Wording(const Function& function) : function_(function), flow_(function.flow()) {}
+
+  // A violation as it stands, at the place where it shows.
+  Statement state(const Violation& violation) const {
+    const auto& [kind, header, block, other] = violation;
+    const auto edge = [&] { return function_.edge_span({violation.block, violation.other}); };
+    switch (kind) {
+      case Breach::BranchToEntry:
+        return {&rule::branch_to_first_block, edge(),
+                fmt::format("nothing may branch to {}, the first block of the function", name(other))};
+      case Breach::SharedMerge:
+        return {&rule::shared_merge_block, declared(header, 0),
+                fmt::format("{} is already the merge block of {}", name(block), whole(other))};
+      case Breach::MergeIsHeader:
+        return {merge_rule(flow_.node(header)), declared(header, 0),
+                fmt::format("{} cannot be its own merge block", name(header))};
+      case Breach::MergeIsContinue:
+        return {&rule::bad_loop_merge, declared(header, 0),
+                fmt::format("the merge block and the continue target of {} must differ", whole(header))};
+      case Breach::BackEdgeToNonLoop:
+        return {&rule::back_edge_to_non_loop, edge(),
+                fmt::format("this branch closes a cycle at {}, which has no OpLoopMerge", name(other))};
+      case Breach::NoBackEdge:
+        return {&rule::missing_back_edge, function_.block(header).merge.opcode_span(),
+                fmt::format("nothing branches back to {}, and a loop needs exactly one back edge", whole(header))};
+      case Breach::SeveralBackEdges:
+        return {&rule::multiple_back_edges, function_.edge_span({block, header}),
+                fmt::format("{} has {} back edges, and may have only one", whole(header),
+                            flow_.back_edges_to(header).size())};
+      case Breach::SwitchWithoutMerge:
+        return {&rule::missing_selection_merge, function_.block(block).terminator.opcode_span(),
+                "an OpSwitch needs an OpSelectionMerge before it"};
+      case Breach::MergeNotDominated:
+        return {merge_rule(flow_.node(header)), declared(header, 0),
+                fmt::format("{}, the merge block of {}, can be reached without passing {}", name(block), whole(header),
+                            name(header))};
+      case Breach::ContinueNotDominant:
+        return {&rule::bad_continue_target, declared(header, 1),
+                fmt::format("the back edge in {} can be reached without passing the continue target {}", name(block),
+                            name(other))};
+      case Breach::ContinueEscapes:
+        return {&rule::bad_continue_target, declared(header, 1),
+                fmt::format("a path from the continue target {} avoids the back edge in {}", name(other), name(block))};
+      case Breach::DeadLoopOwnsLive:
+        return {&rule::bad_continue_target, declared(header, 1),
+                fmt::format("{} is unreachable, so the reachable {} cannot be its continue target", whole(header),
+                            name(block))};
+      case Breach::CaseNotDominated:
+        return {&rule::bad_construct_entry, function_.edge_span({header, block}),
+                fmt::format("{} is a case of {}, but can be reached without passing it", name(block), whole(header))};
+      case Breach::ContinueFromOutside:
+        return {&rule::bad_construct_entry, edge(),
+                fmt::format("{} is the continue target of {}, and this branch is not in that loop", name(other),
+                            whole(header))};
+      case Breach::BadExit:
+        return {&rule::bad_construct_exit, edge(),
+                fmt::format("this branch to {} leaves {}, which may be left only to {}", name(other),
+                            describe_construct(function_, flow_.innermost(block)), ways_out(block))};
+      case Breach::BadEntry:
+        return {&rule::bad_construct_entry, edge(),
+                fmt::format("this branch enters {} at {}, not at its header", whole(header), name(other))};
+      case Breach::FallsIntoSeveral:
+        return {&rule::bad_fallthrough, edge(),
+                fmt::format("this case falls into {} and into another case; it may fall into only one", name(other))};
+      case Breach::SeveralFallInto:
+        return {&rule::bad_fallthrough, edge(),
+                fmt::format("another case falls into {} too; only one may", name(other))};
+      case Breach::CaseOrder:
+        return {
+            &rule::case_out_of_order, function_.edge_span({header, block}),
+            fmt::format("case {} falls into {}, so it must be listed directly before it", name(block), name(other))};
+      case Breach::MissingSelectionMerge:
+        return {&rule::missing_selection_merge, function_.block(block).terminator.opcode_span(),
+                "this branch parts two ways, and neither is a break or continue, so it needs an OpSelectionMerge"};
+      default:
+        return {&rule::nesting_too_deep, function_.label_span(block),
+                fmt::format("{} is nested more than {} constructs deep", name(block), max_nesting)};
+    }
+  }
+
+  // The error at the operand that the best repair changes.
+  Statement blame(const Diagnosis& diagnosis) const {
+    const Repair& repair = diagnosis.repairs[0];
+    const Node& node = flow_.node(repair.block);
+    const Inst terminator = function_.block(repair.block).terminator;
+    switch (repair.kind) {
+      case Repair::Kind::Retarget: return blame_branch(diagnosis);
+      case Repair::Kind::CloseLoop:
+        return {&rule::missing_back_edge, terminator.span(),
+                fmt::format("{} has no back edge; this block must branch back to it, even if it never runs",
+                            whole(repair.target))};
+      case Repair::Kind::FreshContinue: return state(diagnosis.violations[0]);
+      default: break;
+    }
+    const std::string right = repair.kind == Repair::Kind::Redeclare ? name(repair.target) : "";
+    if (repair.continue_target && !node.is_loop_header()) {
+      const Span span = node.is_header() ? function_.block(repair.block).merge.opcode_span() : terminator.opcode_span();
+      return {&rule::missing_loop_merge, span,
+              fmt::format("{} starts a loop, so it needs an OpLoopMerge before this branch{}", name(repair.block),
+                          right.empty() ? ""
+                                        : fmt::format(": the loop ends at {} and continues at {}", right,
+                                                      name(repair.continue_target)))};
+    }
+    if (!node.is_header())
+      return {&rule::missing_selection_merge, terminator.opcode_span(),
+              fmt::format("this {} needs an OpSelectionMerge to say where its paths meet{}",
+                          node.exit == Exit::Switch ? "switch" : "two-way branch",
+                          right.empty() ? ", and a block of its own for that" : ": at " + right)};
+    if (node.is_loop_header() && !repair.continue_target)
+      return {&rule::missing_back_edge, function_.block(repair.block).merge.opcode_span(),
+              fmt::format("nothing branches back to {}, so it is no loop", name(repair.block))};
+    if (repair.continue_target != node.continue_target) return blame_continue_target(repair);
+    const bool shared = std::ranges::count(diagnosis.violations, Breach::SharedMerge, &Violation::kind) > 0;
+    std::string remedy = right.empty() ? "it needs a merge block of its own"
+                                       : fmt::format("the {} ends at {}", header_kind(node), right);
+    if (repair.kind == Repair::Kind::Redeclare && !repair.target) remedy = "this branch needs no merge instruction";
+    return {shared ? &rule::shared_merge_block : merge_rule(node), declared(repair.block, 0),
+            fmt::format("{} cannot be the merge block of {}: {}; {}", name(node.merge), whole(repair.block),
+                        why_not_merge(repair), remedy)};
+  }
+
+ private:
+  std::string name(BlockId block) const { return block ? function_.name(block) : ""; }
+  std::string whole(BlockId header) const { return describe_header(function_, header); }
+  Span declared(BlockId header, size_t operand) const { return function_.block(header).merge.operand_span(operand); }
+
+  std::string ways_out(BlockId block) const {
+    const Construct& inside = flow_.construct(flow_.innermost(block));
+    std::vector<BlockId> ways{flow_.node(inside.header).merge};
+    const auto add = [&](BlockId way) {
+      if (std::ranges::count(ways, way) == 0) ways.push_back(way);
+    };
+    if (inside.breaks) add(flow_.node(flow_.construct(inside.breaks).header).merge);
+    if (inside.loop) {
+      const Construct& loop = flow_.construct(inside.loop);
+      add(flow_.node(loop.header).merge);
+      if (loop.kind == ConstructKind::Loop) add(flow_.node(loop.header).continue_target);
+    }
+    if (inside.kind == ConstructKind::Continue) add(inside.header);
+    return function_.names(ways, " or ") + (inside.kind == ConstructKind::Case ? " or another case" : "");
+  }
+
+  std::string why_not_merge(const Repair& repair) const {
+    const Node& node = flow_.node(repair.block);
+    const BlockId wrong = node.merge;
+    if (wrong == repair.block) return "it is the header itself";
+    if (wrong == node.continue_target) return "it is the continue target";
+    for (const BlockId other : flow_.structural_predecessors(wrong)) {
+      if (other != repair.block && flow_.node(other).merge == wrong) return "it is the merge block of " + whole(other);
+      if (other != repair.block && flow_.node(other).continue_target == wrong)
+        return "it is the continue target of " + whole(other);
+    }
+    if (!flow_.reachable(wrong)) return "nothing leads there";
+    if (!flow_.dominators().dominates(repair.block, wrong))
+      return "it can be reached without passing " + name(repair.block);
+    if (repair.target && flow_.dominators().dominates(repair.target, wrong)) return "it comes later";
+    return fmt::format("it is inside the {}", header_kind(node));
+  }
+
+  Statement blame_continue_target(const Repair& repair) const {
+    const Node& node = flow_.node(repair.block);
+    if (repair.target != node.merge)
+      return {
+          &rule::bad_loop_merge, declared(repair.block, 0).through(declared(repair.block, 1)),
+          fmt::format("the operands are swapped: {} ends at {} and continues at {}, and the merge block comes first",
+                      whole(repair.block), name(repair.target), name(repair.continue_target))};
+    return {
+        &rule::bad_continue_target, declared(repair.block, 1),
+        fmt::format(
+            "{} cannot be the continue target of {}: that is the block which every repeat passes and from which only the back edge follows, here {}",
+            name(node.continue_target), whole(repair.block), name(repair.continue_target))};
+  }
+
+  Statement blame_branch(const Diagnosis& diagnosis) const {
+    const Repair& repair = diagnosis.repairs[0];
+    const Inst terminator = function_.block(repair.block).terminator;
+    const Span span = terminator.operand_span(target_operand(terminator, repair.slot));
+    const BlockId wrong = flow_.targets(repair.block)[repair.slot];
+    for (const Violation& violation : diagnosis.violations) {
+      const Statement shown = state(violation);
+      if (shown.span.chunk == span.chunk && shown.span.begin == span.begin)
+        return {shown.rule, span, shown.message + fmt::format("; branch to {} instead", name(repair.target))};
+    }
+    const Violation& first = diagnosis.violations[0];
+    const std::string instead = fmt::format("; branch to {} instead", name(repair.target));
+    if (first.kind == Breach::NoBackEdge)
+      return {
+          &rule::missing_back_edge, span,
+          fmt::format("this branch to {} leaves {} without a back edge{}", name(wrong), whole(first.header), instead)};
+    const bool enters = first.header && !flow_.dominators().dominates(first.header, repair.block);
+    if (enters)
+      return {&rule::bad_construct_entry, span,
+              fmt::format("this branch to {} enters {} without passing its header{}", name(wrong), whole(first.header),
+                          instead)};
+    return {&rule::bad_construct_exit, span,
+            fmt::format("this branch to {} is no break, continue or way to a merge block{}", name(wrong), instead)};
+  }
+
+  const Function& function_;
+  const Flow& flow_;
+};
+
+std::vector<Edge> phi_edges(const Function& function) {
+  std::vector<Edge> edges;
+  BlockId last;
+  for (const auto& [phi, block] : function.phis()) {
+    if (std::exchange(last, block) == block) continue;
+    for (size_t operand = 2; operand < phi.operands().size(); operand += 2)
+      if (const BlockId parent = function.labelled(phi.id(operand))) edges.push_back({parent, block});
+  }
+  std::ranges::sort(edges);
+  edges.erase(std::ranges::unique(edges).begin(), edges.end());
+  return edges;
+}
+
+// Shows the real edges that the repair rests on.
+void add_evidence(Finding& finding, const Function& function, const Repair& repair) {
+  const Flow& flow = function.flow();
+  if (repair.kind != Repair::Kind::Redeclare || !repair.target) return;
+  const Node& old = flow.node(repair.block);
+  if (const auto sources = flow.predecessors(repair.target); repair.target != old.merge && !sources.empty())
+    finding.note(function.edge_span({sources.back(), repair.target}),
+                 fmt::format("the {} is left here, to {}", repair.continue_target ? "loop" : "construct",
+                             function.name(repair.target)));
+  if (const auto latches = latches_of(flow, repair.block);
+      repair.continue_target != old.continue_target && !latches.empty())
+    finding.note(function.edge_span({latches.back(), repair.block}), "the back edge is here");
+}
+
+// Shows the other end of a violation that no repair explains.
+void add_counterpart(Finding& finding, const Function& function, const Violation& violation) {
+  const Flow& flow = function.flow();
+  const auto& [kind, header, block, other] = violation;
+  if (kind == Breach::SharedMerge) {
+    finding.note(function.block(other).merge.operand_span(0), "also declared here");
+  } else if (kind == Breach::BackEdgeToNonLoop || kind == Breach::BranchToEntry) {
+    finding.note(function.label_span(other),
+                 kind == Breach::BranchToEntry ? "the first block" : "the cycle starts here");
+  } else if (kind == Breach::CaseOrder || kind == Breach::MergeNotDominated || kind == Breach::CaseNotDominated) {
+    const BlockId entered = kind == Breach::CaseOrder ? other : block;
+    const auto sources = flow.predecessors(entered);
+    for (const BlockId from : sources.first(std::min(sources.size(), Finding::most_notes)))
+      if (from != header && flow.structural_dominators().dominates(header, from) == (kind == Breach::CaseOrder))
+        finding.note(function.edge_span({from, entered}),
+                     kind == Breach::CaseOrder ? "the fallthrough is here" : "this branch comes from outside");
+  } else if (header && function.block(header).merge && kind >= Breach::ContinueFromOutside) {
+    finding.note(function.block(header).merge.span(), "the construct is declared here");
+  }
+}
+
+void report_diagnosis(Context& context, const Diagnosis& diagnosis) {
+  constexpr size_t most_symptoms = 4;
+  const Function& function = context.function;
+  const Wording wording(function);
+  const Violation& first = diagnosis.violations[0];
+  const Statement cause = diagnosis.repairs.empty() ? wording.state(first) : wording.blame(diagnosis);
+  Finding& finding = context.report(*cause.rule, cause.span, "{}", cause.message);
+  if (!diagnosis.repairs.empty()) add_evidence(finding, function, diagnosis.repairs[0]);
+  const auto is_shown = [&](Span span) {
+    const auto same = [&](Span other) { return other.chunk == span.chunk && other.begin == span.begin; };
+    return same(cause.span) || std::ranges::any_of(finding.notes, same, &Note::span);
+  };
+  for (const Violation& violation :
+       std::span(diagnosis.violations).first(std::min(diagnosis.violations.size(), most_symptoms)))
+    if (Statement symptom = wording.state(violation); !is_shown(symptom.span))
+      finding.note(symptom.span, "as it stands, " + symptom.message);
+  if (diagnosis.repairs.empty() || finding.notes.empty()) add_counterpart(finding, function, first);
+
+  finding.fix([repairs = diagnosis.repairs, first](Fixer& fixer) {
+    for (const Repair& repair : repairs) offer_repair(fixer, repair);
+    if (first.kind == Breach::CaseOrder) offer_case_order(fixer, first.header);
+    if (first.kind == Breach::BranchToEntry) offer_block_before_first(fixer);
+  });
+}
+
+}  // namespace
+
+void check_structure(Context& context) {
+  if (context.function.size() == 0 || context.function.is_opaque() || !context.section.is_function()) return;
+  std::vector<Violation> violations = find_violations(context.flow, context.facts.shader);
+  if (violations.empty()) return;
+  context.structure_holds = false;
+  std::optional<Graph> mended;
+  for (const Diagnosis& diagnosis :
+       diagnose(context.flow, context.facts.shader, std::move(violations), phi_edges(context.function))) {
+    report_diagnosis(context, diagnosis);
+    if (diagnosis.repairs.empty()) continue;
+    const Repair& repair = diagnosis.repairs[0];
+    if (repair.kind == Repair::Kind::Retarget || repair.kind == Repair::Kind::CloseLoop)
+      context.rerouted.insert(repair.block);
+    if (repair.kind != Repair::Kind::Retarget) continue;
+    if (!mended) mended = context.flow.graph();
+    mended->targets.set(repair.block, repair.slot, repair.target);
+  }
+  if (mended) context.mended.emplace(std::move(*mended));
+}
+
+}  // namespace spvflow

@@ -1,0 +1,17 @@
+#pragma once
+
+#include "rules/fixes/fixer.h"
+
+// Fixes that move blocks, complete them, or correct what they name.
+namespace spvflow {
+
+// Moves all that a block dominates, and that stands above it, to below it.
+void offer_move_below_dominator(Fixer& fixer, BlockId dominator);
+// Moves a dead block below the definitions of all that it uses.
+void offer_move_below_definitions(Fixer& fixer, BlockId block);
+void offer_case_order(Fixer& fixer, BlockId header);
+void offer_terminators(Fixer& fixer, BlockId block);
+// Ids that may have been meant at `uses`, which all name the same one.
+void offer_other_ids(Fixer& fixer, const std::vector<Use>& uses);
+
+}  // namespace spvflow

@@ -1,0 +1,33 @@
+#pragma once
+
+#include "rules/finding.h"
+#include "rules/fixes/fix.h"
+
+namespace spvflow {
+
+enum class ReportFormat : uint8_t { Text, Concise, Json, Sarif, Github };
+
+struct FileReport {
+  std::string_view name;
+  const ChunkedText& text;
+  std::span<const Diagnostic> diagnostics;
+  std::span<const std::vector<Fix>> fixes;  // one list for each diagnostic, where the format shows fixes
+};
+
+// A report is its opening, the parts of its files that are not empty with the separator between, and its closing.
+struct ReportFrame {
+  std::string opening;
+  std::string separator;
+  std::string closing;
+};
+
+std::string text_report(const FileReport& file, bool concise, bool colour);
+std::string github_report(const FileReport& file);
+std::string json_report(const FileReport& file);
+std::string sarif_report(const FileReport& file);
+ReportFrame report_frame(ReportFormat format);
+
+// In the form that `patch -p1` and `git apply` read.
+std::string unified_diff(std::string_view name, const ChunkedText& before, std::span<const Edit> edits);
+
+}  // namespace spvflow

@@ -1,0 +1,59 @@
+#include "server/cli/terminal.h"
+
+#include <fmt/format.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <cstdlib>
+#include <system_error>
+
+#include "analysis/module/chunked_text.h"
+#include "server/host/files.h"
+
+namespace spvflow {
+
+std::string printable(std::string_view text) {
+  std::string shown;
+  shown.reserve(text.size());
+  while (!text.empty()) {
+    const std::string_view character = text.substr(0, character_length(text));
+    const auto byte = static_cast<unsigned char>(character[0]);
+    const bool control = character.size() == 1 ? byte < 0x20 || byte >= 0x7F : character < "\u00A0";
+    const bool reorders = (character >= "\xE2\x80\xAA" && character <= "\xE2\x80\xAE") ||
+                          (character >= "\xE2\x81\xA6" && character <= "\xE2\x81\xA9");
+    if (byte == '\t') {
+      shown += ' ';
+    } else {
+      shown += control || reorders ? "\uFFFD" : character;
+    }
+    text.remove_prefix(character.size());
+  }
+  return shown;
+}
+
+std::string printable_lines(std::string_view text) {
+  std::string shown;
+  while (!text.empty()) {
+    const std::string_view line = text.substr(0, text.find('\n'));
+    shown += printable(line.substr(0, line.size() - (line.ends_with('\r') ? 1 : 0))) + '\n';
+    text.remove_prefix(std::min(text.size(), line.size() + 1));
+  }
+  return shown;
+}
+
+bool wants_colour(int descriptor) {
+  const char* no_colour = std::getenv("NO_COLOR");  // NOLINT(concurrency-mt-unsafe): nothing sets the environment
+  return ::isatty(descriptor) != 0 && (!no_colour || *no_colour == '\0');
+}
+
+void print(int descriptor, std::string_view text) {
+  if (write_all(descriptor, text)) return;
+  if (errno != EPIPE)
+    write_all(STDERR_FILENO,
+              fmt::format("spvflow: cannot write the output: {}\n", std::generic_category().message(errno)));
+  std::_Exit(static_cast<int>(Status::Trouble));
+}
+
+void complain(std::string_view message) { print(STDERR_FILENO, fmt::format("spvflow: {}\n", printable(message))); }
+
+}  // namespace spvflow

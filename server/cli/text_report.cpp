@@ -1,0 +1,129 @@
+// Reports that are lines of text: for people, and for GitHub's workflow log.
+
+#include <fmt/color.h>
+#include <fmt/format.h>
+
+#include "analysis/syntax/lexer.h"
+#include "server/cli/report.h"
+#include "server/cli/terminal.h"
+
+namespace spvflow {
+namespace {
+
+fmt::text_style style_of(Severity severity) {
+  if (severity == Severity::Hint) return fmt::fg(fmt::terminal_color::cyan);
+  return fmt::emphasis::bold |
+         fmt::fg(severity == Severity::Error ? fmt::terminal_color::red : fmt::terminal_color::yellow);
+}
+
+size_t character_count(std::string_view text) {
+  return static_cast<size_t>(std::ranges::count_if(text, [](char c) { return (c & 0xC0) != 0x80; }));
+}
+
+class TextWriter {
+ public:
+  TextWriter(const FileReport& file, bool colour)
+      : file_(file), name_(printable(file.name)), locator_(file.text, Encoding::CodePoints), colour_(colour) {}
+
+  void headline(const Diagnostic& diagnostic) {
+    const Position start = locator_.position(diagnostic.range.begin);
+    text += fmt::format("{}:{}:{}: {}: {}\n", name_, start.line + 1, start.column + 1,
+                        styled(fmt::format("{}[{}]", name_of(diagnostic.severity), diagnostic.rule().name),
+                               style_of(diagnostic.severity)),
+                        printable(diagnostic.message()));
+  }
+
+  void details(const Diagnostic& diagnostic, std::span<const Fix> fixes) {
+    const std::vector<Related> notes = diagnostic.related(file_.text);
+    uint32_t last_line = file_.text.line_at(diagnostic.range.begin);
+    for (const Related& note : notes) last_line = std::max(last_line, file_.text.line_at(note.range.begin));
+    gutter_ = std::max<size_t>(5, fmt::formatted_size("{}", last_line + 1));
+    if (diagnostic.range.begin < diagnostic.range.end)
+      excerpt(diagnostic.range, '^', '~', "", style_of(diagnostic.severity));
+    for (const Related& note : notes) excerpt(note.range, '-', '-', note.message, fmt::fg(fmt::terminal_color::blue));
+    for (const Fix& fix : fixes) {
+      std::string title = printable(fix.title);
+      title[0] = static_cast<char>(std::tolower(static_cast<unsigned char>(title[0])));
+      text += fmt::format("{:{}} = {}: {}{}\n", "", gutter_,
+                          styled(&fix == fixes.data() ? "fix" : " or", fmt::fg(fmt::terminal_color::green)), title,
+                          fix.safety == Safety::Safe ? "" : " (unsafe)");
+    }
+    text += '\n';
+    shown_ = {};
+  }
+
+  std::string text;
+
+ private:
+  std::string styled(const std::string& plain, fmt::text_style style) const {
+    return colour_ ? fmt::format(style, "{}", plain) : plain;
+  }
+
+  // The range's first line, underlined. Of a very long line, only the part around the range.
+  void excerpt(Range range, char first, char rest, std::string_view message, fmt::text_style style) {
+    constexpr uint32_t margin = 100;
+    const uint32_t number = file_.text.line_at(range.begin);
+    const Range line = file_.text.line_range(number);
+    range.end = std::max(range.begin, std::min({range.end, line.end, range.begin + margin}));
+    const Range window{range.begin - std::min(margin, range.begin - line.begin),
+                       std::max(range.end, std::min(line.end, range.end + margin))};
+    std::string before =
+        (window.begin > line.begin ? "…" : "") + printable(file_.text.slice({window.begin, range.begin}));
+    if (before.starts_with(byte_order_mark)) before.erase(0, byte_order_mark.size());
+    const std::string marked = printable(file_.text.slice(range));
+    if (std::exchange(shown_, window) != window)
+      text += fmt::format("{:{}} | {}{}{}{}\n", number + 1, gutter_, before, marked,
+                          printable(file_.text.slice({range.end, window.end})), window.end < line.end ? "…" : "");
+    const std::string underline = first + std::string(std::max<size_t>(character_count(marked), 1) - 1, rest);
+    text += fmt::format("{:{}} | {:{}}{}\n", "", gutter_, "", character_count(before),
+                        styled(message.empty() ? underline : underline + " " + printable(message), style));
+  }
+
+  const FileReport& file_;
+  std::string name_;
+  Locator locator_;
+  bool colour_;
+  size_t gutter_ = 0;
+  Range shown_;
+};
+
+std::string workflow_escaped(std::string_view text, std::string_view also = "") {
+  std::string escaped;
+  for (const char c : text)
+    escaped += c == '%' || c == '\r' || c == '\n' || also.find(c) != std::string_view::npos ? fmt::format("%{:02X}", c)
+                                                                                            : std::string(1, c);
+  return printable(escaped);
+}
+
+}  // namespace
+
+std::string text_report(const FileReport& file, bool concise, bool colour) {
+  TextWriter writer(file, colour);
+  for (size_t i = 0; i < file.diagnostics.size(); ++i) {
+    writer.headline(file.diagnostics[i]);
+    if (!concise) writer.details(file.diagnostics[i], file.fixes[i]);
+  }
+  return std::move(writer.text);
+}
+
+std::string github_report(const FileReport& file) {
+  Locator locator(file.text, Encoding::CodePoints);
+  std::string text;
+  for (const Diagnostic& diagnostic : file.diagnostics) {
+    const Position start = locator.position(diagnostic.range.begin);
+    const Position end = locator.position(diagnostic.range.end);
+    std::string message = diagnostic.message();
+    for (const Related& note : diagnostic.related(file.text))
+      message += fmt::format("\nline {}: {}", file.text.line_at(note.range.begin) + 1, note.message);
+    // GitHub takes columns only within one line.
+    const std::string columns =
+        start.line == end.line ? fmt::format(",col={},endColumn={}", start.column + 1, end.column + 1) : "";
+    text += fmt::format("::{} file={},line={},endLine={}{},title={}::{}\n",
+                        diagnostic.severity == Severity::Hint ? "notice" : name_of(diagnostic.severity),
+                        workflow_escaped(file.name, ":,"), start.line + 1, end.line + 1, columns,
+                        diagnostic.rule().name, workflow_escaped(message));
+  }
+  return text;
+}
+
+}  // namespace spvflow

@@ -1,0 +1,148 @@
+#include "server/host/configuration.h"
+
+#include <fmt/format.h>
+#include <fnmatch.h>
+#include <toml++/toml.h>
+
+#include <algorithm>
+
+#include "analysis/spelling.h"
+#include "server/host/files.h"
+
+namespace spvflow {
+namespace {
+
+namespace fs = std::filesystem;
+
+// As in .gitignore: a pattern without a slash matches at any depth, `**` spans folders, and a folder takes its
+// contents.
+bool glob_matches(std::string_view pattern, const fs::path& relative) {
+  if (pattern.ends_with('/')) pattern.remove_suffix(1);
+  const fs::path parts = pattern.find('/') == std::string_view::npos
+                             ? "**" / fs::path(pattern)
+                             : fs::path(pattern).relative_path().lexically_normal();
+  const std::vector<fs::path> names(relative.begin(), relative.end());
+  std::vector<bool> matched(names.size() + 1);  // how many leading names the parts so far can take
+  matched[0] = true;
+  for (const fs::path& part : parts) {
+    std::vector<bool> next(matched.size());
+    for (size_t i = 0; i < matched.size(); ++i)
+      next[i] = part == "**" ? matched[i] || (i > 0 && next[i - 1])
+                             : i > 0 && matched[i - 1] && ::fnmatch(part.c_str(), names[i - 1].c_str(), 0) == 0;
+    matched = std::move(next);
+  }
+  return std::ranges::count(matched, true) > 0;
+}
+
+class ConfigurationReader {
+ public:
+  explicit ConfigurationReader(const fs::path& file) : file_(file) {}
+
+  Configuration read() const {
+    Configuration configuration{file_.parent_path()};
+    for (const auto& [key, value] : parsed()) {
+      if (key == "target-env") {
+        configuration.target_environment = text(value, "target-env");
+        if (!version_of_environment(configuration.target_environment))
+          refuse(value.source(), unknown_environment_message(configuration.target_environment));
+      } else if (key == "include" || key == "exclude") {
+        (key == "include" ? configuration.include : configuration.exclude) = patterns(value, key);
+      } else if (key == "rules") {
+        configuration.severities = severities(value);
+      } else {
+        Nearest nearest(key, Nearest::any_distance);
+        for (const std::string_view known : {"target-env", "include", "exclude", "rules"}) nearest.offer(known);
+        refuse(key.source(), fmt::format("unknown key {}; {}", in_backticks(key),
+                                         find_rule(key) ? "a rule goes under [rules]"
+                                                        : fmt::format("the nearest is `{}`", nearest.best())));
+      }
+    }
+    return configuration;
+  }
+
+ private:
+  [[noreturn]] void refuse(const toml::source_region& where, std::string_view why) const {
+    throw Failure(fmt::format("{}:{}:{}: {}", file_.string(), where.begin.line, where.begin.column, why));
+  }
+
+  toml::table parsed() const {
+    try {
+      return toml::parse(read_file(file_));
+    } catch (const toml::parse_error& error) {
+      refuse(error.source(), error.description());
+    } catch (const Failure& failure) {
+      throw Failure(fmt::format("{}: {}", file_.string(), failure.what()));
+    }
+  }
+
+  std::string text(const toml::node& value, std::string_view what) const {
+    if (!value.is_string()) refuse(value.source(), fmt::format("{} must be a string", what));
+    return value.as_string()->get();
+  }
+
+  std::vector<std::string> patterns(const toml::node& value, std::string_view key) const {
+    if (!value.is_array())
+      refuse(value.source(), fmt::format("{} must be a list of patterns, such as [\"*.spvasm\"]", key));
+    std::vector<std::string> all;
+    for (const toml::node& item : *value.as_array())
+      if (all.emplace_back(text(item, "a pattern")).empty()) refuse(item.source(), "a pattern cannot be empty");
+    return all;
+  }
+
+  std::map<const Rule*, Severity> severities(const toml::node& rules) const {
+    if (!rules.is_table()) refuse(rules.source(), "rules must be a table, written [rules]");
+    std::map<const Rule*, Severity> all;
+    for (const auto& [name, value] : *rules.as_table()) {
+      const Rule* rule = find_rule(name);
+      const bool is_top_key = name == "target-env" || name == "include" || name == "exclude";
+      if (!rule)
+        refuse(name.source(),
+               is_top_key ? fmt::format("{} goes above [rules]", name.str()) : unknown_rule_message(name));
+      const std::optional<Severity> severity = severity_named(value.value_or(std::string_view()));
+      if (!severity) refuse(value.source(), R"(a rule is set to "off", "hint", "warning" or "error")");
+      all[rule] = *severity;
+    }
+    return all;
+  }
+
+  const fs::path& file_;
+};
+
+}  // namespace
+
+bool Configuration::includes(const fs::path& file) const {
+  const auto matches = [&](const std::string& pattern) {
+    const bool by_name = pattern.find('/') == std::string::npos;
+    return by_name ? ::fnmatch(pattern.c_str(), file.filename().c_str(), 0) == 0
+                   : glob_matches(pattern, file.lexically_relative(folder));
+  };
+  return std::ranges::any_of(include, matches);
+}
+
+bool Configuration::excludes(const fs::path& path) const {
+  return std::ranges::any_of(
+      exclude, [&](const std::string& pattern) { return glob_matches(pattern, path.lexically_relative(folder)); });
+}
+
+Settings Configuration::settings(const std::string& preferred_environment) const {
+  return {version_of_environment(environment(preferred_environment)), severities};
+}
+
+fs::path find_configuration(const fs::path& folder) {
+  for (fs::path at = folder; !at.empty(); at = at.parent_path()) {
+    std::error_code error;
+    if (fs::is_regular_file(at / configuration_name, error)) return at / configuration_name;
+    if (at == at.parent_path()) break;
+  }
+  return {};
+}
+
+Configuration read_configuration(const fs::path& file) { return ConfigurationReader(file).read(); }
+
+std::string unknown_environment_message(std::string_view name) {
+  Nearest nearest(name, Nearest::any_distance);
+  for (const std::string_view known : environment_names()) nearest.offer(known);
+  return fmt::format("unknown target environment {}; the nearest is `{}`", in_backticks(name), nearest.best());
+}
+
+}  // namespace spvflow

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <chrono>
+#include <filesystem>
+#include <stop_token>
+#include <string>
+#include <vector>
+
+namespace spvflow {
+
+struct Finished {
+  int status;  // 128 and the signal, if one ended it
+  std::string output;
+  std::string errors;
+};
+
+// Runs a program without a shell. Throws a Failure if it cannot start, runs out of time or is asked to stop.
+Finished run_program(const std::vector<std::string>& command, std::string_view input, std::chrono::seconds limit,
+                     const std::stop_token& stop = {});
+
+// An executable of this name in `folder`, or on PATH if that is empty. Empty if there is none.
+std::filesystem::path find_program(std::string_view name, const std::filesystem::path& folder = {});
+
+}  // namespace spvflow

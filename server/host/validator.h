@@ -1,0 +1,34 @@
+#pragma once
+
+#include <chrono>
+#include <filesystem>
+#include <stop_token>
+
+#include "rules/linter.h"
+
+// Runs the user's own spirv-as and spirv-val, in three steps so that the slow one needs no document.
+namespace spvflow {
+
+struct Tools {
+  std::filesystem::path assembler;
+  std::filesystem::path validator;
+};
+
+// `where` is their folder or the spirv-val program; empty for PATH. Throws a Failure if either is missing.
+Tools find_tools(const std::string& where);
+
+struct Validation {
+  size_t module;
+  std::string text;                       // with every id as its index plus one, so that messages can be mapped back
+  std::vector<std::string> environments;  // the module is valid if one of them accepts it
+  std::string complaint;                  // once run; empty if it passed
+};
+
+// One for each module in which the linter reports no error.
+std::vector<Validation> prepare_validations(Linter& linter, const std::string& environment);
+void run_validation(Validation& validation, const Tools& tools, std::chrono::seconds limit,
+                    const std::stop_token& stop = {});
+// The document has not changed since they were prepared.
+std::vector<Finding> validation_findings(const Document& document, std::span<const Validation> validations);
+
+}  // namespace spvflow
