@@ -1,10 +1,16 @@
-import { EventEmitter, window, workspace, type ExtensionContext } from "vscode";
+import { createInterface } from "node:readline";
+import type { Readable } from "node:stream";
+import { EventEmitter, window, workspace, type ExtensionContext, type LogOutputChannel } from "vscode";
 import { DidChangeConfigurationNotification, LanguageClient, State } from "vscode-languageclient/node";
 import type { FunctionGraph, InstructionParams, PositionParams, Range } from "./protocol";
 import { findServer } from "./serverProgram";
+import { serverSettings } from "./settings";
 
-function settings(): unknown {
-  return workspace.getConfiguration().get("spvflow");
+// The client's default would mark every line of the server's log as an error.
+function copyToLog(stream: Readable, log: LogOutputChannel): void {
+  createInterface(stream).on("line", (line) => {
+    log.info(line);
+  });
 }
 
 /** Keeps one language server running with the user's current settings. */
@@ -71,8 +77,9 @@ export class Server {
       { command: program.command, args: ["lsp"], options: { cwd: program.cwd } },
       {
         documentSelector: ["file", "untitled"].map((scheme) => ({ language: "spirv", scheme })),
-        initializationOptions: settings,
+        initializationOptions: serverSettings,
         outputChannel: this.log,
+        stdioOptions: { stdout: copyToLog, stderr: copyToLog },
       },
     );
     this.client.onDidChangeState(({ newState }) => {
@@ -85,7 +92,7 @@ export class Server {
     await this.restarted;
     if (!this.client?.isRunning()) return;
     await this.client.sendNotification(DidChangeConfigurationNotification.type, {
-      settings: { spvflow: settings() },
+      settings: { spvflow: serverSettings() },
     });
   }
 }

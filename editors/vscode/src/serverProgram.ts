@@ -1,6 +1,7 @@
 import { execFile } from "node:child_process";
 import { promisify } from "node:util";
 import { commands, window, workspace, type ExtensionContext, type LogOutputChannel } from "vscode";
+import { serverPath } from "./settings";
 
 export interface ServerProgram {
   command: string;
@@ -12,8 +13,7 @@ export async function findServer(
   context: ExtensionContext,
   log: LogOutputChannel,
 ): Promise<ServerProgram | undefined> {
-  // The manifest restricts this setting, so VS Code withholds an untrusted workspace's value.
-  const configured = workspace.getConfiguration("spvflow").get<string>("server.path", "");
+  const configured = serverPath();
   const command = configured || context.asAbsolutePath("out/spvflow");
   // A relative path in the user's own settings must not resolve inside an untrusted folder either.
   const trustedFolder = workspace.isTrusted ? workspace.workspaceFolders?.[0] : undefined;
