@@ -8,8 +8,10 @@ import {
   type WebviewPanel,
 } from "vscode";
 import { cursorOf, moveCursor, paramsAtCursor } from "./editor";
-import { holds } from "./graph/lookup";
+import type { Mode } from "./graph/diagram";
+import { blockAt, holds } from "./graph/lookup";
 import type { FromWebview, ToWebview } from "./graph/messages";
+import { SceneComposer } from "./graph/scene";
 import type { FunctionGraph, Range } from "./protocol";
 import type { Server } from "./server";
 
@@ -20,6 +22,9 @@ const quietMilliseconds = 120;
 export class GraphFeed implements Disposable {
   /** What the panel shows, while that is up to date. */
   private graph: FunctionGraph | null = null;
+  private current: number | undefined;
+  private mode: Mode = "flow";
+  private readonly composer = new SceneComposer();
   private timer: NodeJS.Timeout | undefined;
   /** Rises with every change, so that an answer which a change has overtaken is dropped. */
   private generation = 0;
@@ -32,13 +37,22 @@ export class GraphFeed implements Disposable {
   ) {
     this.subscriptions = Disposable.from(
       server.onDidStart(this.refresh),
-      panel.onDidChangeViewState(this.refresh),
+      panel.onDidChangeViewState(() => {
+        if (!this.graph) this.refresh();
+      }),
       panel.webview.onDidReceiveMessage(async (message: FromWebview) => {
-        if (message.type === "ready") this.refresh();
-        else await this.reveal(message.range);
+        if (message.type === "reveal") {
+          await this.reveal(message.range);
+          return;
+        }
+        this.mode = message.mode;
+        if (this.graph) this.show(this.graph);
+        else this.refresh();
       }),
       window.onDidChangeActiveTextEditor((active) => {
         if (active?.document.languageId !== "spirv" || active === this.editor) return;
+        // A click on the old graph would otherwise land in the new file.
+        if (active.document !== this.editor.document) this.notify("Drawing…");
         this.editor = active;
         this.refresh();
       }),
@@ -80,29 +94,38 @@ export class GraphFeed implements Disposable {
 
   private followCursor(): void {
     const cursor = cursorOf(this.editor);
-    if (this.graph && holds(this.graph, cursor)) this.post({ type: "cursor", cursor });
-    else this.refresh();
+    if (!this.graph || !holds(this.graph, cursor)) this.refresh();
+    else if (blockAt(this.graph, cursor) !== this.current) this.show(this.graph);
   }
 
   private async fetch(): Promise<void> {
     const generation = this.generation;
-    const message = await this.describeCursor();
+    const answer = await this.graphOrExcuse();
     if (generation !== this.generation) return;
-    this.graph = message.type === "graph" ? message.graph : null;
-    this.post(message);
+    if (typeof answer === "string") this.notify(answer);
+    else this.show(answer);
   }
 
-  private async describeCursor(): Promise<ToWebview> {
-    if (this.editor.document.isClosed)
-      return { type: "notice", text: "Open a SPIR-V file to see its graph." };
-    const params = paramsAtCursor(this.editor);
+  private async graphOrExcuse(): Promise<FunctionGraph | string> {
+    if (this.editor.document.isClosed) return "Open a SPIR-V file to see its graph.";
     try {
-      const graph = await this.server.graph(params);
-      if (!graph) return { type: "notice", text: "This file has no function with blocks." };
-      return { type: "graph", uri: params.textDocument.uri, graph, cursor: params.position };
+      return (
+        (await this.server.graph(paramsAtCursor(this.editor))) ?? "This file has no function with blocks."
+      );
     } catch (error) {
-      return { type: "notice", text: error instanceof Error ? error.message : String(error) };
+      return error instanceof Error ? error.message : String(error);
     }
+  }
+
+  private show(graph: FunctionGraph): void {
+    this.graph = graph;
+    this.current = blockAt(graph, cursorOf(this.editor));
+    const uri = this.editor.document.uri.toString();
+    this.post({ type: "scene", scene: this.composer.compose(uri, graph, this.mode, this.current) });
+  }
+
+  private notify(text: string): void {
+    this.post({ type: "notice", text });
   }
 
   private async reveal(range: Range): Promise<void> {

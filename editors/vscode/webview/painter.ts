@@ -1,58 +1,32 @@
-import { collapse, type View } from "../src/graph/collapse";
-import { diagram, type Mode } from "../src/graph/diagram";
-import { at, blockAt } from "../src/graph/lookup";
-import type { Block, FunctionGraph, Position } from "../src/protocol";
+import type { ToWebview } from "../src/graph/messages";
+import type { Drawing, Scene } from "../src/graph/scene";
+import type { Range } from "../src/protocol";
 import type { Layout } from "./layout";
 import { annotate, markCurrent, showDrawing, showNotice } from "./picture";
 import type { Viewport } from "./viewport";
 
-export interface Scene {
-  uri: string;
-  graph: FunctionGraph;
-  cursor: Position;
-  mode: Mode;
-}
-
-interface Painted {
-  scene: Scene;
-  view: View;
-  /** The block that the view was opened around, and Graphviz's input. */
-  focus: number;
-  source: string;
-}
-
-const largestWholeFunction = 400;
-
-/** Nodes to draw. Each smaller budget is for when Graphviz cannot manage the one before. */
-function budgetsFor({ blocks }: FunctionGraph): number[] {
-  const collapsed = [60, 15];
-  return blocks.length <= largestWholeFunction ? [largestWholeFunction, ...collapsed] : collapsed;
-}
-
-function sameSubject(a: Scene, b: Scene): boolean {
-  return a.uri === b.uri && a.graph.function === b.graph.function && a.mode === b.mode;
-}
-
-/** Brings the page up to date, skipping the scenes that are superseded while it works. */
+/** Brings the page up to date, skipping the messages that are superseded while it works. */
 export class Painter {
-  private painted: Painted | undefined;
-  private wanted: Scene | string | undefined;
+  private subject: string | undefined;
+  /** Graphviz's input for what is on the page, and the inputs that it has failed on. */
+  private source: string | undefined;
+  private readonly failures = new Map<string, string>();
+  private newest: ToWebview | undefined;
   private queue = Promise.resolve();
 
   constructor(
     private readonly layout: Layout,
     private readonly viewport: Viewport,
-    private readonly open: (block: Block) => void,
+    private readonly open: (target: Range) => void,
   ) {}
 
-  /** Shows a scene, or a notice in its place. */
-  show(wanted: Scene | string): void {
-    this.wanted = wanted;
+  show(message: ToWebview): void {
+    this.newest = message;
     this.queue = this.queue
       .then(async () => {
-        if (wanted !== this.wanted) return;
-        if (typeof wanted === "string") this.clear(wanted);
-        else await this.paint(wanted);
+        if (message !== this.newest) return;
+        if (message.type === "notice") this.clear(message.text);
+        else await this.paint(message.scene);
       })
       .catch((error: unknown) => {
         this.clear(`The graph cannot be drawn: ${error instanceof Error ? error.message : String(error)}`);
@@ -60,46 +34,34 @@ export class Painter {
   }
 
   private clear(notice: string): void {
-    this.painted = undefined;
+    this.subject = this.source = undefined;
     showNotice(notice);
   }
 
   private async paint(scene: Scene): Promise<void> {
-    const before = this.painted && sameSubject(this.painted.scene, scene) ? this.painted : undefined;
-    const current = blockAt(scene.graph, scene.cursor);
-    const focus = chooseFocus(scene.graph, current, before);
-    const unchanged = before?.scene.graph === scene.graph && before.focus === focus;
-    this.painted = unchanged ? before : await this.draw(scene, focus);
-    if (!before) this.viewport.fitReadably();
-    const element = markCurrent(current === undefined ? undefined : this.painted.view.nodeOf[current]);
+    const isNew = scene.subject !== this.subject;
+    if (isNew) this.failures.clear();
+    const drawing = await this.drawFirstPossible(scene.drawings);
+    this.subject = scene.subject;
+    annotate(scene.function, drawing, this.open);
+    if (isNew) this.viewport.fitReadably();
+    const element = markCurrent(drawing.current);
     if (element) this.viewport.reveal(element);
   }
 
-  private async draw(scene: Scene, focus: number): Promise<Painted> {
-    let failure = "";
-    for (const budget of budgetsFor(scene.graph)) {
-      const view = collapse(scene.graph, focus, budget);
-      const input = diagram(scene.graph, view, scene.mode);
-      const source = JSON.stringify(input);
-      if (source !== this.painted?.source) {
-        const result = await this.layout.run(input);
-        if ("error" in result) {
-          failure = result.error;
-          continue;
-        }
+  private async drawFirstPossible(drawings: Drawing[]): Promise<Drawing> {
+    for (const drawing of drawings) {
+      const source = JSON.stringify(drawing.diagram);
+      if (source === this.source) return drawing;
+      if (this.failures.has(source)) continue;
+      const result = await this.layout.run(drawing.diagram);
+      if ("svg" in result) {
         showDrawing(result.svg);
+        this.source = source;
+        return drawing;
       }
-      annotate(scene.graph, view, this.open);
-      return { scene, view, focus, source };
+      this.failures.set(source, result.error);
     }
-    throw new Error(failure);
+    throw new Error([...this.failures.values()].at(-1));
   }
-}
-
-/** Keeps what is open while the cursor stays in sight, so that the picture holds still. */
-function chooseFocus(graph: FunctionGraph, current: number | undefined, before: Painted | undefined): number {
-  if (before?.scene.graph.blocks.length !== graph.blocks.length) return current ?? 0;
-  if (current === undefined) return before.focus;
-  const { nodes, nodeOf } = before.view;
-  return at(nodes, at(nodeOf, current)).blocks.length === 1 ? before.focus : current;
 }

@@ -1,8 +1,6 @@
-import type { View } from "../src/graph/collapse";
-import { counted, describeNode } from "../src/graph/describe";
 import { nodeName } from "../src/graph/diagram";
-import { at } from "../src/graph/lookup";
-import type { Block, FunctionGraph } from "../src/protocol";
+import type { Drawing } from "../src/graph/scene";
+import type { Range } from "../src/protocol";
 import { elements } from "./elements";
 
 export function showNotice(text: string): void {
@@ -21,27 +19,22 @@ export function showDrawing(svg: string): void {
 }
 
 /** Ties the drawing to the text. An edit can move blocks without changing the drawing. */
-export function annotate(graph: FunctionGraph, view: View, open: (block: Block) => void): void {
-  const hidden = view.nodes.reduce((sum, { blocks }) => sum + (blocks.length > 1 ? blocks.length : 0), 0);
-  elements.function.textContent = graph.function;
-  elements.summary.textContent =
-    counted(graph.blocks.length, "block") + (hidden > 0 ? `, ${hidden.toLocaleString("en")} collapsed` : "");
-
-  view.nodes.forEach((node, index) => {
+export function annotate(name: string, drawing: Drawing, open: (target: Range) => void): void {
+  elements.function.textContent = name;
+  elements.summary.textContent = drawing.summary;
+  drawing.nodes.forEach((node, index) => {
     const element = document.getElementById(nodeName(index));
     const tooltip = element?.querySelector("title");
     if (!element || !tooltip) return;
-    const description = describeNode(graph, node);
-    const first = at(graph.blocks, at(node.blocks, 0));
-    tooltip.textContent = description.tooltip;
+    tooltip.textContent = node.tooltip;
     element.role = "button";
-    element.ariaLabel = description.title;
+    element.ariaLabel = node.title;
     element.tabIndex = 0;
     element.onclick = () => {
-      open(first);
+      open(node.target);
     };
     element.onkeydown = ({ key }) => {
-      if (key === "Enter" || key === " ") open(first);
+      if (key === "Enter" || key === " ") open(node.target);
     };
   });
 }

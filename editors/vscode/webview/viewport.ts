@@ -2,8 +2,8 @@ import { select, type Selection } from "d3-selection";
 import { zoom, zoomIdentity, zoomTransform } from "d3-zoom";
 
 const margin = 16;
-const largestFit = 1.3;
-const smallestReadable = 0.7;
+const largestFit = 1.5;
+const smallestReadable = 0.9;
 
 /** Pans and zooms `drawing` inside `canvas`. */
 export class Viewport {

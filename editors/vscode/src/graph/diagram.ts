@@ -73,7 +73,10 @@ function clusters({ boxes }: ViewBox, prefix: string): Subgraph[] {
       class: box.construct.kind,
       label: box.construct.kind,
       labeljust: "l",
+      // A continue construct has most of its edges at the top.
+      labelloc: box.construct.kind === "continue" ? "b" : "t",
       style: "rounded",
+      fontname,
       fontsize: 9,
       margin: 10,
     },

@@ -1,8 +1,8 @@
-import type { FunctionGraph, Position, Range } from "../protocol";
+import type { Range } from "../protocol";
+import type { Mode } from "./diagram";
+import type { Scene } from "./scene";
 
-export type ToWebview =
-  | { type: "graph"; uri: string; graph: FunctionGraph; cursor: Position }
-  | { type: "cursor"; cursor: Position }
-  | { type: "notice"; text: string };
+export type ToWebview = { type: "scene"; scene: Scene } | { type: "notice"; text: string };
 
-export type FromWebview = { type: "ready" } | { type: "reveal"; range: Range };
+/** The page also sends its mode when it has loaded, to ask for the first scene. */
+export type FromWebview = { type: "mode"; mode: Mode } | { type: "reveal"; range: Range };

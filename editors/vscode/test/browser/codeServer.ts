@@ -12,9 +12,9 @@ export interface CodeServer {
 
 const settings = {
   "workbench.startupEditor": "none",
-  "workbench.colorTheme": "Default Dark Modern",
   "workbench.secondarySideBar.defaultVisibility": "hidden",
   "chat.disableAIFeatures": true,
+  "telemetry.telemetryLevel": "off",
   "editor.minimap.enabled": false,
   "files.autoSave": "off",
   "security.workspace.trust.startupPrompt": "never",

@@ -133,6 +133,20 @@ describe("the packaged extension in VS Code", required, () => {
     await code.blockIs("%spare2", "current");
   });
 
+  test("a changed setting reaches the server", async () => {
+    const hint = page.locator(".view-line", { hasText: /back\sedge/ });
+    await hint.waitFor();
+    await code.run("Open User Settings");
+    await page.locator(".settings-editor .suggest-input-container .monaco-editor.focused").waitFor();
+    await page.keyboard.insertText("@id:spvflow.inlayHints.backEdge");
+    await page.getByRole("checkbox", { name: "spvflow.inlayHints.backEdge" }).uncheck();
+    // The editor saves after a delay, and forgets the change if it is closed first.
+    await page.locator(".setting-item-contents.is-configured").waitFor();
+    await page.keyboard.press("Escape");
+    await page.locator(".settings-editor").waitFor({ state: "hidden" });
+    await hint.waitFor({ state: "detached" });
+  });
+
   test("a function of 15,000 blocks is collapsed, and opens around the cursor", async () => {
     await code.openFile("wide.spvasm");
     await code.graph.getByText(/^15,002 blocks, [\d,]+ collapsed$/).waitFor();
