@@ -55,6 +55,8 @@ int presumption(const Repair& repair, const Flow& before, const Flow& after) {
   int total = old.is_header() && old.is_loop_header() != static_cast<bool>(repair.continue_target) ? 3 : 0;
   if (!repair.continue_target && old.exit == Exit::Conditional && repair.target == before.targets(repair.block)[0])
     total += 2;
+  // A continue target that holds the back edge is hardly the slip.
+  if (old.continue_target && repair.continue_target != old.continue_target && before.branches(old.continue_target, repair.block)) total += 3;
   // A merge block is written after its construct.
   for (size_t i = repair.target.value + 1; i < after.size() && after.innermost(repair.block); ++i)
     if (after.contains(after.innermost(repair.block), BlockId(i))) return total + 2;

@@ -17,13 +17,17 @@ uint32_t Chunker::boundary_before_upcoming() const {
   return static_cast<uint32_t>(line_break + 1);
 }
 
+uint32_t Chunker::preferred_cut() {
+  while (next_cut_ < preferred_cuts_.size() && preferred_cuts_[next_cut_] < std::max(parser_.consumed(), begin_ + 1)) ++next_cut_;
+  return next_cut_ < preferred_cuts_.size() ? preferred_cuts_[next_cut_] : UINT32_MAX;
+}
+
 std::optional<uint32_t> Chunker::cut_before_upcoming() {
   const Lexeme& upcoming = parser_.upcoming();
   if (upcoming.shape >= Shape::Header) return boundary_before_upcoming();
   if (parser_.instructions.empty()) return std::nullopt;
   if (parser_.instructions.back().op == Op::FunctionEnd) return boundary_before_upcoming();
-  while (next_cut_ < preferred_cuts_.size() && preferred_cuts_[next_cut_] < parser_.consumed()) ++next_cut_;
-  const uint32_t preferred = next_cut_ < preferred_cuts_.size() ? preferred_cuts_[next_cut_] : UINT32_MAX;
+  const uint32_t preferred = preferred_cut();
   if (preferred <= upcoming.begin && boundary_before_upcoming() == preferred) return preferred;
   // Running on to a nearby old cut keeps repeated edits from leaving crumbs.
   if (upcoming.begin - begin_ >= chunk_bytes_ && preferred - upcoming.begin >= chunk_bytes_ / 2)
@@ -36,6 +40,7 @@ std::unique_ptr<Chunk> Chunker::next(IdTable& ids) {
   if (starts_module) parser_.skip_header();
   std::optional<uint32_t> cut;
   while (!(cut = cut_before_upcoming())) {
+    if (parser_.parse_plain(ids, std::min(begin_ + chunk_bytes_, preferred_cut())) && (cut = cut_before_upcoming())) break;
     const uint32_t before = parser_.consumed();
     parser_.parse(ids);
     if (parser_.instructions.back().op == Op::Function && parser_.instructions.size() > 1) {

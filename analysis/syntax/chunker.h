@@ -20,7 +20,8 @@ class Chunker {
 
  private:
   uint32_t boundary_before_upcoming() const;
-  std::optional<uint32_t> cut_before_upcoming();
+  uint32_t preferred_cut();
+ std::optional<uint32_t> cut_before_upcoming();
   std::unique_ptr<Chunk> finish(uint32_t end);
 
   std::shared_ptr<const std::string> text_;

@@ -26,9 +26,7 @@ uint32_t hash_of(std::string_view spelling) {
 }  // namespace
 
 bool IdTable::is_valid(std::string_view spelling) {
-  return !spelling.empty() && std::ranges::all_of(spelling, [](char c) {
-    return (c >= 'a' && c <= 'z') || (c >= '0' && c <= '9') || c == '_' || (c >= 'A' && c <= 'Z');
-  });
+  return !spelling.empty() && std::ranges::all_of(spelling, is_id_character);
 }
 
 template <class Matches>
@@ -70,7 +68,11 @@ Id IdTable::intern_new(uint32_t number) {
 }
 
 Id IdTable::intern(std::string_view spelling) {
-  if (const auto number = plain_number(spelling)) return intern(*number);
+  const auto number = plain_number(spelling);
+  return number ? intern(*number) : intern_name(spelling);
+}
+
+Id IdTable::intern_name(std::string_view spelling) {
   const uint32_t hash = hash_of(spelling);
   Slot& slot = slots_[slot_of(spelling, hash)];
   if (slot.id) return slot.id;
@@ -90,7 +92,7 @@ Id IdTable::find(std::string_view spelling) const {
 
 std::string_view IdTable::text_of(Id id) const {
   const uint32_t index = spellings_[id] & ~named;
-  return std::string_view(names_).substr(name_starts_[index], name_starts_[index + 1] - name_starts_[index]);
+  return {names_.data() + name_starts_[index], names_.data() + name_starts_[index + 1]};
 }
 
 std::string IdTable::name(Id id) const {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -8,6 +9,16 @@
 
 namespace spvflow {
 
+inline bool is_id_character(char c) {
+  static constexpr std::array<bool, 256> table = [] {
+    std::array<bool, 256> allowed{};
+    for (size_t i = 0; i < allowed.size(); ++i)
+      allowed[i] = (i >= 'a' && i <= 'z') || (i >= 'A' && i <= 'Z') || (i >= '0' && i <= '9') || i == '_';
+    return allowed;
+  }();
+  return table[static_cast<unsigned char>(c)];
+}
+
 // One module's ids, interned by spelling into dense indices. Spellings are given without the `%`.
 class IdTable {
  public:
@@ -15,7 +26,9 @@ class IdTable {
   Id intern(uint32_t number) {
     return number < by_number_.size() && by_number_[number] ? by_number_[number] : intern_new(number);
   }
-  Id intern(std::string_view spelling);
+  // For a spelling that is no plain number.
+ Id intern_name(std::string_view spelling);
+ Id intern(std::string_view spelling);
   Id find(std::string_view spelling) const;
 
   size_t size() const { return spellings_.size(); }

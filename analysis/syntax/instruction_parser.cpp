@@ -6,6 +6,7 @@
 
 #include "analysis/spelling.h"
 #include "analysis/syntax/literals.h"
+#include "analysis/syntax/plain_lines.h"
 
 namespace spvflow {
 namespace {
@@ -31,7 +32,7 @@ std::string_view what_fits(const OperandSpec& spec) {
 }  // namespace
 
 InstructionParser::InstructionParser(const std::string& text)
-    : text_(text), lexer_(text), current_(lexer_.next()), following_(lexer_.next()) {}
+    : source_(text), text_(text), lexer_(text), current_(lexer_.next()), following_(lexer_.next()) {}
 
 void InstructionParser::take() {
   consumed_ = current_.end;
@@ -98,6 +99,13 @@ void InstructionParser::parse(IdTable& ids) {
     if (consumed_ - opcode.begin > max_instruction_words) check_length(opcode);
   }
   instructions.push_back(instruction_);
+}
+
+bool InstructionParser::parse_plain(IdTable& ids, uint32_t limit) {
+  const PlainRun run = parse_plain_lines(source_, current_.begin, limit, ids, instructions, tokens);
+  horizon_ = std::max(horizon_, run.horizon);
+  if (run.end > 0) resume_at(run.end);
+  return run.end > 0;
 }
 
 void InstructionParser::give_back(uint32_t offset) {

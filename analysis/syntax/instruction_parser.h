@@ -18,6 +18,8 @@ class InstructionParser {
 
   // Appends the next instruction to the vectors below, with offsets into the whole text.
   void parse(IdTable& ids);
+  // Appends as many instructions as parse_plain_lines takes, perhaps none.
+  bool parse_plain(IdTable& ids, uint32_t limit);
   // Undoes the last `parse`, before which `consumed()` was `offset`.
   void give_back(uint32_t offset);
   const Lexeme& upcoming() const { return current_; }
@@ -57,7 +59,8 @@ class InstructionParser {
   void skip_rest();
   void check_length(const Lexeme& opcode);
 
-  std::string_view text_;
+  const std::string& source_;
+ std::string_view text_;
   Lexer lexer_;
   Lexeme current_;
   Lexeme following_;

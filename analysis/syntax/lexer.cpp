@@ -2,8 +2,6 @@
 
 #include <algorithm>
 #include <array>
-#include <bit>
-#include <cstring>
 
 namespace spvflow {
 namespace {
@@ -16,18 +14,6 @@ constexpr std::array<bool, 256> interrupts_word = [] {
 }();
 
 bool ends_word(char c) { return is_blank(c) || c == ';'; }
-
-// Indentation is two fifths of a disassembly, so it is skipped eight bytes at a time.
-const char* skip_indentation(const char* at, const char* end) {
-  if constexpr (std::endian::native == std::endian::little) {
-    for (; end - at >= 8; at += 8) {
-      uint64_t bytes = 0;
-      std::memcpy(&bytes, at, sizeof bytes);
-      if (const uint64_t others = bytes ^ 0x2020202020202020U) return at + std::countr_zero(others) / 8;
-    }
-  }
-  return at;
-}
 
 }  // namespace
 

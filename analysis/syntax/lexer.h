@@ -1,6 +1,8 @@
 #pragma once
 
+#include <bit>
 #include <cstdint>
+#include <cstring>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -12,6 +14,18 @@ inline constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
 inline constexpr uint32_t longest_string = 65535 * 4 * 2;
 
 inline bool is_blank(char c) { return c == ' ' || c == '\t' || c == '\r' || c == '\n'; }
+
+// Indentation is two fifths of a disassembly, so it is skipped eight bytes at a time.
+inline const char* skip_indentation(const char* at, const char* end) {
+  if constexpr (std::endian::native == std::endian::little) {
+    for (; end - at >= 8; at += 8) {
+      uint64_t bytes = 0;
+      std::memcpy(&bytes, at, sizeof bytes);
+      if (const uint64_t others = bytes ^ 0x2020202020202020U) return at + std::countr_zero(others) / 8;
+    }
+  }
+  return at;
+}
 
 struct WordEnd {
   uint32_t end;

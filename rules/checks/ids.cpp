@@ -100,7 +100,7 @@ class IdChecker {
         executes_ = flow_.reachable(block_) && !function_.is_opaque();
       }
       if (inst.op() == Op::TypeForwardPointer) forward_pointers_.insert(inst.id(0));
-      if (const Id result = inst.result(); result && context_.definition(result).contested) check_duplicate(inst);
+      if (const Id result = inst.result(); result && context_.section.module.definition(result).contested) check_duplicate(inst);
       const auto operands = inst.operands();
       for (size_t i = 0; i < operands.size(); ++i) {
         if (!operands[i].is_use()) continue;
@@ -144,7 +144,7 @@ class IdChecker {
     if (definition.op <= Op::PlainText || (as_label && definition.op != Op::Label)) return;
     if (definition.contested && context_.section.module.definitions().all(id)[1].op != Op::RawWords) return;
     const bool in_phi = inst.op() == Op::Phi && use.operand > 0;
-    const bool early = !definition.inst().comes_before(inst) && !in_phi && !may_come_early(inst, id, definition);
+    const bool early = !definition.inst().comes_before(inst) && !in_phi && !may_come_early(use, definition);
     if (&definition.section() != &context_.section && definition.is_local() && block_) {
       report_foreign(use, definition, early);
     } else if (!in_phi && !check_dominance(use, definition) && early) {
@@ -159,13 +159,15 @@ class IdChecker {
     return !is_linkage || inst.operand_span(inst.operands().size() - 1).text() == "Import";
   }
 
-  bool may_come_early(Inst inst, Id id, const Definition& definition) const {
-    if (inst.is(trait::refers_forward) || inst.raw() || forward_pointers_.contains(id)) return true;
+  bool may_come_early(Use use, const Definition& definition) const {
+ const Inst inst = use.inst;
+    if (inst.is(trait::refers_forward) || inst.raw() || forward_pointers_.contains(inst.id(use.operand))) return true;
     if (!inst.is(trait::extended))
       return definition.op == Op::Function || (definition.op == Op::Label && inst.is(trait::control_flow));
-    // The older debug sets name members and functions before they are defined.
+    // In the older debug sets, a function's last operands and a composite's members may come early.
     const ExtendedSet set = set_of(inst);
-    return set.debug_info && !set.non_semantic;
+    const Entry* entry = set.debug_info && !set.non_semantic ? extended_entry(inst, set) : nullptr;
+    return entry && use.operand >= 11 && (entry->name == "DebugFunction" || entry->name == "DebugTypeComposite");
   }
 
   // True if it reported.
@@ -193,7 +195,8 @@ class IdChecker {
             rule::image_crosses_blocks, use.span(),
             "{} is loaded in {} and used in {}; the specification wants it loaded where it is used, though spirv-val lets this through",
             context_.name(id), context_.name(definition.block), context_.name(block_))
-        .note_definition(id, "loaded here");
+        .note_definition(id, "loaded here")
+        .fix([id, use](Fixer& fixer) { offer_load_at_use(fixer, id, use); });
   }
 
   void report_foreign(Use use, const Definition& definition, bool early) {

@@ -7,6 +7,7 @@
 #include "rules/checks/checks.h"
 #include "rules/fixes/blocks.h"
 #include "rules/fixes/edges.h"
+#include "rules/fixes/removal.h"
 #include "rules/rules.h"
 
 namespace spvflow {
@@ -193,7 +194,7 @@ class Wording {
     return {
         &rule::bad_continue_target, declared(repair.block, 1),
         fmt::format(
-            "{} cannot be the continue target of {}: that is the block which every repeat passes and from which only the back edge follows, here {}",
+            "{} cannot be the continue target of {}: every repeat must pass that block and go on to the back edge, as it does at {}",
             name(node.continue_target), whole(repair.block), name(repair.continue_target))};
   }
 
@@ -202,13 +203,14 @@ class Wording {
     const Inst terminator = function_.block(repair.block).terminator;
     const Span span = terminator.operand_span(target_operand(terminator, repair.slot));
     const BlockId wrong = flow_.targets(repair.block)[repair.slot];
+    const std::string instead = fmt::format("; branch to {} instead", name(repair.target));
+    const Violation& first = diagnosis.violations[0];
+    if (first.kind == Breach::BackEdgeToNonLoop && flow_.node(repair.target).is_loop_header() && repair.target < wrong)
+      return {&rule::back_edge_to_non_loop, span, fmt::format("this branch goes back to {}, which is not the loop's header{}", name(wrong), instead)};
     for (const Violation& violation : diagnosis.violations) {
       const Statement shown = state(violation);
-      if (shown.span.chunk == span.chunk && shown.span.begin == span.begin)
-        return {shown.rule, span, shown.message + fmt::format("; branch to {} instead", name(repair.target))};
+      if (shown.span.chunk == span.chunk && shown.span.begin == span.begin) return {shown.rule, span, shown.message + instead};
     }
-    const Violation& first = diagnosis.violations[0];
-    const std::string instead = fmt::format("; branch to {} instead", name(repair.target));
     if (first.kind == Breach::NoBackEdge)
       return {
           &rule::missing_back_edge, span,
@@ -274,11 +276,18 @@ void add_counterpart(Finding& finding, const Function& function, const Violation
   }
 }
 
-void report_diagnosis(Context& context, const Diagnosis& diagnosis) {
+bool is_dead_cycle(const Flow& flow, const Violation& violation) {
+  return violation.kind == Breach::BackEdgeToNonLoop && !flow.reachable(violation.other);
+}
+
+void report_diagnosis(Context& context, Diagnosis& diagnosis) {
   constexpr size_t most_symptoms = 4;
   const Function& function = context.function;
   const Wording wording(function);
   const Violation& first = diagnosis.violations[0];
+  // A cycle in dead code is better deleted than given new blocks.
+  if (is_dead_cycle(context.flow, first))
+    std::erase_if(diagnosis.repairs, [](const Repair& repair) { return repair.kind == Repair::Kind::FreshMerge; });
   const Statement cause = diagnosis.repairs.empty() ? wording.state(first) : wording.blame(diagnosis);
   Finding& finding = context.report(*cause.rule, cause.span, "{}", cause.message);
   if (!diagnosis.repairs.empty()) add_evidence(finding, function, diagnosis.repairs[0]);
@@ -288,13 +297,14 @@ void report_diagnosis(Context& context, const Diagnosis& diagnosis) {
   };
   for (const Violation& violation :
        std::span(diagnosis.violations).first(std::min(diagnosis.violations.size(), most_symptoms)))
-    if (Statement symptom = wording.state(violation); !is_shown(symptom.span))
+    if (const Statement symptom = wording.state(violation); !is_shown(symptom.span) && symptom.rule != cause.rule)
       finding.note(symptom.span, "as it stands, " + symptom.message);
   if (diagnosis.repairs.empty() || finding.notes.empty()) add_counterpart(finding, function, first);
 
   finding.fix([repairs = diagnosis.repairs, first](Fixer& fixer) {
     for (const Repair& repair : repairs) offer_repair(fixer, repair);
-    if (first.kind == Breach::CaseOrder) offer_case_order(fixer, first.header);
+    if (is_dead_cycle(fixer.function().flow(), first)) offer_dead_code_removal(fixer, {first.other});
+ if (first.kind == Breach::CaseOrder) offer_case_order(fixer, first.header);
     if (first.kind == Breach::BranchToEntry) offer_block_before_first(fixer);
   });
 }
@@ -307,8 +317,7 @@ void check_structure(Context& context) {
   if (violations.empty()) return;
   context.structure_holds = false;
   std::optional<Graph> mended;
-  for (const Diagnosis& diagnosis :
-       diagnose(context.flow, context.facts.shader, std::move(violations), phi_edges(context.function))) {
+  for (Diagnosis& diagnosis : diagnose(context.flow, context.facts.shader, std::move(violations), phi_edges(context.function))) {
     report_diagnosis(context, diagnosis);
     if (diagnosis.repairs.empty()) continue;
     const Repair& repair = diagnosis.repairs[0];

@@ -94,6 +94,13 @@ void offer_move_below_definitions(Fixer& fixer, BlockId block) {
       .move_after(function.last(anchor), function.block(block).label, function.last(block));
 }
 
+void offer_load_at_use(Fixer& fixer, Id value, const Use& use) {
+  const Function& function = fixer.function();
+  const Inst load = fixer.module().definition(value).inst();
+  fixer.offer(fmt::format("Load {} in {}", function.name(value), function.name(function.block_of(use.inst))), Safety::Unsafe)
+      .move_after(function.section().previous(use.inst), load, load);
+}
+
 void offer_case_order(Fixer& fixer, BlockId header) {
   const Function& function = fixer.function();
   const Flow& flow = function.flow();

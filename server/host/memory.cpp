@@ -1,9 +1,12 @@
 #include "server/host/memory.h"
 
+#include <climits>
 #include <cstdlib>
+#include <memory>
 
 #ifdef __GLIBC__
 #include <malloc.h>
+#include <sys/mman.h>
 #endif
 
 namespace spvflow {
@@ -11,6 +14,20 @@ namespace spvflow {
 void release_free_memory() {
 #ifdef __GLIBC__
   ::malloc_trim(0);
+#endif
+}
+
+void expect_allocations([[maybe_unused]] size_t bytes) {
+#ifdef __GLIBC__
+  constexpr size_t huge_page = size_t{2} << 20;
+  if (bytes < 2 * huge_page) return;
+  // The heap grows by this much and keeps it, so that later allocations come from the pages advised here.
+  ::mallopt(M_MMAP_MAX, 0);
+  ::mallopt(M_TRIM_THRESHOLD, INT_MAX);
+  void* const block = std::malloc(bytes);
+  void* aligned = block;
+  if (block && std::align(huge_page, huge_page, aligned, bytes)) ::madvise(aligned, bytes, MADV_HUGEPAGE);
+  std::free(block);
 #endif
 }
 

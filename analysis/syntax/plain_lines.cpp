@@ -1,0 +1,150 @@
+#include "analysis/syntax/plain_lines.h"
+
+
+
+#include "analysis/grammar/operand_cursor.h"
+#include "analysis/syntax/lexer.h"
+
+namespace spvflow {
+namespace {
+
+bool is_digit(char c) { return c >= '0' && c <= '9'; }
+
+// Every loop here stops at the text's terminating NUL.
+class PlainLines {
+ public:
+  PlainLines(const std::string& text, IdTable& ids, std::vector<Token>& tokens)
+      : text_(text.data()), end_(text_ + text.size()), ids_(ids), tokens_(tokens) {}
+
+  PlainRun run(uint32_t begin, uint32_t limit, std::vector<Instruction>& instructions) {
+    at_ = text_ + begin;
+    uint32_t taken_end = 0;
+    size_t taken_tokens = tokens_.size();
+    Instruction current{};
+    // An instruction is known to have ended only once the next is seen to start.
+    for (bool started = read_head(current); started && current.opcode_offset < limit;) {
+      if (!read_rest(current)) break;
+      const uint32_t current_end = offset();
+      const size_t current_tokens = tokens_.size();
+      Instruction following{};
+      if (!skip_to_next_line() || !read_head(following)) break;
+      instructions.push_back(current);
+      taken_end = current_end;
+      taken_tokens = current_tokens;
+      current = following;
+    }
+    tokens_.resize(taken_tokens);
+    return {taken_end, offset() + 4};
+  }
+
+ private:
+  uint32_t offset() const { return static_cast<uint32_t>(at_ - text_); }
+  bool at_word_end() const { return *at_ == ' ' || *at_ == '\n' || *at_ == '\r'; }
+
+  std::string_view read_word() {
+    const char* const start = at_;
+    const char* at = start;
+    while (is_id_character(*at)) ++at;
+    at_ = at;
+    return {start, at};
+  }
+
+  // Nine digits cannot overflow, and a leading zero would mean octal, or another id.
+  std::optional<uint32_t> read_number() {
+    const char* const start = at_;
+    const char* at = start;
+    uint32_t number = 0;
+    for (; is_digit(*at); ++at) number = number * 10 + static_cast<uint32_t>(*at - '0');
+    at_ = at;
+    if (at == start || at - start > 9 || (*start == '0' && at - start > 1) || !at_word_end()) return std::nullopt;
+    return number;
+  }
+
+  bool read_id(TokenKind kind) {
+    const uint32_t start = offset();
+    Id id;
+    if (is_digit(*++at_)) {
+      const std::optional<uint32_t> number = read_number();
+      if (!number) return false;
+      id = ids_.intern(*number);
+    } else {
+      const std::string_view name = read_word();
+      if (name.empty() || !at_word_end()) return false;
+      id = ids_.intern_name(name);
+    }
+    tokens_.emplace_back(start, kind, id.value);
+    return true;
+  }
+
+  bool at_opcode() const { return at_[0] == 'O' && at_[1] == 'p' && at_[2] >= 'A' && at_[2] <= 'Z'; }
+
+  bool read_head(Instruction& instruction) {
+    instruction.first_token = static_cast<uint32_t>(tokens_.size());
+    if (*at_ == '%') {
+      if (!read_id(TokenKind::Result) || at_[0] != ' ' || at_[1] != '=' || at_[2] != ' ') return false;
+      for (at_ += 3; *at_ == ' ';) ++at_;
+      instruction.has_result = true;
+    }
+    instruction.opcode_offset = offset();
+    return at_opcode();
+  }
+
+  bool read_rest(Instruction& instruction) {
+    const Op op = instruction.op = grammar::find_opcode(read_word());
+    if (op == Op::Unrecognized || op == Op::Function || op == Op::FunctionEnd || !at_word_end() ||
+        has(op, trait::has_result) != instruction.has_result)
+      return false;
+    OperandCursor cursor(grammar::opcode(op).operands);
+    while (at_[0] == ' ' && at_[1] > ' ' && at_[1] != ';') {
+      ++at_;
+      if (!cursor.expected() || !read_operand(cursor)) return false;
+    }
+    constexpr uint32_t surely_short_enough = 65535;
+    return !cursor.needs_more() && offset() - instruction.opcode_offset < surely_short_enough;
+  }
+
+  bool read_operand(OperandCursor& cursor) {
+    const Category category = cursor.expected()->category;
+    if (category <= Category::Id) {
+      cursor.advance();
+      return *at_ == '%' && read_id(category == Category::Id ? TokenKind::Id : TokenKind::Type);
+    }
+    const uint32_t start = offset();
+    if (category == Category::Integer || category == Category::TypedNumber) {
+      const std::optional<uint32_t> number = read_number();
+      cursor.advance();
+      tokens_.emplace_back(start, TokenKind::Number, category == Category::Integer ? number.value_or(0) : 0);
+      return number.has_value();
+    }
+    if (category < Category::Value || at_opcode()) return false;
+    const OperandCursor::Named named = cursor.take_name(read_word());
+    tokens_.emplace_back(start, TokenKind::Enumerant, named.value);
+    return named.known && at_word_end();
+  }
+
+  bool skip_to_next_line() {
+    while (*at_ == ' ' || *at_ == '\r') ++at_;
+    // A trailing comment that speaks to no tool, as `spirv-dis --offsets` writes.
+    if (at_[0] == ';' && at_[1] == ' ' && is_id_character(at_[2]) && at_[2] != 's')
+      while (*at_ != '\n' && *at_ != '\0') ++at_;
+    if (*at_ != '\n') return false;
+    at_ = skip_indentation(at_ + 1, end_);
+    while (is_blank(*at_)) ++at_;
+    return true;
+  }
+
+  const char* const text_;
+  const char* const end_;
+  const char* at_ = nullptr;
+  IdTable& ids_;
+  std::vector<Token>& tokens_;
+};
+
+}  // namespace
+
+PlainRun parse_plain_lines(const std::string& text, uint32_t begin, uint32_t limit, IdTable& ids,
+                           std::vector<Instruction>& instructions, std::vector<Token>& tokens) {
+  return PlainLines(text, ids, tokens).run(begin, limit, instructions);
+}
+
+}  // namespace spvflow

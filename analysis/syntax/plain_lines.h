@@ -1,0 +1,19 @@
+#pragma once
+
+#include "analysis/syntax/chunk.h"
+#include "analysis/syntax/id_table.h"
+
+namespace spvflow {
+
+struct PlainRun {
+  uint32_t end;      // of the last instruction taken; 0 if none was
+  uint32_t horizon;  // no byte at or past this offset was looked at
+};
+
+// The quick way through generated code: appends the run of instructions from `begin` that stand one to a line and have
+// nothing unusual, and that start before `limit`. The result is just what InstructionParser would make of them. It
+// stops short of any doubt, of strings, and of a function's start or end.
+PlainRun parse_plain_lines(const std::string& text, uint32_t begin, uint32_t limit, IdTable& ids,
+                           std::vector<Instruction>& instructions, std::vector<Token>& tokens);
+
+}  // namespace spvflow
