@@ -1,0 +1,38 @@
+file(GLOB support_sources CONFIGURE_DEPENDS support/*.cpp)
+add_library(test_support STATIC ${support_sources} fuzz/targets.cpp)
+target_link_libraries(test_support PUBLIC lsp)
+target_compile_definitions(test_support PUBLIC
+  SPVFLOW_PROGRAM="$<TARGET_FILE:spvflow>" SPVFLOW_SOURCE="${PROJECT_SOURCE_DIR}")
+# Tests spend their time in the code under test, so optimising their own would only lengthen the build.
+target_compile_options(test_support PUBLIC -O0)
+
+file(GLOB unit_sources CONFIGURE_DEPENDS unit/*.cpp)
+add_executable(spvflow_tests ${unit_sources})
+set_source_files_properties(unit/main.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+target_link_libraries(spvflow_tests PRIVATE test_support doctest::doctest)
+add_dependencies(spvflow_tests spvflow)
+
+add_executable(spvflow_bench bench/bench.cpp)
+target_link_libraries(spvflow_bench PRIVATE test_support)
+
+if(SPVFLOW_FUZZ)
+  add_executable(spvflow_fuzz fuzz/main.cpp)
+  target_link_options(spvflow_fuzz PRIVATE -fsanitize=fuzzer)
+else()
+  add_library(spvflow_fuzz OBJECT EXCLUDE_FROM_ALL fuzz/main.cpp) # so that the linter sees it
+endif()
+target_link_libraries(spvflow_fuzz PRIVATE test_support)
+
+# A test that lacks an optional tool exits with 77, or under CI=true fails.
+foreach(source IN LISTS unit_sources)
+  cmake_path(GET source STEM suite)
+  if(NOT suite STREQUAL "main")
+    add_test(NAME ${suite} COMMAND spvflow_tests "--source-file=*/${suite}.cpp")
+    set_tests_properties(${suite} PROPERTIES LABELS doctest SKIP_RETURN_CODE 77 TIMEOUT 900)
+  endif()
+endforeach()
+foreach(script pre-commit vscode neovim packages sarif)
+  add_test(NAME ${script} COMMAND bash "${CMAKE_CURRENT_SOURCE_DIR}/scripts/${script}.sh" "${PROJECT_BINARY_DIR}")
+  set_tests_properties(${script} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 900)
+endforeach()
+set_tests_properties(vscode PROPERTIES RUN_SERIAL ON)

@@ -56,7 +56,9 @@ int presumption(const Repair& repair, const Flow& before, const Flow& after) {
   if (!repair.continue_target && old.exit == Exit::Conditional && repair.target == before.targets(repair.block)[0])
     total += 2;
   // A continue target that holds the back edge is hardly the slip.
-  if (old.continue_target && repair.continue_target != old.continue_target && before.branches(old.continue_target, repair.block)) total += 3;
+  if (old.continue_target && repair.continue_target != old.continue_target &&
+      before.branches(old.continue_target, repair.block))
+    total += 3;
   // A merge block is written after its construct.
   for (size_t i = repair.target.value + 1; i < after.size() && after.innermost(repair.block); ++i)
     if (after.contains(after.innermost(repair.block), BlockId(i))) return total + 2;

@@ -15,7 +15,8 @@ std::string describe_header(const Function& function, BlockId header) {
 
 std::string describe_construct(const Function& function, ConstructId id) {
   const Construct& construct = function.flow().construct(id);
-  return fmt::format("{}{} {}", name_of(construct.kind), construct.kind == ConstructKind::Continue ? " construct" : "", function.name(construct.first));
+  return fmt::format("{}{} {}", name_of(construct.kind), construct.kind == ConstructKind::Continue ? " construct" : "",
+                     function.name(construct.first));
 }
 
 std::vector<std::string> describe_roles(const Function& function, BlockId block) {

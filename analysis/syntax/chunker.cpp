@@ -18,7 +18,8 @@ uint32_t Chunker::boundary_before_upcoming() const {
 }
 
 uint32_t Chunker::preferred_cut() {
-  while (next_cut_ < preferred_cuts_.size() && preferred_cuts_[next_cut_] < std::max(parser_.consumed(), begin_ + 1)) ++next_cut_;
+  while (next_cut_ < preferred_cuts_.size() && preferred_cuts_[next_cut_] < std::max(parser_.consumed(), begin_ + 1))
+    ++next_cut_;
   return next_cut_ < preferred_cuts_.size() ? preferred_cuts_[next_cut_] : UINT32_MAX;
 }
 
@@ -40,7 +41,8 @@ std::unique_ptr<Chunk> Chunker::next(IdTable& ids) {
   if (starts_module) parser_.skip_header();
   std::optional<uint32_t> cut;
   while (!(cut = cut_before_upcoming())) {
-    if (parser_.parse_plain(ids, std::min(begin_ + chunk_bytes_, preferred_cut())) && (cut = cut_before_upcoming())) break;
+    if (parser_.parse_plain(ids, std::min(begin_ + chunk_bytes_, preferred_cut())) && (cut = cut_before_upcoming()))
+      break;
     const uint32_t before = parser_.consumed();
     parser_.parse(ids);
     if (parser_.instructions.back().op == Op::Function && parser_.instructions.size() > 1) {

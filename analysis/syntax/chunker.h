@@ -21,7 +21,7 @@ class Chunker {
  private:
   uint32_t boundary_before_upcoming() const;
   uint32_t preferred_cut();
- std::optional<uint32_t> cut_before_upcoming();
+  std::optional<uint32_t> cut_before_upcoming();
   std::unique_ptr<Chunk> finish(uint32_t end);
 
   std::shared_ptr<const std::string> text_;

@@ -27,8 +27,8 @@ class IdTable {
     return number < by_number_.size() && by_number_[number] ? by_number_[number] : intern_new(number);
   }
   // For a spelling that is no plain number.
- Id intern_name(std::string_view spelling);
- Id intern(std::string_view spelling);
+  Id intern_name(std::string_view spelling);
+  Id intern(std::string_view spelling);
   Id find(std::string_view spelling) const;
 
   size_t size() const { return spellings_.size(); }

@@ -60,7 +60,7 @@ class InstructionParser {
   void check_length(const Lexeme& opcode);
 
   const std::string& source_;
- std::string_view text_;
+  std::string_view text_;
   Lexer lexer_;
   Lexeme current_;
   Lexeme following_;

@@ -1,7 +1,5 @@
 #include "analysis/syntax/plain_lines.h"
 
-
-
 #include "analysis/grammar/operand_cursor.h"
 #include "analysis/syntax/lexer.h"
 

@@ -100,7 +100,8 @@ class IdChecker {
         executes_ = flow_.reachable(block_) && !function_.is_opaque();
       }
       if (inst.op() == Op::TypeForwardPointer) forward_pointers_.insert(inst.id(0));
-      if (const Id result = inst.result(); result && context_.section.module.definition(result).contested) check_duplicate(inst);
+      if (const Id result = inst.result(); result && context_.section.module.definition(result).contested)
+        check_duplicate(inst);
       const auto operands = inst.operands();
       for (size_t i = 0; i < operands.size(); ++i) {
         if (!operands[i].is_use()) continue;
@@ -160,7 +161,7 @@ class IdChecker {
   }
 
   bool may_come_early(Use use, const Definition& definition) const {
- const Inst inst = use.inst;
+    const Inst inst = use.inst;
     if (inst.is(trait::refers_forward) || inst.raw() || forward_pointers_.contains(inst.id(use.operand))) return true;
     if (!inst.is(trait::extended))
       return definition.op == Op::Function || (definition.op == Op::Label && inst.is(trait::control_flow));

@@ -206,10 +206,12 @@ class Wording {
     const std::string instead = fmt::format("; branch to {} instead", name(repair.target));
     const Violation& first = diagnosis.violations[0];
     if (first.kind == Breach::BackEdgeToNonLoop && flow_.node(repair.target).is_loop_header() && repair.target < wrong)
-      return {&rule::back_edge_to_non_loop, span, fmt::format("this branch goes back to {}, which is not the loop's header{}", name(wrong), instead)};
+      return {&rule::back_edge_to_non_loop, span,
+              fmt::format("this branch goes back to {}, which is not the loop's header{}", name(wrong), instead)};
     for (const Violation& violation : diagnosis.violations) {
       const Statement shown = state(violation);
-      if (shown.span.chunk == span.chunk && shown.span.begin == span.begin) return {shown.rule, span, shown.message + instead};
+      if (shown.span.chunk == span.chunk && shown.span.begin == span.begin)
+        return {shown.rule, span, shown.message + instead};
     }
     if (first.kind == Breach::NoBackEdge)
       return {
@@ -304,7 +306,7 @@ void report_diagnosis(Context& context, Diagnosis& diagnosis) {
   finding.fix([repairs = diagnosis.repairs, first](Fixer& fixer) {
     for (const Repair& repair : repairs) offer_repair(fixer, repair);
     if (is_dead_cycle(fixer.function().flow(), first)) offer_dead_code_removal(fixer, {first.other});
- if (first.kind == Breach::CaseOrder) offer_case_order(fixer, first.header);
+    if (first.kind == Breach::CaseOrder) offer_case_order(fixer, first.header);
     if (first.kind == Breach::BranchToEntry) offer_block_before_first(fixer);
   });
 }
@@ -317,7 +319,8 @@ void check_structure(Context& context) {
   if (violations.empty()) return;
   context.structure_holds = false;
   std::optional<Graph> mended;
-  for (Diagnosis& diagnosis : diagnose(context.flow, context.facts.shader, std::move(violations), phi_edges(context.function))) {
+  for (Diagnosis& diagnosis :
+       diagnose(context.flow, context.facts.shader, std::move(violations), phi_edges(context.function))) {
     report_diagnosis(context, diagnosis);
     if (diagnosis.repairs.empty()) continue;
     const Repair& repair = diagnosis.repairs[0];

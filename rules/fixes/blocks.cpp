@@ -97,7 +97,9 @@ void offer_move_below_definitions(Fixer& fixer, BlockId block) {
 void offer_load_at_use(Fixer& fixer, Id value, const Use& use) {
   const Function& function = fixer.function();
   const Inst load = fixer.module().definition(value).inst();
-  fixer.offer(fmt::format("Load {} in {}", function.name(value), function.name(function.block_of(use.inst))), Safety::Unsafe)
+  fixer
+      .offer(fmt::format("Load {} in {}", function.name(value), function.name(function.block_of(use.inst))),
+             Safety::Unsafe)
       .move_after(function.section().previous(use.inst), load, load);
 }
 

@@ -59,7 +59,8 @@ class Check {
   Outcome check(const Input& input) const {
     Outcome outcome;
     std::error_code no_size;
-    if (const uintmax_t size = std::filesystem::file_size(input.path, no_size); size <= max_document_size) expect_allocations(4 * size);
+    if (const uintmax_t size = std::filesystem::file_size(input.path, no_size); size <= max_document_size)
+      expect_allocations(4 * size);
     std::string text = read_file(input.path);
     const Settings settings = input.configuration->settings(options_.target_environment);
     const bool writes = options_.fix && !options_.diff;

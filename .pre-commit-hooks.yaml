@@ -1,0 +1,29 @@
+# pre-commit hides a passing hook's output, so these fail on warnings too.
+- id: spvflow
+  name: spvflow
+  description: Lint SPIR-V assembly.
+  entry: spvflow check --fail-on warning
+  language: python
+  files: '\.spvasm$'
+  require_serial: true
+- id: spvflow-fix
+  name: spvflow --fix
+  description: Apply safe fixes to SPIR-V assembly, and lint what remains.
+  entry: spvflow check --fix --fail-on warning
+  language: python
+  files: '\.spvasm$'
+  require_serial: true
+- id: spvflow-fmt
+  name: spvflow fmt
+  description: Align SPIR-V assembly as spirv-dis does.
+  entry: spvflow fmt
+  language: python
+  files: '\.spvasm$'
+  require_serial: true
+- id: spvflow-system
+  name: spvflow
+  description: Lint SPIR-V assembly with the spvflow on PATH.
+  entry: spvflow check --fail-on warning
+  language: system
+  files: '\.spvasm$'
+  require_serial: true

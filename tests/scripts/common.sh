@@ -1,0 +1,30 @@
+# shellcheck shell=bash
+# Sourced by each test, whose argument is the build folder. Leaves it in an empty folder, with spvflow on PATH.
+set -euo pipefail
+
+source_folder=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
+build_folder=$1
+export example=$source_folder/examples/dead-after-break.spvasm
+scratch=$(mktemp -d)
+trap 'rm -rf "$scratch"' EXIT
+cd "$scratch"
+PATH=$build_folder:$PATH
+
+skip() {
+  echo "This test needs $1."
+  [[ ${CI:-} == true ]] && exit 1
+  exit 77
+}
+
+need() {
+  for program in "$@"; do command -v "$program" >/dev/null || skip "$program"; done
+}
+
+# refused TEXT COMMAND...: the command fails, and says TEXT.
+refused() {
+  local output
+  if output=$("${@:2}" 2>&1) || [[ $output != *"$1"* ]]; then
+    printf '%s\nshould have failed, saying "%s":\n%s\n' "${*:2}" "$1" "$output"
+    exit 1
+  fi
+}

@@ -1,0 +1,13 @@
+#!/usr/bin/env bash
+# Each way of installing gives a program that runs by itself.
+source "$(dirname "$0")/common.sh"
+need cpack dpkg-deb file
+cmake --install "$build_folder" --prefix installed >/dev/null
+cpack --config "$build_folder/CPackConfig.cmake" -B made
+dpkg-deb --extract made/*.deb deb
+mkdir archive
+tar -xf made/*.tar.gz -C archive --strip-components 1
+for prefix in installed deb/usr archive; do
+  mv "$prefix/bin/spvflow" alone
+  refused dead-after-break env -i ./alone check --fail-on warning "$prefix/share/doc/spvflow/examples"
+done

@@ -1,0 +1,11 @@
+#!/usr/bin/env bash
+# The extension's own tests; then its .vsix is installed in code-server and driven in Chromium.
+source "$(dirname "$0")/common.sh"
+cd "$source_folder/editors/vscode"
+[[ -d node_modules ]] || skip "Node.js 20, and npm ci in editors/vscode"
+export SPVFLOW=$build_folder/spvflow VSIX=$scratch/spvflow.vsix
+npm test
+npm run package
+need chromium
+[[ -d ${EDITOR_TOOLS:-}/share/code-server ]] || skip "conda-forge's code-server under EDITOR_TOOLS"
+npm run test:browser

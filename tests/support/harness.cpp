@@ -1,0 +1,120 @@
+#include "tests/support/harness.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <fstream>
+
+#include "server/host/files.h"
+#include "tests/support/generator.h"
+
+namespace spvflow::testing {
+
+Folder::Folder() {
+  std::string pattern = (std::filesystem::temp_directory_path() / "spvflow-test-XXXXXX").string();
+  if (!::mkdtemp(pattern.data())) fail_with_errno("mkdtemp");
+  path = pattern;
+}
+
+Folder::~Folder() {
+  std::error_code ignored;
+  std::filesystem::remove_all(path, ignored);
+}
+
+std::string Folder::write(const std::string& name, std::string_view contents) const {
+  std::filesystem::create_directories((path / name).parent_path());
+  std::ofstream(path / name, std::ios::binary) << contents;
+  return (path / name).string();
+}
+
+Finished run_tool(const std::vector<std::string>& command, std::string_view input) {
+  return run_program(command, input, std::chrono::minutes(10));
+}
+
+Finished spvflow(std::vector<std::string> arguments, std::string_view input) {
+  arguments.insert(arguments.begin(), SPVFLOW_PROGRAM);
+  return run_tool(arguments, input);
+}
+
+bool grammar_is_current() { return grammar::find_opcode("OpAbortKHR") != Op::Unrecognized; }
+
+void require_current_tools() {
+  const bool found =
+      !find_program("spirv-as").empty() && !find_program("spirv-val").empty() && !find_program("spirv-dis").empty();
+  const std::string version = found ? run_tool({"spirv-val", "--version"}).output : "";
+  if (const size_t year = version.find("20");
+      year != std::string::npos && version.substr(year, 4) >= "2026" && grammar_is_current())
+    return;
+  fmt::print("This test needs SPIRV-Tools on PATH, and SPIRV-Headers, of 2026 or later.\n");
+  const char* ci = std::getenv("CI");
+  std::exit(ci && std::string_view(ci) == "true" ? 1 : 77);
+}
+
+std::string complaint_of_tools(const std::string& module) {
+  constexpr std::string_view field = "; Version: ";
+  const size_t at = module.find(field);
+  const std::string environment = "spv" + (at == std::string::npos ? "1.5" : module.substr(at + field.size(), 3));
+  const Finished assembled = run_tool({"spirv-as", "--target-env", environment, "-o", "-", "-"}, module);
+  if (assembled.status != 0) return "spirv-as: " + assembled.errors;
+  const Finished checked = run_tool({"spirv-val", "--target-env", environment, "-"}, assembled.output);
+  return checked.status == 0 ? "" : "spirv-val: " + checked.errors + checked.output;
+}
+
+std::string rendered(Linter& linter) {
+  const ChunkedText& text = linter.document().text();
+  Locator locator(text, Encoding::CodePoints);
+  const auto place = [&](Range range) {
+    const Position start = locator.position(range.begin);
+    const Position end = locator.position(range.end);
+    return fmt::format("{}:{}-{}:{}", start.line + 1, start.column + 1, end.line + 1, end.column + 1);
+  };
+  std::string lines;
+  for (const Diagnostic& diagnostic : linter.diagnostics()) {
+    lines += fmt::format("{} {}[{}] {}\n", place(diagnostic.range), name_of(diagnostic.severity),
+                         diagnostic.rule().name, diagnostic.message());
+    for (const Related& note : diagnostic.related(text))
+      lines += fmt::format("  {} {}\n", place(note.range), note.message);
+  }
+  return lines;
+}
+
+std::string findings_in(const std::string& text, uint32_t chunk_bytes) {
+  const Document document(text, chunk_bytes);
+  Linter linter(document, {});
+  return rendered(linter);
+}
+
+std::string rules_in(const std::string& text, Severity least) {
+  const Document document(text);
+  Linter linter(document, {});
+  std::vector<std::string_view> names;
+  for (const Diagnostic& diagnostic : linter.diagnostics())
+    if (diagnostic.severity >= least) names.push_back(diagnostic.rule().name);
+  return fmt::format("{}", fmt::join(names, " "));
+}
+
+size_t knob(const char* name, size_t usual) {
+  const char* value = std::getenv(name);
+  return value ? std::stoul(value) : usual;
+}
+
+std::vector<Fixture> fixtures() {
+  std::vector<Fixture> all;
+  for (const auto& entry : std::filesystem::directory_iterator(SPVFLOW_SOURCE "/tests/fixtures")) {
+    if (entry.path().extension() != ".spvasm") continue;
+    std::vector<std::string> lines = split(read_file(entry.path()), '\n');
+    lines.erase(std::ranges::find_if(lines, [](const std::string& line) { return line.starts_with("; === "); }),
+                lines.end());
+    std::erase_if(lines, [](const std::string& line) {
+      const size_t mark = line.find_first_not_of("; ");
+      return line.starts_with(';') && mark != std::string::npos && (line[mark] == '^' || line[mark] == '-');
+    });
+    const std::string example = fmt::format("{}", fmt::join(lines, "\n"));
+    if (grammar_is_current() || example.find("KHR") == std::string::npos)
+      all.push_back({entry.path(), example, example_module(example)});
+  }
+  std::ranges::sort(all, {}, &Fixture::path);
+  return all;
+}
+
+}  // namespace spvflow::testing

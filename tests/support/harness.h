@@ -1,0 +1,49 @@
+#pragma once
+
+#include "rules/linter.h"
+#include "server/host/process.h"
+
+namespace spvflow::testing {
+
+// A folder that goes, with all in it, when the test ends.
+class Folder {
+ public:
+  Folder();
+  Folder(const Folder&) = delete;
+  Folder& operator=(const Folder&) = delete;
+  ~Folder();
+
+  // Returns the file's whole path.
+  std::string write(const std::string& name, std::string_view contents) const;
+
+  std::filesystem::path path;
+};
+
+Finished spvflow(std::vector<std::string> arguments, std::string_view input = "");
+Finished run_tool(const std::vector<std::string>& command, std::string_view input = "");
+
+// Ends the test program, as skipped or under CI=true as failed, unless SPIRV-Tools and the grammar are of 2026 or
+// later.
+void require_current_tools();
+bool grammar_is_current();
+// What spirv-as or spirv-val says against the module; empty if both accept it.
+std::string complaint_of_tools(const std::string& module);
+
+// One line for each: "3:10-3:14 error[rule] message", and then its notes.
+std::string rendered(Linter& linter);
+std::string findings_in(const std::string& text, uint32_t chunk_bytes = Document::usual_chunk_bytes);
+// The rules of the findings of at least this severity, separated by spaces.
+std::string rules_in(const std::string& text, Severity least = Severity::Error);
+
+// A number from the environment, for longer runs by hand.
+size_t knob(const char* name, size_t usual);
+
+struct Fixture {
+  std::filesystem::path path;
+  std::string example;  // the file without its annotations and fixes
+  std::string module;
+};
+// Those that the built-in grammar can read.
+std::vector<Fixture> fixtures();
+
+}  // namespace spvflow::testing

@@ -1,0 +1,78 @@
+// A fixture is an example, as in the rule reference, with each finding marked below its line and then the result of
+// each fix. SPVFLOW_UPDATE=1 writes the marks and results anew.
+
+#include <fstream>
+#include <set>
+
+#include "rules/fixes/proving.h"
+#include "tests/unit/testing.h"
+
+namespace spvflow::testing {
+namespace {
+
+std::string annotated(const Fixture& fixture) {
+  const Document document(fixture.module);
+  Linter linter(document, {});
+  const ChunkedText& text = document.text();
+  const uint32_t first_line = text.line_at(static_cast<uint32_t>(fixture.module.rfind(fixture.example)));
+  std::vector<std::string> lines = split(fixture.example, '\n');
+  const auto mark = [&](Range range, char underline, std::string_view words) {
+    const uint32_t line = text.line_at(range.begin);
+    if (line < first_line || line - first_line >= lines.size()) return;
+    const Range whole = text.line_range(line);
+    const uint32_t begin = std::max(range.begin, whole.begin + 1);
+    const uint32_t end = std::max(begin + 1, std::min(range.end, whole.end));
+    lines[line - first_line] +=
+        fmt::format("\n{:{}}{} {}", ";", begin - whole.begin, std::string(end - begin, underline), words);
+  };
+  for (const Diagnostic& diagnostic : linter.diagnostics()) {
+    mark(diagnostic.range, '^',
+         fmt::format("{}[{}] {}", name_of(diagnostic.severity), diagnostic.rule().name, diagnostic.message()));
+    for (const Related& note : diagnostic.related(text)) mark(note.range, '-', note.message);
+  }
+  std::string result = fmt::format("{}\n", fmt::join(lines, "\n"));
+  for (const std::vector<Fix>& fixes : proved_fixes(linter, linter.diagnostics()))
+    for (const Fix& fix : fixes)
+      result += fmt::format("; === {} fix: {}\n{}", fix.safety == Safety::Safe ? "safe" : "unsafe", fix.title,
+                            replaced(edited(fixture.module, edits_of(fix)), example_preamble(), ""));
+  return result;
+}
+
+}  // namespace
+
+TEST_CASE("fixtures have the findings and fixes that they show") {
+  for (const Fixture& fixture : fixtures()) {
+    CAPTURE(fixture.path);
+    if (knob("SPVFLOW_UPDATE", 0) != 0) std::ofstream(fixture.path) << annotated(fixture);
+    CHECK(annotated(fixture) == read_file(fixture.path));
+  }
+}
+
+TEST_CASE("every rule has a fixture") {
+  std::string all;
+  for (const auto& entry : std::filesystem::directory_iterator(SPVFLOW_SOURCE "/tests/fixtures"))
+    all += read_file(entry.path());
+  // What cannot be written as a small text has a test of its own, in files.cpp or validator.cpp.
+  const std::set<std::string_view> generated = {"not-text", "instruction-too-long", "nesting-too-deep", "spirv-val"};
+  for (const Rule* rule : all_rules()) {
+    CAPTURE(rule->name);
+    CHECK((all.find(fmt::format("[{}]", rule->name)) != std::string::npos) != generated.contains(rule->name));
+    CHECK(rule->example.empty() == generated.contains(rule->name));
+  }
+}
+
+TEST_CASE("each example in the reference shows its rule, and no other error") {
+  for (const Rule* rule : all_rules()) {
+    if (rule->example.empty() || (!grammar_is_current() && rule->example.find("KHR") != std::string_view::npos))
+      continue;
+    CAPTURE(rule->name);
+    const std::string module = example_module(rule->example);
+    CHECK(std::ranges::count(split(rules_in(module, Severity::Hint), ' '), rule->name) == 1);
+    const std::string errors = rules_in(module);
+    CHECK((errors.empty() || errors == rule->name));
+  }
+}
+
+TEST_CASE("docs/rules.md is up to date") { CHECK(read_file(SPVFLOW_SOURCE "/docs/rules.md") == rule_reference()); }
+
+}  // namespace spvflow::testing
