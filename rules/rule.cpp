@@ -56,7 +56,7 @@ std::string unknown_rule_message(std::string_view name) {
 std::string_view example_preamble() {
   return R"(OpCapability Shader
 OpMemoryModel Logical GLSL450
-OpEntryPoint GLCompute %main "main"
+OpEntryPoint GLCompute %main "main" %out
 OpExecutionMode %main LocalSize 1 1 1
 %void = OpTypeVoid
 %fn = OpTypeFunction %void

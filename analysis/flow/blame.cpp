@@ -45,10 +45,14 @@ int oddness(const Flow& flow, std::span<const Edge> phi_edges) {
 int presumption(const Repair& repair, const Flow& before, const Flow& after) {
   const Node& old = before.node(repair.block);
   switch (repair.kind) {
-    case Kind::Retarget: return 4;
+    case Kind::Retarget:
+      // A second back edge is most likely a `continue`.
+      return repair.target == before.node(before.targets(repair.block)[repair.slot]).continue_target ? 3 : 4;
     case Kind::CloseLoop: return old.exit == Exit::Unreachable ? 0 : 4;
     case Kind::FreshContinue: return 5;
-    case Kind::FreshMerge: return repair.target && (repair.target == old.merge || !old.merge) ? 1 : 3;
+    case Kind::FreshMerge:
+      if (repair.target && (repair.target == old.merge || !old.merge)) return 1;
+      return old.merge && before.structural_dominators().parent(old.merge) == repair.block ? 6 : 3;
     case Kind::Redeclare: break;
   }
   if (!repair.target) return 5;

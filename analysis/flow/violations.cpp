@@ -100,6 +100,10 @@ class Checker {
       for (const Edge edge : back_edges) add(Breach::SeveralBackEdges, header, edge.from);
     if (back_edges.size() == 1) {
       const BlockId latch = back_edges[0].from;
+      // A loop of one block is all continue construct, which is left only to the merge block.
+      if (latch == header && continue_target == header)
+        for (const BlockId to : flow_.targets(header))
+          if (to != header && to != flow_.node(header).merge) add(Breach::BadExit, header, header, to);
       if (!dominators_.dominates(continue_target, latch)) {
         add(Breach::ContinueNotDominant, header, latch, continue_target);
       } else if (latch != continue_target &&

@@ -9,8 +9,10 @@ Inst start_of_code(const Section& section) {
   if (!start || section.chunks.front()->starts_module || (start.op() != Op::PlainText && !start.damaged()))
     return start;
   const Inst first = start;
-  while (start && !start.is(trait::setting)) ++start;
-  return start || first.op() == Op::PlainText ? start : first;
+  bool any_sound = false;
+  for (; start && !start.is(trait::setting); ++start) any_sound = any_sound || (start.op() > Op::PlainText && start.sound());
+  // A title may start like an instruction, and a fragment with a faulty one.
+  return !start && first.damaged() && any_sound ? first : start;
 }
 
 // After the last function, a log may quote instructions; where there is no function, only the last lines can be text.

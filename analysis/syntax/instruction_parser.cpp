@@ -20,7 +20,7 @@ bool looks_numeric(std::string_view word) {
 std::string_view what_fits(const OperandSpec& spec) {
   switch (spec.category) {
     case Category::ResultType:
-    case Category::Id: return "an id (`%` and then letters, digits or `_`)";
+    case Category::Id: return "an id such as %name";
     case Category::String: return "a string in double quotes";
     case Category::Integer:
     case Category::Float:

@@ -225,7 +225,7 @@ class IdChecker {
   void report_early(Use use, const Definition& definition) {
     const Id id = use.inst.id(use.operand);
     const bool own = &definition.section() == &context_.section;
-    const bool other_block = own && block_ && definition.block != block_;
+    const bool other_block = own && block_ && definition.block != block_ && definition.op != Op::Label;
     // A block above its dominator has been reported for that, and one error serves all the early uses in a block.
     if (other_block && (flow_.reachable(block_) || !flow_.complete() || std::exchange(early_block_, block_) == block_))
       return;
@@ -240,7 +240,7 @@ class IdChecker {
     finding.note_definition(id, "defined here");
     if (other_block) {
       finding.fix([block = block_](Fixer& fixer) { offer_move_below_definitions(fixer, block); });
-    } else if (own) {
+    } else if (own && definition.op != Op::Label) {
       finding.fix([use, moved = definition.inst()](Fixer& fixer) {
         if (const Inst above = fixer.function().section().previous(use.inst))
           fixer.offer(fmt::format("Move {} above this use", fixer.function().name(moved.result())), Safety::Unsafe)

@@ -237,8 +237,8 @@ void check_function_end(Context& context) {
   if (context.section.chunks.back()->closes_function()) return;
   const Inst last = context.section.previous({});
   const Inst terminator = function.size() > 0 ? function.block(BlockId(function.size() - 1)).terminator : Inst();
-  // A line that could not be read may have been the OpFunctionEnd, unless it is plainly other text.
-  if (last.op() == Op::Unrecognized) return;
+  // A line that could not be read may have been the OpFunctionEnd.
+  if (last.op() <= Op::PlainText) return;
   const Inst anchor = terminator ? terminator : last;
   context
       .report(rule::unclosed_function, anchor.span(), "function {} needs an OpFunctionEnd after this", function.name())

@@ -205,23 +205,21 @@ class Wording {
     const BlockId wrong = flow_.targets(repair.block)[repair.slot];
     const std::string instead = fmt::format("; branch to {} instead", name(repair.target));
     const Violation& first = diagnosis.violations[0];
-    if (first.kind == Breach::BackEdgeToNonLoop && flow_.node(repair.target).is_loop_header() && repair.target < wrong)
-      return {&rule::back_edge_to_non_loop, span,
+    const bool skips_header = flow_.node(repair.target).is_loop_header() && repair.target < wrong;
+    if (skips_header && wrong <= repair.block) return {&rule::back_edge_to_non_loop, span,
               fmt::format("this branch goes back to {}, which is not the loop's header{}", name(wrong), instead)};
-    for (const Violation& violation : diagnosis.violations) {
-      const Statement shown = state(violation);
-      if (shown.span.chunk == span.chunk && shown.span.begin == span.begin)
+    for (const Violation& violation : diagnosis.violations)
+      if (const Statement shown = state(violation); shown.span.chunk == span.chunk && shown.span.begin == span.begin)
         return {shown.rule, span, shown.message + instead};
-    }
     if (first.kind == Breach::NoBackEdge)
       return {
           &rule::missing_back_edge, span,
           fmt::format("this branch to {} leaves {} without a back edge{}", name(wrong), whole(first.header), instead)};
-    const bool enters = first.header && !flow_.dominators().dominates(first.header, repair.block);
-    if (enters)
-      return {&rule::bad_construct_entry, span,
-              fmt::format("this branch to {} enters {} without passing its header{}", name(wrong), whole(first.header),
-                          instead)};
+    if (first.kind == Breach::FallsIntoSeveral || first.kind == Breach::SeveralFallInto)
+      return {&rule::bad_fallthrough, span, fmt::format("fallthrough must form simple chains, and this branch to {} forks or joins one{}", name(wrong), instead)};
+    const BlockId entered = skips_header ? repair.target : first.header;
+    if (entered && !flow_.dominators().dominates(entered, repair.block)) return {&rule::bad_construct_entry, span,
+              fmt::format("this branch to {} enters {} without passing its header{}", name(wrong), whole(entered), instead)};
     return {&rule::bad_construct_exit, span,
             fmt::format("this branch to {} is no break, continue or way to a merge block{}", name(wrong), instead)};
   }

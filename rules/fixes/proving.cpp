@@ -73,9 +73,12 @@ void prove(const Linter& linter, std::vector<Candidate>& candidates) {
     rounds[round].push_back(&candidate);
   }
   Tallies before = tally_after(document, text, {}, linter.settings());
-  for (std::vector<Candidate*>& round : rounds) {
+  for (size_t number = 0; number < std::min(rounds.size(), 2 * most_rounds); ++number) {
     FixSet together;
-    std::erase_if(round, [&](const Candidate* candidate) { return !together.add(*candidate->fix); });
+    std::vector<Candidate*> round;
+    std::vector<Candidate*> put_off;
+    for (Candidate* candidate : rounds[number]) (together.add(*candidate->fix) ? round : put_off).push_back(candidate);
+    if (!put_off.empty()) rounds.push_back(std::move(put_off));
     Tallies after = tally_after(document, text, together.edits(), linter.settings());
     std::unordered_set<const Section*> edited_sections;
     for (const Candidate* candidate : round) edited_sections.insert(&candidate->diagnostic->section());

@@ -120,7 +120,9 @@ class Writer {
   }
 
   std::string text(std::string_view version) const {
-    return fmt::format("; SPIR-V\n; Version: {}\n{}{}\n", version, example_preamble(), fmt::join(lines_, "\n"));
+    // An entry point lists its private variables only from 1.4.
+    const std::string preamble = replaced(std::string(example_preamble()), version < "1.4" ? "\" %out" : "\"", "\"");
+    return fmt::format("; SPIR-V\n; Version: {}\n{}{}\n", version, preamble, fmt::join(lines_, "\n"));
   }
 
  private:

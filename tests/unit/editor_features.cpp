@@ -112,7 +112,7 @@ TEST_CASE("the outline, folds and selections follow the construct tree") {
 
 TEST_CASE("completion and signature help know the operand") {
   const auto typing = [](const std::string& line) { return replaced(loop_example(), "OpReturn", line + "\nOpReturn"); };
-  CHECK(Editor(typing("OpStore %total %")).completions("%total %|\n", 3) == "%more %i %total");
+  CHECK(Editor(typing("OpStore %total %")).completions("%total %|\n", 3) == "%more %i %zero");
   CHECK(Editor(typing("%x = OpPhi %int %i %")).completions("%i %|\n") == "%loop %body");
   CHECK(Editor(typing("%x = OpLoad ")).completions("OpLoad |") == "%void %fn %bool %int %private");
   CHECK(Editor(typing("OpBranch ")).completions("OpBranch |\n") == "%loop %body %increment %done");

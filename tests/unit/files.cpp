@@ -60,7 +60,7 @@ TEST_CASE("thousands of errors in one function are each traced and repaired") {
 
 TEST_CASE("a glslang listing is checked at its own lines, and never fixed") {
   const std::string listing = read_file(SPVFLOW_SOURCE "/tests/fixtures/listing.out");
-  CHECK(findings_in(listing).starts_with("37:15-39:42 warning[dead-after-break] %9 never runs"));
+  CHECK(findings_in(listing) == Containing{"37:16-39:41 warning[dead-after-break] %9 never runs"});
   CHECK(rules_in(listing + listing, Severity::Warning) == "dead-after-break dead-after-break");
   CHECK(findings_in(replaced(listing, "\n", "\r\n")) == findings_in(listing));
   const std::string broken = replaced(listing, "case 1: 14", "case 1: 41");

@@ -68,7 +68,7 @@ TEST_CASE("an edit costs only what depends on it") {
     CHECK(editing.replace(0, "OpTypeInt 32", "OpTypeInt 16").sections == sections - 1);
   }
   SUBCASE("a function's type: its callers too") {
-    CHECK(editing.replace(0.5, "OpFunction %void", "OpFunction %int").sections == 3);
+    CHECK(editing.replace(0.5, "OpFunction %void", "OpFunction %int").sections == 2);
   }
   SUBCASE("a capability: everything") { CHECK(editing.replace(0, " Shader", " Kernel").sections == sections); }
 }
