@@ -18,3 +18,7 @@ file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 list(FILTER sources EXCLUDE REGEX "generate_tables.cpp$")
 add_library(analysis STATIC ${sources} "${generated}/op.inc" "${generated}/tables.inc")
 target_link_libraries(analysis PUBLIC fmt_headers)
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+  # In a unity build GCC otherwise runs out of its allowance, and stops inlining even push_back.
+  target_compile_options(analysis PRIVATE --param=inline-unit-growth=120)
+endif()

@@ -45,7 +45,7 @@ class Table : public std::vector<T> {
   decltype(auto) operator[](I index) const { return std::vector<T>::operator[](index.value); }
   IndexRange<I> indices() const { return {static_cast<uint32_t>(this->size())}; }
   I add(const T& item) {
-    this->push_back(item);
+    this->emplace_back(item);
     return I(this->size() - 1);
   }
 };

@@ -27,7 +27,7 @@ class Context {
   const Function function;
   const Flow& flow;
 
-  const Definition& definition(Id id) {
+  [[gnu::always_inline]] const Definition& definition(Id id) {
     const Definition& found = section.module.definition(id);
     if (id && (!found || &found.section() != &section) && std::exchange(recent_[id.value % recent_.size()], id) != id)
       looked_up.push_back(id);

@@ -13,7 +13,7 @@ class Adjacency {
     ends_.reserve(blocks + 1);
     targets_.reserve(edges);
   }
-  void add(BlockId target) { targets_.push_back(target); }
+  void add(BlockId target) { targets_.emplace_back(target); }
   void close() { ends_.push_back(static_cast<uint32_t>(targets_.size())); }
 
   uint32_t size() const { return static_cast<uint32_t>(ends_.size() - 1); }

@@ -140,11 +140,17 @@ class Search {
     const auto better = [](const Trial& a, const Trial& b) {
       return a.removed.size() != b.removed.size() ? a.removed.size() > b.removed.size() : a.cost < b.cost;
     };
+    // Nothing but missing merges, and one of them can be declared with no harm: then there is no deeper cause.
+    const bool merges_were_dropped =
+        violations_.size() > 2 && std::ranges::all_of(violations_, [](const Violation& violation) {
+          return violation.kind == Breach::MissingSelectionMerge || violation.kind == Breach::SwitchWithoutMerge;
+        });
     std::vector<Trial> good;
     std::vector<Repair> tried;
     const auto convinced = [&] {
       if (good.empty()) return false;
       const Trial& best = *std::ranges::min_element(good, better);
+      if (merges_were_dropped && best.repair.block == violations_[wanted].block && best.cost <= 0) return true;
       return (best.removed.size() == open && best.cost < 0) || tried.size() > (best.removed.size() == open ? 100 : 150);
     };
     // The cause may show best in another of its symptoms.

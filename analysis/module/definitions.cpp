@@ -1,14 +1,15 @@
 #include "analysis/module/definitions.h"
 
 #include <algorithm>
+#include <unordered_set>
 
 namespace spvflow {
 namespace {
 
 template <class Visit>
-void for_each_definition(const Section& section, Visit visit) {
-  BlockId block;
-  for (const Inst inst : section.code) {
+void for_each_definition(const Passage& passage, Visit visit) {
+  BlockId block = passage.block;
+  for (const Inst inst : passage.code) {
     if (inst.op() == Op::Label) block = BlockId(block.value + 1);
     const Definition definition{&inst.chunk(), block, static_cast<uint16_t>(inst.index()), inst.op()};
     if (const Id id = inst.result()) visit(id, definition);
@@ -45,11 +46,10 @@ std::span<const Definition> Definitions::all(Id id) const {
   return {&first, first ? size_t{1} : size_t{0}};
 }
 
-void Definitions::add(const Section& section, size_t id_count, std::vector<Signature>* signatures) {
+void Definitions::add(const Passage& passage, size_t id_count, std::vector<Signature>* signatures) {
   if (first_.size() < id_count) first_.resize(id_count);
-  const Id function = section.function_id();
-  for_each_definition(section, [&](Id id, const Definition& definition) {
-    if (signatures) signatures->push_back(signature_of(id, definition, function));
+  for_each_definition(passage, [&](Id id, const Definition& definition) {
+    if (signatures) signatures->push_back(signature_of(id, definition, passage.function));
     Definition& first = first_[id];
     if (!first) {
       first = definition;
@@ -63,20 +63,21 @@ void Definitions::add(const Section& section, size_t id_count, std::vector<Signa
   });
 }
 
-void Definitions::remove(const Section& section, std::vector<Signature>& signatures) {
-  const Id function = section.function_id();
+void Definitions::remove(const Passage& passage, std::vector<Signature>& signatures) {
   std::vector<Id> contested;
-  for_each_definition(section, [&](Id id, const Definition& definition) {
-    signatures.push_back(signature_of(id, definition, function));
+  std::unordered_set<const Chunk*> chunks;
+  for_each_definition(passage, [&](Id id, const Definition& definition) {
+    signatures.push_back(signature_of(id, definition, passage.function));
     if (first_[id].contested) {
       contested.push_back(id);
+      chunks.insert(definition.chunk);
     } else {
       first_[id] = Definition();
     }
   });
   keep_unique(contested);
   for (const Id id : contested) {
-    std::erase_if(contested_[id.value], [&](const Definition& rival) { return &rival.section() == &section; });
+    std::erase_if(contested_[id.value], [&](const Definition& rival) { return chunks.contains(rival.chunk); });
     unsettled_.push_back(id);
   }
 }

@@ -29,6 +29,15 @@ struct Signature {
   bool operator==(const Signature&) const = default;
 };
 
+// A whole section's code, or some of its chunks.
+struct Passage {
+  InstRange code;
+  Id function;
+  BlockId block;  // in which it starts
+
+  static Passage of(const Section& section) { return {section.code, section.function_id(), {}}; }
+};
+
 // Every definition of every id in a module, so that deleting a duplicate uncovers the other.
 class Definitions {
  public:
@@ -37,9 +46,9 @@ class Definitions {
   // In text order.
   std::span<const Definition> all(Id id) const;
 
-  // Each appends the section's signatures, where `signatures` is given. `settle` must follow a run of them.
-  void add(const Section& section, size_t id_count, std::vector<Signature>* signatures);
-  void remove(const Section& section, std::vector<Signature>& signatures);
+  // Each appends the passage's signatures, where `signatures` is given. `settle` must follow a run of them.
+  void add(const Passage& passage, size_t id_count, std::vector<Signature>* signatures);
+  void remove(const Passage& passage, std::vector<Signature>& signatures);
   void settle();
 
  private:

@@ -9,6 +9,24 @@ bool is_section_boundary(const Chunk& before, const Chunk& after) {
   return before.closes_function() || after.opens_function();
 }
 
+bool keeps_blocks(const ChunkedText& text, size_t first, size_t last, const ChunkedText::Chunks& added) {
+  int64_t gained = 0;
+  for (size_t i = first; i < last; ++i) gained -= text.chunk(i).labels;
+  for (const auto& chunk : added) {
+    if (chunk->opens_function() || chunk->closes_function()) return false;
+    gained += chunk->labels;
+  }
+  return gained == 0;
+}
+
+// The chunks [first, last), which lie inside one function.
+Passage inner_passage(const ChunkedText& text, size_t first, size_t last) {
+  const Section& section = *text.chunk(first).section;
+  Passage passage{{Inst(&text.chunk(first), 0), Inst(&text.chunk(last), 0)}, section.function_id(), {}};
+  for (size_t i = section.chunks.front()->index; i < first; ++i) passage.block.value += text.chunk(i).labels;
+  return passage;
+}
+
 // Both lists are in text order, so what differs lies between their common start and their common end.
 void add_difference(std::span<const Signature> before, std::span<const Signature> after, std::vector<Id>& ids) {
   const auto same_start = static_cast<size_t>(std::ranges::mismatch(before, after).in1 - before.begin());
@@ -38,7 +56,7 @@ std::vector<std::unique_ptr<Section>> Module::make_sections(ChunkedText& text, s
 
 void Module::load(ChunkedText& text, size_t first, size_t last) {
   sections_ = make_sections(text, first, last, true, true);
-  for (const auto& section : sections_) definitions_.add(*section, ids.size(), nullptr);
+  for (const auto& section : sections_) definitions_.add(Passage::of(*section), ids.size(), nullptr);
   definitions_.settle();
   facts_ = read_facts(*sections_.front(), sections_.size() > 1);
   ids_at_load_ = ids.size();
@@ -62,9 +80,14 @@ void Module::replace(ChunkedText& text, size_t first, size_t last, ChunkedText::
   const size_t first_chunk = sections_[begin]->chunks.front()->index;
   const size_t last_chunk = sections_[end - 1]->chunks.back()->index + 1 + added.size() - (last - first);
 
+  // Most edits leave a function's first chunk, its end and its number of blocks alone, and so all its other
+  // definitions.
+  const size_t added_count = added.size();
+  const bool is_inner = end == begin + 1 && begin > 0 && sections_[begin]->is_function() && first > first_chunk &&
+                        last <= sections_[begin]->chunks.back()->index && keeps_blocks(text, first, last, added);
   std::vector<Signature> before;
   for (const auto& section : std::span(sections_).subspan(begin, end - begin)) {
-    definitions_.remove(*section, before);
+    definitions_.remove(is_inner ? inner_passage(text, first, last) : Passage::of(*section), before);
     if (std::erase(changes_.added, section.get()) == 0) changes_.removed.push_back(section.get());
   }
   text.splice(first, last, std::move(added));
@@ -72,7 +95,8 @@ void Module::replace(ChunkedText& text, size_t first, size_t last, ChunkedText::
   std::vector<Signature> after;
   after.reserve(before.size());
   for (const auto& section : made) {
-    definitions_.add(*section, ids.size(), &after);
+    definitions_.add(is_inner ? inner_passage(text, first, first + added_count) : Passage::of(*section), ids.size(),
+                     &after);
     changes_.added.push_back(section.get());
   }
   definitions_.settle();

@@ -10,7 +10,8 @@ Inst start_of_code(const Section& section) {
     return start;
   const Inst first = start;
   bool any_sound = false;
-  for (; start && !start.is(trait::setting); ++start) any_sound = any_sound || (start.op() > Op::PlainText && start.sound());
+  for (; start && !start.is(trait::setting); ++start)
+    any_sound = any_sound || (start.op() > Op::PlainText && start.sound());
   // A title may start like an instruction, and a fragment with a faulty one.
   return !start && first.damaged() && any_sound ? first : start;
 }

@@ -63,6 +63,7 @@ std::unique_ptr<Chunk> Chunker::finish(uint32_t end) {
   chunk->lookahead = horizon() - end;
   for (Instruction& instruction : parser_.instructions) {
     instruction.opcode_offset -= begin_;
+    chunk->labels += instruction.op == Op::Label ? 1 : 0;
     chunk->traits |= grammar::traits[static_cast<uint16_t>(instruction.op)];
   }
   for (Token& token : parser_.tokens) token.offset -= begin_;

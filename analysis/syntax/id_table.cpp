@@ -30,7 +30,7 @@ bool IdTable::is_valid(std::string_view spelling) {
 }
 
 template <class Matches>
-size_t IdTable::probe(uint32_t hash, Matches matches) const {
+[[gnu::always_inline]] inline size_t IdTable::probe(uint32_t hash, Matches matches) const {
   const size_t mask = slots_.size() - 1;
   size_t at = hash & mask;
   while (slots_[at].id && (slots_[at].hash != hash || !matches(slots_[at].id))) at = (at + 1) & mask;
@@ -54,6 +54,7 @@ void IdTable::make_room() {
 }
 
 Id IdTable::intern_new(uint32_t number) {
+  if (!has_hashed_numbers_ && number < by_number_.size()) return by_number_[number] = spellings_.add(number);
   Slot& slot = slots_[slot_of(number)];
   const bool is_new = !slot.id;
   const Id id = is_new ? spellings_.add(number) : slot.id;
@@ -62,6 +63,7 @@ Id IdTable::intern_new(uint32_t number) {
     by_number_[number] = id;
   } else if (is_new) {
     slot = {hash_of(number), id};
+    has_hashed_numbers_ = true;
     make_room();
   }
   return id;

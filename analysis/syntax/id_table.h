@@ -57,6 +57,7 @@ class IdTable {
   std::vector<Id> by_number_;      // only as far as numbers are dense; the rest are hashed
   std::vector<Slot> slots_ = std::vector<Slot>(64);
   size_t hashed_ = 0;
+  bool has_hashed_numbers_ = false;
   std::string names_;
   std::vector<uint32_t> name_starts_{0};
 };

@@ -35,15 +35,17 @@ class Inst {
   // Whether the operands are just what the grammar asks for.
   bool sound() const { return !data_->damaged && !data_->raw; }
 
-  std::span<const Token> tokens() const {
+  [[gnu::always_inline]] std::span<const Token> tokens() const {
     return {chunk_->tokens.data() + data_->first_token, chunk_->tokens.data() + data_[1].first_token};
   }
   // As written after the opcode, so the result type is operand 0.
-  std::span<const Token> operands() const { return tokens().subspan(data_->has_result ? 1 : 0); }
+  [[gnu::always_inline]] std::span<const Token> operands() const { return tokens().subspan(data_->has_result ? 1 : 0); }
   Id result() const { return data_->has_result ? Id(chunk_->tokens[data_->first_token].value) : Id(); }
-  Id type() const { return is(trait::has_type) ? id(0) : Id(); }
+  [[gnu::always_inline]] Id type() const { return is(trait::has_type) ? id(0) : Id(); }
   // None where the operand is absent or no id.
-  Id id(size_t operand) const { return operand < operands().size() ? operands()[operand].id() : Id(); }
+  [[gnu::always_inline]] Id id(size_t operand) const {
+    return operand < operands().size() ? operands()[operand].id() : Id();
+  }
   std::optional<uint32_t> number(size_t operand) const;
   // A string operand's contents, escapes undone.
   std::string string(size_t operand) const;

@@ -1,5 +1,9 @@
 #include "analysis/syntax/plain_lines.h"
 
+#include <array>
+#include <bit>
+#include <cstring>
+
 #include "analysis/grammar/operand_cursor.h"
 #include "analysis/syntax/lexer.h"
 
@@ -7,6 +11,40 @@ namespace spvflow {
 namespace {
 
 bool is_digit(char c) { return c >= '0' && c <= '9'; }
+
+// What short words turned out to be. The same few types and opcodes come again and again, and up to seven bytes are
+// compared as one number, with no need to scan or hash them.
+class RecentWords {
+ public:
+  struct Entry {
+    uint64_t bytes = 0;
+    uint32_t meaning = 0;
+  };
+  struct Found {
+    Entry* entry = nullptr;  // none for a long word
+    uint64_t bytes = 0;
+    size_t length = 0;
+
+    bool known() const { return entry && entry->bytes == bytes; }
+    void remember(uint32_t meaning) const {
+      if (entry) *entry = {bytes, meaning};
+    }
+  };
+
+  [[gnu::always_inline]] Found find(const char* at, const char* end) {
+    if (std::endian::native != std::endian::little || end - at < 8) return {};
+    uint64_t bytes = 0;
+    std::memcpy(&bytes, at, sizeof bytes);
+    const uint64_t blanks = (bytes - 0x2121212121212121U) & ~bytes & 0x8080808080808080U;
+    const size_t length = static_cast<size_t>(std::countr_zero(blanks)) / 8;
+    if (length == 0 || length == 8) return {};
+    bytes &= (uint64_t{1} << 8 * length) - 1;
+    return {&entries_[(bytes * 0x9E3779B97F4A7C15U) >> 58], bytes, length};
+  }
+
+ private:
+  std::array<Entry, 64> entries_{};
+};
 
 // Every loop here stops at the text's terminating NUL.
 class PlainLines {
@@ -58,17 +96,22 @@ class PlainLines {
     return number;
   }
 
-  bool read_id(TokenKind kind) {
+  [[gnu::always_inline]] bool read_id(TokenKind kind) {
     const uint32_t start = offset();
     Id id;
     if (is_digit(*++at_)) {
       const std::optional<uint32_t> number = read_number();
       if (!number) return false;
       id = ids_.intern(*number);
+    } else if (const RecentWords::Found recent = recent_ids_.find(at_, end_); recent.known()) {
+      at_ += recent.length;
+      if (!at_word_end()) return false;
+      id = Id(recent.entry->meaning);
     } else {
       const std::string_view name = read_word();
       if (name.empty() || !at_word_end()) return false;
       id = ids_.intern_name(name);
+      recent.remember(id.value);
     }
     tokens_.emplace_back(start, kind, id.value);
     return true;
@@ -87,8 +130,19 @@ class PlainLines {
     return at_opcode();
   }
 
+  Op read_opcode() {
+    const RecentWords::Found recent = recent_opcodes_.find(at_ + 2, end_);
+    if (recent.known()) {
+      at_ += 2 + recent.length;
+      return static_cast<Op>(recent.entry->meaning);
+    }
+    const Op op = grammar::find_opcode(read_word());
+    if (at_word_end()) recent.remember(static_cast<uint32_t>(op));
+    return op;
+  }
+
   bool read_rest(Instruction& instruction) {
-    const Op op = instruction.op = grammar::find_opcode(read_word());
+    const Op op = instruction.op = read_opcode();
     if (op == Op::Unrecognized || op == Op::Function || op == Op::FunctionEnd || !at_word_end() ||
         has(op, trait::has_result) != instruction.has_result)
       return false;
@@ -136,6 +190,8 @@ class PlainLines {
   const char* at_ = nullptr;
   IdTable& ids_;
   std::vector<Token>& tokens_;
+  RecentWords recent_ids_;
+  RecentWords recent_opcodes_;
 };
 
 }  // namespace

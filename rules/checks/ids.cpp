@@ -75,6 +75,12 @@ const Rule rule::image_crosses_blocks{
     "The specification wants it loaded in the block that consumes it. spirv-val lets this through and compilers emit it, "
     "but some drivers cannot carry such a value across a branch.",
     R"(
+           OpCapability Shader
+           OpMemoryModel Logical GLSL450
+           OpEntryPoint GLCompute %main "main" %nearest
+           OpExecutionMode %main LocalSize 1 1 1
+   %void = OpTypeVoid
+     %fn = OpTypeFunction %void
 %sampler = OpTypeSampler
 %uniform = OpTypePointer UniformConstant %sampler
 %nearest = OpVariable %uniform UniformConstant
@@ -105,8 +111,14 @@ class IdChecker {
       const auto operands = inst.operands();
       for (size_t i = 0; i < operands.size(); ++i) {
         if (!operands[i].is_use()) continue;
-        const Definition& definition = context_.definition(operands[i].id());
-        if (!is_plainly_fine(definition, inst)) check_use({inst, static_cast<uint32_t>(i)}, definition);
+        const Id id(operands[i].value);
+        if (fine_above_[id.value % fine_above_.size()] == id) continue;
+        const Definition& definition = context_.definition(id);
+        if (!is_plainly_fine(definition, inst)) {
+          check_use({inst, static_cast<uint32_t>(i)}, definition);
+        } else if (!definition.is_local()) {
+          fine_above_[id.value % fine_above_.size()] = id;
+        }
       }
       if (inst.is(trait::terminator)) executes_ = false;
     }
@@ -267,6 +279,7 @@ class IdChecker {
   const Flow& flow_;
   BlockId block_;
   BlockId early_block_;
+  std::array<Id, 32> fine_above_;  // globals that are known to be defined above
   bool executes_ = false;
   std::set<Id> forward_pointers_;
   std::set<Id> reported_;

@@ -206,7 +206,8 @@ class Wording {
     const std::string instead = fmt::format("; branch to {} instead", name(repair.target));
     const Violation& first = diagnosis.violations[0];
     const bool skips_header = flow_.node(repair.target).is_loop_header() && repair.target < wrong;
-    if (skips_header && wrong <= repair.block) return {&rule::back_edge_to_non_loop, span,
+    if (skips_header && wrong <= repair.block)
+      return {&rule::back_edge_to_non_loop, span,
               fmt::format("this branch goes back to {}, which is not the loop's header{}", name(wrong), instead)};
     for (const Violation& violation : diagnosis.violations)
       if (const Statement shown = state(violation); shown.span.chunk == span.chunk && shown.span.begin == span.begin)
@@ -216,10 +217,14 @@ class Wording {
           &rule::missing_back_edge, span,
           fmt::format("this branch to {} leaves {} without a back edge{}", name(wrong), whole(first.header), instead)};
     if (first.kind == Breach::FallsIntoSeveral || first.kind == Breach::SeveralFallInto)
-      return {&rule::bad_fallthrough, span, fmt::format("fallthrough must form simple chains, and this branch to {} forks or joins one{}", name(wrong), instead)};
+      return {&rule::bad_fallthrough, span,
+              fmt::format("fallthrough must form simple chains, and this branch to {} forks or joins one{}",
+                          name(wrong), instead)};
     const BlockId entered = skips_header ? repair.target : first.header;
-    if (entered && !flow_.dominators().dominates(entered, repair.block)) return {&rule::bad_construct_entry, span,
-              fmt::format("this branch to {} enters {} without passing its header{}", name(wrong), whole(entered), instead)};
+    if (entered && !flow_.dominators().dominates(entered, repair.block))
+      return {&rule::bad_construct_entry, span,
+              fmt::format("this branch to {} enters {} without passing its header{}", name(wrong), whole(entered),
+                          instead)};
     return {&rule::bad_construct_exit, span,
             fmt::format("this branch to {} is no break, continue or way to a merge block{}", name(wrong), instead)};
   }

@@ -86,9 +86,12 @@ void carry_through_continue_target(Patch& patch, const Function& function, Edge 
   for (const Inst phi : function.phis(back_edge.to)) {
     const auto extra = pair_of(function, phi, back_edge.from);
     const auto usual = pair_of(function, phi, latch);
-    if (!extra || !usual || phi.id(*extra) == phi.id(*usual) || function.module().definition(phi.id(*usual)).block == latch) continue;
+    if (!extra || !usual || phi.id(*extra) == phi.id(*usual) ||
+        function.module().definition(phi.id(*usual)).block == latch)
+      continue;
     const std::string carried = patch.fresh_id(function.name(phi.result()) + "_next", phi.result());
-    std::string instruction = fmt::format("{} = OpPhi {} {} {}", carried, function.name(phi.type()), function.name(phi.id(*extra)), function.name(back_edge.from));
+    std::string instruction = fmt::format("{} = OpPhi {} {} {}", carried, function.name(phi.type()),
+                                          function.name(phi.id(*extra)), function.name(back_edge.from));
     for (const BlockId parent : function.flow().predecessors(latch))
       instruction += fmt::format(" {} {}", function.name(phi.id(*usual)), function.name(parent));
     patch.insert_after(function.block(latch).label, instruction).replace(phi.operand_span(*usual), carried);
@@ -162,8 +165,9 @@ void offer_repair(Fixer& fixer, const Repair& repair) {
       Patch& patch = fixer.offer(
           fmt::format("Branch to {} instead of {}", function.name(repair.target), function.name(old)), Safety::Unsafe);
       patch.replace(terminator.operand_span(target_operand(terminator, repair.slot)), function.name(repair.target));
-      if (repair.target == function.flow().node(old).continue_target) carry_through_continue_target(patch, function, {repair.block, old});
- if (std::ranges::count(targets, old) == 1) drop_phi_pairs(patch, function, {repair.block, old});
+      if (repair.target == function.flow().node(old).continue_target)
+        carry_through_continue_target(patch, function, {repair.block, old});
+      if (std::ranges::count(targets, old) == 1) drop_phi_pairs(patch, function, {repair.block, old});
       return add_phi_pairs(patch, function, {repair.block, repair.target});
     }
   }

@@ -92,7 +92,8 @@ Json symbols(View& view, const Json& /*params*/) {
   // An editor stalls on a larger outline, so blocks give way first, and then constructs.
   constexpr size_t most_symbols = 10'000;
   for (const Region::Kind kind : {Region::Kind::Block, Region::Kind::Construct})
-    if (regions.size() > most_symbols) std::erase_if(regions, [&](const Region& region) { return region.kind == kind; });
+    if (regions.size() > most_symbols)
+      std::erase_if(regions, [&](const Region& region) { return region.kind == kind; });
   for (const Region& region : regions) {
     open.resize(region.depth);
     Json symbol{{"name", region.name}, {"kind", kinds.at(static_cast<size_t>(region.kind))}};

@@ -42,7 +42,7 @@ struct Peer {
 Peer peer_on(const std::string& path) {
   const double assemble = median_run({"spirv-as", "--target-env", "spv1.3", path, "-o", path + ".spv"}, 1);
   Finished validated;
-  const double validate = milliseconds([&] { validated = run_tool({"timeout", "20", "spirv-val", path + ".spv"}); });
+  const double validate = milliseconds([&] { validated = run_tool({"timeout", "10", "spirv-val", path + ".spv"}); });
   constexpr int timed_out = 124;
   if (validated.status != 0 && validated.status != timed_out)
     throw Failure("spirv-val refuses a generated module: " + validated.errors);
