@@ -21,28 +21,6 @@ std::vector<Related> Diagnostic::related(const ChunkedText& text) const {
   return places;
 }
 
-void check_section(Context& context) {
-  check_outside_text(context);
-  check_syntax(context);
-  check_constant_literals(context);
-  check_extended_instructions(context);
-  check_structure(context);
-  check_block_order(context);
-  check_ids(context);
-  check_layout(context);
-  check_terminators(context);
-  check_merge_instructions(context);
-  check_phis(context);
-  report_undefined_ids(context);
-  check_reconvergence(context);
-  // These would only echo a fault in the function's shape.
-  if (!context.structure_holds || !context.flow.complete() || context.function.size() == 0) return;
-  check_spec_only_flow(context);
-  check_dead_code(context);
-  check_loops(context);
-  check_constant_conditions(context);
-}
-
 void Linter::configure(Settings settings) {
   if (settings == settings_) return;
   if (settings.target_version != settings_.target_version) generation_ = 0;

@@ -4,7 +4,9 @@ target_link_libraries(test_support PUBLIC lsp)
 target_compile_definitions(test_support PUBLIC
   SPVFLOW_PROGRAM="$<TARGET_FILE:spvflow>" SPVFLOW_SOURCE="${PROJECT_SOURCE_DIR}")
 # Tests spend their time in the code under test, so optimising their own would only lengthen the build.
-target_compile_options(test_support PUBLIC -O0)
+if(NOT SPVFLOW_FUZZ)
+  target_compile_options(test_support PUBLIC -O0)
+endif()
 
 file(GLOB unit_sources CONFIGURE_DEPENDS unit/*.cpp)
 add_executable(spvflow_tests ${unit_sources})

@@ -48,6 +48,10 @@ Function::Function(const Section& section) : section_(section), flow_(read_block
 
 Graph Function::read_blocks() {
   Graph graph;
+  size_t labels = 0;
+  for (const Chunk* chunk : section_.chunks) labels += chunk->labels;
+  blocks_.reserve(labels);
+  graph.nodes.reserve(labels);
   Inst stop = section_.code.stop;
   const auto doubt_last_block = [&] {
     if (!blocks_.empty()) graph.nodes.back().merge_unknown = true;

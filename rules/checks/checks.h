@@ -15,14 +15,18 @@ void check_block_order(Context& context);
 void check_ids(Context& context);
 void check_layout(Context& context);
 void report_undefined_ids(Context& context);
-void check_terminators(Context& context);
-void check_merge_instructions(Context& context);
+void check_extra_merges(Context& context);
 void check_phis(Context& context);
 void check_reconvergence(Context& context);
-void check_spec_only_flow(Context& context);
 void check_dead_code(Context& context);
 void check_loops(Context& context);
-void check_constant_conditions(Context& context);
+
+// Each runs on one block.
+void check_block_layout(Context& context, BlockId block);
+void check_terminator(Context& context, BlockId block);
+void check_merge_instruction(Context& context, BlockId id);
+void check_spec_only_flow(Context& context, BlockId block);
+void check_constant_condition(Context& context, BlockId block);
 
 void check_section(Context& context);
 

@@ -154,22 +154,20 @@ void check_loops(Context& context) {
           .note(context.function.edge_span(edge), "its back edge is unreachable");
 }
 
-void check_constant_conditions(Context& context) {
+void check_constant_condition(Context& context, BlockId block) {
   const Flow& flow = context.flow;
-  for (const BlockId block : flow.blocks()) {
-    if (flow.targets(block).size() < 2 || !flow.reachable(block)) continue;
-    const std::optional<BlockId> taken = constant_target(context, block);
-    if (!taken) continue;
-    std::vector<BlockId> others = flow.distinct_targets(block);
-    std::erase(others, *taken);
-    if (others.empty()) continue;
-    const Inst inst = context.function.block(block).terminator;
-    context
-        .report(rule::constant_condition, inst.operand_span(0),
-                "{} is a constant, so this always goes to {} and never to {}", context.name(inst.id(0)),
-                context.name(*taken), context.function.names(others, ", "))
-        .fix([block, target = *taken](Fixer& fixer) { offer_plain_branch(fixer, block, target, Safety::Unsafe); });
-  }
+  if (flow.targets(block).size() < 2 || !flow.reachable(block)) return;
+  const std::optional<BlockId> taken = constant_target(context, block);
+  if (!taken) return;
+  std::vector<BlockId> others = flow.distinct_targets(block);
+  std::erase(others, *taken);
+  if (others.empty()) return;
+  const Inst inst = context.function.block(block).terminator;
+  context
+      .report(rule::constant_condition, inst.operand_span(0),
+              "{} is a constant, so this always goes to {} and never to {}", context.name(inst.id(0)),
+              context.name(*taken), context.function.names(others, ", "))
+      .fix([block, target = *taken](Fixer& fixer) { offer_plain_branch(fixer, block, target, Safety::Unsafe); });
 }
 
 }  // namespace spvflow

@@ -250,6 +250,11 @@ void check_function_end(Context& context) {
 
 }  // namespace
 
+void check_block_layout(Context& context, BlockId block) {
+  if (context.section.is_function() && context.section.code.first == context.section.first())
+    check_block(context, block);
+}
+
 void check_layout(Context& context) {
   if (context.function.is_opaque()) return;
   if (!context.section.is_function()) {
@@ -258,7 +263,7 @@ void check_layout(Context& context) {
   }
   if (context.section.code.first != context.section.first()) return;
   check_function_start(context);
-  for (const BlockId block : context.function.blocks()) check_block(context, block);
+
   check_function_end(context);
 }
 

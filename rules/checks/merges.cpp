@@ -83,17 +83,18 @@ void check_place(Context& context, const Block& block) {
 
 }  // namespace
 
-void check_merge_instructions(Context& context) {
+void check_merge_instruction(Context& context, BlockId id) {
+  const Block& block = context.function.block(id);
+  if (!block.merge || block.merge.damaged()) return;
+  if (context.flow.node(id).merge_unknown)
+    for (size_t operand = 0; is_label_operand(block.merge, operand); ++operand)
+      check_label_operand(context, block.merge, operand);
+  if (block.merge.op() == Op::LoopMerge && block.merge.sound()) check_loop_controls(context, block.merge);
+  if (block.terminator && !block.terminator.damaged()) check_place(context, block);
+}
+
+void check_extra_merges(Context& context) {
   if (context.function.is_opaque()) return;
-  for (const BlockId id : context.function.blocks()) {
-    const Block& block = context.function.block(id);
-    if (!block.merge || block.merge.damaged()) continue;
-    if (context.flow.node(id).merge_unknown)
-      for (size_t operand = 0; is_label_operand(block.merge, operand); ++operand)
-        check_label_operand(context, block.merge, operand);
-    if (block.merge.op() == Op::LoopMerge && block.merge.sound()) check_loop_controls(context, block.merge);
-    if (block.terminator && !block.terminator.damaged()) check_place(context, block);
-  }
   for (const Inst extra : context.function.extra_merges())
     if (!extra.damaged())
       offer_merge_removal(context.report(rule::misplaced_merge, extra.opcode_span(),

@@ -168,17 +168,15 @@ void check_kernel_loop(Context& context, BlockId block) {
 
 }  // namespace
 
-void check_spec_only_flow(Context& context) {
-  for (const BlockId block : context.flow.blocks()) {
-    const Node& node = context.flow.node(block);
-    const Inst inst = context.function.block(block).terminator;
-    if (node.exit == Exit::Conditional) check_two_way_branch(context, block, inst);
-    if (node.exit == Exit::Switch) {
-      check_case_literals(context, inst);
-      if (context.facts.shader) check_case_targets(context, block, inst);
-    }
-    if (node.is_loop_header() && !context.facts.shader) check_kernel_loop(context, block);
+void check_spec_only_flow(Context& context, BlockId block) {
+  const Node& node = context.flow.node(block);
+  const Inst inst = context.function.block(block).terminator;
+  if (node.exit == Exit::Conditional) check_two_way_branch(context, block, inst);
+  if (node.exit == Exit::Switch) {
+    check_case_literals(context, inst);
+    if (context.facts.shader) check_case_targets(context, block, inst);
   }
+  if (node.is_loop_header() && !context.facts.shader) check_kernel_loop(context, block);
 }
 
 }  // namespace spvflow

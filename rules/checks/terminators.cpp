@@ -151,21 +151,18 @@ bool is_forbidden_pointer(const Context& context, Inst type) {
          !context.section.module.is_listing();
 }
 
-void check_terminators(Context& context) {
-  if (context.function.is_opaque()) return;
-  for (const BlockId block : context.function.blocks()) {
-    const Inst inst = context.function.block(block).terminator;
-    if (!inst || !inst.sound()) continue;
-    if (context.flow.node(block).exit == Exit::Unknown)
-      for (size_t slot = 0; slot < target_count(inst); ++slot)
-        check_label_operand(context, inst, target_operand(inst, slot));
-    switch (inst.op()) {
-      case Op::BranchConditional: check_conditional(context, block, inst); break;
-      case Op::Switch: check_switch(context, inst); break;
-      case Op::Return:
-      case Op::ReturnValue: check_return(context, inst); break;
-      default: break;
-    }
+void check_terminator(Context& context, BlockId block) {
+  const Inst inst = context.function.block(block).terminator;
+  if (!inst || !inst.sound()) return;
+  if (context.flow.node(block).exit == Exit::Unknown)
+    for (size_t slot = 0; slot < target_count(inst); ++slot)
+      check_label_operand(context, inst, target_operand(inst, slot));
+  switch (inst.op()) {
+    case Op::BranchConditional: check_conditional(context, block, inst); break;
+    case Op::Switch: check_switch(context, inst); break;
+    case Op::Return:
+    case Op::ReturnValue: check_return(context, inst); break;
+    default: break;
   }
 }
 

@@ -15,7 +15,7 @@ std::vector<Fix> Fixer::fixes_of(const Diagnostic& diagnostic) {
   for (const Chunk* chunk : section_->chunks) spend(chunk->size());
   diagnostic.finding->offer_fixes(*this);
   std::vector<Fix> fixes;
-  for (Patch& patch : patches_) fixes.push_back(patch.finish());
+  for (Patch& patch : patches_) spend(64 * fixes.emplace_back(patch.finish()).edits.size());
   patches_.clear();
   return fixes;
 }

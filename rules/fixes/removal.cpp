@@ -30,8 +30,8 @@ void close_over_references(const Flow& flow, std::vector<BlockId>& region) {
   const auto add = [&](BlockId block) {
     if (!flow.reachable(block) && members.insert(block).second) region.push_back(block);
   };
-  for (size_t i = 0; i < region.size(); ++i) {
-    const BlockId block = region[i];
+  for (size_t next = 0; next < region.size();) {
+    const BlockId block = region[next++];
     std::ranges::for_each(flow.structural_successors(block), add);
     if (!is_required(flow, block)) std::ranges::for_each(flow.structural_predecessors(block), add);
   }

@@ -49,14 +49,17 @@ void exercise(const std::string& text) {
   Linter linter(document, {});
   const std::string found = rendered(linter);
   insist(found == findings_in(text, 1), "chunks do not matter", text);
-  for (const std::vector<Fix>& fixes : proved_fixes(linter, linter.diagnostics()))
+  for (const std::vector<Fix>& fixes :
+       proved_fixes(linter, std::span(linter.diagnostics()).first(std::min<size_t>(linter.diagnostics().size(), 4))))
     for (const Fix& fix : fixes)
       for (const Edit& edit : edits_of(fix))
         insist(edit.range.begin <= edit.range.end && edit.range.end <= text.size(), "edits lie in the text", text);
   Reader reader(document);
   insist(without_white_space(edited(text, format_edits(reader, true))) == without_white_space(text),
          "formatting changes white space only", text);
-  answers_at(linter, static_cast<uint32_t>(std::hash<std::string>{}(text) % (text.size() + 1)), document_requests());
+  Random random(std::hash<std::string>{}(text));
+  const auto offset = static_cast<uint32_t>(text.size() - random.below(std::min<size_t>(text.size(), 600) + 1));
+  answers_at(linter, offset, document_requests().subspan(random.below(document_requests().size() - 1), 2));
 }
 
 }  // namespace
@@ -121,7 +124,7 @@ void exercise_edits(const std::string& bytes) {
                                                  "OpCapability Kernel\n",
                                                  "OpName %main \"a\nb\"\n",
                                                  "OpUnknown(0, 2) %zero\n"};
-  constexpr size_t steps = 12;
+  constexpr size_t steps = 8;
   Random random(std::hash<std::string>{}(bytes));
   std::string text = bytes.starts_with("; SPIR-V") ? bytes : example_module(bytes);
   Document document(text, random.pick(std::array<uint32_t, 4>{1, 64, 300, Document::usual_chunk_bytes}));

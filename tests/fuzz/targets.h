@@ -7,7 +7,7 @@
 // Each takes any bytes, and throws if the product breaks a promise on them. The unit tests call them too.
 namespace spvflow::testing {
 
-// Through the rules, fixes, formatter and every request. The result must not depend on where chunks are cut.
+// Through the rules, fixes, formatter and some requests. The result must not depend on where chunks are cut.
 void exercise_assembly(const std::string& text);
 void exercise_listing(const std::string& text);
 // The bytes are a module, and the seed of a run of edits. After each, all must equal a fresh open.
