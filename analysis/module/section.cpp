@@ -9,11 +9,9 @@ Inst start_of_code(const Section& section) {
   if (!start || section.chunks.front()->starts_module || (start.op() != Op::PlainText && !start.damaged()))
     return start;
   const Inst first = start;
-  bool any_sound = false;
-  for (; start && !start.is(trait::setting); ++start)
-    any_sound = any_sound || (start.op() > Op::PlainText && start.sound());
-  // A title may start like an instruction, and a fragment with a faulty one.
-  return !start && first.damaged() && any_sound ? first : start;
+  while (start && !start.is(trait::setting)) ++start;
+  // A faulty instruction is a fragment's first, unless a header follows: then it is a title that starts like one.
+  return !start && first.damaged() && !section.chunks.back()->precedes_module ? first : start;
 }
 
 // After the last function, a log may quote instructions; where there is no function, only the last lines can be text.

@@ -85,6 +85,7 @@ struct Chunk {
   uint16_t labels = 0;
   uint32_t lookahead = 0;  // how far past its end the parser read; an edit there parses it again
   bool starts_module = false;
+  bool precedes_module = false;
   bool is_listing = false;
 
   // Where the chunk stands now. Its document keeps these true; the rest never changes.

@@ -53,6 +53,7 @@ std::unique_ptr<Chunk> Chunker::next(IdTable& ids) {
   }
   auto chunk = finish(*cut);
   chunk->starts_module = starts_module;
+  chunk->precedes_module = at_module_header();
   return chunk;
 }
 

@@ -79,6 +79,13 @@ bool is_declaration(Inst inst) {
          (inst.is(trait::constant) && !inst.is(trait::graph));
 }
 
+bool needs_function(Inst inst) {
+  if (inst.is(trait::variable)) return inst.sound() && inst.operand_span(1).text() == "Function";
+  if (!inst.is(trait::extended)) return inst.is(trait::needs_block);
+  const ExtendedSet set = set_of(inst);
+  return !set.instructions.empty() && !set.non_semantic && !set.debug_info;
+}
+
 // The first and last of `range` that `matter`.
 template <class Matters>
 std::pair<Inst, Inst> ends_of(InstRange range, Matters matters) {
@@ -108,8 +115,9 @@ void offer_label(Fixer& fixer, Inst first, Id lost) {
 void check_outside_functions(Context& context) {
   const InstRange code = context.section.code;
   if (context.section.traits & trait::graph) return;
-  const auto executes = [](Inst inst) {
-    return (inst.is(trait::needs_block) || inst.op() == Op::Label) && !inst.damaged();
+  const bool below_functions = &context.section != context.section.module.sections().front().get();
+  const auto executes = [&](Inst inst) {
+    return !inst.damaged() && (needs_function(inst) || (below_functions && inst.op() == Op::Undef));
   };
   const auto [first, last] = ends_of(code, executes);
   if (!first) return;
@@ -121,10 +129,9 @@ void check_outside_functions(Context& context) {
         .fix([stray = first](Fixer& fixer) { fixer.offer("Remove the OpFunctionEnd", Safety::Safe).remove(stray); });
     return;
   }
-  Finding& finding =
-      context.report(rule::misplaced_instruction, first.span(),
-                     "{} must be inside a function; an OpFunction is missing above, or an OpFunctionEnd came too early",
-                     name_of(first.op()));
+  Finding& finding = context.report(
+      rule::misplaced_instruction, first.span(), "this {} must be in a block of a function{}", name_of(first.op()),
+      last.op() == Op::FunctionEnd ? "; an OpFunction is missing above, or an OpFunctionEnd came too early" : "");
   if (last != first) finding.note(last.span(), "the code outside functions runs to here");
 }
 

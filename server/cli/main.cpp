@@ -22,8 +22,8 @@ void add_choice(CLI::App& command, const std::string& name, Value& value,
     value = std::ranges::find(choices, word, &std::pair<std::string, Value>::first)->second;
   };
   command.add_option_function<std::string>(name, set, fmt::format("{} (default: {})", help, words[0]))
-      ->check(CLI::IsMember(words))
-      ->type_name("");
+      ->check(CLI::IsMember(words).description(""))
+      ->type_name(fmt::format("{}", fmt::join(words, "|")));
 }
 
 void add_inputs(CLI::App& command, std::vector<std::string>& paths, std::string& stdin_name) {

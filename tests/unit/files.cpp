@@ -32,6 +32,7 @@ TEST_CASE("what is not assembly gets one message") {
   for (const char c : loop_example()) wide += {c, '\0'};
   CHECK(rules_in("\xFF\xFE" + wide) == "not-text");
   CHECK(findings_in(wide) == Containing{"UTF-16"});
+  CHECK(rules_in("OpStore %a") == "missing-operand");
   CHECK(findings_in("") == "1:1-1:1 warning[no-module] this file is empty\n");
   CHECK(rules_in("SKIP: FAILED\n\n%1 = func():void {\n  OpStore %a\n", Severity::Hint) == "no-module");
   CHECK(findings_in(replaced(loop_example(), "\n", "\r")) == Containing{"bare CR"});
