@@ -108,8 +108,8 @@ void offer_label(Fixer& fixer, Inst first, Id lost) {
   const Function& function = fixer.function();
   Patch& patch = fixer.offer(lost ? "Start the block " + function.name(lost) + " here" : "Start a block here",
                              Safety::Unsafe, lost ? Proof::Compare : Proof::Confirm);
-  const Id like = function.size() > 0 ? function.block(Graph::entry).label.result() : function.section().function_id();
-  patch.insert_before(first, (lost ? function.name(lost) : patch.fresh_id("%block", like)) + " = OpLabel");
+  patch.insert_before(first,
+                      (lost ? function.name(lost) : patch.fresh_id("%block", fixer.typical_id())) + " = OpLabel");
 }
 
 void check_outside_functions(Context& context) {

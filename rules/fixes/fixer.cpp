@@ -29,6 +29,11 @@ const Function& Fixer::function() {
   return *function_;
 }
 
+// Types and functions often have names where nothing else has, so a label shows the habit best.
+Id Fixer::typical_id() {
+  return function().size() > 0 ? function().block(Graph::entry).label.result() : section_->function_id();
+}
+
 std::span<const Use> Fixer::uses(Id id) {
   std::optional<Uses>& index = names_[&module()].uses;
   if (!index) index.emplace(module());

@@ -29,6 +29,8 @@ class Fixer {
   const ChunkedText& text() const { return document_.text(); }
   const Module& module() const { return section_->module; }
   const Function& function();
+  // An id that shows whether new ones should be names or numbers.
+  Id typical_id();
   std::span<const Use> uses(Id id);
   void spend(size_t instructions) { budget_ -= std::min(budget_, instructions); }
 

@@ -141,10 +141,8 @@ std::string Patch::undef(Id type) {
   const Module& module = fixer_.module();
   const auto [undef, is_new] = fixer_.surveyed_names().undefs.try_emplace(type);
   if (is_new) {
-    // Types often have names where values have none, so the function's first label shows the habit.
     const std::string type_name = module.ids.name(type);
-    undef->second.name =
-        fresh_id("%undef_" + type_name.substr(1), fixer_.function().block(Graph::entry).label.result());
+    undef->second.name = fresh_id("%undef_" + type_name.substr(1), fixer_.typical_id());
     Inst anchor = module.sections().front()->previous({});
     if (module.sections().front()->is_function()) anchor = module.definition(type).inst();
     while (anchor.is(trait::line) && anchor.chunk().section->previous(anchor))

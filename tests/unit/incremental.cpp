@@ -45,6 +45,9 @@ TEST_CASE("after any run of edits, diagnostics and hovers equal those of a fresh
 
 TEST_CASE("the fuzz targets hold on the fixtures") {
   for (const Fixture& fixture : fixtures()) CHECK_NOTHROW(exercise_assembly(fixture.example));
+  // A fix that needs an OpUndef, in a function without blocks.
+  CHECK_NOTHROW(
+      exercise_assembly(replaced(std::string(find_rule("id-from-other-function")->example), "%start = OpLabel", "")));
   CHECK_NOTHROW(exercise_listing(read_file(SPVFLOW_SOURCE "/tests/fixtures/listing.out")));
   CHECK_NOTHROW(exercise_framing(read_file(SPVFLOW_SOURCE "/tests/fuzz/seeds/session.lsp")));
 }
