@@ -89,8 +89,7 @@ describe("the packaged extension in VS Code", required, () => {
     await code.blockIs("%body", "current");
     await code.blockIs("%header", "error");
     await code.blockIs("%spare", "dead");
-    await code.block("%latch").click();
-    await code.cursorOn(lineOf("%latch = OpLabel"));
+    await code.clickGoesTo("%latch", lineOf("%latch = OpLabel"));
     await code.blockIs("%latch", "current");
   });
 
@@ -104,8 +103,7 @@ describe("the packaged extension in VS Code", required, () => {
     await code.graph.locator(".cluster.loop").waitFor({ state: "detached" });
     assert.equal(await code.graph.locator("#canvas .edge").count(), 6);
     await code.graph.getByLabel("Dominator tree").uncheck();
-    await code.block("%header").click();
-    await code.cursorOn(lineOf("%header = OpLabel"));
+    await code.clickGoesTo("%header", lineOf("%header = OpLabel"));
   });
 
   test("a quick fix removes the error from the editor and the graph", async () => {

@@ -27,8 +27,22 @@ export class Workbench {
     await this.cursorOn(line);
   }
 
-  async cursorOn(line: number): Promise<void> {
-    await this.page.locator(".statusbar").getByText(`Ln ${line},`).waitFor();
+  async cursorOn(line: number, options?: { timeout: number }): Promise<void> {
+    await this.page.locator(".statusbar").getByText(`Ln ${line},`).waitFor(options);
+  }
+
+  /**
+   * VS Code polls a webview's focus. A late poll can make the graph the active editor again, which hides the
+   * cursor's line from the status bar, so the click is tried more than once.
+   */
+  async clickGoesTo(id: string, line: number, tries = 4): Promise<void> {
+    await this.block(id).click({ delay: 100 });
+    try {
+      await this.cursorOn(line, { timeout: 10_000 });
+    } catch (error) {
+      if (tries === 1) throw error;
+      await this.clickGoesTo(id, line, tries - 1);
+    }
   }
 
   /** A node of the graph. */
