@@ -1,7 +1,8 @@
 # The grammar is compiled in, so the program is the whole package; the manual comes along.
 include(GNUInstallDirs)
 install(TARGETS spvflow)
-install(FILES README.md DESTINATION "${CMAKE_INSTALL_DOCDIR}")
+include(Notices)
+install(FILES README.md "${notices_file}" DESTINATION "${CMAKE_INSTALL_DOCDIR}")
 install(DIRECTORY docs examples DESTINATION "${CMAKE_INSTALL_DOCDIR}")
 
 set(CPACK_GENERATOR DEB TGZ)

@@ -8,6 +8,7 @@ dpkg-deb --extract made/*.deb deb
 mkdir archive
 tar -xf made/*.tar.gz -C archive --strip-components 1
 for prefix in installed deb/usr archive; do
+  grep -q CLI11 "$prefix/share/doc/spvflow/THIRD-PARTY-NOTICES.txt"
   mv "$prefix/bin/spvflow" alone
   refused dead-after-break env -i ./alone check --fail-on warning "$prefix/share/doc/spvflow/examples"
 done

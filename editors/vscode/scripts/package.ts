@@ -2,7 +2,7 @@
 import { createVSIX } from "@vscode/vsce";
 import { build } from "esbuild";
 import { chmod, copyFile, mkdir, rm, writeFile } from "node:fs/promises";
-import { dirname } from "node:path";
+import { dirname, join } from "node:path";
 import { thirdPartyNotices } from "./notices";
 
 const { SPVFLOW: server, VSIX: output } = process.env;
@@ -33,6 +33,7 @@ const bundles = await Promise.all([
 const bundledFiles = bundles.flatMap(({ metafile }) => Object.keys(metafile.inputs));
 await writeFile("out/THIRD-PARTY-NOTICES.txt", thirdPartyNotices(bundledFiles));
 await copyFile(server, "out/spvflow");
+await copyFile(join(dirname(server), "THIRD-PARTY-NOTICES.txt"), "out/SERVER-THIRD-PARTY-NOTICES.txt");
 await chmod("out/spvflow", 0o755);
 
 await mkdir(dirname(output), { recursive: true });
