@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <array>
 #include <set>
 
@@ -62,6 +63,16 @@ class Context {
     size_t operand;
     bool as_label;
   };
+
+  // A label that branches name and nothing defines, for a check that has found where it belongs. It is then not
+  // reported as undefined.
+  std::optional<UndefinedUse> claim_lost_label() {
+    const auto lost = std::ranges::find(undefined, true, &UndefinedUse::as_label);
+    if (lost == undefined.end() || undefined.size() > 64) return std::nullopt;
+    const UndefinedUse use = *lost;
+    std::erase_if(undefined, [&](const UndefinedUse& other) { return other.id == use.id; });
+    return use;
+  }
 
   std::vector<Finding> findings;
   std::vector<Id> looked_up;

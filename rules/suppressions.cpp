@@ -32,9 +32,13 @@ std::string_view without_blanks(std::string_view text) {
 
 void read_comment(Span comment, std::vector<Allow>& allows, std::vector<Finding>& findings) {
   constexpr std::string_view prefix = "spvflow:";
-  std::string_view rest =
-      comment.text().substr(std::min(comment.text().size(), comment.text().find_first_not_of("; \t")));
-  if (!rest.starts_with(prefix)) return;
+  std::string_view rest = comment.text();
+  // It may follow another comment on its line, such as those of spirv-dis.
+  while (!rest.starts_with(prefix)) {
+    const size_t next = rest.find_first_not_of("; \t", rest.find(';'));
+    if (next == std::string_view::npos) return;
+    rest.remove_prefix(next);
+  }
   rest.remove_prefix(prefix.size());
   const size_t open = rest.find('(');
   const size_t close = rest.find(')');

@@ -3,71 +3,14 @@
 #include <algorithm>
 #include <map>
 
+#include "analysis/flow/lost_merges.h"
+#include "analysis/flow/plausibility.h"
 #include "analysis/flow/suspects.h"
 
 namespace spvflow {
 namespace {
 
 using Kind = Repair::Kind;
-
-// How unlike a compiler's output a graph is. Compilers make no block without a reason, so one that is neither a
-// branch's arm nor declared by a header speaks of a lost declaration, and one that nothing names of a lost edge.
-int oddness(const Flow& flow, std::span<const Edge> phi_edges) {
-  int total = 0;
-  for (const BlockId block : flow.blocks()) {
-    const auto sources = flow.predecessors(block);
-    const size_t forward = forward_predecessor_count(flow, block);
-    if (block == Graph::entry) continue;
-    if (forward == 0) {
-      total += flow.structurally_reachable(block) ? 2 : 8;
-    } else if (flow.merge_owner(block) || flow.continue_owner(block) || flow.is_case(block)) {
-      continue;
-    } else if (forward > 1) {
-      total += 3;
-    } else if (const Node& source = flow.node(sources[0]); source.exit == Exit::Branch && !source.is_loop_header()) {
-      total += flow.node(block).is_loop_header() ? 0 : 1;
-    }
-  }
-  std::map<BlockId, int> unlisted;
-  for (const Edge edge : phi_edges) {
-    int& count = unlisted.try_emplace(edge.to, flow.predecessors(edge.to).size()).first->second;
-    if (flow.branches(edge.from, edge.to)) {
-      --count;
-    } else {
-      total += 4;
-    }
-  }
-  for (const auto& [block, count] : unlisted) total += 4 * count;
-  return total;
-}
-
-// How much a repair presumes. Changing a declaration presumes least, and changing where the code goes most.
-int presumption(const Repair& repair, const Flow& before, const Flow& after) {
-  const Node& old = before.node(repair.block);
-  switch (repair.kind) {
-    case Kind::Retarget:
-      // A second back edge is most likely a `continue`.
-      return repair.target == before.node(before.targets(repair.block)[repair.slot]).continue_target ? 3 : 4;
-    case Kind::CloseLoop: return old.exit == Exit::Unreachable ? 0 : 4;
-    case Kind::FreshContinue: return 5;
-    case Kind::FreshMerge:
-      if (repair.target && (repair.target == old.merge || !old.merge)) return 1;
-      return old.merge && before.structural_dominators().parent(old.merge) == repair.block ? 6 : 3;
-    case Kind::Redeclare: break;
-  }
-  if (!repair.target) return 5;
-  int total = old.is_header() && old.is_loop_header() != static_cast<bool>(repair.continue_target) ? 3 : 0;
-  if (!repair.continue_target && old.exit == Exit::Conditional && repair.target == before.targets(repair.block)[0])
-    total += 2;
-  // A continue target that holds the back edge is hardly the slip.
-  if (old.continue_target && repair.continue_target != old.continue_target &&
-      before.branches(old.continue_target, repair.block))
-    total += 3;
-  // A merge block is written after its construct.
-  for (size_t i = repair.target.value + 1; i < after.size() && after.innermost(repair.block); ++i)
-    if (after.contains(after.innermost(repair.block), BlockId(i))) return total + 2;
-  return total;
-}
 
 size_t structurally_reachable_count(const Flow& flow) {
   return flow.structural_dominators().dominated_count(Graph::entry);
@@ -107,7 +50,9 @@ class Search {
       if (is_new) diagnoses.emplace_back();
       diagnoses[group->second].violations.push_back(violation);
     }
-    return diagnoses;
+    if (!contradict_each_other(diagnoses)) return diagnoses;
+    std::vector<Diagnosis> together = declare_lost_merges(flow_, violations_);
+    return together.empty() || together.size() > diagnoses.size() + 1 ? diagnoses : together;
   }
 
  private:
@@ -116,6 +61,19 @@ class Search {
     std::vector<size_t> removed;
     int cost;
   };
+
+  // Each repair was found with the other faults still in place, so two may lay claim to one block.
+  bool contradict_each_other(const std::vector<Diagnosis>& diagnoses) const {
+    if (diagnoses.size() < 2 || !structured_) return false;
+    Graph graph = flow_.graph();
+    for (const Diagnosis& diagnosis : diagnoses) {
+      if (diagnosis.repairs.empty() || diagnosis.repairs[0].kind != Kind::Redeclare) return true;
+      const Repair& repair = diagnosis.repairs[0];
+      graph.nodes[repair.block].merge = repair.target;
+      graph.nodes[repair.block].continue_target = repair.continue_target;
+    }
+    return !find_violations(Flow(std::move(graph)), structured_).empty();
+  }
 
   std::optional<Trial> try_repair(const Repair& repair, size_t wanted) {
     --trials_left_;

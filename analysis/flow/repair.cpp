@@ -168,6 +168,11 @@ std::vector<BlockId> guess_targets(const Flow& flow, BlockId from) {
     if (inside.loop && flow.construct(inside.loop).kind == ConstructKind::Continue)
       add_new(guesses, flow.construct(inside.loop).header);
     if (inside.kind == ConstructKind::Loop) add_new(guesses, flow.node(inside.header).continue_target);
+    if (const BlockId below(from.value + 1);
+        inside.kind == ConstructKind::Case && below.value < flow.size() && flow.is_case(below)) {
+      add_new(guesses, flow.node(inside.header).merge);
+      add_new(guesses, below);
+    }
     for (const ConstructId id : {inner, inside.breaks, inside.loop})
       if (id) add_new(guesses, flow.node(flow.construct(id).header).merge);
     if (inside.loop) add_new(guesses, flow.node(flow.construct(inside.loop).header).continue_target);

@@ -78,7 +78,7 @@ std::optional<Span> header_field(const Section& first_section, std::string_view 
       if (start && chunk == &start.chunk() && offset > start.span().begin) break;
       Span comment = comment_at(*chunk, offset);
       const size_t at = comment.text().find(label);
-      if (at == std::string_view::npos) continue;
+      if (at == std::string_view::npos || comment.text().find("spvflow:") != std::string_view::npos) continue;
       comment.begin += static_cast<uint32_t>(
           std::min(comment.text().size(), comment.text().find_first_not_of(" \t", at + label.size())));
       return comment;

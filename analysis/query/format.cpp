@@ -8,7 +8,18 @@ namespace spvflow {
 namespace {
 
 constexpr size_t opcode_column = 15;
-constexpr size_t deepest_indent = 40;
+
+// As in spirv-dis, a construct's blocks stand two steps in from its header, and a continue construct's one.
+size_t level_of(const Flow& flow, BlockId block) {
+  constexpr size_t deepest = 40;
+  size_t level = 0;
+  for (ConstructId id = flow.around(block); id && level < deepest; id = flow.construct(id).parent) {
+    const ConstructKind kind = flow.construct(id).kind;
+    if (kind == ConstructKind::Case || kind == ConstructKind::Continue) id = flow.construct(id).parent;
+    level += kind == ConstructKind::Continue ? 1 : 2;
+  }
+  return std::min(level, deepest);
+}
 
 class Formatter {
  public:
@@ -35,15 +46,15 @@ class Formatter {
   void format(const Section& section) {
     const Function* function = nested_ && section.is_function() ? &reader_.function(section) : nullptr;
     BlockId block;
+    size_t level = 0;
     for (const Inst inst : section.code) {
-      size_t depth = 0;
-      if (inst.op() == Op::Label) block = BlockId(block.value + 1);
-      if (function && block && inst.op() != Op::FunctionEnd) {
-        const ConstructId around = function->flow().around(block);
-        depth = (around ? function->flow().construct(around).depth : 0) + (inst.op() == Op::Label ? 0 : 1);
+      if (function && inst.op() == Op::Label) {
+        block = BlockId(block.value + 1);
+        level = level_of(function->flow(), block);
       }
+      const size_t depth = !block || inst.op() == Op::FunctionEnd ? 0 : level + (inst.op() == Op::Label ? 0 : 1);
       const bool readable = !inst.damaged() && inst.op() > Op::PlainText;
-      if (readable) format(inst, std::string(2 * std::min(depth, deepest_indent), ' '));
+      if (readable) format(inst, std::string(2 * depth, ' '));
       after_readable_ = readable;
     }
   }

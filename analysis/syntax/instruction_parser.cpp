@@ -134,12 +134,18 @@ bool InstructionParser::parse_damaged_head() {
   const std::string_view word = text_of(first);
   const bool opcode_follows = following_.shape == Shape::Opcode && !following_.starts_line;
   if (first.is_id()) {
-    const std::string_view name = word.substr(0, word.find('='));
+    const bool is_c_label = word.ends_with(':') && following_.starts_line;
+    const std::string_view name = word.substr(0, is_c_label ? word.size() - 1 : word.find('='));
     if (IdTable::is_valid(name.substr(1))) {
       instruction_.has_result = true;
       tokens.push_back({first.begin, TokenKind::Result, ids_->intern(name.substr(1)).value});
     }
-    const bool joined = name.size() < word.size() || (!following_.starts_line && text_[following_.begin] == '=');
+    if (is_c_label && instruction_.has_result) {
+      const std::string label = fmt::format("{} = OpLabel", name);
+      fault(FaultKind::NotAnInstruction, first, fmt::format("a label is written `{}`", label), label);
+    }
+    const bool joined =
+        (!is_c_label && name.size() < word.size()) || (!following_.starts_line && text_[following_.begin] == '=');
     fault(FaultKind::NotAnInstruction, first,
           joined ? "`=` needs a space on each side"
                  : fmt::format("`=` and an opcode must follow {}", in_backticks(name)));
@@ -232,9 +238,13 @@ void InstructionParser::parse_operands(const Lexeme& opcode) {
     return;
   }
   if (cursor.needs_more()) {
+    const OperandSpec& spec = *cursor.expected();
+    const bool none_fits = spec.category == Category::Mask && cursor.take_name("None").known && !cursor.needs_more();
+    const std::string_view written = text_.substr(opcode.begin, consumed_ - opcode.begin);
     fault(FaultKind::MissingOperand, opcode.begin, consumed_,
-          fmt::format("{} lacks its {} operand, {}", name_of(instruction_.op), cursor.expected()->name,
-                      what_fits(*cursor.expected())));
+          fmt::format("{} lacks its {} operand, {}", name_of(instruction_.op), spec.name,
+                      none_fits ? "such as None" : what_fits(spec)),
+          none_fits && written.find('\n') == std::string_view::npos ? fmt::format("{} None", written) : "");
   } else if (continues_line() && !at_instruction() && (text_[current_.begin] != '!' || current_.shape != Shape::Word)) {
     fault(FaultKind::ExtraOperand, current_,
           fmt::format("{} is one operand too many for {}", in_backticks(text_of(current_)), name_of(instruction_.op)));

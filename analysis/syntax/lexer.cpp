@@ -47,7 +47,7 @@ bool Lexer::skip_comment(Lexeme& lexeme) {
     return false;
   }
   comment.remove_prefix(std::min(comment.size(), comment.find_first_not_of("; \t")));
-  if (comment.starts_with("spvflow:") ||
+  if (comment.find("spvflow:") != std::string_view::npos ||
       (lexeme.starts_line && (comment.starts_with("Version:") || comment.starts_with("Bound:"))))
     comments.push_back(begin);
   return true;

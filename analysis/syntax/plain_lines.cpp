@@ -176,9 +176,9 @@ class PlainLines {
 
   bool skip_to_next_line() {
     while (*at_ == ' ' || *at_ == '\r') ++at_;
-    // A trailing comment that speaks to no tool, as `spirv-dis --offsets` writes.
-    if (at_[0] == ';' && at_[1] == ' ' && is_id_character(at_[2]) && at_[2] != 's')
-      while (*at_ != '\n' && *at_ != '\0') ++at_;
+    // A trailing comment, as `spirv-dis --offsets` writes. One with a colon may speak to a tool.
+    if (*at_ == ';')
+      while (*at_ != '\n' && *at_ != '\0' && *at_ != ':') ++at_;
     if (*at_ != '\n') return false;
     at_ = skip_indentation(at_ + 1, end_);
     while (is_blank(*at_)) ++at_;

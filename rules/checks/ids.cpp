@@ -123,6 +123,7 @@ class IdChecker {
       if (inst.is(trait::terminator)) executes_ = false;
     }
     for (const auto& [position, uses] : undominated_) report_undominated(uses);
+    if (repeated_labels_.size() == 1) claim_undefined_label(repeated_labels_[0].first, repeated_labels_[0].second);
   }
 
  private:
@@ -142,6 +143,19 @@ class IdChecker {
         .report(rule::duplicate_id, inst.head_span(), "{} is already defined; give one of the two another id",
                 context_.name(id))
         .note_definition(id, "first defined here");
+    if (inst.op() == Op::Label) repeated_labels_.emplace_back(inst, context_.findings.size() - 1);
+  }
+
+  // A block was copied, and its label was to become the one that branches name and nothing defines.
+  void claim_undefined_label(Inst label, size_t finding) {
+    const auto lost = context_.claim_lost_label();
+    if (!lost) return;
+    context_.findings[finding]
+        .note(lost->inst.operand_span(lost->operand), "no block has this label, so it may be the one that was meant")
+        .fix([label, id = lost->id](Fixer& fixer) {
+          offer_renamed_definition(fixer, label, id);
+          offer_renamed_definition(fixer, fixer.module().definition(label.result()).inst(), id);
+        });
   }
 
   void check_use(Use use, const Definition& definition) {
@@ -283,7 +297,8 @@ class IdChecker {
   bool executes_ = false;
   std::set<Id> forward_pointers_;
   std::set<Id> reported_;
-  std::map<uint32_t, std::vector<Use>> undominated_;  // by where the value is defined
+  std::vector<std::pair<Inst, size_t>> repeated_labels_;  // with the index of the finding
+  std::map<uint32_t, std::vector<Use>> undominated_;      // by where the value is defined
 };
 
 }  // namespace

@@ -24,7 +24,7 @@ const Rule rule::missing_terminator{"missing-terminator", Severity::Error,
 
 const Rule rule::code_after_terminator{
     "code-after-terminator", Severity::Error, "Instructions between a block's terminator and the next label.",
-    "They are in no block. Either they are left over, or their label is missing.", R"(
+    "They are in no block. They are left over, or belong above the terminator, or have lost their label.", R"(
 %entry = OpLabel
          OpReturn
          OpStore %out %one)"};
@@ -95,15 +95,6 @@ std::pair<Inst, Inst> ends_of(InstRange range, Matters matters) {
   return ends;
 }
 
-// The one label that branches name and nothing defines, which code without a label has probably lost.
-std::optional<Context::UndefinedUse> claim_lost_label(Context& context) {
-  const auto lost = std::ranges::find(context.undefined, true, &Context::UndefinedUse::as_label);
-  if (lost == context.undefined.end() || context.undefined.size() > 64) return std::nullopt;
-  const Context::UndefinedUse use = *lost;
-  std::erase_if(context.undefined, [&](const Context::UndefinedUse& other) { return other.id == use.id; });
-  return use;
-}
-
 void offer_label(Fixer& fixer, Inst first, Id lost) {
   const Function& function = fixer.function();
   Patch& patch = fixer.offer(lost ? "Start the block " + function.name(lost) + " here" : "Start a block here",
@@ -146,7 +137,7 @@ void check_function_start(Context& context) {
   context.structure_holds = false;
   if (ends_of({head.first, first.next()}, [](Inst inst) { return inst.op() <= Op::PlainText || inst.damaged(); }).first)
     return;
-  const auto lost = claim_lost_label(context);
+  const auto lost = context.claim_lost_label();
   context.report(rule::missing_label, first.span(), "the code of {} must start with an OpLabel", function.name())
       .fix([start = first, id = lost ? lost->id : Id()](Fixer& fixer) { offer_label(fixer, start, id); });
 }
@@ -158,21 +149,30 @@ void check_after_terminator(Context& context, BlockId id) {
   if (!first || block.terminator.damaged() || context.flow.node(id).merge_unknown || first.damaged()) return;
   // With no OpFunctionEnd, what follows the last block was never meant to be in the function.
   if (!block.stop && !last.is(trait::terminator)) return;
-  const auto lost = last.is(trait::terminator) ? claim_lost_label(context) : std::nullopt;
-  Finding& finding = context.report(
-      rule::code_after_terminator, first.span().through(last.span()),
-      "this code follows the terminator of {}, so it is in no block; {}", context.name(id),
-      lost ? fmt::format("the label {} is missing above it", context.name(lost->id)) : "remove it or give it a label");
+  const auto lost = last.is(trait::terminator) ? context.claim_lost_label() : std::nullopt;
+  Finding& finding =
+      context.report(rule::code_after_terminator, first.span().through(last.span()),
+                     "this code follows the terminator of {}, so it is in no block; {}", context.name(id),
+                     lost ? fmt::format("the label {} is missing above it", context.name(lost->id))
+                     : last.is(trait::terminator) ? "remove it or give it a label"
+                                                  : "remove it or move it up");
   finding.note(block.terminator.span(), "the block ends here");
   if (lost) finding.note(lost->inst.operand_span(lost->operand), "no block has this label");
-  finding.fix([start = first, end = last, label = lost ? lost->id : Id()](Fixer& fixer) {
+  finding.fix([id, start = first, end = last, label = lost ? lost->id : Id()](Fixer& fixer) {
+    // Code that has no terminator of its own may have been meant for this block.
+    const bool may_belong = !end.is(trait::terminator);
     if (!label) {
-      Removal removal(fixer, fixer.offer("Remove the code after the terminator", Safety::Safe));
+      Removal removal(fixer,
+                      fixer.offer("Remove the code after the terminator", may_belong ? Safety::Unsafe : Safety::Safe));
       removal.remove(start, end);
       // Code that is still in use is not left over, and the proof then turns this fix down.
       removal.mend_references([](const Use& use) { return !use.inst.is(trait::annotation); });
     }
-    if (end.is(trait::terminator)) offer_label(fixer, start, label);
+    if (!may_belong) return offer_label(fixer, start, label);
+    const Block& own = fixer.function().block(id);
+    const Inst closing = own.merge && own.merge.comes_before(own.terminator) ? own.merge : own.terminator;
+    fixer.offer(fmt::format("Move the code above the {}", name_of(closing.op())), Safety::Unsafe)
+        .move_after(fixer.function().section().previous(closing), start, end);
   });
 }
 
@@ -270,7 +270,6 @@ void check_layout(Context& context) {
   }
   if (context.section.code.first != context.section.first()) return;
   check_function_start(context);
-
   check_function_end(context);
 }
 

@@ -215,7 +215,9 @@ class PhiChecker {
     Finding& finding = context_.report(rule::phi_parent_mismatch, phi.operand_span(operand), "the parent {} {}",
                                        context_.name(phi.id(operand)), problem);
     if (!mismatch.missing.empty())
-      finding.message += fmt::format("; the predecessor {} is missing", function_.names(mismatch.missing, ", "));
+      finding.message += fmt::format("; there is no pair for {}", function_.names(mismatch.missing, ", "));
+    if (parent && flow_.reachable(parent) && !flow_.reachable(block_))
+      finding.message += fmt::format("; {} is unreachable, so perhaps it should", context_.name(block_));
     if (parent && !repeated && function_.block(parent).terminator)
       finding.note(function_.block(parent).terminator.span(), context_.name(parent) + " ends here");
     for (const size_t pair : std::span(mismatch.surplus).subspan(1))

@@ -79,10 +79,7 @@ class Wording {
         return {&rule::bad_construct_entry, edge(),
                 fmt::format("{} is the continue target of {}, and this branch is not in that loop", name(other),
                             whole(header))};
-      case Breach::BadExit:
-        return {&rule::bad_construct_exit, edge(),
-                fmt::format("this branch to {} leaves {}, which may be left only to {}", name(other),
-                            describe_construct(function_, flow_.innermost(block)), ways_out(block))};
+      case Breach::BadExit: return {&rule::bad_construct_exit, edge(), describe_exit({block, other})};
       case Breach::BadEntry:
         return {&rule::bad_construct_entry, edge(),
                 fmt::format("this branch enters {} at {}, not at its header", whole(header), name(other))};
@@ -91,7 +88,7 @@ class Wording {
                 fmt::format("this case falls into {} and into another case; it may fall into only one", name(other))};
       case Breach::SeveralFallInto:
         return {&rule::bad_fallthrough, edge(),
-                fmt::format("another case falls into {} too; only one may", name(other))};
+                fmt::format("only one case may fall into {}, and another does", name(other))};
       case Breach::CaseOrder:
         return {
             &rule::case_out_of_order, function_.edge_span({header, block}),
@@ -153,18 +150,32 @@ class Wording {
 
   std::string ways_out(BlockId block) const {
     const Construct& inside = flow_.construct(flow_.innermost(block));
-    std::vector<BlockId> ways{flow_.node(inside.header).merge};
-    const auto add = [&](BlockId way) {
-      if (std::ranges::count(ways, way) == 0) ways.push_back(way);
+    std::vector<std::string> ways;
+    const auto add = [&](BlockId way, std::string_view kind) {
+      ways.push_back(fmt::format("{} ({})", name(way), kind));
     };
-    if (inside.breaks) add(flow_.node(flow_.construct(inside.breaks).header).merge);
+    if (inside.kind == ConstructKind::Selection) add(flow_.node(inside.header).merge, "its merge block");
+    if (inside.breaks) add(flow_.node(flow_.construct(inside.breaks).header).merge, "break");
     if (inside.loop) {
       const Construct& loop = flow_.construct(inside.loop);
-      add(flow_.node(loop.header).merge);
-      if (loop.kind == ConstructKind::Loop) add(flow_.node(loop.header).continue_target);
+      add(flow_.node(loop.header).merge, inside.breaks ? "break out of the loop" : "break");
+      if (loop.kind == ConstructKind::Loop) add(flow_.node(loop.header).continue_target, "continue");
     }
-    if (inside.kind == ConstructKind::Continue) add(inside.header);
-    return function_.names(ways, " or ") + (inside.kind == ConstructKind::Case ? " or another case" : "");
+    if (inside.kind == ConstructKind::Continue) add(inside.header, "back edge");
+    if (inside.kind == ConstructKind::Case) ways.emplace_back("another case");
+    return fmt::format("{}", fmt::join(ways, " or "));
+  }
+
+  std::string describe_exit(Edge edge) const {
+    const ConstructId inner = flow_.innermost(edge.from);
+    const ConstructId loop = flow_.construct(inner).loop;
+    const BlockId meant = flow_.merge_owner(edge.to) ? flow_.merge_owner(edge.to) : flow_.continue_owner(edge.to);
+    if (loop && meant && flow_.node(meant).is_loop_header() && meant != flow_.construct(loop).header &&
+        flow_.contains(flow_.innermost(meant), edge.from))
+      return fmt::format("this branch to {} is meant for {}, but a break or continue applies only to the innermost, {}",
+                         name(edge.to), whole(meant), whole(flow_.construct(loop).header));
+    return fmt::format("this branch to {} leaves {}, which may be left only to {}", name(edge.to),
+                       describe_construct(function_, inner), ways_out(edge.from));
   }
 
   std::string why_not_merge(const Repair& repair) const {

@@ -93,6 +93,10 @@ const Rule& rule_for(FaultKind kind) {
 void report_fault(Context& context, Inst inst, const SyntaxFault& fault) {
   const Span span{&inst.chunk(), fault.begin, fault.end};
   Finding& finding = context.report(rule_for(fault.kind), span, "{}", fault.message);
+  if (fault.kind == FaultKind::MissingOperand && inst.type())
+    if (const Definition& first = context.definition(inst.type()); first.reliable() && !has(first.op, trait::type))
+      finding.message =
+          fmt::format("{} lacks its result type, which comes before {}", name_of(inst.op()), context.name(inst.type()));
   finding.hides_a_definition = inst.is(trait::has_result) && !inst.result();
   if (fault.replacement.empty()) return;
   const std::string title =

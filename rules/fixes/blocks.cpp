@@ -156,10 +156,24 @@ void offer_terminators(Fixer& fixer, BlockId block) {
             : "OpUnreachable");
 }
 
+void offer_renamed_definition(Fixer& fixer, Inst definition, Id id) {
+  const std::string name = fixer.function().name(id);
+  const uint32_t line = fixer.text().line_at(fixer.text().range(definition.span()).begin) + 1;
+  fixer
+      .offer(fmt::format("Define {} instead of {} on line {}", name, definition.head_span().text(), line),
+             Safety::Unsafe, Proof::Compare)
+      .replace(definition.head_span(), name);
+}
+
 void offer_other_ids(Fixer& fixer, const std::vector<Use>& uses) {
   const Function& function = fixer.function();
   std::vector<std::string> names;
   if (std::optional<std::string> nearest = nearest_id(fixer, uses[0])) names.push_back(std::move(*nearest));
+  // Several uses outvote a definition that has none.
+  if (const Id near = names.empty() ? Id() : fixer.module().ids.find(std::string_view(names[0]).substr(1));
+      near && uses.size() > 1 && !fixer.module().definition(uses[0].inst.id(uses[0].operand)) &&
+      fixer.uses(near).empty())
+    offer_renamed_definition(fixer, fixer.module().definition(near).inst(), uses[0].inst.id(uses[0].operand));
   for (const BlockId block : likely_labels(function, uses[0]))
     if (names.size() < 6 && std::ranges::count(names, function.name(block)) == 0) names.push_back(function.name(block));
   for (const std::string& name : names) {
@@ -168,8 +182,10 @@ void offer_other_ids(Fixer& fixer, const std::vector<Use>& uses) {
     for (const Use& use : uses) patch.replace(use.span(), name);
   }
   if (uses[0].inst.op() == Op::Phi && uses[0].operand > 0 && uses[0].operand % 2 == 0) {
-    Patch& patch = fixer.offer("Drop the pair for " + std::string(uses[0].span().text()),
-                               names.empty() ? Safety::Safe : Safety::Unsafe, Proof::Compare);
+    // While some branch has no block to go to, the parent may be one whose label is lost.
+    Patch& patch =
+        fixer.offer("Drop the pair for " + std::string(uses[0].span().text()),
+                    names.empty() && function.flow().complete() ? Safety::Safe : Safety::Unsafe, Proof::Compare);
     for (const Use& use : uses)
       if (use.inst.op() == Op::Phi && use.operand > 0 && use.operand % 2 == 0)
         patch.remove_operands(use.inst, use.operand - 1, 2);

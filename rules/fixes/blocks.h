@@ -16,4 +16,7 @@ void offer_terminators(Fixer& fixer, BlockId block);
 // Ids that may have been meant at `uses`, which all name the same one.
 void offer_other_ids(Fixer& fixer, const std::vector<Use>& uses);
 
+// Makes `definition` that of `id`, which has uses and no definition.
+void offer_renamed_definition(Fixer& fixer, Inst definition, Id id);
+
 }  // namespace spvflow

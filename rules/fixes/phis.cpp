@@ -15,6 +15,16 @@ std::optional<size_t> earlier_twin(const Mismatch& mismatch) {
   return std::nullopt;
 }
 
+// Nothing reaches the phi's block, yet the phi expects this reachable one to: its branch is the likelier slip.
+BlockId strayed_parent(const Function& function, const Mismatch& mismatch) {
+  if (function.flow().reachable(function.block_of(mismatch.phi))) return {};
+  for (const size_t pair : mismatch.surplus)
+    if (const BlockId parent = function.labelled(mismatch.phi.id(pair + 1));
+        parent && function.flow().reachable(parent))
+      return parent;
+  return {};
+}
+
 void offer_mended(Fixer& fixer, const std::vector<Mismatch>& alike, bool reuse_values) {
   const Function& function = fixer.function();
   const Mismatch& first = alike[0];
@@ -38,7 +48,7 @@ void offer_mended(Fixer& fixer, const std::vector<Mismatch>& alike, bool reuse_v
     });
   };
   const bool guesses =
-      corrected > 0 ||
+      corrected > 0 || strayed_parent(function, first) ||
       std::ranges::any_of(first.missing, [&](BlockId parent) { return function.flow().reachable(parent); }) ||
       std::ranges::any_of(alike, conflicts);
   Patch& patch = fixer.offer(title, guesses ? Safety::Unsafe : Safety::Safe);
@@ -59,6 +69,10 @@ void offer_mended(Fixer& fixer, const std::vector<Mismatch>& alike, bool reuse_v
 
 void offer_pairs(Fixer& fixer, const std::vector<Mismatch>& alike) {
   const Function& function = fixer.function();
+  if (const BlockId parent = strayed_parent(function, alike[0]);
+      parent && function.flow().node(parent).exit <= Exit::Conditional)
+    for (uint32_t slot = 0; slot < function.flow().targets(parent).size(); ++slot)
+      offer_repair(fixer, {Repair::Kind::Retarget, parent, function.block_of(alike[0].phi), {}, slot});
   const std::optional<size_t> twin = alike.size() == 1 ? earlier_twin(alike[0]) : std::nullopt;
   // Pairs are usually written in the order of their blocks.
   const bool twin_first = twin && alike[0].missing[0] < function.labelled(alike[0].phi.id(*twin + 1));

@@ -64,7 +64,10 @@ struct Candidate {
 void prove(const Linter& linter, std::vector<Candidate>& candidates) {
   const Document& document = linter.document();
   const std::string text = document.text().whole();
-  const size_t most_rounds = std::clamp<size_t>(20'000'000 / (text.size() + 1), 6, 200);
+  // Tracing one error takes about as long as reading this much text.
+  constexpr size_t bytes_an_error = 4000;
+  const size_t most_rounds =
+      std::clamp<size_t>(20'000'000 / (text.size() + bytes_an_error * candidates.size()), 6, 200);
   std::vector<std::vector<Candidate*>> rounds;
   std::map<const Section*, size_t> tried;
   for (Candidate& candidate : candidates) {
@@ -109,6 +112,12 @@ std::vector<Fix> survivors(std::span<Candidate> tried) {
         (candidate.fix->proof != Proof::Compare || candidate.leaves.first <= tried[0].leaves.first))
       kept.push_back(std::move(*candidate.fix));
   return kept;
+}
+
+// A guess about a function rests on all of it, so it waits for the lines that cannot be read.
+bool is_premature(const Fix& fix, const Section& section) {
+  return fix.proof == Proof::Compare && section.is_function() &&
+         std::ranges::any_of(section.chunks, [](const Chunk* chunk) { return !chunk->faults.empty(); });
 }
 
 // One pass of fix_all. Dead code in a function with errors may be what a wrong branch cut off, so it waits.
@@ -159,7 +168,8 @@ Fixed fix_all(std::string text, const Settings& settings, Safety boldest) {
       std::pair<FixSet, size_t> chosen;
       std::unordered_set<const Section*> served;
       for (size_t i = 0; i < wanted.size(); ++i) {
-        if (fixes[i].empty() || fixes[i][0].safety > boldest) continue;
+        if (fixes[i].empty() || fixes[i][0].safety > boldest || is_premature(fixes[i][0], wanted[i].section()))
+          continue;
         if ((served.insert(&wanted[i].section()).second || !one_a_section) && chosen.first.add(fixes[i][0]))
           ++chosen.second;
       }

@@ -34,6 +34,12 @@ void add_inputs(CLI::App& command, std::vector<std::string>& paths, std::string&
       ->type_name("NAME");
 }
 
+bool names_tools(const std::filesystem::path& path) {
+  std::error_code absent;
+  return path.filename() == "spirv-val" ? !is_directory(path, absent)
+                                        : path != "." && is_regular_file(path / "spirv-val", absent);
+}
+
 void add_check(CLI::App& app, CheckOptions& options, Status& status) {
   CLI::App& check = *app.add_subcommand("check", "Lint SPIR-V assembly or glslang listings");
   add_inputs(check, options.paths, options.stdin_name);
@@ -61,6 +67,10 @@ void add_check(CLI::App& app, CheckOptions& options, Status& status) {
   check.callback([&options, &status, tools] {
     // CLI11 gives a flag without a value as "true".
     if (tools->count() > 0) options.tools = tools->results().back() == "true" ? "" : tools->results().back();
+    for (const std::string& path : options.paths)
+      if (options.tools == "" && names_tools(path))
+        throw CLI::ValidationError(
+            fmt::format("{0} would be linted; write --spirv-val={0} to run the tools there", path));
     status = run_check(options);
   });
 }

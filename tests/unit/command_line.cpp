@@ -107,6 +107,8 @@ TEST_CASE("allow comments silence their line, the next instruction or the file")
   CHECK(found("%increment = OpLabel", "%increment = OpLabel ; spvflow: allow(no-module, dead-after-break) on purpose")
             .empty());
   CHECK(found("  %increment = OpLabel", "; spvflow: allow(dead-after-break)\n\n; more\n%increment = OpLabel").empty());
+  CHECK(found("%increment = OpLabel", "%increment = OpLabel ; 0x0140 ; spvflow: allow(dead-after-break)").empty());
+  CHECK(found("; SPIR-V", "; SPIR-V\n; checked with spvflow: see the manual") == "dead-after-break");
   CHECK(found("; SPIR-V", "; spvflow: allow-file(dead-after-break)\n; SPIR-V").empty());
   CHECK(found("OpStore %total %i", "OpStore %total %i ; spvflow: allow(dead-after-break)") == "dead-after-break");
 }

@@ -94,6 +94,16 @@ TEST_CASE("every style of spirv-dis gives the same findings") {
             rule);
 }
 
+TEST_CASE("indenting by nesting leaves what spirv-dis has indented so") {
+  require_current_tools();
+  for (const Layout layout : {Layout::Functions, Layout::Switch}) {
+    const std::string indented =
+        run_tool({"spirv-dis", "--nested-indent", "-"}, binary_of(large_module(layout, 200))).output;
+    REQUIRE(indented == Containing{"=     OpLabel"});
+    CHECK(formatted(indented, true) == indented);
+  }
+}
+
 TEST_CASE("formatting is idempotent, and keeps the binary, the comments and the line endings") {
   require_current_tools();
   const std::vector<std::string> gaps{" ", " ", " ", " ", " ", " ", " ", "\t", "   ", "\n", " ; a \"comment\n"};

@@ -49,7 +49,7 @@ TEST_CASE("limits of the format are one error each") {
   CHECK(rules_in(with_string(65533 * 4)) == "instruction-too-long");
 }
 
-TEST_CASE("thousands of errors in one function are each traced and repaired") {
+TEST_CASE("hundreds of errors in one function are each traced and repaired") {
   const std::string original = large_module(Layout::Flat, 6000);
   std::vector<std::string> lines = split(original, '\n');
   const size_t removed =
@@ -57,6 +57,28 @@ TEST_CASE("thousands of errors in one function are each traced and repaired") {
   const std::string broken = fmt::format("{}\n", fmt::join(lines, "\n"));
   CHECK(split(rules_in(broken), ' ') == std::vector<std::string>(removed, "missing-selection-merge"));
   CHECK((fix_all(broken, {}, Safety::Unsafe).text == original));
+}
+
+TEST_CASE("fixing deletes no code that a slip has cut off") {
+  const std::string original = example_module(R"(
+%entry = OpLabel
+         OpBranch %work
+ %work = OpLabel
+    %x = OpPhi %int %one %entry
+         OpSelectionMerge %done None
+         OpBranchConditional %cond %then %else
+ %then = OpLabel
+         OpBranch %done
+ %else = OpLabel
+         OpStore %out %x
+         OpBranch %done
+ %done = OpLabel
+         OpReturn)");
+  for (const std::string& broken : {replaced(original, "OpBranch %work", "OpBranch %done"),
+                                    replaced(original, " %else = OpLabel\n         OpStore", "         OpStroe")}) {
+    CHECK(fix_all(broken, {}, Safety::Safe).text == broken);
+    CHECK(fix_all(broken, {}, Safety::Unsafe).text == original);
+  }
 }
 
 TEST_CASE("a glslang listing is checked at its own lines, and never fixed") {

@@ -19,6 +19,14 @@ TEST_CASE("--spirv-val reports on the source line, with the author's names") {
   CHECK(spvflow({"check", "--spirv-val=" + find_program("spirv-val").string(), "-"}, loop_example()).status == 0);
 }
 
+TEST_CASE("the tools' folder, given without `=`, is not linted in place of the shaders") {
+  const Folder folder;
+  folder.write("spirv-val", "");
+  const Finished run = spvflow({"check", "--spirv-val", folder.path.string()});
+  CHECK(run.status == 2);
+  CHECK(run.errors == Containing{"write --spirv-val="});
+}
+
 TEST_CASE("missing tools are named once, and spvflow's own rules still run") {
   const Folder folder;
   const Finished run = spvflow({"check", "--spirv-val=" + folder.path.string(),
