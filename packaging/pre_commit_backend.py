@@ -23,9 +23,8 @@ INSTALL_TOOLS = (
 def _compile(folder: str) -> bytes:
     if not shutil.which("cmake") or not shutil.which(os.environ.get("CXX", "c++")):
         raise SystemExit(f"spvflow needs CMake and a C++20 compiler. On Debian or Ubuntu, run:\n  {INSTALL_TOOLS}")
-    options = ["-DSPVFLOW_TESTS=OFF", "-DCMAKE_UNITY_BUILD=ON", "-DCMAKE_UNITY_BUILD_BATCH_SIZE=0"]
     for arguments in (
-        ["-S", str(ROOT), "-B", folder, *options],
+        ["-S", str(ROOT), "-B", folder, "-DSPVFLOW_TESTS=OFF"],
         ["--build", folder, "--target", "spvflow", "--parallel", str(os.cpu_count() or 1)],
     ):
         if subprocess.run(["cmake", *arguments], check=False).returncode != 0:

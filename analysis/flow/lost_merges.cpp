@@ -1,6 +1,7 @@
 #include "analysis/flow/lost_merges.h"
 
 #include <algorithm>
+#include <tuple>
 
 #include "analysis/flow/plausibility.h"
 

@@ -3,6 +3,8 @@
 #include <fmt/color.h>
 #include <fmt/format.h>
 
+#include <utility>
+
 #include "analysis/syntax/lexer.h"
 #include "server/cli/report.h"
 #include "server/cli/terminal.h"
