@@ -32,7 +32,8 @@ if(SPVFLOW_SANITIZE)
   add_link_options(-fsanitize=${SPVFLOW_SANITIZE})
 endif()
 if(SPVFLOW_FUZZ)
-  add_compile_options(-fsanitize=fuzzer-no-link)
+  # Tracing comparisons costs more runs than it finds words, which the dictionary has anyway.
+  add_compile_options(-fsanitize=fuzzer-no-link -fno-sanitize-coverage=trace-cmp)
 endif()
 include_directories("${PROJECT_SOURCE_DIR}" "${PROJECT_BINARY_DIR}/generated")
 

@@ -34,9 +34,8 @@ void Linter::set_outside_findings(std::vector<Finding> findings) {
   revision_.reset();
 }
 
-void Linter::check(const Section& section, ModuleState& state) {
-  ++sections_checked_;
-  Checked& checked = state.sections[&section] = {};
+Linter::Checked Linter::check(const Section& section) const {
+  Checked checked;
   if (section.module.facts().has_code) {
     Context context(section, settings_.target_version);
     check_section(context);
@@ -44,6 +43,12 @@ void Linter::check(const Section& section, ModuleState& state) {
                std::move(context.functions_named)};
   }
   checked.allows = read_allows(section, checked.findings);
+  return checked;
+}
+
+void Linter::keep(const Section& section, Checked result, ModuleState& state) {
+  ++sections_checked_;
+  const Checked& checked = state.sections[&section] = std::move(result);
   if (checked.findings.empty() && checked.allows.empty()) {
     state.noisy.erase(&section);
   } else {
@@ -55,8 +60,14 @@ void Linter::update(Module& module, ModuleState& state) {
   const ModuleChanges changes = module.take_changes();
   if (state.sections.empty() || changes.facts) {
     state = {};
-    state.sections.reserve(module.sections().size());
-    for (const auto& section : module.sections()) check(*section, state);
+    const auto& sections = module.sections();
+    std::vector<Checked> results(sections.size());
+    // Threads would cost more than they save on each of many small modules.
+    (document_.modules().size() == 1 ? document_.workers() : Workers()).run(sections.size(), [&](size_t i) {
+      results[i] = check(*sections[i]);
+    });
+    state.sections.reserve(sections.size());
+    for (size_t i = 0; i < sections.size(); ++i) keep(*sections[i], std::move(results[i]), state);
     trace_calls(module, state);
     return;
   }
@@ -83,7 +94,7 @@ void Linter::update(Module& module, ModuleState& state) {
   for (const Section* section : stale) {
     if (const auto old = state.sections.find(section); old != state.sections.end())
       calls_before.emplace_back(old->second.function, std::move(old->second.functions_named));
-    check(*section, state);
+    keep(*section, check(*section), state);
     calls_after.emplace_back(section->function_id(), state.sections[section].functions_named);
   }
   std::ranges::sort(calls_before);

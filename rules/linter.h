@@ -64,7 +64,9 @@ class Linter {
   };
 
   void update(Module& module, ModuleState& state);
-  void check(const Section& section, ModuleState& state);
+  // May run for several sections at once.
+  Checked check(const Section& section) const;
+  void keep(const Section& section, Checked result, ModuleState& state);
   static void trace_calls(const Module& module, ModuleState& state);
   void collect(const Module& module, const ModuleState& state, std::vector<const Allow*>& allows);
   void add(const Finding& finding);

@@ -47,7 +47,7 @@ std::span<const Definition> Definitions::all(Id id) const {
 }
 
 void Definitions::add(const Passage& passage, size_t id_count, std::vector<Signature>* signatures) {
-  if (first_.size() < id_count) first_.resize(id_count);
+  if (first_.size() < id_count) first_.resize(id_count, none_);
   for_each_definition(passage, [&](Id id, const Definition& definition) {
     if (signatures) signatures->push_back(signature_of(id, definition, passage.function));
     Definition& first = first_[id];

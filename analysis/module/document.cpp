@@ -58,7 +58,10 @@ void give_own_text(Chunk& chunk) {
 
 }  // namespace
 
-Document::Document(std::string text, uint32_t chunk_bytes) : chunk_bytes_(chunk_bytes) { load(std::move(text)); }
+Document::Document(std::string text, uint32_t chunk_bytes, Workers workers)
+    : chunk_bytes_(chunk_bytes), workers_(std::move(workers)) {
+  load(std::move(text));
+}
 
 void Document::load(std::string text) {
   ++generation_;
@@ -70,7 +73,11 @@ void Document::load(std::string text) {
   format_horizon_ = static_cast<uint32_t>(recognized.horizon);
   auto storage = std::make_shared<const std::string>(std::move(text));
   switch (format_) {
-    case Format::Assembly: read_modules(Chunker(std::move(storage), chunk_bytes_)); break;
+    case Format::Assembly:
+      if (std::optional<Parsed> parsed = parse_in_parts(storage, chunk_bytes_, workers_))
+        return add_module(std::move(*parsed));
+      read_modules(Chunker(std::move(storage), chunk_bytes_));
+      break;
     case Format::Listing: read_modules(ListingReader(std::move(storage))); break;
     default: read_modules(OpaqueReader{std::move(storage)});
   }
@@ -79,17 +86,21 @@ void Document::load(std::string text) {
 template <class Reader>
 void Document::read_modules(Reader reader) {
   while (!reader.done()) {
-    Module& module = *modules_.emplace_back(std::make_unique<Module>());
-    ChunkedText::Chunks chunks;
-    while (chunks.empty() || (!reader.done() && !reader.at_module_header())) {
-      chunks.push_back(reader.next(module.ids));
-      longest_lookahead_ = std::max(longest_lookahead_, chunks.back()->lookahead);
-    }
-    chunks_lexed_ += chunks.size();
-    const size_t first = text_.count();
-    text_.splice(first, first, std::move(chunks));
-    module.load(text_, first, text_.count());
+    Parsed parsed;
+    while (parsed.chunks.empty() || (!reader.done() && !reader.at_module_header()))
+      parsed.chunks.push_back(reader.next(parsed.ids));
+    add_module(std::move(parsed));
   }
+}
+
+void Document::add_module(Parsed parsed) {
+  Module& module = *modules_.emplace_back(std::make_unique<Module>());
+  module.ids = std::move(parsed.ids);
+  for (const auto& chunk : parsed.chunks) longest_lookahead_ = std::max(longest_lookahead_, chunk->lookahead);
+  chunks_lexed_ += parsed.chunks.size();
+  const size_t first = text_.count();
+  text_.splice(first, first, std::move(parsed.chunks));
+  module.load(text_, first, text_.count());
 }
 
 void Document::replace(Range range, std::string_view replacement) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "analysis/module/module.h"
+#include "analysis/syntax/parts.h"
 
 namespace spvflow {
 
@@ -11,12 +12,13 @@ class Document {
  public:
   static constexpr uint32_t usual_chunk_bytes = 8192;
 
-  // No result depends on `chunk_bytes`; tests make it tiny to put a boundary everywhere.
-  explicit Document(std::string text, uint32_t chunk_bytes = usual_chunk_bytes);
+  // No result depends on `chunk_bytes` or `workers`; tests make chunks tiny to put a boundary everywhere.
+  explicit Document(std::string text, uint32_t chunk_bytes = usual_chunk_bytes, Workers workers = {});
 
   // The range lies within the text, and the result within max_document_size.
   void replace(Range range, std::string_view replacement);
 
+  const Workers& workers() const { return workers_; }
   Format format() const { return format_; }
   const ChunkedText& text() const { return text_; }
   Range range(const Span& span) const { return text_.range(span); }
@@ -33,9 +35,11 @@ class Document {
   void load(std::string text);
   template <class Reader>
   void read_modules(Reader reader);
+  void add_module(Parsed parsed);
   bool reparse_around(Range range, std::string_view replacement);
 
   uint32_t chunk_bytes_;
+  Workers workers_;
   Format format_ = Format::Assembly;
   uint32_t format_horizon_ = 0;  // the format was decided on the text before this offset
   uint32_t longest_lookahead_ = 0;

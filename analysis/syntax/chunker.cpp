@@ -4,8 +4,8 @@
 
 namespace spvflow {
 
-Chunker::Chunker(std::shared_ptr<const std::string> text, uint32_t chunk_bytes)
-    : text_(std::move(text)), parser_(*text_), chunk_bytes_(chunk_bytes) {}
+Chunker::Chunker(std::shared_ptr<const std::string> text, uint32_t chunk_bytes, uint32_t line_start)
+    : text_(std::move(text)), parser_(*text_, line_start), chunk_bytes_(chunk_bytes), begin_(line_start) {}
 
 // Comment lines go with the instruction below them, and a trailing comment with the one beside it.
 uint32_t Chunker::boundary_before_upcoming() const {

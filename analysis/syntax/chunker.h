@@ -7,7 +7,7 @@ namespace spvflow {
 // Cuts assembly into chunks as it parses. A chunk can be parsed again from its own start with no other state.
 class Chunker {
  public:
-  Chunker(std::shared_ptr<const std::string> text, uint32_t chunk_bytes);
+  Chunker(std::shared_ptr<const std::string> text, uint32_t chunk_bytes, uint32_t line_start = 0);
 
   // Where earlier chunks began, in order. A chunk is cut at any of these that falls between two instructions.
   void prefer_cuts(std::vector<uint32_t> offsets) { preferred_cuts_ = std::move(offsets); }

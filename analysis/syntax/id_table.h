@@ -29,6 +29,9 @@ class IdTable {
   // For a spelling that is no plain number.
   Id intern_name(std::string_view spelling);
   Id intern(std::string_view spelling);
+  Id intern(const IdTable& other, Id id) {
+    return other.is_numeric(id) ? intern(other.number(id)) : intern_name(other.text_of(id));
+  }
   Id find(std::string_view spelling) const;
 
   size_t size() const { return spellings_.size(); }

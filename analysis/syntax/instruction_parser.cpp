@@ -31,8 +31,11 @@ std::string_view what_fits(const OperandSpec& spec) {
 
 }  // namespace
 
-InstructionParser::InstructionParser(const std::string& text)
-    : source_(text), text_(text), lexer_(text), current_(lexer_.next()), following_(lexer_.next()) {}
+InstructionParser::InstructionParser(const std::string& text, uint32_t line_start)
+    : source_(text), text_(text), lexer_(text) {
+  // The line break above tells the lexer that a line starts.
+  resume_at(line_start > 0 ? line_start - 1 : 0);
+}
 
 void InstructionParser::take() {
   consumed_ = current_.end;

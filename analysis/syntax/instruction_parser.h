@@ -14,7 +14,7 @@ namespace spvflow {
 // goes on at the next instruction or line.
 class InstructionParser {
  public:
-  explicit InstructionParser(const std::string& text);
+  InstructionParser(const std::string& text, uint32_t line_start);
 
   // Appends the next instruction to the vectors below, with offsets into the whole text.
   void parse(IdTable& ids);

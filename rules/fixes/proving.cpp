@@ -34,7 +34,7 @@ void count(Tally& tally, const Diagnostic& diagnostic) {
 // has silenced counts too: a fix must not break a rule merely because it is switched off.
 Tallies tally_after(const Document& document, const std::string& text, const std::vector<Edit>& edits,
                     const Settings& settings) {
-  const Document after(edited(text, edits));
+  const Document after(edited(text, edits), Document::usual_chunk_bytes, document.workers());
   Linter linter(after, {.target_version = settings.target_version, .honour_allow_comments = false});
   Tallies tallies;
   size_t next_edit = 0;

@@ -10,6 +10,7 @@
 #include "server/cli/commands.h"
 #include "server/host/files.h"
 #include "server/host/memory.h"
+#include "server/host/threads.h"
 #include "server/host/validator.h"
 
 namespace spvflow {
@@ -42,6 +43,7 @@ class Check {
     } catch (const Failure& missing) {
       inputs.troubles.emplace_back(missing.what());
     }
+    is_alone_ = inputs.files.size() == 1;
     pending_ = frame_.opening;
     Status status = for_each_input(inputs, [this](const Input& input) -> Delivery {
       return [this, outcome = check(input)]() mutable { deliver(outcome); };
@@ -78,7 +80,8 @@ class Check {
     }
     if (writes && input.path == "-") outcome.output = text;
 
-    const Document document(input.excluded ? "" : std::move(text));
+    const Workers workers = is_alone_ ? workers_for(text.size()) : Workers();
+    const Document document(input.excluded ? "" : std::move(text), Document::usual_chunk_bytes, workers);
     if (options_.diff) outcome.output = unified_diff(input.name, document.text(), fixed.edits);
     Linter linter(document, settings);
     if (tools_) validate(linter, input, outcome);
@@ -141,6 +144,7 @@ class Check {
   const int report_to_;
   const bool colour_;
   std::optional<Tools> tools_;
+  bool is_alone_ = false;  // else the cores are busy with other files
   std::string pending_;
   bool reported_ = false;
   Outcome total_;

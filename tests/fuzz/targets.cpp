@@ -49,6 +49,9 @@ void exercise(const std::string& text) {
   Linter linter(document, {});
   const std::string found = rendered(linter);
   insist(found == findings_in(text, 1), "chunks do not matter", text);
+  const Document in_parts(text, Document::usual_chunk_bytes, {.count = 2 + text.size() % 16});
+  Linter of_parts(in_parts, {});
+  insist(found == rendered(of_parts), "parts do not matter", text);
   for (const std::vector<Fix>& fixes :
        proved_fixes(linter, std::span(linter.diagnostics()).first(std::min<size_t>(linter.diagnostics().size(), 4))))
     for (const Fix& fix : fixes)
@@ -127,7 +130,8 @@ void exercise_edits(const std::string& bytes) {
   constexpr size_t steps = 8;
   Random random(std::hash<std::string>{}(bytes));
   std::string text = bytes.starts_with("; SPIR-V") ? bytes : example_module(bytes);
-  Document document(text, random.pick(std::array<uint32_t, 4>{1, 64, 300, Document::usual_chunk_bytes}));
+  Document document(text, random.pick(std::array<uint32_t, 4>{1, 64, 300, Document::usual_chunk_bytes}),
+                    {.count = 1 + random.below(3)});
   Linter linter(document, {});
   for (size_t step = 0; step < steps; ++step) {
     const auto line_start = [&](size_t offset) { return offset == 0 ? 0 : text.rfind('\n', offset - 1) + 1; };

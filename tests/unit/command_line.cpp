@@ -35,6 +35,18 @@ TEST_CASE("an unreadable or oversized file does not stop the others") {
   CHECK(run.output == Containing{"dead-after-break"});
 }
 
+TEST_CASE("a large file gives the same report on several threads as on one") {
+  const Folder folder;
+  std::string text = large_module(Layout::Functions, 16'000);
+  for (size_t at = 0; (at = text.find("OpBranch %", at + 50'000)) != std::string::npos;) text[at + 10] = 'x';
+  const std::string path = folder.write("large.spvasm", text);
+  const Finished alone = spvflow({"check", "--format=concise", path});
+  CHECK(split(alone.output, '\n').size() >= 10);
+  CHECK(alone.output ==
+        spvflow({"check", "--format=concise", path, folder.write("clean.spvasm", large_module(Layout::Flat, 50))})
+            .output);
+}
+
 TEST_CASE("JSON counts code points from 1, and stays valid whatever the bytes") {
   const std::string text = "OpCapability Shader\nOpSourceExtension \"é😀\xE9\" caf\xE9\n";
   const Json found =
