@@ -145,7 +145,7 @@ std::vector<BlockId> guess_continue_targets(const Flow& flow, BlockId header) {
   const std::vector<BlockId> latches = latches_of(flow, header);
   BlockId block = latches.empty() ? BlockId() : latches.back();
   for (size_t steps = 0; block && steps < search_width && guesses.size() < 5; ++steps) {
-    if (!other_owner(flow, block, header) && (block != header || guesses.empty())) add_new(guesses, block);
+    if (block == header ? guesses.empty() : !other_owner(flow, block, header)) add_new(guesses, block);
     if (block == header) break;
     const auto sources = flow.structural_predecessors(block);
     if (flow.merge_owner(block) && flow.merge_owner(block) != header) {

@@ -171,7 +171,7 @@ class Wording {
     const ConstructId loop = flow_.construct(inner).loop;
     const BlockId meant = flow_.merge_owner(edge.to) ? flow_.merge_owner(edge.to) : flow_.continue_owner(edge.to);
     if (loop && meant && flow_.node(meant).is_loop_header() && meant != flow_.construct(loop).header &&
-        flow_.contains(flow_.innermost(meant), edge.from))
+        flow_.structurally_reachable(meant) && flow_.contains(flow_.innermost(meant), edge.from))
       return fmt::format("this branch to {} is meant for {}, but a break or continue applies only to the innermost, {}",
                          name(edge.to), whole(meant), whole(flow_.construct(loop).header));
     return fmt::format("this branch to {} leaves {}, which may be left only to {}", name(edge.to),

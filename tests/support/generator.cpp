@@ -193,6 +193,25 @@ std::string random_module(Random& random) {
   return out.text(random.one_in(2) ? "1.3" : "1.6");
 }
 
+std::string tangled_module(Random& random) {
+  const size_t size = 2 + random.below(7);
+  std::string body;
+  for (size_t block = 0; block < size; ++block) {
+    std::array<size_t, 5> named{};
+    for (size_t& other : named)
+      other = random.one_in(2) ? std::min(block + 1 + random.below(2), size - 1) : 1 + random.below(size - 1);
+    const std::string loop = fmt::format("OpLoopMerge %b{} %b{} None\n", named[0], named[1]);
+    const std::string selection = fmt::format("OpSelectionMerge %b{} None\n", named[0]);
+    const std::string branch = fmt::format("OpBranch %b{}", named[2]);
+    const std::string fork = fmt::format("OpBranchConditional %cond %b{} %b{}", named[2], named[3]);
+    const std::string choice = fmt::format("OpSwitch %n %b{} 0 %b{} 1 %b{}", named[2], named[3], named[4]);
+    const std::array<std::string, 8> endings{"OpReturn", branch,      branch,           loop + branch,
+                                             fork,       loop + fork, selection + fork, selection + choice};
+    body += fmt::format("%b{} = OpLabel\n{}\n", block, block + 1 == size ? endings[0] : random.pick(endings));
+  }
+  return "; Version: 1.6\n" + example_module(body);
+}
+
 std::string with_slip(Random& random, const std::string& module) {
   std::vector<std::string> lines = split(module, '\n');
   const auto first = static_cast<size_t>(

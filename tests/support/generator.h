@@ -25,6 +25,8 @@ class Random {
 
 // A small valid shader of nested ifs, loops and switches, with phis, early exits and dead code.
 std::string random_module(Random& random);
+// A shader whose few blocks name each other at random, and so is seldom valid.
+std::string tangled_module(Random& random);
 // One change of the kind that a hand or a compiler pass gets wrong. The result may still be valid.
 std::string with_slip(Random& random, const std::string& module);
 

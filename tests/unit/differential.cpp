@@ -48,6 +48,17 @@ TEST_CASE("random modules with slips get spirv-val's verdict, and what --fix cal
   }
 }
 
+TEST_CASE("arbitrary graphs get spirv-val's verdict") {
+  require_current_tools();
+  const size_t first = knob("SPVFLOW_SEED", 0);
+  for (size_t seed = first; seed < first + knob("SPVFLOW_CASES", 300); ++seed) {
+    Random random(seed);
+    const std::string text = tangled_module(random);
+    const std::string complaint = complaint_of_tools(text);
+    CHECK_MESSAGE(rules_in(text).empty() == complaint.empty(), "seed ", seed, "\n", text, complaint);
+  }
+}
+
 TEST_CASE("fixtures get spirv-val's verdict, before and after each fix") {
   require_current_tools();
   for (const Fixture& fixture : fixtures()) {
