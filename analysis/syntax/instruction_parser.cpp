@@ -13,22 +13,6 @@ namespace {
 
 constexpr size_t max_instruction_words = 65535;
 
-bool looks_numeric(std::string_view word) {
-  return std::string_view("0123456789+-.").find(word[0]) != std::string::npos;
-}
-
-std::string_view what_fits(const OperandSpec& spec) {
-  switch (spec.category) {
-    case Category::ResultType:
-    case Category::Id: return "an id such as %name";
-    case Category::String: return "a string in double quotes";
-    case Category::Integer:
-    case Category::Float:
-    case Category::TypedNumber: return "a number";
-    default: return "a name";
-  }
-}
-
 }  // namespace
 
 InstructionParser::InstructionParser(const std::string& text, uint32_t line_start)
@@ -131,57 +115,6 @@ void InstructionParser::parse_result() {
   take();
 }
 
-// Recovers from a line that starts almost like an instruction. False if it is nothing like one.
-bool InstructionParser::parse_damaged_head() {
-  const Lexeme first = current_;
-  const std::string_view word = text_of(first);
-  const bool opcode_follows = following_.shape == Shape::Opcode && !following_.starts_line;
-  if (first.is_id()) {
-    const bool is_c_label = word.ends_with(':') && following_.starts_line;
-    const std::string_view name = word.substr(0, is_c_label ? word.size() - 1 : word.find('='));
-    if (IdTable::is_valid(name.substr(1))) {
-      instruction_.has_result = true;
-      tokens.push_back({first.begin, TokenKind::Result, ids_->intern(name.substr(1)).value});
-    }
-    if (is_c_label && instruction_.has_result) {
-      const std::string label = fmt::format("{} = OpLabel", name);
-      fault(FaultKind::NotAnInstruction, first, fmt::format("a label is written `{}`", label), label);
-    }
-    const bool joined =
-        (!is_c_label && name.size() < word.size()) || (!following_.starts_line && text_[following_.begin] == '=');
-    fault(FaultKind::NotAnInstruction, first,
-          joined ? "`=` needs a space on each side"
-                 : fmt::format("`=` and an opcode must follow {}", in_backticks(name)));
-    resume_at(joined ? static_cast<uint32_t>(text_.find('=', first.begin) + 1) : first.end);
-    while (continues_line() && current_.shape != Shape::Opcode && !(current_.is_id() && at_instruction())) take();
-    return true;
-  }
-  if (first.shape == Shape::Equals ? opcode_follows : following_.shape == Shape::Equals && !following_.starts_line) {
-    if (first.shape != Shape::Equals) take();
-    const Lexeme equals = current_;
-    if (following_.shape == Shape::Opcode && !following_.starts_line) {
-      fault(FaultKind::MissingResult, first.begin, equals.end, "an id such as %name must come before `=`");
-      take();
-      return true;
-    }
-    return false;
-  }
-  const bool opcode_in_other_case =
-      word.size() > 4 && word.size() < 64 && (word[0] | 0x20) == 'o' && (word[1] | 0x20) == 'p';
-  return opcode_in_other_case && guess_opcode(first) != Op::Unrecognized;
-}
-
-Op InstructionParser::guess_opcode(const Lexeme& word) {
-  const auto [guess, is_new] = opcode_guesses_.try_emplace(text_of(word));
-  if (is_new) {
-    Nearest nearest(text_of(word));
-    for (const OpcodeName& known : grammar::opcode_names()) nearest.offer(known.name);
-    const std::string prefixed = "Op" + std::string(text_of(word));
-    guess->second = grammar::find_opcode(prefixed) == Op::Unrecognized ? nearest.best() : prefixed;
-  }
-  return grammar::find_opcode(guess->second);
-}
-
 Op InstructionParser::parse_opcode() {
   const Lexeme word = current_;
   const bool after_head = instruction_.has_result || instruction_.damaged;
@@ -241,13 +174,7 @@ void InstructionParser::parse_operands(const Lexeme& opcode) {
     return;
   }
   if (cursor.needs_more()) {
-    const OperandSpec& spec = *cursor.expected();
-    const bool none_fits = spec.category == Category::Mask && cursor.take_name("None").known && !cursor.needs_more();
-    const std::string_view written = text_.substr(opcode.begin, consumed_ - opcode.begin);
-    fault(FaultKind::MissingOperand, opcode.begin, consumed_,
-          fmt::format("{} lacks its {} operand, {}", name_of(instruction_.op), spec.name,
-                      none_fits ? "such as None" : what_fits(spec)),
-          none_fits && written.find('\n') == std::string_view::npos ? fmt::format("{} None", written) : "");
+    reject_early_end(opcode, cursor);
   } else if (continues_line() && !at_instruction() && (text_[current_.begin] != '!' || current_.shape != Shape::Word)) {
     fault(FaultKind::ExtraOperand, current_,
           fmt::format("{} is one operand too many for {}", in_backticks(text_of(current_)), name_of(instruction_.op)));
@@ -286,25 +213,7 @@ bool InstructionParser::parse_name(OperandCursor& cursor) {
   if (word[0] == '!' || (current_.starts_line && !OperandCursor(cursor).take_name(word).known)) return false;
   const OperandCursor::Named named = cursor.take_name(word);
   if (!named.known) {
-    const std::string_view part = named.unknown_part.empty() ? word : named.unknown_part;
-    Nearest nearest(part);
-    std::vector<std::string_view> names;
-    for (const Entry& enumerant : spec.kind().enumerants) names.push_back(enumerant.name);
-    if (spec.category == Category::SpecOpcode)
-      for (const OpcodeName& known : grammar::opcode_names())
-        if (grammar::is_specializable(known.op)) names.push_back(known.name.substr(2));
-    for (const std::string_view name : names) nearest.offer(name);
-    std::string advice = fmt::format("did you mean {}?", nearest.best());
-    if (nearest.best().empty()) {
-      const size_t shown = std::min<size_t>(names.size(), 4);
-      advice = fmt::format("write a name such as {}", fmt::join(std::span(names).first(shown), ", "));
-    }
-    const auto begin = static_cast<uint32_t>(part.data() - text_.data());
-    fault(FaultKind::UnknownEnumerant, begin, begin + static_cast<uint32_t>(part.size()),
-          fmt::format("{} is no {}; {}", in_backticks(part),
-                      spec.category == Category::SpecOpcode ? "opcode that OpSpecConstantOp takes" : spec.kind().name,
-                      advice),
-          nearest.best());
+    reject_name(spec, named.unknown_part.empty() ? word : named.unknown_part);
     cursor = OperandCursor({});
   }
   add(named.known ? TokenKind::Enumerant : TokenKind::Invalid, named.value);
@@ -329,106 +238,6 @@ bool InstructionParser::parse_string() {
     resume_at(word.end);
   }
   return true;
-}
-
-// An operand that is known by its looks alone. False, with nothing consumed, if it is none.
-bool InstructionParser::parse_untyped(bool allow_words) {
-  const std::string_view word = text_of(current_);
-  if (const Id id = intern(current_)) {
-    add(TokenKind::Id, id.value);
-  } else if (word[0] == '!') {
-    const ParsedNumber number = parse_number(word.substr(1), {});
-    if (!number.problem.empty()) fault(FaultKind::BadLiteral, current_, "after `!`, " + number.problem);
-    instruction_.raw = true;
-    add(TokenKind::Immediate, static_cast<uint32_t>(number.bits));
-  } else if (word[0] == '"' && (instruction_.raw || !allow_words)) {
-    return parse_string();
-  } else if (current_.shape == Shape::Word && looks_numeric(word)) {
-    add(TokenKind::Number, static_cast<uint32_t>(parse_number(word, {}).bits));
-  } else if (allow_words &&
-             (continues_line() || (current_.shape == Shape::Word && following_.shape != Shape::Equals))) {
-    add(TokenKind::Word);
-  } else {
-    return false;
-  }
-  return true;
-}
-
-void InstructionParser::parse_raw_words() {
-  instruction_.op = Op::RawWords;
-  while (!at_instruction() && parse_untyped(false)) {
-  }
-  if (continues_line() && !at_instruction())
-    fault(
-        FaultKind::MalformedOperand, current_,
-        fmt::format("{} cannot follow a raw word: only numbers, strings and ids can", in_backticks(text_of(current_))));
-  if (instruction_.damaged) skip_rest();
-}
-
-// `OpUnknown(opcode, word count)`, then one operand for each word but the first.
-void InstructionParser::parse_op_unknown() {
-  const Lexeme word = current_;
-  instruction_.raw = true;
-  const std::string_view ahead = text_.substr(word.begin, 256);
-  horizon_ = std::max(horizon_, word.begin + 257);
-  std::string head(ahead.substr(0, ahead.find(')') + 1));
-  const auto head_end = static_cast<uint32_t>(word.begin + head.size());
-  std::erase_if(head, is_blank);
-  constexpr std::string_view opening = "OpUnknown(";
-  const size_t comma = head.find(',');
-  ParsedNumber opcode{.problem = "none"};
-  ParsedNumber words;
-  if (head.starts_with(opening) && comma != std::string::npos) {
-    opcode = parse_number(std::string_view(head).substr(opening.size(), comma - opening.size()), {.width = 16});
-    words = parse_number(std::string_view(head).substr(comma + 1, head.size() - comma - 2), {.width = 16});
-  }
-  if (!opcode.problem.empty() || words.bits == 0) {
-    fault(FaultKind::MalformedOperand, word, "write OpUnknown(opcode, word count), with a word count of at least 1");
-    take();
-    return;
-  }
-  if (instruction_.has_result)
-    fault(FaultKind::UnexpectedResult, word, "OpUnknown cannot be given an id; write the id among its operands");
-  tokens.push_back({word.begin, TokenKind::Immediate, static_cast<uint32_t>(words.bits << 16 | opcode.bits)});
-  resume_at(head_end);
-  uint64_t missing = words.bits - 1;
-  while (missing > 0 && !at_instruction() && parse_untyped(false)) --missing;
-  if (missing > 0) {
-    fault(FaultKind::MissingOperand, word.begin, consumed_,
-          fmt::format("the word count asks for {}: numbers, strings or ids", counted(missing, "more operand")));
-  } else if (continues_line() && !at_instruction() && text_[current_.begin] != '!') {
-    fault(FaultKind::ExtraOperand, current_, "the word count leaves no room for this operand");
-  }
-}
-
-void InstructionParser::reject_operand(const OperandSpec& spec) {
-  const std::string_view word = text_of(current_);
-  if (current_.shape == Shape::OpenQuote && spec.category == Category::String) {
-    fault(FaultKind::UnclosedString, current_, "this string has no closing quote");
-  } else if ((spec.category == Category::Integer || spec.category == Category::Float) && looks_numeric(word)) {
-    const auto kind = spec.category == Category::Float ? NumberType::Kind::Float : NumberType::Kind::Unsigned;
-    fault(FaultKind::BadLiteral, current_, parse_number(word, {.kind = kind}).problem);
-  } else {
-    const bool lacks_percent = spec.category <= Category::Id && IdTable::is_valid(word) && !looks_numeric(word);
-    fault(FaultKind::MalformedOperand, current_,
-          fmt::format("the {} operand of {} must be {}, not {}", spec.name, name_of(instruction_.op), what_fits(spec),
-                      in_backticks(word)),
-          lacks_percent ? "%" + std::string(word) : "");
-  }
-}
-
-// Keeps the ids of a damaged instruction, for navigation, and leaves it at the end of its line.
-void InstructionParser::skip_rest() {
-  const uint32_t line_end = consumed_;
-  while (continues_line()) {
-    // A stray opcode right after the fault belongs to the same slip, unless this line holds whole instructions.
-    const bool stray_opcode = current_.shape == Shape::Opcode && consumed_ == line_end && !faults.empty() &&
-                              faults.back().kind == FaultKind::MissingOperand &&
-                              !has(grammar::find_opcode(text_of(current_)), trait::control_flow);
-    if (at_instruction() && !stray_opcode) break;
-    const Id id = intern(current_);
-    add(id ? TokenKind::Id : TokenKind::Invalid, id.value);
-  }
 }
 
 void InstructionParser::check_length(const Lexeme& opcode) {

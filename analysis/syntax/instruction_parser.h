@@ -55,6 +55,8 @@ class InstructionParser {
   bool parse_untyped(bool allow_words);
   void parse_raw_words();
   void parse_op_unknown();
+  void reject_early_end(const Lexeme& opcode, OperandCursor cursor);
+  void reject_name(const OperandSpec& spec, std::string_view part);
   void reject_operand(const OperandSpec& spec);
   void skip_rest();
   void check_length(const Lexeme& opcode);

@@ -23,4 +23,8 @@ struct ParsedNumber {
 
 ParsedNumber parse_number(std::string_view text, const NumberType& type);
 
+inline bool looks_numeric(std::string_view word) {
+  return std::string_view("0123456789+-.").find(word[0]) != std::string_view::npos;
+}
+
 }  // namespace spvflow

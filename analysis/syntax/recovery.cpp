@@ -1,0 +1,140 @@
+// The part of InstructionParser that says what a faulty instruction was meant to be, and gets past it.
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "analysis/spelling.h"
+#include "analysis/syntax/instruction_parser.h"
+#include "analysis/syntax/literals.h"
+
+namespace spvflow {
+namespace {
+
+std::string_view what_fits(const OperandSpec& spec) {
+  switch (spec.category) {
+    case Category::ResultType:
+    case Category::Id: return "an id such as %name";
+    case Category::String: return "a string in double quotes";
+    case Category::Integer:
+    case Category::Float:
+    case Category::TypedNumber: return "a number";
+    default: return "a name";
+  }
+}
+
+}  // namespace
+
+// Recovers from a line that starts almost like an instruction. False if it is nothing like one.
+bool InstructionParser::parse_damaged_head() {
+  const Lexeme first = current_;
+  const std::string_view word = text_of(first);
+  const bool opcode_follows = following_.shape == Shape::Opcode && !following_.starts_line;
+  if (first.is_id()) {
+    const bool is_c_label = word.ends_with(':') && following_.starts_line;
+    const std::string_view name = word.substr(0, is_c_label ? word.size() - 1 : word.find('='));
+    if (IdTable::is_valid(name.substr(1))) {
+      instruction_.has_result = true;
+      tokens.push_back({first.begin, TokenKind::Result, ids_->intern(name.substr(1)).value});
+    }
+    if (is_c_label && instruction_.has_result) {
+      const std::string label = fmt::format("{} = OpLabel", name);
+      fault(FaultKind::NotAnInstruction, first, fmt::format("a label is written `{}`", label), label);
+    }
+    const bool joined =
+        (!is_c_label && name.size() < word.size()) || (!following_.starts_line && text_[following_.begin] == '=');
+    fault(FaultKind::NotAnInstruction, first,
+          joined ? "`=` needs a space on each side"
+                 : fmt::format("`=` and an opcode must follow {}", in_backticks(name)));
+    resume_at(joined ? static_cast<uint32_t>(text_.find('=', first.begin) + 1) : first.end);
+    while (continues_line() && current_.shape != Shape::Opcode && !(current_.is_id() && at_instruction())) take();
+    return true;
+  }
+  if (first.shape == Shape::Equals ? opcode_follows : following_.shape == Shape::Equals && !following_.starts_line) {
+    if (first.shape != Shape::Equals) take();
+    const Lexeme equals = current_;
+    if (following_.shape == Shape::Opcode && !following_.starts_line) {
+      fault(FaultKind::MissingResult, first.begin, equals.end, "an id such as %name must come before `=`");
+      take();
+      return true;
+    }
+    return false;
+  }
+  const bool opcode_in_other_case =
+      word.size() > 4 && word.size() < 64 && (word[0] | 0x20) == 'o' && (word[1] | 0x20) == 'p';
+  return opcode_in_other_case && guess_opcode(first) != Op::Unrecognized;
+}
+
+Op InstructionParser::guess_opcode(const Lexeme& word) {
+  const auto [guess, is_new] = opcode_guesses_.try_emplace(text_of(word));
+  if (is_new) {
+    Nearest nearest(text_of(word));
+    for (const OpcodeName& known : grammar::opcode_names()) nearest.offer(known.name);
+    const std::string prefixed = "Op" + std::string(text_of(word));
+    guess->second = grammar::find_opcode(prefixed) == Op::Unrecognized ? nearest.best() : prefixed;
+  }
+  return grammar::find_opcode(guess->second);
+}
+
+void InstructionParser::reject_early_end(const Lexeme& opcode, OperandCursor cursor) {
+  const OperandSpec& spec = *cursor.expected();
+  const bool none_fits = spec.category == Category::Mask && cursor.take_name("None").known && !cursor.needs_more();
+  const std::string_view written = text_.substr(opcode.begin, consumed_ - opcode.begin);
+  fault(FaultKind::MissingOperand, opcode.begin, consumed_,
+        fmt::format("{} lacks its {} operand, {}", name_of(instruction_.op), spec.name,
+                    none_fits ? "such as None" : what_fits(spec)),
+        none_fits && written.find('\n') == std::string_view::npos ? fmt::format("{} None", written) : "");
+}
+
+void InstructionParser::reject_name(const OperandSpec& spec, std::string_view part) {
+  Nearest nearest(part);
+  std::vector<std::string_view> names;
+  for (const Entry& enumerant : spec.kind().enumerants) names.push_back(enumerant.name);
+  if (spec.category == Category::SpecOpcode)
+    for (const OpcodeName& known : grammar::opcode_names())
+      if (grammar::is_specializable(known.op)) names.push_back(known.name.substr(2));
+  for (const std::string_view name : names) nearest.offer(name);
+  std::string advice = fmt::format("did you mean {}?", nearest.best());
+  if (nearest.best().empty()) {
+    const size_t shown = std::min<size_t>(names.size(), 4);
+    advice = fmt::format("write a name such as {}", fmt::join(std::span(names).first(shown), ", "));
+  }
+  const auto begin = static_cast<uint32_t>(part.data() - text_.data());
+  fault(FaultKind::UnknownEnumerant, begin, begin + static_cast<uint32_t>(part.size()),
+        fmt::format("{} is no {}; {}", in_backticks(part),
+                    spec.category == Category::SpecOpcode ? "opcode that OpSpecConstantOp takes" : spec.kind().name,
+                    advice),
+        nearest.best());
+}
+
+void InstructionParser::reject_operand(const OperandSpec& spec) {
+  const std::string_view word = text_of(current_);
+  if (current_.shape == Shape::OpenQuote && spec.category == Category::String) {
+    fault(FaultKind::UnclosedString, current_, "this string has no closing quote");
+  } else if ((spec.category == Category::Integer || spec.category == Category::Float) && looks_numeric(word)) {
+    const auto kind = spec.category == Category::Float ? NumberType::Kind::Float : NumberType::Kind::Unsigned;
+    fault(FaultKind::BadLiteral, current_, parse_number(word, {.kind = kind}).problem);
+  } else {
+    const bool lacks_percent = spec.category <= Category::Id && IdTable::is_valid(word) && !looks_numeric(word);
+    fault(FaultKind::MalformedOperand, current_,
+          fmt::format("the {} operand of {} must be {}, not {}", spec.name, name_of(instruction_.op), what_fits(spec),
+                      in_backticks(word)),
+          lacks_percent ? "%" + std::string(word) : "");
+  }
+}
+
+// Keeps the ids of a damaged instruction, for navigation, and leaves it at the end of its line.
+void InstructionParser::skip_rest() {
+  const uint32_t line_end = consumed_;
+  while (continues_line()) {
+    // A stray opcode right after the fault belongs to the same slip, unless this line holds whole instructions.
+    const bool stray_opcode = current_.shape == Shape::Opcode && consumed_ == line_end && !faults.empty() &&
+                              faults.back().kind == FaultKind::MissingOperand &&
+                              !has(grammar::find_opcode(text_of(current_)), trait::control_flow);
+    if (at_instruction() && !stray_opcode) break;
+    const Id id = intern(current_);
+    add(id ? TokenKind::Id : TokenKind::Invalid, id.value);
+  }
+}
+
+}  // namespace spvflow
