@@ -15,16 +15,18 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
 INSTALL_TOOLS = (
-    "sudo apt-get install g++ make cmake spirv-headers nlohmann-json3-dev libasio-dev libfmt-dev libspdlog-dev "
-    "libcli11-dev libtomlplusplus-dev"
+    "sudo apt-get install g++ cmake ninja-build spirv-headers nlohmann-json3-dev libasio-dev libfmt-dev "
+    "libspdlog-dev libcli11-dev libtomlplusplus-dev"
 )
 
 
 def _compile(folder: str) -> bytes:
     if not shutil.which("cmake") or not shutil.which(os.environ.get("CXX", "c++")):
         raise SystemExit(f"spvflow needs CMake and a C++20 compiler. On Debian or Ubuntu, run:\n  {INSTALL_TOOLS}")
+    # Make would compile the libraries one after another.
+    generator = ["-GNinja"] if shutil.which("ninja") else []
     for arguments in (
-        ["-S", str(ROOT), "-B", folder, "-DSPVFLOW_TESTS=OFF"],
+        ["-S", str(ROOT), "-B", folder, "-DSPVFLOW_TESTS=OFF", *generator],
         ["--build", folder, "--target", "spvflow", "--parallel", str(os.cpu_count() or 1)],
     ):
         if subprocess.run(["cmake", *arguments], check=False).returncode != 0:
