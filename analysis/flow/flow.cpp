@@ -55,14 +55,21 @@ Flow::Flow(Graph graph)
 
 // Cycles in dead code count too, so the walk goes on: from blocks that nothing names, then from any that are left.
 void Flow::find_back_edges() {
-  if (const size_t live = order_.size(); live < size()) {
+  const auto walk_the_rest = [&](DepthFirst& walk) {
     for (const BlockId block : blocks())
-      if (structural_predecessors(block).empty()) structural_walk_.walk_from(block);
-    for (const BlockId block : blocks()) structural_walk_.walk_from(block);
+      if (structural_predecessors(block).empty()) walk.walk_from(block);
+    for (const BlockId block : blocks()) walk.walk_from(block);
+  };
+  if (const size_t live = order_.size(); live < size()) {
+    walk_the_rest(structural_walk_);
     order_.insert(order_.end(), structural_walk_.postorder.rbegin(),
                   structural_walk_.postorder.rend() - static_cast<ptrdiff_t>(live));
   }
-  for (const Edge edge : structural_walk_.retreating)
+  // spirv-val starts at the blocks that nothing names, and so not at a first block that a merge instruction names.
+  std::optional<DepthFirst> from_unnamed;
+  if (size() > 0 && predecessors(Graph::entry).empty() && !structural_predecessors(Graph::entry).empty())
+    walk_the_rest(from_unnamed.emplace(structural_));
+  for (const Edge edge : (from_unnamed ? *from_unnamed : structural_walk_).retreating)
     if (branches(edge.from, edge.to)) {
       back_edges_.push_back(edge);
       places_[edge.to].has_back_edge = true;
