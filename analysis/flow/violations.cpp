@@ -109,6 +109,10 @@ class Checker {
       } else if (latch != continue_target &&
                  !flow_.structural_post_dominators().post_dominates(latch, continue_target)) {
         add(Breach::ContinueEscapes, header, latch, continue_target);
+      } else if (continue_target == Graph::entry && header != Graph::entry &&
+                 flow_.structural_post_dominators().post_dominates(latch, header) &&
+                 !flow_.structural_post_dominators().post_dominates(latch, flow_.node(header).merge)) {
+        add(Breach::ContinueHoldsHeader, header, latch, continue_target);
       }
     }
     // Only the first of several loops that name one block is tried, which keeps this linear; the others are wrong

@@ -68,6 +68,9 @@ class Wording {
       case Breach::ContinueEscapes:
         return {&rule::bad_continue_target, declared(header, 1),
                 fmt::format("a path from the continue target {} avoids the back edge in {}", name(other), name(block))};
+      case Breach::ContinueHoldsHeader:
+        return {&rule::bad_continue_target, declared(header, 1),
+                fmt::format("the continue target {} comes before {}, not inside it", name(other), whole(header))};
       case Breach::DeadLoopOwnsLive:
         return {&rule::bad_continue_target, declared(header, 1),
                 fmt::format("{} is unreachable, so the reachable {} cannot be its continue target", whole(header),
