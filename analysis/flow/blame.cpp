@@ -33,7 +33,7 @@ class Search {
         violations_(std::move(violations)),
         explained_(violations_.size()),
         oddness_(oddness(flow, phi_edges)),
-        trials_left_(std::clamp<size_t>(200'000 / flow.size(), 8, 300 + 40 * violations_.size())) {}
+        trials_left_(std::clamp<size_t>(affordable_trials(flow), 8, 300 + 40 * violations_.size())) {}
 
   std::vector<Diagnosis> run() {
     std::vector<Diagnosis> diagnoses;
@@ -69,9 +69,7 @@ class Search {
     Graph graph = flow_.graph();
     for (const Diagnosis& diagnosis : diagnoses) {
       if (diagnosis.repairs.empty() || diagnosis.repairs[0].kind != Kind::Redeclare) return true;
-      const Repair& repair = diagnosis.repairs[0];
-      graph.nodes[repair.block].merge = repair.target;
-      graph.nodes[repair.block].continue_target = repair.continue_target;
+      redeclare(graph, diagnosis.repairs[0]);
     }
     return !find_violations(Flow(std::move(graph)), structured_).empty();
   }

@@ -27,7 +27,10 @@ std::optional<std::pair<int, int64_t>> turn_of(const Violation& violation) {
 class Declarer {
  public:
   Declarer(const Flow& flow, std::vector<Violation> violations)
-      : original_(flow), flow_(flow.graph()), violations_(std::move(violations)), trials_left_(200'000 / flow.size()) {}
+      : original_(flow),
+        flow_(flow.graph()),
+        violations_(std::move(violations)),
+        trials_left_(affordable_trials(flow)) {}
 
   std::vector<Diagnosis> run() {
     constexpr int rounds = 2;

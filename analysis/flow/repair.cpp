@@ -62,15 +62,17 @@ std::vector<BlockId> redirected_by(const Repair& repair, const Flow& flow) {
   return sources;
 }
 
+void redeclare(Graph& graph, const Repair& repair) {
+  graph.nodes[repair.block].merge = repair.target;
+  graph.nodes[repair.block].continue_target = repair.continue_target;
+}
+
 Graph repaired(const Flow& flow, const Repair& repair) {
   Graph graph = flow.graph();
   const BlockId fresh(graph.size());
   Node& node = graph.nodes[repair.block];
   switch (repair.kind) {
-    case Repair::Kind::Redeclare:
-      node.merge = repair.target;
-      node.continue_target = repair.continue_target;
-      return graph;
+    case Repair::Kind::Redeclare: redeclare(graph, repair); return graph;
     case Repair::Kind::Retarget: graph.targets.set(repair.block, repair.slot, repair.target); return graph;
     case Repair::Kind::CloseLoop:
       node.exit = Exit::Branch;

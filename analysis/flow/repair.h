@@ -25,6 +25,11 @@ struct Repair {
 // The blocks whose branches a FreshMerge or FreshContinue takes over.
 std::vector<BlockId> redirected_by(const Repair& repair, const Flow& flow);
 
+// How many repairs may be tried on this graph, each of which costs as much as the graph is large.
+inline size_t affordable_trials(const Flow& flow) { return 200'000 / flow.size(); }
+
+// Makes a Redeclare in place.
+void redeclare(Graph& graph, const Repair& repair);
 // A new block comes last, so that the others keep their numbers.
 Graph repaired(const Flow& flow, const Repair& repair);
 
