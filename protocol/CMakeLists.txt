@@ -1,3 +1,1 @@
-file(GLOB sources CONFIGURE_DEPENDS *.cpp)
-add_library(protocol STATIC ${sources})
-target_link_libraries(protocol PUBLIC nlohmann_json::nlohmann_json asio::asio Threads::Threads)
+spvflow_layer(protocol FOLDERS . USES nlohmann_json::nlohmann_json asio::asio Threads::Threads)

@@ -1,3 +1,1 @@
-file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
-add_library(rules STATIC ${sources})
-target_link_libraries(rules PUBLIC analysis)
+spvflow_layer(rules FOLDERS . core checks fixes engine USES blame)

@@ -1,11 +1,11 @@
 #pragma once
 
-#include "rules/rule.h"
+#include "rules/core/rule.h"
 
 namespace spvflow::rule {
 
 #define RULE(name) extern const Rule name;
-#include "rules/rule_list.inc"
+#include "rules/rule_list.h"
 #undef RULE
 
 }  // namespace spvflow::rule

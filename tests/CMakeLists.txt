@@ -1,6 +1,7 @@
 file(GLOB support_sources CONFIGURE_DEPENDS support/*.cpp)
 add_library(test_support STATIC ${support_sources} fuzz/targets.cpp)
 target_link_libraries(test_support PUBLIC lsp)
+target_include_directories(test_support PUBLIC "${PROJECT_SOURCE_DIR}")
 target_compile_definitions(test_support PUBLIC
   SPVFLOW_PROGRAM="$<TARGET_FILE:spvflow>" SPVFLOW_SOURCE="${PROJECT_SOURCE_DIR}")
 # Tests spend their time in the code under test, so optimising their own would only lengthen the build.

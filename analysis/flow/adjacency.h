@@ -2,7 +2,7 @@
 
 #include <span>
 
-#include "analysis/index.h"
+#include "analysis/base/index.h"
 
 namespace spvflow {
 

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <unordered_set>
 
-#include "analysis/module/values.h"
+#include "analysis/model/values.h"
 
 namespace spvflow {
 namespace {

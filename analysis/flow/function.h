@@ -1,7 +1,7 @@
 #pragma once
 
 #include "analysis/flow/flow.h"
-#include "analysis/module/module.h"
+#include "analysis/model/module.h"
 
 namespace spvflow {
 

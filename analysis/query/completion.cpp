@@ -4,7 +4,7 @@
 #include <unordered_set>
 
 #include "analysis/flow/wording.h"
-#include "analysis/module/values.h"
+#include "analysis/model/values.h"
 #include "analysis/query/operands.h"
 #include "analysis/syntax/lexer.h"
 

@@ -4,11 +4,11 @@
 
 #include <algorithm>
 
+#include "analysis/base/spelling.h"
 #include "analysis/flow/dead_code.h"
 #include "analysis/flow/wording.h"
-#include "analysis/module/values.h"
+#include "analysis/model/values.h"
 #include "analysis/query/operands.h"
-#include "analysis/spelling.h"
 
 namespace spvflow {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "analysis/spelling.h"
+#include "analysis/base/spelling.h"
 
 namespace spvflow {
 namespace {

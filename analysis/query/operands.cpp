@@ -4,7 +4,7 @@
 
 #include <bit>
 
-#include "analysis/module/values.h"
+#include "analysis/model/values.h"
 
 namespace spvflow {
 namespace {

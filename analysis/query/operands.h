@@ -1,7 +1,7 @@
 #pragma once
 
 #include "analysis/grammar/operand_cursor.h"
-#include "analysis/module/module.h"
+#include "analysis/model/module.h"
 
 // Operands, types and constants in readable form.
 namespace spvflow {

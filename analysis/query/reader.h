@@ -1,7 +1,7 @@
 #pragma once
 
 #include "analysis/flow/function.h"
-#include "analysis/module/document.h"
+#include "analysis/model/document.h"
 
 namespace spvflow {
 

@@ -6,8 +6,8 @@
 #include <string_view>
 #include <vector>
 
+#include "analysis/base/index.h"
 #include "analysis/grammar/grammar.h"
-#include "analysis/index.h"
 
 namespace spvflow {
 

@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "analysis/index.h"
+#include "analysis/base/index.h"
 
 namespace spvflow {
 

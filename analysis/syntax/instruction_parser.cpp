@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "analysis/spelling.h"
+#include "analysis/base/spelling.h"
 #include "analysis/syntax/literals.h"
 #include "analysis/syntax/plain_lines.h"
 

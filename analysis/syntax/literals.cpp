@@ -7,7 +7,7 @@
 #include <cstdlib>
 #include <limits>
 
-#include "analysis/spelling.h"
+#include "analysis/base/spelling.h"
 
 namespace spvflow {
 namespace {

@@ -1,8 +1,8 @@
 #pragma once
 
+#include "analysis/base/workers.h"
 #include "analysis/syntax/chunk.h"
 #include "analysis/syntax/id_table.h"
-#include "analysis/workers.h"
 
 namespace spvflow {
 

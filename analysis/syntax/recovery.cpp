@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "analysis/spelling.h"
+#include "analysis/base/spelling.h"
 #include "analysis/syntax/instruction_parser.h"
 #include "analysis/syntax/literals.h"
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "analysis/syntax/literals.h"
-#include "rules/context.h"
+#include "rules/core/context.h"
 
 namespace spvflow {
 

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
+#include "analysis/base/spelling.h"
 #include "analysis/flow/wording.h"
-#include "analysis/module/values.h"
-#include "analysis/spelling.h"
+#include "analysis/model/values.h"
 #include "rules/checks/checks.h"
 #include "rules/fixes/edges.h"
 #include "rules/fixes/removal.h"

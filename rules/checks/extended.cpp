@@ -1,6 +1,6 @@
+#include "analysis/base/spelling.h"
 #include "analysis/grammar/operand_cursor.h"
-#include "analysis/module/values.h"
-#include "analysis/spelling.h"
+#include "analysis/model/values.h"
 #include "rules/checks/checks.h"
 #include "rules/fixes/fixer.h"
 #include "rules/rules.h"

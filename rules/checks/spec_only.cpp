@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "analysis/module/values.h"
+#include "analysis/model/values.h"
 #include "rules/checks/checks.h"
 #include "rules/fixes/blocks.h"
 #include "rules/rules.h"

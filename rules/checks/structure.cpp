@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "analysis/flow/blame.h"
+#include "analysis/blame/blame.h"
 #include "analysis/flow/wording.h"
 #include "rules/checks/checks.h"
 #include "rules/fixes/blocks.h"

@@ -1,4 +1,4 @@
-#include "analysis/spelling.h"
+#include "analysis/base/spelling.h"
 #include "rules/checks/checks.h"
 #include "rules/fixes/fixer.h"
 #include "rules/rules.h"

@@ -1,4 +1,4 @@
-#include "analysis/module/values.h"
+#include "analysis/model/values.h"
 #include "rules/checks/checks.h"
 #include "rules/fixes/blocks.h"
 #include "rules/fixes/edges.h"

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "analysis/module/document.h"
-#include "rules/finding.h"
+#include "analysis/model/document.h"
+#include "rules/core/finding.h"
 
 // Findings that no one section can make.
 namespace spvflow {

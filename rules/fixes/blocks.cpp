@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
+#include "analysis/base/spelling.h"
 #include "analysis/flow/violations.h"
-#include "analysis/spelling.h"
 #include "rules/fixes/edges.h"
 
 namespace spvflow {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "analysis/flow/repair.h"
+#include "analysis/blame/repair.h"
 #include "rules/fixes/fixer.h"
 
 // Fixes that change edges, and mend the phis at their ends.

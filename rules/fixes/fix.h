@@ -2,7 +2,7 @@
 
 #include <map>
 
-#include "analysis/module/chunked_text.h"
+#include "analysis/syntax/chunked_text.h"
 
 namespace spvflow {
 

@@ -5,9 +5,9 @@
 #include <set>
 
 #include "analysis/flow/function.h"
-#include "analysis/module/document.h"
-#include "analysis/module/uses.h"
-#include "rules/finding.h"
+#include "analysis/model/document.h"
+#include "analysis/model/uses.h"
+#include "rules/core/finding.h"
 #include "rules/fixes/patch.h"
 
 namespace spvflow {

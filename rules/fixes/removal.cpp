@@ -4,9 +4,9 @@
 
 #include <algorithm>
 
+#include "analysis/base/spelling.h"
 #include "analysis/flow/dead_code.h"
-#include "analysis/module/values.h"
-#include "analysis/spelling.h"
+#include "analysis/model/values.h"
 #include "rules/fixes/edges.h"
 
 namespace spvflow {

@@ -1,10 +1,10 @@
 #include <fmt/format.h>
 #include <unistd.h>
 
+#include "analysis/base/spelling.h"
 #include "analysis/flow/violations.h"
 #include "analysis/flow/wording.h"
-#include "analysis/module/document.h"
-#include "analysis/spelling.h"
+#include "analysis/model/document.h"
 #include "protocol/json_rpc.h"
 #include "rules/checks/whole_file.h"
 #include "server/cli/commands.h"

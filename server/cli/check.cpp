@@ -4,8 +4,8 @@
 #include <algorithm>
 #include <array>
 
-#include "analysis/spelling.h"
-#include "rules/fixes/proving.h"
+#include "analysis/base/spelling.h"
+#include "rules/engine/proving.h"
 #include "server/cli/batch.h"
 #include "server/cli/commands.h"
 #include "server/host/files.h"

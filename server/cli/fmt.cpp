@@ -3,8 +3,8 @@
 
 #include <algorithm>
 
+#include "analysis/base/spelling.h"
 #include "analysis/query/format.h"
-#include "analysis/spelling.h"
 #include "server/cli/batch.h"
 #include "server/cli/commands.h"
 #include "server/host/files.h"

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "rules/finding.h"
+#include "rules/core/finding.h"
 #include "rules/fixes/fix.h"
 
 namespace spvflow {

@@ -7,7 +7,7 @@
 #include <cstdlib>
 #include <system_error>
 
-#include "analysis/module/chunked_text.h"
+#include "analysis/syntax/chunked_text.h"
 #include "server/host/files.h"
 
 namespace spvflow {

@@ -6,7 +6,7 @@
 
 #include <algorithm>
 
-#include "analysis/spelling.h"
+#include "analysis/base/spelling.h"
 #include "server/host/files.h"
 
 namespace spvflow {

@@ -2,7 +2,7 @@
 
 #include <filesystem>
 
-#include "rules/linter.h"
+#include "rules/engine/linter.h"
 
 namespace spvflow {
 

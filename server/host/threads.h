@@ -1,6 +1,6 @@
 #pragma once
 
-#include "analysis/workers.h"
+#include "analysis/base/workers.h"
 
 namespace spvflow {
 

@@ -4,7 +4,7 @@
 #include <filesystem>
 #include <stop_token>
 
-#include "rules/linter.h"
+#include "rules/engine/linter.h"
 
 // Runs the user's own spirv-as and spirv-val, in three steps so that the slow one needs no document.
 namespace spvflow {

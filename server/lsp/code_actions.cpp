@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "rules/fixes/proving.h"
+#include "rules/engine/proving.h"
 #include "rules/rules.h"
 #include "server/lsp/features.h"
 

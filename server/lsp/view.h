@@ -2,7 +2,7 @@
 
 #include "analysis/query/reader.h"
 #include "protocol/lsp_types.h"
-#include "rules/linter.h"
+#include "rules/engine/linter.h"
 
 namespace spvflow {
 

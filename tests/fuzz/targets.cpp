@@ -4,7 +4,7 @@
 
 #include "analysis/query/format.h"
 #include "protocol/framing.h"
-#include "rules/fixes/proving.h"
+#include "rules/engine/proving.h"
 #include "server/host/files.h"
 #include "server/lsp/features.h"
 #include "tests/support/generator.h"

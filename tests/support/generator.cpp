@@ -6,7 +6,7 @@
 #include <functional>
 #include <map>
 
-#include "rules/rule.h"
+#include "rules/core/rule.h"
 
 namespace spvflow::testing {
 namespace {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "rules/linter.h"
+#include "rules/engine/linter.h"
 #include "server/host/process.h"
 
 namespace spvflow::testing {

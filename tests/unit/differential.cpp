@@ -1,7 +1,7 @@
 // Against the real spirv-as and spirv-val. SPVFLOW_CASES and SPVFLOW_SEED make a longer or another run.
 
 #include "analysis/query/format.h"
-#include "rules/fixes/proving.h"
+#include "rules/engine/proving.h"
 #include "tests/unit/testing.h"
 
 namespace spvflow::testing {

@@ -1,6 +1,6 @@
 // Files as people keep them, and files at the limits.
 
-#include "rules/fixes/proving.h"
+#include "rules/engine/proving.h"
 #include "tests/unit/testing.h"
 
 namespace spvflow::testing {

@@ -4,7 +4,7 @@
 #include <fstream>
 #include <set>
 
-#include "rules/fixes/proving.h"
+#include "rules/engine/proving.h"
 #include "tests/unit/testing.h"
 
 namespace spvflow::testing {

@@ -1,0 +1,193 @@
+#include "analysis/blame/blame.h"
+
+#include <algorithm>
+#include <map>
+
+#include "analysis/blame/lost_merges.h"
+#include "analysis/blame/plausibility.h"
+#include "analysis/blame/stretch.h"
+#include "analysis/blame/suspects.h"
+
+namespace spvflow {
+namespace {
+
+using Kind = Repair::Kind;
+
+size_t structurally_reachable_count(const Flow& flow) {
+  return flow.structural_dominators().dominated_count(Graph::entry);
+}
+
+// These have a repair of their own that needs no search.
+bool is_its_own_cause(const Flow& flow, const Violation& violation) {
+  return violation.kind == Breach::CaseOrder || violation.kind == Breach::TooDeep ||
+         (violation.kind == Breach::BranchToEntry && flow.node(Graph::entry).is_loop_header() &&
+          flow.back_edges_to(Graph::entry).size() == 1);
+}
+
+class Search {
+ public:
+  Search(const Flow& flow, bool structured, std::vector<Violation> violations, std::span<const Edge> phi_edges)
+      : flow_(flow),
+        structured_(structured),
+        phi_edges_(phi_edges),
+        violations_(std::move(violations)),
+        explained_(violations_.size()),
+        oddness_(oddness(flow, phi_edges)),
+        trials_left_(std::clamp<size_t>(affordable_trials(flow), 8, 300 + 40 * violations_.size())) {}
+
+  std::vector<Diagnosis> run() {
+    std::vector<Diagnosis> diagnoses;
+    for (size_t i = 0; i < violations_.size(); ++i)
+      if (!explained_[i] && trials_left_ > 0 && !is_its_own_cause(flow_, violations_[i]))
+        if (auto found = search(i)) diagnoses.push_back(std::move(*found));
+    // What is left is reported as it stands, together where it concerns one construct or one target.
+    std::map<std::pair<BlockId, BlockId>, size_t> groups;
+    for (size_t i = 0; i < violations_.size(); ++i) {
+      if (explained_[i]) continue;
+      const Violation& violation = violations_[i];
+      const BlockId subject = violation.other ? violation.other : violation.block;
+      const auto key = violation.header ? std::pair(violation.header, BlockId()) : std::pair(BlockId(), subject);
+      const auto [group, is_new] = groups.try_emplace(key, diagnoses.size());
+      if (is_new) diagnoses.emplace_back();
+      diagnoses[group->second].violations.push_back(violation);
+    }
+    if (!contradict_each_other(diagnoses)) return diagnoses;
+    std::vector<Diagnosis> together = declare_lost_merges(flow_, violations_);
+    return together.empty() || together.size() > diagnoses.size() + 1 ? diagnoses : together;
+  }
+
+ private:
+  struct Trial {
+    Repair repair;
+    std::vector<size_t> removed;
+    int cost;
+  };
+
+  // Each repair was found with the other faults still in place, so two may lay claim to one block.
+  bool contradict_each_other(const std::vector<Diagnosis>& diagnoses) const {
+    if (diagnoses.size() < 2 || !structured_) return false;
+    Graph graph = flow_.graph();
+    for (const Diagnosis& diagnosis : diagnoses) {
+      if (diagnosis.repairs.empty() || diagnosis.repairs[0].kind != Kind::Redeclare) return true;
+      redeclare(graph, diagnosis.repairs[0]);
+    }
+    return !find_violations(Flow(std::move(graph)), structured_).empty();
+  }
+
+  std::optional<Trial> try_repair(const Repair& repair, size_t wanted) {
+    --trials_left_;
+    const Flow after(repaired(flow_, repair));
+    // Cutting blocks off silences their violations without mending anything.
+    if (repair.kind == Kind::Retarget && structurally_reachable_count(after) < structurally_reachable_count(flow_))
+      return std::nullopt;
+    const std::vector<Violation> left = find_violations(after, structured_);
+    if (!std::ranges::includes(violations_, left) || std::ranges::binary_search(left, violations_[wanted]))
+      return std::nullopt;
+    // A new block takes the phis' pairs with it, so they say nothing about it.
+    const bool adds_block = after.size() > flow_.size();
+    const int change = adds_block ? oddness(after, {}) - oddness(flow_, {}) : oddness(after, phi_edges_) - oddness_;
+    Trial trial{repair, {}, change + presumption(repair, flow_, after)};
+    for (size_t i = 0; i < violations_.size(); ++i)
+      if (!explained_[i] && !std::ranges::binary_search(left, violations_[i])) trial.removed.push_back(i);
+    return trial;
+  }
+
+  std::optional<Diagnosis> search(size_t wanted) {
+    const auto open = static_cast<size_t>(std::ranges::count(explained_, false));
+    const auto better = [](const Trial& a, const Trial& b) {
+      return a.removed.size() != b.removed.size() ? a.removed.size() > b.removed.size() : a.cost < b.cost;
+    };
+    // Nothing but missing merges, and one of them can be declared with no harm: then there is no deeper cause.
+    const bool merges_were_dropped =
+        violations_.size() > 2 && std::ranges::all_of(violations_, [](const Violation& violation) {
+          return violation.kind == Breach::MissingSelectionMerge || violation.kind == Breach::SwitchWithoutMerge;
+        });
+    std::vector<Trial> good;
+    std::vector<Repair> tried;
+    const auto convinced = [&] {
+      if (good.empty()) return false;
+      const Trial& best = *std::ranges::min_element(good, better);
+      if (merges_were_dropped && best.repair.block == violations_[wanted].block && best.cost <= 0) return true;
+      return (best.removed.size() == open && best.cost < 0) || tried.size() > (best.removed.size() == open ? 100 : 150);
+    };
+    // The cause may show best in another of its symptoms.
+    for (size_t i = wanted, symptoms = 0; i < violations_.size() && symptoms < 4 && !convinced(); ++i) {
+      if (explained_[i]) continue;
+      ++symptoms;
+      for (const auto& group : suspect_repairs(flow_, violations_[i], phi_edges_)) {
+        for (const Repair& repair : group) {
+          if (trials_left_ == 0 || std::ranges::count(tried, repair) > 0) continue;
+          tried.push_back(repair);
+          if (auto trial = try_repair(repair, wanted)) good.push_back(std::move(*trial));
+        }
+        if (convinced() || (!good.empty() && open > 8 && std::ranges::min(good, better).cost < 0)) break;
+      }
+      if (!good.empty() && open > 8) break;
+    }
+    if (good.empty()) return std::nullopt;
+    std::ranges::stable_sort(good, better);
+    Diagnosis diagnosis;
+    for (const size_t i : good[0].removed) {
+      explained_[i] = true;
+      diagnosis.violations.push_back(violations_[i]);
+    }
+    for (const Trial& trial : good)
+      if (trial.removed == good[0].removed && trial.cost <= good[0].cost + 4 && diagnosis.repairs.size() < 3)
+        diagnosis.repairs.push_back(trial.repair);
+    return diagnosis;
+  }
+
+  const Flow& flow_;
+  bool structured_;
+  std::span<const Edge> phi_edges_;
+  std::vector<Violation> violations_;
+  std::vector<bool> explained_;
+  int oddness_;
+  size_t trials_left_;
+};
+
+}  // namespace
+
+std::vector<Diagnosis> diagnose(const Flow& flow, bool structured, std::vector<Violation> violations,
+                                std::span<const Edge> phi_edges) {
+  const std::vector<Stretch> stretches = stretches_of(flow);
+  if (stretches.size() == 1) return Search(flow, structured, std::move(violations), phi_edges).run();
+
+  std::map<size_t, std::vector<Violation>> by_stretch;
+  for (const Violation& violation : violations) {
+    const BlockId anchor = violation.header ? violation.header : violation.block;
+    by_stretch[static_cast<size_t>(std::ranges::upper_bound(stretches, anchor.value, {}, &Stretch::first) -
+                                   stretches.begin() - 1)]
+        .push_back(violation);
+  }
+  std::vector<Diagnosis> diagnoses;
+  std::vector<Violation> unplaced;
+  for (auto& [index, own] : by_stretch) {
+    const Stretch& stretch = stretches[index];
+    const auto outward = [&](Violation local) {
+      return Violation{local.kind, stretch.outward(local.header), stretch.outward(local.block),
+                       stretch.outward(local.other)};
+    };
+    const Flow part(stretch.cut_from(flow));
+    std::vector<Violation> local = find_violations(part, structured);
+    if (!std::ranges::equal(local, own, {}, outward)) {
+      unplaced.insert(unplaced.end(), own.begin(), own.end());
+      continue;
+    }
+    std::vector<Edge> local_phi_edges;
+    for (auto edge = std::ranges::lower_bound(phi_edges, BlockId(stretch.first), {}, &Edge::from);
+         edge != phi_edges.end() && edge->from.value < stretch.last; ++edge)
+      if (stretch.holds(edge->to)) local_phi_edges.push_back({stretch.inward(edge->from), stretch.inward(edge->to)});
+    for (Diagnosis& found : Search(part, structured, std::move(local), local_phi_edges).run()) {
+      for (Violation& violation : found.violations) violation = outward(violation);
+      for (Repair& repair : found.repairs)
+        for (BlockId* block : {&repair.block, &repair.target, &repair.continue_target})
+          *block = stretch.outward(*block);
+      diagnoses.push_back(std::move(found));
+    }
+  }
+  for (const Violation& violation : unplaced) diagnoses.push_back({{violation}, {}});
+  return diagnoses;
+}
+
+}  // namespace spvflow

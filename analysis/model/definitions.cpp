@@ -1,0 +1,99 @@
+#include "analysis/model/definitions.h"
+
+#include <algorithm>
+#include <unordered_set>
+
+namespace spvflow {
+namespace {
+
+template <class Visit>
+void for_each_definition(const Passage& passage, Visit visit) {
+  BlockId block = passage.block;
+  for (const Inst inst : passage.code) {
+    if (inst.op() == Op::Label) block = BlockId(block.value + 1);
+    const Definition definition{&inst.chunk(), block, static_cast<uint16_t>(inst.index()), inst.op()};
+    if (const Id id = inst.result()) visit(id, definition);
+    if (inst.op() == Op::RawWords)
+      for (const Token& token : inst.operands())
+        if (token.is_use()) visit(token.id(), definition);
+  }
+}
+
+Signature signature_of(Id id, const Definition& definition, Id function) {
+  const Inst inst = definition.inst();
+  uint64_t hash = static_cast<uint64_t>(inst.op()) << 2 | (definition.block ? 2U : 0U) | (inst.sound() ? 1U : 0U);
+  const auto mix = [&](uint64_t value) { hash = (hash ^ value) * 0x9E3779B97F4A7C15U + (hash >> 29); };
+  mix(function.value);
+  mix(inst.type().value);
+  // Checks look inside types, constants and imports, but at no other value's operands.
+  if (inst.is(trait::type | trait::constant) || inst.op() == Op::ExtInstImport)
+    mix(std::hash<std::string_view>{}(inst.span().text()));
+  return {id, hash};
+}
+
+void keep_unique(std::vector<Id>& ids) {
+  std::ranges::sort(ids);
+  ids.erase(std::ranges::unique(ids).begin(), ids.end());
+}
+
+}  // namespace
+
+const Definition Definitions::none_{};
+
+std::span<const Definition> Definitions::all(Id id) const {
+  const Definition& first = (*this)[id];
+  if (first.contested) return contested_.at(id.value);
+  return {&first, first ? size_t{1} : size_t{0}};
+}
+
+void Definitions::add(const Passage& passage, size_t id_count, std::vector<Signature>* signatures) {
+  if (first_.size() < id_count) first_.resize(id_count, none_);
+  for_each_definition(passage, [&](Id id, const Definition& definition) {
+    if (signatures) signatures->push_back(signature_of(id, definition, passage.function));
+    Definition& first = first_[id];
+    if (!first) {
+      first = definition;
+      return;
+    }
+    std::vector<Definition>& rivals = contested_[id.value];
+    if (!first.contested) rivals.push_back(first);
+    rivals.push_back(definition);
+    first.contested = true;
+    unsettled_.push_back(id);
+  });
+}
+
+void Definitions::remove(const Passage& passage, std::vector<Signature>& signatures) {
+  std::vector<Id> contested;
+  std::unordered_set<const Chunk*> chunks;
+  for_each_definition(passage, [&](Id id, const Definition& definition) {
+    signatures.push_back(signature_of(id, definition, passage.function));
+    if (first_[id].contested) {
+      contested.push_back(id);
+      chunks.insert(definition.chunk);
+    } else {
+      first_[id] = Definition();
+    }
+  });
+  keep_unique(contested);
+  for (const Id id : contested) {
+    std::erase_if(contested_[id.value], [&](const Definition& rival) { return chunks.contains(rival.chunk); });
+    unsettled_.push_back(id);
+  }
+}
+
+void Definitions::settle() {
+  keep_unique(unsettled_);
+  for (const Id id : unsettled_) {
+    std::vector<Definition>& rivals = contested_[id.value];
+    std::ranges::sort(rivals, {}, [](const Definition& rival) {
+      return std::tuple(rival.op == Op::RawWords, rival.chunk->index, rival.index);
+    });
+    for (Definition& rival : rivals) rival.contested = rivals.size() > 1;
+    first_[id] = rivals.empty() ? Definition{} : rivals.front();
+    if (rivals.size() <= 1) contested_.erase(id.value);
+  }
+  unsettled_.clear();
+}
+
+}  // namespace spvflow

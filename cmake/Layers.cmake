@@ -1,0 +1,20 @@
+# spvflow_layer(NAME FOLDERS folder... [USES layer-or-library...] [PRIVATE library...])
+#
+# A library of the sources in the folders. It can include its own headers and those of the layers that it uses, and no
+# others: no target has the source tree on its include path, only a folder of forwarding headers for each layer.
+function(spvflow_layer name)
+  cmake_parse_arguments(PARSE_ARGV 1 layer "" "" "FOLDERS;USES;PRIVATE")
+  set(forwarders "${PROJECT_BINARY_DIR}/include/${name}")
+  add_library(${name} STATIC)
+  foreach(folder IN LISTS layer_FOLDERS)
+    file(GLOB sources CONFIGURE_DEPENDS "${folder}/*.cpp")
+    target_sources(${name} PRIVATE ${sources})
+    file(GLOB headers CONFIGURE_DEPENDS "${folder}/*.h")
+    foreach(header IN LISTS headers)
+      cmake_path(RELATIVE_PATH header BASE_DIRECTORY "${PROJECT_SOURCE_DIR}" OUTPUT_VARIABLE spelling)
+      file(CONFIGURE OUTPUT "${forwarders}/${spelling}" CONTENT "#include \"@header@\"\n" @ONLY)
+    endforeach()
+  endforeach()
+  target_include_directories(${name} PUBLIC "${forwarders}")
+  target_link_libraries(${name} PUBLIC ${layer_USES} PRIVATE ${layer_PRIVATE})
+endfunction()

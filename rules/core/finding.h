@@ -1,0 +1,65 @@
+#pragma once
+
+#include <functional>
+
+#include "analysis/syntax/chunked_text.h"
+#include "analysis/syntax/inst.h"
+#include "rules/core/rule.h"
+
+namespace spvflow {
+
+class Fixer;
+
+struct Note {
+  Span span;      // within the finding's own section
+  Id definition;  // or else this id's definition, which may move while the finding stays cached
+  std::string message;
+};
+
+// What a check found in one section. It is kept until the section, or something that it looked up, changes.
+struct Finding {
+  const Rule* rule;
+  Span span;
+  std::string message;
+  std::vector<Note> notes;
+  std::function<void(Fixer&)> offer_fixes;  // runs only when fixes are asked for
+  Severity severity = rule->severity;       // before configuration
+  Id undefined;                             // one id is reported once in a module
+  bool hides_a_definition = false;          // a syntax fault where a result id was to be
+  bool only_under_reconvergence = false;    // holds if a maximally reconverging entry point reaches the function
+
+  static constexpr size_t most_notes = 8;
+
+  Finding& note(Span where, std::string text) {
+    if (notes.size() < most_notes) notes.push_back({where, {}, std::move(text)});
+    return *this;
+  }
+  Finding& note_definition(Id id, std::string text) {
+    notes.push_back({{}, id, std::move(text)});
+    return *this;
+  }
+  Finding& fix(std::function<void(Fixer&)> offer) {
+    offer_fixes = std::move(offer);
+    return *this;
+  }
+};
+
+struct Related {
+  Range range;
+  std::string_view message;
+};
+
+// A finding as the user sees it: placed in the document, and at its configured severity. Lasts until the next edit.
+struct Diagnostic {
+  const Finding* finding;
+  Severity severity;
+  Range range;
+  std::vector<const Finding*> repeats;  // the same undefined id in other sections
+
+  const Rule& rule() const { return *finding->rule; }
+  const std::string& message() const { return finding->message; }
+  const Section& section() const { return *finding->span.chunk->section; }
+  std::vector<Related> related(const ChunkedText& text) const;
+};
+
+}  // namespace spvflow

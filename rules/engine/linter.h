@@ -1,0 +1,86 @@
+#pragma once
+
+#include <deque>
+#include <map>
+#include <unordered_map>
+#include <unordered_set>
+
+#include "analysis/model/document.h"
+#include "rules/core/finding.h"
+#include "rules/engine/suppressions.h"
+
+namespace spvflow {
+
+struct Settings {
+  std::optional<MinorVersion> target_version;
+  std::map<const Rule*, Severity> severities;
+  bool honour_allow_comments = true;
+
+  bool operator==(const Settings&) const = default;
+  Severity severity_of(const Finding& finding) const {
+    const auto configured = severities.find(finding.rule);
+    return configured == severities.end() ? finding.severity : configured->second;
+  }
+};
+
+// Checks a document, and after its edits checks again only the sections that they can have affected. A document has
+// at most one linter, since it takes the document's record of changes.
+class Linter {
+ public:
+  Linter(const Document& document, Settings settings) : document_(document), settings_(std::move(settings)) {}
+
+  // In text order. Both the list and its findings last until the document, the settings or the outside findings change.
+  const std::vector<Diagnostic>& diagnostics();
+
+  // Those that spirv-as or spirv-val would refuse for a rule of ours, whether or not the finding is silenced.
+  std::unordered_set<const Module*> modules_with_errors();
+
+  void configure(Settings settings);
+  // Findings of another tool, which configuration and `allow` comments apply to as well. They go with the next edit.
+  void set_outside_findings(std::vector<Finding> findings);
+
+  const Document& document() const { return document_; }
+  const Settings& settings() const { return settings_; }
+  uint64_t sections_checked() const { return sections_checked_; }
+
+ private:
+  struct Checked {
+    std::vector<Finding> findings;
+    std::vector<Id> looked_up;
+    Id function;
+    std::vector<Id> functions_named;  // for a section outside functions: entry points, exports and the like
+    std::vector<Allow> allows;
+  };
+
+  struct ModuleState {
+    std::unordered_map<const Section*, Checked> sections;
+    std::unordered_set<const Section*> noisy;  // those with findings or allow comments
+    std::vector<Id> unused_functions;
+    std::unordered_set<uint32_t> reconverging;
+
+    bool applies(const Finding& finding, const Checked& checked) const {
+      return !finding.only_under_reconvergence || reconverging.contains(checked.function.value);
+    }
+  };
+
+  void update(Module& module, ModuleState& state);
+  // May run for several sections at once.
+  Checked check(const Section& section) const;
+  void keep(const Section& section, Checked result, ModuleState& state);
+  static void trace_calls(const Module& module, ModuleState& state);
+  void collect(const Module& module, const ModuleState& state, std::vector<const Allow*>& allows);
+  void add(const Finding& finding);
+
+  const Document& document_;
+  Settings settings_;
+  uint64_t generation_ = 0;
+  std::optional<uint64_t> revision_;  // of the document, when `diagnostics_` was made
+  std::vector<ModuleState> modules_;
+  std::deque<Finding> whole_file_findings_;
+  std::vector<Finding> outside_findings_;
+  uint64_t outside_revision_ = 0;
+  std::vector<Diagnostic> diagnostics_;
+  uint64_t sections_checked_ = 0;
+};
+
+}  // namespace spvflow

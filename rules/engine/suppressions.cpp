@@ -1,0 +1,154 @@
+#include "rules/engine/suppressions.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "analysis/syntax/lexer.h"
+#include "rules/rules.h"
+
+namespace spvflow {
+
+const Rule rule::bad_allow{
+    "bad-allow", Severity::Warning, "A `; spvflow:` comment that cannot be understood.",
+    "The forms are `allow(RULE, ...)` and `allow-file(RULE, ...)`, and a reason may follow them. A misspelt rule silences nothing.",
+    R"(
+%entry = OpLabel
+         OpReturn ; spvflow: allow(dead-after-brake))"};
+
+const Rule rule::unused_allow{"unused-allow", Severity::Hint, "An `allow` comment that silences nothing.",
+                              "The finding is gone or has moved, and the comment would hide the next one.",
+                              R"(
+%entry = OpLabel
+         OpReturn ; spvflow: allow(dead-after-break))"};
+
+namespace {
+
+std::string_view without_blanks(std::string_view text) {
+  while (!text.empty() && is_blank(text.front())) text.remove_prefix(1);
+  while (!text.empty() && is_blank(text.back())) text.remove_suffix(1);
+  return text;
+}
+
+void read_comment(Span comment, std::vector<Allow>& allows, std::vector<Finding>& findings) {
+  constexpr std::string_view prefix = "spvflow:";
+  std::string_view rest = comment.text();
+  // It may follow another comment on its line, such as those of spirv-dis.
+  while (!rest.starts_with(prefix)) {
+    const size_t next = rest.find_first_not_of("; \t", rest.find(';'));
+    if (next == std::string_view::npos) return;
+    rest.remove_prefix(next);
+  }
+  rest.remove_prefix(prefix.size());
+  const size_t open = rest.find('(');
+  const size_t close = rest.find(')');
+  const std::string_view verb = without_blanks(rest.substr(0, open));
+  if (close == std::string_view::npos || close < open || (verb != "allow" && verb != "allow-file")) {
+    findings.push_back(
+        {&rule::bad_allow, comment, "write `; spvflow: allow(RULE, ...)` or `; spvflow: allow-file(RULE, ...)`"});
+    return;
+  }
+  for (size_t begin = open + 1; begin <= close;) {
+    const size_t end = std::min(close, rest.find(',', begin));
+    const std::string_view name = without_blanks(rest.substr(begin, end - begin));
+    const auto offset = static_cast<uint32_t>(name.data() - comment.chunk->text.data());
+    const Span span{comment.chunk, offset, offset + static_cast<uint32_t>(name.size())};
+    if (const Rule* known = find_rule(name)) {
+      allows.push_back({known, span, comment, verb == "allow-file"});
+    } else {
+      findings.push_back({&rule::bad_allow, name.empty() ? comment : span,
+                          name.empty() ? "a rule's name is missing" : unknown_rule_message(name)});
+    }
+    begin = end + 1;
+  }
+}
+
+// The first instruction that ends after `offset`, of the section there or of the one after.
+Inst instruction_from(const ChunkedText& text, uint32_t offset) {
+  for (size_t index = text.chunk_at(offset); index < text.count(); ++index) {
+    const Chunk& chunk = text.chunk(index);
+    const auto ended = [&](const Instruction& instruction) {
+      return text.range(Inst(&chunk, static_cast<size_t>(&instruction - chunk.instructions.data())).span()).end <=
+             offset;
+    };
+    const auto own = std::span(chunk.instructions).first(chunk.size());
+    if (const auto found = std::ranges::partition_point(own, ended); found != own.end())
+      return {&chunk, static_cast<size_t>(found - own.begin())};
+  }
+  return {};
+}
+
+// Where a finding must start to be silenced: on the comment's line or, if it stands alone, in the next instruction.
+Range scope_of(const ChunkedText& text, const Allow& allow) {
+  if (allow.whole_file) return {0, text.size()};
+  const Range comment = text.range(allow.comment);
+  const Range line = text.line_around(comment.begin);
+  uint32_t before = comment.begin;
+  while (before > line.begin && is_blank(text.at(before - 1))) --before;
+  if (before > line.begin && text.slice({line.begin, std::min(before, line.begin + 4)}) != byte_order_mark) return line;
+  const Inst next = instruction_from(text, comment.end);
+  return next ? Range{line.begin, text.range(next.span()).end} : line;
+}
+
+}  // namespace
+
+std::vector<Allow> read_allows(const Section& section, std::vector<Finding>& findings) {
+  std::vector<Allow> allows;
+  for (const Chunk* chunk : section.chunks)
+    for (const uint32_t offset : chunk->comments) read_comment(comment_at(*chunk, offset), allows, findings);
+  return allows;
+}
+
+std::vector<Finding> apply_allows(const ChunkedText& text, std::span<const Allow* const> allows,
+                                  const std::map<const Rule*, Severity>& severities,
+                                  std::vector<Diagnostic>& diagnostics) {
+  using Place = std::pair<const Rule*, uint32_t>;
+  std::multimap<Place, size_t> audible;
+  for (size_t i = 0; i < diagnostics.size(); ++i)
+    audible.emplace(Place{&diagnostics[i].rule(), diagnostics[i].range.begin}, i);
+  std::vector<const Allow*> idle;
+  std::vector<Range> excused;
+  for (const Allow* allow : allows) {
+    const Range scope = scope_of(text, *allow);
+    const auto first = audible.lower_bound({allow->rule, scope.begin});
+    const auto last = audible.upper_bound({allow->rule, scope.end});
+    // A rule that is off, or that needs a tool which may not have run, says nothing about its comments.
+    const bool dormant = allow->rule == &rule::spirv_val ||
+                         (severities.contains(allow->rule) && severities.at(allow->rule) == Severity::Off);
+    if (allow->rule == &rule::unused_allow) {
+      excused.push_back(scope);
+    } else if (first == last && !dormant) {
+      idle.push_back(allow);
+    }
+    for (auto silenced = first; silenced != last; ++silenced) diagnostics[silenced->second].severity = Severity::Off;
+    audible.erase(first, last);
+  }
+  std::erase_if(diagnostics, [](const Diagnostic& diagnostic) { return diagnostic.severity == Severity::Off; });
+
+  std::ranges::sort(excused);
+  for (size_t i = 1; i < excused.size(); ++i) excused[i].end = std::max(excused[i].end, excused[i - 1].end);
+  std::vector<Finding> unused;
+  for (const Allow* allow : idle) {
+    const uint32_t at = text.range(allow->name).begin;
+    const auto later = std::ranges::upper_bound(excused, at, {}, &Range::begin);
+    if (later != excused.begin() && std::prev(later)->end >= at) continue;
+    unused.push_back(
+        {&rule::unused_allow, allow->name,
+         fmt::format("there is no {} {} to silence", allow->rule->name, allow->whole_file ? "in this file" : "here")});
+  }
+  return unused;
+}
+
+Edit allow_edit(const ChunkedText& text, const Diagnostic& diagnostic) {
+  // Above the instruction, since the finding's own line may be in the middle of a string.
+  const Inst inst = instruction_from(text, diagnostic.range.begin);
+  const uint32_t begin = std::min(diagnostic.range.begin, inst ? text.range(inst.span()).begin : UINT32_MAX);
+  const Range line = text.line_around(begin);
+  const std::string_view ending = text.at(text.line_range(0).end) == '\r' ? "\r\n" : "\n";
+  const std::string before = text.slice({line.begin, begin});
+  if (std::ranges::all_of(before, is_blank))
+    return {{line.begin, line.begin}, fmt::format("{}; spvflow: allow({}){}", before, diagnostic.rule().name, ending)};
+  return {{begin, begin}, fmt::format("{1}; spvflow: allow({0}){1}", diagnostic.rule().name, ending)};
+}
+
+}  // namespace spvflow

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <map>
+
+#include "analysis/model/section.h"
+#include "rules/core/finding.h"
+
+namespace spvflow {
+
+// One rule named in a `; spvflow: allow(...)` or `allow-file(...)` comment.
+struct Allow {
+  const Rule* rule;
+  Span name;
+  Span comment;
+  bool whole_file;
+};
+
+// Adds a finding for each comment that cannot be understood.
+std::vector<Allow> read_allows(const Section& section, std::vector<Finding>& findings);
+
+// Removes what the comments silence. Returns a finding for each that silences nothing.
+std::vector<Finding> apply_allows(const ChunkedText& text, std::span<const Allow* const> allows,
+                                  const std::map<const Rule*, Severity>& severities,
+                                  std::vector<Diagnostic>& diagnostics);
+
+// A comment that silences this diagnostic.
+Edit allow_edit(const ChunkedText& text, const Diagnostic& diagnostic);
+
+}  // namespace spvflow
