@@ -4,7 +4,7 @@
 
 #include "protocol/json_rpc.h"
 
-// The few LSP types that have rules of their own; the rest are plain JSON.
+// Positions, URIs and what a client can do.
 namespace spvflow::protocol {
 
 struct Position {

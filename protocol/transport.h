@@ -25,8 +25,6 @@ class Transport {
   virtual void write(std::string bytes) = 0;
 };
 
-std::unique_ptr<Transport> stdio_transport(asio::io_context& io);
-
 // Listens on the loopback address, and serves the first connection that sends anything. Port 0 picks a free port.
 std::unique_ptr<Transport> tcp_transport(asio::io_context& io, uint16_t port,
                                          const std::function<void(uint16_t)>& on_listening);

@@ -1,13 +1,13 @@
 #include "server/cli/batch.h"
 
 #include <fmt/format.h>
-#include <unistd.h>
 
-#include <atomic>
 #include <chrono>
 #include <condition_variable>
 #include <mutex>
-#include <thread>
+#include <optional>
+
+#include "server/platform/threads.h"
 
 namespace spvflow {
 namespace {
@@ -19,16 +19,9 @@ class Batch {
 
   // False if a file could not be done.
   bool run() {
-    std::vector<std::jthread> helpers;
-    try {
-      for (size_t i = 1; i < std::min<size_t>(files_.size(), std::thread::hardware_concurrency()); ++i)
-        helpers.emplace_back([this] { work_through(); });
-      if (::isatty(STDERR_FILENO) != 0) helpers.emplace_back([this] { show_progress(); });
-    } catch (const std::system_error&) {  // NOLINT(bugprone-empty-catch): with no more threads to be had, this one does
-                                          // the work
-    }
-    work_through();
-    helpers.clear();
+    std::optional<platform::Thread> progress;
+    if (platform::is_terminal(Stream::Errors)) progress.emplace([this] { show_progress(); });
+    platform::run_in_parallel(platform::core_count(), files_.size(), [this](size_t index) { work_on(index); });
     return all_done_;
   }
 
@@ -48,17 +41,15 @@ class Batch {
     };
   }
 
-  void work_through() {
-    for (size_t i = next_++; i < files_.size(); i = next_++) {
-      Delivery delivery = attempt(files_[i]);
-      const std::scoped_lock lock(mutex_);
-      deliveries_[i] = std::move(delivery);
-      for (; delivered_ < files_.size() && deliveries_[delivered_]; ++delivered_) {
-        if (std::exchange(progress_shown_, false)) print(STDERR_FILENO, "\r\x1b[K");
-        std::exchange(deliveries_[delivered_], {})();
-      }
-      if (delivered_ == files_.size()) finished_.notify_all();
+  void work_on(size_t index) {
+    Delivery delivery = attempt(files_[index]);
+    const std::scoped_lock lock(mutex_);
+    deliveries_[index] = std::move(delivery);
+    for (; delivered_ < files_.size() && deliveries_[delivered_]; ++delivered_) {
+      if (std::exchange(progress_shown_, false)) print(Stream::Errors, "\r\x1b[K");
+      std::exchange(deliveries_[delivered_], {})();
     }
+    if (delivered_ == files_.size()) finished_.notify_all();
   }
 
   void show_progress() {
@@ -66,14 +57,13 @@ class Batch {
     std::unique_lock lock(mutex_);
     for (auto wait = 1000ms; !finished_.wait_for(lock, wait, [this] { return delivered_ == files_.size(); });
          wait = 100ms) {
-      print(STDERR_FILENO, fmt::format("\r\x1b[K{} of {} files", delivered_, files_.size()));
+      print(Stream::Errors, fmt::format("\r\x1b[K{} of {} files", delivered_, files_.size()));
       progress_shown_ = true;
     }
   }
 
   const std::vector<Input>& files_;
   const std::function<Delivery(const Input&)>& work_;
-  std::atomic<size_t> next_ = 0;
   std::mutex mutex_;  // guards the rest, and the terminal
   std::condition_variable finished_;
   std::vector<Delivery> deliveries_;

@@ -1,5 +1,4 @@
 #include <fmt/format.h>
-#include <unistd.h>
 
 #include "analysis/base/spelling.h"
 #include "analysis/flow/violations.h"
@@ -8,12 +7,21 @@
 #include "protocol/json_rpc.h"
 #include "rules/checks/whole_file.h"
 #include "server/cli/commands.h"
+#include "server/cli/report.h"
 #include "server/host/files.h"
 
 namespace spvflow {
 namespace {
 
 using protocol::Json;
+
+enum class GraphFormat : uint8_t { Tree, Dot, Json };
+
+struct GraphOptions {
+  std::string path;
+  std::string function;
+  GraphFormat format = GraphFormat::Tree;
+};
 
 // Blocks and constructs in text order, each construct's members between its opening and its closing.
 template <class Open, class Visit, class Close>
@@ -165,8 +173,6 @@ std::vector<const Section*> chosen_functions(const Document& document, const std
   return chosen;
 }
 
-}  // namespace
-
 Status run_cfg(const GraphOptions& options) try {
   const Document document(read_file(options.path));
   if (const auto unreadable = check_whole_file(document); unreadable && document.format() > Format::Listing)
@@ -175,21 +181,33 @@ Status run_cfg(const GraphOptions& options) try {
   ReportFrame frame{"", "\n", sections.empty() ? "no functions\n" : ""};
   if (options.format == GraphFormat::Dot) frame = {"digraph cfg {\n  node [shape=box];\n", "", "}\n"};
   if (options.format == GraphFormat::Json) frame = {"{\"functions\":[", ",\n", "]}\n"};
-  print(STDOUT_FILENO, frame.opening);
+  print(Stream::Output, frame.opening);
   for (size_t i = 0; i < sections.size(); ++i) {
     const Function function(*sections[i]);
-    if (i > 0) print(STDOUT_FILENO, frame.separator);
+    if (i > 0) print(Stream::Output, frame.separator);
     switch (options.format) {
-      case GraphFormat::Tree: print(STDOUT_FILENO, tree_of(document, function)); break;
-      case GraphFormat::Dot: print(STDOUT_FILENO, dot_of(function, i)); break;
-      case GraphFormat::Json: print(STDOUT_FILENO, json_of(document, function)); break;
+      case GraphFormat::Tree: print(Stream::Output, tree_of(document, function)); break;
+      case GraphFormat::Dot: print(Stream::Output, dot_of(function, i)); break;
+      case GraphFormat::Json: print(Stream::Output, json_of(document, function)); break;
     }
   }
-  print(STDOUT_FILENO, frame.closing);
+  print(Stream::Output, frame.closing);
   return Status::Clean;
 } catch (const Failure& failure) {
   complain(fmt::format("{}: {}", options.path, failure.what()));
   return Status::Trouble;
+}
+
+}  // namespace
+
+void add_cfg(Commands& commands) {
+  const auto options = std::make_shared<GraphOptions>();
+  CLI::App& cfg = commands.add("cfg", "Print control flow", [options] { return run_cfg(*options); });
+  cfg.add_option("FILE", options->path, "A file, or - for standard input")->required()->type_name("");
+  cfg.add_option("--function", options->function, "Only this function")->type_name("ID");
+  add_choice(cfg, "--format", options->format,
+             {{"tree", GraphFormat::Tree}, {"dot", GraphFormat::Dot}, {"json", GraphFormat::Json}},
+             "The form of the output");
 }
 
 }  // namespace spvflow

@@ -1,5 +1,4 @@
 #include <fmt/format.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <array>
@@ -8,13 +7,29 @@
 #include "rules/engine/proving.h"
 #include "server/cli/batch.h"
 #include "server/cli/commands.h"
+#include "server/cli/override_options.h"
+#include "server/cli/report.h"
 #include "server/host/files.h"
-#include "server/host/memory.h"
-#include "server/host/threads.h"
 #include "server/host/validator.h"
+#include "server/platform/files.h"
+#include "server/platform/memory.h"
+#include "server/platform/threads.h"
 
 namespace spvflow {
 namespace {
+
+struct CheckOptions {
+  std::vector<std::string> paths;
+  std::string stdin_name;
+  ReportFormat format = ReportFormat::Text;
+  Severity fail_on = Severity::Error;
+  Overrides overrides;
+  bool hints = false;
+  bool fix = false;
+  bool unsafe_fixes = false;
+  bool diff = false;
+  std::optional<std::string> tools;  // where spirv-val is, if it is to run; empty for PATH
+};
 
 struct Outcome {
   std::string output;  // a diff, or the fixed text of standard input
@@ -32,9 +47,9 @@ class Check {
   explicit Check(const CheckOptions& options)
       : options_(options),
         frame_(report_frame(options.format)),
-        report_to_(options.diff || (options.fix && std::ranges::count(options.paths, "-") > 0) ? STDERR_FILENO
-                                                                                               : STDOUT_FILENO),
-        colour_(wants_colour(report_to_)) {}
+        report_to_(options.diff || (options.fix && std::ranges::count(options.paths, "-") > 0) ? Stream::Errors
+                                                                                               : Stream::Output),
+        colour_(platform::shows_colour(report_to_) ? Colour::On : Colour::Off) {}
 
   Status run() {
     Inputs inputs = gather_inputs(options_.paths, options_.stdin_name);
@@ -49,7 +64,7 @@ class Check {
       return [this, outcome = check(input)]() mutable { deliver(outcome); };
     });
     print(report_to_, pending_ + frame_.closing);
-    if (frame_.opening.empty()) print(STDERR_FILENO, summary());
+    if (frame_.opening.empty()) print(Stream::Errors, summary());
     if (!total_.trouble.empty()) status = Status::Trouble;
     const bool fails = total_.count(Severity::Error) > 0 ||
                        (options_.fail_on == Severity::Warning && total_.count(Severity::Warning) > 0);
@@ -62,16 +77,16 @@ class Check {
     Outcome outcome;
     std::error_code no_size;
     if (const uintmax_t size = std::filesystem::file_size(input.path, no_size); size <= max_document_size)
-      expect_allocations(4 * size);
+      platform::expect_allocations(4 * size);
     std::string text = read_file(input.path);
-    const Settings settings = input.configuration->settings(options_.target_environment);
+    const Settings settings = input.configuration->settings(options_.overrides);
     const bool writes = options_.fix && !options_.diff;
     Fixed fixed;
     if ((options_.fix || options_.diff) && !input.excluded)
       fixed = fix_all(text, settings, options_.unsafe_fixes ? Safety::Unsafe : Safety::Safe);
     try {
       if (writes && fixed.count > 0) {
-        if (input.path != "-") replace_file(input.path, fixed.text);
+        if (input.path != "-") platform::replace_file(input.path, fixed.text);
         text = std::move(fixed.text);
       }
       outcome.fixed = fixed.count;
@@ -80,7 +95,7 @@ class Check {
     }
     if (writes && input.path == "-") outcome.output = text;
 
-    const Workers workers = is_alone_ ? workers_for(text.size()) : Workers();
+    const Workers workers = is_alone_ ? platform::workers_for(text.size()) : Workers();
     const Document document(input.excluded ? "" : std::move(text), Document::usual_chunk_bytes, workers);
     if (options_.diff) outcome.output = unified_diff(input.name, document.text(), fixed.edits);
     Linter linter(document, settings);
@@ -96,7 +111,7 @@ class Check {
 
   void validate(Linter& linter, const Input& input, Outcome& outcome) const {
     std::vector<Validation> validations =
-        prepare_validations(linter, input.configuration->environment(options_.target_environment));
+        prepare_validations(linter, input.configuration->environment(options_.overrides));
     try {
       for (Validation& validation : validations) run_validation(validation, *tools_, std::chrono::minutes(10));
     } catch (const Failure& failure) {
@@ -107,18 +122,18 @@ class Check {
 
   std::string render(Linter& linter, const Input& input, std::span<const Diagnostic> shown) const {
     FileReport file{input.name, linter.document().text(), shown, {}};
-    if (options_.format == ReportFormat::Concise) return text_report(file, true, colour_);
+    if (options_.format == ReportFormat::Concise) return concise_report(file, colour_);
     if (options_.format == ReportFormat::Github) return github_report(file);
     const std::vector<std::vector<Fix>> fixes = proved_fixes(linter, shown, Severity::Warning);
     file.fixes = fixes;
-    if (options_.format == ReportFormat::Text) return text_report(file, false, colour_);
+    if (options_.format == ReportFormat::Text) return text_report(file, colour_);
     return options_.format == ReportFormat::Json ? json_report(file) : sarif_report(file);
   }
 
   void deliver(Outcome& outcome) {
     // On a terminal a diff is for reading, and anywhere else for `patch`, which needs every byte.
-    if (options_.diff && ::isatty(STDOUT_FILENO) != 0) outcome.output = printable_lines(outcome.output);
-    print(STDOUT_FILENO, outcome.output);
+    if (options_.diff && platform::is_terminal(Stream::Output)) outcome.output = printable_lines(outcome.output);
+    print(Stream::Output, outcome.output);
     if (!outcome.report.empty())
       print(report_to_,
             std::exchange(pending_, "") + (std::exchange(reported_, true) ? frame_.separator : "") + outcome.report);
@@ -141,8 +156,8 @@ class Check {
 
   const CheckOptions& options_;
   const ReportFrame frame_;
-  const int report_to_;
-  const bool colour_;
+  const Stream report_to_;
+  const Colour colour_;
   std::optional<Tools> tools_;
   bool is_alone_ = false;  // else the cores are busy with other files
   std::string pending_;
@@ -150,8 +165,46 @@ class Check {
   Outcome total_;
 };
 
+bool names_tools(const std::filesystem::path& path) {
+  std::error_code absent;
+  return path.filename() == "spirv-val" ? !is_directory(path, absent)
+                                        : path != "." && is_regular_file(path / "spirv-val", absent);
+}
+
+Status run_check(const CheckOptions& options) {
+  for (const std::string& path : options.paths)
+    if (options.tools == "" && names_tools(path))
+      throw CLI::ValidationError(
+          fmt::format("{0} would be linted; write --spirv-val={0} to run the tools there", path));
+  return Check(options).run();
+}
+
 }  // namespace
 
-Status run_check(const CheckOptions& options) { return Check(options).run(); }
+void add_check(Commands& commands) {
+  const auto options = std::make_shared<CheckOptions>();
+  CLI::App& check =
+      commands.add("check", "Lint SPIR-V assembly or glslang listings", [options] { return run_check(*options); });
+  add_inputs(check, options->paths, options->stdin_name);
+  add_choice(check, "--format", options->format,
+             {{"text", ReportFormat::Text},
+              {"concise", ReportFormat::Concise},
+              {"json", ReportFormat::Json},
+              {"sarif", ReportFormat::Sarif},
+              {"github", ReportFormat::Github}},
+             "The form of the report");
+  add_choice(check, "--fail-on", options->fail_on, {{"error", Severity::Error}, {"warning", Severity::Warning}},
+             "The least severity that gives exit status 1");
+  check.add_flag("--hints", options->hints, "Show hints too");
+  add_override_options(check, options->overrides);
+  check.add_flag("--fix", options->fix, "Apply safe fixes, and report what remains");
+  check.add_flag("--unsafe-fixes", options->unsafe_fixes,
+                 "With --fix or --diff, also apply fixes that guess what was meant");
+  check.add_flag("--diff", options->diff, "Print the fixes as a patch, and change nothing");
+  check.add_flag("--spirv-val")
+      ->description("Also run spirv-as and spirv-val; --spirv-val=PATH says where they are")
+      // CLI11 gives a flag without a value as "true".
+      ->each([options](const std::string& value) { options->tools = value == "true" ? "" : value; });
+}
 
 }  // namespace spvflow

@@ -1,5 +1,4 @@
 #include <fmt/format.h>
-#include <unistd.h>
 
 #include <algorithm>
 
@@ -8,8 +7,17 @@
 #include "server/cli/batch.h"
 #include "server/cli/commands.h"
 #include "server/host/files.h"
+#include "server/platform/files.h"
 
 namespace spvflow {
+namespace {
+
+struct FormatOptions {
+  std::vector<std::string> paths;
+  std::string stdin_name;
+  bool check = false;
+  bool nested = false;
+};
 
 Status run_fmt(const FormatOptions& options) {
   const Inputs inputs = gather_inputs(options.paths, options.stdin_name);
@@ -25,17 +33,27 @@ Status run_fmt(const FormatOptions& options) {
     } else if (input.path == "-") {
       output = edited(document.text().whole(), edits);
     } else if (!edits.empty()) {
-      replace_file(input.path, edited(document.text().whole(), edits));
+      platform::replace_file(input.path, edited(document.text().whole(), edits));
     }
     return [&changed, text = std::move(output), differs = !edits.empty()] {
-      print(STDOUT_FILENO, text);
+      print(Stream::Output, text);
       changed += differs ? 1 : 0;
     };
   });
   if (std::ranges::count(options.paths, "-") == 0)
-    print(STDERR_FILENO, fmt::format("{} of {} {}.\n", changed, counted(inputs.files.size(), "file"),
-                                     options.check ? "would be reformatted" : "reformatted"));
+    print(Stream::Errors, fmt::format("{} of {} {}.\n", changed, counted(inputs.files.size(), "file"),
+                                      options.check ? "would be reformatted" : "reformatted"));
   return std::max(status, options.check && changed > 0 ? Status::Findings : Status::Clean);
+}
+
+}  // namespace
+
+void add_fmt(Commands& commands) {
+  const auto options = std::make_shared<FormatOptions>();
+  CLI::App& format = commands.add("fmt", "Align assembly as spirv-dis does", [options] { return run_fmt(*options); });
+  add_inputs(format, options->paths, options->stdin_name);
+  format.add_flag("--check", options->check, "List the files that would change, and change nothing");
+  format.add_flag("--nested-indent", options->nested, "Indent opcodes by their nesting");
 }
 
 }  // namespace spvflow

@@ -17,17 +17,19 @@ class Gatherer {
   void add(const std::string& path, const std::string& stdin_name) {
     std::error_code error;
     if (path == "-") {
-      add_file(path, stdin_name.empty() ? path : stdin_name, true);
+      add_file(path, stdin_name.empty() ? path : stdin_name, Found::Named);
     } else if (fs::is_directory(path, error)) {
       walk(path);
     } else {
-      add_file(path, path, true);
+      add_file(path, path, Found::Named);
     }
   }
 
   Inputs inputs;
 
  private:
+  enum class Found : uint8_t { Named, InFolder };
+
   fs::path absolute(const fs::path& path) const { return (working_folder_ / path).lexically_normal(); }
 
   // Null, and reported once, where the configuration file is faulty.
@@ -45,12 +47,12 @@ class Gatherer {
     return known->second = read->second;
   }
 
-  void add_file(const std::string& path, const std::string& name, bool named_outright) {
+  void add_file(const std::string& path, const std::string& name, Found found) {
     const fs::path whole = absolute(name);
     const auto configuration = configuration_in(whole.parent_path());
-    if (!configuration || (!named_outright && !configuration->includes(whole))) return;
+    if (!configuration || (found == Found::InFolder && !configuration->includes(whole))) return;
     const bool excluded = name != "-" && configuration->excludes(whole);
-    if ((named_outright || !excluded) && listed_.insert(name).second)
+    if ((found == Found::Named || !excluded) && listed_.insert(name).second)
       inputs.files.push_back({path, name, configuration, excluded});
   }
 
@@ -67,7 +69,7 @@ class Gatherer {
       for (const fs::directory_entry& entry : entries) {
         const fs::path path = folder == "." ? entry.path().filename() : entry.path();
         if (entry.is_regular_file(error))
-          add_file(path == "-" ? "./-" : path.string(), path == "-" ? "./-" : path.string(), false);
+          add_file(path == "-" ? "./-" : path.string(), path == "-" ? "./-" : path.string(), Found::InFolder);
         if (!entry.is_directory(error) || path.filename().native().starts_with('.')) continue;
         const auto configuration = configuration_in(absolute(path).parent_path());
         if (!configuration || !configuration->excludes(absolute(path)))

@@ -7,6 +7,8 @@ namespace spvflow {
 
 enum class ReportFormat : uint8_t { Text, Concise, Json, Sarif, Github };
 
+enum class Colour : uint8_t { Off, On };
+
 struct FileReport {
   std::string_view name;
   const ChunkedText& text;
@@ -21,7 +23,8 @@ struct ReportFrame {
   std::string closing;
 };
 
-std::string text_report(const FileReport& file, bool concise, bool colour);
+std::string text_report(const FileReport& file, Colour colour);
+std::string concise_report(const FileReport& file, Colour colour);
 std::string github_report(const FileReport& file);
 std::string json_report(const FileReport& file);
 std::string sarif_report(const FileReport& file);

@@ -1,14 +1,11 @@
 #include "server/cli/terminal.h"
 
 #include <fmt/format.h>
-#include <unistd.h>
 
-#include <cerrno>
 #include <cstdlib>
 #include <system_error>
 
 #include "analysis/syntax/chunked_text.h"
-#include "server/host/files.h"
 
 namespace spvflow {
 
@@ -41,19 +38,15 @@ std::string printable_lines(std::string_view text) {
   return shown;
 }
 
-bool wants_colour(int descriptor) {
-  const char* no_colour = std::getenv("NO_COLOR");  // NOLINT(concurrency-mt-unsafe): nothing sets the environment
-  return ::isatty(descriptor) != 0 && (!no_colour || *no_colour == '\0');
-}
-
-void print(int descriptor, std::string_view text) {
-  if (write_all(descriptor, text)) return;
-  if (errno != EPIPE)
-    write_all(STDERR_FILENO,
-              fmt::format("spvflow: cannot write the output: {}\n", std::generic_category().message(errno)));
+void print(Stream stream, std::string_view text) {
+  const std::error_code error = platform::write(stream, text);
+  if (!error) return;
+  if (error != std::errc::broken_pipe)
+    std::ignore =
+        platform::write(Stream::Errors, fmt::format("spvflow: cannot write the output: {}\n", error.message()));
   std::_Exit(static_cast<int>(Status::Trouble));
 }
 
-void complain(std::string_view message) { print(STDERR_FILENO, fmt::format("spvflow: {}\n", printable(message))); }
+void complain(std::string_view message) { print(Stream::Errors, fmt::format("spvflow: {}\n", printable(message))); }
 
 }  // namespace spvflow

@@ -4,17 +4,20 @@
 #include <string>
 #include <string_view>
 
+#include "server/platform/streams.h"
+
 namespace spvflow {
+
+using platform::Stream;
 
 enum class Status : uint8_t { Clean, Findings, Trouble };
 
 // Text from a file or its name, safe to print: control characters and bytes that are not UTF-8 become U+FFFD.
 std::string printable(std::string_view text);
 std::string printable_lines(std::string_view text);
-bool wants_colour(int descriptor);
 
 // Ends the program if it cannot write: quietly where the reader has gone.
-void print(int descriptor, std::string_view text);
+void print(Stream stream, std::string_view text);
 // "spvflow: " and the message, on standard error.
 void complain(std::string_view message);
 

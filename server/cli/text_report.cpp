@@ -24,7 +24,7 @@ size_t character_count(std::string_view text) {
 
 class TextWriter {
  public:
-  TextWriter(const FileReport& file, bool colour)
+  TextWriter(const FileReport& file, Colour colour)
       : file_(file), name_(printable(file.name)), locator_(file.text, Encoding::CodePoints), colour_(colour) {}
 
   void headline(const Diagnostic& diagnostic) {
@@ -58,7 +58,7 @@ class TextWriter {
 
  private:
   std::string styled(const std::string& plain, fmt::text_style style) const {
-    return colour_ ? fmt::format(style, "{}", plain) : plain;
+    return colour_ == Colour::On ? fmt::format(style, "{}", plain) : plain;
   }
 
   // The range's first line, underlined. Of a very long line, only the part around the range.
@@ -84,7 +84,7 @@ class TextWriter {
   const FileReport& file_;
   std::string name_;
   Locator locator_;
-  bool colour_;
+  Colour colour_;
   size_t gutter_ = 0;
   Range shown_;
 };
@@ -99,12 +99,18 @@ std::string workflow_escaped(std::string_view text, std::string_view also = "") 
 
 }  // namespace
 
-std::string text_report(const FileReport& file, bool concise, bool colour) {
+std::string text_report(const FileReport& file, Colour colour) {
   TextWriter writer(file, colour);
   for (size_t i = 0; i < file.diagnostics.size(); ++i) {
     writer.headline(file.diagnostics[i]);
-    if (!concise) writer.details(file.diagnostics[i], file.fixes[i]);
+    writer.details(file.diagnostics[i], file.fixes[i]);
   }
+  return std::move(writer.text);
+}
+
+std::string concise_report(const FileReport& file, Colour colour) {
+  TextWriter writer(file, colour);
+  for (const Diagnostic& diagnostic : file.diagnostics) writer.headline(diagnostic);
   return std::move(writer.text);
 }
 

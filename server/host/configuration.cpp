@@ -1,13 +1,13 @@
 #include "server/host/configuration.h"
 
 #include <fmt/format.h>
-#include <fnmatch.h>
 #include <toml++/toml.h>
 
 #include <algorithm>
 
 #include "analysis/base/spelling.h"
 #include "server/host/files.h"
+#include "server/platform/files.h"
 
 namespace spvflow {
 namespace {
@@ -28,7 +28,7 @@ bool glob_matches(std::string_view pattern, const fs::path& relative) {
     std::vector<bool> next(matched.size());
     for (size_t i = 0; i < matched.size(); ++i)
       next[i] = part == "**" ? matched[i] || (i > 0 && next[i - 1])
-                             : i > 0 && matched[i - 1] && ::fnmatch(part.c_str(), names[i - 1].c_str(), 0) == 0;
+                             : i > 0 && matched[i - 1] && platform::name_matches(part, names[i - 1]);
     matched = std::move(next);
   }
   return std::ranges::count(matched, true) > 0;
@@ -36,7 +36,7 @@ bool glob_matches(std::string_view pattern, const fs::path& relative) {
 
 class ConfigurationReader {
  public:
-  explicit ConfigurationReader(const fs::path& file) : file_(file) {}
+  ConfigurationReader(const fs::path& file, std::string_view contents) : file_(file), contents_(contents) {}
 
   Configuration read() const {
     Configuration configuration{file_.parent_path()};
@@ -67,11 +67,9 @@ class ConfigurationReader {
 
   toml::table parsed() const {
     try {
-      return toml::parse(read_file(file_));
+      return toml::parse(contents_);
     } catch (const toml::parse_error& error) {
       refuse(error.source(), error.description());
-    } catch (const Failure& failure) {
-      throw Failure(fmt::format("{}: {}", file_.string(), failure.what()));
     }
   }
 
@@ -106,14 +104,19 @@ class ConfigurationReader {
   }
 
   const fs::path& file_;
+  std::string_view contents_;
 };
+
+std::string configuration_text(const fs::path& file) try { return read_file(file); } catch (const Failure& failure) {
+  throw Failure(fmt::format("{}: {}", file.string(), failure.what()));
+}
 
 }  // namespace
 
 bool Configuration::includes(const fs::path& file) const {
   const auto matches = [&](const std::string& pattern) {
     const bool by_name = pattern.find('/') == std::string::npos;
-    return by_name ? ::fnmatch(pattern.c_str(), file.filename().c_str(), 0) == 0
+    return by_name ? platform::name_matches(pattern, file.filename())
                    : glob_matches(pattern, file.lexically_relative(folder));
   };
   return std::ranges::any_of(include, matches);
@@ -124,8 +127,8 @@ bool Configuration::excludes(const fs::path& path) const {
       exclude, [&](const std::string& pattern) { return glob_matches(pattern, path.lexically_relative(folder)); });
 }
 
-Settings Configuration::settings(const std::string& preferred_environment) const {
-  return {version_of_environment(environment(preferred_environment)), severities};
+Settings Configuration::settings(const Overrides& overrides) const {
+  return {version_of_environment(environment(overrides)), severities};
 }
 
 fs::path find_configuration(const fs::path& folder) {
@@ -137,7 +140,31 @@ fs::path find_configuration(const fs::path& folder) {
   return {};
 }
 
-Configuration read_configuration(const fs::path& file) { return ConfigurationReader(file).read(); }
+Configuration read_configuration(const fs::path& file) {
+  return ConfigurationReader(file, configuration_text(file)).read();
+}
+
+bool WatchedConfiguration::refresh() {
+  // The coarsest clock of a file system. Until that long after a write, another may leave the same stamp.
+  constexpr std::chrono::seconds clock_tick(2);
+  const fs::path file = find_configuration(folder_);
+  const std::optional<platform::FileStamp> stamp = platform::stamp_of(file);
+  if (file == file_ && stamp == stamp_ && stamp_is_settled_) return false;
+  stamp_is_settled_ = !stamp || stamp->changed + clock_tick < std::chrono::system_clock::now();
+  stamp_ = stamp;
+  if (std::exchange(file_, file) != file) text_.reset();
+  try {
+    const std::optional<std::string> before = std::exchange(text_, std::nullopt);
+    text_ = file.empty() ? "" : configuration_text(file);
+    if (text_ == before) return false;
+    const Configuration read = ConfigurationReader(file, *text_).read();
+    fault_.clear();
+    return std::exchange(current_, read) != read;
+  } catch (const Failure& failure) {
+    fault_ = failure.what();
+    return false;
+  }
+}
 
 std::string unknown_environment_message(std::string_view name) {
   Nearest nearest(name, Nearest::any_distance);

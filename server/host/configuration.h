@@ -3,10 +3,16 @@
 #include <filesystem>
 
 #include "rules/engine/linter.h"
+#include "server/platform/files.h"
 
 namespace spvflow {
 
 inline constexpr std::string_view configuration_name = ".spvflow.toml";
+
+// What command-line options or an editor's settings decide. Each that is set wins over the configuration file.
+struct Overrides {
+  std::string target_environment;
+};
 
 struct Configuration {
   std::filesystem::path folder;  // patterns are relative to it
@@ -19,17 +25,37 @@ struct Configuration {
   // Paths are absolute and normal.
   bool includes(const std::filesystem::path& file) const;
   bool excludes(const std::filesystem::path& path) const;
-  // A non-empty `preferred` wins over the file's.
-  std::string environment(const std::string& preferred) const {
-    return preferred.empty() ? target_environment : preferred;
+  std::string environment(const Overrides& overrides) const {
+    return overrides.target_environment.empty() ? target_environment : overrides.target_environment;
   }
-  Settings settings(const std::string& preferred_environment) const;
+  Settings settings(const Overrides& overrides) const;
 };
 
 // The nearest configuration file in this folder or above; empty if there is none.
 std::filesystem::path find_configuration(const std::filesystem::path& folder);
 // Throws a Failure that names the file and the line.
 Configuration read_configuration(const std::filesystem::path& file);
+
+// The configuration of one folder, followed as its file comes, changes and goes. Only a changed file is parsed.
+class WatchedConfiguration {
+ public:
+  explicit WatchedConfiguration(std::filesystem::path folder) : folder_(std::move(folder)) {}
+
+  // True if the configuration is now another.
+  bool refresh();
+  // The last good one stays while the file is faulty, since it is probably being edited.
+  const Configuration& current() const { return current_; }
+  const std::string& fault() const { return fault_; }
+
+ private:
+  std::filesystem::path folder_;
+  std::filesystem::path file_;
+  std::optional<platform::FileStamp> stamp_;
+  bool stamp_is_settled_ = false;
+  std::optional<std::string> text_;
+  Configuration current_;
+  std::string fault_;
+};
 
 // "unknown target environment `x`", with the nearest known name.
 std::string unknown_environment_message(std::string_view name);

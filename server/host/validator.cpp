@@ -6,8 +6,7 @@
 
 #include "analysis/query/navigation.h"
 #include "rules/rules.h"
-#include "server/host/files.h"
-#include "server/host/process.h"
+#include "server/platform/process.h"
 
 namespace spvflow {
 namespace {
@@ -105,9 +104,9 @@ Tools find_tools(const std::string& where) {
   std::string validator = "spirv-val";
   if (!where.empty() && !std::filesystem::is_directory(folder)) {
     validator = folder.filename().string();
-    folder = folder.has_parent_path() ? folder.parent_path() : find_program(validator).parent_path();
+    folder = folder.has_parent_path() ? folder.parent_path() : platform::find_program(validator).parent_path();
   }
-  Tools tools{find_program("spirv-as", folder), find_program(validator, folder)};
+  Tools tools{platform::find_program("spirv-as", folder), platform::find_program(validator, folder)};
   if (tools.assembler.empty() || tools.validator.empty())
     throw Failure(fmt::format(
         "{} was not found {}, so only spvflow's own rules were checked; install SPIRV-Tools or give its folder",
@@ -134,14 +133,15 @@ std::vector<Validation> prepare_validations(Linter& linter, const std::string& e
 
 void run_validation(Validation& validation, const Tools& tools, std::chrono::seconds limit,
                     const std::stop_token& stop) {
+  const platform::ProgramLimits limits{limit, max_document_size};
   for (const std::string& environment : validation.environments) {
-    const Finished assembled =
-        run_program({tools.assembler, "--preserve-numeric-ids", "--target-env", environment, "-o", "-", "-"},
-                    validation.text, limit, stop);
+    const platform::Finished assembled =
+        platform::run_program({tools.assembler, "--preserve-numeric-ids", "--target-env", environment, "-o", "-", "-"},
+                              validation.text, limits, stop);
     std::string complaint = assembled.status == 0 ? "" : as_validator_says(validation, assembled.errors);
     if (complaint.empty()) {
-      const Finished checked =
-          run_program({tools.validator, "--target-env", environment, "-"}, assembled.output, limit, stop);
+      const platform::Finished checked =
+          platform::run_program({tools.validator, "--target-env", environment, "-"}, assembled.output, limits, stop);
       if (checked.status == 0) return validation.complaint.clear();
       complaint = checked.errors + checked.output;
       if (complaint.empty())

@@ -9,31 +9,42 @@
 namespace spvflow {
 namespace {
 
-bool is_wanted(const Json& params, std::string_view kind) {
+using protocol::CodeAction;
+using protocol::CodeActionKind;
+
+bool is_wanted(const Json& params, CodeActionKind kind) {
   const auto only = protocol::member_or<std::vector<std::string>>(params, "/context/only", {});
   // Fixing a whole file is too slow to do whenever the cursor moves.
-  if (only.empty()) return kind == "quickfix";
+  if (only.empty()) return kind == CodeActionKind::QuickFix;
+  const std::string_view name = protocol::name_of(kind);
   return std::ranges::any_of(only,
-                             [&](const std::string& asked) { return kind == asked || kind.starts_with(asked + "."); });
+                             [&](const std::string& asked) { return name == asked || name.starts_with(asked + "."); });
 }
 
 std::vector<Edit> safe_edits(const View& view) {
   return fix_all(view.text().whole(), view.linter.settings(), Safety::Safe).edits;
 }
 
-Json fix_all_action(View& view, bool defer) {
-  Json action{{"title", "Apply all safe spvflow fixes"}, {"kind", "source.fixAll"}};
-  if (defer) {
-    action["data"]["textDocument"]["uri"] = view.uri;
-    return action;
+void add_fix_all(View& view, std::vector<CodeAction>& actions) {
+  CodeAction action{.title = "Apply all safe spvflow fixes", .kind = CodeActionKind::FixAll};
+  if (view.client.resolves_edits) {
+    action.data["textDocument"]["uri"] = view.uri;
+  } else {
+    action.edit = view.workspace_edit(safe_edits(view));
+    if (action.edit->edits.empty()) return;
   }
-  const std::vector<Edit> edits = safe_edits(view);
-  if (edits.empty()) return nullptr;
-  action["edit"] = view.workspace_edit(edits);
-  return action;
+  actions.push_back(std::move(action));
 }
 
-void add_quick_fixes(View& view, Range range, Json& actions) {
+CodeAction quick_fix(View& view, const Diagnostic& diagnostic, std::string title, std::span<const Edit> edits) {
+  return {.title = std::move(title),
+          .kind = CodeActionKind::QuickFix,
+          .is_preferred = false,
+          .diagnostics = {view.diagnostic(diagnostic)},
+          .edit = view.workspace_edit(edits)};
+}
+
+void add_quick_fixes(View& view, Range range, std::vector<CodeAction>& actions) {
   constexpr size_t most_findings = 32;
   // A cursor anywhere on a finding's line is near enough.
   if (range.begin == range.end) range = view.text().line_around(range.begin);
@@ -42,34 +53,27 @@ void add_quick_fixes(View& view, Range range, Json& actions) {
     if (view.shows(diagnostic) && diagnostic.range.touches(range) && here.size() < most_findings)
       here.push_back(diagnostic);
   std::ranges::stable_sort(here, std::greater(), &Diagnostic::severity);
-  const auto add = [&](const Diagnostic& diagnostic, const std::string& title, std::span<const Edit> edits,
-                       bool preferred) {
-    actions.push_back({{"title", title},
-                       {"kind", "quickfix"},
-                       {"isPreferred", preferred},
-                       {"diagnostics", Json::array({view.diagnostic(diagnostic)})},
-                       {"edit", view.workspace_edit(edits)}});
-  };
   const std::vector<std::vector<Fix>> fixes = proved_fixes(view.linter, here);
   for (size_t i = 0; i < here.size(); ++i)
-    for (const Fix& fix : fixes[i]) add(here[i], fix.title, edits_of(fix), &fix == fixes[i].data());
+    for (const Fix& fix : fixes[i]) {
+      actions.push_back(quick_fix(view, here[i], fix.title, edits_of(fix)));
+      actions.back().is_preferred = &fix == fixes[i].data();
+    }
   for (const Diagnostic& diagnostic : here)
     if (&diagnostic.rule() != &rule::unused_allow && &diagnostic.rule() != &rule::bad_allow &&
         diagnostic.range.begin < diagnostic.range.end)
-      add(diagnostic, fmt::format("Allow {} here", diagnostic.rule().name),
-          std::array{allow_edit(view.text(), diagnostic)}, false);
+      actions.push_back(quick_fix(view, diagnostic, fmt::format("Allow {} here", diagnostic.rule().name),
+                                  std::array{allow_edit(view.text(), diagnostic)}));
 }
 
 }  // namespace
 
 Json answer_code_actions(View& view, const Json& params) {
   const Range range = view.read_range(params.at("range"));
-  Json actions = Json::array();
+  std::vector<CodeAction> actions;
   if (view.reader.document.format() != Format::Assembly || view.excluded) return actions;
-  if (is_wanted(params, "quickfix")) add_quick_fixes(view, range, actions);
-  if (is_wanted(params, "source.fixAll"))
-    if (Json action = fix_all_action(view, view.client.resolves_edits); !action.is_null())
-      actions.push_back(std::move(action));
+  if (is_wanted(params, CodeActionKind::QuickFix)) add_quick_fixes(view, range, actions);
+  if (is_wanted(params, CodeActionKind::FixAll)) add_fix_all(view, actions);
   return actions;
 }
 

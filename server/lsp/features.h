@@ -15,5 +15,32 @@ Json answer_hover(View& view, const Json& params);
 Json answer_code_actions(View& view, const Json& params);
 Json answer_resolve_code_action(View& view, const Json& params);
 Json answer_graph(View& view, const Json& params);
+Json answer_formatting(View& view, const Json& params);
+
+// navigation.cpp
+Json answer_definition(View& view, const Json& params);
+Json answer_type_definition(View& view, const Json& params);
+Json answer_references(View& view, const Json& params);
+Json answer_highlights(View& view, const Json& params);
+Json answer_prepare_rename(View& view, const Json& params);
+Json answer_rename(View& view, const Json& params);
+Json answer_prepare_calls(View& view, const Json& params);
+Json answer_incoming_calls(View& view, const Json& params);
+Json answer_outgoing_calls(View& view, const Json& params);
+Json answer_instruction(View& view, const Json& params);
+
+// outline.cpp
+Json answer_symbols(View& view, const Json& params);
+Json answer_folding_ranges(View& view, const Json& params);
+Json answer_selection_ranges(View& view, const Json& params);
+
+// completion.cpp
+Json answer_completion(View& view, const Json& params);
+Json answer_signature_help(View& view, const Json& params);
+
+// decorations.cpp
+Json answer_semantic_tokens(View& view, const Json& params);
+Json answer_inlay_hints(View& view, const Json& params);
+Json semantic_token_legend();
 
 }  // namespace spvflow

@@ -9,7 +9,8 @@ OpenFile::OpenFile(std::string uri, protocol::ClientCapabilities client, Prefere
       path_(protocol::path_of_uri(uri_).lexically_normal()),
       client_(client),
       preferences_(std::move(preferences)),
-      warn_(std::move(warn)) {}
+      warn_(std::move(warn)),
+      configuration_(path_.parent_path()) {}
 
 View OpenFile::view() {
   if (!state_) throw protocol::RpcError(protocol::ErrorCode::RequestFailed, why_no_text_);
@@ -24,61 +25,53 @@ void OpenFile::lose_text(const std::string& why) {
   why_no_text_ = "spvflow cannot check this file: " + why + ". Reopen it to try again.";
 }
 
-void OpenFile::apply(Json& change) {
-  auto& text = change.at("text").get_ref<std::string&>();
-  if (change["range"].is_null()) {
+void OpenFile::apply(protocol::ContentChange& change) {
+  std::string& text = change.text;
+  if (!change.range) {
     if (text.size() > max_document_size) return lose_text(too_large_message());
-    state_.emplace(std::move(text), configuration_.settings(preferences_.target_environment));
+    state_.emplace(std::move(text), settings());
   } else if (state_) {
-    const Range range = view().read_range(change["range"]);
+    const Range range = view().read_range(*change.range);
     if (state_->document.text().size() - (range.end - range.begin) + text.size() > max_document_size)
       return lose_text(too_large_message());
     state_->document.replace(range, text);
   }
 }
 
-void OpenFile::change(Json& changes, Json version) {
+void OpenFile::change(protocol::DocumentChange changed) {
   ++changes_;
-  version_ = std::move(version);
+  version_ = changed.version;
   try {
-    for (Json& change : changes) apply(change);
+    for (protocol::ContentChange& change : changed.changes) apply(change);
   } catch (const std::bad_alloc&) {
     lose_text("out of memory");
   }
 }
 
-bool OpenFile::reconfigure() {
-  Configuration read;
-  try {
-    if (const auto file = find_configuration(path_.parent_path()); !file.empty()) read = read_configuration(file);
-    configuration_fault_.clear();
-  } catch (const Failure& failure) {
-    // The last good settings stay, since the file is probably being edited.
-    if (std::exchange(configuration_fault_, failure.what()) != failure.what()) warn_(configuration_fault_);
-    read = configuration_;
-  }
-  const bool changed = read != configuration_;
-  configuration_ = std::move(read);
-  excluded_ = configuration_.excludes(path_);
-  if (state_) state_->linter.configure(configuration_.settings(preferences_.target_environment));
-  return changed;
+void OpenFile::set_preferences(Preferences preferences) {
+  preferences_ = std::move(preferences);
+  if (!state_) return;
+  state_->linter.configure(settings());
+  state_->linter.set_outside_findings({});
 }
 
-Json OpenFile::diagnostics() {
-  Json params{{"uri", uri_}};
-  if (version_.is_number()) params["version"] = version_;
+bool OpenFile::refresh_configuration() {
+  const std::string known_fault = configuration_.fault();
+  const bool changed = configuration_.refresh();
+  if (const std::string& fault = configuration_.fault(); !fault.empty() && fault != known_fault) warn_(fault);
+  if (!changed) return false;
+  excluded_ = configuration_.current().excludes(path_);
+  if (state_) state_->linter.configure(settings());
+  return true;
+}
+
+protocol::PublishDiagnostics OpenFile::diagnostics() {
   try {
-    if (state_) params["diagnostics"] = view().diagnostics();
+    if (state_) return {uri_, version_, view().diagnostics()};
   } catch (const std::bad_alloc&) {
     lose_text("out of memory");
   }
-  if (!state_)
-    params["diagnostics"] = Json::array({{{"range", protocol::Range()},
-                                          {"severity", 2},
-                                          {"code", "not-checked"},
-                                          {"source", "spvflow"},
-                                          {"message", why_no_text_}}});
-  return params;
+  return {uri_, version_, {notice(protocol::DiagnosticSeverity::Warning, "not-checked", why_no_text_)}};
 }
 
 Json OpenFile::answer(Feature feature, const Json& params) {

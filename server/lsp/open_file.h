@@ -12,21 +12,19 @@ class OpenFile {
 
   OpenFile(std::string uri, protocol::ClientCapabilities client, Preferences preferences, Warn warn);
 
-  // `changes` is didChange's list; didOpen's text is one change with no range.
-  void change(Json& changes, Json version);
-  void set_preferences(Preferences preferences) { preferences_ = std::move(preferences); }
-  // Reads the configuration file again. True if that changes anything.
-  bool reconfigure();
+  void change(protocol::DocumentChange changed);
+  void set_preferences(Preferences preferences);
+  // Looks whether the configuration file has changed. True if that changes anything.
+  bool refresh_configuration();
 
-  // The parameters of publishDiagnostics.
-  Json diagnostics();
+  protocol::PublishDiagnostics diagnostics();
   Json answer(Feature feature, const Json& params);
 
   // Null while the text is not known.
   Linter* linter() { return state_ ? &state_->linter : nullptr; }
   bool wants_validation() const { return state_ && preferences_.spirv_val && !excluded_; }
   const Preferences& preferences() const { return preferences_; }
-  std::string environment() const { return configuration_.environment(preferences_.target_environment); }
+  std::string environment() const { return configuration_.current().environment(preferences_.overrides); }
   // Rises with every change.
   uint64_t changes() const { return changes_; }
 
@@ -39,7 +37,8 @@ class OpenFile {
     Reader reader;
   };
 
-  void apply(Json& change);
+  Settings settings() const { return configuration_.current().settings(preferences_.overrides); }
+  void apply(protocol::ContentChange& change);
   void lose_text(const std::string& why);
   View view();
 
@@ -48,10 +47,9 @@ class OpenFile {
   protocol::ClientCapabilities client_;
   Preferences preferences_;
   Warn warn_;
-  Configuration configuration_;
-  std::string configuration_fault_;
+  WatchedConfiguration configuration_;
   bool excluded_ = false;
-  Json version_;
+  std::optional<int64_t> version_;
   uint64_t changes_ = 0;
   std::optional<State> state_;
   std::string why_no_text_;

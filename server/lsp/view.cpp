@@ -5,30 +5,24 @@
 #include <algorithm>
 
 namespace spvflow {
+namespace {
 
-Preferences read_preferences(const Json& settings) {
-  using protocol::member_or;
-  Preferences preferences{.target_environment = member_or<std::string>(settings, "/targetEnv", ""),
-                          .hints = member_or(settings, "/hints", true),
-                          .label_inlays = member_or(settings, "/inlayHints/labels", true),
-                          .nested_indent = member_or(settings, "/format/nestedIndent", false),
-                          .spirv_val = member_or(settings, "/spirvVal/enable", false),
-                          .spirv_val_path = member_or<std::string>(settings, "/spirvVal/path", "")};
-  for (const auto& [pointer, kind] :
-       {std::pair("/inlayHints/break", EdgeKind::Break), std::pair("/inlayHints/continue", EdgeKind::Continue),
-        std::pair("/inlayHints/backEdge", EdgeKind::Back), std::pair("/inlayHints/fallthrough", EdgeKind::Fallthrough)})
-    if (!member_or(settings, pointer, true)) preferences.hidden_edge_inlays.push_back(kind);
-  return preferences;
+constexpr const char* diagnostic_source = "spvflow";
+
+protocol::DiagnosticSeverity lsp_severity(Severity severity) {
+  if (severity == Severity::Error) return protocol::DiagnosticSeverity::Error;
+  return severity == Severity::Warning ? protocol::DiagnosticSeverity::Warning : protocol::DiagnosticSeverity::Hint;
 }
 
-uint32_t View::offset(const Json& position) const {
-  const auto [line, character] = position.get<protocol::Position>();
-  return locator_.offset({line, character});
+}  // namespace
+
+protocol::Diagnostic notice(protocol::DiagnosticSeverity severity, std::string code, std::string message) {
+  return {.severity = severity, .code = std::move(code), .source = diagnostic_source, .message = std::move(message)};
 }
 
-Range View::read_range(const Json& range) const {
-  const uint32_t start = offset(range.at("start"));
-  const uint32_t end = offset(range.at("end"));
+Range View::read_range(protocol::Range range) const {
+  const uint32_t start = offset(range.start);
+  const uint32_t end = offset(range.end);
   return {std::min(start, end), std::max(start, end)};
 }
 
@@ -37,38 +31,31 @@ protocol::Position View::position(uint32_t offset) {
   return {found.line, found.column};
 }
 
-Json View::range(Range range) { return protocol::Range{position(range.begin), position(range.end)}; }
+protocol::Range View::range(Range range) { return {position(range.begin), position(range.end)}; }
 
-Json View::location(Range range) { return {{"uri", uri}, {"range", this->range(range)}}; }
+protocol::Location View::location(Range range) { return {uri, this->range(range)}; }
 
-Json View::edits(std::span<const Edit> edits) {
-  Json all = Json::array();
-  for (const Edit& edit : edits) all.push_back({{"range", range(edit.range)}, {"newText", edit.text}});
+std::vector<protocol::TextEdit> View::edits(std::span<const Edit> edits) {
+  std::vector<protocol::TextEdit> all;
+  for (const Edit& edit : edits) all.push_back({range(edit.range), edit.text});
   return all;
 }
 
-Json View::workspace_edit(std::span<const Edit> edits) {
-  Json edit;
-  edit["changes"][uri] = this->edits(edits);
-  return edit;
-}
+protocol::WorkspaceEdit View::workspace_edit(std::span<const Edit> edits) { return {uri, this->edits(edits)}; }
 
-Json View::diagnostic(const Diagnostic& diagnostic) {
-  constexpr int unnecessary = 1;
-  constexpr std::array<int, 4> severities = {0, 4, 2, 1};
-  Json entry;
-  entry["range"] = range(diagnostic.range);
-  entry["severity"] = severities.at(static_cast<size_t>(diagnostic.severity));
-  entry["code"] = diagnostic.rule().name;
-  entry["source"] = "spvflow";
-  entry["message"] = diagnostic.message();
-  if (diagnostic.rule().marks_dead_code) entry["tags"] = {unnecessary};
+protocol::Diagnostic View::diagnostic(const Diagnostic& diagnostic) {
+  protocol::Diagnostic entry{.range = range(diagnostic.range),
+                             .severity = lsp_severity(diagnostic.severity),
+                             .code = std::string(diagnostic.rule().name),
+                             .source = diagnostic_source,
+                             .message = diagnostic.message()};
+  if (diagnostic.rule().marks_dead_code) entry.tags = {protocol::DiagnosticTag::Unnecessary};
   for (const Related& note : diagnostic.related(text()))
-    entry["relatedInformation"].push_back({{"location", location(note.range)}, {"message", note.message}});
+    entry.related.push_back({location(note.range), std::string(note.message)});
   return entry;
 }
 
-Json View::diagnostics() {
+std::vector<protocol::Diagnostic> View::diagnostics() {
   constexpr size_t most = 1000;
   std::vector<const Diagnostic*> shown;
   for (const Severity severity : {Severity::Error, Severity::Warning, Severity::Hint})
@@ -76,15 +63,12 @@ Json View::diagnostics() {
       if (one.severity == severity && shows(one)) shown.push_back(&one);
   // The notice is one of the thousand.
   const size_t kept = shown.size() > most ? most - 1 : shown.size();
-  Json all = Json::array();
+  std::vector<protocol::Diagnostic> all;
   for (const Diagnostic* one : std::span(shown).first(kept)) all.push_back(diagnostic(*one));
   if (kept < shown.size())
-    all.push_back({{"range", range({0, 0})},
-                   {"severity", 3},
-                   {"code", "too-many-findings"},
-                   {"source", "spvflow"},
-                   {"message", fmt::format("{} more findings are left out; `spvflow check` reports them all",
-                                           shown.size() - kept)}});
+    all.push_back(
+        notice(protocol::DiagnosticSeverity::Information, "too-many-findings",
+               fmt::format("{} more findings are left out; `spvflow check` reports them all", shown.size() - kept)));
   return all;
 }
 

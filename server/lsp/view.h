@@ -1,25 +1,16 @@
 #pragma once
 
 #include "analysis/query/reader.h"
-#include "protocol/lsp_types.h"
+#include "protocol/lsp_messages.h"
 #include "rules/engine/linter.h"
+#include "server/lsp/preferences.h"
 
 namespace spvflow {
 
 using protocol::Json;
 
-// The editor's settings; see docs/editors.md.
-struct Preferences {
-  std::string target_environment;
-  bool hints = true;
-  std::vector<EdgeKind> hidden_edge_inlays;
-  bool label_inlays = true;
-  bool nested_indent = false;
-  bool spirv_val = false;
-  std::string spirv_val_path;
-};
-
-Preferences read_preferences(const Json& settings);
+// A diagnostic about the server's own work, at the top of the file.
+protocol::Diagnostic notice(protocol::DiagnosticSeverity severity, std::string code, std::string message);
 
 // One open document as a request sees it. Offsets become LSP positions, and back, here and nowhere else.
 class View {
@@ -41,22 +32,23 @@ class View {
   bool excluded = false;  // by the configuration file
 
   const ChunkedText& text() const { return reader.document.text(); }
-  uint32_t offset(const Json& position) const;
-  uint32_t cursor(const Json& params) const { return offset(params.at("position")); }
-  Range read_range(const Json& range) const;
+  uint32_t offset(protocol::Position position) const { return locator_.offset({position.line, position.character}); }
+  uint32_t cursor(const Json& params) const { return offset(params.at("position").get<protocol::Position>()); }
+  Range read_range(protocol::Range range) const;
+  Range read_range(const Json& range) const { return read_range(range.get<protocol::Range>()); }
 
   protocol::Position position(uint32_t offset);
-  Json range(Range range);
-  Json location(Range range);
-  Json edits(std::span<const Edit> edits);
-  Json workspace_edit(std::span<const Edit> edits);
-  Json diagnostic(const Diagnostic& diagnostic);
+  protocol::Range range(Range range);
+  protocol::Location location(Range range);
+  std::vector<protocol::TextEdit> edits(std::span<const Edit> edits);
+  protocol::WorkspaceEdit workspace_edit(std::span<const Edit> edits);
+  protocol::Diagnostic diagnostic(const Diagnostic& diagnostic);
   // What the editor is shown: none of an excluded file, and hints only if wanted.
   bool shows(const Diagnostic& diagnostic) const {
     return !excluded && (preferences.hints || diagnostic.severity != Severity::Hint);
   }
   // At most 1,000, errors first.
-  Json diagnostics();
+  std::vector<protocol::Diagnostic> diagnostics();
 
  private:
   Locator locator_;

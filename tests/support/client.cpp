@@ -11,10 +11,13 @@
 #include <csignal>
 #include <fstream>
 
-#include "server/host/files.h"
+#include "server/platform/failure.h"
+#include "server/platform/posix/descriptor.h"
 
 namespace spvflow::testing {
 namespace {
+
+using platform::fail_with_errno;
 
 std::string read_some(int descriptor) {
   pollfd input{descriptor, POLLIN, 0};
@@ -90,7 +93,7 @@ Json Client::initialize(const Json& params) {
 }
 
 void Client::write(std::string_view bytes) const {
-  if (!write_all(to_server_, bytes)) fail_with_errno("cannot write to the server");
+  if (!platform::write_all(to_server_, bytes)) fail_with_errno("cannot write to the server");
 }
 
 void Client::notify(std::string_view method, const Json& params) const {

@@ -12,7 +12,7 @@ namespace spvflow::testing {
 
 Folder::Folder() {
   std::string pattern = (std::filesystem::temp_directory_path() / "spvflow-test-XXXXXX").string();
-  if (!::mkdtemp(pattern.data())) fail_with_errno("mkdtemp");
+  if (!::mkdtemp(pattern.data())) throw Failure("cannot make a temporary folder");
   path = pattern;
 }
 
@@ -28,7 +28,7 @@ std::string Folder::write(const std::string& name, std::string_view contents) co
 }
 
 Finished run_tool(const std::vector<std::string>& command, std::string_view input) {
-  return run_program(command, input, std::chrono::minutes(10));
+  return platform::run_program(command, input, {std::chrono::minutes(10), max_document_size});
 }
 
 Finished spvflow(std::vector<std::string> arguments, std::string_view input) {

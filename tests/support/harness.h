@@ -1,9 +1,12 @@
 #pragma once
 
 #include "rules/engine/linter.h"
-#include "server/host/process.h"
+#include "server/platform/process.h"
 
 namespace spvflow::testing {
+
+using platform::find_program;
+using platform::Finished;
 
 // A folder that goes, with all in it, when the test ends.
 class Folder {

@@ -2,7 +2,7 @@
 
 #include <cstddef>
 
-namespace spvflow {
+namespace spvflow::platform {
 
 // Hands freed memory back to the system, which the C library does not do of its own accord.
 void release_free_memory();
@@ -11,4 +11,4 @@ void release_free_memory();
 // huge pages take most of that away.
 void expect_allocations(size_t bytes);
 
-}  // namespace spvflow
+}  // namespace spvflow::platform

@@ -1,4 +1,4 @@
-#include "server/host/process.h"
+#include "server/platform/process.h"
 
 #include <fmt/format.h>
 #include <spawn.h>
@@ -12,9 +12,9 @@
 #include <memory>
 #include <thread>
 
-#include "server/host/files.h"
+#include "descriptor.h"
 
-namespace spvflow {
+namespace spvflow::platform {
 namespace {
 
 // A file instead of a pipe: neither side can block on the other.
@@ -25,9 +25,9 @@ class Scratch {
   }
   int descriptor() const { return ::fileno(file_.get()); }
   void rewind() const { ::lseek(descriptor(), 0, SEEK_SET); }
-  std::string contents() const {
+  std::string contents(size_t limit) const {
     rewind();
-    return read_all(descriptor());
+    return read_all(descriptor(), limit);
   }
 
  private:
@@ -39,7 +39,7 @@ class Scratch {
 
 }  // namespace
 
-Finished run_program(const std::vector<std::string>& command, std::string_view input, std::chrono::seconds limit,
+Finished run_program(const std::vector<std::string>& command, std::string_view input, ProgramLimits limits,
                      const std::stop_token& stop) {
   const std::array<Scratch, 3> streams;
   if (!write_all(streams[0].descriptor(), input)) fail_with_errno("cannot write a temporary file");
@@ -64,16 +64,16 @@ Finished run_program(const std::vector<std::string>& command, std::string_view i
   int status = 0;
   while (::waitpid(child, &status, WNOHANG) == 0) {
     const std::chrono::nanoseconds elapsed = std::chrono::steady_clock::now() - started;
-    if (elapsed > limit || stop.stop_requested()) {
+    if (elapsed > limits.time || stop.stop_requested()) {
       ::kill(child, SIGKILL);
       ::waitpid(child, &status, 0);
-      throw Failure(fmt::format("{} did not finish within {} s", command[0], limit.count()));
+      throw Failure(fmt::format("{} did not finish within {} s", command[0], limits.time.count()));
     }
     std::this_thread::sleep_for(std::clamp<std::chrono::nanoseconds>(elapsed / 50, std::chrono::microseconds(50),
                                                                      std::chrono::milliseconds(20)));
   }
-  return {WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status), streams[1].contents(),
-          streams[2].contents()};
+  return {WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status), streams[1].contents(limits.output_bytes),
+          streams[2].contents(limits.output_bytes)};
 }
 
 std::filesystem::path find_program(std::string_view name, const std::filesystem::path& folder) {
@@ -91,4 +91,6 @@ std::filesystem::path find_program(std::string_view name, const std::filesystem:
   return {};
 }
 
-}  // namespace spvflow
+bool process_exists(int id) { return ::kill(id, 0) == 0 || errno == EPERM; }
+
+}  // namespace spvflow::platform

@@ -6,7 +6,9 @@
 #include <string>
 #include <vector>
 
-namespace spvflow {
+#include "server/platform/failure.h"
+
+namespace spvflow::platform {
 
 struct Finished {
   int status;  // 128 and the signal, if one ended it
@@ -14,11 +16,18 @@ struct Finished {
   std::string errors;
 };
 
-// Runs a program without a shell. Throws a Failure if it cannot start, runs out of time or is asked to stop.
-Finished run_program(const std::vector<std::string>& command, std::string_view input, std::chrono::seconds limit,
+struct ProgramLimits {
+  std::chrono::seconds time;
+  size_t output_bytes;
+};
+
+// Runs a program without a shell. Throws a Failure if it cannot start, passes a limit or is asked to stop.
+Finished run_program(const std::vector<std::string>& command, std::string_view input, ProgramLimits limits,
                      const std::stop_token& stop = {});
 
 // An executable of this name in `folder`, or on PATH if that is empty. Empty if there is none.
 std::filesystem::path find_program(std::string_view name, const std::filesystem::path& folder = {});
 
-}  // namespace spvflow
+bool process_exists(int id);
+
+}  // namespace spvflow::platform

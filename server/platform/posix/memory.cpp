@@ -1,4 +1,4 @@
-#include "server/host/memory.h"
+#include "server/platform/memory.h"
 
 #include <climits>
 #include <cstdlib>
@@ -9,7 +9,7 @@
 #include <sys/mman.h>
 #endif
 
-namespace spvflow {
+namespace spvflow::platform {
 
 void release_free_memory() {
 #ifdef __GLIBC__
@@ -32,4 +32,4 @@ void expect_allocations([[maybe_unused]] size_t bytes) {
 #endif
 }
 
-}  // namespace spvflow
+}  // namespace spvflow::platform

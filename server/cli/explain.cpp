@@ -1,0 +1,32 @@
+#include "rules/core/finding.h"
+#include "server/cli/commands.h"
+
+namespace spvflow {
+namespace {
+
+struct ExplainOptions {
+  std::string rule;
+  bool markdown = false;
+};
+
+Status run_explain(const ExplainOptions& options) {
+  if (!options.rule.empty()) {
+    print(Stream::Output, explain(*find_rule(options.rule)));
+  } else {
+    print(Stream::Output, options.markdown ? rule_reference() : rule_list());
+  }
+  return Status::Clean;
+}
+
+}  // namespace
+
+void add_explain(Commands& commands) {
+  const auto options = std::make_shared<ExplainOptions>();
+  CLI::App& command =
+      commands.add("explain", "Describe one rule, or list them all", [options] { return run_explain(*options); });
+  CLI::Option* name = command.add_option("RULE", options->rule, "A rule's name")->type_name("");
+  name->check([](const std::string& given) { return find_rule(given) ? "" : unknown_rule_message(given); });
+  command.add_flag("--markdown", options->markdown, "Print the whole reference as Markdown")->excludes(name);
+}
+
+}  // namespace spvflow

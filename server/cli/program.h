@@ -1,0 +1,19 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <vector>
+
+namespace spvflow {
+
+class Commands;
+using AddCommand = std::function<void(Commands&)>;
+
+// Runs the command that the arguments choose, and returns the exit status.
+int run_command_line(int argc, char** argv, const std::vector<AddCommand>& all);
+
+// `spvflow lsp`. The server is handed in, since neither shell knows the other; it returns whether it ended in order.
+AddCommand lsp_command(std::function<bool(std::optional<uint16_t> port)> serve);
+
+}  // namespace spvflow

@@ -1,0 +1,33 @@
+#include "server/lsp/background_validator.h"
+
+#include <asio/post.hpp>
+
+#include "server/host/validator.h"
+
+namespace spvflow {
+
+void BackgroundValidator::validate(const SlotPtr& slot) {
+  documents_.on_strand(slot, [this, slot](OpenFile& file) { start(slot, file); });
+}
+
+void BackgroundValidator::start(const SlotPtr& slot, OpenFile& file) {
+  if (!file.wants_validation()) return;
+  asio::post(thread_, [this, slot, where = file.preferences().spirv_val_path, number = file.changes(),
+                       validations = prepare_validations(*file.linter(), file.environment())]() mutable {
+    try {
+      const Tools tools = find_tools(where);
+      for (Validation& validation : validations)
+        if (slot->newest_change == number && !stop_.stop_requested())
+          run_validation(validation, tools, std::chrono::seconds(20), stop_.get_token());
+    } catch (const std::exception& failure) {
+      if (!stop_.stop_requested()) outbox_.warn(failure.what());
+    }
+    documents_.on_strand(slot, [this, number, done = std::move(validations)](OpenFile& current) {
+      if (current.changes() != number || !current.wants_validation()) return;
+      current.linter()->set_outside_findings(validation_findings(current.linter()->document(), done));
+      outbox_.publish(current.diagnostics());
+    });
+  });
+}
+
+}  // namespace spvflow

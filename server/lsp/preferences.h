@@ -1,0 +1,22 @@
+#pragma once
+
+#include "analysis/flow/flow.h"
+#include "protocol/json_rpc.h"
+#include "server/host/configuration.h"
+
+namespace spvflow {
+
+// The editor's settings; see docs/editors.md.
+struct Preferences {
+  Overrides overrides;
+  bool hints = true;
+  std::vector<EdgeKind> hidden_edge_inlays;
+  bool label_inlays = true;
+  bool nested_indent = false;
+  bool spirv_val = false;
+  std::string spirv_val_path;
+};
+
+Preferences read_preferences(const protocol::Json& settings);
+
+}  // namespace spvflow

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <chrono>
+#include <filesystem>
+#include <optional>
+#include <string>
+
+#include "server/platform/failure.h"
+
+namespace spvflow::platform {
+
+// Throws a Failure if it cannot, or if there are more than `limit` bytes.
+std::string read_file(const std::filesystem::path& path, size_t limit);
+std::string too_large_message(size_t limit);
+
+// Replaces the contents in one step or not at all, keeping the mode, the owner where allowed, and any symlink to it.
+void replace_file(const std::filesystem::path& path, std::string_view contents);
+
+// Differs once a file has been written or replaced, unless that was within one tick of the file system's clock.
+struct FileStamp {
+  uint64_t identity = 0;
+  uint64_t size = 0;
+  std::chrono::sys_time<std::chrono::nanoseconds> changed;
+
+  bool operator==(const FileStamp&) const = default;
+};
+
+// None if there is no such file.
+std::optional<FileStamp> stamp_of(const std::filesystem::path& path);
+
+// Whether one name, with no folder, fits a pattern of `*`, `?` and `[a-z]`.
+bool name_matches(const std::filesystem::path& pattern, const std::filesystem::path& name);
+
+}  // namespace spvflow::platform

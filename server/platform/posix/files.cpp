@@ -1,0 +1,55 @@
+#include "server/platform/files.h"
+
+#include <fcntl.h>
+#include <fmt/format.h>
+#include <fnmatch.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "descriptor.h"
+
+namespace spvflow::platform {
+
+std::string read_file(const std::filesystem::path& path, size_t limit) {
+  const Descriptor file(::open(path.c_str(), O_RDONLY | O_CLOEXEC));
+  if (file.get() < 0) fail_with_errno("cannot read");
+  return read_all(file.get(), limit);
+}
+
+std::string too_large_message(size_t limit) {
+  return fmt::format("the file is larger than the limit of {} MiB", limit >> 20);
+}
+
+void replace_file(const std::filesystem::path& path, std::string_view contents) {
+  constexpr std::string_view what = "cannot write, so it is unchanged";
+  std::error_code error;
+  const std::filesystem::path target = std::filesystem::canonical(path, error);
+  struct stat status{};
+  if (::stat(target.c_str(), &status) != 0 || ::access(target.c_str(), W_OK) != 0) fail_with_errno(what);
+  if (!S_ISREG(status.st_mode)) throw Failure(fmt::format("{}: not a regular file", what));
+  std::string temporary = (target.parent_path() / ".spvflow-XXXXXX").string();
+  const Descriptor file(::mkostemp(temporary.data(), O_CLOEXEC));
+  if (file.get() < 0) fail_with_errno(what);
+  std::ignore = ::fchown(file.get(), status.st_uid, status.st_gid);
+  if (write_all(file.get(), contents) && ::fchmod(file.get(), status.st_mode) == 0 && ::fsync(file.get()) == 0 &&
+      ::rename(temporary.c_str(), target.c_str()) == 0)
+    return;
+  const int cause = errno;
+  ::unlink(temporary.c_str());
+  errno = cause;
+  fail_with_errno(what);
+}
+
+std::optional<FileStamp> stamp_of(const std::filesystem::path& path) {
+  struct stat status{};
+  if (::stat(path.c_str(), &status) != 0) return std::nullopt;
+  // Unlike the time of modification, no program can set this one back.
+  const auto changed = std::chrono::seconds(status.st_ctim.tv_sec) + std::chrono::nanoseconds(status.st_ctim.tv_nsec);
+  return FileStamp{status.st_ino, static_cast<uint64_t>(status.st_size), decltype(FileStamp::changed)(changed)};
+}
+
+bool name_matches(const std::filesystem::path& pattern, const std::filesystem::path& name) {
+  return ::fnmatch(pattern.c_str(), name.c_str(), 0) == 0;
+}
+
+}  // namespace spvflow::platform
