@@ -5,6 +5,7 @@
 
 #include <csignal>
 
+#include "server/host/configuration.h"
 #include "tests/fuzz/targets.h"
 #include "tests/support/client.h"
 #include "tests/unit/testing.h"
@@ -182,6 +183,27 @@ TEST_CASE("the editor gets at most 1,000 diagnostics, errors first, and is told 
   client.notify("textDocument/didClose", {{"textDocument", {{"uri", client.uri}}}});
   CHECK(
       client.wait_for([](const Json& message) { return message.contains("method"); })["params"]["diagnostics"].empty());
+}
+
+TEST_CASE("a watched configuration sees every change, even two within one tick of the clock") {
+  const Folder folder;
+  WatchedConfiguration watched(folder.path / "inner");
+  CHECK_FALSE(watched.refresh());
+  for (const std::string version : {"spv1.0", "spv1.1", "spv1.2"}) {
+    folder.write(".spvflow.toml", "target-env = '" + version + "'");
+    CHECK(watched.refresh());
+    CHECK(watched.current().target_environment == version);
+    CHECK_FALSE(watched.refresh());
+  }
+  const std::string nearer = folder.write("inner/.spvflow.toml", "target-env = ");
+  CHECK_FALSE(watched.refresh());
+  CHECK(watched.fault().starts_with(nearer));
+  CHECK(watched.current().target_environment == "spv1.2");
+  std::filesystem::remove(nearer);
+  std::filesystem::remove(folder.path / ".spvflow.toml");
+  CHECK(watched.refresh());
+  CHECK(watched.fault().empty());
+  CHECK(watched.current().target_environment.empty());
 }
 
 TEST_CASE("the server follows the configuration file as it changes") {
