@@ -15,14 +15,13 @@ namespace {
 class Batch {
  public:
   Batch(const Inputs& inputs, const std::function<Delivery(const Input&)>& work)
-      : files_(inputs.files), work_(work), deliveries_(files_.size()) {}
+      : files_(inputs.files), work_(work), deliveries_(files_.size()), troubles_(inputs.troubles) {}
 
-  // False if a file could not be done.
-  bool run() {
+  std::vector<Trouble> run() {
     std::optional<platform::Thread> progress;
     if (platform::is_terminal(Stream::Errors)) progress.emplace([this] { show_progress(); });
     platform::run_in_parallel(platform::core_count(), files_.size(), [this](size_t index) { work_on(index); });
-    return all_done_;
+    return troubles_;
   }
 
  private:
@@ -36,8 +35,8 @@ class Batch {
       why = failure.what();
     }
     return [this, &input, why] {
-      complain(fmt::format("{}: {}", input.name, why));
-      all_done_ = false;
+      troubles_.push_back({input.name, why});
+      complain(troubles_.back().message());
     };
   }
 
@@ -69,14 +68,14 @@ class Batch {
   std::vector<Delivery> deliveries_;
   size_t delivered_ = 0;
   bool progress_shown_ = false;
-  bool all_done_ = true;
+  std::vector<Trouble> troubles_;
 };
 
 }  // namespace
 
-Status for_each_input(const Inputs& inputs, const std::function<Delivery(const Input&)>& work) {
-  for (const std::string& trouble : inputs.troubles) complain(trouble);
-  return Batch(inputs, work).run() && inputs.troubles.empty() ? Status::Clean : Status::Trouble;
+std::vector<Trouble> for_each_input(const Inputs& inputs, const std::function<Delivery(const Input&)>& work) {
+  for (const Trouble& trouble : inputs.troubles) complain(trouble.message());
+  return Batch(inputs, work).run();
 }
 
 }  // namespace spvflow

@@ -8,9 +8,9 @@
 namespace spvflow {
 
 // Runs `work` on the files in parallel. What it returns is then called for each file in order, on one thread at a
-// time, and prints. A file whose work throws is reported, and does not stop the others; the result says whether any
-// did.
+// time, and prints. A file whose work throws is reported, and does not stop the others; the result holds all that
+// was reported so, after the troubles of the inputs.
 using Delivery = std::function<void()>;
-Status for_each_input(const Inputs& inputs, const std::function<Delivery(const Input&)>& work);
+std::vector<Trouble> for_each_input(const Inputs& inputs, const std::function<Delivery(const Input&)>& work);
 
 }  // namespace spvflow

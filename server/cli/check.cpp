@@ -8,10 +8,10 @@
 #include "server/cli/batch.h"
 #include "server/cli/commands.h"
 #include "server/cli/override_options.h"
+#include "server/cli/replace.h"
 #include "server/cli/report.h"
 #include "server/host/files.h"
 #include "server/host/validator.h"
-#include "server/platform/files.h"
 #include "server/platform/memory.h"
 #include "server/platform/threads.h"
 
@@ -34,7 +34,7 @@ struct CheckOptions {
 struct Outcome {
   std::string output;  // a diff, or the fixed text of standard input
   std::string report;
-  std::string trouble;
+  std::vector<Trouble> troubles;
   std::array<size_t, 4> counts{};  // by severity
   size_t fixed = 0;
   size_t files = 0;
@@ -46,7 +46,7 @@ class Check {
  public:
   explicit Check(const CheckOptions& options)
       : options_(options),
-        frame_(report_frame(options.format)),
+        frame_(report_frame(options.format, {})),
         report_to_(options.diff || (options.fix && std::ranges::count(options.paths, "-") > 0) ? Stream::Errors
                                                                                                : Stream::Output),
         colour_(platform::shows_colour(report_to_) ? Colour::On : Colour::Off) {}
@@ -56,19 +56,20 @@ class Check {
     try {
       if (options_.tools) tools_ = find_tools(*options_.tools);
     } catch (const Failure& missing) {
-      inputs.troubles.emplace_back(missing.what());
+      inputs.troubles.push_back({.why = missing.what()});
     }
     is_alone_ = inputs.files.size() == 1;
     pending_ = frame_.opening;
-    Status status = for_each_input(inputs, [this](const Input& input) -> Delivery {
+    std::vector<Trouble> troubles = for_each_input(inputs, [this](const Input& input) -> Delivery {
       return [this, outcome = check(input)]() mutable { deliver(outcome); };
     });
-    print(report_to_, pending_ + frame_.closing);
+    troubles.insert(troubles.end(), total_.troubles.begin(), total_.troubles.end());
+    print(report_to_, pending_ + report_frame(options_.format, troubles).closing);
     if (frame_.opening.empty()) print(Stream::Errors, summary());
-    if (!total_.trouble.empty()) status = Status::Trouble;
+    if (!troubles.empty()) return Status::Trouble;
     const bool fails = total_.count(Severity::Error) > 0 ||
                        (options_.fail_on == Severity::Warning && total_.count(Severity::Warning) > 0);
-    return std::max(status, fails ? Status::Findings : Status::Clean);
+    return fails ? Status::Findings : Status::Clean;
   }
 
  private:
@@ -86,12 +87,14 @@ class Check {
       fixed = fix_all(text, settings, options_.unsafe_fixes ? Safety::Unsafe : Safety::Safe);
     try {
       if (writes && fixed.count > 0) {
-        if (input.path != "-") platform::replace_file(input.path, fixed.text);
+        if (input.path != "-") replace_if_unchanged(input.path, text, fixed.text);
         text = std::move(fixed.text);
       }
       outcome.fixed = fixed.count;
     } catch (const Failure& failure) {
-      outcome.trouble = fmt::format("{}: {}", input.name, failure.what());
+      outcome.troubles.push_back({input.name, failure.what()});
+      // The report is about what remains, which may be a newer save. A pipe cannot be read twice.
+      if (std::error_code gone; std::filesystem::is_regular_file(input.path, gone)) text = read_file(input.path);
     }
     if (writes && input.path == "-") outcome.output = text;
 
@@ -115,7 +118,7 @@ class Check {
     try {
       for (Validation& validation : validations) run_validation(validation, *tools_, std::chrono::minutes(10));
     } catch (const Failure& failure) {
-      outcome.trouble = fmt::format("{}: {}", input.name, failure.what());
+      outcome.troubles.push_back({input.name, failure.what()});
     }
     linter.set_outside_findings(validation_findings(linter.document(), validations));
   }
@@ -137,7 +140,7 @@ class Check {
     if (!outcome.report.empty())
       print(report_to_,
             std::exchange(pending_, "") + (std::exchange(reported_, true) ? frame_.separator : "") + outcome.report);
-    if (!outcome.trouble.empty()) complain(total_.trouble = outcome.trouble);
+    for (const Trouble& trouble : outcome.troubles) complain(total_.troubles.emplace_back(trouble).message());
     std::ranges::transform(total_.counts, outcome.counts, total_.counts.begin(), std::plus());
     total_.fixed += outcome.fixed;
     total_.files += outcome.files;

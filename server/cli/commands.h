@@ -41,7 +41,12 @@ void add_choice(CLI::App& command, const std::string& name, Value& value,
 }
 
 inline void add_inputs(CLI::App& command, std::vector<std::string>& paths, std::string& stdin_name) {
-  command.add_option("PATH", paths, "Files, folders, or - for standard input (default: .)")->type_name("");
+  // CLI11 ends a command at `--` unless it expects more paths, so it expects the most it can (negative is "at least"),
+  // and takes what there is.
+  command.add_option("PATH", paths, "Files, folders, or - for standard input (default: .)")
+      ->type_name("")
+      ->take_all()
+      ->expected(-CLI::detail::expected_max_vector_size);
   command
       .add_option("--stdin-filename", stdin_name,
                   "The name to report standard input under, and to find its configuration by")

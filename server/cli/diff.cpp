@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <filesystem>
 
 #include "server/cli/report.h"
 #include "server/cli/terminal.h"
@@ -53,6 +54,27 @@ std::vector<Change> line_changes(std::string_view before, const Lines& old_lines
   return changes;
 }
 
+// Both tools refuse symlinks, `..` and `.`, so this is the real file: from the working folder, or else from the root.
+std::string patched_path(std::string_view name) {
+  namespace fs = std::filesystem;
+  std::error_code error;
+  const fs::path real = fs::weakly_canonical(fs::absolute(name), error);
+  if (error) return std::string(name);
+  const fs::path relative = real.lexically_relative(fs::current_path());
+  return (relative.empty() || *relative.begin() == ".." ? real.relative_path() : relative).generic_string();
+}
+
+// As git writes it: a tab ends a name with spaces, and any stranger name is a C string.
+std::string header_name(const std::string& path) {
+  if (printable(path) == path && path.find_first_of("\"\\") == std::string::npos && !path.ends_with(' '))
+    return path.find(' ') == std::string::npos ? path : path + '\t';
+  std::string quoted = "\"";
+  for (const unsigned char c : path)
+    quoted +=
+        c < ' ' || c > '~' || c == '"' || c == '\\' ? fmt::format("\\{:03o}", c) : std::string(1, static_cast<char>(c));
+  return quoted + '"';
+}
+
 }  // namespace
 
 std::string unified_diff(std::string_view name, const ChunkedText& before, std::span<const Edit> edits) {
@@ -62,7 +84,8 @@ std::string unified_diff(std::string_view name, const ChunkedText& before, std::
   const std::string new_text = edited(old_text, edits);
   const Lines old_lines = lines_of(old_text);
   const std::vector<Change> changes = line_changes(old_text, old_lines, new_text, edits);
-  std::string diff = fmt::format("--- a/{0}\n+++ b/{0}\n", printable(name));
+  const std::string path = patched_path(name);
+  std::string diff = fmt::format("--- {}\n+++ {}\n", header_name("a/" + path), header_name("b/" + path));
   size_t growth = 0;
   for (size_t i = 0; i < changes.size();) {
     std::string hunk;

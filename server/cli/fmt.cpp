@@ -6,8 +6,8 @@
 #include "analysis/query/format.h"
 #include "server/cli/batch.h"
 #include "server/cli/commands.h"
+#include "server/cli/replace.h"
 #include "server/host/files.h"
-#include "server/platform/files.h"
 
 namespace spvflow {
 namespace {
@@ -22,7 +22,7 @@ struct FormatOptions {
 Status run_fmt(const FormatOptions& options) {
   const Inputs inputs = gather_inputs(options.paths, options.stdin_name);
   size_t changed = 0;
-  const Status status = for_each_input(inputs, [&](const Input& input) -> Delivery {
+  const std::vector<Trouble> troubles = for_each_input(inputs, [&](const Input& input) -> Delivery {
     const Document document(read_file(input.path));
     if (!input.excluded && document.format() > Format::Listing) throw Failure("not UTF-8 text, so it is left as it is");
     Reader reader(document);
@@ -33,7 +33,8 @@ Status run_fmt(const FormatOptions& options) {
     } else if (input.path == "-") {
       output = edited(document.text().whole(), edits);
     } else if (!edits.empty()) {
-      platform::replace_file(input.path, edited(document.text().whole(), edits));
+      const std::string text = document.text().whole();
+      replace_if_unchanged(input.path, text, edited(text, edits));
     }
     return [&changed, text = std::move(output), differs = !edits.empty()] {
       print(Stream::Output, text);
@@ -43,7 +44,8 @@ Status run_fmt(const FormatOptions& options) {
   if (std::ranges::count(options.paths, "-") == 0)
     print(Stream::Errors, fmt::format("{} of {} {}.\n", changed, counted(inputs.files.size(), "file"),
                                       options.check ? "would be reformatted" : "reformatted"));
-  return std::max(status, options.check && changed > 0 ? Status::Findings : Status::Clean);
+  if (!troubles.empty()) return Status::Trouble;
+  return options.check && changed > 0 ? Status::Findings : Status::Clean;
 }
 
 }  // namespace

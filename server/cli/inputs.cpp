@@ -1,7 +1,5 @@
 #include "server/cli/inputs.h"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <set>
 
@@ -42,7 +40,7 @@ class Gatherer {
       if (is_unread)
         read->second = std::make_shared<const Configuration>(file.empty() ? Configuration() : read_configuration(file));
     } catch (const Failure& failure) {
-      inputs.troubles.emplace_back(failure.what());
+      inputs.troubles.push_back({.why = failure.what()});
     }
     return known->second = read->second;
   }
@@ -51,31 +49,49 @@ class Gatherer {
     const fs::path whole = absolute(name);
     const auto configuration = configuration_in(whole.parent_path());
     if (!configuration || (found == Found::InFolder && !configuration->includes(whole))) return;
-    const bool excluded = name != "-" && configuration->excludes(whole);
-    if ((found == Found::Named || !excluded) && listed_.insert(name).second)
-      inputs.files.push_back({path, name, configuration, excluded});
+    // A file is excluded if any name on the way to it is, under the configuration that applies there.
+    const std::vector<fs::path> names =
+        name == "-" ? std::vector<fs::path>() : names_through_links(working_folder_ / name);
+    bool excluded = false;
+    for (const fs::path& alias : names) {
+      const auto governing = configuration_in(alias.parent_path());
+      if (!governing) return;
+      excluded = excluded || governing->excludes(alias);
+    }
+    if (excluded && found == Found::InFolder) return;
+    // An excluded link does not stand for its target, which may be wanted under its own name.
+    const fs::path identity = path == "-" ? fs::path(path) : excluded ? names.front() : names.back();
+    if (listed_.insert(identity.string()).second) inputs.files.push_back({path, name, configuration, excluded});
   }
 
-  // Real folders first, so that one reached through a link too is reported under its own name, and only once.
+  // Real folders and files first, so that one reached through a link too is reported under its own name, and only once.
   void walk(const fs::path& root) {
     const size_t first = inputs.files.size();
     std::deque<fs::path> folders{root};
+    std::vector<std::string> linked_files;
     for (std::error_code error; !folders.empty(); error.clear()) {
       const fs::path folder = std::move(folders.front());
       folders.pop_front();
       if (!walked_.insert(fs::canonical(folder, error).native()).second) continue;
       const std::set<fs::directory_entry> entries(fs::directory_iterator(folder, error), {});
-      if (error) inputs.troubles.push_back(fmt::format("{}: cannot read: {}", folder.string(), error.message()));
+      if (error) inputs.troubles.push_back({folder.string(), "cannot read: " + error.message()});
       for (const fs::directory_entry& entry : entries) {
         const fs::path path = folder == "." ? entry.path().filename() : entry.path();
-        if (entry.is_regular_file(error))
-          add_file(path == "-" ? "./-" : path.string(), path == "-" ? "./-" : path.string(), Found::InFolder);
+        if (entry.is_regular_file(error)) {
+          const std::string name = path == "-" ? "./-" : path.string();
+          if (entry.is_symlink(error)) {
+            linked_files.push_back(name);
+          } else {
+            add_file(name, name, Found::InFolder);
+          }
+        }
         if (!entry.is_directory(error) || path.filename().native().starts_with('.')) continue;
         const auto configuration = configuration_in(absolute(path).parent_path());
         if (!configuration || !configuration->excludes(absolute(path)))
           folders.insert(entry.is_symlink(error) ? folders.end() : folders.begin(), path);
       }
     }
+    for (const std::string& name : linked_files) add_file(name, name, Found::InFolder);
     std::ranges::sort(std::span(inputs.files).subspan(first), {}, &Input::name);
   }
 

@@ -2,6 +2,7 @@
 
 #include <memory>
 
+#include "server/cli/trouble.h"
 #include "server/host/configuration.h"
 
 namespace spvflow {
@@ -14,8 +15,8 @@ struct Input {
 };
 
 struct Inputs {
-  std::vector<Input> files;  // in the order given; a folder's in the order of their names
-  std::vector<std::string> troubles;
+  std::vector<Input> files;  // each once, in the order given; a folder's in the order of their names
+  std::vector<Trouble> troubles;
 };
 
 Inputs gather_inputs(const std::vector<std::string>& paths, const std::string& stdin_name);

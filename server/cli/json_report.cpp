@@ -35,21 +35,38 @@ std::string_view sarif_level(Severity severity) { return severity == Severity::H
 // In SARIF's plain text, braces mark placeholders and brackets mark links.
 Json sarif_message(std::string_view text) {
   std::string escaped;
+  size_t backslashes = 0;  // just before `c`; they must not undo a bracket's escape
   for (const char c : text) {
     if (c == '{' || c == '}') escaped += c;
-    if (c == '[' || c == ']') escaped += '\\';
+    if (c == '[' || c == ']') escaped.append(backslashes + 1, '\\');
     escaped += c;
+    backslashes = c == '\\' ? backslashes + 1 : 0;
   }
   return {{"text", escaped}};
+}
+
+Json sarif_artifact(std::string_view name) {
+  return {{"uri", (name.starts_with('/') ? "file://" : "") + protocol::uri_encoded(name)}};
+}
+
+Json sarif_invocation(std::span<const Trouble> troubles) {
+  Json invocation{{"executionSuccessful", troubles.empty()}};
+  for (const Trouble& trouble : troubles) {
+    Json notification{{"level", "error"}, {"message", sarif_message(trouble.message())}};
+    if (!trouble.file.empty())
+      notification["locations"][0]["physicalLocation"]["artifactLocation"] = sarif_artifact(trouble.file);
+    invocation["toolExecutionNotifications"].push_back(std::move(notification));
+  }
+  return invocation;
 }
 
 Json sarif_driver() {
   Json rules = Json::array();
   for (const Rule* rule : all_rules())
     rules.push_back({{"id", rule->name},
-                     {"shortDescription", {{"text", rule->summary}}},
-                     {"fullDescription", {{"text", fmt::format("{} {}", rule->summary, rule->reason)}}},
-                     {"help", {{"text", explain(*rule)}}},
+                     {"shortDescription", sarif_message(rule->summary)},
+                     {"fullDescription", sarif_message(fmt::format("{} {}", rule->summary, rule->reason))},
+                     {"help", sarif_message(explain(*rule))},
                      {"defaultConfiguration", {{"level", sarif_level(rule->severity)}}}});
   return {{"name", "spvflow"}, {"version", SPVFLOW_VERSION}, {"rules", std::move(rules)}};
 }
@@ -80,7 +97,7 @@ std::string json_report(const FileReport& file) {
 
 std::string sarif_report(const FileReport& file) {
   Locator locator(file.text, Encoding::CodePoints);
-  const Json artifact{{"uri", (file.name.starts_with('/') ? "file://" : "") + protocol::uri_encoded(file.name)}};
+  const Json artifact = sarif_artifact(file.name);
   const auto location = [&](Range range) {
     return Json{{"physicalLocation", {{"artifactLocation", artifact}, {"region", sarif_region(locator, range)}}}};
   };
@@ -112,14 +129,14 @@ std::string sarif_report(const FileReport& file) {
   return text;
 }
 
-ReportFrame report_frame(ReportFormat format) {
+ReportFrame report_frame(ReportFormat format, std::span<const Trouble> troubles) {
   if (format == ReportFormat::Json) return {"{\"files\":[\n", ",\n", "\n]}\n"};
   if (format != ReportFormat::Sarif) return {};
   return {
       fmt::format(
           R"({{"$schema":"https://json.schemastore.org/sarif-2.1.0.json","version":"2.1.0","runs":[{{"tool":{{"driver":{}}},"columnKind":"unicodeCodePoints","results":[{})",
           serialized(sarif_driver()), "\n"),
-      ",\n", "\n]}]}\n"};
+      ",\n", "\n],\"invocations\":[" + serialized(sarif_invocation(troubles)) + "]}]}\n"};
 }
 
 }  // namespace spvflow

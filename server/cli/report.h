@@ -2,6 +2,7 @@
 
 #include "rules/core/finding.h"
 #include "rules/fixes/fix.h"
+#include "server/cli/trouble.h"
 
 namespace spvflow {
 
@@ -28,9 +29,10 @@ std::string concise_report(const FileReport& file, Colour colour);
 std::string github_report(const FileReport& file);
 std::string json_report(const FileReport& file);
 std::string sarif_report(const FileReport& file);
-ReportFrame report_frame(ReportFormat format);
+// The troubles go in the closing, where the format has a place for them.
+ReportFrame report_frame(ReportFormat format, std::span<const Trouble> troubles);
 
-// In the form that `patch -p1` and `git apply` read.
+// In the form that `patch -p1` and `git apply` read in the working folder, however `name` spells the file.
 std::string unified_diff(std::string_view name, const ChunkedText& before, std::span<const Edit> edits);
 
 }  // namespace spvflow

@@ -2,10 +2,10 @@
 
 #include <fmt/format.h>
 
-#include <cstdlib>
 #include <system_error>
 
 #include "analysis/syntax/chunked_text.h"
+#include "server/platform/exit.h"
 
 namespace spvflow {
 
@@ -44,7 +44,7 @@ void print(Stream stream, std::string_view text) {
   if (error != std::errc::broken_pipe)
     std::ignore =
         platform::write(Stream::Errors, fmt::format("spvflow: cannot write the output: {}\n", error.message()));
-  std::_Exit(static_cast<int>(Status::Trouble));
+  platform::exit_now(static_cast<int>(Status::Trouble));
 }
 
 void complain(std::string_view message) { print(Stream::Errors, fmt::format("spvflow: {}\n", printable(message))); }

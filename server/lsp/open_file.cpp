@@ -5,12 +5,10 @@
 namespace spvflow {
 
 OpenFile::OpenFile(std::string uri, protocol::ClientCapabilities client, Preferences preferences, Warn warn)
-    : uri_(std::move(uri)),
-      path_(protocol::path_of_uri(uri_).lexically_normal()),
-      client_(client),
-      preferences_(std::move(preferences)),
-      warn_(std::move(warn)),
-      configuration_(path_.parent_path()) {}
+    : uri_(std::move(uri)), client_(client), preferences_(std::move(preferences)), warn_(std::move(warn)) {
+  for (const std::filesystem::path& path : names_through_links(protocol::path_of_uri(uri_)))
+    names_.push_back({path, WatchedConfiguration(path.parent_path())});
+}
 
 View OpenFile::view() {
   if (!state_) throw protocol::RpcError(protocol::ErrorCode::RequestFailed, why_no_text_);
@@ -56,11 +54,15 @@ void OpenFile::set_preferences(Preferences preferences) {
 }
 
 bool OpenFile::refresh_configuration() {
-  const std::string known_fault = configuration_.fault();
-  const bool changed = configuration_.refresh();
-  if (const std::string& fault = configuration_.fault(); !fault.empty() && fault != known_fault) warn_(fault);
+  bool changed = false;
+  for (auto& [path, watched] : names_) {
+    const std::string known_fault = watched.fault();
+    changed = watched.refresh() || changed;
+    if (!watched.fault().empty() && watched.fault() != known_fault) warn_(watched.fault());
+  }
   if (!changed) return false;
-  excluded_ = configuration_.current().excludes(path_);
+  excluded_ =
+      std::ranges::any_of(names_, [](const Name& name) { return name.configuration.current().excludes(name.path); });
   if (state_) state_->linter.configure(settings());
   return true;
 }

@@ -24,11 +24,16 @@ class OpenFile {
   Linter* linter() { return state_ ? &state_->linter : nullptr; }
   bool wants_validation() const { return state_ && preferences_.spirv_val && !excluded_; }
   const Preferences& preferences() const { return preferences_; }
-  std::string environment() const { return configuration_.current().environment(preferences_.overrides); }
+  std::string environment() const { return configuration().environment(preferences_.overrides); }
   // Rises with every change.
   uint64_t changes() const { return changes_; }
 
  private:
+  struct Name {
+    std::filesystem::path path;
+    WatchedConfiguration configuration;
+  };
+
   struct State {
     State(std::string text, Settings settings)
         : document(std::move(text)), linter(document, std::move(settings)), reader(document) {}
@@ -37,17 +42,17 @@ class OpenFile {
     Reader reader;
   };
 
-  Settings settings() const { return configuration_.current().settings(preferences_.overrides); }
+  const Configuration& configuration() const { return names_.front().configuration.current(); }
+  Settings settings() const { return configuration().settings(preferences_.overrides); }
   void apply(protocol::ContentChange& change);
   void lose_text(const std::string& why);
   View view();
 
   std::string uri_;
-  std::filesystem::path path_;
   protocol::ClientCapabilities client_;
   Preferences preferences_;
   Warn warn_;
-  WatchedConfiguration configuration_;
+  std::vector<Name> names_;  // the editor's own first, then those that its symlinks lead to
   bool excluded_ = false;
   std::optional<int64_t> version_;
   uint64_t changes_ = 0;

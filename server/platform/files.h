@@ -2,6 +2,7 @@
 
 #include <chrono>
 #include <filesystem>
+#include <functional>
 #include <optional>
 #include <string>
 
@@ -14,7 +15,10 @@ std::string read_file(const std::filesystem::path& path, size_t limit);
 std::string too_large_message(size_t limit);
 
 // Replaces the contents in one step or not at all, keeping the mode, the owner where allowed, and any symlink to it.
-void replace_file(const std::filesystem::path& path, std::string_view contents);
+// `last_check` is called just before that step, and may throw to prevent it. Neither that, a failure nor Ctrl-C leaves
+// another file behind.
+void replace_file(const std::filesystem::path& path, std::string_view contents,
+                  const std::function<void()>& last_check);
 
 // Differs once a file has been written or replaced, unless that was within one tick of the file system's clock.
 struct FileStamp {

@@ -9,7 +9,8 @@ printf 'OpCapability {Shader} caf\xe9\n' >bytes.spvasm
 spvflow check --hints --format sarif . "$source_folder/tests/fixtures" >findings.json || (($? == 1))
 mkdir empty
 spvflow check --format sarif empty >none.json
-for report in findings.json none.json; do
+spvflow check --format sarif absent.spvasm >unread.json || (($? == 2))
+for report in findings.json none.json unread.json; do
   "$modules/.bin/ajv" validate --spec draft2020 --strict false -c "$modules/ajv-formats" -s "$schema" -d "$report"
 done
 for part in '"help"' '"relatedLocations"' '"insertedContent"' 'an%20%5Bodd%5D%20name%20%231.spvasm' '{{Shader}}'; do

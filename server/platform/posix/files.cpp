@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "descriptor.h"
+#include "exit_delay.h"
 
 namespace spvflow::platform {
 
@@ -20,7 +21,8 @@ std::string too_large_message(size_t limit) {
   return fmt::format("the file is larger than the limit of {} MiB", limit >> 20);
 }
 
-void replace_file(const std::filesystem::path& path, std::string_view contents) {
+void replace_file(const std::filesystem::path& path, std::string_view contents,
+                  const std::function<void()>& last_check) {
   constexpr std::string_view what = "cannot write, so it is unchanged";
   std::error_code error;
   const std::filesystem::path target = std::filesystem::canonical(path, error);
@@ -28,16 +30,19 @@ void replace_file(const std::filesystem::path& path, std::string_view contents) 
   if (::stat(target.c_str(), &status) != 0 || ::access(target.c_str(), W_OK) != 0) fail_with_errno(what);
   if (!S_ISREG(status.st_mode)) throw Failure(fmt::format("{}: not a regular file", what));
   std::string temporary = (target.parent_path() / ".spvflow-XXXXXX").string();
+  const ExitDelay until_the_temporary_is_gone;
   const Descriptor file(::mkostemp(temporary.data(), O_CLOEXEC));
   if (file.get() < 0) fail_with_errno(what);
   std::ignore = ::fchown(file.get(), status.st_uid, status.st_gid);
-  if (write_all(file.get(), contents) && ::fchmod(file.get(), status.st_mode) == 0 && ::fsync(file.get()) == 0 &&
-      ::rename(temporary.c_str(), target.c_str()) == 0)
-    return;
-  const int cause = errno;
-  ::unlink(temporary.c_str());
-  errno = cause;
-  fail_with_errno(what);
+  try {
+    if (!write_all(file.get(), contents) || ::fchmod(file.get(), status.st_mode) != 0 || ::fsync(file.get()) != 0)
+      fail_with_errno(what);
+    last_check();
+    if (::rename(temporary.c_str(), target.c_str()) != 0) fail_with_errno(what);
+  } catch (...) {
+    ::unlink(temporary.c_str());
+    throw;
+  }
 }
 
 std::optional<FileStamp> stamp_of(const std::filesystem::path& path) {
