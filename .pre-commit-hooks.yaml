@@ -1,8 +1,10 @@
 # pre-commit hides a passing hook's output, so these fail on warnings too.
+# `--` is in `args`, not `entry`, where it would turn a user's own arguments into file names.
 - id: spvflow
   name: spvflow
   description: Lint SPIR-V assembly.
   entry: spvflow check --fail-on warning
+  args: ['--']
   language: python
   files: '\.spvasm$'
   require_serial: true
@@ -10,6 +12,7 @@
   name: spvflow --fix
   description: Apply safe fixes to SPIR-V assembly, and lint what remains.
   entry: spvflow check --fix --fail-on warning
+  args: ['--']
   language: python
   files: '\.spvasm$'
   require_serial: true
@@ -17,6 +20,7 @@
   name: spvflow fmt
   description: Align SPIR-V assembly as spirv-dis does.
   entry: spvflow fmt
+  args: ['--']
   language: python
   files: '\.spvasm$'
   require_serial: true
@@ -24,6 +28,7 @@
   name: spvflow
   description: Lint SPIR-V assembly with the spvflow on PATH.
   entry: spvflow check --fail-on warning
+  args: ['--']
   language: system
   files: '\.spvasm$'
   require_serial: true

@@ -40,9 +40,22 @@ refused "files were modified" git commit -am aligned
 cmp shader.spvasm "$example"
 use_hook spvflow-system
 refused dead-after-break git commit -m blocked
+cp "$example" ./--hints.spvasm
+git add .
+refused "--hints.spvasm:32:3: warning" git commit -m "a name like an option"
+git rm -qf -- --hints.spvasm
+echo "    args: [--format, github]" >>.pre-commit-config.yaml
+git add .
+refused "::warning file=shader.spvasm" git commit -m "the user's own arguments"
 
 pre-commit uninstall
 cp "$source_folder/packaging/git-pre-commit.sh" .git/hooks/pre-commit
 spvflow check --fix shader.spvasm
 refused "shader.spvasm:32:3: warning" git commit -m "the staged text is still bad"
 git commit -qam good
+ln -s "OpCapability Nothing" link.spvasm
+git add link.spvasm
+git commit -qm "a symlink is not assembly"
+rm link.spvasm
+cp "$example" link.spvasm
+refused "link.spvasm:32:3: warning" git commit -am "a file in its place is"
