@@ -26,9 +26,9 @@ bool is_its_own_cause(const Flow& flow, const Violation& violation) {
 
 class Search {
  public:
-  Search(const Flow& flow, bool structured, std::vector<Violation> violations, std::span<const Edge> phi_edges)
+  Search(const Flow& flow, Discipline discipline, std::vector<Violation> violations, std::span<const Edge> phi_edges)
       : flow_(flow),
-        structured_(structured),
+        discipline_(discipline),
         phi_edges_(phi_edges),
         violations_(std::move(violations)),
         explained_(violations_.size()),
@@ -65,22 +65,22 @@ class Search {
 
   // Each repair was found with the other faults still in place, so two may lay claim to one block.
   bool contradict_each_other(const std::vector<Diagnosis>& diagnoses) const {
-    if (diagnoses.size() < 2 || !structured_) return false;
-    Graph graph = flow_.graph();
+    if (diagnoses.size() < 2 || discipline_ == Discipline::Free) return false;
+    Draft together(flow_);
     for (const Diagnosis& diagnosis : diagnoses) {
       if (diagnosis.repairs.empty() || diagnosis.repairs[0].kind != Kind::Redeclare) return true;
-      redeclare(graph, diagnosis.repairs[0]);
+      apply(diagnosis.repairs[0], together);
     }
-    return !find_violations(Flow(std::move(graph)), structured_).empty();
+    return !find_violations(Flow(together.graph()), discipline_).empty();
   }
 
   std::optional<Trial> try_repair(const Repair& repair, size_t wanted) {
     --trials_left_;
-    const Flow after(repaired(flow_, repair));
+    const Flow after(drafted(flow_, repair).graph());
     // Cutting blocks off silences their violations without mending anything.
     if (repair.kind == Kind::Retarget && structurally_reachable_count(after) < structurally_reachable_count(flow_))
       return std::nullopt;
-    const std::vector<Violation> left = find_violations(after, structured_);
+    const std::vector<Violation> left = find_violations(after, discipline_);
     if (!std::ranges::includes(violations_, left) || std::ranges::binary_search(left, violations_[wanted]))
       return std::nullopt;
     // A new block takes the phis' pairs with it, so they say nothing about it.
@@ -138,7 +138,7 @@ class Search {
   }
 
   const Flow& flow_;
-  bool structured_;
+  Discipline discipline_;
   std::span<const Edge> phi_edges_;
   std::vector<Violation> violations_;
   std::vector<bool> explained_;
@@ -148,10 +148,10 @@ class Search {
 
 }  // namespace
 
-std::vector<Diagnosis> diagnose(const Flow& flow, bool structured, std::vector<Violation> violations,
+std::vector<Diagnosis> diagnose(const Flow& flow, Discipline discipline, std::vector<Violation> violations,
                                 std::span<const Edge> phi_edges) {
   const std::vector<Stretch> stretches = stretches_of(flow);
-  if (stretches.size() == 1) return Search(flow, structured, std::move(violations), phi_edges).run();
+  if (stretches.size() == 1) return Search(flow, discipline, std::move(violations), phi_edges).run();
 
   std::map<size_t, std::vector<Violation>> by_stretch;
   for (const Violation& violation : violations) {
@@ -169,7 +169,7 @@ std::vector<Diagnosis> diagnose(const Flow& flow, bool structured, std::vector<V
                        stretch.outward(local.other)};
     };
     const Flow part(stretch.cut_from(flow));
-    std::vector<Violation> local = find_violations(part, structured);
+    std::vector<Violation> local = find_violations(part, discipline);
     if (!std::ranges::equal(local, own, {}, outward)) {
       unplaced.insert(unplaced.end(), own.begin(), own.end());
       continue;
@@ -178,7 +178,7 @@ std::vector<Diagnosis> diagnose(const Flow& flow, bool structured, std::vector<V
     for (auto edge = std::ranges::lower_bound(phi_edges, BlockId(stretch.first), {}, &Edge::from);
          edge != phi_edges.end() && edge->from.value < stretch.last; ++edge)
       if (stretch.holds(edge->to)) local_phi_edges.push_back({stretch.inward(edge->from), stretch.inward(edge->to)});
-    for (Diagnosis& found : Search(part, structured, std::move(local), local_phi_edges).run()) {
+    for (Diagnosis& found : Search(part, discipline, std::move(local), local_phi_edges).run()) {
       for (Violation& violation : found.violations) violation = outward(violation);
       for (Repair& repair : found.repairs)
         for (BlockId* block : {&repair.block, &repair.target, &repair.continue_target})

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <tuple>
 
+#include "analysis/blame/guesses.h"
 #include "analysis/blame/plausibility.h"
 
 namespace spvflow {
@@ -56,8 +57,8 @@ class Declarer {
   }
 
   void apply(const Repair& repair) {
-    flow_.emplace(repaired(*flow_, repair));
-    violations_ = find_violations(*flow_, true);
+    flow_.emplace(drafted(*flow_, repair).graph());
+    violations_ = find_violations(*flow_, Discipline::Structured);
   }
 
   // Takes the first guess, since the merges that are still missing would mislead any judgement of it.
@@ -70,7 +71,7 @@ class Declarer {
     if (!next || trials_left_ == 0) return false;
     --trials_left_;
     const std::vector<Repair> guesses = declarations(*next);
-    if (guesses.empty() || flow_->node(guesses[0].block).exit > Exit::Switch) return false;
+    if (guesses.empty() || !flow_->node(guesses[0].block).ends_in_branch()) return false;
     made_.push_back({{*next}, {guesses[0]}});
     apply(guesses[0]);
     return true;
@@ -82,8 +83,8 @@ class Declarer {
     for (const Repair& repair : declarations(diagnosis.violations[0])) {
       if (trials_left_ == 0) break;
       --trials_left_;
-      const Flow after(repaired(*flow_, repair));
-      const std::pair cost(find_violations(after, true).size(),
+      const Flow after(drafted(*flow_, repair).graph());
+      const std::pair cost(find_violations(after, Discipline::Structured).size(),
                            oddness(after, {}) + presumption(repair, original_, after));
       if (cost < least) std::tie(least, best) = std::tie(cost, repair);
     }

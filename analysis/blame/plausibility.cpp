@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include "analysis/blame/guesses.h"
 
 namespace spvflow {
 namespace {

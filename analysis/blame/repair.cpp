@@ -1,186 +1,59 @@
 #include "analysis/blame/repair.h"
 
 #include <algorithm>
-#include <unordered_set>
 
 namespace spvflow {
 namespace {
 
-constexpr size_t search_width = 256;
+void add_fresh_merge(const Repair& repair, Draft& draft) {
+  const Flow& flow = draft.original();
+  const Dominators& dominators = flow.structural_dominators();
+  std::vector<BlockId> sources;
+  for (const BlockId from : repair.target ? flow.predecessors(repair.target) : std::span<const BlockId>())
+    if (dominators.dominates(repair.block, from) && !flow.is_back_edge({from, repair.target})) sources.push_back(from);
+  const auto in_construct = [&](BlockId block) {
+    return block.value < flow.size() && block != repair.target && dominators.dominates(repair.block, block) &&
+           block != flow.node(repair.block).merge;
+  };
+  BlockId after = sources.empty() ? repair.block : std::max(repair.block, sources.back());
+  while (in_construct(BlockId(after.value + 1))) ++after.value;
 
-void add_new(std::vector<BlockId>& list, BlockId block) {
-  if (block && std::ranges::count(list, block) == 0) list.push_back(block);
+  const BlockId merge = draft.add_block(Draft::Purpose::Merge, repair.block, after, repair.target);
+  for (const BlockId from : sources) draft.divert({from, repair.target}, merge);
+  draft.set_merge(repair.block, merge, repair.continue_target);
 }
 
-// The nearest blocks that `is_wanted`: those below `from` in the text first.
-template <class Wanted>
-void add_nearby(std::vector<BlockId>& list, const Flow& flow, BlockId from, Wanted is_wanted) {
-  const size_t limit = list.size() + 3;
-  for (size_t i = from.value + 1; i < std::min(flow.size(), from.value + 4 * search_width) && list.size() < limit; ++i)
-    if (is_wanted(BlockId(i))) add_new(list, BlockId(i));
-  for (size_t i = from.value; i-- > 1 && i + search_width > from.value && list.size() < limit;)
-    if (is_wanted(BlockId(i))) add_new(list, BlockId(i));
-}
-
-std::unordered_set<uint32_t> cycle_through(const Flow& flow, BlockId header) {
-  std::vector<BlockId> queue = latches_of(flow, header);
-  std::unordered_set<uint32_t> members{header.value};
-  for (size_t i = 0; i < queue.size() && i < 8 * search_width; ++i)
-    if (members.insert(queue[i].value).second)
-      for (const BlockId from : flow.predecessors(queue[i])) queue.push_back(from);
-  return members;
-}
-
-// A header other than `header` that names the block as its merge block or continue target.
-BlockId other_owner(const Flow& flow, BlockId block, BlockId header) {
-  if (!flow.merge_owner(block) && !flow.continue_owner(block)) return {};
-  for (const BlockId from : flow.structural_predecessors(block))
-    if (from != header && (flow.node(from).merge == block || flow.node(from).continue_target == block)) return from;
-  return {};
+void add_fresh_continue_target(BlockId header, Draft& draft) {
+  const std::vector<BlockId> latches = latches_of(draft.original(), header);
+  const BlockId after = latches.empty() ? header : std::max(header, latches.back());
+  const BlockId latch = draft.add_block(Draft::Purpose::Continue, header, after, header);
+  for (const BlockId from : latches) draft.divert({from, header}, latch);
+  draft.set_merge(header, draft.original().node(header).merge, latch);
 }
 
 }  // namespace
+
+void apply(const Repair& repair, Draft& draft) {
+  switch (repair.kind) {
+    case Repair::Kind::Redeclare: return draft.set_merge(repair.block, repair.target, repair.continue_target);
+    case Repair::Kind::Retarget: return draft.retarget(repair.block, repair.slot, repair.target);
+    case Repair::Kind::CloseLoop: return draft.set_branch(repair.block, repair.target);
+    case Repair::Kind::FreshMerge: return add_fresh_merge(repair, draft);
+    case Repair::Kind::FreshContinue: return add_fresh_continue_target(repair.block, draft);
+  }
+}
+
+Draft drafted(const Flow& flow, const Repair& repair) {
+  Draft draft(flow);
+  apply(repair, draft);
+  return draft;
+}
 
 std::vector<BlockId> latches_of(const Flow& flow, BlockId header) {
   std::vector<BlockId> latches;
   for (const BlockId from : flow.predecessors(header))
     if (flow.reachable(from) ? flow.dominators().dominates(header, from) : from >= header) latches.push_back(from);
   return latches;
-}
-
-size_t forward_predecessor_count(const Flow& flow, BlockId block) {
-  return flow.predecessors(block).size() - flow.back_edges_to(block).size();
-}
-
-std::vector<BlockId> redirected_by(const Repair& repair, const Flow& flow) {
-  if (repair.kind == Repair::Kind::FreshContinue) return latches_of(flow, repair.block);
-  std::vector<BlockId> sources;
-  if (!repair.target) return sources;
-  const Dominators& dominators = flow.structural_dominators();
-  for (const BlockId from : flow.predecessors(repair.target))
-    if (dominators.dominates(repair.block, from) && !flow.is_back_edge({from, repair.target})) sources.push_back(from);
-  return sources;
-}
-
-void redeclare(Graph& graph, const Repair& repair) {
-  graph.nodes[repair.block].merge = repair.target;
-  graph.nodes[repair.block].continue_target = repair.continue_target;
-}
-
-Graph repaired(const Flow& flow, const Repair& repair) {
-  Graph graph = flow.graph();
-  const BlockId fresh(graph.size());
-  Node& node = graph.nodes[repair.block];
-  switch (repair.kind) {
-    case Repair::Kind::Redeclare: redeclare(graph, repair); return graph;
-    case Repair::Kind::Retarget: graph.targets.set(repair.block, repair.slot, repair.target); return graph;
-    case Repair::Kind::CloseLoop:
-      node.exit = Exit::Branch;
-      graph.targets = {};
-      for (const BlockId block : flow.blocks()) {
-        for (const BlockId target : flow.targets(block)) graph.targets.add(target);
-        if (block == repair.block) graph.targets.add(repair.target);
-        graph.targets.close();
-      }
-      return graph;
-    case Repair::Kind::FreshMerge:
-      node.merge = fresh;
-      node.continue_target = repair.continue_target;
-      break;
-    case Repair::Kind::FreshContinue: node.continue_target = fresh; break;
-  }
-  for (const BlockId from : redirected_by(repair, flow))
-    for (size_t slot = 0; slot < flow.targets(from).size(); ++slot)
-      if (flow.targets(from)[slot] == repair.target) graph.targets.set(from, slot, fresh);
-  graph.nodes.push_back({.exit = repair.target ? Exit::Branch : Exit::Unreachable});
-  if (repair.target) graph.targets.add(repair.target);
-  graph.targets.close();
-  return graph;
-}
-
-MergeGuesses guess_merges(const Flow& flow, BlockId header) {
-  MergeGuesses guesses;
-  const bool is_loop = !latches_of(flow, header).empty();
-  const auto cycle = cycle_through(flow, header);
-  const auto in_cycle = [&](BlockId block) { return cycle.contains(block.value); };
-  const auto rank = [&](BlockId block) {
-    const auto sources = flow.predecessors(block);
-    const bool nested = !is_loop && flow.node(header).exit != Exit::Switch && flow.around(block) &&
-                        flow.dominators().strictly_dominates(header, flow.construct(flow.around(block)).header);
-    int place = 3;
-    if (!sources.empty() && flow.node(sources[0]).exit == Exit::Branch) place = 2;
-    if (std::ranges::any_of(sources, in_cycle)) place = 1;
-    if (forward_predecessor_count(flow, block) > 1) place = 0;
-    return place + (nested ? 4 : 0);
-  };
-
-  std::vector<std::pair<int, BlockId>> ranked;
-  std::unordered_set<uint32_t> seen{header.value};
-  std::vector<BlockId> queue{header};
-  const auto reach = [&](BlockId block) {
-    if (queue.size() >= search_width || seen.contains(block.value)) return;
-    const BlockId owner = other_owner(flow, block, header);
-    const bool outside = flow.reachable(block) && flow.reachable(header) && !flow.dominators().dominates(header, block);
-    if (outside || (owner && !seen.contains(owner.value))) {
-      if (guesses.exits.size() < 3) add_new(guesses.exits, block);
-      return;
-    }
-    seen.insert(block.value);
-    queue.push_back(block);
-    if (!owner && !in_cycle(block)) ranked.emplace_back(rank(block), block);
-  };
-  // The last target first: compilers put the merge block on the false side.
-  std::for_each(flow.targets(header).rbegin(), flow.targets(header).rend(), reach);
-  for (size_t i = 1; i < queue.size(); ++i) std::ranges::for_each(flow.structural_successors(queue[i]), reach);
-  std::ranges::stable_sort(ranked, {}, &std::pair<int, BlockId>::first);
-  for (const auto& [place, block] : std::span(ranked).first(std::min<size_t>(ranked.size(), 8)))
-    guesses.merges.push_back(block);
-  add_nearby(guesses.merges, flow, header, [&](BlockId block) {
-    return !flow.reachable(block) && !other_owner(flow, block, header) && !in_cycle(block) &&
-           flow.predecessors(block).empty();
-  });
-  return guesses;
-}
-
-std::vector<BlockId> guess_continue_targets(const Flow& flow, BlockId header) {
-  std::vector<BlockId> guesses;
-  const std::vector<BlockId> latches = latches_of(flow, header);
-  BlockId block = latches.empty() ? BlockId() : latches.back();
-  for (size_t steps = 0; block && steps < search_width && guesses.size() < 5; ++steps) {
-    if (block == header ? guesses.empty() : !other_owner(flow, block, header)) add_new(guesses, block);
-    if (block == header) break;
-    const auto sources = flow.structural_predecessors(block);
-    if (flow.merge_owner(block) && flow.merge_owner(block) != header) {
-      block = flow.merge_owner(block);
-    } else if (flow.reachable(block)) {
-      block = flow.dominators().parent(block);
-    } else {
-      block = sources.empty() ? BlockId() : sources.back();
-    }
-  }
-  return guesses;
-}
-
-std::vector<BlockId> guess_targets(const Flow& flow, BlockId from) {
-  std::vector<BlockId> guesses;
-  add_nearby(guesses, flow, from,
-             [&](BlockId block) { return forward_predecessor_count(flow, block) == 0 && block != Graph::entry; });
-  if (const ConstructId inner = flow.innermost(from)) {
-    const Construct& inside = flow.construct(inner);
-    if (inside.loop && flow.construct(inside.loop).kind == ConstructKind::Continue)
-      add_new(guesses, flow.construct(inside.loop).header);
-    if (inside.kind == ConstructKind::Loop) add_new(guesses, flow.node(inside.header).continue_target);
-    if (const BlockId below(from.value + 1);
-        inside.kind == ConstructKind::Case && below.value < flow.size() && flow.is_case(below)) {
-      add_new(guesses, flow.node(inside.header).merge);
-      add_new(guesses, below);
-    }
-    for (const ConstructId id : {inner, inside.breaks, inside.loop})
-      if (id) add_new(guesses, flow.node(flow.construct(id).header).merge);
-    if (inside.loop) add_new(guesses, flow.node(flow.construct(inside.loop).header).continue_target);
-  }
-  if (from.value + 1 < flow.size()) add_new(guesses, BlockId(from.value + 1));
-  return guesses;
 }
 
 }  // namespace spvflow

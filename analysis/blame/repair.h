@@ -1,6 +1,6 @@
 #pragma once
 
-#include "analysis/flow/flow.h"
+#include "analysis/rewrite/draft.h"
 
 namespace spvflow {
 
@@ -13,6 +13,7 @@ struct Repair {
     FreshMerge,  // a new merge block for `block` takes its construct's branches to `target`, which may be none
     FreshContinue,  // a new continue target for `block` takes all its back edges
   };
+
   Kind kind;
   BlockId block;
   BlockId target;
@@ -22,28 +23,17 @@ struct Repair {
   bool operator==(const Repair&) const = default;
 };
 
-// The blocks whose branches a FreshMerge or FreshContinue takes over.
-std::vector<BlockId> redirected_by(const Repair& repair, const Flow& flow);
+// The one definition of what a repair does, for its trial and for its fix.
+void apply(const Repair& repair, Draft& draft);
+Draft drafted(const Flow& flow, const Repair& repair);
 
 // How many repairs may be tried on this graph, each of which costs as much as the graph is large.
-inline size_t affordable_trials(const Flow& flow) { return 200'000 / flow.size(); }
-
-// Makes a Redeclare in place.
-void redeclare(Graph& graph, const Repair& repair);
-// A new block comes last, so that the others keep their numbers.
-Graph repaired(const Flow& flow, const Repair& repair);
-
-// What the real edges suggest, best first and only a few. None of it is confirmed.
-struct MergeGuesses {
-  std::vector<BlockId> merges;
-  std::vector<BlockId> exits;  // blocks that belong to other constructs, where branches from the header's end up
-};
-MergeGuesses guess_merges(const Flow& flow, BlockId header);
-std::vector<BlockId> guess_continue_targets(const Flow& flow, BlockId header);
-std::vector<BlockId> guess_targets(const Flow& flow, BlockId from);
+inline size_t affordable_trials(const Flow& flow) {
+  constexpr size_t blocks_in_all_trials = 200'000;  // some tens of milliseconds
+  return blocks_in_all_trials / flow.size();
+}
 
 // The blocks that branch back to this one, whether or not a merge instruction makes it a loop header.
 std::vector<BlockId> latches_of(const Flow& flow, BlockId header);
-size_t forward_predecessor_count(const Flow& flow, BlockId block);
 
 }  // namespace spvflow

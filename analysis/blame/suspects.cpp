@@ -1,6 +1,7 @@
 #include "analysis/blame/suspects.h"
 
 #include <algorithm>
+#include "analysis/blame/guesses.h"
 
 namespace spvflow {
 namespace {
@@ -32,7 +33,7 @@ class Suspects {
  private:
   bool could_be_header(BlockId block) const {
     const Node& node = flow_.node(block);
-    if (node.merge_unknown || node.exit > Exit::Switch) return false;
+    if (node.merge_unknown || !node.ends_in_branch()) return false;
     return node.is_header() || node.exit != Exit::Branch || !latches_of(flow_, block).empty();
   }
 

@@ -23,7 +23,6 @@ class Adjacency {
   std::span<const BlockId> operator[](BlockId block) const {
     return {targets_.data() + ends_[block.value], targets_.data() + ends_[block.value + 1]};
   }
-  void set(BlockId block, size_t slot, BlockId target) { targets_[ends_[block.value] + slot] = target; }
 
   // Who names each block: in block order, and once however often.
   Adjacency reversed() const;

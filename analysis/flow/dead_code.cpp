@@ -5,8 +5,6 @@
 #include <algorithm>
 #include <unordered_set>
 
-#include "analysis/model/values.h"
-
 namespace spvflow {
 namespace {
 
@@ -48,7 +46,8 @@ bool is_required(const Flow& flow, BlockId block) {
 
 bool has_contents(const Function& function, BlockId block) {
   for (const Inst inst : function.block(block).after_label())
-    if (!inst.is(trait::terminator) && inst.op() != Op::Undef && !is_line_information(inst)) return true;
+    if (!inst.is(trait::terminator) && inst.op() != Op::Undef && !function.model().is_line_information(inst))
+      return true;
   return false;
 }
 

@@ -17,34 +17,8 @@ Exit exit_of(Op terminator) {
 
 }  // namespace
 
-size_t target_count(Inst terminator) {
-  const size_t operands = terminator.operands().size();
-  switch (terminator.op()) {
-    case Op::Branch: return std::min<size_t>(operands, 1);
-    case Op::BranchConditional: return std::clamp<size_t>(operands, 1, 3) - 1;
-    case Op::Switch: return operands / 2;
-    default: return 0;
-  }
-}
-
-size_t target_operand(Inst terminator, size_t slot) {
-  if (terminator.op() == Op::Branch) return 0;
-  return terminator.op() == Op::Switch ? 2 * slot + 1 : slot + 1;
-}
-
-bool is_label_operand(Inst inst, size_t operand) {
-  switch (inst.op()) {
-    case Op::Branch:
-    case Op::SelectionMerge: return operand == 0;
-    case Op::LoopMerge: return operand < 2;
-    case Op::BranchConditional: return operand == 1 || operand == 2;
-    case Op::Switch: return operand % 2 == 1;
-    case Op::Phi: return operand > 0 && operand % 2 == 0;
-    default: return false;
-  }
-}
-
-Function::Function(const Section& section) : section_(section), flow_(read_blocks()) {}
+Function::Function(const Module& module, const Section& section)
+    : module_(module), section_(section), model_(module, section), flow_(read_blocks()) {}
 
 Graph Function::read_blocks() {
   Graph graph;
@@ -57,13 +31,13 @@ Graph Function::read_blocks() {
     if (!blocks_.empty()) graph.nodes.back().merge_unknown = true;
   };
   for (const Inst inst : section_.code) {
-    if (inst.op() <= Op::PlainText) {
+    if (!inst.known()) {
       // An unreadable line may have been a label, after the terminator, or a merge instruction, just before it.
       const Inst next = inst.next();
       if (inst.op() == Op::RawWords) {
-        const Op encoded = encoded_opcode(inst);
-        opaque_ = opaque_ || encoded == Op::Unrecognized || has(encoded, trait::control_flow) ||
-                  inst.operands().size() != (*inst.number(0) >> 16);
+        const RawWords raw{inst};
+        opaque_ = opaque_ || raw.opcode() == Op::Unrecognized || has(raw.opcode(), trait::control_flow) ||
+                  !raw.is_one_instruction();
       } else if (!blocks_.empty() &&
                  (blocks_.back().terminator || (next && next.is(trait::terminator) && !inst.result()))) {
         doubt_last_block();
@@ -80,10 +54,10 @@ Graph Function::read_blocks() {
       continue;
     } else if (Block& block = blocks_.back(); !block.terminator) {
       if (inst.is(trait::terminator)) block.terminator = inst;
-      if (inst.op() == Op::Phi) phis_.push_back({inst, BlockId(size() - 1)});
-      if (inst.op() == Op::LoopMerge || inst.op() == Op::SelectionMerge)
+      if (inst.op() == Op::Phi) phis_.push_back({{inst}, BlockId(size() - 1)});
+      if (inst.is(trait::merge))
         if (const Inst earlier = std::exchange(block.merge, inst)) extra_merges_.push_back(earlier);
-    } else if (inst.op() == Op::LoopMerge || inst.op() == Op::SelectionMerge) {
+    } else if (inst.is(trait::merge)) {
       if (!block.merge) block.merge = inst;
     }
   }
@@ -95,27 +69,27 @@ Graph Function::read_blocks() {
 
 void Function::read_edges(const Block& block, Graph& graph) const {
   Node& node = graph.nodes[BlockId(graph.targets.size())];
-  const auto doubtful = [&](Id label) { return module().definition(label).contested; };
+  const auto doubtful = [&](Id label) { return module_.definition(label).contested; };
   node.merge_unknown = node.merge_unknown || opaque_ || doubtful(block.label.result());
-  if (const Inst merge = block.merge) {
-    const bool loop = merge.op() == Op::LoopMerge;
-    const BlockId merge_block = labelled(merge.id(0));
-    const BlockId continue_target = loop ? labelled(merge.id(1)) : BlockId();
+  if (const Merge merge{block.merge}; merge.inst) {
+    const bool loop = merge.is_loop();
+    const BlockId merge_block = labelled(merge.merge_block().id());
+    const BlockId continue_target = loop ? labelled(merge.continue_target().id()) : BlockId();
     if (merge_block && (!loop || continue_target)) {
       node.merge = merge_block;
       node.continue_target = continue_target;
     }
-    node.merge_unknown = node.merge_unknown || !node.merge || merge.damaged();
+    node.merge_unknown = node.merge_unknown || !node.merge || merge.inst.damaged();
   }
   if (const Inst terminator = block.terminator) {
     node.exit = exit_of(terminator.op());
-    const size_t count = target_count(terminator);
-    const size_t least = node.exit == Exit::Conditional ? 2 : static_cast<size_t>(node.exit <= Exit::Switch);
+    const size_t count = Terminator{terminator}.target_count();
+    const size_t least = node.exit == Exit::Conditional ? 2 : static_cast<size_t>(node.ends_in_branch());
     // After a raw word, a switch's literals and labels cannot be told apart.
     if (terminator.damaged() || count < least || (terminator.raw() && node.exit == Exit::Switch))
       node.exit = Exit::Unknown;
     for (size_t slot = 0; slot < count; ++slot) {
-      if (const BlockId target = labelled(terminator.id(target_operand(terminator, slot)))) {
+      if (const BlockId target = labelled(Terminator{terminator}.target(slot).id())) {
         graph.targets.add(target);
       } else {
         node.exit = Exit::Unknown;
@@ -129,9 +103,9 @@ BlockId Function::labelled(Id label) const {
   const auto is_here = [&](const Definition& definition) {
     return definition.op == Op::Label && &definition.section() == &section_;
   };
-  const Definition& first = module().definition(label);
+  const Definition& first = module_.definition(label);
   if (!first.contested) return is_here(first) ? first.block : BlockId();
-  const auto rivals = module().definitions().all(label);
+  const auto rivals = module_.definitions().all(label);
   const auto here = std::ranges::partition_point(rivals, [&](const Definition& rival) {
     return rival.op != Op::RawWords && rival.chunk->index < section_.chunks.front()->index;
   });
@@ -144,10 +118,22 @@ BlockId Function::block_of(Inst inst) const {
   return later == blocks_.begin() ? BlockId() : BlockId(static_cast<size_t>(later - blocks_.begin() - 1));
 }
 
-std::vector<Inst> Function::phis(BlockId id) const {
-  std::vector<Inst> found;
-  for (const Phi& phi : std::ranges::equal_range(phis_, id, {}, &Phi::block)) found.push_back(phi.inst);
+BlockId Function::block_needing(Operand use) const {
+  const std::optional<Phi::Incoming> pair = Phi::pair_with(use);
+  return pair ? labelled(pair->parent.id()) : block_of(use.inst);
+}
+
+std::vector<Phi> Function::phis(BlockId id) const {
+  std::vector<Phi> found;
+  for (const PlacedPhi& placed : std::ranges::equal_range(phis_, id, {}, &PlacedPhi::block))
+    found.push_back(placed.phi);
   return found;
+}
+
+std::optional<Phi::Incoming> Function::pair_for(Phi phi, BlockId parent) const {
+  for (const Phi::Incoming pair : phi.incoming())
+    if (labelled(pair.parent.id()) == parent) return pair;
+  return std::nullopt;
 }
 
 std::string Function::name() const { return name(section_.function_id()); }
@@ -172,9 +158,8 @@ std::string Function::describe_path(std::span<const BlockId> path) const {
 Span Function::edge_span(Edge edge) const {
   const Inst terminator = blocks_[edge.from].terminator;
   if (!terminator) return last(edge.from).span();
-  for (size_t slot = 0; slot < target_count(terminator); ++slot)
-    if (const size_t operand = target_operand(terminator, slot); labelled(terminator.id(operand)) == edge.to)
-      return terminator.operand_span(operand);
+  for (const Operand target : Terminator{terminator}.targets())
+    if (labelled(target.id()) == edge.to) return target.span();
   return terminator.span();
 }
 

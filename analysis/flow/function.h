@@ -1,7 +1,7 @@
 #pragma once
 
 #include "analysis/flow/flow.h"
-#include "analysis/model/module.h"
+#include "analysis/model/model.h"
 
 namespace spvflow {
 
@@ -15,45 +15,51 @@ struct Block {
   InstRange after_label() const { return {label.next(), stop}; }
 };
 
-// Where a branch's targets stand among its operands.
-size_t target_count(Inst terminator);
-size_t target_operand(Inst terminator, size_t slot);
-// Whether an operand has to be a block's label.
-bool is_label_operand(Inst inst, size_t operand);
-
 // A section read as blocks, with the flow between them. Any section can be read so; most have a function's shape.
 class Function {
  public:
-  explicit Function(const Section& section);
+  Function(const Module& module, const Section& section);
+  Function(const Function&) = delete;
+  Function& operator=(const Function&) = delete;
 
   const Section& section() const { return section_; }
-  const Module& module() const { return section_.module; }
+
   // The OpFunction, or none.
   Inst declaration() const { return section_.is_function() ? section_.first() : Inst(); }
+  // Whether it is a function of its module, and can be read as blocks.
+  bool is_readable() const { return section_.is_function() && section_.code.first == section_.first() && !opaque_; }
   const Block& block(BlockId id) const { return blocks_[id]; }
   IndexRange<BlockId> blocks() const { return blocks_.indices(); }
   size_t size() const { return blocks_.size(); }
   const Flow& flow() const { return flow_; }
+  const Model& model() const { return model_; }
   // Raw words here may encode labels and branches, so nothing is known of its blocks.
   bool is_opaque() const { return opaque_; }
+  std::vector<Id> take_lookups() { return model_.take_lookups(); }
 
   // In text order, up to each block's terminator.
-  struct Phi {
-    Inst inst;
+  struct PlacedPhi {
+    Phi phi;
     BlockId block;
   };
-  std::span<const Phi> phis() const { return phis_; }
-  std::vector<Inst> phis(BlockId id) const;
+  std::span<const PlacedPhi> phis() const { return phis_; }
+  std::vector<Phi> phis(BlockId id) const;
+  // The first pair for that parent.
+  std::optional<Phi::Incoming> pair_for(Phi phi, BlockId parent) const;
   // Merge instructions that a later one in the same block overrides.
   std::span<const Inst> extra_merges() const { return extra_merges_; }
 
   // The block of this function that has this label, or none.
   BlockId labelled(Id label) const;
   BlockId block_of(Inst inst) const;
+  // Where an operand's value has to be at hand: for a phi, in the parent.
+  BlockId block_needing(Operand use) const;
+  Terminator terminator(BlockId id) const { return {blocks_[id].terminator}; }
+  Merge merge(BlockId id) const { return {blocks_[id].merge}; }
   Inst last(BlockId id) const { return section_.previous(blocks_[id].stop); }
 
   std::string name() const;
-  std::string name(Id id) const { return id ? module().ids.name(id) : "(unnamed)"; }
+  std::string name(Id id) const { return model_.name(id); }
   std::string name(BlockId id) const { return name(blocks_[id].label.result()); }
   std::string names(std::span<const BlockId> ids, std::string_view separator, size_t at_most = 8) const;
   // `%entry → … → %else → %merge`, for a path that may start later than the first block.
@@ -66,9 +72,11 @@ class Function {
   Graph read_blocks();
   void read_edges(const Block& block, Graph& graph) const;
 
+  const Module& module_;  // only for the labels that this section defines
   const Section& section_;
+  Model model_;
   BlockTable<Block> blocks_;
-  std::vector<Phi> phis_;
+  std::vector<PlacedPhi> phis_;
   std::vector<Inst> extra_merges_;
   bool opaque_ = false;
   Flow flow_;

@@ -35,7 +35,8 @@ class Checker {
  public:
   explicit Checker(const Flow& flow) : flow_(flow), dominators_(flow.structural_dominators()) {}
 
-  std::vector<Violation> run(bool structured) {
+  std::vector<Violation> run(Discipline discipline) {
+    const bool structured = discipline == Discipline::Structured;
     if (flow_.size() == 0) return {};
     check_declarations();
     if (structured && flow_.complete()) {
@@ -226,7 +227,9 @@ class Checker {
 
 }  // namespace
 
-std::vector<Violation> find_violations(const Flow& flow, bool structured) { return Checker(flow).run(structured); }
+std::vector<Violation> find_violations(const Flow& flow, Discipline discipline) {
+  return Checker(flow).run(discipline);
+}
 
 std::vector<Fallthrough> find_fallthroughs(const Flow& flow) {
   std::vector<Fallthrough> found;

@@ -41,9 +41,14 @@ struct Violation {
   auto operator<=>(const Violation&) const = default;
 };
 
-// Sorted. `structured` adds the rules of the Shader capability. Of an incomplete graph, only what holds wherever
+enum class Discipline : uint8_t {
+  Free,
+  Structured,  // as the Shader capability asks
+};
+
+// Sorted. Of an incomplete graph, only what holds wherever
 // its unread branches may lead.
-std::vector<Violation> find_violations(const Flow& flow, bool structured);
+std::vector<Violation> find_violations(const Flow& flow, Discipline discipline);
 
 // The case that each case falls into, as real edges from the blocks that do so.
 struct Fallthrough {

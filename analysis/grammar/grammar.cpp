@@ -78,7 +78,7 @@ const OperandKind& OperandSpec::kind() const { return all_kinds[kind_index]; }
 
 namespace grammar {
 
-const uint16_t* const traits = all_traits;
+const Traits* const traits = all_traits;
 
 std::string_view revision() { return grammar_revision; }
 const Entry& opcode(Op op) { return all_opcodes[static_cast<uint16_t>(op)]; }

@@ -14,23 +14,28 @@ enum class Op : uint16_t {
 #include "analysis/grammar/op.inc"
 };
 
+using Traits = uint32_t;
+
 namespace trait {
-inline constexpr uint16_t has_result = 1U << 0;
-inline constexpr uint16_t has_type = 1U << 1;
-inline constexpr uint16_t terminator = 1U << 2;
-inline constexpr uint16_t control_flow = 1U << 3;  // shapes functions, blocks or edges
-inline constexpr uint16_t type = 1U << 4;
-inline constexpr uint16_t constant = 1U << 5;
-inline constexpr uint16_t setting = 1U << 6;     // capabilities, memory model, entry points, execution modes
-inline constexpr uint16_t annotation = 1U << 7;  // names and decorations
-inline constexpr uint16_t refers_forward = 1U << 8;
-inline constexpr uint16_t needs_block = 1U << 9;
-inline constexpr uint16_t variable = 1U << 10;
-inline constexpr uint16_t extended = 1U << 11;  // OpExtInst and its variants
-inline constexpr uint16_t line = 1U << 12;
-inline constexpr uint16_t graph = 1U << 13;  // SPV_ARM_graph, whose bodies have no blocks
-inline constexpr uint16_t typed_literal = 1U << 14;
-inline constexpr uint16_t plain_text = 1U << 15;
+inline constexpr Traits has_result = 1U << 0;
+inline constexpr Traits has_type = 1U << 1;
+inline constexpr Traits terminator = 1U << 2;
+inline constexpr Traits control_flow = 1U << 3;  // shapes functions, blocks or edges
+inline constexpr Traits type = 1U << 4;
+inline constexpr Traits constant = 1U << 5;
+inline constexpr Traits setting = 1U << 6;     // capabilities, memory model, entry points, execution modes
+inline constexpr Traits annotation = 1U << 7;  // names and decorations
+inline constexpr Traits refers_forward = 1U << 8;
+inline constexpr Traits needs_block = 1U << 9;
+inline constexpr Traits variable = 1U << 10;
+inline constexpr Traits extended = 1U << 11;  // OpExtInst and its variants
+inline constexpr Traits line = 1U << 12;
+inline constexpr Traits graph = 1U << 13;  // SPV_ARM_graph, whose bodies have no blocks
+inline constexpr Traits typed_literal = 1U << 14;
+inline constexpr Traits plain_text = 1U << 15;
+inline constexpr Traits known = 1U << 16;  // every opcode of the grammar
+inline constexpr Traits may_name_function = 1U << 17;
+inline constexpr Traits merge = 1U << 18;
 }  // namespace trait
 
 enum class Category : uint8_t {
@@ -87,7 +92,7 @@ struct OpcodeName {
 
 namespace grammar {
 
-extern const uint16_t* const traits;
+extern const Traits* const traits;
 
 std::string_view revision();
 const Entry& opcode(Op op);
@@ -103,7 +108,7 @@ bool is_specializable(Op op);
 
 }  // namespace grammar
 
-inline bool has(Op op, uint16_t traits) { return (grammar::traits[static_cast<uint16_t>(op)] & traits) != 0; }
+inline bool has(Op op, Traits traits) { return (grammar::traits[static_cast<uint16_t>(op)] & traits) != 0; }
 inline std::string_view name_of(Op op) { return grammar::opcode(op).name; }
 
 struct ExtendedSet {

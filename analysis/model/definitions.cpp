@@ -24,9 +24,10 @@ Signature signature_of(Id id, const Definition& definition, Id function) {
   uint64_t hash = static_cast<uint64_t>(inst.op()) << 2 | (definition.block ? 2U : 0U) | (inst.sound() ? 1U : 0U);
   const auto mix = [&](uint64_t value) { hash = (hash ^ value) * 0x9E3779B97F4A7C15U + (hash >> 29); };
   mix(function.value);
+  mix(inst.damaged() ? 1 : 0);
   mix(inst.type().value);
-  // Checks look inside types, constants and imports, but at no other value's operands.
-  if (inst.is(trait::type | trait::constant) || inst.op() == Op::ExtInstImport)
+  // The Model shows the operands of these, and of no other value.
+  if (inst.is(trait::type | trait::constant) || inst.op() == Op::ExtInstImport || inst.op() == Op::Function)
     mix(std::hash<std::string_view>{}(inst.span().text()));
   return {id, hash};
 }

@@ -17,7 +17,7 @@ struct Definition {
   Inst inst() const { return {chunk, index}; }
   const Section& section() const { return *chunk->section; }
   // Whether conclusions may rest on it.
-  bool reliable() const { return chunk && !contested && op > Op::PlainText; }
+  bool reliable() const { return chunk && !contested && has(op, trait::known); }
   bool is_local() const { return block || op == Op::FunctionParameter; }
 };
 
@@ -43,6 +43,7 @@ class Definitions {
  public:
   // The first in the text.
   const Definition& operator[](Id id) const { return id.value < first_.size() ? first_[id] : none_; }
+  bool any_contested() const { return !contested_.empty(); }
   // In text order.
   std::span<const Definition> all(Id id) const;
 

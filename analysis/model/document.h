@@ -1,28 +1,36 @@
 #pragma once
 
 #include "analysis/model/module.h"
+#include "analysis/source/source.h"
 #include "analysis/syntax/parts.h"
 
 namespace spvflow {
 
-enum class Format : uint8_t { Assembly, Listing, SpirvBinary, Utf16, OtherBinary };
-
-// A file's text and the modules in it. Handles into it (Inst, Span, Section) last until the next edit.
+// A file, the assembly that its reader gave, and the modules in that. Offsets count bytes of the assembly, except where
+// a name says "file". Handles into it (Inst, Span, Section) last until the next edit.
 class Document {
  public:
   static constexpr uint32_t usual_chunk_bytes = 8192;
 
   // No result depends on `chunk_bytes` or `workers`; tests make chunks tiny to put a boundary everywhere.
-  explicit Document(std::string text, uint32_t chunk_bytes = usual_chunk_bytes, Workers workers = {});
+  explicit Document(std::string file, uint32_t chunk_bytes = usual_chunk_bytes, Workers workers = {});
 
-  // The range lies within the text, and the result within max_document_size.
-  void replace(Range range, std::string_view replacement);
+  // The range lies within the file, and the result within max_document_size.
+  void replace(Range in_file, std::string_view replacement);
+
+  const ChunkedText& file() const { return file_ ? *file_ : text_; }
+  Range in_file(Range range) const { return file_ ? source_.map.in_file(range) : range; }
+  uint32_t from_file(uint32_t offset) const { return file_ ? source_.map.in_assembly(offset) : offset; }
+  // Each is empty if it does not apply. Where a document may be edited, its file and its assembly are one.
+  std::string_view why_read_only() const { return source_.why_read_only; }
+  std::string_view why_unreadable() const { return source_.why_unreadable; }
+  bool is_editable() const { return why_read_only().empty(); }
 
   const Workers& workers() const { return workers_; }
-  Format format() const { return format_; }
   const ChunkedText& text() const { return text_; }
   Range range(const Span& span) const { return text_.range(span); }
   const std::vector<std::unique_ptr<Module>>& modules() const { return modules_; }
+  const Module& module_of(const Section& section) const { return module_at(section.chunks.front()->index); }
   const Section& section_at(uint32_t offset) const { return *text_.chunk(text_.chunk_at(offset)).section; }
 
   // Rises with every edit.
@@ -32,16 +40,16 @@ class Document {
   uint64_t chunks_lexed() const { return chunks_lexed_; }
 
  private:
-  void load(std::string text);
-  template <class Reader>
-  void read_modules(Reader reader);
+  void load(std::string file);
   void add_module(Parsed parsed);
-  bool reparse_around(Range range, std::string_view replacement);
+  Module& module_at(size_t chunk) const;
+  size_t first_chunk_that_read(uint32_t offset) const;
+  bool reparse_around(const Edit& edit);
 
   uint32_t chunk_bytes_;
   Workers workers_;
-  Format format_ = Format::Assembly;
-  uint32_t format_horizon_ = 0;  // the format was decided on the text before this offset
+  Source source_;
+  std::optional<ChunkedText> file_;  // none where it is the assembly
   uint32_t longest_lookahead_ = 0;
   ChunkedText text_;
   std::vector<std::unique_ptr<Module>> modules_;

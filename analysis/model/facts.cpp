@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <array>
 
-#include "analysis/syntax/listing.h"
+#include "analysis/model/instructions.h"
 
 namespace spvflow {
 namespace {
@@ -37,18 +37,14 @@ constexpr std::array<std::pair<std::string_view, MinorVersion>, 26> environments
     {"opengl4.5", 0},
 }};
 
-std::optional<MinorVersion> stated_version(const Section& section) {
-  const bool listing = section.chunks.front()->is_listing;
-  const std::optional<Span> field = header_field(section, listing ? listing_marker : "Version:");
-  if (!field) return std::nullopt;
-  const std::string_view text = field->text();  // 1.3, or in a listing 10300
-  const bool readable = text.starts_with(listing ? "10" : "1.") && text.size() > 2 && text[2] >= '0' && text[2] <= '9';
-  return readable ? std::optional<MinorVersion>(text[2] - '0') : std::nullopt;
-}
+constexpr uint32_t maximally_reconverges = 6023;  // older headers lack its name
 
-bool names(Inst inst, size_t operand, std::string_view enumerant) {
-  const Entry* entry = grammar::find(grammar::opcode(inst.op()).operands[operand].kind().enumerants, enumerant);
-  return entry && inst.number(operand) == entry->number;
+std::optional<MinorVersion> stated_version(const Section& section) {
+  const std::optional<Span> field = header_field(section, "Version:");
+  if (!field) return std::nullopt;
+  const std::string_view text = field->text();
+  const bool readable = text.starts_with("1.") && text.size() > 2 && text[2] >= '0' && text[2] <= '9';
+  return readable ? std::optional<MinorVersion>(text[2] - '0') : std::nullopt;
 }
 
 void add_capability(Facts& facts, std::optional<uint32_t> capability) {
@@ -88,29 +84,27 @@ std::optional<Span> header_field(const Section& first_section, std::string_view 
   return std::nullopt;
 }
 
-Op encoded_opcode(Inst raw_words) {
-  const std::optional<uint32_t> word = raw_words.number(0);
-  return word ? grammar::opcode_numbered(*word & 0xFFFF) : Op::Unrecognized;
-}
-
-Facts read_facts(const Section& first_section, bool has_more_sections) {
-  Facts facts;
-  facts.has_code = !first_section.code.empty() || (first_section.chunks.front()->starts_module && has_more_sections);
+Facts read_facts(const Section& first_section, Fidelity fidelity) {
+  Facts facts{.settings_in_doubt = fidelity != Fidelity::Exact, .fidelity = fidelity};
+  facts.has_code =
+      !first_section.code.empty() || (first_section.chunks.front()->starts_module && !first_section.place.is_last);
   facts.version = stated_version(first_section);
   for (const Inst inst : first_section.code) {
-    if (inst.op() == Op::RawWords && has(encoded_opcode(inst), trait::setting)) {
-      facts.has_raw_settings = true;
-      if (encoded_opcode(inst) == Op::Capability) add_capability(facts, inst.number(1));
+    if (const RawWords raw{inst}; inst.op() == Op::RawWords && has(raw.opcode(), trait::setting)) {
+      facts.settings_in_doubt = true;
+      if (raw.opcode() == Op::Capability) add_capability(facts, raw.word(1).number());
     }
     if (!inst.is(trait::setting)) continue;
-    facts.has_raw_settings =
-        facts.has_raw_settings || inst.damaged() || name_of(inst.op()).starts_with("OpConditional");
+    if (inst.damaged() || name_of(inst.op()).starts_with("OpConditional")) facts.settings_in_doubt = true;
     switch (inst.op()) {
-      case Op::Capability: add_capability(facts, inst.number(0)); break;
-      case Op::MemoryModel: facts.logical_addressing = names(inst, 0, "Logical"); break;
+      case Op::Capability: add_capability(facts, Capability{inst}.capability().number()); break;
+      case Op::MemoryModel:
+        facts.logical_addressing = names(MemoryModel{inst}.addressing(), spv::AddressingModel::Logical);
+        break;
       case Op::EntryPoint: facts.has_entry_point = true; break;
       case Op::ExecutionMode:
-        if (names(inst, 1, "MaximallyReconvergesKHR")) facts.reconverging_entry_points.push_back(inst.id(0));
+        if (ExecutionMode{inst}.mode().number() == maximally_reconverges)
+          facts.reconverging_entry_points.push_back(ExecutionMode{inst}.entry_point().id());
         break;
       default: break;
     }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "analysis/model/section.h"
+#include "analysis/source/source.h"
 
 namespace spvflow {
 
@@ -19,7 +20,8 @@ struct Facts {
   bool variable_pointers = false;
   bool bindless_textures = false;
   bool has_entry_point = false;
-  bool has_raw_settings = false;  // capabilities may hide in raw words
+  bool settings_in_doubt = false;  // capabilities may hide in raw words, or in what could not be read
+  Fidelity fidelity = Fidelity::Exact;
   std::optional<MinorVersion> version;
   std::vector<Id> reconverging_entry_points;
 
@@ -27,12 +29,9 @@ struct Facts {
 };
 
 // Capabilities and the like stand before the first function, so one section holds them all.
-Facts read_facts(const Section& first_section, bool has_more_sections);
+Facts read_facts(const Section& first_section, Fidelity fidelity);
 
 // The value of a header comment such as `; Bound: 42`, which stands above the module's first instruction.
 std::optional<Span> header_field(const Section& first_section, std::string_view label);
-
-// The opcode that a raw instruction's first word encodes.
-Op encoded_opcode(Inst raw_words);
 
 }  // namespace spvflow

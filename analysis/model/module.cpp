@@ -1,6 +1,7 @@
 #include "analysis/model/module.h"
 
 #include <algorithm>
+#include <cassert>
 
 namespace spvflow {
 namespace {
@@ -9,9 +10,28 @@ bool is_section_boundary(const Chunk& before, const Chunk& after) {
   return before.closes_function() || after.opens_function();
 }
 
-bool keeps_blocks(const ChunkedText& text, size_t first, size_t last, const ChunkedText::Chunks& added) {
+std::vector<std::unique_ptr<Section>> make_sections(ChunkedText& text, ChunkRange range, Section::Place of_all) {
+  std::vector<std::unique_ptr<Section>> made;
+  std::vector<Chunk*> chunks;
+  for (size_t i = range.first; i < range.last; ++i) {
+    chunks.push_back(&text.chunk(i));
+    const bool is_last = i + 1 == range.last;
+    if (!is_last && !is_section_boundary(text.chunk(i), text.chunk(i + 1))) continue;
+    made.push_back(
+        std::make_unique<Section>(chunks, Section::Place{of_all.is_first && made.empty(), of_all.is_last && is_last}));
+    chunks.clear();
+  }
+  return made;
+}
+
+// Most edits leave a function's first chunk, its end and its number of blocks alone, and so all its other definitions.
+bool is_inner_edit(const ChunkedText& text, ChunkRange replaced, const ChunkedText::Chunks& added) {
+  const Section& section = *text.chunk(replaced.first).section;
+  if (section.place.is_first || !section.is_function() || replaced.first == section.chunks.front()->index ||
+      replaced.last > section.chunks.back()->index)
+    return false;
   int64_t gained = 0;
-  for (size_t i = first; i < last; ++i) gained -= text.chunk(i).labels;
+  for (size_t i = replaced.first; i < replaced.last; ++i) gained -= text.chunk(i).labels;
   for (const auto& chunk : added) {
     if (chunk->opens_function() || chunk->closes_function()) return false;
     gained += chunk->labels;
@@ -19,11 +39,11 @@ bool keeps_blocks(const ChunkedText& text, size_t first, size_t last, const Chun
   return gained == 0;
 }
 
-// The chunks [first, last), which lie inside one function.
-Passage inner_passage(const ChunkedText& text, size_t first, size_t last) {
-  const Section& section = *text.chunk(first).section;
-  Passage passage{{Inst(&text.chunk(first), 0), Inst(&text.chunk(last), 0)}, section.function_id(), {}};
-  for (size_t i = section.chunks.front()->index; i < first; ++i) passage.block.value += text.chunk(i).labels;
+// Chunks that lie inside one function.
+Passage inner_passage(const ChunkedText& text, ChunkRange chunks) {
+  const Section& section = *text.chunk(chunks.first).section;
+  Passage passage{{Inst(&text.chunk(chunks.first), 0), Inst(&text.chunk(chunks.last), 0)}, section.function_id(), {}};
+  for (size_t i = section.chunks.front()->index; i < chunks.first; ++i) passage.block.value += text.chunk(i).labels;
   return passage;
 }
 
@@ -40,80 +60,78 @@ void add_difference(std::span<const Signature> before, std::span<const Signature
 
 }  // namespace
 
-std::vector<std::unique_ptr<Section>> Module::make_sections(ChunkedText& text, size_t first, size_t last,
-                                                            bool starts_module, bool ends_module) const {
-  std::vector<std::unique_ptr<Section>> made;
-  std::vector<Chunk*> chunks;
-  for (size_t i = first; i < last; ++i) {
-    chunks.push_back(&text.chunk(i));
-    if (i + 1 < last && !is_section_boundary(text.chunk(i), text.chunk(i + 1))) continue;
-    made.push_back(
-        std::make_unique<Section>(*this, chunks, starts_module && made.empty(), ends_module && i + 1 == last));
-    chunks.clear();
-  }
-  return made;
-}
-
-void Module::load(ChunkedText& text, size_t first, size_t last) {
-  sections_ = make_sections(text, first, last, true, true);
-  for (const auto& section : sections_) definitions_.add(Passage::of(*section), ids.size(), nullptr);
-  definitions_.settle();
-  facts_ = read_facts(*sections_.front(), sections_.size() > 1);
-  ids_at_load_ = ids.size();
-}
-
 size_t Module::position_of(const Section& section) const {
   const auto start = [](const auto& some) { return some->chunks.front()->index; };
   return static_cast<size_t>(std::ranges::lower_bound(sections_, start(&section), {}, start) - sections_.begin());
 }
 
-void Module::replace(ChunkedText& text, size_t first, size_t last, ChunkedText::Chunks added) {
-  size_t begin = position_of(*text.chunk(first).section);
-  size_t end = position_of(*text.chunk(last - 1).section) + 1;
-  // A neighbour joins in where the edit took away the OpFunction or OpFunctionEnd that kept it apart.
-  if (begin > 0 && sections_[begin]->chunks.front()->index == first &&
-      !is_section_boundary(text.chunk(first - 1), *added.front()))
-    --begin;
-  if (end < sections_.size() && sections_[end]->chunks.front()->index == last &&
-      !is_section_boundary(*added.back(), text.chunk(last)))
-    ++end;
-  const size_t first_chunk = sections_[begin]->chunks.front()->index;
-  const size_t last_chunk = sections_[end - 1]->chunks.back()->index + 1 + added.size() - (last - first);
+void Module::load(ChunkedText& text, ChunkRange chunks) {
+  sections_ = make_sections(text, chunks, {.is_first = true, .is_last = true});
+  for (const auto& section : sections_) definitions_.add(Passage::of(*section), ids.size(), nullptr);
+  definitions_.settle();
+  facts_ = read_facts(*sections_.front(), facts_.fidelity);
+  decorations_ = Decorations(*sections_.front());
+  ids_at_load_ = ids.size();
+}
 
-  // Most edits leave a function's first chunk, its end and its number of blocks alone, and so all its other
-  // definitions.
-  const size_t added_count = added.size();
-  const bool is_inner = end == begin + 1 && begin > 0 && sections_[begin]->is_function() && first > first_chunk &&
-                        last <= sections_[begin]->chunks.back()->index && keeps_blocks(text, first, last, added);
+// A neighbour joins in where the edit takes away the OpFunction or OpFunctionEnd that kept it apart.
+std::span<std::unique_ptr<Section>> Module::sections_touched(const ChunkedText& text, ChunkRange replaced,
+                                                             const ChunkedText::Chunks& added) {
+  const auto starts_there = [&](size_t section, size_t chunk) {
+    return section > 0 && section < sections_.size() && sections_[section]->chunks.front()->index == chunk;
+  };
+  size_t begin = position_of(*text.chunk(replaced.first).section);
+  size_t end = position_of(*text.chunk(replaced.last - 1).section) + 1;
+  if (starts_there(begin, replaced.first) && !is_section_boundary(text.chunk(replaced.first - 1), *added.front()))
+    --begin;
+  if (starts_there(end, replaced.last) && !is_section_boundary(*added.back(), text.chunk(replaced.last))) ++end;
+  return std::span(sections_).subspan(begin, end - begin);
+}
+
+void Module::replace(ChunkedText& text, ChunkRange replaced, ChunkedText::Chunks added) {
+  assert(replaced.first < replaced.last && !added.empty());
+  const auto old = sections_touched(text, replaced, added);
+  const Section::Place place{old.front()->place.is_first, old.back()->place.is_last};
+  const ChunkRange inserted{replaced.first, replaced.first + added.size()};
+  const ChunkRange rebuilt{old.front()->chunks.front()->index,
+                           old.back()->chunks.back()->index + 1 + inserted.last - replaced.last};
+  const bool is_inner = is_inner_edit(text, replaced, added);
+
   std::vector<Signature> before;
-  for (const auto& section : std::span(sections_).subspan(begin, end - begin)) {
-    definitions_.remove(is_inner ? inner_passage(text, first, last) : Passage::of(*section), before);
-    if (std::erase(changes_.added, section.get()) == 0) changes_.removed.push_back(section.get());
-  }
-  text.splice(first, last, std::move(added));
-  auto made = make_sections(text, first_chunk, last_chunk, begin == 0, end == sections_.size());
+  for (const auto& section : old)
+    definitions_.remove(is_inner ? inner_passage(text, replaced) : Passage::of(*section), before);
+
+  text.splice(replaced.first, replaced.last, std::move(added));
+  Sections made = make_sections(text, rebuilt, place);
+
   std::vector<Signature> after;
   after.reserve(before.size());
-  for (const auto& section : made) {
-    definitions_.add(is_inner ? inner_passage(text, first, first + added_count) : Passage::of(*section), ids.size(),
-                     &after);
-    changes_.added.push_back(section.get());
-  }
+  for (const auto& section : made)
+    definitions_.add(is_inner ? inner_passage(text, inserted) : Passage::of(*section), ids.size(), &after);
   definitions_.settle();
   add_difference(before, after, changes_.redefined);
 
-  const auto old = sections_.begin() + static_cast<ptrdiff_t>(begin);
-  if (made.size() == end - begin) {
-    std::ranges::move(made, old);
-  } else {
-    sections_.insert(sections_.erase(old, old + static_cast<ptrdiff_t>(end - begin)),
-                     std::make_move_iterator(made.begin()), std::make_move_iterator(made.end()));
+  swap_in(old, std::move(made));
+  if (place.is_first) reread_declarations();
+}
+
+void Module::swap_in(std::span<std::unique_ptr<Section>> old, Sections made) {
+  for (const auto& section : old)
+    if (std::erase(changes_.added, section.get()) == 0) changes_.removed.push_back(section.get());
+  for (const auto& section : made) changes_.added.push_back(section.get());
+  if (made.size() == old.size()) {
+    std::ranges::move(made, old.begin());
+    return;
   }
-  if (begin == 0) {
-    Facts facts = read_facts(*sections_.front(), sections_.size() > 1);
-    changes_.facts = changes_.facts || facts != facts_;
-    facts_ = std::move(facts);
-  }
+  const auto at = sections_.begin() + (old.data() - sections_.data());
+  sections_.insert(sections_.erase(at, at + std::ssize(old)), std::make_move_iterator(made.begin()),
+                   std::make_move_iterator(made.end()));
+}
+
+void Module::reread_declarations() {
+  const Facts facts = std::exchange(facts_, read_facts(*sections_.front(), facts_.fidelity));
+  changes_.facts = changes_.facts || facts != facts_;
+  std::exchange(decorations_, Decorations(*sections_.front())).add_differences(decorations_, changes_.redefined);
 }
 
 }  // namespace spvflow

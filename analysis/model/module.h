@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "analysis/model/decorations.h"
 #include "analysis/model/definitions.h"
 #include "analysis/model/facts.h"
 #include "analysis/syntax/chunked_text.h"
@@ -13,36 +14,43 @@ namespace spvflow {
 struct ModuleChanges {
   std::vector<const Section*> removed;  // for their addresses alone; forget these before using `added`
   std::vector<const Section*> added;
-  std::vector<Id> redefined;
+  std::vector<Id> redefined;  // or decorated differently
   bool facts = false;
 };
 
 class Module {
  public:
+  Module(IdTable interned, Fidelity fidelity) : ids(std::move(interned)), facts_{.fidelity = fidelity} {}
+
   IdTable ids;
 
   const Definitions& definitions() const { return definitions_; }
   const Definition& definition(Id id) const { return definitions_[id]; }
+  const Decorations& decorations() const { return decorations_; }
   const Facts& facts() const { return facts_; }
   const std::vector<std::unique_ptr<Section>>& sections() const { return sections_; }
   const Chunk& first_chunk() const { return *sections_.front()->chunks.front(); }
   const Chunk& last_chunk() const { return *sections_.back()->chunks.back(); }
-  bool is_listing() const { return first_chunk().is_listing; }
 
-  // Takes the chunks in [first, last) as the whole module.
-  void load(ChunkedText& text, size_t first, size_t last);
-  // Puts `added` in place of the module's chunks in [first, last), and builds anew the sections that they touch.
-  void replace(ChunkedText& text, size_t first, size_t last, ChunkedText::Chunks added);
+  // Takes these chunks as the whole module.
+  void load(ChunkedText& text, ChunkRange chunks);
+  // Puts `added` in place of some of the module's chunks, and builds anew the sections that they touch.
+  void replace(ChunkedText& text, ChunkRange replaced, ChunkedText::Chunks added);
   ModuleChanges take_changes() { return std::exchange(changes_, {}); }
   // Spellings that were typed and deleted again stay interned, until they outnumber the rest.
   bool is_bloated() const { return ids.size() > 2 * ids_at_load_ + 4096; }
 
  private:
-  std::vector<std::unique_ptr<Section>> make_sections(ChunkedText& text, size_t first, size_t last, bool starts_module,
-                                                      bool ends_module) const;
+  using Sections = std::vector<std::unique_ptr<Section>>;
+
+  std::span<std::unique_ptr<Section>> sections_touched(const ChunkedText& text, ChunkRange replaced,
+                                                       const ChunkedText::Chunks& added);
+  void swap_in(std::span<std::unique_ptr<Section>> old, Sections made);
+  void reread_declarations();
   size_t position_of(const Section& section) const;
 
-  std::vector<std::unique_ptr<Section>> sections_;
+  Sections sections_;
+  Decorations decorations_;
   Definitions definitions_;
   Facts facts_;
   ModuleChanges changes_;

@@ -15,13 +15,13 @@ Inst start_of_code(const Section& section) {
 }
 
 // After the last function, a log may quote instructions; where there is no function, only the last lines can be text.
-Inst end_of_code(const Section& section, Inst start, bool is_first) {
+Inst end_of_code(const Section& section, Inst start) {
   if (section.is_function() || section.chunks.back()->closes_function()) return {};
   Inst text;
   for (const Inst inst : InstRange{start, {}}) {
     if (inst.op() != Op::PlainText) {
       text = {};
-    } else if (!is_first) {
+    } else if (!section.place.is_first) {
       return inst;
     } else if (!text) {
       text = inst;
@@ -32,8 +32,8 @@ Inst end_of_code(const Section& section, Inst start, bool is_first) {
 
 }  // namespace
 
-Section::Section(const Module& owner, std::span<Chunk* const> parts, bool is_first, bool is_last)
-    : module(owner), chunks(parts.begin(), parts.end()) {
+Section::Section(std::span<Chunk* const> parts, Place in_module)
+    : place(in_module), chunks(parts.begin(), parts.end()) {
   uint32_t offset = 0;
   for (size_t i = 0; i < chunks.size(); ++i) {
     chunks[i]->section = this;
@@ -42,8 +42,8 @@ Section::Section(const Module& owner, std::span<Chunk* const> parts, bool is_fir
     offset += static_cast<uint32_t>(chunks[i]->text.size());
     traits |= chunks[i]->traits;
   }
-  const Inst start = is_first ? start_of_code(*this) : first();
-  const Inst end = is_last ? end_of_code(*this, start, is_first) : Inst();
+  const Inst start = place.is_first ? start_of_code(*this) : first();
+  const Inst end = place.is_last ? end_of_code(*this, start) : Inst();
   text_before = {first(), start};
   code = {start, end};
   text_after = {end, {}};

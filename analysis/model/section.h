@@ -4,18 +4,22 @@
 
 namespace spvflow {
 
-class Module;
-
-// The unit of checking: one function, or a run of instructions outside functions. An edit replaces it whole.
+// The unit of checking: one function, or a run of instructions outside functions. An edit replaces it whole. It does
+// not know its module, so that a check can reach other sections only through a Model.
 struct Section {
+  struct Place {
+    bool is_first;
+    bool is_last;
+  };
+
   // Links `chunks`, and tells assembly from the text around it.
-  Section(const Module& owner, std::span<Chunk* const> parts, bool is_first, bool is_last);
+  Section(std::span<Chunk* const> parts, Place in_module);
   Section(const Section&) = delete;
   Section& operator=(const Section&) = delete;
 
-  const Module& module;
+  Place place;
   std::vector<Chunk*> chunks;
-  uint16_t traits = 0;
+  Traits traits = 0;
   InstRange text_before;  // a title or a log above a module without a header
   InstRange code;
   InstRange text_after;

@@ -5,10 +5,10 @@
 namespace spvflow {
 
 Uses::Uses(const Module& module) : starts_(module.ids.size() + 2) {
-  for_each_use(module, [&](Id id, Use /*use*/) { ++starts_[id.value + 2]; });
+  for_each_use(module, [&](Id id, Operand /*use*/) { ++starts_[id.value + 2]; });
   std::partial_sum(starts_.begin(), starts_.end(), starts_.begin());
   uses_.resize(starts_.back());
-  for_each_use(module, [&](Id id, Use use) { uses_[starts_[id.value + 1]++] = use; });
+  for_each_use(module, [&](Id id, Operand use) { uses_[starts_[id.value + 1]++] = use; });
 }
 
 }  // namespace spvflow

@@ -4,25 +4,18 @@
 
 namespace spvflow {
 
-struct Use {
-  Inst inst;
-  uint32_t operand;
-
-  Span span() const { return inst.operand_span(operand); }
-};
-
 // Where each id of a module is used, in text order. Costs a pass over the module, and lasts until the next edit.
 class Uses {
  public:
   explicit Uses(const Module& module);
 
-  std::span<const Use> operator[](Id id) const {
+  std::span<const Operand> operator[](Id id) const {
     return std::span(uses_).subspan(starts_[id.value], starts_[id.value + 1] - starts_[id.value]);
   }
 
  private:
   std::vector<uint32_t> starts_;
-  std::vector<Use> uses_;
+  std::vector<Operand> uses_;
 };
 
 template <class Visit>
@@ -31,7 +24,7 @@ void for_each_use(const Module& module, Visit visit) {
     for (const Inst inst : section->code) {
       const auto operands = inst.operands();
       for (uint32_t i = 0; i < operands.size(); ++i)
-        if (operands[i].is_use()) visit(operands[i].id(), Use{inst, i});
+        if (operands[i].is_use()) visit(operands[i].id(), Operand{inst, i});
     }
 }
 

@@ -4,7 +4,7 @@
 #include <unordered_set>
 
 #include "analysis/flow/wording.h"
-#include "analysis/model/values.h"
+
 #include "analysis/query/operands.h"
 #include "analysis/syntax/lexer.h"
 
@@ -22,7 +22,7 @@ struct Typing {
 std::optional<Typing> typing_at(const Reader& reader, uint32_t offset) {
   constexpr uint32_t longest_word = 256;
   const ChunkedText& text = reader.document.text();
-  if (reader.document.format() != Format::Assembly) return std::nullopt;
+  if (!reader.document.is_editable()) return std::nullopt;
   const Range line = text.line_around(offset);
   const auto in_word = [&](uint32_t at) { return !is_blank(text.at(at)) && text.at(at) != '|' && text.at(at) != ';'; };
   Typing typing{{offset, offset}};
@@ -50,8 +50,7 @@ std::optional<Typing> typing_at(const Reader& reader, uint32_t offset) {
     return typing;
   typing.inst = inst;
   const Range opcode = reader.range(inst.opcode_span());
-  if (inst.op() > Op::PlainText && opcode.end < typing.word.begin)
-    typing.operand = static_cast<size_t>(before - operands.begin());
+  if (inst.known() && opcode.end < typing.word.begin) typing.operand = static_cast<size_t>(before - operands.begin());
   if (!typing.operand && opcode.end < typing.word.begin && text.at(opcode.begin) != '=') return std::nullopt;
   return typing;
 }
@@ -60,7 +59,7 @@ class IdSuggester {
  public:
   IdSuggester(Reader& reader, const Typing& typing, uint32_t offset, Completion& completion)
       : function_(reader.function(*typing.inst.chunk().section)),
-        module_(function_.module()),
+        module_(reader.module_of(typing.inst)),
         inst_(typing.inst),
         block_(function_.block_of(inst_)),
         typed_(reader.document.text().slice({typing.word.begin, offset})),
@@ -68,14 +67,14 @@ class IdSuggester {
     if (typed_.starts_with('%')) typed_.erase(0, 1);
   }
 
-  void suggest(size_t operand, const OperandSpec& spec) {
+  void suggest(Operand operand, const OperandSpec& spec) {
     if (spec.category == Category::ResultType) return add_globals([](Inst inst) { return inst.is(trait::type); });
     if (inst_.op() == Op::Function) return add_globals([](Inst inst) { return inst.op() == Op::TypeFunction; });
-    if (inst_.is(trait::extended) && operand == 1)
+    if (inst_.is(trait::extended) && operand == Extended{inst_}.set())
       return add_globals([](Inst inst) { return inst.op() == Op::ExtInstImport; });
     if (spec.name == "Function" || spec.name == "Entry Point") return add_functions();
-    if (inst_.op() == Op::Phi) return add_phi_operands(operand);
-    if (is_label_operand(inst_, operand)) return add_labels();
+    if (inst_.op() == Op::Phi) return add_phi_operands(*Phi::pair_with(operand), operand);
+    if (is_label_operand(operand)) return add_labels();
     if (inst_.is(trait::annotation | trait::setting)) return add_everything();
     if (block_) add_dominating(block_, inst_);
     add_globals([&](Inst inst) { return !block_ || !inst.is(trait::type); });
@@ -90,8 +89,8 @@ class IdSuggester {
     std::string name = module_.ids.name(id);
     if (name.find(typed_) == std::string::npos || !listed_.insert(id.value).second) return;
     const Id type = definition.is(trait::type) ? id : definition.type();
-    std::string detail = type ? describe_type(module_, type) : "";
-    if (const std::string value = describe_constant(module_, id); !value.empty()) detail += " = " + value;
+    std::string detail = type ? describe_type(function_.model(), type) : "";
+    if (const std::string value = describe_constant(function_.model(), id); !value.empty()) detail += " = " + value;
     if (definition.op() == Op::Label && definition.chunk().section == &function_.section())
       if (const auto roles = describe_roles(function_, function_.block_of(definition)); !roles.empty())
         detail = roles[0];
@@ -140,19 +139,19 @@ class IdSuggester {
       if (inst.op() == Op::FunctionParameter) add(inst);
   }
 
-  void add_phi_operands(size_t operand) {
+  void add_phi_operands(Phi::Incoming pair, Operand typed) {
     if (!block_) return;
     const auto all = function_.flow().predecessors(block_);
     std::unordered_set<uint32_t> taken;
-    for (size_t other = 2; other < inst_.operands().size(); other += 2)
-      if (other != operand + operand % 2) taken.insert(function_.labelled(inst_.id(other)).value);
+    for (const Phi::Incoming other : Phi{inst_}.incoming())
+      if (other != pair) taken.insert(function_.labelled(other.parent.id()).value);
     std::vector<BlockId> parents(all.begin(), all.end());
     std::erase_if(parents, [&](BlockId parent) { return taken.contains(parent.value); });
-    if (operand % 2 == 0) {
+    if (typed == pair.parent) {
       for (const BlockId parent : parents) add(function_.block(parent).label);
       return;
     }
-    if (const BlockId named = function_.labelled(inst_.id(operand + 1))) parents = {named};
+    if (const BlockId named = function_.labelled(pair.parent.id())) parents = {named};
     wanted_type_ = inst_.type();
     for (const BlockId parent : std::span(parents).first(std::min<size_t>(parents.size(), 8)))
       add_dominating(parent, {});
@@ -171,16 +170,16 @@ class IdSuggester {
 
 void add_entries(std::span<const Entry> entries, Completion& completion) {
   for (const Entry& entry : entries)
-    completion.suggestions.push_back({std::string(entry.name), Role::Enumerant, describe_entry(entry, false), {}});
+    completion.suggestions.push_back({std::string(entry.name), Role::Enumerant, describe_entry(entry), {}});
 }
 
-void add_opcodes(bool after_result, Completion& completion) {
+void add_opcodes(const Typing& typing, Completion& completion) {
+  const bool after_result = typing.inst && typing.inst.result();
   for (const bool fitting : {true, false})
     for (const auto& [name, op] : grammar::opcode_names())
       if ((has(op, trait::has_result) == after_result) == fitting && (fitting || !after_result))
-        completion.suggestions.push_back({std::string(name), Role::Opcode,
-                                          describe_entry(grammar::opcode(op), has(op, trait::has_result)),
-                                          grammar::opcode(op).operands});
+        completion.suggestions.push_back(
+            {std::string(name), Role::Opcode, describe_opcode(op), grammar::opcode(op).operands});
 }
 
 }  // namespace
@@ -190,16 +189,17 @@ Completion complete_at(Reader& reader, uint32_t offset) {
   if (!typing) return {};
   Completion completion{typing->word};
   if (!typing->operand) {
-    if (reader.document.text().at(typing->word.begin) != '%')
-      add_opcodes(typing->inst && typing->inst.result(), completion);
+    if (reader.document.text().at(typing->word.begin) != '%') add_opcodes(*typing, completion);
     return completion;
   }
-  const OperandSpec* spec = cursor_after(typing->inst, *typing->operand).expected();
+  const Model model = reader.model_at(typing->inst);
+  const OperandSpec* spec = cursor_after(model, typing->inst, *typing->operand).expected();
   if (!spec) return completion;
   if (spec->category <= Category::Id) {
-    IdSuggester(reader, *typing, offset, completion).suggest(*typing->operand, *spec);
+    IdSuggester(reader, *typing, offset, completion)
+        .suggest({typing->inst, static_cast<uint32_t>(*typing->operand)}, *spec);
   } else if (spec->category == Category::ExtendedName) {
-    add_entries(set_of(typing->inst).instructions, completion);
+    add_entries(model.set_of({typing->inst}).instructions, completion);
   } else if (spec->category == Category::SpecOpcode) {
     for (const auto& [name, op] : grammar::opcode_names())
       if (grammar::is_specializable(op))
@@ -214,20 +214,21 @@ std::optional<CallSignature> signature_at(const Reader& reader, uint32_t offset)
   const std::optional<Typing> typing = typing_at(reader, offset);
   if (!typing || !typing->operand) return std::nullopt;
   const Inst inst = typing->inst;
+  const Model model = reader.model_at(inst);
   const Entry& opcode = grammar::opcode(inst.op());
-  const OperandSpec* expected = cursor_after(inst, *typing->operand).expected();
+  const OperandSpec* expected = cursor_after(model, inst, *typing->operand).expected();
   const auto holds_expected = [&](const Entry& entry) {
     return std::ranges::any_of(entry.operands, [&](const OperandSpec& spec) { return &spec == expected; });
   };
   // Past an enumerant or an extended instruction's name, the operands are its own.
   const Entry* entry = &opcode;
-  if (const Entry* extended = inst.is(trait::extended) ? extended_entry(inst, set_of(inst)) : nullptr;
-      extended && *typing->operand > 2)
+  if (const Entry* extended = inst.is(trait::extended) ? Extended{inst}.entry_in(model.set_of({inst})) : nullptr;
+      extended && *typing->operand > Extended{inst}.instruction().position)
     entry = extended;
   for (size_t i = std::min<size_t>(*typing->operand, 16); i-- > 0 && expected && !holds_expected(*entry);)
-    if (const OperandSpec* spec = cursor_after(inst, i).expected())
+    if (const OperandSpec* spec = cursor_after(model, inst, i).expected())
       if (const Entry* named = grammar::find(spec->kind().enumerants, inst.operand_span(i).text())) entry = named;
-  CallSignature signature{describe_entry(*entry, entry == &opcode && inst.is(trait::has_result)),
+  CallSignature signature{entry == &opcode ? describe_opcode(inst.op()) : describe_entry(*entry),
                           {},
                           entry->operands.size(),
                           describe_availability(entry->availability)};

@@ -25,13 +25,13 @@ void add_inlays(const Reader& reader, const Function& function, BlockId block, s
     inlays.push_back({reader.range(function.block(block).label.span()).end, std::nullopt,
                       fmt::format("{}", fmt::join(roles, ", ")), ""});
   const Inst terminator = function.block(block).terminator;
-  for (size_t slot = 0; terminator && slot < target_count(terminator); ++slot) {
-    const size_t operand = target_operand(terminator, slot);
-    const Edge edge{block, function.labelled(terminator.id(operand))};
+  if (!terminator) return;
+  for (const Operand target : Terminator{terminator}.targets()) {
+    const Edge edge{block, function.labelled(target.id())};
     if (!edge.to) continue;
     if (const EdgeKind kind = flow.classify(edge).kind; kind >= EdgeKind::Break && kind <= EdgeKind::Fallthrough)
-      inlays.push_back({reader.range(terminator.operand_span(operand)).end, kind, std::string(name_of(kind)),
-                        describe_edge(function, edge)});
+      inlays.push_back(
+          {reader.range(target.span()).end, kind, std::string(name_of(kind)), describe_edge(function, edge)});
   }
 }
 
@@ -48,24 +48,24 @@ Role role_of(Op op) {
 std::vector<Coloured> colours_in(const Reader& reader, Range range) {
   const ChunkedText& text = reader.document.text();
   std::vector<Coloured> colours;
-  const auto add = [&](Span span, Role role, bool is_definition) {
+  const auto add = [&](Span span, Role role, TokenKind kind) {
     if (const Range word = reader.range(span);
         word.end > range.begin && word.begin < range.end && word.begin < word.end)
-      colours.push_back({word, role, is_definition});
+      colours.push_back({word, role, kind == TokenKind::Result});
   };
   for (size_t index = text.chunk_at(range.begin); index <= text.chunk_at(range.end); ++index) {
     const Chunk& chunk = text.chunk(index);
+    const Module& module = reader.document.module_of(*chunk.section);
     for (size_t i = 0; i < chunk.size(); ++i) {
       const Inst inst(&chunk, i);
-      if (!chunk.section->in_code(inst) || !chunk.section->module.facts().has_code) continue;
+      if (!chunk.section->in_code(inst) || !module.facts().has_code) continue;
       const Span opcode = inst.opcode_span();
-      bool opcode_due = inst.op() > Op::PlainText;
+      bool opcode_due = inst.known();
       for (const Token& token : inst.tokens()) {
-        if (token.offset > opcode.begin && std::exchange(opcode_due, false)) add(opcode, Role::Opcode, false);
-        if (const std::optional<Role> role = token_role(chunk.section->module, token))
-          add(inst.span(token), *role, token.kind == TokenKind::Result);
+        if (token.offset > opcode.begin && std::exchange(opcode_due, false)) add(opcode, Role::Opcode, TokenKind::Word);
+        if (const std::optional<Role> role = token_role(module, token)) add(inst.span(token), *role, token.kind);
       }
-      if (opcode_due) add(opcode, Role::Opcode, false);
+      if (opcode_due) add(opcode, Role::Opcode, TokenKind::Word);
     }
   }
   return colours;

@@ -23,7 +23,8 @@ size_t level_of(const Flow& flow, BlockId block) {
 
 class Formatter {
  public:
-  Formatter(Reader& reader, bool nested) : reader_(reader), text_(reader.document.text().whole()), nested_(nested) {
+  Formatter(Reader& reader, Indent indent)
+      : reader_(reader), text_(reader.document.text().whole()), nested_(indent == Indent::Nested) {
     const size_t first_break = text_.find('\n');
     if (first_break != std::string::npos && first_break > 0 && text_[first_break - 1] == '\r') line_ending_ = "\r\n";
   }
@@ -53,7 +54,7 @@ class Formatter {
         level = level_of(function->flow(), block);
       }
       const size_t depth = !block || inst.op() == Op::FunctionEnd ? 0 : level + (inst.op() == Op::Label ? 0 : 1);
-      const bool readable = !inst.damaged() && inst.op() > Op::PlainText;
+      const bool readable = !inst.damaged() && inst.known();
       if (readable) format(inst, std::string(2 * depth, ' '));
       after_readable_ = readable;
     }
@@ -103,8 +104,8 @@ class Formatter {
 
 }  // namespace
 
-std::vector<Edit> format_edits(Reader& reader, bool nested) {
-  return reader.document.format() == Format::Assembly ? Formatter(reader, nested).run() : std::vector<Edit>();
+std::vector<Edit> format_edits(Reader& reader, Indent indent) {
+  return reader.document.is_editable() ? Formatter(reader, indent).run() : std::vector<Edit>();
 }
 
 }  // namespace spvflow

@@ -7,7 +7,7 @@
 #include "analysis/base/spelling.h"
 #include "analysis/flow/dead_code.h"
 #include "analysis/flow/wording.h"
-#include "analysis/model/values.h"
+
 #include "analysis/query/operands.h"
 
 namespace spvflow {
@@ -88,7 +88,7 @@ std::string declared_edges(const Function& function, BlockId header) {
 
 std::string why_no_merge(const Function& function, BlockId block) {
   const Flow& flow = function.flow();
-  if (!function.module().facts().shader)
+  if (!function.model().facts().shader)
     return "No merge is needed: without the Shader capability, control flow need not be structured.";
   if (!flow.structurally_reachable(block)) return "No merge is needed: the block is unreachable.";
   if (flow.node(block).exit == Exit::Switch) return "An OpSwitch always needs an OpSelectionMerge.";
@@ -117,7 +117,7 @@ std::vector<std::string> describe_branch(const Function& function, BlockId block
   if (targets.size() > most_listed)
     lines.push_back(fmt::format("… and {}", counted(targets.size() - most_listed, "more target")));
   if (node.is_header()) lines.push_back(declared_edges(function, block));
-  if (node.exit <= Exit::Switch && !node.merge_unknown &&
+  if (node.ends_in_branch() && !node.merge_unknown &&
       (node.is_loop_header() ? node.exit == Exit::Conditional : !node.is_header()))
     lines.push_back(why_no_merge(function, block));
   return lines;
@@ -126,11 +126,11 @@ std::vector<std::string> describe_branch(const Function& function, BlockId block
 std::string describe_use(const Function& function, const Spot& spot, BlockId home) {
   const Flow& flow = function.flow();
   const bool in_phi = spot.inst.op() == Op::Phi;
-  const BlockId use = in_phi ? function.labelled(spot.inst.id(spot.operand() + 1)) : function.block_of(spot.inst);
+  const BlockId use = function.block_needing(spot.operand());
   const std::string what = in_phi && use ? "its parent " + function.name(use) : "this use";
   if (!use) return "This use is in no block.";
   if (!flow.reachable(use)) return "This use is in unreachable code, where dominance does not matter.";
-  if (use == home && !in_phi && !function.module().definition(spot.id()).inst().comes_before(spot.inst))
+  if (use == home && !in_phi && !function.model().definition(spot.id()).comes_before(spot.inst))
     return "It does not dominate this use, which comes first in the block.";
   if (flow.dominators().dominates(home, use)) return fmt::format("It dominates {}.", what);
   size_t budget = SIZE_MAX;
@@ -139,7 +139,7 @@ std::string describe_use(const Function& function, const Spot& spot, BlockId hom
 }
 
 void describe_id(Reader& reader, const Spot& spot, Hover& hover) {
-  const Module& module = spot.module();
+  const Module& module = *spot.module;
   const Id id = spot.id();
   const Definition& definition = module.definition(id);
   if (!definition) {
@@ -151,12 +151,13 @@ void describe_id(Reader& reader, const Spot& spot, Hover& hover) {
     return;
   }
   const Inst inst = definition.inst();
+  const Model model = reader.model_at(spot.inst);
   constexpr size_t longest_code = 400;
   const std::string_view code = inst.span().text();
   hover.code = std::string(code.substr(0, longest_code)) + (code.size() > longest_code ? "…" : "");
-  const Id type = inst.op() == Op::Function ? inst.id(2) : inst.type();
-  if (type || inst.is(trait::type)) hover.lines.push_back("Type: " + describe_type(module, type ? type : id));
-  if (const std::string value = describe_constant(module, id); !value.empty())
+  const Id type = inst.op() == Op::Function ? FunctionHeader{inst}.function_type().id() : inst.type();
+  if (type || inst.is(trait::type)) hover.lines.push_back("Type: " + describe_type(model, type ? type : id));
+  if (const std::string value = describe_constant(model, id); !value.empty())
     hover.lines.push_back((name_of(inst.op()).starts_with("OpSpec") ? "Default value: " : "Value: ") + value);
   if (!definition.block) return;
   const Function& function = reader.function(definition.section());
@@ -165,27 +166,29 @@ void describe_id(Reader& reader, const Spot& spot, Hover& hover) {
     hover.lines.back() += " " + describe_use(function, spot, definition.block);
 }
 
-void describe_grammar(const Entry& entry, bool has_result, Hover& hover) {
-  hover.code += (hover.code.empty() ? "" : "\n") + describe_entry(entry, has_result);
+void describe_grammar(const Entry& entry, const std::string& form, Hover& hover) {
+  hover.code += (hover.code.empty() ? "" : "\n") + form;
   for (std::string& line : describe_availability(entry.availability)) hover.lines.push_back(std::move(line));
 }
 
-void describe_name(const Spot& spot, Hover& hover) {
-  const OperandSpec* spec = cursor_after(spot.inst, spot.operand()).expected();
+void describe_grammar(const Entry& entry, Hover& hover) { describe_grammar(entry, describe_entry(entry), hover); }
+
+void describe_name(const Model& model, const Spot& spot, Hover& hover) {
+  const OperandSpec* spec = cursor_after(model, spot.inst, spot.operand().position).expected();
   const std::string_view word = spot.inst.span(*spot.token).text();
   if (!spec) return;
   if (spec->category == Category::ExtendedName) {
-    if (const Entry* entry = extended_entry(spot.inst, set_of(spot.inst))) describe_grammar(*entry, false, hover);
+    if (const Entry* entry = Extended{spot.inst}.entry_in(model.set_of({spot.inst}))) describe_grammar(*entry, hover);
   } else if (spec->category == Category::SpecOpcode) {
     if (spot.token->kind == TokenKind::Enumerant)
-      describe_grammar(grammar::opcode(grammar::opcode_numbered(spot.token->value)), false, hover);
+      describe_grammar(grammar::opcode(grammar::opcode_numbered(spot.token->value)), hover);
   } else if (spec->category >= Category::Value) {
     for (size_t begin = 0; begin < word.size();) {
       const std::string_view part = word.substr(begin, word.find('|', begin) - begin);
       if (const Entry* entry = grammar::find(spec->kind().enumerants, part);
           entry && hover.lines.size() < 4 * most_listed) {
         hover.lines.push_back(fmt::format("{} {} = {}", spec->kind().name, entry->name, entry->number));
-        describe_grammar(*entry, false, hover);
+        describe_grammar(*entry, hover);
       }
       begin += part.size() + 1;
     }
@@ -200,12 +203,12 @@ std::optional<Hover> hover_at(Reader& reader, uint32_t offset) {
   const Spot spot = reader.spot(offset);
   if (!spot.token && !spot.on_opcode) return std::nullopt;
   const Inst inst = spot.inst;
-  Hover hover{reader.range(spot.token ? inst.span(*spot.token) : inst.opcode_span()), &spot.module()};
+  Hover hover{reader.range(spot.token ? inst.span(*spot.token) : inst.opcode_span()), spot.module};
   if (spot.id()) {
     describe_id(reader, spot, hover);
   } else if (spot.token) {
-    describe_name(spot, hover);
-  } else if (inst.op() > Op::PlainText) {
+    describe_name(reader.model_at(inst), spot, hover);
+  } else if (inst.known()) {
     if (inst.is(trait::control_flow)) {
       const Function& function = reader.function(*inst.chunk().section);
       const BlockId block = function.block_of(inst);
@@ -213,7 +216,7 @@ std::optional<Hover> hover_at(Reader& reader, uint32_t offset) {
       if (block && (inst == function.block(block).terminator || inst == function.block(block).merge))
         hover.lines = describe_branch(function, block);
     }
-    describe_grammar(grammar::opcode(inst.op()), inst.is(trait::has_result), hover);
+    describe_grammar(grammar::opcode(inst.op()), describe_opcode(inst.op()), hover);
   }
   if (hover.code.empty() && hover.lines.empty()) return std::nullopt;
   return hover;

@@ -28,26 +28,26 @@ std::vector<Occurrence> occurrences_of(const Reader& reader, const Module& modul
 
 std::vector<Range> definitions_at(const Reader& reader, uint32_t offset) {
   const Spot spot = reader.spot(offset);
-  return spot.id() ? definitions_of(reader, spot.module(), spot.id()) : std::vector<Range>();
+  return spot.id() ? definitions_of(reader, *spot.module, spot.id()) : std::vector<Range>();
 }
 
 std::vector<Range> type_definitions_at(const Reader& reader, uint32_t offset) {
   const Spot spot = reader.spot(offset);
-  if (!spot.id() || !spot.module().definition(spot.id())) return {};
-  const Inst inst = spot.module().definition(spot.id()).inst();
-  if (inst.is(trait::type)) return definitions_of(reader, spot.module(), spot.id());
-  return definitions_of(reader, spot.module(), inst.op() == Op::Function ? inst.id(2) : inst.type());
+  if (!spot.id() || !spot.module->definition(spot.id())) return {};
+  const Inst inst = spot.module->definition(spot.id()).inst();
+  if (inst.is(trait::type)) return definitions_of(reader, *spot.module, spot.id());
+  return definitions_of(reader, *spot.module,
+                        inst.op() == Op::Function ? FunctionHeader{inst}.function_type().id() : inst.type());
 }
 
 std::vector<Occurrence> occurrences_at(const Reader& reader, uint32_t offset) {
   const Spot spot = reader.spot(offset);
-  return spot.id() ? occurrences_of(reader, spot.module(), spot.id()) : std::vector<Occurrence>();
+  return spot.id() ? occurrences_of(reader, *spot.module, spot.id()) : std::vector<Occurrence>();
 }
 
 std::vector<Occurrence> highlights_at(Reader& reader, uint32_t offset) {
   const Spot spot = reader.spot(offset);
-  if (!spot.on_opcode || (spot.inst.op() != Op::LoopMerge && spot.inst.op() != Op::SelectionMerge))
-    return occurrences_at(reader, offset);
+  if (!spot.on_opcode || !spot.inst.is(trait::merge)) return occurrences_at(reader, offset);
   const Function& function = reader.function(*spot.inst.chunk().section);
   const BlockId header = function.block_of(spot.inst);
   if (!header) return {};
@@ -68,8 +68,9 @@ std::vector<Occurrence> highlights_at(Reader& reader, uint32_t offset) {
 Renaming rename_at(const Reader& reader, uint32_t offset, std::string_view name) {
   const Spot spot = reader.spot(offset);
   if (!spot.id()) return {.refusal = "Only an id can be renamed."};
-  const Module& module = spot.module();
-  if (module.is_listing()) return {.refusal = "A glslang listing is read-only."};
+  const Module& module = *spot.module;
+  if (!reader.document.is_editable())
+    return {.refusal = "Nothing can be renamed: " + std::string(reader.document.why_read_only()) + "."};
   if (name.starts_with('%')) name.remove_prefix(1);
   if (!IdTable::is_valid(name))
     return {.refusal = in_backticks(name) + " is not a legal id: use letters, digits and `_`."};
@@ -84,19 +85,20 @@ Renaming rename_at(const Reader& reader, uint32_t offset, std::string_view name)
 
 const Section* function_at(const Reader& reader, uint32_t offset) {
   const Spot spot = reader.spot(offset);
-  const bool names_function = spot.id() && spot.module().definition(spot.id()).op == Op::Function;
+  const bool names_function = spot.id() && spot.module->definition(spot.id()).op == Op::Function;
   const Section& section =
-      names_function ? spot.module().definition(spot.id()).section() : reader.document.section_at(offset);
+      names_function ? spot.module->definition(spot.id()).section() : reader.document.section_at(offset);
   return section.function_id() ? &section : nullptr;
 }
 
 std::vector<Calls> calls_to(const Reader& reader, const Section& function) {
   std::vector<Calls> found;
-  for (const auto& caller : function.module.sections())
+  for (const auto& caller : reader.document.module_of(function).sections())
     for (const Inst inst : caller->code) {
-      if (inst.op() != Op::FunctionCall || inst.id(1) != function.function_id() || !caller->function_id()) continue;
+      if (inst.op() != Op::FunctionCall || Call{inst}.callee().id() != function.function_id() || !caller->function_id())
+        continue;
       if (found.empty() || found.back().function != caller.get()) found.push_back({caller.get(), {}});
-      found.back().sites.push_back(reader.range(inst.operand_span(1)));
+      found.back().sites.push_back(reader.range(Call{inst}.callee().span()));
     }
   return found;
 }
@@ -106,11 +108,11 @@ std::vector<Calls> calls_from(const Reader& reader, const Section& function) {
   std::unordered_map<const Section*, size_t> places;
   for (const Inst inst : function.code) {
     if (inst.op() != Op::FunctionCall) continue;
-    const Definition& callee = function.module.definition(inst.id(1));
+    const Definition& callee = reader.document.module_of(function).definition(Call{inst}.callee().id());
     if (callee.op != Op::Function) continue;
     const auto [place, is_new] = places.try_emplace(&callee.section(), found.size());
     if (is_new) found.push_back({&callee.section(), {}});
-    found[place->second].sites.push_back(reader.range(inst.operand_span(1)));
+    found[place->second].sites.push_back(reader.range(Call{inst}.callee().span()));
   }
   return found;
 }

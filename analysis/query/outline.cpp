@@ -17,7 +17,7 @@ std::vector<Region> outline_of(Reader& reader, const Section& section) {
   const Flow& flow = function.flow();
   const Inst declaration = function.declaration();
   std::vector<Region> regions{{Region::Kind::Function, 0, function.name(),
-                               describe_type(section.module, declaration.id(2)),
+                               describe_type(function.model(), FunctionHeader{declaration}.function_type().id()),
                                reader.range(declaration, section.previous({})), reader.range(declaration.head_span())}};
   struct Level {
     ConstructId shown;  // the construct itself, or its deepest ancestor that is shown

@@ -5,7 +5,8 @@
 namespace spvflow {
 
 const Function& Reader::function(const Section& section) {
-  if (!function_ || revision_ != document.revision() || &function_->section() != &section) function_.emplace(section);
+  if (!function_ || revision_ != document.revision() || &function_->section() != &section)
+    function_.emplace(document.module_of(section), section);
   revision_ = document.revision();
   return *function_;
 }
@@ -18,7 +19,7 @@ Inst Reader::instruction_before(uint32_t offset) const {
     return range(Inst(&chunk, static_cast<size_t>(&instruction - own.data())).span()).begin <= offset;
   });
   if (later != own.begin()) return {&chunk, static_cast<size_t>(later - own.begin() - 1)};
-  if (&chunk == &chunk.section->module.first_chunk()) return {};
+  if (&chunk == &document.module_of(*chunk.section).first_chunk()) return {};
   const Chunk& above = text.chunk(chunk.index - 1);
   return above.size() > 0 ? Inst(&above, above.size() - 1) : Inst();
 }
@@ -31,8 +32,8 @@ Spot Reader::spot(uint32_t offset) const {
   const auto tokens = inst.tokens();
   const uint32_t in_chunk = offset - document.text().start(inst.chunk().index);
   const auto later = std::ranges::partition_point(tokens, [&](const Token& token) { return token.offset <= in_chunk; });
-  if (later != tokens.begin() && range(inst.span(later[-1])).touches(here)) return {inst, &later[-1]};
-  return {inst, nullptr, range(inst.opcode_span()).touches(here)};
+  if (later != tokens.begin() && range(inst.span(later[-1])).touches(here)) return {inst, &module_of(inst), &later[-1]};
+  return {inst, &module_of(inst), nullptr, range(inst.opcode_span()).touches(here)};
 }
 
 std::vector<const Section*> Reader::sections(Range range) const {

@@ -8,12 +8,13 @@ namespace spvflow {
 // What stands at an offset. A position just after a word still counts as on it.
 struct Spot {
   Inst inst;
+  const Module* module = nullptr;
   const Token* token = nullptr;  // none on the opcode, or between words
   bool on_opcode = false;
 
   Id id() const { return token ? token->id() : Id(); }
-  const Module& module() const { return inst.chunk().section->module; }
-  size_t operand() const { return static_cast<size_t>(token - inst.operands().data()); }
+
+  Operand operand() const { return {inst, static_cast<uint32_t>(token - inst.operands().data())}; }
 };
 
 // Reads a document for the editor's questions, which come in runs about one function; that function is kept.
@@ -23,6 +24,8 @@ class Reader {
 
   const Document& document;
 
+  const Module& module_of(Inst inst) const { return document.module_of(*inst.chunk().section); }
+  Model model_at(Inst inst) const { return {module_of(inst), *inst.chunk().section}; }
   Range range(const Span& span) const { return document.range(span); }
   Range range(Inst first, Inst last) const { return {range(first.span()).begin, range(last.span()).end}; }
   // Lasts until the next call, or the next edit.

@@ -81,12 +81,11 @@ struct Chunk {
   std::vector<Token> tokens;
   std::vector<SyntaxFault> faults;
   std::vector<uint32_t> comments;  // those that speak to tools: `; Version:`, `; Bound:`, `; spvflow:`
-  uint16_t traits = 0;             // of all its instructions together
+  Traits traits = 0;               // of all its instructions together
   uint16_t labels = 0;
   uint32_t lookahead = 0;  // how far past its end the parser read; an edit there parses it again
   bool starts_module = false;
   bool precedes_module = false;
-  bool is_listing = false;
 
   // Where the chunk stands now. Its document keeps these true; the rest never changes.
   uint32_t index = 0;

@@ -38,6 +38,17 @@ void splice_totals(std::vector<uint32_t>& totals, size_t first, size_t last, std
 
 }  // namespace
 
+ChunkedText ChunkedText::of_plain(std::string text) {
+  Chunks whole;
+  Chunk& chunk = *whole.emplace_back(std::make_unique<Chunk>());
+  chunk.storage = std::make_shared<const std::string>(std::move(text));
+  chunk.text = *chunk.storage;
+  chunk.instructions.emplace_back();
+  ChunkedText plain;
+  plain.splice(0, 0, std::move(whole));
+  return plain;
+}
+
 ChunkedText::Chunks ChunkedText::splice(size_t first, size_t last, Chunks added) {
   std::vector<uint32_t> sizes;
   std::vector<uint32_t> lines;

@@ -7,10 +7,19 @@
 
 namespace spvflow {
 
+// The chunks from `first` up to, but not including, `last`.
+struct ChunkRange {
+  size_t first;
+  size_t last;
+};
+
 // A document's text, as the chunks that hold it.
 class ChunkedText {
  public:
   using Chunks = std::vector<std::unique_ptr<Chunk>>;
+
+  // Text that is only to be located in, and not parsed.
+  static ChunkedText of_plain(std::string text);
 
   // Puts `added` in place of the chunks in [first, last), which it returns.
   Chunks splice(size_t first, size_t last, Chunks added);

@@ -38,17 +38,18 @@ std::string Inst::string(size_t operand) const {
 }
 
 Span Inst::span(const Token& token) const {
-  if (chunk_->is_listing && token.kind != TokenKind::String)
-    return {chunk_, token.offset, end_of_run(chunk_->text, token.offset, " \t\r\n(:")};
   if (token.kind == TokenKind::Result)
     return {chunk_, token.offset, end_of_run(chunk_->text, token.offset, " \t\r\n;=")};
-  return {chunk_, token.offset, end_of_word(chunk_->text, token.offset, token.kind == TokenKind::String).end};
+  return {
+      chunk_, token.offset,
+      end_of_word(chunk_->text, token.offset, token.kind == TokenKind::String ? Quotes::SpanLines : Quotes::EndWithLine)
+          .end};
 }
 
 Span Inst::opcode_span() const {
   const uint32_t begin = data_->opcode_offset;
   return op() == Op::PlainText ? rest_of_line(*chunk_, begin)
-                               : Span{chunk_, begin, end_of_word(chunk_->text, begin, false).end};
+                               : Span{chunk_, begin, end_of_word(chunk_->text, begin, Quotes::EndWithLine).end};
 }
 
 Span Inst::span() const {

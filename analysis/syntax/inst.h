@@ -29,7 +29,9 @@ class Inst {
   const Chunk& chunk() const { return *chunk_; }
   uint32_t index() const { return static_cast<uint32_t>(data_ - chunk_->instructions.data()); }
   Op op() const { return data_->op; }
-  bool is(uint16_t traits) const { return has(op(), traits); }
+  bool is(Traits traits) const { return has(op(), traits); }
+  // Whether it has an opcode of the grammar, unlike raw words and lines of text.
+  bool known() const { return is(trait::known); }
   bool damaged() const { return data_->damaged; }
   bool raw() const { return data_->raw; }
   // Whether the operands are just what the grammar asks for.
@@ -60,6 +62,21 @@ class Inst {
  private:
   const Chunk* chunk_ = nullptr;
   const Instruction* data_ = nullptr;
+};
+
+// One operand of an instruction, which may be absent.
+struct Operand {
+  Inst inst;
+  uint32_t position = 0;
+
+  explicit operator bool() const { return inst && position < inst.operands().size(); }
+  bool operator==(const Operand&) const = default;
+  [[gnu::always_inline]] Id id() const { return inst.id(position); }
+  std::optional<uint32_t> number() const { return inst.number(position); }
+  std::string string() const { return inst.string(position); }
+  TokenKind kind() const { return inst.operands()[position].kind; }
+  Span span() const { return inst.operand_span(position); }
+  std::string_view text() const { return span().text(); }
 };
 
 struct InstRange {

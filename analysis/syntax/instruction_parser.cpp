@@ -81,7 +81,7 @@ void InstructionParser::parse(IdTable& ids) {
   if (instruction_.op == Op::Unrecognized) {
     const Lexeme opcode = current_;
     instruction_.op = parse_opcode();
-    if (instruction_.op > Op::PlainText) parse_operands(opcode);
+    if (has(instruction_.op, trait::known)) parse_operands(opcode);
     if (instruction_.damaged) skip_rest();
     if (consumed_ - opcode.begin > max_instruction_words) check_length(opcode);
   }
@@ -156,15 +156,15 @@ void InstructionParser::parse_operands(const Lexeme& opcode) {
         current_.is_id() && continues_line() && following_.starts_line && cursor.needs_more();
     if (at_instruction() && !equals_on_next_line) break;
     if (spec->category == Category::ExtendedName) {
-      if (!parse_untyped(true)) break;
-      while (!at_instruction() && parse_untyped(true)) {
+      if (!parse_untyped(BareWords::Taken)) break;
+      while (!at_instruction() && parse_untyped(BareWords::Taken)) {
       }
       return;
     }
     if (parse_operand(cursor)) continue;
-    if (text_[current_.begin] == '!' && parse_untyped(false)) {
+    if (text_[current_.begin] == '!' && parse_untyped(BareWords::Refused)) {
       instruction_.raw = true;
-      while (!at_instruction() && parse_untyped(false)) {
+      while (!at_instruction() && parse_untyped(BareWords::Refused)) {
       }
       cursor = OperandCursor({});
       break;
@@ -225,7 +225,7 @@ bool InstructionParser::parse_string() {
   const uint32_t begin = current_.begin;
   WordEnd word{current_.end, current_.shape == Shape::OpenQuote};
   if (word.quote_open) {
-    word = end_of_word(text_, begin, true);
+    word = end_of_word(text_, begin, Quotes::SpanLines);
     horizon_ = std::max(horizon_, word.end + 1);
   }
   // spirv-as lets the end of the file close a string whose last byte is a quote.
@@ -245,7 +245,7 @@ void InstructionParser::check_length(const Lexeme& opcode) {
   for (const Token& token : std::span(tokens).subspan(instruction_.first_token)) {
     size_t bytes = 0;
     if (token.kind == TokenKind::String) {
-      const uint32_t last = end_of_word(text_, token.offset, true).end - 1;
+      const uint32_t last = end_of_word(text_, token.offset, Quotes::SpanLines).end - 1;
       for (size_t at = token.offset + 1; at < last; at += text_[at] == '\\' ? 2 : 1) ++bytes;
     }
     words += 1 + bytes / 4;

@@ -52,7 +52,8 @@ class InstructionParser {
   bool parse_operand(OperandCursor& cursor);
   bool parse_name(OperandCursor& cursor);
   bool parse_string();
-  bool parse_untyped(bool allow_words);
+  enum class BareWords : uint8_t { Refused, Taken };
+  bool parse_untyped(BareWords bare_words);
   void parse_raw_words();
   void parse_op_unknown();
   void reject_early_end(const Lexeme& opcode, OperandCursor cursor);

@@ -17,7 +17,8 @@ bool ends_word(char c) { return is_blank(c) || c == ';'; }
 
 }  // namespace
 
-WordEnd end_of_word(std::string_view text, uint32_t begin, bool across_lines) {
+WordEnd end_of_word(std::string_view text, uint32_t begin, Quotes quotes) {
+  const bool across_lines = quotes == Quotes::SpanLines;
   const size_t stop = across_lines ? std::min<size_t>(text.size(), size_t{begin} + longest_string) : text.size();
   bool quoted = false;
   size_t at = begin;
@@ -59,7 +60,7 @@ void Lexer::finish_word(Lexeme& lexeme, uint32_t from) {
   while (!interrupts_word[static_cast<unsigned char>(*at)]) ++at;
   lexeme.end = static_cast<uint32_t>(at - text);
   if (*at == '"' || *at == '\0') {
-    const WordEnd word = end_of_word(text_, lexeme.end, false);
+    const WordEnd word = end_of_word(text_, lexeme.end, Quotes::EndWithLine);
     lexeme.end = word.end;
     if (word.quote_open) lexeme.shape = Shape::OpenQuote;
   }

@@ -7,13 +7,12 @@
 #include <string_view>
 #include <vector>
 
+#include "analysis/base/characters.h"
+
 namespace spvflow {
 
-inline constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
 // An instruction has at most 65,535 words, and every byte of a string may be escaped.
 inline constexpr uint32_t longest_string = 65535 * 4 * 2;
-
-inline bool is_blank(char c) { return c == ' ' || c == '\t' || c == '\r' || c == '\n'; }
 
 // Indentation is two fifths of a disassembly, so it is skipped eight bytes at a time.
 inline const char* skip_indentation(const char* at, const char* end) {
@@ -32,8 +31,10 @@ struct WordEnd {
   bool quote_open;
 };
 
-// A word runs to the next blank or comment outside quotes. Only `across_lines` lets a quote take in a line break.
-WordEnd end_of_word(std::string_view text, uint32_t begin, bool across_lines);
+enum class Quotes : uint8_t { EndWithLine, SpanLines };
+
+// A word runs to the next blank or comment outside quotes.
+WordEnd end_of_word(std::string_view text, uint32_t begin, Quotes quotes);
 
 enum class Shape : uint8_t {
   NumericId,

@@ -11,7 +11,8 @@
 namespace spvflow {
 
 // An operand that is known by its looks alone. False, with nothing consumed, if it is none.
-bool InstructionParser::parse_untyped(bool allow_words) {
+bool InstructionParser::parse_untyped(BareWords bare_words) {
+  const bool allow_words = bare_words == BareWords::Taken;
   const std::string_view word = text_of(current_);
   if (const Id id = intern(current_)) {
     add(TokenKind::Id, id.value);
@@ -35,7 +36,7 @@ bool InstructionParser::parse_untyped(bool allow_words) {
 
 void InstructionParser::parse_raw_words() {
   instruction_.op = Op::RawWords;
-  while (!at_instruction() && parse_untyped(false)) {
+  while (!at_instruction() && parse_untyped(BareWords::Refused)) {
   }
   if (continues_line() && !at_instruction())
     fault(
@@ -71,7 +72,7 @@ void InstructionParser::parse_op_unknown() {
   tokens.push_back({word.begin, TokenKind::Immediate, static_cast<uint32_t>(words.bits << 16 | opcode.bits)});
   resume_at(head_end);
   uint64_t missing = words.bits - 1;
-  while (missing > 0 && !at_instruction() && parse_untyped(false)) --missing;
+  while (missing > 0 && !at_instruction() && parse_untyped(BareWords::Refused)) --missing;
   if (missing > 0) {
     fault(FaultKind::MissingOperand, word.begin, consumed_,
           fmt::format("the word count asks for {}: numbers, strings or ids", counted(missing, "more operand")));

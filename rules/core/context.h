@@ -2,90 +2,55 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
-#include <array>
-#include <set>
+#include <list>
 
-#include "analysis/flow/function.h"
+#include "analysis/blame/lost_labels.h"
+#include "analysis/blame/structure.h"
 #include "rules/core/finding.h"
 
 namespace spvflow {
 
-// What the checks of one section share. They read other sections only through `definition`, which remembers what was
-// asked for, misses included; the linter checks the section again when one of those definitions changes.
+// All that a check is given: facts about one section, and a way to report. It can change no fact and read no finding,
+// so checks cannot depend on their order; and it reaches other sections only through `model`, so it cannot go stale.
 class Context {
  public:
-  Context(const Section& checked, std::optional<MinorVersion> target_version)
-      : section(checked),
-        facts(checked.module.facts()),
+  Context(const Function& checked, std::optional<MinorVersion> target_version, std::list<Finding>& findings)
+      : section(checked.section()),
+        model(checked.model()),
+        facts(model.facts()),
         version(target_version ? target_version : facts.version),
         function(checked),
-        flow(function.flow()) {}
+        flow(checked.flow()),
+        structure(checked),
+        lost_labels(checked),
+        findings_(findings) {}
 
   const Section& section;
+  const Model& model;
   const Facts& facts;
   const std::optional<MinorVersion> version;
-  const Function function;
+  const Function& function;
   const Flow& flow;
+  const Structure structure;
+  const LostLabels lost_labels;
 
-  [[gnu::always_inline]] const Definition& definition(Id id) {
-    const Definition& found = section.module.definition(id);
-    if (id && (!found || &found.section() != &section) && std::exchange(recent_[id.value % recent_.size()], id) != id)
-      looked_up.push_back(id);
-    return found;
-  }
-  // The instruction that defines `id`, if conclusions may rest on it.
-  Inst sound_definition(Id id) {
-    const Definition& found = definition(id);
-    return found.reliable() && found.inst().sound() ? found.inst() : Inst();
-  }
-  Inst type_of(Id value) {
-    const Inst inst = sound_definition(value);
-    return inst ? sound_definition(inst.type()) : Inst();
-  }
+  // Whether the function's shape is whole and valid, so that a lint on it is more than the echo of an error.
+  bool is_well_formed() const { return structure.holds() && flow.complete(); }
 
+  // Of an Id or a BlockId.
   template <class Named>
   std::string name(Named named) const {
     return function.name(named);
   }
 
+  // The finding stays where it is while others are reported.
   template <class... Args>
-  Finding& report(const Rule& rule, Span span, fmt::format_string<Args...> message, Args&&... args) {
-    return findings.emplace_back(Finding{&rule, span, fmt::format(message, std::forward<Args>(args)...)});
+  Finding& report(const Rule& rule, Span span, fmt::format_string<Args...> message, Args&&... args) const {
+    return findings_.emplace_back(Finding{&rule, span, fmt::format(message, std::forward<Args>(args)...)});
   }
-
-  // The flow once wrong branches are mended, so that their other symptoms go unreported.
-  const Flow& mended_flow() const { return mended ? *mended : flow; }
-
-  struct UndefinedUse {
-    Id id;
-    Inst inst;
-    size_t operand;
-    bool as_label;
-  };
-
-  // A label that branches name and nothing defines, for a check that has found where it belongs. It is then not
-  // reported as undefined.
-  std::optional<UndefinedUse> claim_lost_label() {
-    const auto lost = std::ranges::find(undefined, true, &UndefinedUse::as_label);
-    if (lost == undefined.end() || undefined.size() > 64) return std::nullopt;
-    const UndefinedUse use = *lost;
-    std::erase_if(undefined, [&](const UndefinedUse& other) { return other.id == use.id; });
-    return use;
-  }
-
-  std::vector<Finding> findings;
-  std::vector<Id> looked_up;
-  // Left by earlier checks for later ones.
-  std::vector<UndefinedUse> undefined;
-  std::vector<Id> functions_named;
-  std::optional<Flow> mended;
-  std::set<BlockId> rerouted;  // blocks whose branch has been blamed
-  bool structure_holds = true;
-  size_t path_budget = 16 * function.size() + 4096;
 
  private:
-  std::array<Id, 64> recent_;
+  std::list<Finding>& findings_;
 };
 
 }  // namespace spvflow

@@ -2,7 +2,7 @@
 
 #include <functional>
 
-#include "analysis/syntax/chunked_text.h"
+#include "analysis/model/document.h"
 #include "analysis/syntax/inst.h"
 #include "rules/core/rule.h"
 
@@ -27,6 +27,8 @@ struct Finding {
   Id undefined;                             // one id is reported once in a module
   bool hides_a_definition = false;          // a syntax fault where a result id was to be
   bool only_under_reconvergence = false;    // holds if a maximally reconverging entry point reaches the function
+
+  bool needs_every_id = false;  // withheld while some id of the module is undefined or lost
 
   static constexpr size_t most_notes = 8;
 
@@ -59,7 +61,7 @@ struct Diagnostic {
   const Rule& rule() const { return *finding->rule; }
   const std::string& message() const { return finding->message; }
   const Section& section() const { return *finding->span.chunk->section; }
-  std::vector<Related> related(const ChunkedText& text) const;
+  std::vector<Related> related(const Document& document) const;
 };
 
 }  // namespace spvflow

@@ -1,24 +1,36 @@
 #include "rules/engine/linter.h"
 
 #include <algorithm>
+#include <cassert>
+#include <set>
 
-#include "rules/checks/checks.h"
-#include "rules/checks/whole_file.h"
-#include "rules/rules.h"
+#include "rules/core/topic.h"
 
 namespace spvflow {
 
-std::vector<Related> Diagnostic::related(const ChunkedText& text) const {
-  std::vector<Related> places;
-  for (const Note& note : finding->notes) {
-    if (!note.definition) {
-      places.push_back({text.range(note.span), note.message});
-    } else if (const Definition& definition = section().module.definition(note.definition)) {
-      places.push_back({text.range(definition.inst().head_span()), note.message});
-    }
+namespace {
+
+// The sections that define one of the ids, or looked one up.
+template <class Sections>
+void add_dependents(const Module& module, std::span<const Id> ids, const Sections& sections,
+                    std::unordered_set<const Section*>& stale) {
+  if (ids.empty()) return;
+  Table<Id, bool> changed(module.ids.size());
+  for (const Id id : ids) {
+    if (changed[id]) continue;
+    changed[id] = true;
+    for (const Definition& definition : module.definitions().all(id)) stale.insert(&definition.section());
   }
-  for (const Finding* repeat : repeats) places.push_back({text.range(repeat->span), "also used here"});
-  return places;
+  for (const auto& [section, checked] : sections)
+    if (std::ranges::any_of(checked.looked_up, [&](Id id) { return changed[id]; })) stale.insert(section);
+}
+
+}  // namespace
+
+Linter::Linter(const Document& document, Settings settings, std::span<const Topic* const> topics)
+    : document_(document), settings_(std::move(settings)), topics_(topics) {
+  std::ranges::copy_if(topics, std::back_inserter(block_topics_),
+                       [](const Topic* topic) { return topic->check_block != nullptr; });
 }
 
 void Linter::configure(Settings settings) {
@@ -34,13 +46,20 @@ void Linter::set_outside_findings(std::vector<Finding> findings) {
   revision_.reset();
 }
 
-Linter::Checked Linter::check(const Section& section) const {
+Linter::Checked Linter::check(const Module& module, const Section& section) const {
   Checked checked;
-  if (section.module.facts().has_code) {
-    Context context(section, settings_.target_version);
-    check_section(context);
-    checked = {std::move(context.findings), std::move(context.looked_up), section.function_id(),
-               std::move(context.functions_named)};
+  if (module.facts().has_code) {
+    Function function(module, section);
+    std::list<Finding> findings;
+    const Context context(function, settings_.target_version, findings);
+    for (const Topic* topic : topics_)
+      if (topic->check_section) topic->check_section(context);
+    if (!function.is_opaque())
+      for (const BlockId block : function.blocks())
+        for (const Topic* topic : block_topics_) topic->check_block(context, block);
+    checked.findings.assign(std::make_move_iterator(findings.begin()), std::make_move_iterator(findings.end()));
+    checked.summary = summarize(section, function.model());
+    checked.looked_up = function.take_lookups();
   }
   checked.allows = read_allows(section, checked.findings);
   return checked;
@@ -56,80 +75,47 @@ void Linter::keep(const Section& section, Checked result, ModuleState& state) {
   }
 }
 
+void Linter::check_all(const Module& module, ModuleState& state) {
+  state = {};
+  const auto& sections = module.sections();
+  std::vector<Checked> results(sections.size());
+  // Threads would cost more than they save on each of many small modules.
+  (document_.modules().size() == 1 ? document_.workers() : Workers()).run(sections.size(), [&](size_t i) {
+    results[i] = check(module, *sections[i]);
+  });
+  state.sections.reserve(sections.size());
+  for (size_t i = 0; i < sections.size(); ++i) keep(*sections[i], std::move(results[i]), state);
+  trace_calls(module, state);
+}
+
 void Linter::update(Module& module, ModuleState& state) {
   const ModuleChanges changes = module.take_changes();
-  if (state.sections.empty() || changes.facts) {
-    state = {};
-    const auto& sections = module.sections();
-    std::vector<Checked> results(sections.size());
-    // Threads would cost more than they save on each of many small modules.
-    (document_.modules().size() == 1 ? document_.workers() : Workers()).run(sections.size(), [&](size_t i) {
-      results[i] = check(*sections[i]);
-    });
-    state.sections.reserve(sections.size());
-    for (size_t i = 0; i < sections.size(); ++i) keep(*sections[i], std::move(results[i]), state);
-    trace_calls(module, state);
-    return;
-  }
+  if (state.sections.empty() || changes.facts) return check_all(module, state);
   if (changes.added.empty()) return;
 
-  std::vector<std::pair<Id, std::vector<Id>>> calls_before;
+  std::multiset<Summary> before;
+  std::multiset<Summary> after;
   for (const Section* section : changes.removed) {
-    Checked old = std::move(state.sections.extract(section).mapped());
-    calls_before.emplace_back(old.function, std::move(old.functions_named));
+    assert(state.sections.contains(section));
+    before.insert(std::move(state.sections.extract(section).mapped().summary));
     state.noisy.erase(section);
   }
   std::unordered_set<const Section*> stale(changes.added.begin(), changes.added.end());
-  if (!changes.redefined.empty()) {
-    Table<Id, bool> redefined(module.ids.size());
-    for (const Id id : changes.redefined) {
-      if (redefined[id]) continue;
-      redefined[id] = true;
-      for (const Definition& definition : module.definitions().all(id)) stale.insert(&definition.section());
-    }
-    for (const auto& [section, checked] : state.sections)
-      if (std::ranges::any_of(checked.looked_up, [&](Id id) { return redefined[id]; })) stale.insert(section);
-  }
-  std::vector<std::pair<Id, std::vector<Id>>> calls_after;
+  add_dependents(module, changes.redefined, state.sections, stale);
   for (const Section* section : stale) {
     if (const auto old = state.sections.find(section); old != state.sections.end())
-      calls_before.emplace_back(old->second.function, std::move(old->second.functions_named));
-    keep(*section, check(*section), state);
-    calls_after.emplace_back(section->function_id(), state.sections[section].functions_named);
+      before.insert(std::move(old->second.summary));
+    keep(*section, check(module, *section), state);
+    after.insert(state.sections[section].summary);
   }
-  std::ranges::sort(calls_before);
-  std::ranges::sort(calls_after);
-  if (calls_before != calls_after) trace_calls(module, state);
+  assert(state.sections.size() == module.sections().size());
+  if (before != after) trace_calls(module, state);
 }
 
 void Linter::trace_calls(const Module& module, ModuleState& state) {
-  std::unordered_multimap<uint32_t, const Checked*> functions;
-  std::vector<Id> roots;
-  for (const auto& [section, checked] : state.sections) {
-    if (checked.function) {
-      functions.emplace(checked.function.value, &checked);
-    } else {
-      roots.insert(roots.end(), checked.functions_named.begin(), checked.functions_named.end());
-    }
-  }
-  const auto reached_from = [&](std::vector<Id> queue) {
-    std::unordered_set<uint32_t> reached;
-    while (!queue.empty()) {
-      const Id id = queue.back();
-      queue.pop_back();
-      if (!reached.insert(id.value).second) continue;
-      for (auto [function, end] = functions.equal_range(id.value); function != end; ++function)
-        queue.insert(queue.end(), function->second->functions_named.begin(), function->second->functions_named.end());
-    }
-    return reached;
-  };
-  state.reconverging = reached_from(module.facts().reconverging_entry_points);
-  state.unused_functions.clear();
-  // With no entry point or export, the module is a fragment and every function is its purpose.
-  if (roots.empty()) return;
-  const auto used = reached_from(std::move(roots));
-  for (const auto& [id, checked] : functions)
-    if (!used.contains(id)) state.unused_functions.emplace_back(id);
+  std::vector<const Summary*> summaries;
+  for (const auto& section : module.sections()) summaries.push_back(&state.sections.at(section.get()).summary);
+  state.reconverging = state.calls.emplace(summaries).reached_from(module.facts().reconverging_entry_points);
 }
 
 void Linter::add(const Finding& finding) {
@@ -162,11 +148,13 @@ void Linter::collect(const Module& module, const ModuleState& state, std::vector
       add(finding);
     }
   }
-  // A call that could not be read would make its function look unused.
-  if (!undefined.empty() || lost_results > 0) return;
-  for (const Id function : state.unused_functions)
-    if (const Definition& definition = module.definition(function); definition.reliable())
-      add(whole_file_findings_.emplace_back(unused_function_finding(definition.inst())));
+  std::list<Finding> findings;
+  const ModuleContext context(module, *state.calls, findings);
+  for (const Topic* topic : topics_)
+    if (topic->check_module) topic->check_module(context);
+  for (const Finding& finding : findings)
+    if (!finding.needs_every_id || (undefined.empty() && lost_results == 0)) add(finding);
+  uncached_findings_.splice(uncached_findings_.end(), findings);
 }
 
 std::unordered_set<const Module*> Linter::modules_with_errors() {
@@ -175,7 +163,8 @@ std::unordered_set<const Module*> Linter::modules_with_errors() {
   for (const ModuleState& state : modules_)
     for (const Section* section : state.noisy)
       for (const Checked& checked = state.sections.at(section); const Finding& finding : checked.findings)
-        if (finding.severity == Severity::Error && state.applies(finding, checked)) broken.insert(&section->module);
+        if (finding.severity == Severity::Error && state.applies(finding, checked))
+          broken.insert(&document_.module_of(*section));
   return broken;
 }
 
@@ -186,21 +175,24 @@ const std::vector<Diagnostic>& Linter::diagnostics() {
     modules_.assign(document_.modules().size(), {});
   if (outside_revision_ != document_.revision()) outside_findings_.clear();
   diagnostics_.clear();
-  whole_file_findings_.clear();
+  uncached_findings_.clear();
 
   std::vector<const Allow*> allows;
   for (size_t i = 0; i < modules_.size(); ++i) {
     update(*document_.modules()[i], modules_[i]);
     collect(*document_.modules()[i], modules_[i], allows);
   }
-  if (std::optional<Finding> finding = check_whole_file(document_))
-    add(whole_file_findings_.emplace_back(std::move(*finding)));
+  for (const Topic* topic : topics_)
+    if (std::optional<Finding> finding = topic->check_document ? topic->check_document(document_) : std::nullopt)
+      add(uncached_findings_.emplace_back(std::move(*finding)));
   for (const Finding& finding : outside_findings_) add(finding);
   if (settings_.honour_allow_comments && !allows.empty()) {
     for (Finding& unused : apply_allows(document_.text(), allows, settings_.severities, diagnostics_))
-      add(whole_file_findings_.emplace_back(std::move(unused)));
+      add(uncached_findings_.emplace_back(std::move(unused)));
   }
-  std::ranges::stable_sort(diagnostics_, {}, [](const Diagnostic& diagnostic) { return diagnostic.range.begin; });
+  std::ranges::stable_sort(diagnostics_, {}, [](const Diagnostic& diagnostic) {
+    return std::tuple(diagnostic.range.begin, diagnostic.severity != Severity::Error, diagnostic.rule().name);
+  });
   return diagnostics_;
 }
 

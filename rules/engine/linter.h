@@ -1,12 +1,14 @@
 #pragma once
 
-#include <deque>
+#include <list>
 #include <map>
 #include <unordered_map>
 #include <unordered_set>
 
+#include "analysis/model/call_graph.h"
 #include "analysis/model/document.h"
 #include "rules/core/finding.h"
+#include "rules/engine/registry.h"
 #include "rules/engine/suppressions.h"
 
 namespace spvflow {
@@ -27,7 +29,8 @@ struct Settings {
 // at most one linter, since it takes the document's record of changes.
 class Linter {
  public:
-  Linter(const Document& document, Settings settings) : document_(document), settings_(std::move(settings)) {}
+  // No result depends on the order of `topics`.
+  Linter(const Document& document, Settings settings, std::span<const Topic* const> topics = all_topics());
 
   // In text order. Both the list and its findings last until the document, the settings or the outside findings change.
   const std::vector<Diagnostic>& diagnostics();
@@ -47,25 +50,25 @@ class Linter {
   struct Checked {
     std::vector<Finding> findings;
     std::vector<Id> looked_up;
-    Id function;
-    std::vector<Id> functions_named;  // for a section outside functions: entry points, exports and the like
+    Summary summary;
     std::vector<Allow> allows;
   };
 
   struct ModuleState {
     std::unordered_map<const Section*, Checked> sections;
     std::unordered_set<const Section*> noisy;  // those with findings or allow comments
-    std::vector<Id> unused_functions;
+    std::optional<CallGraph> calls;
     std::unordered_set<uint32_t> reconverging;
 
     bool applies(const Finding& finding, const Checked& checked) const {
-      return !finding.only_under_reconvergence || reconverging.contains(checked.function.value);
+      return !finding.only_under_reconvergence || reconverging.contains(checked.summary.function.value);
     }
   };
 
   void update(Module& module, ModuleState& state);
+  void check_all(const Module& module, ModuleState& state);
   // May run for several sections at once.
-  Checked check(const Section& section) const;
+  Checked check(const Module& module, const Section& section) const;
   void keep(const Section& section, Checked result, ModuleState& state);
   static void trace_calls(const Module& module, ModuleState& state);
   void collect(const Module& module, const ModuleState& state, std::vector<const Allow*>& allows);
@@ -73,10 +76,12 @@ class Linter {
 
   const Document& document_;
   Settings settings_;
+  std::span<const Topic* const> topics_;
+  std::vector<const Topic*> block_topics_;
   uint64_t generation_ = 0;
   std::optional<uint64_t> revision_;  // of the document, when `diagnostics_` was made
   std::vector<ModuleState> modules_;
-  std::deque<Finding> whole_file_findings_;
+  std::list<Finding> uncached_findings_;
   std::vector<Finding> outside_findings_;
   uint64_t outside_revision_ = 0;
   std::vector<Diagnostic> diagnostics_;

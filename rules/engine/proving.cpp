@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <unordered_set>
 
-#include "rules/fixes/fixer.h"
+#include "rules/core/fixer.h"
 
 namespace spvflow {
 namespace {
@@ -77,23 +77,25 @@ void prove(const Linter& linter, std::vector<Candidate>& candidates) {
   }
   Tallies before = tally_after(document, text, {}, linter.settings());
   for (size_t number = 0; number < std::min(rounds.size(), 2 * most_rounds); ++number) {
-    FixSet together;
+    ChangeSet together;
     std::vector<Candidate*> round;
     std::vector<Candidate*> put_off;
-    for (Candidate* candidate : rounds[number]) (together.add(*candidate->fix) ? round : put_off).push_back(candidate);
+    for (Candidate* candidate : rounds[number])
+      (together.add(candidate->fix->change) ? round : put_off).push_back(candidate);
     if (!put_off.empty()) rounds.push_back(std::move(put_off));
     Tallies after = tally_after(document, text, together.edits(), linter.settings());
     std::unordered_set<const Section*> edited_sections;
     for (const Candidate* candidate : round) edited_sections.insert(&candidate->diagnostic->section());
     std::unordered_set<const Module*> harmed;
     for (const auto& [section, tally] : after)
-      if (!edited_sections.contains(section) && tally.has_new_error(before[section])) harmed.insert(&section->module);
+      if (!edited_sections.contains(section) && tally.has_new_error(before[section]))
+        harmed.insert(&document.module_of(*section));
     for (Candidate* candidate : round) {
       const Section* section = &candidate->diagnostic->section();
       const Rule& rule = candidate->diagnostic->rule();
       const Tally& now = after[section];
       candidate->leaves = {now.errors, now.warnings};
-      candidate->holds = now.of(rule) < before[section].of(rule) && !harmed.contains(&section->module) &&
+      candidate->holds = now.of(rule) < before[section].of(rule) && !harmed.contains(&document.module_of(*section)) &&
                          (candidate->fix->proof == Proof::Compare || !now.has_new_error(before[section]));
     }
   }
@@ -165,12 +167,12 @@ Fixed fix_all(std::string text, const Settings& settings, Safety boldest) {
     const std::vector<Diagnostic> wanted = fixable(linter.diagnostics());
     const std::vector<std::vector<Fix>> fixes = proved_fixes(linter, wanted);
     const auto gather = [&](bool one_a_section) {
-      std::pair<FixSet, size_t> chosen;
+      std::pair<ChangeSet, size_t> chosen;
       std::unordered_set<const Section*> served;
       for (size_t i = 0; i < wanted.size(); ++i) {
         if (fixes[i].empty() || fixes[i][0].safety > boldest || is_premature(fixes[i][0], wanted[i].section()))
           continue;
-        if ((served.insert(&wanted[i].section()).second || !one_a_section) && chosen.first.add(fixes[i][0]))
+        if ((served.insert(&wanted[i].section()).second || !one_a_section) && chosen.first.add(fixes[i][0].change))
           ++chosen.second;
       }
       return chosen;

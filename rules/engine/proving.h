@@ -1,7 +1,7 @@
 #pragma once
 
+#include "rules/core/fix.h"
 #include "rules/engine/linter.h"
-#include "rules/fixes/fix.h"
 
 namespace spvflow {
 

@@ -4,8 +4,9 @@
 
 #include <algorithm>
 
-#include "analysis/syntax/lexer.h"
-#include "rules/rules.h"
+#include "analysis/base/characters.h"
+#include "rules/core/topic.h"
+#include "rules/engine/registry.h"
 
 namespace spvflow {
 
@@ -22,13 +23,9 @@ const Rule rule::unused_allow{"unused-allow", Severity::Hint, "An `allow` commen
 %entry = OpLabel
          OpReturn ; spvflow: allow(dead-after-break))"};
 
-namespace {
+extern const Topic allow_comments_topic{.rules = {&rule::bad_allow, &rule::unused_allow}};
 
-std::string_view without_blanks(std::string_view text) {
-  while (!text.empty() && is_blank(text.front())) text.remove_prefix(1);
-  while (!text.empty() && is_blank(text.back())) text.remove_suffix(1);
-  return text;
-}
+namespace {
 
 void read_comment(Span comment, std::vector<Allow>& allows, std::vector<Finding>& findings) {
   constexpr std::string_view prefix = "spvflow:";
@@ -42,7 +39,7 @@ void read_comment(Span comment, std::vector<Allow>& allows, std::vector<Finding>
   rest.remove_prefix(prefix.size());
   const size_t open = rest.find('(');
   const size_t close = rest.find(')');
-  const std::string_view verb = without_blanks(rest.substr(0, open));
+  const std::string_view verb = trimmed(rest.substr(0, open));
   if (close == std::string_view::npos || close < open || (verb != "allow" && verb != "allow-file")) {
     findings.push_back(
         {&rule::bad_allow, comment, "write `; spvflow: allow(RULE, ...)` or `; spvflow: allow-file(RULE, ...)`"});
@@ -50,7 +47,7 @@ void read_comment(Span comment, std::vector<Allow>& allows, std::vector<Finding>
   }
   for (size_t begin = open + 1; begin <= close;) {
     const size_t end = std::min(close, rest.find(',', begin));
-    const std::string_view name = without_blanks(rest.substr(begin, end - begin));
+    const std::string_view name = trimmed(rest.substr(begin, end - begin));
     const auto offset = static_cast<uint32_t>(name.data() - comment.chunk->text.data());
     const Span span{comment.chunk, offset, offset + static_cast<uint32_t>(name.size())};
     if (const Rule* known = find_rule(name)) {

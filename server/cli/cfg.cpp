@@ -5,7 +5,7 @@
 #include "analysis/flow/wording.h"
 #include "analysis/model/document.h"
 #include "protocol/json_rpc.h"
-#include "rules/checks/whole_file.h"
+
 #include "server/cli/commands.h"
 #include "server/cli/report.h"
 #include "server/host/files.h"
@@ -56,7 +56,7 @@ void walk_constructs(const Flow& flow, Open open, Visit visit, Close close) {
 }
 
 uint32_t line_of(const Document& document, const Function& function, BlockId block) {
-  return document.text().line_at(document.range(function.label_span(block)).begin) + 1;
+  return document.file().line_at(document.in_file(document.range(function.label_span(block))).begin) + 1;
 }
 
 std::string tree_of(const Document& document, const Function& function) {
@@ -175,15 +175,14 @@ std::vector<const Section*> chosen_functions(const Document& document, const std
 
 Status run_cfg(const GraphOptions& options) try {
   const Document document(read_file(options.path));
-  if (const auto unreadable = check_whole_file(document); unreadable && document.format() > Format::Listing)
-    throw Failure(unreadable->message);
+  if (!document.why_unreadable().empty()) throw Failure(std::string(document.why_unreadable()));
   const std::vector<const Section*> sections = chosen_functions(document, options.function);
   ReportFrame frame{"", "\n", sections.empty() ? "no functions\n" : ""};
   if (options.format == GraphFormat::Dot) frame = {"digraph cfg {\n  node [shape=box];\n", "", "}\n"};
   if (options.format == GraphFormat::Json) frame = {"{\"functions\":[", ",\n", "]}\n"};
   print(Stream::Output, frame.opening);
   for (size_t i = 0; i < sections.size(); ++i) {
-    const Function function(*sections[i]);
+    const Function function(document.module_of(*sections[i]), *sections[i]);
     if (i > 0) print(Stream::Output, frame.separator);
     switch (options.format) {
       case GraphFormat::Tree: print(Stream::Output, tree_of(document, function)); break;

@@ -100,7 +100,7 @@ class Check {
 
     const Workers workers = is_alone_ ? platform::workers_for(text.size()) : Workers();
     const Document document(input.excluded ? "" : std::move(text), Document::usual_chunk_bytes, workers);
-    if (options_.diff) outcome.output = unified_diff(input.name, document.text(), fixed.edits);
+    if (options_.diff) outcome.output = unified_diff(input.name, document.file(), fixed.edits);
     Linter linter(document, settings);
     if (tools_) validate(linter, input, outcome);
     std::vector<Diagnostic> shown = input.excluded ? std::vector<Diagnostic>() : linter.diagnostics();
@@ -124,7 +124,7 @@ class Check {
   }
 
   std::string render(Linter& linter, const Input& input, std::span<const Diagnostic> shown) const {
-    FileReport file{input.name, linter.document().text(), shown, {}};
+    FileReport file{input.name, linter.document(), shown, {}};
     if (options_.format == ReportFormat::Concise) return concise_report(file, colour_);
     if (options_.format == ReportFormat::Github) return github_report(file);
     const std::vector<std::vector<Fix>> fixes = proved_fixes(linter, shown, Severity::Warning);

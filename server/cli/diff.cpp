@@ -19,15 +19,15 @@ Lines lines_of(std::string_view text) {
 }
 
 // The old lines [first, last) give way to `added`.
-struct Change {
+struct LineChange {
   size_t first;
   size_t last;
   Lines added;
 };
 
 // Widens the edits to whole lines, less those that come out the same.
-std::vector<Change> line_changes(std::string_view before, const Lines& old_lines, std::string_view after,
-                                 std::span<const Edit> edits) {
+std::vector<LineChange> line_changes(std::string_view before, const Lines& old_lines, std::string_view after,
+                                     std::span<const Edit> edits) {
   const auto line_at = [&](size_t offset) {
     const auto later = std::ranges::partition_point(
         old_lines, [&](std::string_view line) { return line.data() <= before.data() + offset; });
@@ -36,10 +36,10 @@ std::vector<Change> line_changes(std::string_view before, const Lines& old_lines
   const auto start_of = [&](size_t line) {
     return line < old_lines.size() ? static_cast<size_t>(old_lines[line].data() - before.data()) : before.size();
   };
-  std::vector<Change> changes;
+  std::vector<LineChange> changes;
   size_t shift = 0;  // modulo 2^64, so it may be negative
   for (size_t i = 0; i < edits.size();) {
-    Change change{line_at(edits[i].range.begin), line_at(edits[i].range.begin) + 1, {}};
+    LineChange change{line_at(edits[i].range.begin), line_at(edits[i].range.begin) + 1, {}};
     const size_t new_begin = start_of(change.first) + shift;
     for (; i < edits.size() && line_at(edits[i].range.begin) < change.last; ++i) {
       change.last = line_at(edits[i].range.end) + 1;
@@ -83,7 +83,7 @@ std::string unified_diff(std::string_view name, const ChunkedText& before, std::
   const std::string old_text = before.whole();
   const std::string new_text = edited(old_text, edits);
   const Lines old_lines = lines_of(old_text);
-  const std::vector<Change> changes = line_changes(old_text, old_lines, new_text, edits);
+  const std::vector<LineChange> changes = line_changes(old_text, old_lines, new_text, edits);
   const std::string path = patched_path(name);
   std::string diff = fmt::format("--- {}\n+++ {}\n", header_name("a/" + path), header_name("b/" + path));
   size_t growth = 0;

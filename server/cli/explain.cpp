@@ -1,4 +1,6 @@
 #include "rules/core/finding.h"
+#include "rules/engine/reference.h"
+#include "rules/engine/registry.h"
 #include "server/cli/commands.h"
 
 namespace spvflow {

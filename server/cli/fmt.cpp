@@ -24,16 +24,17 @@ Status run_fmt(const FormatOptions& options) {
   size_t changed = 0;
   const std::vector<Trouble> troubles = for_each_input(inputs, [&](const Input& input) -> Delivery {
     const Document document(read_file(input.path));
-    if (!input.excluded && document.format() > Format::Listing) throw Failure("not UTF-8 text, so it is left as it is");
+    if (!input.excluded && !document.why_unreadable().empty()) throw Failure("not UTF-8 text, so it is left as it is");
     Reader reader(document);
-    const std::vector<Edit> edits = input.excluded ? std::vector<Edit>() : format_edits(reader, options.nested);
+    const std::vector<Edit> edits =
+        input.excluded ? std::vector<Edit>() : format_edits(reader, options.nested ? Indent::Nested : Indent::Flat);
     std::string output;
     if (options.check) {
       if (!edits.empty()) output = fmt::format("{}: would be reformatted\n", printable(input.name));
     } else if (input.path == "-") {
-      output = edited(document.text().whole(), edits);
+      output = edited(document.file().whole(), edits);
     } else if (!edits.empty()) {
-      const std::string text = document.text().whole();
+      const std::string text = document.file().whole();
       replace_if_unchanged(input.path, text, edited(text, edits));
     }
     return [&changed, text = std::move(output), differs = !edits.empty()] {

@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 
 #include "protocol/lsp_types.h"
+#include "rules/engine/reference.h"
+#include "rules/engine/registry.h"
 #include "server/cli/report.h"
 
 namespace spvflow {
@@ -79,9 +81,9 @@ std::string json_report(const FileReport& file) {
   for (size_t i = 0; i < file.diagnostics.size(); ++i) {
     const Diagnostic& diagnostic = file.diagnostics[i];
     Json entry{{"rule", diagnostic.rule().name},  {"severity", name_of(diagnostic.severity)},
-               {"message", diagnostic.message()}, {"range", json_range(locator, diagnostic.range)},
+               {"message", diagnostic.message()}, {"range", json_range(locator, file.range_of(diagnostic))},
                {"related", Json::array()},        {"fixes", Json::array()}};
-    for (const Related& note : diagnostic.related(file.text))
+    for (const Related& note : file.notes_of(diagnostic))
       entry["related"].push_back({{"message", note.message}, {"range", json_range(locator, note.range)}});
     for (const Fix& fix : file.fixes[i]) {
       Json edits = Json::array();
@@ -108,8 +110,8 @@ std::string sarif_report(const FileReport& file) {
                 {"ruleIndex", std::ranges::find(all_rules(), &diagnostic.rule()) - all_rules().begin()},
                 {"level", sarif_level(diagnostic.severity)},
                 {"message", sarif_message(diagnostic.message())},
-                {"locations", Json::array({location(diagnostic.range)})}};
-    for (const Related& note : diagnostic.related(file.text)) {
+                {"locations", Json::array({location(file.range_of(diagnostic))})}};
+    for (const Related& note : file.notes_of(diagnostic)) {
       Json related = location(note.range);
       related["id"] = result["relatedLocations"].size();
       related["message"] = sarif_message(note.message);

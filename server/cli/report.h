@@ -1,7 +1,7 @@
 #pragma once
 
 #include "rules/core/finding.h"
-#include "rules/fixes/fix.h"
+#include "rules/core/fix.h"
 #include "server/cli/trouble.h"
 
 namespace spvflow {
@@ -12,9 +12,18 @@ enum class Colour : uint8_t { Off, On };
 
 struct FileReport {
   std::string_view name;
-  const ChunkedText& text;
+  const Document& document;
   std::span<const Diagnostic> diagnostics;
   std::span<const std::vector<Fix>> fixes;  // one list for each diagnostic, where the format shows fixes
+  const ChunkedText& text = document.file();
+
+  // Both as places in `text`.
+  Range range_of(const Diagnostic& diagnostic) const { return document.in_file(diagnostic.range); }
+  std::vector<Related> notes_of(const Diagnostic& diagnostic) const {
+    std::vector<Related> notes = diagnostic.related(document);
+    for (Related& note : notes) note.range = document.in_file(note.range);
+    return notes;
+  }
 };
 
 // A report is its opening, the parts of its files that are not empty with the separator between, and its closing.

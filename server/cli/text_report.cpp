@@ -28,7 +28,7 @@ class TextWriter {
       : file_(file), name_(printable(file.name)), locator_(file.text, Encoding::CodePoints), colour_(colour) {}
 
   void headline(const Diagnostic& diagnostic) {
-    const Position start = locator_.position(diagnostic.range.begin);
+    const Position start = locator_.position(file_.range_of(diagnostic).begin);
     text += fmt::format("{}:{}:{}: {}: {}\n", name_, start.line + 1, start.column + 1,
                         styled(fmt::format("{}[{}]", name_of(diagnostic.severity), diagnostic.rule().name),
                                style_of(diagnostic.severity)),
@@ -36,12 +36,12 @@ class TextWriter {
   }
 
   void details(const Diagnostic& diagnostic, std::span<const Fix> fixes) {
-    const std::vector<Related> notes = diagnostic.related(file_.text);
-    uint32_t last_line = file_.text.line_at(diagnostic.range.begin);
+    const std::vector<Related> notes = file_.notes_of(diagnostic);
+    uint32_t last_line = file_.text.line_at(file_.range_of(diagnostic).begin);
     for (const Related& note : notes) last_line = std::max(last_line, file_.text.line_at(note.range.begin));
     gutter_ = std::max<size_t>(5, fmt::formatted_size("{}", last_line + 1));
-    if (diagnostic.range.begin < diagnostic.range.end)
-      excerpt(diagnostic.range, '^', '~', "", style_of(diagnostic.severity));
+    if (file_.range_of(diagnostic).begin < file_.range_of(diagnostic).end)
+      excerpt(file_.range_of(diagnostic), '^', '~', "", style_of(diagnostic.severity));
     for (const Related& note : notes) excerpt(note.range, '-', '-', note.message, fmt::fg(fmt::terminal_color::blue));
     for (const Fix& fix : fixes) {
       std::string title = printable(fix.title);
@@ -118,10 +118,10 @@ std::string github_report(const FileReport& file) {
   Locator locator(file.text, Encoding::CodePoints);
   std::string text;
   for (const Diagnostic& diagnostic : file.diagnostics) {
-    const Position start = locator.position(diagnostic.range.begin);
-    const Position end = locator.position(diagnostic.range.end);
+    const Position start = locator.position(file.range_of(diagnostic).begin);
+    const Position end = locator.position(file.range_of(diagnostic).end);
     std::string message = diagnostic.message();
-    for (const Related& note : diagnostic.related(file.text))
+    for (const Related& note : file.notes_of(diagnostic))
       message += fmt::format("\nline {}: {}", file.text.line_at(note.range.begin) + 1, note.message);
     // GitHub takes columns only within one line.
     const std::string columns =

@@ -5,7 +5,7 @@
 #include <charconv>
 
 #include "analysis/query/navigation.h"
-#include "rules/rules.h"
+
 #include "server/platform/process.h"
 
 namespace spvflow {
@@ -117,7 +117,7 @@ Tools find_tools(const std::string& where) {
 std::vector<Validation> prepare_validations(Linter& linter, const std::string& environment) {
   const Document& document = linter.document();
   std::vector<Validation> validations;
-  if (document.format() != Format::Assembly) return validations;
+  if (!document.is_editable()) return validations;
   // An error that has been silenced would only come back in spirv-val's words.
   const std::unordered_set<const Module*> broken = linter.modules_with_errors();
   for (size_t i = 0; i < document.modules().size(); ++i) {

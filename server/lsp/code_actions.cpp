@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "rules/engine/proving.h"
-#include "rules/rules.h"
+
 #include "server/lsp/features.h"
 
 namespace spvflow {
@@ -71,7 +71,7 @@ void add_quick_fixes(View& view, Range range, std::vector<CodeAction>& actions) 
 Json answer_code_actions(View& view, const Json& params) {
   const Range range = view.read_range(params.at("range"));
   std::vector<CodeAction> actions;
-  if (view.reader.document.format() != Format::Assembly || view.excluded) return actions;
+  if (!view.reader.document.is_editable() || view.excluded) return actions;
   if (is_wanted(params, CodeActionKind::QuickFix)) add_quick_fixes(view, range, actions);
   if (is_wanted(params, CodeActionKind::FixAll)) add_fix_all(view, actions);
   return actions;

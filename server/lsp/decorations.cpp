@@ -29,10 +29,13 @@ Json answer_semantic_tokens(View& view, const Json& params) {
   constexpr uint32_t readonly = 2;
   std::vector<uint32_t> data;
   protocol::Position last;
-  for (const Coloured& word : colours_in(
-           view.reader, params.contains("range") ? view.read_range(params["range"]) : Range{0, view.text().size()})) {
-    const protocol::Position start = view.position(word.range.begin);
-    const protocol::Position end = view.position(word.range.end);
+  std::vector<Coloured> words = colours_in(
+      view.reader, params.contains("range") ? view.read_range(params["range"]) : Range{0, view.text().size()});
+  // A reader may have put neighbouring words in another order.
+  const auto place = [&](const Coloured& word) { return view.reader.document.in_file(word.range).begin; };
+  if (!std::ranges::is_sorted(words, {}, place)) std::ranges::sort(words, {}, place);
+  for (const Coloured& word : words) {
+    const auto [start, end] = view.range(word.range);
     if (end.line != start.line) continue;
     const auto* type = std::ranges::find(token_types, token_type(word.role));
     data.insert(data.end(), {start.line - last.line, start.character - (start.line == last.line ? last.character : 0),

@@ -5,7 +5,7 @@
 namespace spvflow {
 
 Json answer_formatting(View& view, const Json& /*params*/) {
-  return view.edits(format_edits(view.reader, view.preferences.nested_indent));
+  return view.edits(format_edits(view.reader, view.preferences.nested_indent ? Indent::Nested : Indent::Flat));
 }
 
 Feature find_feature(std::string_view method) {

@@ -20,7 +20,7 @@ const Section* nearest_function(const Document& document, uint32_t offset) {
     }
     return found;
   };
-  const Section* found = search(here.module);
+  const Section* found = search(document.module_of(here));
   for (size_t i = 0; !found && i < document.modules().size(); ++i) found = search(*document.modules()[i]);
   return found;
 }

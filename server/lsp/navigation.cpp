@@ -14,9 +14,10 @@ Json locations(View& view, const std::vector<Range>& ranges) {
 }
 
 Json call_item(View& view, const Section& function) {
-  return {{"name", function.module.ids.name(function.function_id())},
+  const Model model = view.reader.model_at(function.first());
+  return {{"name", model.name(function.function_id())},
           {"kind", protocol::SymbolKind::Function},
-          {"detail", describe_type(function.module, function.first().id(2))},
+          {"detail", describe_type(model, FunctionHeader{function.first()}.function_type().id())},
           {"uri", view.uri},
           {"selectionRange", view.range(view.reader.range(function.first().head_span()))},
           {"range", view.range(view.reader.range(function.first(), function.previous({})))}};
@@ -65,9 +66,9 @@ Json answer_highlights(View& view, const Json& params) {
 
 Json answer_prepare_rename(View& view, const Json& params) {
   const Spot spot = view.reader.spot(view.cursor(params));
-  if (!spot.id() || spot.module().is_listing()) return nullptr;
+  if (!spot.id() || !view.reader.document.is_editable()) return nullptr;
   return {{"range", view.range(view.reader.range(spot.inst.span(*spot.token)))},
-          {"placeholder", spot.module().ids.name(spot.id())}};
+          {"placeholder", spot.module->ids.name(spot.id())}};
 }
 
 Json answer_rename(View& view, const Json& params) {
@@ -86,7 +87,7 @@ Json answer_outgoing_calls(View& view, const Json& params) { return calls(view, 
 
 Json answer_instruction(View& view, const Json& params) {
   const Document& document = view.reader.document;
-  const Module* module = &document.section_at(view.cursor(params)).module;
+  const Module* module = &document.module_of(document.section_at(view.cursor(params)));
   // A title above the first header belongs with the module below it.
   if (module == document.modules().front().get() && !module->facts().has_code && document.modules().size() > 1)
     module = document.modules()[1].get();

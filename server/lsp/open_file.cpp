@@ -29,8 +29,8 @@ void OpenFile::apply(protocol::ContentChange& change) {
     if (text.size() > max_document_size) return lose_text(too_large_message());
     state_.emplace(std::move(text), settings());
   } else if (state_) {
-    const Range range = view().read_range(*change.range);
-    if (state_->document.text().size() - (range.end - range.begin) + text.size() > max_document_size)
+    const Range range = view().range_in_file(*change.range);
+    if (state_->document.file().size() - (range.end - range.begin) + text.size() > max_document_size)
       return lose_text(too_large_message());
     state_->document.replace(range, text);
   }

@@ -56,7 +56,7 @@ Json answer_folding_ranges(View& view, const Json& /*params*/) {
   std::vector<Fold> folds;
   // Editors keep one range for a line, and the construct's is the one wanted.
   for (const Region& region : whole_outline(view))
-    if (const Fold fold{region.depth, view.text().line_at(region.range.begin), view.text().line_at(region.range.end)};
+    if (const Fold fold{region.depth, view.position(region.range.begin).line, view.range(region.range).end.line};
         fold.first < fold.last && (folds.empty() || folds.back().first != fold.first))
       folds.push_back(fold);
   if (folds.size() > view.client.folding_limit) {

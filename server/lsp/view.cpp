@@ -20,18 +20,23 @@ protocol::Diagnostic notice(protocol::DiagnosticSeverity severity, std::string c
   return {.severity = severity, .code = std::move(code), .source = diagnostic_source, .message = std::move(message)};
 }
 
-Range View::read_range(protocol::Range range) const {
-  const uint32_t start = offset(range.start);
-  const uint32_t end = offset(range.end);
+Range View::range_in_file(protocol::Range range) const {
+  const uint32_t start = locator_.offset({range.start.line, range.start.character});
+  const uint32_t end = locator_.offset({range.end.line, range.end.character});
   return {std::min(start, end), std::max(start, end)};
 }
 
-protocol::Position View::position(uint32_t offset) {
-  const Position found = locator_.position(offset);
-  return {found.line, found.column};
+Range View::read_range(protocol::Range range) const {
+  const Range in_file = range_in_file(range);
+  return {reader.document.from_file(in_file.begin), reader.document.from_file(in_file.end)};
 }
 
-protocol::Range View::range(Range range) { return {position(range.begin), position(range.end)}; }
+protocol::Range View::range(Range range) {
+  const Range in_file = reader.document.in_file(range);
+  const Position start = locator_.position(in_file.begin);
+  const Position end = in_file.end == in_file.begin ? start : locator_.position(in_file.end);
+  return {{start.line, start.column}, {end.line, end.column}};
+}
 
 protocol::Location View::location(Range range) { return {uri, this->range(range)}; }
 
@@ -50,7 +55,7 @@ protocol::Diagnostic View::diagnostic(const Diagnostic& diagnostic) {
                              .source = diagnostic_source,
                              .message = diagnostic.message()};
   if (diagnostic.rule().marks_dead_code) entry.tags = {protocol::DiagnosticTag::Unnecessary};
-  for (const Related& note : diagnostic.related(text()))
+  for (const Related& note : diagnostic.related(reader.document))
     entry.related.push_back({location(note.range), std::string(note.message)});
   return entry;
 }

@@ -22,7 +22,7 @@ class View {
         linter(text_linter),
         client(capabilities),
         preferences(chosen),
-        locator_(reader.document.text(), client.utf8_positions ? Encoding::Utf8 : Encoding::Utf16) {}
+        locator_(reader.document.file(), client.utf8_positions ? Encoding::Utf8 : Encoding::Utf16) {}
 
   const std::string& uri;
   Reader& reader;
@@ -32,12 +32,16 @@ class View {
   bool excluded = false;  // by the configuration file
 
   const ChunkedText& text() const { return reader.document.text(); }
-  uint32_t offset(protocol::Position position) const { return locator_.offset({position.line, position.character}); }
+  // Offsets and ranges are of the assembly, but for this one.
+  Range range_in_file(protocol::Range range) const;
+  uint32_t offset(protocol::Position position) const {
+    return reader.document.from_file(locator_.offset({position.line, position.character}));
+  }
   uint32_t cursor(const Json& params) const { return offset(params.at("position").get<protocol::Position>()); }
   Range read_range(protocol::Range range) const;
   Range read_range(const Json& range) const { return read_range(range.get<protocol::Range>()); }
 
-  protocol::Position position(uint32_t offset);
+  protocol::Position position(uint32_t offset) { return range({offset, offset}).start; }
   protocol::Range range(Range range);
   protocol::Location location(Range range);
   std::vector<protocol::TextEdit> edits(std::span<const Edit> edits);

@@ -58,11 +58,11 @@ void exercise(const std::string& text) {
       for (const Edit& edit : edits_of(fix))
         insist(edit.range.begin <= edit.range.end && edit.range.end <= text.size(), "edits lie in the text", text);
   Reader reader(document);
-  insist(without_white_space(edited(text, format_edits(reader, true))) == without_white_space(text),
+  insist(without_white_space(edited(text, format_edits(reader, Indent::Nested))) == without_white_space(text),
          "formatting changes white space only", text);
   Random random(std::hash<std::string>{}(text));
   const auto offset = static_cast<uint32_t>(text.size() - random.below(std::min<size_t>(text.size(), 600) + 1));
-  answers_at(linter, offset, document_requests().subspan(random.below(document_requests().size() - 1), 2));
+  answers_at(linter, document.from_file(offset), document_requests().subspan(random.below(document_requests().size() - 1), 2));
 }
 
 }  // namespace
@@ -154,7 +154,7 @@ void exercise_edits(const std::string& bytes) {
     Linter fresh_linter(fresh, {});
     const auto offset = static_cast<uint32_t>(anywhere());
     const auto state = [&](Linter& of) {
-      return of.document().text().whole() + rendered(of) + answers_at(of, offset, document_requests().first(4));
+      return of.document().file().whole() + rendered(of) + answers_at(of, of.document().from_file(offset), document_requests().first(4));
     };
     if (const std::string kept = state(linter); kept != state(fresh_linter))
       insist(false, "edits equal a fresh open",

@@ -6,7 +6,7 @@
 #include <functional>
 #include <map>
 
-#include "rules/core/rule.h"
+#include "rules/engine/reference.h"
 
 namespace spvflow::testing {
 namespace {

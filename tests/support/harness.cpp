@@ -61,9 +61,10 @@ std::string complaint_of_tools(const std::string& module) {
 }
 
 std::string rendered(Linter& linter) {
-  const ChunkedText& text = linter.document().text();
+  const ChunkedText& text = linter.document().file();
   Locator locator(text, Encoding::CodePoints);
-  const auto place = [&](Range range) {
+  const auto place = [&](Range in_assembly) {
+ const Range range = linter.document().in_file(in_assembly);
     const Position start = locator.position(range.begin);
     const Position end = locator.position(range.end);
     return fmt::format("{}:{}-{}:{}", start.line + 1, start.column + 1, end.line + 1, end.column + 1);
@@ -72,7 +73,7 @@ std::string rendered(Linter& linter) {
   for (const Diagnostic& diagnostic : linter.diagnostics()) {
     lines += fmt::format("{} {}[{}] {}\n", place(diagnostic.range), name_of(diagnostic.severity),
                          diagnostic.rule().name, diagnostic.message());
-    for (const Related& note : diagnostic.related(text))
+    for (const Related& note : diagnostic.related(linter.document()))
       lines += fmt::format("  {} {}\n", place(note.range), note.message);
   }
   return lines;
@@ -98,23 +99,5 @@ size_t knob(const char* name, size_t usual) {
   return value ? std::stoul(value) : usual;
 }
 
-std::vector<Fixture> fixtures() {
-  std::vector<Fixture> all;
-  for (const auto& entry : std::filesystem::directory_iterator(SPVFLOW_SOURCE "/tests/fixtures")) {
-    if (entry.path().extension() != ".spvasm") continue;
-    std::vector<std::string> lines = split(read_file(entry.path()), '\n');
-    lines.erase(std::ranges::find_if(lines, [](const std::string& line) { return line.starts_with("; === "); }),
-                lines.end());
-    std::erase_if(lines, [](const std::string& line) {
-      const size_t mark = line.find_first_not_of("; ");
-      return line.starts_with(';') && mark != std::string::npos && (line[mark] == '^' || line[mark] == '-');
-    });
-    const std::string example = fmt::format("{}", fmt::join(lines, "\n"));
-    if (grammar_is_current() || example.find("KHR") == std::string::npos)
-      all.push_back({entry.path(), example, example_module(example)});
-  }
-  std::ranges::sort(all, {}, &Fixture::path);
-  return all;
-}
 
 }  // namespace spvflow::testing

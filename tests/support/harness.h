@@ -1,6 +1,7 @@
 #pragma once
 
 #include "rules/engine/linter.h"
+#include "rules/engine/reference.h"
 #include "server/platform/process.h"
 
 namespace spvflow::testing {
@@ -41,12 +42,6 @@ std::string rules_in(const std::string& text, Severity least = Severity::Error);
 // A number from the environment, for longer runs by hand.
 size_t knob(const char* name, size_t usual);
 
-struct Fixture {
-  std::filesystem::path path;
-  std::string example;  // the file without its annotations and fixes
-  std::string module;
-};
-// Those that the built-in grammar can read.
-std::vector<Fixture> fixtures();
+
 
 }  // namespace spvflow::testing

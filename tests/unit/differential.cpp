@@ -17,10 +17,10 @@ bool is_beyond_our_rules(const std::string& complaint) {
       });
 }
 
-std::string formatted(const std::string& text, bool nested) {
+std::string formatted(const std::string& text, Indent indent) {
   const Document document(text);
   Reader reader(document);
-  return edited(text, format_edits(reader, nested));
+  return edited(text, format_edits(reader, indent));
 }
 
 std::string binary_of(const std::string& text) {
@@ -82,6 +82,12 @@ TEST_CASE("fixtures get spirv-val's verdict, before and after each fix") {
   }
 }
 
+TEST_CASE("near misses are valid") {
+  require_current_tools();
+  for (const Fixture& fixture : fixtures())
+    if (!fixture.near_miss.empty()) CHECK_MESSAGE(complaint_of_tools(fixture.near_miss_module()) == "", fixture.path);
+}
+
 TEST_CASE("literals are taken or refused as spirv-as does") {
   require_current_tools();
   const auto literals = split(
@@ -111,7 +117,7 @@ TEST_CASE("indenting by nesting leaves what spirv-dis has indented so") {
     const std::string indented =
         run_tool({"spirv-dis", "--nested-indent", "-"}, binary_of(large_module(layout, 200))).output;
     REQUIRE(indented == Containing{"=     OpLabel"});
-    CHECK(formatted(indented, true) == indented);
+    CHECK(formatted(indented, Indent::Nested) == indented);
   }
 }
 
@@ -128,7 +134,7 @@ TEST_CASE("formatting is idempotent, and keeps the binary, the comments and the 
       text += c == ' ' ? random.pick(gaps) : std::string(1, c == '~' ? ' ' : c);
     text += "; no newline";
     if (random.one_in(2)) text = replaced(text, "\n", "\r\n");
-    const bool nested = random.one_in(2);
+    const Indent nested = random.one_in(2) ? Indent::Nested : Indent::Flat;
     const std::string once = formatted(text, nested);
     CAPTURE(text);
     CHECK(formatted(once, nested) == once);
@@ -136,7 +142,7 @@ TEST_CASE("formatting is idempotent, and keeps the binary, the comments and the 
     CHECK(binary_of(once) == binary_of(text));
     CHECK(replaced(replaced(once, " ", ""), "\t", "") == replaced(replaced(text, " ", ""), "\t", ""));
     const std::string disassembled = run_tool({"spirv-dis", "-"}, binary_of(text)).output;
-    CHECK(formatted(run_tool({"spirv-dis", "--no-indent", "-"}, binary_of(text)).output, false) == disassembled);
+    CHECK(formatted(run_tool({"spirv-dis", "--no-indent", "-"}, binary_of(text)).output, Indent::Flat) == disassembled);
   }
 }
 

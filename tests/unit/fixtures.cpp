@@ -1,5 +1,4 @@
-// A fixture is an example, as in the rule reference, with each finding marked below its line and then the result of
-// each fix. SPVFLOW_UPDATE=1 writes the marks and results anew.
+// SPVFLOW_UPDATE=1 writes the marks and the fixes of each fixture anew.
 
 #include <fstream>
 #include <set>
@@ -28,14 +27,14 @@ std::string annotated(const Fixture& fixture) {
   for (const Diagnostic& diagnostic : linter.diagnostics()) {
     mark(diagnostic.range, '^',
          fmt::format("{}[{}] {}", name_of(diagnostic.severity), diagnostic.rule().name, diagnostic.message()));
-    for (const Related& note : diagnostic.related(text)) mark(note.range, '-', note.message);
+    for (const Related& note : diagnostic.related(document)) mark(note.range, '-', note.message);
   }
   std::string result = fmt::format("{}\n", fmt::join(lines, "\n"));
   for (const std::vector<Fix>& fixes : proved_fixes(linter, linter.diagnostics()))
     for (const Fix& fix : fixes)
       result += fmt::format("; === {} fix: {}\n{}", fix.safety == Safety::Safe ? "safe" : "unsafe", fix.title,
-                            replaced(edited(fixture.module, edits_of(fix)), example_preamble(), ""));
-  return result;
+                            short_diff(fixture.module, edited(fixture.module, edits_of(fix))));
+ return result + fixture.near_miss;
 }
 
 }  // namespace
@@ -48,16 +47,26 @@ TEST_CASE("fixtures have the findings and fixes that they show") {
   }
 }
 
-TEST_CASE("every rule has a fixture") {
-  std::string all;
-  for (const auto& entry : std::filesystem::directory_iterator(SPVFLOW_SOURCE "/tests/fixtures"))
-    all += read_file(entry.path());
+TEST_CASE("each near miss stays quiet") {
+  for (const Fixture& fixture : fixtures()) {
+    if (fixture.near_miss.empty()) continue;
+    CAPTURE(fixture.path);
+    CHECK(rules_in(fixture.near_miss_module()) == "");
+    CHECK(std::ranges::count(split(rules_in(fixture.near_miss_module(), Severity::Hint), ' '), fixture.rule()) == 0);
+  }
+}
+
+TEST_CASE("every rule has a fixture, with a near miss") {
+  
   // What cannot be written as a small text has a test of its own, in files.cpp or validator.cpp.
   const std::set<std::string_view> generated = {"not-text", "instruction-too-long", "nesting-too-deep", "spirv-val"};
   for (const Rule* rule : all_rules()) {
     CAPTURE(rule->name);
-    CHECK((all.find(fmt::format("[{}]", rule->name)) != std::string::npos) != generated.contains(rule->name));
     CHECK(rule->example.empty() == generated.contains(rule->name));
+    if (rule->example.empty()) continue;
+    const std::string fixture = read_file(fmt::format(SPVFLOW_SOURCE "/tests/fixtures/{}.spvasm", rule->name));
+    CHECK(fixture == Containing{fmt::format("[{}]", rule->name)});
+    CHECK(fixture == Containing{"; === near miss"});
   }
 }
 

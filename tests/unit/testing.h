@@ -7,6 +7,8 @@
 #include <ostream>
 
 #include "server/host/files.h"
+#include "analysis/base/characters.h"
+#include "tests/support/fixtures.h"
 #include "tests/support/generator.h"
 #include "tests/support/harness.h"
 

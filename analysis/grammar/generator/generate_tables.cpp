@@ -44,6 +44,9 @@ std::string traits_of(const json& instruction) {
       {"has_result", kinds.contains("IdResult")},
       {"has_type", kinds.contains("IdResultType")},
       {"terminator", terminator},
+      {"merge", name == "OpLoopMerge" || name == "OpSelectionMerge"},
+      {"may_name_function",
+       name == "OpFunctionCall" || group == "Device-Side_Enqueue" || !executable_classes.contains(group)},
       {"control_flow", terminator || Names{"OpLabel", "OpPhi", "OpLoopMerge", "OpSelectionMerge", "OpFunction",
                                            "OpFunctionParameter", "OpFunctionEnd"}
                                          .contains(name)},
@@ -59,7 +62,7 @@ std::string traits_of(const json& instruction) {
       {"line", name == "OpLine" || name == "OpNoLine"},
       {"graph", group == "Graph"},
       {"typed_literal", kinds.contains("LiteralContextDependentNumber") || name == "OpSwitch"}};
-  std::string text = "0";
+  std::string text = "trait::known";
   for (const auto& [trait, holds] : traits)
     if (holds) text += " | trait::" + trait;
   return text;
@@ -87,7 +90,7 @@ class Generator {
       traits.push_back(traits_of(instruction));
     }
     define("Entry", "all_opcodes", opcodes);
-    define("uint16_t", "all_traits", traits);
+    define("Traits", "all_traits", traits);
     define("OpcodeName", "all_opcode_names", names);
     tables += fmt::format("constexpr std::string_view grammar_revision = \"{}.{} revision {} ({} instructions)\";\n",
                           core["major_version"].dump(), core["minor_version"].dump(), core["revision"].dump(),

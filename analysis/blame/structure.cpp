@@ -1,0 +1,44 @@
+#include "analysis/blame/structure.h"
+
+#include <algorithm>
+
+#include "analysis/flow/strays.h"
+
+namespace spvflow {
+namespace {
+
+std::vector<Edge> phi_edges(const Function& function) {
+  std::vector<Edge> edges;
+  BlockId last;
+  for (const auto& [phi, block] : function.phis()) {
+    if (std::exchange(last, block) == block) continue;
+    for (const Phi::Incoming pair : phi.incoming())
+      if (const BlockId parent = function.labelled(pair.parent.id())) edges.push_back({parent, block});
+  }
+  std::ranges::sort(edges);
+  edges.erase(std::ranges::unique(edges).begin(), edges.end());
+  return edges;
+}
+
+}  // namespace
+
+Structure::Structure(const Function& function) : flow_(function.flow()) {
+  if (function.size() == 0 || function.is_opaque() || !function.section().is_function()) return;
+  const Discipline discipline = function.model().facts().shader ? Discipline::Structured : Discipline::Free;
+  std::vector<Violation> violations = find_violations(flow_, discipline);
+  holds_ = violations.empty() && !code_before_first_label(function);
+  if (violations.empty()) return;
+
+  diagnoses_ = diagnose(flow_, discipline, std::move(violations), phi_edges(function));
+  Draft mended(flow_);
+  for (const Diagnosis& diagnosis : diagnoses_) {
+    if (diagnosis.repairs.empty()) continue;
+    const Repair& repair = diagnosis.repairs[0];
+    if (repair.kind == Repair::Kind::Retarget || repair.kind == Repair::Kind::CloseLoop)
+      blamed_branches_.insert(repair.block);
+    if (repair.kind == Repair::Kind::Retarget) apply(repair, mended);
+  }
+  if (!mended.sketches().empty()) mended_.emplace(mended.graph());
+}
+
+}  // namespace spvflow

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <set>
+
+#include "analysis/blame/blame.h"
+#include "analysis/flow/function.h"
+
+namespace spvflow {
+
+// What is wrong with a function's shape, and what it would be if that were mended.
+class Structure {
+ public:
+  explicit Structure(const Function& function);
+
+  std::span<const Diagnosis> diagnoses() const { return diagnoses_; }
+  // Whether it is a function that starts with a label and breaks no rule of structure. Lints would only echo a fault.
+  bool holds() const { return holds_; }
+  // The flow once wrong branches are mended, so that their other symptoms go unreported.
+  const Flow& mended_flow() const { return mended_ ? *mended_ : flow_; }
+  bool is_branch_blamed(BlockId block) const { return blamed_branches_.contains(block); }
+
+ private:
+  const Flow& flow_;
+  std::vector<Diagnosis> diagnoses_;
+  bool holds_ = false;
+  std::optional<Flow> mended_;
+  std::set<BlockId> blamed_branches_;
+};
+
+}  // namespace spvflow

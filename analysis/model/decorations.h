@@ -1,0 +1,33 @@
+#pragma once
+
+#include "analysis/model/instructions.h"
+#include "analysis/model/section.h"
+
+namespace spvflow {
+
+// One decoration of an id or of a struct's member, given directly or through a group.
+struct Decoration {
+  Id target;
+  std::optional<uint32_t> member;
+  spv::Decoration kind;
+  std::optional<uint32_t> value;  // the first argument, where that is a number or an enumerant
+
+  auto operator<=>(const Decoration&) const = default;
+};
+
+// A module's decorations by target. It holds values and no handles, so it outlives the text that it was read from.
+class Decorations {
+ public:
+  Decorations() = default;
+  explicit Decorations(const Section& declarations);
+
+  // The id's own first, and then by member.
+  std::span<const Decoration> of(Id target) const;
+  // Appends the ids that are decorated differently in `other`.
+  void add_differences(const Decorations& other, std::vector<Id>& ids) const;
+
+ private:
+  std::vector<Decoration> all_;
+};
+
+}  // namespace spvflow

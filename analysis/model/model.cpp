@@ -1,0 +1,29 @@
+#include "analysis/model/model.h"
+
+namespace spvflow {
+
+Type Model::type_of(Id value) const {
+  const Inst inst = sound_definition(value, trait::has_type);
+  return inst ? type(inst.type()) : Type();
+}
+
+Type Model::signature_of(Id function) const {
+  const Definition& found = look_up(function);
+  return found.op == Op::Function ? type(FunctionHeader{found.inst()}.function_type().id()) : Type();
+}
+
+std::string Model::import_name(Id id) const {
+  const Definition& found = look_up(id);
+  return found.op == Op::ExtInstImport ? Import{found.inst()}.name().string() : "";
+}
+
+ExtendedSet Model::set_of(Extended extended) const { return extended_set(import_name(extended.set().id())); }
+
+bool Model::is_line_information(Inst inst) const {
+  if (!inst.is(trait::extended)) return inst.is(trait::line);
+  const ExtendedSet set = set_of({inst});
+  const Entry* entry = set.debug_info ? Extended{inst}.entry_in(set) : nullptr;
+  return entry && (entry->name.ends_with("Line") || entry->name.ends_with("Scope"));
+}
+
+}  // namespace spvflow

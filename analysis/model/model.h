@@ -1,0 +1,98 @@
+#pragma once
+
+#include <array>
+#include <utility>
+
+#include "analysis/model/module.h"
+#include "analysis/model/types.h"
+
+namespace spvflow {
+
+// What one section may know of an id's definition: just what its Signature covers, unless it stands in that section.
+class Defined {
+ public:
+  Defined(const Definition& definition, const Section& viewer) : definition_(&definition), viewer_(&viewer) {}
+
+  explicit operator bool() const { return static_cast<bool>(*definition_); }
+  Op op() const { return definition_->op; }
+  bool is(Traits traits) const { return has(op(), traits); }
+  bool contested() const { return definition_->contested; }
+  bool reliable() const { return definition_->reliable(); }
+  bool damaged() const { return *this && definition_->inst().damaged(); }
+  // Whether conclusions may rest on its operands too.
+  bool sound() const { return reliable() && definition_->inst().sound(); }
+  Id type_id() const { return *this ? definition_->inst().type() : Id(); }
+
+  bool is_local() const { return definition_->is_local(); }
+  Id function() const { return definition_->section().function_id(); }
+  bool comes_before(Inst inst) const { return definition_->inst().comes_before(inst); }
+
+  bool is_here() const { return *this && &definition_->section() == viewer_; }
+  // These two are none unless it is here.
+  BlockId block() const { return is_here() ? definition_->block : BlockId(); }
+  Inst inst() const { return is_here() ? definition_->inst() : Inst(); }
+
+ private:
+  const Definition* definition_;
+  const Section* viewer_;
+};
+
+// A module as one of its sections sees it. Every id asked about is remembered, misses included, and the linter checks
+// the section again when one of them changes. Nothing that it returns leads to the module or to another section.
+class Model {
+ public:
+  Model(const Module& module, const Section& viewer) : module_(module), viewer_(viewer) {}
+  Model(const Model&) = delete;
+  Model& operator=(const Model&) = delete;
+
+  const Facts& facts() const { return module_.facts(); }
+  std::string name(Id id) const { return id ? module_.ids.name(id) : "(unnamed)"; }
+
+  [[gnu::always_inline]] Defined definition(Id id) const { return {look_up(id), viewer_}; }
+  // Needs no tracking: a section is checked again whenever an id that it defines gains or loses a rival.
+  bool has_contested_ids() const { return module_.definitions().any_contested(); }
+  // Whether two instructions define it, raw words aside.
+  bool has_rival(Id id) const { return look_up(id).contested && module_.definitions().all(id)[1].op != Op::RawWords; }
+
+  // Each of these is none unless the id is soundly defined, and is of that kind.
+  Type type(Id id) const { return {*this, sound_definition(id, trait::type)}; }
+  Type type_of(Id value) const;
+  Constant constant(Id id) const { return {*this, sound_definition(id, trait::constant)}; }
+  // The type that an OpFunction declares.
+  Type signature_of(Id function) const;
+
+  std::span<const Decoration> decorations(Id id) const {
+    remember(id);
+    return module_.decorations().of(id);
+  }
+
+  // Empty unless the id is an OpExtInstImport.
+  std::string import_name(Id id) const;
+  // Unknown if it names no import.
+  ExtendedSet set_of(Extended extended) const;
+  // OpLine, OpNoLine, and the debug sets' instructions for lines and scopes.
+  bool is_line_information(Inst inst) const;
+
+  std::vector<Id> take_lookups() { return std::move(looked_up_); }
+
+ private:
+  [[gnu::always_inline]] void remember(Id id) const {
+    if (id && std::exchange(recent_[id.value % recent_.size()], id) != id) looked_up_.push_back(id);
+  }
+  [[gnu::always_inline]] const Definition& look_up(Id id) const {
+    const Definition& found = module_.definition(id);
+    if (!found || &found.section() != &viewer_) remember(id);
+    return found;
+  }
+  Inst sound_definition(Id id, Traits traits) const {
+    const Definition& found = look_up(id);
+    return has(found.op, traits) && found.reliable() && found.inst().sound() ? found.inst() : Inst();
+  }
+
+  const Module& module_;
+  const Section& viewer_;
+  mutable std::vector<Id> looked_up_;
+  mutable std::array<Id, 64> recent_;  // spares most repeats a place in the list
+};
+
+}  // namespace spvflow

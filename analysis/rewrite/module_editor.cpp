@@ -1,0 +1,69 @@
+#include "analysis/rewrite/module_editor.h"
+
+#include <fmt/format.h>
+
+#include <charconv>
+
+namespace spvflow {
+namespace {
+
+std::string without_result(Inst inst) {
+  std::string text(name_of(inst.op()));
+  for (const Operand operand : operands_from(inst, 0)) text.append(" ").append(operand.text());
+  return text;
+}
+
+}  // namespace
+
+std::span<const Operand> ModuleEditor::uses(Id id) {
+  if (!uses_) uses_.emplace(module_);
+  return id ? (*uses_)[id] : std::span<const Operand>();
+}
+
+void ModuleEditor::survey() {
+  if (next_number_ > 0) return;
+  const Section& first = *module_.sections().front();
+  if (const std::optional<Span> field = header_field(first, "Bound:")) {
+    const std::string_view text = field->text();
+    const char* end = std::from_chars(text.data(), text.data() + text.size(), next_number_).ptr;
+    if (next_number_ > 0)
+      bound_ = text_.range({field->chunk, field->begin, field->begin + static_cast<uint32_t>(end - text.data())});
+  }
+  constexpr uint32_t highest_believed = 1U << 29;  // a larger number would no longer be written as a plain one
+  next_number_ = std::clamp(next_number_, 1U, highest_believed);
+  // The table may remember spellings that edits have removed, so only those in the text count.
+  const IdTable& ids = module_.ids;
+  for (const auto& section : module_.sections())
+    for (const Inst inst : section->code)
+      for (const Token& token : inst.tokens())
+        if (const Id id = token.id(); id && ids.is_numeric(id))
+          next_number_ = std::max(next_number_, ids.number(id) + 1);
+  if (first.is_function()) return;
+  for (const Inst inst : first.code)
+    if ((inst.op() == Op::Undef || inst.is(trait::type | trait::constant)) && inst.sound() && inst.result())
+      declarations_.try_emplace(without_result(inst), Declared{ids.name(inst.result()), std::nullopt});
+}
+
+std::string ModuleEditor::fresh_id(const std::string& hint, Id like) {
+  survey();
+  if (!like || module_.ids.is_numeric(like)) return fmt::format("%{}", next_number_++);
+  ++named_count_;
+  for (size_t& attempt = attempts_[hint];;) {
+    std::string name = ++attempt == 1 ? hint : fmt::format("{}_{}", hint, attempt);
+    const Id known = module_.ids.find(std::string_view(name).substr(1));
+    if (known && (module_.definition(known) || !uses(known).empty())) continue;
+    if (attempt == 1 || attempts_.try_emplace(name, 1).second) return name;
+  }
+}
+
+ModuleEditor::Declared& ModuleEditor::declaration(const std::string& instruction) {
+  survey();
+  return declarations_[instruction];
+}
+
+std::optional<std::pair<Range, uint32_t>> ModuleEditor::bound() {
+  survey();
+  return bound_ ? std::optional(std::pair(*bound_, next_number_ + named_count_)) : std::nullopt;
+}
+
+}  // namespace spvflow

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <map>
+#include <unordered_map>
+
+#include "analysis/model/document.h"
+#include "analysis/model/uses.h"
+
+namespace spvflow {
+
+// What all the patches of one state of a module share. New ids stay distinct across them, and a declaration that
+// several need is the same in each, so that they can be applied together.
+class ModuleEditor {
+ public:
+  ModuleEditor(const Document& document, const Module& module) : text_(document.text()), module_(module) {}
+
+  const ChunkedText& text() const { return text_; }
+  const Module& module() const { return module_; }
+  std::span<const Operand> uses(Id id);
+
+  // A number if `like` is one, else a name made from `hint`.
+  std::string fresh_id(const std::string& hint, Id like);
+
+  struct Declared {
+    std::string name;
+    std::optional<Edit> insertion;  // none if the module has it already
+  };
+  // The type, constant or OpUndef that is written so, such as "OpUndef %int". Its name is empty if there is none yet.
+  Declared& declaration(const std::string& instruction);
+
+  // The `; Bound:` comment's number, and what it must be for all ids so far.
+  std::optional<std::pair<Range, uint32_t>> bound();
+
+ private:
+  void survey();
+
+  const ChunkedText& text_;
+  const Module& module_;
+  std::optional<Uses> uses_;
+  uint32_t next_number_ = 0;  // 0 until the module has been surveyed
+  uint32_t named_count_ = 0;
+  std::optional<Range> bound_;
+  std::unordered_map<std::string, size_t> attempts_;  // for each hint, and for each name given
+  std::unordered_map<std::string, Declared> declarations_;
+};
+
+}  // namespace spvflow

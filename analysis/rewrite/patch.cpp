@@ -1,0 +1,170 @@
+#include "analysis/rewrite/patch.h"
+
+#include <algorithm>
+
+namespace spvflow {
+
+uint32_t Patch::blank_run_start(uint32_t offset) const {
+  while (offset > 0 && (text().at(offset - 1) == ' ' || text().at(offset - 1) == '\t')) --offset;
+  return offset;
+}
+
+uint32_t Patch::blank_run_end(uint32_t offset) const {
+  while (text().at(offset) == ' ' || text().at(offset) == '\t') ++offset;
+  return offset;
+}
+
+std::optional<Range> Patch::own_lines(Inst inst) const {
+  const Range range = text().range(inst.span());
+  const uint32_t begin = blank_run_start(range.begin);
+  const uint32_t after = blank_run_end(range.end);
+  const uint32_t last_line = text().line_at(range.end);
+  if (begin != text().line_around(range.begin).begin) return std::nullopt;
+  if (after != text().line_range(last_line).end && text().at(after) != ';') return std::nullopt;
+  return Range{begin, text().line_start(last_line + 1)};
+}
+
+std::string Patch::line_ending(Inst near) const {
+  const uint32_t line = text().line_at(text().range(near.span()).begin);
+  return text().at(text().line_range(line > 0 ? line - 1 : 0).end) == '\r' ? "\r\n" : "\n";
+}
+
+std::string Patch::aligned(Inst near, const std::string& instruction) const {
+  const auto indentation = [&](Inst inst) {
+    const uint32_t begin = text().line_around(text().range(inst.span()).begin).begin;
+    return text().slice({begin, blank_run_end(begin)});
+  };
+  // The nearest instruction without a result shows where opcodes stand.
+  Inst plain = near;
+  for (int steps = 0; plain && plain.result() && steps < 64; ++steps) ++plain;
+  std::string indent = indentation(near);
+  if (plain && !plain.result()) {
+    indent = indentation(plain);
+  } else if (!indent.empty()) {
+    indent.append(near.opcode_span().begin - near.span().begin, ' ');
+  }
+  if (!instruction.starts_with('%')) return indent + instruction;
+  constexpr size_t least_column = 8;
+  const bool results_hang = indent.size() >= least_column && indent.find('\t') == std::string::npos;
+  if (!results_hang) return (near.result() ? indentation(near) : indent) + instruction;
+  return indent.substr(std::min(indent.size(), instruction.find("= ") + 2)) + instruction;
+}
+
+Patch& Patch::replace(Span span, std::string text) {
+  change_.edits.push_back({this->text().range(span), std::move(text)});
+  return *this;
+}
+
+Patch& Patch::remove(Inst inst) {
+  const Range range = text().range(inst.span());
+  const uint32_t after = blank_run_end(range.end);
+  const std::optional<Range> lines = own_lines(inst);
+  change_.edits.push_back({lines && text().at(after) != ';' ? *lines : Range{range.begin, after}, ""});
+  return *this;
+}
+
+Patch& Patch::remove(Inst first, Inst last) {
+  for (const Inst inst : InstRange{first, last.next()}) {
+    const uint32_t previous_end = inst == first ? UINT32_MAX : change_.edits.back().range.end;
+    Range& range = remove(inst).change_.edits.back().range;
+    if (previous_end < range.begin && text().slice({previous_end, range.begin}).find(';') == std::string::npos)
+      range.begin = previous_end;
+  }
+  return *this;
+}
+
+Patch& Patch::remove(Operand operand) {
+  const Range range = text().range(operand.span());
+  change_.edits.push_back({{blank_run_start(range.begin), range.end}, ""});
+  return *this;
+}
+
+Patch& Patch::append_operands(Inst inst, const std::string& text) {
+  const uint32_t end = this->text().range(inst.span()).end;
+  change_.edits.push_back({{end, end}, " " + text});
+  return *this;
+}
+
+Patch& Patch::insert_before(Inst inst, const std::string& instruction) {
+  const uint32_t begin = text().range(inst.span()).begin;
+  if (const uint32_t line = text().line_around(begin).begin; line == blank_run_start(begin)) {
+    change_.edits.push_back({{line, line}, aligned(inst, instruction) + line_ending(inst)});
+  } else {
+    change_.edits.push_back({{begin, begin}, instruction + " "});
+  }
+  return *this;
+}
+
+// `lines` ends with a line ending.
+Edit Patch::insertion_after(Inst inst, const std::string& lines) const {
+  const uint32_t end = text().range(inst.span()).end;
+  const uint32_t after = blank_run_end(end);
+  const uint32_t line = text().line_at(end);
+  const uint32_t line_end = text().line_range(line).end;
+  if (after != line_end && text().at(after) != ';') return {{end, end}, line_ending(inst) + lines};
+  const uint32_t next_line = text().line_start(line + 1);
+  return {{next_line, next_line}, next_line == line_end ? line_ending(inst) + lines : lines};
+}
+
+Patch& Patch::insert_after(Inst inst, const std::string& instruction) {
+  change_.edits.push_back(insertion_after(inst, aligned(inst, instruction) + line_ending(inst)));
+  return *this;
+}
+
+Patch& Patch::move_after(Inst anchor, Inst first, Inst last) {
+  const std::optional<Range> top = own_lines(first);
+  const std::optional<Range> bottom = own_lines(last);
+  Range moved = text().range(first.span().through(last.span()));
+  if (top && bottom) {
+    const Inst above = first.chunk().section->previous(first);
+    moved = {above ? text().line_start(text().line_at(text().range(above.span()).end) + 1) : top->begin, bottom->end};
+  }
+  std::string lines = text().slice(moved);
+  if (!lines.ends_with('\n')) lines += line_ending(anchor);
+  change_.edits.push_back({moved, ""});
+  change_.edits.push_back(insertion_after(anchor, lines));
+  return *this;
+}
+
+std::string Patch::fresh_id(const std::string& hint, Id like) {
+  adds_ids_ = true;
+  return editor_.fresh_id(hint, like);
+}
+
+// Types and functions often have names where nothing else has, so a label shows the habit best.
+Id Patch::typical_id() const {
+  return function_.size() > 0 ? function_.block(Graph::entry).label.result() : function_.section().function_id();
+}
+
+// Below all other declarations.
+Edit Patch::declaration_of(const std::string& instruction) const {
+  const Section& declarations = *editor_.module().sections().front();
+  if (declarations.is_function() || !declarations.first()) {
+    const Inst first = editor_.module().sections()[declarations.is_function() ? 0 : 1]->first();
+    const uint32_t begin = text().range(first.span()).begin;
+    return {{begin, begin}, instruction + line_ending(first)};
+  }
+  Inst anchor = declarations.previous({});
+  while (anchor.is(trait::line) && declarations.previous(anchor)) anchor = declarations.previous(anchor);
+  return insertion_after(anchor, aligned(anchor, instruction) + line_ending(anchor));
+}
+
+std::string Patch::declared(const std::string& instruction, const std::string& hint) {
+  ModuleEditor::Declared& declared = editor_.declaration(instruction);
+  if (declared.name.empty()) {
+    declared.name = fresh_id(hint, typical_id());
+    declared.insertion = declaration_of(declared.name + " = " + instruction);
+  }
+  if (declared.insertion && declared_.insert(&declared).second) {
+    adds_ids_ = true;
+    change_.declarations.push_back(*declared.insertion);
+  }
+  return declared.name;
+}
+
+Change Patch::finish() {
+  if (const auto bound = adds_ids_ ? editor_.bound() : std::nullopt) change_.bound = {bound->first, bound->second};
+  return std::move(change_);
+}
+
+}  // namespace spvflow

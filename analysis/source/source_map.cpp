@@ -1,0 +1,51 @@
+#include "analysis/source/source_map.h"
+
+#include <algorithm>
+#include <cassert>
+
+namespace spvflow {
+
+void SourceMap::add(Range assembly, Range file) {
+  assert(pieces_.empty() || pieces_.back().assembly.end <= assembly.begin);
+  auto place = in_file_order_.end();
+  while (place != in_file_order_.begin() && pieces_[place[-1]].file.begin > file.begin) --place;
+  in_file_order_.insert(place, static_cast<uint32_t>(pieces_.size()));
+  pieces_.push_back({assembly, file});
+}
+
+Range SourceMap::in_file(Range assembly) const {
+  if (pieces_.empty()) return {};
+  const auto first =
+      std::ranges::partition_point(pieces_, [&](const Piece& piece) { return piece.assembly.end <= assembly.begin; });
+  const auto past =
+      std::ranges::partition_point(pieces_, [&](const Piece& piece) { return piece.assembly.begin < assembly.end; });
+  if (first >= past) {
+    const uint32_t gap = first == pieces_.end() ? pieces_.back().file.end : first->file.begin;
+    return {gap, gap};
+  }
+  const Piece& last = past[-1];
+  Range range{first->file.begin, last.file.end};
+  if (first->is_byte_for_byte()) range.begin += assembly.begin - std::min(assembly.begin, first->assembly.begin);
+  if (last.is_byte_for_byte()) range.end -= last.assembly.end - std::min(assembly.end, last.assembly.end);
+  if (past - first > 1) range = {std::min(range.begin, first[1].file.begin), std::max(range.end, past[-2].file.end)};
+  return range;
+}
+
+uint32_t SourceMap::in_assembly(uint32_t file_offset) const {
+  const auto later = std::ranges::partition_point(
+      in_file_order_, [&](uint32_t piece) { return pieces_[piece].file.begin <= file_offset; });
+  if (later == in_file_order_.begin()) return 0;
+  const Piece& piece = pieces_[later[-1]];
+  if (file_offset >= piece.file.end) return piece.assembly.end;
+  return piece.assembly.begin + (piece.is_byte_for_byte() ? file_offset - piece.file.begin : 0);
+}
+
+void MappedText::write(std::string_view assembly, std::string_view source) {
+  const auto range = [](size_t begin, size_t size) {
+    return Range{static_cast<uint32_t>(begin), static_cast<uint32_t>(begin + size)};
+  };
+  map.add(range(text.size(), assembly.size()), range(static_cast<size_t>(source.data() - file_.data()), source.size()));
+  text += assembly;
+}
+
+}  // namespace spvflow

@@ -1,0 +1,138 @@
+
+#include "rules/core/flow_fixes.h"
+#include "rules/core/topic.h"
+
+namespace spvflow {
+namespace {
+
+const Rule bad_condition_type{
+    "bad-condition-type", Severity::Error,
+    "A condition that is not a scalar bool, or a selector that is not a scalar integer.",
+    "SPIR-V converts nothing by itself. Compare an integer with zero, and reduce a vector with OpAny or OpAll.", R"(
+%entry = OpLabel
+         OpSelectionMerge %merge None
+         OpBranchConditional %n %then %merge
+ %then = OpLabel
+         OpBranch %merge
+%merge = OpLabel
+         OpReturn)"};
+
+const Rule unpaired_branch_weight{"unpaired-branch-weight", Severity::Error,
+                                  "A conditional branch with one weight, or more than two.",
+                                  "Weights come as a pair, one for each target, or not at all.", R"(
+%entry = OpLabel
+         OpSelectionMerge %merge None
+         OpBranchConditional %cond %then %merge 9
+ %then = OpLabel
+         OpBranch %merge
+%merge = OpLabel
+         OpReturn)"};
+
+const Rule return_type_mismatch{
+    "return-type-mismatch", Severity::Error, "A return that does not match the function's type.",
+    "OpReturn is for void functions. OpReturnValue gives a value of exactly the result type, and a pointer only where a capability allows it.",
+    R"(
+%entry = OpLabel
+         OpReturnValue %one)"};
+
+const Rule same_branch_targets{
+    "same-branch-targets", Severity::Error, "A conditional branch whose two targets are the same, from SPIR-V 1.6.",
+    "The version comes from `--target-env`, else from the `; Version:` comment. With neither, this is a warning.", R"(
+%entry = OpLabel
+         OpBranchConditional %cond %next %next
+ %next = OpLabel
+         OpReturn)"};
+
+// "has type %int" or "is an OpLabel, not a value"; empty where its type is `wanted` or cannot be known.
+template <class Wanted>
+std::string type_objection(const Context& context, Id value, Wanted wanted) {
+  if (const Defined definition = context.model.definition(value); definition.sound() && !definition.type_id())
+    return fmt::format("is an {}, not a value", name_of(definition.op()));
+  const Type type = context.model.type_of(value);
+  return type && !wanted(type) ? "has type " + context.name(type.id()) : "";
+}
+
+void check_scrutinee(const Context& context, Operand subject, Op type_op, std::string_view requirement) {
+  const std::string objection = type_objection(context, subject.id(), [&](Type type) { return type.op() == type_op; });
+  if (objection.empty()) return;
+  context
+      .report(bad_condition_type, subject.span(), "{}, and {} {}", requirement, context.name(subject.id()), objection)
+      .note_definition(subject.id(), "defined here");
+}
+
+void check_weights(const Context& context, Terminator branch) {
+  if (const auto weights = branch.weights(); !weights.empty() && weights.size() != 2)
+    context.report(unpaired_branch_weight, weights.back().span(), "branch weights come as a pair, one for each target")
+        .fix([branch](Fixer& fixer) {
+          Patch& patch = fixer.offer("Remove the weights", Safety::Unsafe);
+          for (const Operand weight : branch.weights()) patch.remove(weight);
+        });
+}
+
+void check_distinct_targets(const Context& context, BlockId block, Terminator branch) {
+  if (branch.target(0).id() != branch.target(1).id() || context.version.value_or(6) < 6) return;
+  const BlockId target = context.function.labelled(branch.target(0).id());
+  if (!target || context.structure.mended_flow().distinct_targets(block).size() > 1) return;
+  Finding& finding =
+      context.report(same_branch_targets, branch.target(1).span(),
+                     "both targets are {}, which SPIR-V 1.6 forbids; use OpBranch", context.name(target));
+  if (!context.version) {
+    finding.severity = Severity::Warning;
+    finding.message += " (this module states no version)";
+  }
+  finding.fix([block, target](Fixer& fixer) { offer_plain_branch(fixer, block, target, Safety::Safe); });
+}
+
+void check_return(const Context& context, Inst inst) {
+  const Inst declaration = context.function.declaration();
+  const Type returned = declaration && declaration.sound() ? context.model.type(declaration.type()) : Type();
+  if (!returned) return;
+  const auto report = [&](Span span, const std::string& problem) -> Finding& {
+    return context
+        .report(return_type_mismatch, span, "{} returns {}, {}", context.function.name(), context.name(returned.id()),
+                problem)
+        .note(FunctionHeader{declaration}.return_type().span(), "declared here");
+  };
+  const Operand value = Terminator{inst}.subject();
+  if (inst.op() == Op::Return) {
+    if (!returned.is_void()) report(inst.span(), "so it needs OpReturnValue");
+  } else if (returned.is_void()) {
+    report(inst.span(), "so it needs OpReturn").fix([inst](Fixer& fixer) {
+      fixer.offer("Return no value", Safety::Unsafe).replace(inst.span(), "OpReturn");
+    });
+  } else if (const std::string objection =
+                 type_objection(context, value.id(), [&](Type type) { return type == returned; });
+             !objection.empty()) {
+    report(value.span(), fmt::format("but {} {}", context.name(value.id()), objection));
+  } else if (is_logical_pointer(context.model, returned)) {
+    report(
+        value.span(),
+        "a pointer, which under Logical addressing needs the capability VariablePointers or VariablePointersStorageBuffer");
+  }
+}
+
+void check_terminator(const Context& context, BlockId block) {
+  const Terminator terminator = context.function.terminator(block);
+  if (!terminator.inst || !terminator.inst.sound()) return;
+  switch (terminator.inst.op()) {
+    case Op::BranchConditional:
+      check_scrutinee(context, terminator.subject(), Op::TypeBool, "a condition must be a scalar bool");
+      check_weights(context, terminator);
+      check_distinct_targets(context, block, terminator);
+      break;
+    case Op::Switch:
+      check_scrutinee(context, terminator.subject(), Op::TypeInt, "a selector must be a scalar integer");
+      break;
+    case Op::Return:
+    case Op::ReturnValue: check_return(context, terminator.inst); break;
+    default: break;
+  }
+}
+
+}  // namespace
+
+extern const Topic terminators_topic{
+    .rules = {&bad_condition_type, &unpaired_branch_weight, &return_type_mismatch, &same_branch_targets},
+    .check_block = check_terminator};
+
+}  // namespace spvflow

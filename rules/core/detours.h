@@ -1,0 +1,19 @@
+#pragma once
+
+#include "rules/core/context.h"
+
+namespace spvflow {
+
+// Ends errors of dominance with a path that avoids the definition, for as long as the search stays cheap.
+class Detours {
+ public:
+  explicit Detours(const Context& context) : context_(context), budget_(16 * context.function.size() + 4096) {}
+
+  void explain(Finding& finding, BlockId use, BlockId definition);
+
+ private:
+  const Context& context_;
+  size_t budget_;  // in blocks looked at
+};
+
+}  // namespace spvflow

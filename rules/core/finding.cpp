@@ -1,0 +1,18 @@
+#include "rules/core/finding.h"
+
+namespace spvflow {
+
+std::vector<Related> Diagnostic::related(const Document& document) const {
+  std::vector<Related> places;
+  for (const Note& note : finding->notes) {
+    if (!note.definition) {
+      places.push_back({document.range(note.span), note.message});
+    } else if (const Definition& definition = document.module_of(section()).definition(note.definition)) {
+      places.push_back({document.range(definition.inst().head_span()), note.message});
+    }
+  }
+  for (const Finding* repeat : repeats) places.push_back({document.range(repeat->span), "also used here"});
+  return places;
+}
+
+}  // namespace spvflow

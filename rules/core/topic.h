@@ -1,0 +1,22 @@
+#pragma once
+
+#include "analysis/model/document.h"
+#include "rules/core/context.h"
+#include "rules/core/fixer.h"
+#include "rules/core/module_context.h"
+
+namespace spvflow {
+
+// The rules of one file, and the checks that report them. Each topic is named in rules/engine/topics.inc.
+struct Topic {
+  std::vector<const Rule*> rules;
+  // Each of these may be null.
+  void (*check_section)(const Context&) = nullptr;
+  // For each block, unless raw words hide the blocks. All topics see one block before the next, since a giant function
+  // does not fit in the processor's cache.
+  void (*check_block)(const Context&, BlockId) = nullptr;
+  void (*check_module)(const ModuleContext&) = nullptr;
+  std::optional<Finding> (*check_document)(const Document&) = nullptr;
+};
+
+}  // namespace spvflow

@@ -1,0 +1,100 @@
+#include "rules/ids/other_ids.h"
+
+#include <fmt/format.h>
+
+#include "analysis/base/spelling.h"
+#include "analysis/blame/guesses.h"
+
+namespace spvflow {
+namespace {
+
+// The closest spelling among the ids that could stand at `use`.
+std::optional<std::string> nearest_id(Fixer& fixer, Operand use) {
+  const Module& module = fixer.module();
+  const Id written = use.id();
+  const bool wants_label = is_label_operand(use);
+  // One number is no misspelling of another.
+  if (module.ids.is_numeric(written)) return std::nullopt;
+  const std::string spelling = module.ids.name(written);
+  Nearest nearest(spelling);
+  const auto offer = [&](Inst inst) {
+    if (inst.result() && inst.result() != written && inst != use.inst &&
+        (use.inst.is(trait::annotation) || wants_label == (inst.op() == Op::Label)))
+      nearest.offer(module.ids.name(inst.result()));
+  };
+  const Section* own = use.inst.chunk().section;
+  for (const Inst inst : own->code) offer(inst);
+  for (const auto& section : module.sections()) {
+    if (wants_label) break;
+    if (section.get() == own || !section->first()) continue;
+    const bool whole = !section->is_function() || use.inst.is(trait::annotation);
+    for (const Inst inst : whole ? section->code : InstRange{section->first(), section->first().next()}) {
+      fixer.spend(4);
+      offer(inst);
+    }
+  }
+  return nearest.best().empty() ? std::nullopt : std::optional(nearest.best());
+}
+
+std::vector<BlockId> likely_labels(const Function& function, Operand use) {
+  const Flow& flow = function.flow();
+  const BlockId block = function.block_of(use.inst);
+  if (!block || !is_label_operand(use)) return {};
+  if (use.inst.is(trait::terminator)) {
+    std::vector<BlockId> guesses = guess_targets(flow, block);
+    if (use.inst.op() != Op::Switch) std::erase_if(guesses, [&](BlockId guess) { return flow.branches(block, guess); });
+    return guesses;
+  }
+  if (use.inst.op() != Op::Phi)
+    return use == Merge{use.inst}.merge_block() ? guess_merges(flow, block).merges
+                                                : guess_continue_targets(flow, block);
+  std::vector<BlockId> unlisted;
+  for (const BlockId parent : flow.predecessors(block))
+    if (unlisted.size() < 4 && !function.pair_for({use.inst}, parent)) unlisted.push_back(parent);
+  return unlisted;
+}
+
+bool is_phi_parent(Operand use) { return use.inst.op() == Op::Phi && is_label_operand(use); }
+
+}  // namespace
+
+void offer_renamed_definition(Fixer& fixer, Inst definition, Id id) {
+  const std::string name = fixer.function().name(id);
+  const uint32_t line = fixer.text().line_at(fixer.text().range(definition.span()).begin) + 1;
+  fixer
+      .offer(fmt::format("Define {} instead of {} on line {}", name, definition.head_span().text(), line),
+             Safety::Unsafe, Proof::Compare)
+      .replace(definition.head_span(), name);
+}
+
+void offer_other_ids(Fixer& fixer, const std::vector<Operand>& uses) {
+  const Function& function = fixer.function();
+  std::vector<std::string> names;
+  if (std::optional<std::string> nearest = nearest_id(fixer, uses[0])) names.push_back(std::move(*nearest));
+  // Several uses outvote a definition that has none.
+  if (const Id near = names.empty() ? Id() : fixer.module().ids.find(std::string_view(names[0]).substr(1));
+      near && uses.size() > 1 && !fixer.module().definition(uses[0].id()) && fixer.uses(near).empty())
+    offer_renamed_definition(fixer, fixer.module().definition(near).inst(), uses[0].id());
+  for (const BlockId block : likely_labels(function, uses[0]))
+    if (names.size() < 6 && std::ranges::count(names, function.name(block)) == 0) names.push_back(function.name(block));
+  for (const std::string& name : names) {
+    Patch& patch =
+        fixer.offer(fmt::format("Use {} instead of {}", name, uses[0].span().text()), Safety::Unsafe, Proof::Compare);
+    for (Operand use : uses) patch.replace(use.span(), name);
+  }
+  if (is_phi_parent(uses[0])) {
+    // While some branch has no block to go to, the parent may be one whose label is lost.
+    Patch& patch =
+        fixer.offer("Drop the pair for " + std::string(uses[0].span().text()),
+                    names.empty() && function.flow().complete() ? Safety::Safe : Safety::Unsafe, Proof::Compare);
+    for (Operand use : uses)
+      if (is_phi_parent(use)) patch.remove(*Phi::pair_with(use));
+  }
+  if (std::ranges::all_of(uses, Annotation::is_target)) {
+    Patch& patch = fixer.offer("Remove the names and decorations of " + std::string(uses[0].span().text()),
+                               Safety::Unsafe, Proof::Compare);
+    for (Operand use : uses) patch.remove(use.inst);
+  }
+}
+
+}  // namespace spvflow

@@ -1,0 +1,44 @@
+
+#include "analysis/rewrite/removal.h"
+#include "rules/core/topic.h"
+
+namespace spvflow {
+namespace {
+
+const Rule unused_function{"unused-function",
+                           Severity::Hint,
+                           "A function that no entry point, export or other reference reaches.",
+                           "It is never called, and drivers still have to read it.",
+                           R"(
+  %main = OpFunction %void None %fn
+ %entry = OpLabel
+          OpReturn
+          OpFunctionEnd
+%helper = OpFunction %void None %fn
+ %start = OpLabel
+          OpReturn
+          OpFunctionEnd)",
+                           true};
+
+void offer_function_removal(Fixer& fixer) {
+  const Section& section = fixer.function().section();
+  Removal removal(fixer.offer("Remove the function " + fixer.function().name(), Safety::Safe));
+  removal.remove(section.first(), section.previous({}));
+  removal.mend_references();
+}
+
+void check_unused_functions(const ModuleContext& context) {
+  for (const Id function : context.calls.unused_functions())
+    if (const Definition& definition = context.module.definition(function); definition.reliable())
+      context
+          .report(unused_function, definition.inst().head_span(), "no entry point or export reaches {}",
+                  context.module.ids.name(function))
+          .fix(offer_function_removal)
+          .needs_every_id = true;
+}
+
+}  // namespace
+
+extern const Topic unused_functions_topic{.rules = {&unused_function}, .check_module = check_unused_functions};
+
+}  // namespace spvflow

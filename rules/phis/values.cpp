@@ -1,0 +1,167 @@
+
+#include "rules/core/detours.h"
+#include "rules/core/flow_fixes.h"
+#include "rules/core/topic.h"
+#include "rules/phis/mismatch.h"
+
+namespace spvflow {
+namespace {
+
+const Rule phi_type_mismatch{"phi-type-mismatch", Severity::Error, "An OpPhi value that does not have the result type.",
+                             "A phi chooses among values; it converts none.", R"(
+%entry = OpLabel
+         OpBranch %next
+ %next = OpLabel
+    %x = OpPhi %int %cond %entry
+         OpReturn)"};
+
+const Rule bad_phi_type{
+    "bad-phi-type", Severity::Error, "An OpPhi of void, an image, a sampler or a logical pointer.",
+    "Pointers need a variable-pointers capability, and images and samplers BindlessTextureNV. Otherwise choose the loaded value or an index.",
+    R"(
+%entry = OpLabel
+         OpBranch %next
+ %next = OpLabel
+    %p = OpPhi %private %out %entry
+         OpReturn)"};
+
+const Rule phi_value_not_dominating{
+    "phi-value-not-dominating", Severity::Error, "An OpPhi value that may not exist when its parent ends.",
+    "Every path to the parent block must pass the definition of the value paired with it.", R"(
+%entry = OpLabel
+         OpSelectionMerge %merge None
+         OpBranchConditional %cond %then %merge
+ %then = OpLabel
+  %sum = OpIAdd %int %n %one
+         OpBranch %merge
+%merge = OpLabel
+    %x = OpPhi %int %sum %entry %one %then
+         OpReturn)"};
+
+const Rule redundant_phi{"redundant-phi", Severity::Hint, "An OpPhi whose reachable parents all bring the same value.",
+                         "It chooses nothing, and its uses can name that value.", R"(
+%entry = OpLabel
+         OpSelectionMerge %merge None
+         OpBranchConditional %cond %then %merge
+ %then = OpLabel
+         OpBranch %merge
+%merge = OpLabel
+    %x = OpPhi %int %n %entry %n %then
+         OpStore %out %x
+         OpReturn)"};
+
+void offer_phi_replacement(Fixer& fixer, Inst phi, Id only) {
+  const std::string name = fixer.function().name(only);
+  Patch& patch =
+      fixer.offer(fmt::format("Replace {} with {}", fixer.function().name(phi.result()), name), Safety::Unsafe)
+          .remove(phi);
+  for (Operand use : fixer.uses(phi.result())) {
+    if (Annotation::is_target(use)) {
+      patch.remove(use.inst);
+    } else if (use.inst != phi) {
+      patch.replace(use.span(), name);
+    }
+  }
+}
+
+// Empty if a phi may have this type.
+std::string_view objection_to_phi_type(const Context& context, Type type) {
+  const Facts& facts = context.facts;
+  if (!type) return "is not a type";
+  if (type.is_void()) return "is void";
+  const bool opaque = type.op() == Op::TypeSampledImage || (facts.shader && type.is_image_or_sampler());
+  if (opaque && !facts.bindless_textures && !facts.settings_in_doubt)
+    return "is an image or sampler type, which needs the capability BindlessTextureNV";
+  if (is_logical_pointer(context.model, type))
+    return "is a logical pointer, which needs the capability VariablePointers or VariablePointersStorageBuffer";
+  return "";
+}
+
+class PhiValueChecker {
+ public:
+  explicit PhiValueChecker(const Context& context) : context_(context), detours_(context) {}
+
+  void check(Phi phi, BlockId block) {
+    if (!context_.model.definition(phi.inst.type()).sound()) return;
+    if (const std::string_view problem = objection_to_phi_type(context_, context_.model.type(phi.inst.type()));
+        !problem.empty()) {
+      context_.report(bad_phi_type, result_type_of(phi.inst).span(), "an OpPhi cannot have type {}: it {}",
+                      context_.name(phi.inst.type()), problem);
+      return;
+    }
+    // Few phis are at fault, so their parents are compared only then.
+    mismatch_.reset();
+    bool values_hold = true;
+    for (const Phi::Incoming pair : phi.incoming()) values_hold = check_value(pair, block) && values_hold;
+    if (values_hold && context_.is_well_formed()) check_redundancy(phi, block);
+  }
+
+ private:
+  const Mismatch& mismatch(Inst phi, BlockId block) {
+    return mismatch_ ? *mismatch_ : mismatch_.emplace(compare_parents(context_, {phi}, block));
+  }
+
+  // False if it is at fault.
+  bool check_value(Phi::Incoming pair, BlockId block) {
+    const Inst phi = pair.value.inst;
+    const Id id = pair.value.id();
+    const Defined value = context_.model.definition(id);
+    if (!value.sound()) return true;
+    if (const Id type = value.type_id(); type != phi.type()) {
+      if (type && !context_.model.definition(type)) return true;
+      const auto position = [](Phi::Incoming some) { return some.value.position; };
+      if (!std::ranges::binary_search(mismatch(phi, block).reversed, pair.value.position, {}, position))
+        context_
+            .report(
+                phi_type_mismatch, pair.value.span(), "this OpPhi has type {}, but {} {}", context_.name(phi.type()),
+                context_.name(id),
+                type ? "has type " + context_.name(type) : fmt::format("is an {}, not a value", name_of(value.op())))
+            .note_definition(id, "defined here");
+      return false;
+    }
+    const BlockId parent = context_.function.labelled(pair.parent.id());
+    if (!parent || is_available(context_, id, parent) || context_.structure.is_branch_blamed(parent)) return true;
+    if (!mismatch(phi, block).surplus.empty()) return false;
+    Finding& finding = context_.report(phi_value_not_dominating, pair.value.span(),
+                                       "{} is defined in {}, which does not always run before its parent {}",
+                                       context_.name(id), context_.name(value.block()), context_.name(parent));
+    detours_.explain(finding.note_definition(id, "defined here"), parent, value.block());
+    finding.fix([use = pair.value](Fixer& fixer) { offer_phi_at_join(fixer, use.id(), std::array{use}); });
+    return false;
+  }
+
+  void check_redundancy(Phi phi, BlockId block) {
+    Id only;
+    for (const Phi::Incoming pair : phi.incoming()) {
+      const BlockId parent = context_.function.labelled(pair.parent.id());
+      if (!parent) return;
+      if (!context_.flow.reachable(parent) || pair.value.id() == phi.inst.result()) continue;
+      if (only && only != pair.value.id()) return;
+      only = pair.value.id();
+    }
+    if (!only || !context_.model.definition(only) || !mismatch(phi.inst, block).empty()) return;
+    context_
+        .report(redundant_phi, phi.inst.head_span(), "{} is always {}", context_.name(phi.inst.result()),
+                context_.name(only))
+        .fix([phi, only](Fixer& fixer) { offer_phi_replacement(fixer, phi.inst, only); });
+  }
+
+  const Context& context_;
+  Detours detours_;
+  std::optional<Mismatch> mismatch_;  // of the phi in hand
+};
+
+void check_phi_values(const Context& context) {
+  if (context.function.is_opaque()) return;
+  PhiValueChecker checker(context);
+  for (const auto& [phi, block] : context.function.phis())
+    if (phi.inst.sound() && block != Graph::entry) checker.check(phi, block);
+}
+
+}  // namespace
+
+extern const Topic phi_values_topic{
+    .rules = {&phi_type_mismatch, &bad_phi_type, &phi_value_not_dominating, &redundant_phi},
+    .check_section = check_phi_values};
+
+}  // namespace spvflow

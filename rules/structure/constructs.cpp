@@ -1,0 +1,106 @@
+// Turns the graph's violations, traced to their causes, into one error for each slip.
+
+#include "rules/core/flow_fixes.h"
+#include "rules/core/topic.h"
+#include "rules/structure/case_order.h"
+#include "rules/structure/statements.h"
+
+namespace spvflow {
+namespace {
+
+void offer_block_before_first(Fixer& fixer) {
+  const Function& function = fixer.function();
+  const Block& first = function.block(Graph::entry);
+  const Inst above = function.section().previous(first.label);
+  if (!above) return;
+  const std::string header = function.name(Graph::entry);
+  Patch& patch = fixer.offer("Add a first block that branches to " + header,
+                             function.phis(Graph::entry).empty() ? Safety::Safe : Safety::Unsafe);
+  const std::string label = patch.fresh_id("%entry", first.label.result());
+  patch.insert_after(above, label + " = OpLabel");
+  for (const Inst inst : first.after_label()) {
+    if (inst.is(trait::variable)) patch.move_after(above, inst, inst);
+    if (inst.op() == Op::Phi && function.model().definition(inst.type()))
+      patch.append_operands(inst, patch.undef(inst.type()) + " " + label);
+  }
+  patch.insert_after(above, "OpBranch " + header);
+}
+
+// Shows the real edges that the repair rests on.
+void add_evidence(Finding& finding, const Function& function, const Repair& repair) {
+  const Flow& flow = function.flow();
+  if (repair.kind != Repair::Kind::Redeclare || !repair.target) return;
+  const Node& old = flow.node(repair.block);
+  if (const auto sources = flow.predecessors(repair.target); repair.target != old.merge && !sources.empty())
+    finding.note(function.edge_span({sources.back(), repair.target}),
+                 fmt::format("the {} is left here, to {}", repair.continue_target ? "loop" : "construct",
+                             function.name(repair.target)));
+  if (const auto latches = latches_of(flow, repair.block);
+      repair.continue_target != old.continue_target && !latches.empty())
+    finding.note(function.edge_span({latches.back(), repair.block}), "the back edge is here");
+}
+
+// Shows the other end of a violation that no repair explains.
+void add_counterpart(Finding& finding, const Function& function, const Violation& violation) {
+  const Flow& flow = function.flow();
+  const auto& [kind, header, block, other] = violation;
+  if (kind == Breach::SharedMerge) {
+    finding.note(function.merge(other).merge_block().span(), "also declared here");
+  } else if (kind == Breach::BackEdgeToNonLoop || kind == Breach::BranchToEntry) {
+    finding.note(function.label_span(other),
+                 kind == Breach::BranchToEntry ? "the first block" : "the cycle starts here");
+  } else if (kind == Breach::CaseOrder || kind == Breach::MergeNotDominated || kind == Breach::CaseNotDominated) {
+    const BlockId entered = kind == Breach::CaseOrder ? other : block;
+    const auto sources = flow.predecessors(entered);
+    for (const BlockId from : sources.first(std::min(sources.size(), Finding::most_notes)))
+      if (from != header && flow.structural_dominators().dominates(header, from) == (kind == Breach::CaseOrder))
+        finding.note(function.edge_span({from, entered}),
+                     kind == Breach::CaseOrder ? "the fallthrough is here" : "this branch comes from outside");
+  } else if (header && function.block(header).merge && kind >= Breach::ContinueFromOutside) {
+    finding.note(function.block(header).merge.span(), "the construct is declared here");
+  }
+}
+
+bool is_dead_cycle(const Flow& flow, const Violation& violation) {
+  return violation.kind == Breach::BackEdgeToNonLoop && !flow.reachable(violation.other);
+}
+
+void report_diagnosis(const Context& context, Diagnosis diagnosis) {
+  constexpr size_t most_symptoms = 4;
+  const Function& function = context.function;
+
+  const Violation& first = diagnosis.violations[0];
+  // A cycle in dead code is better deleted than given new blocks.
+  if (is_dead_cycle(context.flow, first))
+    std::erase_if(diagnosis.repairs, [](const Repair& repair) { return repair.kind == Repair::Kind::FreshMerge; });
+  const Statement cause = state_cause(function, diagnosis);
+  Finding& finding = context.report(*cause.rule, cause.span, "{}", cause.message);
+  if (!diagnosis.repairs.empty()) add_evidence(finding, function, diagnosis.repairs[0]);
+  const auto is_shown = [&](Span span) {
+    const auto same = [&](Span other) { return other.chunk == span.chunk && other.begin == span.begin; };
+    return same(cause.span) || std::ranges::any_of(finding.notes, same, &Note::span);
+  };
+  for (const Violation& violation :
+       std::span(diagnosis.violations).first(std::min(diagnosis.violations.size(), most_symptoms)))
+    if (const Statement symptom = state_violation(function, violation);
+        !is_shown(symptom.span) && symptom.rule != cause.rule)
+      finding.note(symptom.span, "as it stands, " + symptom.message);
+  if (diagnosis.repairs.empty() || finding.notes.empty()) add_counterpart(finding, function, first);
+
+  finding.fix([repairs = diagnosis.repairs, first](Fixer& fixer) {
+    for (const Repair& repair : repairs) offer_repair(fixer, repair);
+    if (is_dead_cycle(fixer.function().flow(), first)) offer_dead_code_removal(fixer, {first.other});
+    if (first.kind == Breach::CaseOrder) offer_case_order(fixer, first.header);
+    if (first.kind == Breach::BranchToEntry) offer_block_before_first(fixer);
+  });
+}
+
+void check_constructs(const Context& context) {
+  for (const Diagnosis& diagnosis : context.structure.diagnoses()) report_diagnosis(context, diagnosis);
+}
+
+}  // namespace
+
+extern const Topic constructs_topic{.rules = construct_rules(), .check_section = check_constructs};
+
+}  // namespace spvflow

@@ -1,0 +1,23 @@
+#pragma once
+
+#include "analysis/blame/blame.h"
+#include "analysis/flow/function.h"
+#include "rules/core/rule.h"
+
+// Which rule a fault of structure falls under, and in what words, depends on where blame finds its cause.
+namespace spvflow {
+
+struct Statement {
+  const Rule* rule;
+  Span span;
+  std::string message;
+};
+
+// A violation as it stands, at the place where it shows.
+Statement state_violation(const Function& function, const Violation& violation);
+// The error at the operand that the best repair changes.
+Statement state_cause(const Function& function, const Diagnosis& diagnosis);
+
+std::vector<const Rule*> construct_rules();
+
+}  // namespace spvflow

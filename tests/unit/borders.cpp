@@ -1,0 +1,75 @@
+// What docs/architecture.md says of the layers, as far as the include lines show it.
+
+#include <regex>
+
+#include "tests/unit/testing.h"
+
+namespace spvflow::testing {
+namespace {
+
+struct Layer {
+  std::string folder;
+  int row;  // it may include only itself and lower rows
+};
+
+Layer layer_of(const std::string& path) {
+  static const std::vector<Layer> layers = {
+      {"analysis/base/", 0},    {"analysis/grammar/", 1}, {"analysis/source/", 2}, {"analysis/syntax/", 2},
+      {"analysis/model/", 3},   {"analysis/flow/", 4},    {"analysis/query/", 5},  {"analysis/rewrite/", 5},
+      {"analysis/blame/", 6},   {"rules/core/", 7},       {"rules/engine/", 9},    {"protocol/", 10},
+      {"server/platform/", 10}, {"server/host/", 11},     {"server/cli/", 12},     {"server/lsp/", 12}};
+  for (const Layer& layer : layers)
+    if (path.starts_with(layer.folder)) return layer;
+  if (path.starts_with("rules/")) return {path.substr(0, path.rfind('/') + 1), 8};
+  REQUIRE(path == "server/main.cpp");
+  return {path, 13};
+}
+
+// Empty if the file may include this header.
+std::string objection_to_include(const std::string& file, char bracket, const std::string& header) {
+  const Layer layer = layer_of(file);
+  if (bracket == '"') {
+    const Layer used = layer_of(header.find('/') == std::string::npos ? file : header);
+    if (used.folder == layer.folder) return "";
+    if (layer.row == 10 && used.row > 0) return "it knows nothing of SPIR-V";
+    return used.row < layer.row ? "" : "that layer is not below it";
+  }
+  static const std::regex system_header(R"((sys/.*|\w+\.h|csignal))");
+  if (std::regex_match(header, system_header) && layer.folder != "server/platform/")
+    return "only the platform layer knows the system";
+  static const std::regex machinery("nlohmann/.*|asio.*|spdlog/.*|thread|future|filesystem|fstream|iostream");
+  if (layer.row < 10 && std::regex_match(header, machinery) && file.find("/generator/") == std::string::npos)
+    return "analysis and rules do no I/O, JSON, threads or logging";
+  return "";
+}
+
+}  // namespace
+
+TEST_CASE("every include keeps to the layers") {
+  const std::regex include(R"(^#include ([<"])(.*)[>"].*)");
+  size_t seen = 0;
+  for (const char* top : {"analysis", "rules", "protocol", "server"})
+    for (const auto& entry :
+         std::filesystem::recursive_directory_iterator(std::filesystem::path(SPVFLOW_SOURCE) / top)) {
+      if (entry.path().extension() != ".h" && entry.path().extension() != ".cpp") continue;
+      const std::string file = entry.path().lexically_relative(SPVFLOW_SOURCE).generic_string();
+      for (const std::string& line : split(read_file(entry.path()), '\n')) {
+        std::smatch found;
+        if (!line.starts_with("#include") || !std::regex_match(line, found, include)) continue;
+        ++seen;
+        CHECK_MESSAGE(objection_to_include(file, found.str(1)[0], found.str(2)) == "", file, ": ", line);
+      }
+    }
+  CHECK(seen > 500);
+}
+
+TEST_CASE("the borders refuse what they should") {
+  CHECK(objection_to_include("rules/ids/uses.cpp", '"', "rules/phis/mismatch.h") != "");
+  CHECK(objection_to_include("analysis/flow/flow.cpp", '"', "analysis/blame/blame.h") != "");
+  CHECK(objection_to_include("server/cli/check.cpp", '"', "server/lsp/view.h") != "");
+  CHECK(objection_to_include("protocol/framing.cpp", '"', "analysis/grammar/grammar.h") != "");
+  CHECK(objection_to_include("server/cli/check.cpp", '<', "unistd.h") != "");
+  CHECK(objection_to_include("rules/engine/linter.cpp", '<', "thread") != "");
+}
+
+}  // namespace spvflow::testing
