@@ -44,6 +44,14 @@ void Document::add_module(Parsed parsed) {
   module.load(text_, {first, text_.count()});
 }
 
+std::optional<std::vector<Edit>> Document::file_edits(std::vector<Edit> edits) const {
+  return is_editable() ? std::optional(std::move(edits)) : std::nullopt;
+}
+
+std::unique_ptr<Document> Document::after(std::span<const Edit> in_file) const {
+  return std::make_unique<Document>(edited(file().whole(), in_file), chunk_bytes_, workers_);
+}
+
 Module& Document::module_at(size_t chunk) const {
   return **std::ranges::partition_point(modules_, [&](const auto& some) { return some->last_chunk().index < chunk; });
 }

@@ -21,7 +21,11 @@ class Document {
   const ChunkedText& file() const { return file_ ? *file_ : text_; }
   Range in_file(Range range) const { return file_ ? source_.map.in_file(range) : range; }
   uint32_t from_file(uint32_t offset) const { return file_ ? source_.map.in_assembly(offset) : offset; }
-  // Each is empty if it does not apply. Where a document may be edited, its file and its assembly are one.
+  // The edits of the file that make these edits of the assembly; none where they cannot be written there.
+  std::optional<std::vector<Edit>> file_edits(std::vector<Edit> edits) const;
+  // A fresh document of the same file, after edits of it.
+  std::unique_ptr<Document> after(std::span<const Edit> in_file) const;
+  // Each is empty if it does not apply.
   std::string_view why_read_only() const { return source_.why_read_only; }
   std::string_view why_unreadable() const { return source_.why_unreadable; }
   bool is_editable() const { return why_read_only().empty(); }

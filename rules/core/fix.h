@@ -5,8 +5,9 @@
 namespace spvflow {
 
 enum class Safety : uint8_t {
-  Safe,    // reachable instructions and reconvergence stay as they are
-  Unsafe,  // guesses what was meant
+  Safe,              // results and reconvergence stay as they are
+  Unsafe,            // guesses what is missing or unreadable, or adds structure; every branch leads to the same work
+  ChangesBehaviour,  // alters what a program that could be run does, so only a person may choose it
 };
 
 // What the analysis must say of the edited text before a fix is offered.
