@@ -15,7 +15,7 @@ export class Layout {
   }
 
   async run(graph: Graph): Promise<LayoutResult> {
-    const worker = (this.worker ??= new Worker(await this.script));
+    const worker = (this.worker ??= await this.startWorker());
     let timer: number | undefined;
     const result = await new Promise<LayoutResult>((resolve) => {
       timer = setTimeout(resolve, patienceMilliseconds, { error: "the layout takes too long" });
@@ -30,5 +30,17 @@ export class Layout {
       this.worker = undefined;
     }
     return result;
+  }
+
+  /** Loading Graphviz can take seconds on a busy machine, which must not count against the first layout. */
+  private async startWorker(): Promise<Worker> {
+    const worker = new Worker(await this.script);
+    await new Promise((resolve, reject) => {
+      worker.onmessage = resolve;
+      worker.onerror = () => {
+        reject(new Error("Graphviz does not start"));
+      };
+    });
+    return worker;
   }
 }
