@@ -16,7 +16,8 @@ const settings = {
   "chat.disableAIFeatures": true,
   "telemetry.telemetryLevel": "off",
   "editor.minimap.enabled": false,
-  "files.autoSave": "off",
+  // So that closing an edited file asks no question.
+  "files.autoSave": "onFocusChange",
   "security.workspace.trust.startupPrompt": "never",
   "security.workspace.trust.banner": "never",
 };

@@ -1,14 +1,12 @@
 import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
-import { mkdir, mkdtemp, readFile, rm, writeFile } from "node:fs/promises";
-import { tmpdir } from "node:os";
+import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { after, before, describe, test } from "node:test";
-import { chromium, type Browser, type Page } from "playwright-core";
 import which from "which";
 import { needs } from "../tools";
-import { startCodeServer, type CodeServer } from "./codeServer";
-import { Workbench } from "./workbench";
+import { Stage } from "./stage";
+import type { Workbench } from "./workbench";
 
 const { VSIX: vsix = "", EDITOR_TOOLS: tools = "" } = process.env;
 const executablePath = which.sync("chromium", { nothrow: true }) ?? "";
@@ -34,66 +32,55 @@ function moduleWithSwitch(cases: number): string {
   ].join("\n");
 }
 
-// The steps share one window and run in order. Until the last, the workspace is untrusted and
-// names a server that does not exist, so they also show that this setting is ignored.
+const stage = new Stage();
+
+/** A test that starts in its own copy of search.spvasm, once the server has checked that. */
+function scenario(name: string, steps: (code: Workbench) => Promise<void>, afterwards?: "discard"): void {
+  test(name, () =>
+    stage.inWindow(async (code) => {
+      await code.openFile(await stage.write(source));
+      await code.page.locator(".squiggly-error").waitFor();
+      await steps(code);
+    }, afterwards),
+  );
+}
+
 describe("the packaged extension in VS Code", required, () => {
-  let home: string;
-  let server: CodeServer | undefined;
-  let browser: Browser | undefined;
-  let page: Page;
-  let code: Workbench;
+  before(() => stage.start({ tools, vsix, chromium: executablePath }));
+  after(() => stage.stop());
 
-  before(async () => {
-    home = await mkdtemp(join(tmpdir(), "spvflow-"));
-    const folder = join(home, "shaders");
-    await mkdir(join(folder, ".vscode"), { recursive: true });
-    await writeFile(
-      join(folder, ".vscode/settings.json"),
-      JSON.stringify({ "spvflow.server.path": "./absent" }),
-    );
-    await writeFile(join(folder, "search.spvasm"), source);
-    await writeFile(join(folder, "wide.spvasm"), moduleWithSwitch(15_000));
-    server = await startCodeServer(tools, vsix, home);
-    browser = await chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-quic"] });
-    page = await browser.newPage({ viewport: { width: 1500, height: 900 } });
-    page.setDefaultTimeout(60_000);
-    code = new Workbench(page);
-    await code.open(server.host, folder, "search.spvasm");
-  });
-
-  after(async () => {
-    await browser?.close();
-    await server?.stop();
-    await rm(home, { recursive: true, force: true, maxRetries: 3 });
-  });
-
-  test("shows a diagnostic", async () => {
-    await page.locator(".squiggly-error").waitFor();
+  scenario("shows a diagnostic", async (code) => {
     await code.run("Go to Next Problem (Error, Warning, Info)");
-    await page.locator(".marker-widget", { hasText: "phi-parent-mismatch" }).waitFor();
+    await code.page.locator(".marker-widget", { hasText: "phi-parent-mismatch" }).waitFor();
     await code.cursorOn(lineOf("OpPhi"));
-    await page.keyboard.press("Escape");
+    await code.page.keyboard.press("Escape");
   });
 
-  test("a label's hover names its dominator, as a link", async () => {
+  scenario("a label's hover names its dominator, as a link", async (code) => {
     await code.goTo(lineOf("%found = OpLabel"), 9);
     await code.run("Show or Focus Hover");
-    const hover = page.locator(".monaco-hover:visible", { hasText: /Immediate dominator: %body/ });
+    const hover = code.page.locator(".monaco-hover:visible", { hasText: /Immediate dominator: %body/ });
     await hover.locator("a", { hasText: "%body" }).first().click();
     await code.cursorOn(lineOf("%body = OpLabel"));
   });
 
-  test("the graph shows constructs, errors and dead blocks, and a click goes to the block", async () => {
-    await code.run("Show Control Flow Graph");
-    await code.graph.locator(".cluster.loop").waitFor();
-    await code.blockIs("%body", "current");
-    await code.blockIs("%header", "error");
-    await code.blockIs("%spare", "dead");
-    await code.clickGoesTo("%latch", lineOf("%latch = OpLabel"));
-    await code.blockIs("%latch", "current");
-  });
+  scenario(
+    "the graph shows constructs, errors and dead blocks, and a click goes to the block",
+    async (code) => {
+      await code.showGraph();
+      await code.graph.locator(".cluster.loop").waitFor();
+      await code.goTo(lineOf("%body = OpLabel"), 9);
+      await code.blockIs("%body", "current");
+      await code.blockIs("%header", "error");
+      await code.blockIs("%spare", "dead");
+      await code.clickBlock("%latch");
+      await code.cursorOn(lineOf("%latch = OpLabel"));
+      await code.blockIs("%latch", "current");
+    },
+  );
 
-  test("the graph zooms, and switches to the dominator tree", async () => {
+  scenario("the graph zooms, and switches to the dominator tree", async (code) => {
+    await code.showGraph();
     const width = async () => (await code.block("%body").boundingBox())?.width ?? NaN;
     const fitted = await width();
     await code.graph.getByLabel("Zoom out").click();
@@ -103,61 +90,69 @@ describe("the packaged extension in VS Code", required, () => {
     await code.graph.locator(".cluster.loop").waitFor({ state: "detached" });
     assert.equal(await code.graph.locator("#canvas .edge").count(), 6);
     await code.graph.getByLabel("Dominator tree").uncheck();
-    await code.clickGoesTo("%header", lineOf("%header = OpLabel"));
+    await code.graph.locator(".cluster.loop").waitFor();
+    await code.clickBlock("%header");
+    await code.cursorOn(lineOf("%header = OpLabel"));
   });
 
-  test("a quick fix removes the error from the editor and the graph", async () => {
+  scenario("a quick fix removes the error from the editor and the graph", async (code) => {
+    await code.showGraph();
+    await code.blockIs("%header", "error");
     await code.goTo(lineOf("OpPhi"), 62);
     await code.run("Quick Fix");
-    await page.locator(".action-widget .monaco-list-row.action.focused", { hasText: "%found" }).waitFor();
-    await page.keyboard.press("Enter");
-    await page.locator(".squiggly-error").waitFor({ state: "detached" });
+    await code.page
+      .locator(".action-widget .monaco-list-row.action.focused", { hasText: "%found" })
+      .waitFor();
+    await code.page.keyboard.press("Enter");
+    await code.page.locator(".squiggly-error").waitFor({ state: "detached" });
     await code.block("%header").and(code.graph.locator(":not(.error)")).waitFor();
   });
 
-  test("goes to an instruction number", async () => {
+  scenario("goes to an instruction number", async (code) => {
+    await code.showGraph();
     await code.run("Go to Instruction Number");
-    await page.locator(".quick-input-title", { hasText: "Go to Instruction Number" }).waitFor();
-    await page.locator(".quick-input-box input").fill("14");
-    await page.keyboard.press("Enter");
+    await code.page.locator(".quick-input-title", { hasText: "Go to Instruction Number" }).waitFor();
+    await code.page.locator(".quick-input-box input").fill("14");
+    await code.page.keyboard.press("Enter");
     await code.cursorOn(lineOf("%entry = OpLabel"));
     await code.blockIs("%entry", "current");
   });
 
-  test("a restarted server goes on serving the graph", async () => {
+  scenario("a restarted server goes on serving the graph", async (code) => {
+    await code.showGraph();
     await code.run("Restart Language Server");
     await code.goTo(lineOf("%spare = OpLabel"), 13);
-    await page.keyboard.type("2");
+    await code.page.keyboard.type("2");
     await code.blockIs("%spare2", "current");
   });
 
-  test("a changed setting reaches the server", async () => {
-    const hint = page.locator(".view-line", { hasText: /back\sedge/ });
+  scenario("a changed setting reaches the server", async (code) => {
+    const hint = code.page.locator(".view-line", { hasText: /back\sedge/ });
     await hint.waitFor();
-    await code.run("Open User Settings");
-    await page.locator(".settings-editor .suggest-input-container .monaco-editor.focused").waitFor();
-    await page.keyboard.insertText("@id:spvflow.inlayHints.backEdge");
-    await page.getByRole("checkbox", { name: "spvflow.inlayHints.backEdge" }).uncheck();
-    // The editor saves after a delay, and forgets the change if it is closed first.
-    await page.locator(".setting-item-contents.is-configured").waitFor();
-    await page.keyboard.press("Escape");
-    await page.locator(".settings-editor").waitFor({ state: "hidden" });
+    await stage.configure({ "spvflow.inlayHints.backEdge": false });
     await hint.waitFor({ state: "detached" });
   });
 
-  test("a function of 15,000 blocks is collapsed, and opens around the cursor", async () => {
-    await code.openFile("wide.spvasm");
+  scenario("a function of 15,000 blocks is collapsed, and opens around the cursor", async (code) => {
+    await code.showGraph();
+    await code.openFile(await stage.write(moduleWithSwitch(15_000)));
     await code.graph.getByText(/^15,002 blocks, [\d,]+ collapsed$/).waitFor();
     await code.goTo(lineOf("%entry = OpLabel") + 3 + 2 * 9_000, 1);
     await code.blockIs("%case9000", "current");
   });
 
-  test("once the workspace is trusted its server path counts, and a missing server is explained", async () => {
-    await code.run("Manage Workspace Trust");
-    await page
-      .getByRole("button", { name: /^Trust\b/ })
-      .first()
-      .click();
-    await page.locator(".notification-toast", { hasText: "spvflow.server.path does not start" }).waitFor();
-  });
+  scenario(
+    "once the workspace is trusted its server path counts, and a missing server is explained",
+    async (code) => {
+      await code.run("Manage Workspace Trust");
+      await code.page
+        .getByRole("button", { name: /^Trust\b/ })
+        .first()
+        .click();
+      await code.page
+        .locator(".notification-toast", { hasText: "spvflow.server.path does not start" })
+        .waitFor();
+    },
+    "discard",
+  );
 });

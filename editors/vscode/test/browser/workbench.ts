@@ -1,3 +1,4 @@
+import { basename } from "node:path";
 import type { FrameLocator, Locator, Page } from "playwright-core";
 
 /** VS Code's window, driven as a person would. */
@@ -8,18 +9,30 @@ export class Workbench {
     this.graph = page.frameLocator("iframe.webview.ready").frameLocator("#active-frame");
   }
 
-  async open(host: string, folder: string, file: string): Promise<void> {
-    const payload = JSON.stringify([["openFile", `vscode-remote://${host}${folder}/${file}`]]);
-    await this.page.goto(`http://${host}/?${new URLSearchParams({ folder, payload }).toString()}`);
+  async open(host: string, folder: string): Promise<void> {
+    await this.page.goto(`http://${host}/?${new URLSearchParams({ folder }).toString()}`);
+    // While it starts, VS Code moves the focus, which would close a picker.
+    await this.page.waitForFunction('performance.getEntriesByName("code/didStartWorkbench").length > 0');
+  }
+
+  async closeEditors(): Promise<void> {
+    await this.run("View: Close All Editors");
+    await this.page.locator(".tabs-container .tab").first().waitFor({ state: "detached" });
   }
 
   async run(command: string): Promise<void> {
     await this.pick(`>${command}`, command);
   }
 
-  async openFile(name: string): Promise<void> {
-    await this.pick(name, name);
-    await this.page.locator(`.monaco-editor.focused[data-uri$="${name}"]`).waitFor();
+  /** By its whole path, which needs no search of the folder. */
+  async openFile(path: string): Promise<void> {
+    await this.pick(path, basename(path));
+    await this.page.locator(`.monaco-editor.focused[data-uri$="${path}"]`).waitFor();
+  }
+
+  async showGraph(): Promise<void> {
+    await this.run("Show Control Flow Graph");
+    await this.graph.locator("#canvas .node").first().waitFor();
   }
 
   async goTo(line: number, column: number): Promise<void> {
@@ -27,22 +40,21 @@ export class Workbench {
     await this.cursorOn(line);
   }
 
-  async cursorOn(line: number, options?: { timeout: number }): Promise<void> {
-    await this.page.locator(".statusbar").getByText(`Ln ${line},`).waitFor(options);
+  async cursorOn(line: number): Promise<void> {
+    await this.page.locator(".statusbar").getByText(`Ln ${line},`).waitFor();
   }
 
   /**
-   * VS Code polls a webview's focus. A late poll can make the graph the active editor again, which hides the
-   * cursor's line from the status bar, so the click is tried more than once.
+   * VS Code learns that a webview has the focus by polling. If the click's jump overtook that news, the graph would
+   * become the active editor again after it. So the button stays down until the news has arrived.
    */
-  async clickGoesTo(id: string, line: number, tries = 4): Promise<void> {
-    await this.block(id).click({ delay: 100 });
-    try {
-      await this.cursorOn(line, { timeout: 10_000 });
-    } catch (error) {
-      if (tries === 1) throw error;
-      await this.clickGoesTo(id, line, tries - 1);
-    }
+  async clickBlock(id: string): Promise<void> {
+    await this.block(id).hover();
+    await this.page.mouse.down();
+    await this.page
+      .locator(".editor-group-container.active .tab.active", { hasText: "Control Flow" })
+      .waitFor();
+    await this.page.mouse.up();
   }
 
   /** A node of the graph. */

@@ -1,0 +1,90 @@
+import { mkdir, mkdtemp, rename, rm, writeFile } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { chromium, type Browser } from "playwright-core";
+import { startCodeServer, type CodeServer } from "./codeServer";
+import { Workbench } from "./workbench";
+
+/** Only a bound on a failing test: every wait ends on a condition. */
+const patienceMilliseconds = 120_000;
+
+/**
+ * Gives each test a window with no editor open, and files of its own. The workspace is untrusted and names a server
+ * that does not exist, so every test also shows that this setting is ignored.
+ *
+ * A window takes many seconds to start, so one that a test has left in order serves the next.
+ */
+export class Stage {
+  private home: string | undefined;
+  private server: CodeServer | undefined;
+  private browser: Browser | undefined;
+  private spare: Workbench | undefined;
+  private files = 0;
+
+  async start(programs: { tools: string; vsix: string; chromium: string }): Promise<void> {
+    this.home = await mkdtemp(join(tmpdir(), "spvflow-"));
+    await mkdir(join(this.folder, ".vscode"), { recursive: true });
+    this.server = await startCodeServer(programs.tools, programs.vsix, this.home);
+    this.browser = await chromium.launch({
+      executablePath: programs.chromium,
+      args: ["--disable-gpu", "--disable-quic"],
+    });
+  }
+
+  async stop(): Promise<void> {
+    await this.browser?.close();
+    await this.server?.stop();
+    if (this.home) await rm(this.home, { recursive: true, force: true, maxRetries: 3 });
+  }
+
+  /** `afterwards` is "discard" for a test that changes the window for good. A failed test's is always discarded. */
+  async inWindow(
+    steps: (code: Workbench) => Promise<void>,
+    afterwards: "reuse" | "discard" = "reuse",
+  ): Promise<void> {
+    await this.configure({});
+    const code = this.spare ?? (await this.newWindow());
+    this.spare = undefined;
+    try {
+      await steps(code);
+      if (afterwards === "discard") return;
+      await code.closeEditors();
+      this.spare = code;
+    } finally {
+      if (!this.spare) await code.page.close();
+    }
+  }
+
+  /** Returns the path of a new file. */
+  async write(text: string): Promise<string> {
+    const path = join(this.folder, `shader${++this.files}.spvasm`);
+    await writeFile(path, text);
+    return path;
+  }
+
+  /** In the workspace, since code-server does not watch the user's settings.json. */
+  async configure(settings: object): Promise<void> {
+    // In one step, or VS Code could read an empty file and take that for a change.
+    const draft = join(started(this.home), "settings.json");
+    await writeFile(draft, JSON.stringify({ "spvflow.server.path": "./absent", ...settings }));
+    await rename(draft, join(this.folder, ".vscode/settings.json"));
+  }
+
+  private get folder(): string {
+    return join(started(this.home), "shaders");
+  }
+
+  /** A page has storage of its own, and that is where VS Code keeps its layout and whom it trusts. */
+  private async newWindow(): Promise<Workbench> {
+    const page = await started(this.browser).newPage({ viewport: { width: 1500, height: 900 } });
+    page.setDefaultTimeout(patienceMilliseconds);
+    const code = new Workbench(page);
+    await code.open(started(this.server).host, this.folder);
+    return code;
+  }
+}
+
+function started<Part>(part: Part | undefined): Part {
+  if (part === undefined) throw new Error("the stage has not been started");
+  return part;
+}
