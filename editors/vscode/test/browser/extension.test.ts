@@ -144,7 +144,8 @@ describe("the packaged extension in VS Code", required, () => {
   scenario(
     "once the workspace is trusted its server path counts, and a missing server is explained",
     async (code) => {
-      await code.run("Manage Workspace Trust");
+      // The palette lists this command only late in a window's start, and does not refresh while it is open.
+      await code.page.locator(".statusbar").getByText("Restricted Mode").click();
       await code.page
         .getByRole("button", { name: /^Trust\b/ })
         .first()
