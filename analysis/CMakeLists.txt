@@ -20,6 +20,7 @@ set(generated "${PROJECT_BINARY_DIR}/include/grammar/analysis/grammar")
 
 add_executable(generate_tables grammar/generator/generate_tables.cpp)
 target_link_libraries(generate_tables PRIVATE nlohmann_json::nlohmann_json fmt_headers)
+target_include_directories(generate_tables PRIVATE grammar)
 # It runs for a moment, once: optimising it would only lengthen the build.
 target_compile_options(generate_tables PRIVATE -O0 -fno-sanitize=all)
 add_custom_command(

@@ -5,7 +5,7 @@ file(GLOB system_sources CONFIGURE_DEPENDS platform/posix/*.cpp)
 target_sources(platform PRIVATE ${system_sources})
 
 # Two shells over the same linter, and what they share. Only the program links both.
-spvflow_layer(host FOLDERS host USES platform engine query PRIVATE toml_headers)
+spvflow_layer(host FOLDERS host USES platform engine query PRIVATE toml_headers nlohmann_json::nlohmann_json)
 target_compile_definitions(host PUBLIC SPVFLOW_VERSION="${PROJECT_VERSION}")
 spvflow_layer(lsp FOLDERS lsp USES host protocol PRIVATE spdlog_headers)
 spvflow_layer(cli FOLDERS cli USES host protocol PRIVATE CLI11::CLI11)

@@ -2,19 +2,23 @@
 
 #include <algorithm>
 #include <array>
+#include <atomic>
 #include <cctype>
 #include <cstring>
 #include <string>
 
+#include "analysis/grammar/tables.h"
+
 namespace spvflow {
 namespace {
 
-struct ExtendedGrammar {
-  std::string_view file;
-  std::span<const Entry> instructions;
-};
+using grammar::ExtendedGrammar;
+using grammar::most_opcodes;
 
 #include "analysis/grammar/tables.inc"
+
+constexpr grammar::Tables built_in_tables{all_opcodes, all_opcode_names, all_kinds, all_extended_grammars};
+constinit std::atomic<const grammar::Tables*> tables_in_force = &built_in_tables;
 
 // Opcode lookup is on the path of every line, so it hashes only the two ends of a name.
 class OpcodeIndex {
@@ -74,20 +78,34 @@ std::string letters_of(std::string_view name) {
 
 }  // namespace
 
-const OperandKind& OperandSpec::kind() const { return all_kinds[kind_index]; }
+const OperandKind& OperandSpec::kind() const { return grammar::tables().kinds[kind_index]; }
 
 namespace grammar {
 
-const Traits* const traits = all_traits;
+const Traits* const traits = all_traits.data();
+
+const Tables& tables() { return *tables_in_force.load(std::memory_order_acquire); }
+
+void publish(const Tables& next, std::span<const Traits> of_new_opcodes) {
+  std::ranges::copy(of_new_opcodes, all_traits.begin() + std::ssize(tables().opcodes));
+  tables_in_force.store(&next, std::memory_order_release);
+}
 
 std::string_view revision() { return grammar_revision; }
-const Entry& opcode(Op op) { return all_opcodes[static_cast<uint16_t>(op)]; }
-std::span<const OpcodeName> opcode_names() { return all_opcode_names; }
-Op find_opcode(std::string_view name) { return opcode_index.find(name); }
+const Entry& opcode(Op op) { return tables().opcodes[static_cast<uint16_t>(op)]; }
+std::span<const OpcodeName> opcode_names() { return tables().opcode_names; }
+
+Op find_opcode(std::string_view name) {
+  if (const Op op = opcode_index.find(name); op != Op::Unrecognized) return op;
+  const auto added = opcode_names().subspan(std::size(all_opcode_names));
+  const auto found = std::ranges::find(added, name, &OpcodeName::name);
+  return found == added.end() ? Op::Unrecognized : found->op;
+}
 
 Op opcode_numbered(uint32_t number) {
-  const Entry* entry = find(all_opcodes, number);
-  return entry ? static_cast<Op>(entry - all_opcodes) : Op::Unrecognized;
+  const auto opcodes = tables().opcodes;
+  const Entry* entry = find(opcodes, number);
+  return entry ? static_cast<Op>(entry - opcodes.data()) : Op::Unrecognized;
 }
 
 const Entry* find(std::span<const Entry> entries, std::string_view name) {
@@ -100,18 +118,62 @@ const Entry* find(std::span<const Entry> entries, uint32_t number) {
   return found == entries.end() ? nullptr : &*found;
 }
 
-bool implies(uint32_t capability, std::string_view name) {
-  const auto capabilities = opcode(Op::Capability).operands[0].kind().enumerants;
-  const Entry* entry = find(capabilities, capability);
-  if (!entry) return false;
-  if (entry->name == name) return true;
-  for (std::string_view rest = entry->availability.capabilities; !rest.empty();) {
-    const std::string_view first = rest.substr(0, rest.find(','));
-    const Entry* implied = find(capabilities, first);
-    if (implied && implies(implied->number, name)) return true;
-    rest.remove_prefix(std::min(rest.size(), first.size() + 2));
+std::span<const Entry> capabilities() { return opcode(Op::Capability).operands[0].kind().enumerants; }
+
+std::span<const Entry> enumerants_of(std::string_view kind) {
+  const auto kinds = tables().kinds;
+  const auto found = std::ranges::find(kinds, kind, &OperandKind::name);
+  return found == kinds.end() ? std::span<const Entry>() : found->enumerants;
+}
+
+std::string_view enumerant_name(std::string_view kind, uint32_t number) {
+  const Entry* entry = find(enumerants_of(kind), number);
+  return entry ? entry->name : "";
+}
+
+std::vector<std::string_view> names_in(std::string_view list) {
+  std::vector<std::string_view> names;
+  while (!list.empty())
+    list.remove_prefix(std::min(list.size(), names.emplace_back(list.substr(0, list.find(','))).size() + 2));
+  return names;
+}
+
+void add_implied(uint32_t capability, std::vector<std::string_view>& names) {
+  for (std::vector<uint32_t> queue{capability}; !queue.empty();) {
+    const uint32_t next = queue.back();
+    queue.pop_back();
+    for (const Entry& entry : capabilities()) {
+      if (entry.number != next || std::ranges::count(names, entry.name) > 0) continue;
+      names.push_back(entry.name);
+      for (const std::string_view name : names_in(entry.availability.capabilities))
+        if (const Entry* implied = find(capabilities(), name)) queue.push_back(implied->number);
+    }
   }
-  return false;
+}
+
+bool knows_enumerant(std::string_view name) {
+  return std::ranges::any_of(tables().kinds,
+                             [&](const OperandKind& kind) { return find(kind.enumerants, name) != nullptr; });
+}
+
+bool knows_extension(std::string_view name) {
+  // These bring no name of their own, so the grammar does not mention them.
+  if (name == "SPV_KHR_non_semantic_info" || name.starts_with("SPV_AMD_")) return true;
+  const auto brings = [&](const Entry& entry) {
+    const std::string_view list = entry.availability.extensions;
+    return list.find(name) != std::string_view::npos && std::ranges::count(names_in(list), name) > 0;
+  };
+  return std::ranges::any_of(tables().kinds,
+                             [&](const OperandKind& kind) { return std::ranges::any_of(kind.enumerants, brings); }) ||
+         std::ranges::any_of(tables().opcodes, brings);
+}
+
+bool has_vendor_tag(std::string_view name) {
+  constexpr std::array<std::string_view, 17> tags = {"KHR",    "EXT",   "NV",     "NVX",  "AMD",    "AMDX",
+                                                     "ARM",    "INTEL", "ALTERA", "QCOM", "GOOGLE", "VALVE",
+                                                     "HUAWEI", "IMG",   "MESA",   "MSFT", "SEC"};
+  return std::ranges::any_of(tags,
+                             [&](std::string_view tag) { return name.size() > tag.size() && name.ends_with(tag); });
 }
 
 // The specification lists these in prose; the grammar does not have them.
@@ -123,7 +185,8 @@ bool is_specializable(Op op) {
       " IMul FMul UDiv SDiv FDiv UMod SRem SMod FRem FMod LogicalEqual LogicalNotEqual LogicalOr LogicalAnd"
       " LogicalNot Select IEqual INotEqual UGreaterThan SGreaterThan UGreaterThanEqual SGreaterThanEqual ULessThan"
       " SLessThan ULessThanEqual SLessThanEqual ShiftRightLogical ShiftRightArithmetic ShiftLeftLogical BitwiseOr"
-      " BitwiseXor BitwiseAnd Not CooperativeMatrixLengthKHR CooperativeMatrixLengthNV ";
+      " BitwiseXor BitwiseAnd Not CooperativeMatrixLengthKHR CooperativeMatrixLengthNV"
+      " UntypedAccessChainKHR UntypedInBoundsAccessChainKHR UntypedPtrAccessChainKHR UntypedInBoundsPtrAccessChainKHR ";
   return has(op, trait::has_type) && names.find(" " + std::string(name_of(op).substr(2)) + " ") != std::string::npos;
 }
 
@@ -133,17 +196,25 @@ ExtendedSet extended_set(std::string_view import_name) {
   // Every OpExtInst asks, and nearly always for the set that the one before asked for.
   thread_local std::string last_name;
   thread_local ExtendedSet set;
-  if (import_name == last_name) return set;
+  thread_local const grammar::Tables* last_tables = nullptr;
+  const grammar::Tables& tables = grammar::tables();
+  if (import_name == last_name && &tables == last_tables) return set;
   last_name = import_name;
+  last_tables = &tables;
   set = {};
   set.non_semantic = import_name.starts_with("NonSemantic.");
   set.known = set.non_semantic || std::ranges::count(import_names, import_name) != 0;
-  if (!set.known) return set;
-  // Letters alone match an import to its file, whatever revision either names. The fullest grammar wins.
+  // Letters alone match an import to its file, whatever revision either names. An overlay wins, or else the fullest.
   const std::string wanted = letters_of(import_name);
-  for (const ExtendedGrammar& candidate : all_extended_grammars)
-    if (candidate.file == wanted && candidate.instructions.size() > set.instructions.size())
-      set.instructions = candidate.instructions;
+  for (size_t i = 0; i < tables.sets.size(); ++i) {
+    const ExtendedGrammar& candidate = tables.sets[i];
+    const bool is_overlay = i >= built_in_tables.sets.size();
+    if (candidate.file != wanted ||
+        !(is_overlay || (set.known && candidate.instructions.size() > set.instructions.size())))
+      continue;
+    set.instructions = candidate.instructions;
+    set.known = true;
+  }
   set.debug_info = wanted.ends_with("debuginfo") && !set.instructions.empty();
   return set;
 }

@@ -3,6 +3,9 @@
 #include <cstdint>
 #include <span>
 #include <string_view>
+#include <vector>
+
+#include "analysis/grammar/classes.h"
 
 namespace spvflow {
 
@@ -12,43 +15,6 @@ enum class Op : uint16_t {
   RawWords,      // `!word ...` or `OpUnknown(...)`
   PlainText,     // a line that is not assembly
 #include "analysis/grammar/op.inc"
-};
-
-using Traits = uint32_t;
-
-namespace trait {
-inline constexpr Traits has_result = 1U << 0;
-inline constexpr Traits has_type = 1U << 1;
-inline constexpr Traits terminator = 1U << 2;
-inline constexpr Traits control_flow = 1U << 3;  // shapes functions, blocks or edges
-inline constexpr Traits type = 1U << 4;
-inline constexpr Traits constant = 1U << 5;
-inline constexpr Traits setting = 1U << 6;     // capabilities, memory model, entry points, execution modes
-inline constexpr Traits annotation = 1U << 7;  // names and decorations
-inline constexpr Traits refers_forward = 1U << 8;
-inline constexpr Traits needs_block = 1U << 9;
-inline constexpr Traits variable = 1U << 10;
-inline constexpr Traits extended = 1U << 11;  // OpExtInst and its variants
-inline constexpr Traits line = 1U << 12;
-inline constexpr Traits graph = 1U << 13;  // SPV_ARM_graph, whose bodies have no blocks
-inline constexpr Traits typed_literal = 1U << 14;
-inline constexpr Traits plain_text = 1U << 15;
-inline constexpr Traits known = 1U << 16;  // every opcode of the grammar
-inline constexpr Traits may_name_function = 1U << 17;
-inline constexpr Traits merge = 1U << 18;
-}  // namespace trait
-
-enum class Category : uint8_t {
-  ResultType,
-  Id,
-  Integer,
-  Float,
-  TypedNumber,
-  String,
-  ExtendedName,
-  SpecOpcode,
-  Value,
-  Mask
 };
 
 // A repeated pair is two operands: an optional first, and a second after which the first may come again.
@@ -83,6 +49,7 @@ struct Entry {
 struct OperandKind {
   std::string_view name;
   std::span<const Entry> enumerants;  // aliases follow their main spelling
+  Category category;
 };
 
 struct OpcodeName {
@@ -101,8 +68,19 @@ Op find_opcode(std::string_view name);
 Op opcode_numbered(uint32_t number);
 const Entry* find(std::span<const Entry> entries, std::string_view name);
 const Entry* find(std::span<const Entry> entries, uint32_t number);
-// Whether declaring `capability` also declares the one called `name`.
-bool implies(uint32_t capability, std::string_view name);
+std::span<const Entry> capabilities();
+// The enumerants of the operand kind of this name, such as "BuiltIn".
+std::span<const Entry> enumerants_of(std::string_view kind);
+// Empty if the kind has no such enumerant.
+std::string_view enumerant_name(std::string_view kind, uint32_t number);
+// The names in one of an Availability's lists.
+std::vector<std::string_view> names_in(std::string_view list);
+// Appends each spelling of `capability`, and of all that declaring it also declares, unless `names` has it already.
+void add_implied(uint32_t capability, std::vector<std::string_view>& names);
+bool knows_enumerant(std::string_view name);
+bool knows_extension(std::string_view name);
+// Whether the name ends as an extension's names do, in KHR, EXT, NV or the like.
+bool has_vendor_tag(std::string_view name);
 // Whether OpSpecConstantOp may name this opcode.
 bool is_specializable(Op op);
 

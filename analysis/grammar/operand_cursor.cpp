@@ -34,4 +34,18 @@ OperandCursor::Named OperandCursor::take_name(std::string_view word) {
   return {.value = mask};
 }
 
+void OperandCursor::take_number(uint32_t value) {
+  const OperandSpec& spec = *expected();
+  advance();
+  if (spec.category == Category::SpecOpcode)
+    return push(grammar::opcode(grammar::opcode_numbered(value)).operands.subspan(1));
+  const auto enumerants = spec.kind().enumerants;
+  if (spec.category == Category::Value) {
+    if (const Entry* entry = grammar::find(enumerants, value)) push(entry->operands);
+    return;
+  }
+  for (uint32_t rest = value; rest != 0; rest ^= std::bit_floor(rest))
+    if (const Entry* bit = grammar::find(enumerants, std::bit_floor(rest))) push(bit->operands);
+}
+
 }  // namespace spvflow

@@ -40,6 +40,8 @@ class OperandCursor {
   };
   // Steps over an enumerant, a mask or the opcode of OpSpecConstantOp, and expects the operands that it brings.
   Named take_name(std::string_view word);
+  // The same for one that has been parsed.
+  void take_number(uint32_t value);
 
  private:
   struct Frame {

@@ -1,43 +1,26 @@
 #include "analysis/model/facts.h"
 
 #include <algorithm>
-#include <array>
 
 #include "analysis/model/instructions.h"
 
 namespace spvflow {
 namespace {
 
-constexpr std::array<std::pair<std::string_view, MinorVersion>, 26> environments = {{
-    {"vulkan1.0", 0},
-    {"vulkan1.1", 3},
-    {"vulkan1.1spv1.4", 4},
-    {"vulkan1.2", 5},
-    {"vulkan1.3", 6},
-    {"vulkan1.4", 6},
-    {"spv1.0", 0},
-    {"spv1.1", 1},
-    {"spv1.2", 2},
-    {"spv1.3", 3},
-    {"spv1.4", 4},
-    {"spv1.5", 5},
-    {"spv1.6", 6},
-    {"opencl1.2", 0},
-    {"opencl1.2embedded", 0},
-    {"opencl2.0", 0},
-    {"opencl2.0embedded", 0},
-    {"opencl2.1", 0},
-    {"opencl2.1embedded", 0},
-    {"opencl2.2", 2},
-    {"opencl2.2embedded", 2},
-    {"opengl4.0", 0},
-    {"opengl4.1", 0},
-    {"opengl4.2", 0},
-    {"opengl4.3", 0},
-    {"opengl4.5", 0},
-}};
-
 constexpr uint32_t maximally_reconverges = 6023;  // older headers lack its name
+
+void add_capability(Facts& facts, std::optional<uint32_t> capability) {
+  if (capability) grammar::add_implied(*capability, facts.capabilities);
+}
+
+void draw_conclusions(Facts& facts) {
+  std::ranges::sort(facts.capabilities);
+  std::ranges::sort(facts.extensions);
+  facts.shader = facts.declares("Shader");
+  facts.variable_pointers = facts.declares("VariablePointersStorageBuffer");
+  facts.bindless_textures = facts.declares("BindlessTextureNV");
+  facts.has_unknown_extension = !std::ranges::all_of(facts.extensions, grammar::knows_extension);
+}
 
 std::optional<MinorVersion> stated_version(const Section& section) {
   const std::optional<Span> field = header_field(section, "Version:");
@@ -47,25 +30,7 @@ std::optional<MinorVersion> stated_version(const Section& section) {
   return readable ? std::optional<MinorVersion>(text[2] - '0') : std::nullopt;
 }
 
-void add_capability(Facts& facts, std::optional<uint32_t> capability) {
-  if (!capability) return;
-  facts.shader = facts.shader || grammar::implies(*capability, "Shader");
-  facts.variable_pointers = facts.variable_pointers || grammar::implies(*capability, "VariablePointersStorageBuffer");
-  facts.bindless_textures = facts.bindless_textures || grammar::implies(*capability, "BindlessTextureNV");
-}
-
 }  // namespace
-
-std::optional<MinorVersion> version_of_environment(std::string_view name) {
-  const auto* found = std::ranges::find(environments, name, [](const auto& entry) { return entry.first; });
-  return found == environments.end() ? std::nullopt : std::optional(found->second);
-}
-
-std::vector<std::string_view> environment_names() {
-  std::vector<std::string_view> all;
-  for (const auto& [name, version] : environments) all.push_back(name);
-  return all;
-}
 
 std::optional<Span> header_field(const Section& first_section, std::string_view label) {
   const Inst start = first_section.code.first;
@@ -90,16 +55,19 @@ Facts read_facts(const Section& first_section, Fidelity fidelity) {
       !first_section.code.empty() || (first_section.chunks.front()->starts_module && !first_section.place.is_last);
   facts.version = stated_version(first_section);
   for (const Inst inst : first_section.code) {
-    if (const RawWords raw{inst}; inst.op() == Op::RawWords && has(raw.opcode(), trait::setting)) {
+    if (const RawWords raw{inst};
+        inst.op() == Op::RawWords && (has(raw.opcode(), trait::setting) || raw.opcode() == Op::Extension)) {
       facts.settings_in_doubt = true;
       if (raw.opcode() == Op::Capability) add_capability(facts, raw.word(1).number());
     }
-    if (!inst.is(trait::setting)) continue;
-    if (inst.damaged() || name_of(inst.op()).starts_with("OpConditional")) facts.settings_in_doubt = true;
+    if (inst.op() == Op::Extension) facts.extensions.push_back(Import{inst}.name().string());
+    if (!inst.is(trait::setting) && inst.op() != Op::Extension) continue;
+    if (!inst.sound() || name_of(inst.op()).starts_with("OpConditional")) facts.settings_in_doubt = true;
     switch (inst.op()) {
       case Op::Capability: add_capability(facts, Capability{inst}.capability().number()); break;
       case Op::MemoryModel:
         facts.logical_addressing = names(MemoryModel{inst}.addressing(), spv::AddressingModel::Logical);
+        facts.vulkan_memory_model = names(MemoryModel{inst}.model(), spv::MemoryModel::Vulkan);
         break;
       case Op::EntryPoint: facts.has_entry_point = true; break;
       case Op::ExecutionMode:
@@ -109,6 +77,7 @@ Facts read_facts(const Section& first_section, Fidelity fidelity) {
       default: break;
     }
   }
+  draw_conclusions(facts);
   return facts;
 }
 

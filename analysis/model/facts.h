@@ -1,16 +1,12 @@
 #pragma once
 
+#include <algorithm>
+
 #include "analysis/model/section.h"
+#include "analysis/model/target.h"
 #include "analysis/source/source.h"
 
 namespace spvflow {
-
-// SPIR-V 1.x, as its x.
-using MinorVersion = uint32_t;
-
-// The version that one of spirv-as's `--target-env` names stands for.
-std::optional<MinorVersion> version_of_environment(std::string_view name);
-std::vector<std::string_view> environment_names();
 
 // What a module declares about itself. Every check may depend on it.
 struct Facts {
@@ -23,7 +19,19 @@ struct Facts {
   bool settings_in_doubt = false;  // capabilities may hide in raw words, or in what could not be read
   Fidelity fidelity = Fidelity::Exact;
   std::optional<MinorVersion> version;
+  const Environment* environment = nullptr;  // what the file around the module names; the user's own choice wins
   std::vector<Id> reconverging_entry_points;
+  std::vector<std::string_view> capabilities;  // sorted: each spelling of those declared, and of those that they imply
+  std::vector<std::string> extensions;         // sorted
+  bool has_unknown_extension = false;
+  bool vulkan_memory_model = false;
+
+  bool declares(std::string_view capability) const { return std::ranges::binary_search(capabilities, capability); }
+  bool extends(std::string_view extension) const {
+    return std::binary_search(extensions.begin(), extensions.end(), extension);
+  }
+  // Whether the module is written out whole, so that what it lacks is an error.
+  bool is_whole() const { return fidelity == Fidelity::Exact && !settings_in_doubt; }
 
   bool operator==(const Facts&) const = default;
 };

@@ -112,6 +112,7 @@ struct NumberConstant {
   Operand literal() const { return {inst, 1}; }
 };
 
+// OpExtInstImport or OpExtension.
 struct Import {
   Inst inst;
 
@@ -180,12 +181,14 @@ struct ExecutionMode {
 
   Operand entry_point() const { return {inst, 0}; }
   Operand mode() const { return {inst, 1}; }
+  auto arguments() const { return operands_from(inst, 2); }
 };
 
 struct MemoryModel {
   Inst inst;
 
   Operand addressing() const { return {inst, 0}; }
+  Operand model() const { return {inst, 1}; }
 };
 
 struct Capability {

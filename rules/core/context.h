@@ -14,11 +14,12 @@ namespace spvflow {
 // so checks cannot depend on their order; and it reaches other sections only through `model`, so it cannot go stale.
 class Context {
  public:
-  Context(const Function& checked, std::optional<MinorVersion> target_version, std::list<Finding>& findings)
+  Context(const Function& checked, const TargetOptions& options, std::list<Finding>& findings)
       : section(checked.section()),
         model(checked.model()),
         facts(model.facts()),
-        version(target_version ? target_version : facts.version),
+        target(options, facts),
+        version(target.version),
         function(checked),
         flow(checked.flow()),
         structure(checked),
@@ -28,6 +29,7 @@ class Context {
   const Section& section;
   const Model& model;
   const Facts& facts;
+  const Target target;
   const std::optional<MinorVersion> version;
   const Function& function;
   const Flow& flow;

@@ -35,14 +35,14 @@ Linter::Linter(const Document& document, Settings settings, std::span<const Topi
 
 void Linter::configure(Settings settings) {
   if (settings == settings_) return;
-  if (settings.target_version != settings_.target_version) generation_ = 0;
+  if (settings.target != settings_.target) generation_ = 0;
   settings_ = std::move(settings);
   revision_.reset();
 }
 
-void Linter::set_outside_findings(std::vector<Finding> findings) {
+void Linter::set_outside_findings(std::vector<OutsideFinding> findings) {
   outside_findings_ = std::move(findings);
-  outside_revision_ = document_.revision();
+
   revision_.reset();
 }
 
@@ -51,7 +51,7 @@ Linter::Checked Linter::check(const Module& module, const Section& section) cons
   if (module.facts().has_code) {
     Function function(module, section);
     std::list<Finding> findings;
-    const Context context(function, settings_.target_version, findings);
+    const Context context(function, settings_.target, findings);
     for (const Topic* topic : topics_)
       if (topic->check_section) topic->check_section(context);
     if (!function.is_opaque())
@@ -173,7 +173,7 @@ const std::vector<Diagnostic>& Linter::diagnostics() {
   revision_ = document_.revision();
   if (std::exchange(generation_, document_.generation()) != document_.generation())
     modules_.assign(document_.modules().size(), {});
-  if (outside_revision_ != document_.revision()) outside_findings_.clear();
+
   diagnostics_.clear();
   uncached_findings_.clear();
 
@@ -185,7 +185,9 @@ const std::vector<Diagnostic>& Linter::diagnostics() {
   for (const Topic* topic : topics_)
     if (std::optional<Finding> finding = topic->check_document ? topic->check_document(document_) : std::nullopt)
       add(uncached_findings_.emplace_back(std::move(*finding)));
-  for (const Finding& finding : outside_findings_) add(finding);
+  for (OutsideFinding& outside : outside_findings_)
+    if (const Inst inst = outside.follow(document_))
+      add(uncached_findings_.emplace_back(Finding{&rule::spirv_val, inst.span(), outside.message}));
   if (settings_.honour_allow_comments && !allows.empty()) {
     for (Finding& unused : apply_allows(document_.text(), allows, settings_.severities, diagnostics_))
       add(uncached_findings_.emplace_back(std::move(unused)));

@@ -8,13 +8,14 @@
 #include "analysis/model/call_graph.h"
 #include "analysis/model/document.h"
 #include "rules/core/finding.h"
+#include "rules/engine/outside_finding.h"
 #include "rules/engine/registry.h"
 #include "rules/engine/suppressions.h"
 
 namespace spvflow {
 
 struct Settings {
-  std::optional<MinorVersion> target_version;
+  TargetOptions target;
   std::map<const Rule*, Severity> severities;
   bool honour_allow_comments = true;
 
@@ -39,8 +40,10 @@ class Linter {
   std::unordered_set<const Module*> modules_with_errors();
 
   void configure(Settings settings);
-  // Findings of another tool, which configuration and `allow` comments apply to as well. They go with the next edit.
-  void set_outside_findings(std::vector<Finding> findings);
+  // Findings of another tool, which configuration and `allow` comments apply to as well. They follow their instructions
+  // through edits.
+  void set_outside_findings(std::vector<OutsideFinding> findings);
+  const std::vector<OutsideFinding>& outside_findings() const { return outside_findings_; }
 
   const Document& document() const { return document_; }
   const Settings& settings() const { return settings_; }
@@ -82,8 +85,7 @@ class Linter {
   std::optional<uint64_t> revision_;  // of the document, when `diagnostics_` was made
   std::vector<ModuleState> modules_;
   std::list<Finding> uncached_findings_;
-  std::vector<Finding> outside_findings_;
-  uint64_t outside_revision_ = 0;
+  std::vector<OutsideFinding> outside_findings_;
   std::vector<Diagnostic> diagnostics_;
   uint64_t sections_checked_ = 0;
 };

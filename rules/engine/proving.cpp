@@ -35,7 +35,7 @@ void count(Tally& tally, const Diagnostic& diagnostic) {
 Tallies tally_after(const Document& document, const std::string& text, const std::vector<Edit>& edits,
                     const Settings& settings) {
   const Document after(edited(text, edits), Document::usual_chunk_bytes, document.workers());
-  Linter linter(after, {.target_version = settings.target_version, .honour_allow_comments = false});
+  Linter linter(after, {.target = settings.target, .honour_allow_comments = false});
   Tallies tallies;
   size_t next_edit = 0;
   int64_t shift = 0;

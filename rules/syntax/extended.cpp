@@ -10,7 +10,7 @@ namespace {
 const Rule unknown_extended_instruction{
     "unknown-extended-instruction", Severity::Error,
     "An extended instruction, or a set of them, that spirv-as does not know.",
-    "Only a set whose name starts with `NonSemantic.` may be unknown, and its instructions are then written as numbers.",
+    "The instructions of an unknown set whose name starts with `NonSemantic.` are written as numbers.",
     R"(
 OpCapability Shader
 %glsl = OpExtInstImport "GLSL.std.45"
@@ -24,10 +24,10 @@ void suggest(Finding& finding, const std::string& replacement) {
   });
 }
 
-void suggest(Finding& finding, std::span<const Entry> entries) {
-  Nearest nearest(finding.span.text());
+std::string nearest_entry(std::string_view written, std::span<const Entry> entries) {
+  Nearest nearest(written);
   for (const Entry& entry : entries) nearest.offer(entry.name);
-  suggest(finding, nearest.best());
+  return nearest.best();
 }
 
 void check_import(const Context& context, Import import) {
@@ -35,6 +35,7 @@ void check_import(const Context& context, Import import) {
   if (extended_set(name).known) return;
   Nearest nearest(name, 4);
   for (const std::string_view known : extended_set_names()) nearest.offer(known);
+  if (report_if_newer(context, import.name().span(), nearest.best())) return;
   suggest(context.report(unknown_extended_instruction, import.name().span(),
                          "{} is not a known set of extended instructions", in_backticks(name)),
           nearest.best().empty() ? "" : '"' + nearest.best() + '"');
@@ -61,7 +62,7 @@ bool check_extended_operand(const Context& context, Operand operand, OperandCurs
   }
   if (cursor.take_name(span.text()).known) return true;
   suggest(context.report(rule::unknown_enumerant, span, "{} is no {}", in_backticks(span.text()), spec.kind().name),
-          spec.kind().enumerants);
+          nearest_entry(span.text(), spec.kind().enumerants));
   return false;
 }
 
@@ -83,9 +84,14 @@ void check_extended(const Context& context, Extended extended) {
                         parse_number(name.text(), {}).problem.empty();
   const Entry* entry = numbered ? nullptr : grammar::find(set.instructions, name.text());
   if (!entry && !numbered) {
+    const std::string nearest = nearest_entry(name.text(), set.instructions);
+    // The non-semantic sets grow from one revision to the next, without tags.
+    if ((set.non_semantic ? !set.instructions.empty() : grammar::has_vendor_tag(name.text())) &&
+        report_if_newer(context, name, nearest))
+      return;
     suggest(context.report(unknown_extended_instruction, name, "{} is not an instruction of {}",
                            in_backticks(name.text()), in_backticks(context.model.import_name(set_id))),
-            set.instructions);
+            nearest);
     return;
   }
   static constexpr std::array<OperandSpec, 1> any_ids = {{{Category::Id, Quantifier::Many, 0, "next"}}};

@@ -38,6 +38,24 @@ const Rule rule::instruction_too_long{
     "These are limits of the binary form and of the specification. Continue a long source string with OpSourceContinued.",
     ""};
 
+const Rule rule::newer_than_grammar{
+    "newer-than-grammar", Severity::Warning, "A name that seems to come from an extension newer than the grammar.",
+    "It ends in a vendor's tag, or names a set of extended instructions, so the tools may well know it. Nothing that "
+    "rests on it is checked. `--grammar FILE` adds it to the grammar.",
+    R"(
+OpCapability Shader
+OpCapability Linkage
+OpCapability TimeTravelEXT
+OpMemoryModel Logical GLSL450)"};
+
+bool report_if_newer(const Context& context, Span name, std::string_view nearest) {
+  if (!nearest.empty() && !context.facts.has_unknown_extension) return false;
+  context.report(rule::newer_than_grammar, name,
+                 "{} is not in the grammar of SPIR-V {}, so it is not checked; --grammar can add it",
+                 in_backticks(name.text()), grammar::revision());
+  return true;
+}
+
 namespace {
 
 const Rule malformed_instruction{
@@ -48,8 +66,9 @@ const Rule malformed_instruction{
          // done
          OpReturn)"};
 
-const Rule unknown_opcode{"unknown-opcode", Severity::Error, "An opcode that the grammar does not have.",
-                          "It is misspelt, or newer than the grammar that `spvflow --version` names.", R"(
+const Rule unknown_opcode{
+    "unknown-opcode", Severity::Error, "An opcode that the grammar does not have.",
+    "It is misspelt. One that ends in a vendor's tag is the warning `newer-than-grammar` instead.", R"(
 %entry = OpLabel
          OpRetrun)"};
 
@@ -89,8 +108,16 @@ const Rule& rule_for(FaultKind kind) {
   }
 }
 
+// An extension may give an old instruction a new operand, of a new kind.
+bool is_no_word_of_the_grammar(std::string_view word) {
+  return !word.starts_with('%') && !grammar::knows_enumerant(word);
+}
+
 void report_fault(const Context& context, Inst inst, const SyntaxFault& fault) {
   const Span span{&inst.chunk(), fault.begin, fault.end};
+  const bool is_name = fault.kind == FaultKind::UnknownOpcode || fault.kind == FaultKind::UnknownEnumerant ||
+                       (fault.kind == FaultKind::ExtraOperand && is_no_word_of_the_grammar(span.text()));
+  if (is_name && grammar::has_vendor_tag(span.text()) && report_if_newer(context, span, fault.replacement)) return;
   Finding& finding = context.report(rule_for(fault.kind), span, "{}", fault.message);
   if (fault.kind == FaultKind::MissingOperand && inst.type())
     if (const Defined first = context.model.definition(inst.type()); first.reliable() && !first.is(trait::type))
@@ -130,7 +157,7 @@ void check_syntax(const Context& context) {
 extern const Topic syntax_faults_topic{
     .rules = {&rule::unknown_enumerant, &rule::missing_operand, &rule::extra_operand, &rule::malformed_operand,
               &rule::instruction_too_long, &malformed_instruction, &unknown_opcode, &unclosed_string,
-              &missing_result_id, &unexpected_result_id},
+              &missing_result_id, &unexpected_result_id, &rule::newer_than_grammar},
     .check_section = check_syntax};
 
 }  // namespace spvflow

@@ -12,7 +12,12 @@ extern const Rule extra_operand;
 extern const Rule malformed_operand;
 extern const Rule bad_literal;
 extern const Rule instruction_too_long;
+extern const Rule newer_than_grammar;
 }  // namespace rule
+
+// Warns of a name that the grammar lacks, unless it is likelier a slip for `nearest`, which may be empty. True if it
+// did.
+bool report_if_newer(const Context& context, Span name, std::string_view nearest);
 
 // Reports the literal if it does not fit its type.
 void check_literal(const Context& context, Operand literal, const NumberType& type);

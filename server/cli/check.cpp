@@ -113,8 +113,7 @@ class Check {
   }
 
   void validate(Linter& linter, const Input& input, Outcome& outcome) const {
-    std::vector<Validation> validations =
-        prepare_validations(linter, input.configuration->environment(options_.overrides));
+    std::vector<Validation> validations = prepare_validations(linter);
     try {
       for (Validation& validation : validations) run_validation(validation, *tools_, std::chrono::minutes(10));
     } catch (const Failure& failure) {

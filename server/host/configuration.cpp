@@ -7,6 +7,7 @@
 
 #include "analysis/base/spelling.h"
 #include "server/host/files.h"
+#include "server/host/grammar_files.h"
 #include "server/platform/files.h"
 
 namespace spvflow {
@@ -34,6 +35,9 @@ bool glob_matches(std::string_view pattern, const fs::path& relative) {
   return std::ranges::count(matched, true) > 0;
 }
 
+constexpr std::array<std::string_view, 6> top_keys = {"target-env", "block-layout", "grammar",
+                                                      "include",    "exclude",      "rules"};
+
 class ConfigurationReader {
  public:
   ConfigurationReader(const fs::path& file, std::string_view contents) : file_(file), contents_(contents) {}
@@ -47,11 +51,15 @@ class ConfigurationReader {
           refuse(value.source(), unknown_environment_message(configuration.target_environment));
       } else if (key == "include" || key == "exclude") {
         (key == "include" ? configuration.include : configuration.exclude) = patterns(value, key);
+      } else if (key == "block-layout") {
+        configuration.block_layout = block_layout(value);
+      } else if (key == "grammar") {
+        configuration.grammars = grammars(value);
       } else if (key == "rules") {
         configuration.severities = severities(value);
       } else {
         Nearest nearest(key, Nearest::any_distance);
-        for (const std::string_view known : {"target-env", "include", "exclude", "rules"}) nearest.offer(known);
+        for (const std::string_view known : top_keys) nearest.offer(known);
         refuse(key.source(), fmt::format("unknown key {}; {}", in_backticks(key),
                                          find_rule(key) ? "a rule goes under [rules]"
                                                         : fmt::format("the nearest is `{}`", nearest.best())));
@@ -87,12 +95,32 @@ class ConfigurationReader {
     return all;
   }
 
+  BlockLayout block_layout(const toml::node& value) const {
+    for (const auto& [name, layout] : block_layouts)
+      if (name == text(value, "block-layout")) return layout;
+    refuse(value.source(), R"(block-layout is "default", "relaxed", "uniform-standard", "scalar" or "skip")");
+  }
+
+  std::map<fs::path, size_t> grammars(const toml::node& value) const {
+    if (!value.is_array()) refuse(value.source(), R"(grammar must be a list of files, such as ["next.grammar.json"])");
+    std::map<fs::path, size_t> all;
+    for (const toml::node& item : *value.as_array()) {
+      const fs::path file = file_.parent_path() / text(item, "a grammar file");
+      try {
+        all[file] = load_grammar(file);
+      } catch (const Failure& failure) {
+        refuse(item.source(), failure.what());
+      }
+    }
+    return all;
+  }
+
   std::map<const Rule*, Severity> severities(const toml::node& rules) const {
     if (!rules.is_table()) refuse(rules.source(), "rules must be a table, written [rules]");
     std::map<const Rule*, Severity> all;
     for (const auto& [name, value] : *rules.as_table()) {
       const Rule* rule = find_rule(name);
-      const bool is_top_key = name == "target-env" || name == "include" || name == "exclude";
+      const bool is_top_key = name != "rules" && std::ranges::count(top_keys, name.str()) > 0;
       if (!rule)
         refuse(name.source(),
                is_top_key ? fmt::format("{} goes above [rules]", name.str()) : unknown_rule_message(name));
@@ -128,7 +156,7 @@ bool Configuration::excludes(const fs::path& path) const {
 }
 
 Settings Configuration::settings(const Overrides& overrides) const {
-  return {version_of_environment(environment(overrides)), severities};
+  return {{find_environment(environment(overrides)), overrides.block_layout.value_or(block_layout)}, severities};
 }
 
 fs::path find_configuration(const fs::path& folder) {
@@ -149,14 +177,18 @@ bool WatchedConfiguration::refresh() {
   constexpr std::chrono::seconds clock_tick(2);
   const fs::path file = find_configuration(folder_);
   const std::optional<platform::FileStamp> stamp = platform::stamp_of(file);
-  if (file == file_ && stamp == stamp_ && stamp_is_settled_) return false;
+  std::vector stamps{stamp};
+  for (const auto& [grammar, hash] : current_.grammars) stamps.push_back(platform::stamp_of(grammar));
+  // The fault may lie in a grammar, which is then not among those watched.
+  const bool names_grammars = !current_.grammars.empty() || !fault_.empty();
+  if (file == file_ && stamps == stamps_ && stamp_is_settled_ && fault_.empty()) return false;
   stamp_is_settled_ = !stamp || stamp->changed + clock_tick < std::chrono::system_clock::now();
-  stamp_ = stamp;
+  stamps_ = stamps;
   if (std::exchange(file_, file) != file) text_.reset();
   try {
     const std::optional<std::string> before = std::exchange(text_, std::nullopt);
     text_ = file.empty() ? "" : configuration_text(file);
-    if (text_ == before) return false;
+    if (text_ == before && !names_grammars) return false;
     const Configuration read = ConfigurationReader(file, *text_).read();
     fault_.clear();
     return std::exchange(current_, read) != read;

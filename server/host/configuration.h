@@ -9,9 +9,17 @@ namespace spvflow {
 
 inline constexpr std::string_view configuration_name = ".spvflow.toml";
 
+inline constexpr std::array<std::pair<std::string_view, BlockLayout>, 5> block_layouts = {
+    {{"default", BlockLayout::Default},
+     {"relaxed", BlockLayout::Relaxed},
+     {"uniform-standard", BlockLayout::UniformStandard},
+     {"scalar", BlockLayout::Scalar},
+     {"skip", BlockLayout::Skip}}};
+
 // What command-line options or an editor's settings decide. Each that is set wins over the configuration file.
 struct Overrides {
   std::string target_environment;
+  std::optional<BlockLayout> block_layout;
 };
 
 struct Configuration {
@@ -20,6 +28,8 @@ struct Configuration {
   std::vector<std::string> include{"*.spvasm"};
   std::vector<std::string> exclude;
   std::map<const Rule*, Severity> severities;
+  BlockLayout block_layout = BlockLayout::Default;
+  std::map<std::filesystem::path, size_t> grammars;  // already in force; each with the hash of its text
 
   bool operator==(const Configuration&) const = default;
   // Paths are absolute and normal.
@@ -50,7 +60,7 @@ class WatchedConfiguration {
  private:
   std::filesystem::path folder_;
   std::filesystem::path file_;
-  std::optional<platform::FileStamp> stamp_;
+  std::vector<std::optional<platform::FileStamp>> stamps_;  // of the file, and of its grammars
   bool stamp_is_settled_ = false;
   std::optional<std::string> text_;
   Configuration current_;

@@ -2,99 +2,39 @@
 
 #include <fmt/format.h>
 
-#include <charconv>
-
-#include "analysis/query/navigation.h"
-
+#include "server/host/validator_words.h"
 #include "server/platform/process.h"
 
 namespace spvflow {
 namespace {
 
-std::string numbered_text(const Module& module) {
-  std::string text;
-  for (const auto& section : module.sections())
-    for (const Inst inst : section->code) {
-      Span rest = inst.span();
-      for (const Token& token : inst.tokens()) {
-        if (!token.id()) continue;
-        text += fmt::format("{}%{}", Span{rest.chunk, rest.begin, token.offset}.text(), token.value + 1);
-        rest.begin = inst.span(token).end;
-      }
-      text.append(rest.text()).append("\n");
-    }
-  return text;
+std::vector<Validation::Attempt> attempts_for(const Target& target) {
+  if (!target.version) return {{"spv1.6", "spv1.6"}, {"spv1.5", "spv1.5"}, {"spv1.3", "spv1.3"}, {"spv1.0", "spv1.0"}};
+  const std::string version = fmt::format("spv1.{}", *target.version);
+  return {{version, target.environment ? std::string(target.environment->name) : version}};
 }
 
-std::optional<size_t> take_leading_number(std::string_view& text) {
-  size_t number = 0;
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
-  if (error != std::errc()) return std::nullopt;
-  text.remove_prefix(static_cast<size_t>(end - text.data()));
-  return number;
-}
-
-// spirv-val writes an id as `'12[%name]'`, or as a bare number after the word "id".
-std::string with_own_names(const Module& module, std::string_view message, Id& first_named) {
-  std::string text;
-  while (!message.empty()) {
-    std::string_view rest = message;
-    const bool starts_word = text.empty() || std::isalnum(static_cast<unsigned char>(text.back())) == 0;
-    const std::optional<size_t> number = starts_word ? take_leading_number(rest) : std::nullopt;
-    const auto follows = [&](std::string_view word) { return text.ends_with(word); };
-    const bool bracketed = rest.starts_with("[%") && rest.find(']') != std::string_view::npos;
-    const bool announced = follows(" id ") || follows("(id ") || follows("Id ") || follows("ID ") || follows("<id> ") ||
-                           follows("<ID> ") || follows("ID <");
-    if (!number || *number == 0 || *number > module.ids.size() || (!bracketed && !announced)) {
-      text += message.front();
-      message.remove_prefix(1);
-      continue;
-    }
-    if (bracketed) rest.remove_prefix(rest.find(']') + 1);
-    if (follows("'") && rest.starts_with('\'')) {
-      text.pop_back();
-      rest.remove_prefix(1);
-    }
-    if (!first_named) first_named = Id(*number - 1);
-    text += module.ids.name(Id(*number - 1));
-    message = rest;
+std::string_view option_for(BlockLayout layout) {
+  switch (layout) {
+    case BlockLayout::Relaxed: return "--relax-block-layout";
+    case BlockLayout::UniformStandard: return "--uniform-buffer-standard-layout";
+    case BlockLayout::Scalar: return "--scalar-block-layout";
+    case BlockLayout::Skip: return "--skip-block-layout";
+    default: return "";
   }
-  return text;
 }
 
-Finding finding_of(const Module& module, std::string_view complaint) {
-  constexpr std::string_view prefix = "error: line ";
-  complaint.remove_prefix(complaint.find("error: ") == std::string_view::npos ? 0 : complaint.find("error: "));
-  size_t number = 0;
-  if (complaint.starts_with(prefix)) {
-    complaint.remove_prefix(prefix.size());
-    number = take_leading_number(complaint).value_or(0);
-    complaint.remove_prefix(std::min<size_t>(2, complaint.size()));
-  }
-  // An indented line repeats the instruction, under spirv-val's names.
-  std::string sentence(complaint.substr(
-      0, std::min({complaint.find("\n  "), complaint.find("\n\n"), complaint.find_last_not_of(" \n") + 1})));
-  std::ranges::replace(sentence, '\n', ' ');
-  Id named;
-  std::string message = with_own_names(module, sentence, named);
-  Inst inst = instruction_numbered(module, number);
-  if (!inst) inst = module.definition(named) ? module.definition(named).inst() : instruction_numbered(module, 1);
-  return {&rule::spirv_val, inst ? inst.span() : Span{&module.first_chunk(), 0, 0}, std::move(message)};
+// Such a complaint may only show that the module was written for another version.
+bool is_about_version(std::string_view complaint) {
+  return std::ranges::any_of(std::array{"SPIR-V version", "SPIR-V 1.", "is not listed as an interface"},
+                             [&](const char* words) { return complaint.find(words) != std::string_view::npos; });
 }
 
-// spirv-as counts the lines of the text that it was given, from which the instruction's number follows.
-std::string as_validator_says(const Validation& validation, std::string_view errors) {
-  constexpr std::string_view prefix = "error: ";
-  if (!errors.starts_with(prefix)) return fmt::format("spirv-as failed: {}", errors);
-  errors.remove_prefix(prefix.size());
-  const size_t line = take_leading_number(errors).value_or(1);
-  errors.remove_prefix(std::min(errors.size(), errors.find(": ", 1) + 2));
-  const Document numbered(validation.text);
-  const uint32_t offset = numbered.text().line_range(static_cast<uint32_t>(line - 1)).end;
-  size_t number = 0;
-  for (const auto& section : numbered.modules().front()->sections())
-    for (const Inst inst : section->code) number += numbered.range(inst.span()).begin <= offset ? 1 : 0;
-  return fmt::format("error: line {}: spirv-as: {}", number, errors);
+// Empty unless it has the tools. A relative one would let the folder being checked supply them.
+std::filesystem::path sdk_folder() {
+  const char* variable = std::getenv("VULKAN_SDK");  // NOLINT(concurrency-mt-unsafe): nothing sets the environment
+  const std::filesystem::path folder = std::filesystem::path(variable ? variable : "") / "bin";
+  return folder.is_absolute() && !platform::find_program("spirv-val", folder).empty() ? folder : "";
 }
 
 }  // namespace
@@ -106,6 +46,7 @@ Tools find_tools(const std::string& where) {
     validator = folder.filename().string();
     folder = folder.has_parent_path() ? folder.parent_path() : platform::find_program(validator).parent_path();
   }
+  if (where.empty() && platform::find_program(validator).empty()) folder = sdk_folder();
   Tools tools{platform::find_program("spirv-as", folder), platform::find_program(validator, folder)};
   if (tools.assembler.empty() || tools.validator.empty())
     throw Failure(fmt::format(
@@ -114,7 +55,14 @@ Tools find_tools(const std::string& where) {
   return tools;
 }
 
-std::vector<Validation> prepare_validations(Linter& linter, const std::string& environment) {
+bool has_tools(const std::string& where) try {
+  find_tools(where);
+  return true;
+} catch (const std::exception&) {
+  return false;
+}
+
+std::vector<Validation> prepare_validations(Linter& linter) {
   const Document& document = linter.document();
   std::vector<Validation> validations;
   if (!document.is_editable()) return validations;
@@ -122,11 +70,9 @@ std::vector<Validation> prepare_validations(Linter& linter, const std::string& e
   const std::unordered_set<const Module*> broken = linter.modules_with_errors();
   for (size_t i = 0; i < document.modules().size(); ++i) {
     const Module& module = *document.modules()[i];
-    if (!module.facts().has_code || broken.contains(&module)) continue;
-    std::vector<std::string> environments{"spv1.6", "spv1.5", "spv1.3", "spv1.0"};
-    if (const auto version = module.facts().version) environments = {fmt::format("spv1.{}", *version)};
-    if (!environment.empty()) environments = {environment};
-    validations.push_back({i, numbered_text(module), std::move(environments), ""});
+    if (!module.facts().has_code || module.facts().fidelity != Fidelity::Exact || broken.contains(&module)) continue;
+    const Target target(linter.settings().target, module.facts());
+    validations.push_back({i, numbered_text(module), attempts_for(target), target.block_layout});
   }
   return validations;
 }
@@ -134,28 +80,39 @@ std::vector<Validation> prepare_validations(Linter& linter, const std::string& e
 void run_validation(Validation& validation, const Tools& tools, std::chrono::seconds limit,
                     const std::stop_token& stop) {
   const platform::ProgramLimits limits{limit, max_document_size};
-  for (const std::string& environment : validation.environments) {
-    const platform::Finished assembled =
-        platform::run_program({tools.assembler, "--preserve-numeric-ids", "--target-env", environment, "-o", "-", "-"},
-                              validation.text, limits, stop);
-    std::string complaint = assembled.status == 0 ? "" : as_validator_says(validation, assembled.errors);
-    if (complaint.empty()) {
-      const platform::Finished checked =
-          platform::run_program({tools.validator, "--target-env", environment, "-"}, assembled.output, limits, stop);
-      if (checked.status == 0) return validation.complaint.clear();
-      complaint = checked.errors + checked.output;
-      if (complaint.empty())
-        throw Failure(fmt::format("{} ended with status {} and no message", tools.validator.string(), checked.status));
+  for (const auto& [assembled_for, validated_for] : validation.attempts) {
+    platform::Finished last = platform::run_program(
+        {tools.assembler, "--preserve-numeric-ids", "--target-env", assembled_for, "-o", "-", "-"}, validation.text,
+        limits, stop);
+    const bool assembles = last.status == 0;
+    if (assembles) {
+      std::vector<std::string> command{tools.validator, "--target-env", validated_for, "-"};
+      if (const std::string_view option = option_for(validation.block_layout); !option.empty())
+        command.emplace(command.begin() + 1, option);
+      last = platform::run_program(command, last.output, limits, stop);
+      if (last.status == 0) return validation.complaint.clear();
     }
-    if (validation.complaint.empty()) validation.complaint = std::move(complaint);
+    std::string complaint = last.errors + last.output;
+    if (complaint.empty())
+      throw Failure(fmt::format("{} ended with status {} and no message",
+                                (assembles ? tools.validator : tools.assembler).string(), last.status));
+    if (validation.complaint.empty() ||
+        (assembles && is_about_version(validation.complaint) && !is_about_version(complaint))) {
+      validation.complaint = std::move(complaint);
+      validation.assembles = assembles;
+    }
   }
 }
 
-std::vector<Finding> validation_findings(const Document& document, std::span<const Validation> validations) {
-  std::vector<Finding> findings;
-  for (const Validation& validation : validations)
-    if (!validation.complaint.empty())
-      findings.push_back(finding_of(*document.modules()[validation.module], validation.complaint));
+std::vector<OutsideFinding> validation_findings(const Document& document, std::span<const Validation> validations) {
+  std::vector<OutsideFinding> findings;
+  for (const Validation& validation : validations) {
+    if (validation.complaint.empty()) continue;
+    const Module& module = *document.modules()[validation.module];
+    auto [inst, message] =
+        (validation.assembles ? read_validator_complaint : read_assembler_complaint)(module, validation.complaint);
+    if (inst) findings.emplace_back(document, validation.module, inst, std::move(message));
+  }
   return findings;
 }
 

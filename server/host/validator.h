@@ -14,21 +14,29 @@ struct Tools {
   std::filesystem::path validator;
 };
 
-// `where` is their folder or the spirv-val program; empty for PATH. Throws a Failure if either is missing.
+// `where` is their folder or the spirv-val program; empty for PATH, and then VULKAN_SDK. Throws a Failure if either is
+// missing.
 Tools find_tools(const std::string& where);
+bool has_tools(const std::string& where);
 
 struct Validation {
   size_t module;
-  std::string text;                       // with every id as its index plus one, so that messages can be mapped back
-  std::vector<std::string> environments;  // the module is valid if one of them accepts it
-  std::string complaint;                  // once run; empty if it passed
+  std::string text;  // an instruction a line, with ids that can be told from other numbers in a message
+  struct Attempt {
+    std::string assembled_for;
+    std::string validated_for;
+  };
+  std::vector<Attempt> attempts;  // the module is valid if one of them accepts it
+  BlockLayout block_layout;
+  std::string complaint;  // once run; empty if it passed
+  bool assembles = true;
 };
 
 // One for each module in which the linter reports no error.
-std::vector<Validation> prepare_validations(Linter& linter, const std::string& environment);
+std::vector<Validation> prepare_validations(Linter& linter);
 void run_validation(Validation& validation, const Tools& tools, std::chrono::seconds limit,
                     const std::stop_token& stop = {});
 // The document has not changed since they were prepared.
-std::vector<Finding> validation_findings(const Document& document, std::span<const Validation> validations);
+std::vector<OutsideFinding> validation_findings(const Document& document, std::span<const Validation> validations);
 
 }  // namespace spvflow

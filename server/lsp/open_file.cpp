@@ -23,11 +23,17 @@ void OpenFile::lose_text(const std::string& why) {
   why_no_text_ = "spvflow cannot check this file: " + why + ". Reopen it to try again.";
 }
 
+void OpenFile::load(std::string text) {
+  std::vector<OutsideFinding> kept = state_ ? state_->linter.outside_findings() : std::vector<OutsideFinding>();
+  state_.emplace(std::move(text), settings());
+  state_->linter.set_outside_findings(std::move(kept));
+}
+
 void OpenFile::apply(protocol::ContentChange& change) {
   std::string& text = change.text;
   if (!change.range) {
     if (text.size() > max_document_size) return lose_text(too_large_message());
-    state_.emplace(std::move(text), settings());
+    load(std::move(text));
   } else if (state_) {
     const Range range = view().range_in_file(*change.range);
     if (state_->document.file().size() - (range.end - range.begin) + text.size() > max_document_size)
@@ -50,7 +56,7 @@ void OpenFile::set_preferences(Preferences preferences) {
   preferences_ = std::move(preferences);
   if (!state_) return;
   state_->linter.configure(settings());
-  state_->linter.set_outside_findings({});
+  if (!preferences_.spirv_val) state_->linter.set_outside_findings({});
 }
 
 bool OpenFile::refresh_configuration() {
@@ -59,6 +65,10 @@ bool OpenFile::refresh_configuration() {
     const std::string known_fault = watched.fault();
     changed = watched.refresh() || changed;
     if (!watched.fault().empty() && watched.fault() != known_fault) warn_(watched.fault());
+  }
+  if (state_ && state_->overlays != grammar::overlay_count()) {
+    load(state_->document.file().whole());
+    changed = true;
   }
   if (!changed) return false;
   excluded_ =

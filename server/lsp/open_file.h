@@ -1,5 +1,6 @@
 #pragma once
 
+#include "analysis/grammar/overlay.h"
 #include "server/host/configuration.h"
 #include "server/lsp/features.h"
 
@@ -24,7 +25,7 @@ class OpenFile {
   Linter* linter() { return state_ ? &state_->linter : nullptr; }
   bool wants_validation() const { return state_ && preferences_.spirv_val && !excluded_; }
   const Preferences& preferences() const { return preferences_; }
-  std::string environment() const { return configuration().environment(preferences_.overrides); }
+
   // Rises with every change.
   uint64_t changes() const { return changes_; }
 
@@ -37,6 +38,7 @@ class OpenFile {
   struct State {
     State(std::string text, Settings settings)
         : document(std::move(text)), linter(document, std::move(settings)), reader(document) {}
+    uint64_t overlays = grammar::overlay_count();  // when the text was first parsed
     Document document;
     Linter linter;
     Reader reader;
@@ -45,6 +47,7 @@ class OpenFile {
   const Configuration& configuration() const { return names_.front().configuration.current(); }
   Settings settings() const { return configuration().settings(preferences_.overrides); }
   void apply(protocol::ContentChange& change);
+  void load(std::string text);
   void lose_text(const std::string& why);
   View view();
 

@@ -14,6 +14,7 @@ struct Preferences {
   bool label_inlays = true;
   bool nested_indent = false;
   bool spirv_val = false;
+  bool spirv_val_asked_for = false;  // else it runs only because it was found, and its failures are no news
   std::string spirv_val_path;
 };
 

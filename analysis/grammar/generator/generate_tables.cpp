@@ -12,6 +12,8 @@
 #include <string>
 #include <vector>
 
+#include "classify.h"
+
 namespace {
 
 using nlohmann::json;
@@ -23,49 +25,14 @@ std::string joined(const json& names) {
   return fmt::format("{}", fmt::join(names.get<std::vector<std::string>>(), ", "));
 }
 
-// The grammar does not say which instructions end a block.
-const Names terminators = {"OpBranch",   "OpBranchConditional",     "OpSwitch",          "OpKill",
-                           "OpReturn",   "OpTerminateInvocation",   "OpReturnValue",     "OpUnreachable",
-                           "OpAbortKHR", "OpIgnoreIntersectionKHR", "OpTerminateRayKHR", "OpEmitMeshTasksEXT"};
-const Names executable_classes = {
-    "Arithmetic", "Bit",         "Relational_and_Logical", "Derivative", "Control-Flow", "Atomic",     "Primitive",
-    "Barrier",    "Non-Uniform", "Device-Side_Enqueue",    "Group",      "Image",        "Conversion", "Composite",
-    "Memory",     "Function"};
-
 std::string traits_of(const json& instruction) {
-  const std::string name = instruction["opname"];
-  const std::string group = instruction.value("class", "");
   Names kinds;
   for (const json& operand : list(instruction, "operands")) kinds.insert(operand["kind"].get<std::string>());
-  const bool variable = name == "OpVariable" || name == "OpUntypedVariableKHR";
-  const bool annotation = group == "Annotation" || name == "OpName" || name == "OpMemberName";
-  const bool terminator = terminators.contains(name);
-  const std::map<std::string, bool> traits = {
-      {"has_result", kinds.contains("IdResult")},
-      {"has_type", kinds.contains("IdResultType")},
-      {"terminator", terminator},
-      {"merge", name == "OpLoopMerge" || name == "OpSelectionMerge"},
-      {"may_name_function",
-       name == "OpFunctionCall" || group == "Device-Side_Enqueue" || !executable_classes.contains(group)},
-      {"control_flow", terminator || Names{"OpLabel", "OpPhi", "OpLoopMerge", "OpSelectionMerge", "OpFunction",
-                                           "OpFunctionParameter", "OpFunctionEnd"}
-                                         .contains(name)},
-      {"type", name.starts_with("OpType")},
-      {"constant", group == "Constant-Creation"},
-      {"setting", group == "Mode-Setting"},
-      {"annotation", annotation},
-      {"refers_forward", annotation || group == "Mode-Setting" || group == "Graph" || name == "OpTypeForwardPointer" ||
-                             name == "OpExtInstWithForwardRefsKHR" || name == "OpConditionalExtensionINTEL"},
-      {"needs_block", terminator || name == "OpNop" || (executable_classes.contains(group) && !variable)},
-      {"variable", variable},
-      {"extended", kinds.contains("LiteralExtInstInteger")},
-      {"line", name == "OpLine" || name == "OpNoLine"},
-      {"graph", group == "Graph"},
-      {"typed_literal", kinds.contains("LiteralContextDependentNumber") || name == "OpSwitch"}};
-  std::string text = "trait::known";
-  for (const auto& [trait, holds] : traits)
-    if (holds) text += " | trait::" + trait;
-  return text;
+  return std::to_string(spvflow::traits_of(instruction["opname"], instruction.value("class", ""), kinds));
+}
+
+std::string category_of(const json& kind) {
+  return fmt::format("Category{{{}}}", static_cast<int>(spvflow::category_of(kind["kind"], kind["category"]).value()));
 }
 
 class Generator {
@@ -90,7 +57,7 @@ class Generator {
       traits.push_back(traits_of(instruction));
     }
     define("Entry", "all_opcodes", opcodes);
-    define("Traits", "all_traits", traits);
+    tables += fmt::format("constinit std::array<Traits, most_opcodes> all_traits = {{{}}};\n", fmt::join(traits, ", "));
     define("OpcodeName", "all_opcode_names", names);
     tables += fmt::format("constexpr std::string_view grammar_revision = \"{}.{} revision {} ({} instructions)\";\n",
                           core["major_version"].dump(), core["minor_version"].dump(), core["revision"].dump(),
@@ -104,8 +71,7 @@ class Generator {
     std::vector<std::string> instructions;
     for (const json& instruction : set["instructions"])
       instructions.push_back(entry(instruction["opname"], instruction["opcode"], instruction, "operands"));
-    std::string letters = file_name.substr(0, file_name.rfind(".grammar")).substr(file_name.find('.'));
-    std::erase_if(letters, [](char c) { return c < 'a' || c > 'z'; });
+    const std::string letters = spvflow::set_letters_of_file(file_name);
     extended_sets_.push_back(fmt::format("{{\"{}\", {}}}", letters, array("Entry", instructions)));
   }
 
@@ -124,21 +90,6 @@ class Generator {
     json bases;
   };
 
-  static std::string category_of(const json& kind) {
-    static const std::map<std::string, std::string> known = {{"IdResultType", "ResultType"},
-                                                             {"LiteralString", "String"},
-                                                             {"LiteralFloat", "Float"},
-                                                             {"LiteralContextDependentNumber", "TypedNumber"},
-                                                             {"LiteralExtInstInteger", "ExtendedName"},
-                                                             {"LiteralSpecConstantOpInteger", "SpecOpcode"},
-                                                             {"Id", "Id"},
-                                                             {"Literal", "Integer"},
-                                                             {"Composite", "Id"},
-                                                             {"ValueEnum", "Value"},
-                                                             {"BitEnum", "Mask"}};
-    return known.at(known.contains(kind["kind"]) ? kind["kind"] : kind["category"]);
-  }
-
   void add_kinds(const json& grammar) {
     size_t index = kinds_.size();
     for (const json& kind : list(grammar, "operand_kinds"))
@@ -150,17 +101,15 @@ class Generator {
         for (const json& alias : list(enumerant, "aliases"))
           enumerants.push_back(entry(alias, enumerant["value"], enumerant, "parameters"));
       }
-      kinds_.push_back(fmt::format("{{{}, {}}}", kind["kind"].dump(), array("Entry", enumerants)));
+      kinds_.push_back(
+          fmt::format("{{{}, {}, {}}}", kind["kind"].dump(), array("Entry", enumerants), category_of(kind)));
     }
   }
 
-  std::string spec(const std::string& kind_name, const std::string& quantifier, std::string name) const {
-    std::erase(name, '\'');
-    name = name.substr(0, name.find_first_of(",\n"));
-    if (name.empty()) name = kind_name == "IdResultType" ? "Result Type" : kind_name;
+  std::string spec(const std::string& kind_name, const std::string& quantifier, const std::string& name) const {
     const Kind& kind = scope_.at(kind_name);
-    return fmt::format("{{Category::{}, Quantifier::{}, {}, {}}}", kind.category, quantifier, kind.index,
-                       json(name).dump());
+    return fmt::format("{{{}, Quantifier::{}, {}, {}}}", kind.category, quantifier, kind.index,
+                       json(spvflow::operand_name(kind_name, name)).dump());
   }
 
   std::string operands(const json& items) {

@@ -18,6 +18,10 @@ export function serverPath(): string {
 export function serverSettings(): object {
   return {
     ...workspace.getConfiguration().get<object>("spvflow"),
-    spirvVal: { enable: guarded("spirvVal.enable") ?? false, path: guarded("spirvVal.path") ?? "" },
+    // With no `enable`, the server runs the tools if it finds them.
+    spirvVal: {
+      enable: guarded("spirvVal.enable") ?? (workspace.isTrusted ? undefined : false),
+      path: guarded("spirvVal.path") ?? "",
+    },
   };
 }

@@ -27,6 +27,8 @@ std::array<int, 2> new_pipe() {
 void prepare_streams() {
   std::signal(SIGPIPE, SIG_IGN);
   std::signal(SIGXFSZ, SIG_IGN);
+  // If the parent left it ignored, the system would discard the status of each program that we run.
+  std::signal(SIGCHLD, SIG_DFL);
 }
 
 std::error_code write(Stream stream, std::string_view bytes) {

@@ -1,0 +1,62 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string_view>
+#include <vector>
+
+// What a module is judged under.
+namespace spvflow {
+
+// SPIR-V 1.x, as its x.
+using MinorVersion = uint32_t;
+inline constexpr MinorVersion newest_version = 6;
+
+// A set of versions, a bit for each.
+using Versions = uint8_t;
+inline constexpr Versions every_version = (1U << (newest_version + 1)) - 1;
+constexpr Versions before_version(MinorVersion version) {
+  return version > newest_version ? every_version : static_cast<Versions>((1U << version) - 1);
+}
+constexpr Versions from_version(MinorVersion version) { return every_version ^ before_version(version); }
+
+enum class Api : uint8_t { None, Vulkan, OpenCL, OpenGL };
+
+// One of spirv-as's `--target-env` names.
+struct Environment {
+  std::string_view name;
+  Api api;
+  MinorVersion highest;
+};
+
+// Null if there is none of this name.
+const Environment* find_environment(std::string_view name);
+std::optional<MinorVersion> version_of_environment(std::string_view name);
+std::vector<std::string_view> environment_names();
+
+// spirv-val's layout options.
+enum class BlockLayout : uint8_t { Default, Relaxed, UniformStandard, Scalar, Skip };
+
+// What the user asks for.
+struct TargetOptions {
+  const Environment* environment = nullptr;
+  BlockLayout block_layout = BlockLayout::Default;
+
+  bool operator==(const TargetOptions&) const = default;
+};
+
+struct Facts;
+
+// The options, with what a module says of itself.
+struct Target {
+  Target(const TargetOptions& options, const Facts& facts);
+
+  const Environment* environment;
+  BlockLayout block_layout;
+  std::optional<MinorVersion> version;  // none where neither names one
+
+  bool is_vulkan() const { return environment && environment->api == Api::Vulkan; }
+  bool may_be(Versions versions) const { return version ? (versions >> *version & 1) != 0 : versions != 0; }
+};
+
+}  // namespace spvflow
