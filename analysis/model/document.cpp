@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <cassert>
+#include <map>
+#include <sstream>
 
 #include "analysis/syntax/chunker.h"
 #include "analysis/syntax/reparse.h"
@@ -9,7 +11,10 @@
 namespace spvflow {
 
 Document::Document(std::string file, uint32_t chunk_bytes, Workers workers)
-    : chunk_bytes_(chunk_bytes), workers_(std::move(workers)) {
+    : Document(std::move(file), FileHint(), chunk_bytes, std::move(workers)) {}
+
+Document::Document(std::string file, FileHint hint, uint32_t chunk_bytes, Workers workers)
+    : hint_(std::move(hint)), chunk_bytes_(chunk_bytes), workers_(std::move(workers)) {
   load(std::move(file));
 }
 
@@ -19,24 +24,38 @@ void Document::load(std::string file) {
   text_ = {};
   file_.reset();
   longest_lookahead_ = 0;
-  source_ = read_source(file);
+  source_ = read_source(file, hint_);
   if (source_.assembly && source_.assembly->size() > max_document_size)
     source_ = {.assembly = "", .why_read_only = "it is too large", .why_unreadable = "its assembly is too large"};
-  const auto assembly = std::make_shared<const std::string>(std::move(source_.assembly ? *source_.assembly : file));
-  if (source_.assembly) file_ = ChunkedText::of_plain(std::move(file));
+  if (!source_.assembly) return parse(std::move(file), source_.origins.front());
+  if (source_.form != Form::Disassembly) file_ = ChunkedText::of_plain(std::move(file));
+  if (file_ && is_editable()) source_.why_read_only = "its assembly is embedded";
+  const std::vector<Origin>& origins = source_.origins;
+  for (size_t i = 0; i < origins.size(); ++i) {
+    const size_t end = i + 1 < origins.size() ? origins[i + 1].begin : source_.assembly->size();
+    parse(source_.assembly->substr(origins[i].begin, end - origins[i].begin), origins[i]);
+  }
+  if (source_.canvases.empty()) source_.assembly.reset();
+}
 
-  if (std::optional<Parsed> parsed = parse_in_parts(assembly, chunk_bytes_, workers_))
-    return add_module(std::move(*parsed));
-  for (Chunker chunker(assembly, chunk_bytes_); !chunker.done();) {
+void Document::parse(std::string text, const Origin& origin) {
+  const auto assembly = std::make_shared<const std::string>(std::move(text));
+  const bool has_holes = origin.fidelity == Fidelity::Partial;
+  if (std::optional<Parsed> parsed =
+          has_holes || source_.origins.size() > 1 ? std::nullopt : parse_in_parts(assembly, chunk_bytes_, workers_))
+    return add_module(std::move(*parsed), origin);
+  Chunker chunker(assembly, chunk_bytes_);
+  if (has_holes) chunker.allow_holes();
+  while (!chunker.done()) {
     Parsed parsed;
     while (parsed.chunks.empty() || (!chunker.done() && !chunker.at_module_header()))
       parsed.chunks.push_back(chunker.next(parsed.ids));
-    add_module(std::move(parsed));
+    add_module(std::move(parsed), origin);
   }
 }
 
-void Document::add_module(Parsed parsed) {
-  Module& module = *modules_.emplace_back(std::make_unique<Module>(std::move(parsed.ids), source_.fidelity));
+void Document::add_module(Parsed parsed, const Origin& origin) {
+  Module& module = *modules_.emplace_back(std::make_unique<Module>(std::move(parsed.ids), origin));
   for (const auto& chunk : parsed.chunks) longest_lookahead_ = std::max(longest_lookahead_, chunk->lookahead);
   chunks_lexed_ += parsed.chunks.size();
   const size_t first = text_.count();
@@ -45,11 +64,50 @@ void Document::add_module(Parsed parsed) {
 }
 
 std::optional<std::vector<Edit>> Document::file_edits(std::vector<Edit> edits) const {
-  return is_editable() ? std::optional(std::move(edits)) : std::nullopt;
+  if (!is_editable()) return std::nullopt;
+  if (!file_) return edits;
+  if (!source_.assembly) return edits.empty() ? std::optional(edits) : std::nullopt;
+  return rests_on_missing_text(edits) ? std::nullopt
+                                      : written_on(source_.canvases, source_.map, *source_.assembly, edits);
+}
+
+// The missing part of a module may use any of its ids, and define any other, so no id may come or go.
+bool Document::rests_on_missing_text(std::span<const Edit> edits) const {
+  std::map<std::pair<const Module*, std::string>, int> gained;
+  for (const Edit& edit : edits) {
+    const Module& module = module_at(text_.chunk_at(edit.range.begin));
+    if (module.origin().fidelity != Fidelity::Partial) continue;
+    // An edit may end just before the `=` of the id that it changes.
+    const std::string removed = text_.slice(edit.range);
+    const std::string after = text_.slice({edit.range.end, std::min(text_.size(), edit.range.end + 64)});
+    const std::string_view equals = trimmed(after).starts_with('=') ? " =" : "";
+    for (const auto& [text, change] : {std::pair(removed, -1), std::pair(edit.text, 1)}) {
+      std::istringstream words(text + std::string(equals));
+      for (std::string previous, word; words >> word; previous = word) {
+        if (is_hole(word)) return true;
+        if (word == "=") gained[{&module, previous}] += change;
+      }
+    }
+  }
+  return std::ranges::any_of(gained, [](const auto& id) { return id.second != 0; });
+}
+
+bool Document::has_code() const {
+  return std::ranges::any_of(modules_, [](const auto& module) { return module->facts().has_code; });
+}
+
+std::optional<uint32_t> Document::word_offset(uint32_t offset) const {
+  const auto later = std::ranges::upper_bound(source_.word_offsets, offset, {}, &WordOffset::in_assembly);
+  return later == source_.word_offsets.begin() ? std::nullopt : std::optional(later[-1].word);
+}
+
+std::optional<Range> Document::scope_of_host_comment(uint32_t offset) const {
+  const auto found = std::ranges::lower_bound(source_.host_comments, offset, {}, &HostComment::offset);
+  return found != source_.host_comments.end() && found->offset == offset ? std::optional(found->scope) : std::nullopt;
 }
 
 std::unique_ptr<Document> Document::after(std::span<const Edit> in_file) const {
-  return std::make_unique<Document>(edited(file().whole(), in_file), chunk_bytes_, workers_);
+  return std::make_unique<Document>(edited(file().whole(), in_file), hint_, chunk_bytes_, workers_);
 }
 
 Module& Document::module_at(size_t chunk) const {
@@ -59,8 +117,13 @@ Module& Document::module_at(size_t chunk) const {
 void Document::replace(Range in_file, std::string_view replacement) {
   assert(in_file.begin <= in_file.end && in_file.end <= file().size());
   ++revision_;
-  if (!file_ && in_file.begin >= source_.horizon && reparse_around({in_file, std::string(replacement)})) return;
+  if (const Edit edit{in_file, std::string(replacement)}; keeps_reader(edit) && reparse_around(edit)) return;
   load(file().whole().replace(in_file.begin, in_file.end - in_file.begin, replacement));
+}
+
+bool Document::keeps_reader(const Edit& edit) const {
+  return !file_ && edit.range.begin >= source_.horizon &&
+         !may_change_reader(text_.at(edit.range.begin - 1) + edit.text + text_.at(edit.range.end));
 }
 
 size_t Document::first_chunk_that_read(uint32_t offset) const {

@@ -14,13 +14,17 @@ class Document {
 
   // No result depends on `chunk_bytes` or `workers`; tests make chunks tiny to put a boundary everywhere.
   explicit Document(std::string file, uint32_t chunk_bytes = usual_chunk_bytes, Workers workers = {});
+  Document(std::string file, FileHint hint, uint32_t chunk_bytes = usual_chunk_bytes, Workers workers = {});
 
   // The range lies within the file, and the result within max_document_size.
   void replace(Range in_file, std::string_view replacement);
 
+  // Of a binary, its disassembly.
   const ChunkedText& file() const { return file_ ? *file_ : text_; }
   Range in_file(Range range) const { return file_ ? source_.map.in_file(range) : range; }
   uint32_t from_file(uint32_t offset) const { return file_ ? source_.map.in_assembly(offset) : offset; }
+  // False for the text of a host around its assembly.
+  bool is_assembly_at(uint32_t in_file) const { return form() != Form::Embedded || source_.map.covers(in_file); }
   // The edits of the file that make these edits of the assembly; none where they cannot be written there.
   std::optional<std::vector<Edit>> file_edits(std::vector<Edit> edits) const;
   // A fresh document of the same file, after edits of it.
@@ -29,6 +33,14 @@ class Document {
   std::string_view why_read_only() const { return source_.why_read_only; }
   std::string_view why_unreadable() const { return source_.why_unreadable; }
   bool is_editable() const { return why_read_only().empty(); }
+
+  bool may_be_formatted() const { return is_editable() && !source_.layout_matters; }
+  Form form() const { return source_.form; }
+  bool has_code() const;
+  // Of the instruction there, if the file is a binary.
+  std::optional<uint32_t> word_offset(uint32_t offset) const;
+  // What a comment is about, if it is the copy of one in the host's language.
+  std::optional<Range> scope_of_host_comment(uint32_t offset) const;
 
   const Workers& workers() const { return workers_; }
   const ChunkedText& text() const { return text_; }
@@ -45,11 +57,15 @@ class Document {
 
  private:
   void load(std::string file);
-  void add_module(Parsed parsed);
+  void parse(std::string text, const Origin& origin);
+  void add_module(Parsed parsed, const Origin& origin);
+  bool keeps_reader(const Edit& edit) const;
+  bool rests_on_missing_text(std::span<const Edit> edits) const;
   Module& module_at(size_t chunk) const;
   size_t first_chunk_that_read(uint32_t offset) const;
   bool reparse_around(const Edit& edit);
 
+  FileHint hint_;
   uint32_t chunk_bytes_;
   Workers workers_;
   Source source_;

@@ -16,7 +16,7 @@ void add_capability(Facts& facts, std::optional<uint32_t> capability) {
 void draw_conclusions(Facts& facts) {
   std::ranges::sort(facts.capabilities);
   std::ranges::sort(facts.extensions);
-  facts.shader = facts.declares("Shader");
+  facts.shader = facts.shader || facts.declares("Shader");
   facts.variable_pointers = facts.declares("VariablePointersStorageBuffer");
   facts.bindless_textures = facts.declares("BindlessTextureNV");
   facts.has_unknown_extension = !std::ranges::all_of(facts.extensions, grammar::knows_extension);
@@ -49,8 +49,12 @@ std::optional<Span> header_field(const Section& first_section, std::string_view 
   return std::nullopt;
 }
 
-Facts read_facts(const Section& first_section, Fidelity fidelity) {
-  Facts facts{.settings_in_doubt = fidelity != Fidelity::Exact, .fidelity = fidelity};
+Facts read_facts(const Section& first_section, const Origin& origin) {
+  Facts facts{.shader = origin.presumed_shader,
+              .settings_in_doubt = origin.fidelity != Fidelity::Exact,
+              .fidelity = origin.fidelity};
+  facts.environment = find_environment(origin.environment);
+  facts.environment_is_binding = facts.environment && origin.environment_is_binding;
   facts.has_code =
       !first_section.code.empty() || (first_section.chunks.front()->starts_module && !first_section.place.is_last);
   facts.version = stated_version(first_section);

@@ -4,7 +4,7 @@
 
 #include "analysis/model/section.h"
 #include "analysis/model/target.h"
-#include "analysis/source/source.h"
+#include "analysis/source/origin.h"
 
 namespace spvflow {
 
@@ -19,7 +19,8 @@ struct Facts {
   bool settings_in_doubt = false;  // capabilities may hide in raw words, or in what could not be read
   Fidelity fidelity = Fidelity::Exact;
   std::optional<MinorVersion> version;
-  const Environment* environment = nullptr;  // what the file around the module names; the user's own choice wins
+  const Environment* environment = nullptr;  // what the file around the module names
+  bool environment_is_binding = false;       // else the user's own choice wins
   std::vector<Id> reconverging_entry_points;
   std::vector<std::string_view> capabilities;  // sorted: each spelling of those declared, and of those that they imply
   std::vector<std::string> extensions;         // sorted
@@ -37,7 +38,7 @@ struct Facts {
 };
 
 // Capabilities and the like stand before the first function, so one section holds them all.
-Facts read_facts(const Section& first_section, Fidelity fidelity);
+Facts read_facts(const Section& first_section, const Origin& origin);
 
 // The value of a header comment such as `; Bound: 42`, which stands above the module's first instruction.
 std::optional<Span> header_field(const Section& first_section, std::string_view label);

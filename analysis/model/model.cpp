@@ -17,11 +17,18 @@ std::string Model::import_name(Id id) const {
   return found.op == Op::ExtInstImport ? Import{found.inst()}.name().string() : "";
 }
 
-ExtendedSet Model::set_of(Extended extended) const { return extended_set(import_name(extended.set().id())); }
+ExtendedSet Model::set_of(Extended extended) const {
+  // A fragment may lack the import. Debug instructions may stand where no others can, so a name like theirs counts.
+  if (facts().fidelity == Fidelity::Partial && !look_up(extended.set().id()))
+    return {.debug_info =
+                !extended.instruction() || extended.inst.raw() || extended.instruction().text().starts_with("Debug")};
+  return extended_set(import_name(extended.set().id()));
+}
 
 bool Model::is_line_information(Inst inst) const {
   if (!inst.is(trait::extended)) return inst.is(trait::line);
   const ExtendedSet set = set_of({inst});
+  if (set.debug_info && !set.known) return true;
   const Entry* entry = set.debug_info ? Extended{inst}.entry_in(set) : nullptr;
   return entry && (entry->name.ends_with("Line") || entry->name.ends_with("Scope"));
 }

@@ -69,7 +69,7 @@ void Module::load(ChunkedText& text, ChunkRange chunks) {
   sections_ = make_sections(text, chunks, {.is_first = true, .is_last = true});
   for (const auto& section : sections_) definitions_.add(Passage::of(*section), ids.size(), nullptr);
   definitions_.settle();
-  facts_ = read_facts(*sections_.front(), facts_.fidelity);
+  facts_ = read_facts(*sections_.front(), origin_);
   decorations_ = Decorations(*sections_.front());
   ids_at_load_ = ids.size();
 }
@@ -129,7 +129,7 @@ void Module::swap_in(std::span<std::unique_ptr<Section>> old, Sections made) {
 }
 
 void Module::reread_declarations() {
-  const Facts facts = std::exchange(facts_, read_facts(*sections_.front(), facts_.fidelity));
+  const Facts facts = std::exchange(facts_, read_facts(*sections_.front(), origin_));
   changes_.facts = changes_.facts || facts != facts_;
   std::exchange(decorations_, Decorations(*sections_.front())).add_differences(decorations_, changes_.redefined);
 }

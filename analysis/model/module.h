@@ -20,7 +20,7 @@ struct ModuleChanges {
 
 class Module {
  public:
-  Module(IdTable interned, Fidelity fidelity) : ids(std::move(interned)), facts_{.fidelity = fidelity} {}
+  Module(IdTable interned, const Origin& origin) : ids(std::move(interned)), origin_(origin) {}
 
   IdTable ids;
 
@@ -28,6 +28,8 @@ class Module {
   const Definition& definition(Id id) const { return definitions_[id]; }
   const Decorations& decorations() const { return decorations_; }
   const Facts& facts() const { return facts_; }
+  // The modules of one stretch of a file share it.
+  const Origin& origin() const { return origin_; }
   const std::vector<std::unique_ptr<Section>>& sections() const { return sections_; }
   const Chunk& first_chunk() const { return *sections_.front()->chunks.front(); }
   const Chunk& last_chunk() const { return *sections_.back()->chunks.back(); }
@@ -49,6 +51,7 @@ class Module {
   void reread_declarations();
   size_t position_of(const Section& section) const;
 
+  const Origin& origin_;
   Sections sections_;
   Decorations decorations_;
   Definitions definitions_;

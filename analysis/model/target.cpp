@@ -57,7 +57,8 @@ std::vector<std::string_view> environment_names() {
 }
 
 Target::Target(const TargetOptions& options, const Facts& facts)
-    : environment(options.environment ? options.environment : facts.environment), block_layout(options.block_layout) {
+    : environment(options.environment && !facts.environment_is_binding ? options.environment : facts.environment),
+      block_layout(options.block_layout) {
   if (facts.version) version = std::min(*facts.version, newest_version);
   if (environment)
     version = environment->api == Api::None ? environment->highest

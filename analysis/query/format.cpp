@@ -105,7 +105,9 @@ class Formatter {
 }  // namespace
 
 std::vector<Edit> format_edits(Reader& reader, Indent indent) {
-  return reader.document.is_editable() ? Formatter(reader, indent).run() : std::vector<Edit>();
+  const Document& document = reader.document;
+  if (!document.may_be_formatted()) return {};
+  return document.file_edits(Formatter(reader, indent).run()).value_or(std::vector<Edit>());
 }
 
 }  // namespace spvflow

@@ -9,8 +9,8 @@ enum class Indent : uint8_t {
   Nested,  // opcodes also stand by their depth in the construct tree
 };
 
-// Edits of white space alone that align instructions as spirv-dis does. Comments, line breaks, and lines that do not
-// parse stay as they are.
+// Edits of the file, of white space alone, that align instructions as spirv-dis does. Comments, line breaks, and lines
+// that do not parse stay as they are.
 std::vector<Edit> format_edits(Reader& reader, Indent indent);
 
 }  // namespace spvflow

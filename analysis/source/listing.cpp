@@ -9,8 +9,8 @@
 #include <cmath>
 #include <unordered_map>
 
-#include "analysis/base/characters.h"
 #include "analysis/grammar/operand_cursor.h"
+#include "analysis/source/lines.h"
 
 namespace spvflow {
 namespace {
@@ -32,12 +32,6 @@ std::optional<Numeral> take_number(std::string_view& rest, char after) {
   if (end < rest.size() ? rest[end] != after : after != ' ') return std::nullopt;
   rest = trimmed(rest.substr(std::min(rest.size(), end + 1)));
   return Numeral{number, digits};
-}
-
-std::string_view take_word(std::string_view& rest) {
-  const std::string_view word = rest.substr(0, rest.find_first_of(" \t"));
-  rest = trimmed(rest.substr(word.size()));
-  return word;
 }
 
 bool opens_function(std::string_view line) {
@@ -195,15 +189,16 @@ class ListingReader {
 
 Source read_listing(std::string_view file) {
   ListingReader reader(file);
-  std::string_view rest = file.substr(file.starts_with(byte_order_mark) ? byte_order_mark.size() : 0);
+  std::string_view rest = without_byte_order_mark(file);
   while (!rest.empty()) {
     const std::string_view line = rest.substr(0, rest.find('\n'));
     reader.read(line);
     rest.remove_prefix(std::min(rest.size(), line.size() + 1));
   }
+  reader.out.map.settle();
   return {.assembly = std::move(reader.out.text) + "\n",
           .map = std::move(reader.out.map),
-          .fidelity = Fidelity::Approximate,
+          .origins = {{.fidelity = Fidelity::Approximate}},
           .why_read_only = "a glslang listing is read-only"};
 }
 

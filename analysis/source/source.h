@@ -2,26 +2,65 @@
 
 #include <optional>
 
-#include "analysis/source/source_map.h"
+#include "analysis/source/canvas.h"
+#include "analysis/source/origin.h"
 
 namespace spvflow {
 
-enum class Fidelity : uint8_t {
-  Exact,        // the text is what spirv-as would be given
-  Approximate,  // rebuilt from a form that drops detail: only the code in functions, and its ids, can be judged
+// What is known of a file besides its content.
+struct FileHint {
+  enum class Found : uint8_t {
+    Named,     // a person chose it, so it is assembly unless it is plainly something else
+    BySearch,  // it may be anything
+  };
+
+  std::string name;  // only its extension counts
+  Found found = Found::Named;
+};
+
+// An `allow` comment in the host's language. The assembly has a copy of it, apart from what it is about.
+struct HostComment {
+  uint32_t offset;
+  Range scope;
+};
+
+// Where an instruction of a binary stands.
+struct WordOffset {
+  uint32_t in_assembly;
+  uint32_t word;
+};
+
+enum class Form : uint8_t {
+  Assembly,     // the whole file is meant as SPIR-V
+  Embedded,     // the file has content of its own around the assembly
+  Disassembly,  // the file is no text, so the assembly is shown in its place
 };
 
 // What a reader makes of a file. This is all that the layers above learn of the kind of file.
 struct Source {
   std::optional<std::string> assembly;  // none where the file is assembly as it stands
+  Form form = Form::Assembly;
   SourceMap map;
-  Fidelity fidelity = Fidelity::Exact;
-  std::string_view why_read_only;   // empty if it may be edited
-  std::string_view why_unreadable;  // empty if it could be read
-  size_t horizon = SIZE_MAX;        // no edit at or past this offset changes which reader takes the file
+  std::vector<Origin> origins = std::vector<Origin>(1);
+  std::vector<Canvas> canvases;
+  std::vector<HostComment> host_comments;
+  std::vector<WordOffset> word_offsets;
+  bool layout_matters = false;     // a program may compare the text, so it must not be formatted
+  std::string_view why_read_only;  // empty if it may be edited
+  std::string why_unreadable;      // empty if it could be read
+  // No edit at or past this offset changes which reader takes the file, unless it `may_change_reader`.
+  size_t horizon = SIZE_MAX;
 };
 
-// Chooses the reader by the file's content, and runs it.
-Source read_source(std::string_view file);
+// Chooses the reader by the file's content and name, and runs it.
+Source read_source(std::string_view file, const FileHint& hint = {});
+
+// Of the text that an edit writes, with one byte from each side of it.
+bool may_change_reader(std::string_view written);
+
+// False only if no reader would find a module. As quick as a search for a word.
+bool may_hold_spirv(std::string_view file);
+// From a file's first bytes: whether it is binary data other than SPIR-V.
+bool is_foreign_binary(std::string_view start);
 
 }  // namespace spvflow

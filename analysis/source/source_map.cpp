@@ -7,10 +7,12 @@ namespace spvflow {
 
 void SourceMap::add(Range assembly, Range file) {
   assert(pieces_.empty() || pieces_.back().assembly.end <= assembly.begin);
-  auto place = in_file_order_.end();
-  while (place != in_file_order_.begin() && pieces_[place[-1]].file.begin > file.begin) --place;
-  in_file_order_.insert(place, static_cast<uint32_t>(pieces_.size()));
+  in_file_order_.push_back(static_cast<uint32_t>(pieces_.size()));
   pieces_.push_back({assembly, file});
+}
+
+void SourceMap::settle() {
+  std::ranges::stable_sort(in_file_order_, {}, [&](uint32_t piece) { return pieces_[piece].file.begin; });
 }
 
 Range SourceMap::in_file(Range assembly) const {
@@ -31,13 +33,22 @@ Range SourceMap::in_file(Range assembly) const {
   return range;
 }
 
-uint32_t SourceMap::in_assembly(uint32_t file_offset) const {
+const SourceMap::Piece* SourceMap::last_piece_from(uint32_t file_offset) const {
   const auto later = std::ranges::partition_point(
       in_file_order_, [&](uint32_t piece) { return pieces_[piece].file.begin <= file_offset; });
-  if (later == in_file_order_.begin()) return 0;
-  const Piece& piece = pieces_[later[-1]];
-  if (file_offset >= piece.file.end) return piece.assembly.end;
-  return piece.assembly.begin + (piece.is_byte_for_byte() ? file_offset - piece.file.begin : 0);
+  return later == in_file_order_.begin() ? nullptr : &pieces_[later[-1]];
+}
+
+uint32_t SourceMap::in_assembly(uint32_t file_offset) const {
+  const Piece* piece = last_piece_from(file_offset);
+  if (!piece) return 0;
+  if (file_offset >= piece->file.end) return piece->assembly.end;
+  return piece->assembly.begin + (piece->is_byte_for_byte() ? file_offset - piece->file.begin : 0);
+}
+
+bool SourceMap::covers(uint32_t file_offset) const {
+  const Piece* piece = last_piece_from(file_offset);
+  return piece && file_offset < piece->file.end;
 }
 
 void MappedText::write(std::string_view assembly, std::string_view source) {

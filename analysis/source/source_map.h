@@ -9,12 +9,15 @@ namespace spvflow {
 // Which bytes of a file each piece of a reader's assembly stands for.
 class SourceMap {
  public:
-  // In the order of the assembly, from which the file's may differ by neighbours that trade places.
+  // In the order of the assembly, from which the file's may differ.
   void add(Range assembly, Range file);
+  // Must follow the last `add`.
+  void settle();
 
   // Within a piece whose two sides differ in length, a range widens to the whole piece.
   Range in_file(Range assembly) const;
   uint32_t in_assembly(uint32_t file_offset) const;
+  bool covers(uint32_t file_offset) const;
 
  private:
   struct Piece {
@@ -22,6 +25,8 @@ class SourceMap {
     Range file;
     bool is_byte_for_byte() const { return assembly.end - assembly.begin == file.end - file.begin; }
   };
+
+  const Piece* last_piece_from(uint32_t file_offset) const;
 
   std::vector<Piece> pieces_;
   std::vector<uint32_t> in_file_order_;

@@ -12,6 +12,8 @@ class Chunker {
   // Where earlier chunks began, in order. A chunk is cut at any of these that falls between two instructions.
   void prefer_cuts(std::vector<uint32_t> offsets) { preferred_cuts_ = std::move(offsets); }
 
+  void allow_holes() { parser_.allow_holes(); }
+
   bool done() const { return begin_ == text_->size() && produced_any_; }
   bool at_module_header() const { return parser_.upcoming().shape == Shape::Header; }
   uint32_t offset() const { return begin_; }

@@ -53,6 +53,7 @@ void InstructionParser::fault(FaultKind kind, const Lexeme& at, std::string mess
 }
 
 bool InstructionParser::at_instruction() const {
+  if (at_hole() && !current_.is_id()) return current_.starts_line || following_.shape == Shape::Equals;
   if (!current_.is_id()) return current_.shape == Shape::Opcode || current_.shape >= Shape::Header;
   if (following_.shape == Shape::Equals) return true;
   // `%x OpLoad` on a line of its own has lost its `=`; as an operand, %x could never assemble.
@@ -64,13 +65,14 @@ Id InstructionParser::intern(const Lexeme& lexeme) {
   if (lexeme.shape == Shape::NumericId) return ids_->intern(lexeme.number);
   if (lexeme.shape != Shape::Id) return {};
   const std::string_view spelling = text_of(lexeme).substr(1);
-  return IdTable::is_valid(spelling) ? ids_->intern(spelling) : Id();
+  return IdTable::is_valid(spelling) || at_named_hole() ? ids_->intern(spelling) : Id();
 }
 
 void InstructionParser::parse(IdTable& ids) {
   ids_ = &ids;
   instruction_ = {.opcode_offset = current_.begin, .first_token = static_cast<uint32_t>(tokens.size())};
-  if (current_.is_id() && following_.shape == Shape::Equals) {
+  if (allows_holes_ && parse_holed_head()) return instructions.push_back(instruction_);
+  if ((current_.is_id() || at_named_hole()) && following_.shape == Shape::Equals) {
     parse_result();
   } else if (text_[current_.begin] == '!' && current_.shape == Shape::Word) {
     parse_raw_words();
@@ -103,7 +105,7 @@ void InstructionParser::give_back(uint32_t offset) {
 }
 
 void InstructionParser::parse_result() {
-  if (const Id id = intern(current_)) {
+  if (const Id id = current_.is_id() ? intern(current_) : ids_->intern(text_of(current_))) {
     instruction_.has_result = true;
     add(TokenKind::Result, id.value);
   } else {
@@ -124,6 +126,11 @@ Op InstructionParser::parse_opcode() {
     return Op::Unrecognized;
   }
   instruction_.opcode_offset = word.begin;
+  if (at_hole()) {
+    take();
+    parse_past_hole();
+    return Op::Unrecognized;
+  }
   const std::string_view name = text_of(word);
   Op op = grammar::find_opcode(name);
   if (op == Op::Unrecognized && name.substr(0, name.find('(')) == "OpUnknown") {
@@ -155,6 +162,7 @@ void InstructionParser::parse_operands(const Lexeme& opcode) {
     const bool equals_on_next_line =
         current_.is_id() && continues_line() && following_.starts_line && cursor.needs_more();
     if (at_instruction() && !equals_on_next_line) break;
+    if (at_hole() && !(spec->category <= Category::Id && current_.is_id() && at_named_hole())) return parse_past_hole();
     if (spec->category == Category::ExtendedName) {
       if (!parse_untyped(BareWords::Taken)) break;
       while (!at_instruction() && parse_untyped(BareWords::Taken)) {
@@ -173,9 +181,12 @@ void InstructionParser::parse_operands(const Lexeme& opcode) {
     reject_operand(*spec);
     return;
   }
-  if (cursor.needs_more()) {
+  if (cursor.needs_more() && hole_may_supply_operands()) {
+    instruction_.raw = true;
+  } else if (cursor.needs_more()) {
     reject_early_end(opcode, cursor);
-  } else if (continues_line() && !at_instruction() && (text_[current_.begin] != '!' || current_.shape != Shape::Word)) {
+  } else if (continues_line() && !at_instruction() && !at_hole() &&
+             (text_[current_.begin] != '!' || current_.shape != Shape::Word)) {
     fault(FaultKind::ExtraOperand, current_,
           fmt::format("{} is one operand too many for {}", in_backticks(text_of(current_)), name_of(instruction_.op)));
   }

@@ -2,6 +2,7 @@
 
 #include <unordered_map>
 
+#include "analysis/base/holes.h"
 #include "analysis/grammar/operand_cursor.h"
 #include "analysis/syntax/chunk.h"
 #include "analysis/syntax/id_table.h"
@@ -23,6 +24,8 @@ class InstructionParser {
   // Undoes the last `parse`, before which `consumed()` was `offset`.
   void give_back(uint32_t offset);
   const Lexeme& upcoming() const { return current_; }
+  // For a template: a word that is a hole then stands for any operands or, by itself, for any instructions.
+  void allow_holes() { allows_holes_ = true; }
   void skip_header() { take(); }
   uint32_t consumed() const { return consumed_; }
   // No byte at or past this offset has been looked at.
@@ -43,6 +46,12 @@ class InstructionParser {
   bool at_instruction() const;
   bool continues_line() const { return !current_.starts_line; }
   Id intern(const Lexeme& lexeme);
+
+  bool at_hole() const { return allows_holes_ && current_.shape < Shape::Header && is_hole(text_of(current_)); }
+  bool at_named_hole() const;
+  bool parse_holed_head();
+  void parse_past_hole();
+  bool hole_may_supply_operands() const;
 
   void parse_result();
   bool parse_damaged_head();
@@ -69,6 +78,7 @@ class InstructionParser {
   Lexeme following_;
   uint32_t consumed_ = 0;
   uint32_t horizon_ = 0;
+  bool allows_holes_ = false;
   IdTable* ids_ = nullptr;
   Instruction instruction_{};
   std::unordered_map<std::string_view, std::string> opcode_guesses_;

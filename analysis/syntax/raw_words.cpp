@@ -16,6 +16,9 @@ bool InstructionParser::parse_untyped(BareWords bare_words) {
   const std::string_view word = text_of(current_);
   if (const Id id = intern(current_)) {
     add(TokenKind::Id, id.value);
+  } else if (at_hole()) {
+    instruction_.raw = true;
+    add(TokenKind::Invalid);
   } else if (word[0] == '!') {
     const ParsedNumber number = parse_number(word.substr(1), {});
     if (!number.problem.empty()) fault(FaultKind::BadLiteral, current_, "after `!`, " + number.problem);

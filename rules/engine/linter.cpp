@@ -5,6 +5,7 @@
 #include <set>
 
 #include "rules/core/topic.h"
+#include "rules/engine/stages.h"
 
 namespace spvflow {
 
@@ -188,8 +189,9 @@ const std::vector<Diagnostic>& Linter::diagnostics() {
   for (OutsideFinding& outside : outside_findings_)
     if (const Inst inst = outside.follow(document_))
       add(uncached_findings_.emplace_back(Finding{&rule::spirv_val, inst.span(), outside.message}));
+  attribute_to_stages(document_, diagnostics_, uncached_findings_);
   if (settings_.honour_allow_comments && !allows.empty()) {
-    for (Finding& unused : apply_allows(document_.text(), allows, settings_.severities, diagnostics_))
+    for (Finding& unused : apply_allows(document_, allows, settings_.severities, diagnostics_))
       add(uncached_findings_.emplace_back(std::move(unused)));
   }
   std::ranges::stable_sort(diagnostics_, {}, [](const Diagnostic& diagnostic) {

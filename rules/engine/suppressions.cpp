@@ -76,9 +76,11 @@ Inst instruction_from(const ChunkedText& text, uint32_t offset) {
 }
 
 // Where a finding must start to be silenced: on the comment's line or, if it stands alone, in the next instruction.
-Range scope_of(const ChunkedText& text, const Allow& allow) {
+Range scope_of(const Document& document, const Allow& allow) {
+  const ChunkedText& text = document.text();
   if (allow.whole_file) return {0, text.size()};
   const Range comment = text.range(allow.comment);
+  if (const std::optional<Range> scope = document.scope_of_host_comment(comment.begin)) return *scope;
   const Range line = text.line_around(comment.begin);
   uint32_t before = comment.begin;
   while (before > line.begin && is_blank(text.at(before - 1))) --before;
@@ -96,9 +98,10 @@ std::vector<Allow> read_allows(const Section& section, std::vector<Finding>& fin
   return allows;
 }
 
-std::vector<Finding> apply_allows(const ChunkedText& text, std::span<const Allow* const> allows,
+std::vector<Finding> apply_allows(const Document& document, std::span<const Allow* const> allows,
                                   const std::map<const Rule*, Severity>& severities,
                                   std::vector<Diagnostic>& diagnostics) {
+  const ChunkedText& text = document.text();
   using Place = std::pair<const Rule*, uint32_t>;
   std::multimap<Place, size_t> audible;
   for (size_t i = 0; i < diagnostics.size(); ++i)
@@ -106,7 +109,7 @@ std::vector<Finding> apply_allows(const ChunkedText& text, std::span<const Allow
   std::vector<const Allow*> idle;
   std::vector<Range> excused;
   for (const Allow* allow : allows) {
-    const Range scope = scope_of(text, *allow);
+    const Range scope = scope_of(document, *allow);
     const auto first = audible.lower_bound({allow->rule, scope.begin});
     const auto last = audible.upper_bound({allow->rule, scope.end});
     // A rule that is off, or that needs a tool which may not have run, says nothing about its comments.

@@ -19,7 +19,7 @@ struct Allow {
 std::vector<Allow> read_allows(const Section& section, std::vector<Finding>& findings);
 
 // Removes what the comments silence. Returns a finding for each that silences nothing.
-std::vector<Finding> apply_allows(const ChunkedText& text, std::span<const Allow* const> allows,
+std::vector<Finding> apply_allows(const Document& document, std::span<const Allow* const> allows,
                                   const std::map<const Rule*, Severity>& severities,
                                   std::vector<Diagnostic>& diagnostics);
 

@@ -1,6 +1,9 @@
 #include <map>
 #include <set>
 
+#include "analysis/base/holes.h"
+#include "analysis/base/spelling.h"
+#include "analysis/model/uses.h"
 #include "rules/core/detours.h"
 #include "rules/core/flow_fixes.h"
 #include "rules/core/topic.h"
@@ -186,10 +189,21 @@ class IdChecker {
   }
 
   void note_undefined(Operand use) {
-    if (context_.lost_labels.accounts_for(use.id())) return;
+    if (context_.lost_labels.accounts_for(use.id()) || may_be_defined_elsewhere(use)) return;
     const auto [place, is_new] = places_of_undefined_.try_emplace(use.id(), undefined_.size());
     if (is_new) undefined_.emplace_back();
     undefined_[place->second].push_back(use);
+  }
+
+  // Of a fragment's ids, only the labels of a function with no holes are sure to be here.
+  bool may_be_defined_elsewhere(Operand use) {
+    if (context_.facts.fidelity != Fidelity::Partial) return false;
+    if (!is_label_operand(use) || use.inst.raw() || function_.is_opaque() || is_hole(context_.name(use.id())))
+      return true;
+    if (!has_holed_labels_)
+      has_holed_labels_ = std::ranges::any_of(std::views::iota(size_t{0}, function_.size()),
+                                              [&](size_t block) { return is_hole(context_.name(BlockId(block))); });
+    return *has_holed_labels_;
   }
 
   bool is_early(Operand use, Defined definition) const {
@@ -307,6 +321,7 @@ class IdChecker {
   BlockId early_block_;
   std::array<Id, 32> fine_above_;  // globals that are known to be defined above
   bool executes_ = false;
+  std::optional<bool> has_holed_labels_;
   std::set<Id> forward_pointers_;
   std::set<Id> reported_;
   std::vector<std::vector<Operand>> undefined_;
@@ -316,10 +331,25 @@ class IdChecker {
 
 void check_uses(const Context& context) { IdChecker(context).run(); }
 
+// Functions that were pasted without what stands above them are one slip.
+void check_for_declarations(const ModuleContext& context) {
+  if (context.module.origin().shortfall != Shortfall::NoDeclarations) return;
+  Operand first;
+  std::set<Id> missing;
+  for_each_use(context.module, [&](Id id, Operand use) {
+    if (!context.module.definition(id) && !is_label_operand(use) && missing.insert(id).second && !first) first = use;
+  });
+  if (!first) return;
+  context.report(undefined_id, first.span(), "the declarations above this code are missing, so {}{} not defined",
+                 context.module.ids.name(first.id()),
+                 missing.size() > 1 ? fmt::format(" and {} are", counted(missing.size() - 1, "other id")) : " is");
+}
+
 }  // namespace
 
 extern const Topic id_uses_topic{.rules = {&undefined_id, &use_before_definition, &id_from_other_function,
                                            &use_not_dominated, &foreign_id_in_dead_block, &image_crosses_blocks},
-                                 .check_section = check_uses};
+                                 .check_section = check_uses,
+                                 .check_module = check_for_declarations};
 
 }  // namespace spvflow

@@ -28,6 +28,7 @@ void offer_function_removal(Fixer& fixer) {
 }
 
 void check_unused_functions(const ModuleContext& context) {
+  if (context.module.facts().fidelity == Fidelity::Partial) return;
   for (const Id function : context.calls.unused_functions())
     if (const Definition& definition = context.module.definition(function); definition.reliable())
       context

@@ -1,4 +1,5 @@
 
+#include "analysis/base/holes.h"
 #include "analysis/base/spelling.h"
 #include "analysis/grammar/operand_cursor.h"
 #include "rules/core/topic.h"
@@ -32,7 +33,7 @@ std::string nearest_entry(std::string_view written, std::span<const Entry> entri
 
 void check_import(const Context& context, Import import) {
   const std::string name = import.name().string();
-  if (extended_set(name).known) return;
+  if (extended_set(name).known || (context.facts.fidelity == Fidelity::Partial && is_hole(name))) return;
   Nearest nearest(name, 4);
   for (const std::string_view known : extended_set_names()) nearest.offer(known);
   if (report_if_newer(context, import.name().span(), nearest.best())) return;
@@ -112,7 +113,7 @@ void check_extended(const Context& context, Extended extended) {
 
 void check_extended_instructions(const Context& context) {
   const Section& section = context.section;
-  if (context.facts.fidelity != Fidelity::Exact || (section.is_function() && !(section.traits & trait::extended)))
+  if (context.facts.fidelity == Fidelity::Approximate || (section.is_function() && !(section.traits & trait::extended)))
     return;
   for (const Inst inst : section.code) {
     if (inst.op() == Op::ExtInstImport && inst.sound()) check_import(context, {inst});

@@ -133,11 +133,12 @@ void report_fault(const Context& context, Inst inst, const SyntaxFault& fault) {
 }
 
 void check_syntax(const Context& context) {
-  if (context.facts.fidelity != Fidelity::Exact) return;
+  if (context.facts.fidelity == Fidelity::Approximate) return;
   for (const Chunk* chunk : context.section.chunks)
     for (const SyntaxFault& fault : chunk->faults)
       if (const Inst inst(chunk, fault.instruction); context.section.in_code(inst)) report_fault(context, inst, fault);
-  if (!(context.section.traits & trait::plain_text)) return;
+  // In a template, text may be a placeholder of any form.
+  if (!(context.section.traits & trait::plain_text) || context.facts.fidelity == Fidelity::Partial) return;
   // Neighbouring lines of text are one slip: a pasted log, or the rest of a broken string.
   Finding* run = nullptr;
   for (const Inst inst : context.section.code) {

@@ -22,7 +22,7 @@ void check_literal(const Context& context, Operand literal, const NumberType& ty
 namespace {
 
 void check_constant_literals(const Context& context) {
-  if (!(context.section.traits & trait::constant) || context.facts.fidelity != Fidelity::Exact) return;
+  if (!(context.section.traits & trait::constant) || context.facts.fidelity == Fidelity::Approximate) return;
   for (const Inst inst : context.section.code) {
     if (!inst.is(trait::typed_literal) || inst.op() == Op::Switch || !inst.sound()) continue;
     if (const std::optional<NumberType> number = context.model.type(inst.type()).number()) {
@@ -45,7 +45,7 @@ void check_switch_literals(const Context& context, BlockId block) {
     context.report(rule::instruction_too_long, choice.inst.opcode_span(), "this switch has {} cases; the limit is {}",
                    cases, most_cases);
   const Type selector = context.model.type_of(choice.subject().id());
-  if (!selector.is_integer() || context.facts.fidelity != Fidelity::Exact) return;
+  if (!selector.is_integer() || context.facts.fidelity == Fidelity::Approximate) return;
   for (const Operand literal : choice.literals()) check_literal(context, literal, *selector.number());
 }
 

@@ -4,10 +4,16 @@
 namespace spvflow {
 namespace {
 
-const Rule not_text{
-    "not-text", Severity::Error, "A SPIR-V binary, a UTF-16 file or other binary data.",
-    "spirv-as reads neither. Disassemble a binary with `spirv-dis -o`; PowerShell's `>` is the usual source of UTF-16.",
+const Rule not_text{"not-text", Severity::Error, "A UTF-16 file, or binary data that is not SPIR-V.",
+                    "spirv-as reads neither. PowerShell's `>` is the usual source of UTF-16.", ""};
+
+const Rule damaged_binary{
+    "damaged-binary", Severity::Error, "A SPIR-V binary that cannot be read as instructions.",
+    "It is cut short, has an instruction of no words, or has an id outside the bound in its header. Nothing else in it is checked.",
     ""};
+
+const Rule module_cut_short{"module-cut-short", Severity::Warning, "A module in a log that stops before its end.",
+                            "Loggers limit the length of a message. What is there is checked as a fragment.", ""};
 
 const Rule no_module{"no-module", Severity::Warning, "A file with no SPIR-V module in it.",
                      "Nothing was checked: the file is empty, or holds only comments or a log.", R"(
@@ -30,22 +36,36 @@ Span span_of(const Section& section, InstRange range) {
 }
 
 void check_outside_text(const Context& context) {
+  if (context.facts.fidelity == Fidelity::Partial) return;
   for (const InstRange range : {context.section.text_before, context.section.text_after})
     if (!range.empty()) context.report(text_outside_module, span_of(context.section, range), "{}", not_in_a_module);
 }
 
+void check_module_end(const ModuleContext& context) {
+  if (context.module.origin().shortfall != Shortfall::CutShort) return;
+  Inst last;
+  for (const auto& section : context.module.sections())
+    for (const Inst inst : section->code)
+      if (inst.known()) last = inst;
+  if (last)
+    context.report(module_cut_short, last.span(),
+                   "the log cuts this module short after here, so only a part of it was checked");
+}
+
 std::optional<Finding> check_whole_file(const Document& document) {
   const Span start{&document.text().chunk(0), 0, 0};
-  if (!document.why_unreadable().empty()) return Finding{&not_text, start, std::string(document.why_unreadable())};
+  if (!document.why_unreadable().empty())
+    return Finding{document.form() == Form::Disassembly ? &damaged_binary : &not_text, start,
+                   std::string(document.why_unreadable())};
   const auto& modules = document.modules();
-  if (std::ranges::none_of(modules, [](const auto& module) { return module->facts().has_code; })) {
+  if (!document.has_code()) {
     const ChunkedText& text = document.text();
     const bool bare_returns = text.at(text.line_range(0).end) == '\r' && text.whole().find('\n') == std::string::npos;
     if (bare_returns)
       return Finding{&no_module, start,
                      "lines end in a bare CR, which does not end a comment; save the file with LF or CRLF"};
     return Finding{&no_module, start,
-                   text.size() == 0 ? "this file is empty" : "there is no SPIR-V module in this file"};
+                   document.file().size() == 0 ? "this file is empty" : "there is no SPIR-V module in this file"};
   }
   // A title or log above the first header stands as a module without code.
   const Module& first = *modules.front();
@@ -58,8 +78,10 @@ std::optional<Finding> check_whole_file(const Document& document) {
 
 }  // namespace
 
-extern const Topic outside_text_topic{.rules = {&not_text, &no_module, &text_outside_module},
-                                      .check_section = check_outside_text,
-                                      .check_document = check_whole_file};
+extern const Topic outside_text_topic{
+    .rules = {&not_text, &damaged_binary, &no_module, &module_cut_short, &text_outside_module},
+    .check_section = check_outside_text,
+    .check_module = check_module_end,
+    .check_document = check_whole_file};
 
 }  // namespace spvflow

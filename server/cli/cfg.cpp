@@ -174,7 +174,7 @@ std::vector<const Section*> chosen_functions(const Document& document, const std
 }
 
 Status run_cfg(const GraphOptions& options) try {
-  const Document document(read_file(options.path));
+  const Document document(read_file(options.path), FileHint{options.path});
   if (!document.why_unreadable().empty()) throw Failure(std::string(document.why_unreadable()));
   const std::vector<const Section*> sections = chosen_functions(document, options.function);
   ReportFrame frame{"", "\n", sections.empty() ? "no functions\n" : ""};

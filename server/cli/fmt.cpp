@@ -23,8 +23,10 @@ Status run_fmt(const FormatOptions& options) {
   const Inputs inputs = gather_inputs(options.paths, options.stdin_name);
   size_t changed = 0;
   const std::vector<Trouble> troubles = for_each_input(inputs, [&](const Input& input) -> Delivery {
-    const Document document(read_file(input.path));
-    if (!input.excluded && !document.why_unreadable().empty()) throw Failure("not UTF-8 text, so it is left as it is");
+    const std::string text = read_file(input.path);
+    const Document document(text, FileHint{input.name});
+    if (!input.excluded && (!document.why_unreadable().empty() || document.form() == Form::Disassembly))
+      throw Failure("not UTF-8 text, so it is left as it is");
     Reader reader(document);
     const std::vector<Edit> edits =
         input.excluded ? std::vector<Edit>() : format_edits(reader, options.nested ? Indent::Nested : Indent::Flat);
@@ -32,13 +34,12 @@ Status run_fmt(const FormatOptions& options) {
     if (options.check) {
       if (!edits.empty()) output = fmt::format("{}: would be reformatted\n", printable(input.name));
     } else if (input.path == "-") {
-      output = edited(document.file().whole(), edits);
+      output = edited(text, edits);
     } else if (!edits.empty()) {
-      const std::string text = document.file().whole();
       replace_if_unchanged(input.path, text, edited(text, edits));
     }
-    return [&changed, text = std::move(output), differs = !edits.empty()] {
-      print(Stream::Output, text);
+    return [&changed, shown = std::move(output), differs = !edits.empty()] {
+      print(Stream::Output, shown);
       changed += differs ? 1 : 0;
     };
   });

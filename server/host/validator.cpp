@@ -65,7 +65,7 @@ bool has_tools(const std::string& where) try {
 std::vector<Validation> prepare_validations(Linter& linter) {
   const Document& document = linter.document();
   std::vector<Validation> validations;
-  if (!document.is_editable()) return validations;
+
   // An error that has been silenced would only come back in spirv-val's words.
   const std::unordered_set<const Module*> broken = linter.modules_with_errors();
   for (size_t i = 0; i < document.modules().size(); ++i) {

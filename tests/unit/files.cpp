@@ -27,7 +27,7 @@ TEST_CASE("each module of a file is checked by itself, and the text around them 
 
 TEST_CASE("what is not assembly gets one message") {
   using namespace std::string_literals;
-  CHECK(findings_in("\x03\x02\x23\x07\0\0\1\0"s) == Containing{"error[not-text] this is a SPIR-V binary"});
+  CHECK(findings_in("\x03\x02\x23\x07\0\0\1\0"s) == Containing{"error[damaged-binary] this binary is cut short"});
   std::string wide;
   for (const char c : loop_example()) wide += {c, '\0'};
   CHECK(rules_in("\xFF\xFE" + wide) == "not-text");

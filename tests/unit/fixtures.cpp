@@ -34,7 +34,7 @@ std::string annotated(const Fixture& fixture) {
     for (const Fix& fix : fixes)
       result += fmt::format("; === {} fix: {}\n{}", fix.safety == Safety::Safe ? "safe" : "unsafe", fix.title,
                             short_diff(fixture.module, edited(fixture.module, edits_of(fix))));
- return result + fixture.near_miss;
+  return result + fixture.near_miss;
 }
 
 }  // namespace
@@ -57,9 +57,9 @@ TEST_CASE("each near miss stays quiet") {
 }
 
 TEST_CASE("every rule has a fixture, with a near miss") {
-  
   // What cannot be written as a small text has a test of its own, in files.cpp or validator.cpp.
-  const std::set<std::string_view> generated = {"not-text", "instruction-too-long", "nesting-too-deep", "spirv-val"};
+  const std::set<std::string_view> generated = {
+      "not-text", "damaged-binary", "module-cut-short", "instruction-too-long", "nesting-too-deep", "spirv-val"};
   for (const Rule* rule : all_rules()) {
     CAPTURE(rule->name);
     CHECK(rule->example.empty() == generated.contains(rule->name));

@@ -1,0 +1,183 @@
+#include "analysis/source/binary_decoder.h"
+
+#include <fmt/format.h>
+
+#include <array>
+#include <bit>
+#include <cmath>
+
+namespace spvflow {
+namespace {
+
+using Taken = DecodedOperand::Kind;
+
+// The one spelling that spirv-as has for infinities and NaNs, and the exact one for all else.
+std::string hexadecimal_float(uint64_t bits, uint32_t width, uint32_t fraction_bits) {
+  const uint64_t implied_one = uint64_t{1} << fraction_bits;
+  const uint32_t exponent_bits = width - fraction_bits - 1;
+  const std::string_view sign = (bits >> (width - 1) & 1) != 0 ? "-" : "";
+  uint64_t fraction = bits & (implied_one - 1);
+  auto exponent = static_cast<int>(bits >> fraction_bits & ((1U << exponent_bits) - 1));
+  if (exponent == 0 && fraction == 0) return fmt::format("{}0x0p+0", sign);
+  if (exponent == 0)
+    for (fraction <<= 1; fraction < implied_one; fraction <<= 1) --exponent;
+  const uint32_t nibbles = (fraction_bits + 3) / 4;
+  std::string digits =
+      fmt::format(".{:0{}x}", (fraction & (implied_one - 1)) << (4 * nibbles - fraction_bits), nibbles);
+  digits.erase(digits.find_last_not_of(".0") + 1);
+  return fmt::format("{}0x1{}p{:+}", sign, digits, exponent - ((1 << (exponent_bits - 1)) - 1));
+}
+
+// Empty for a width that has no literals.
+std::string float_text(uint64_t bits, uint32_t width) {
+  if (width == 16) return bits >> width == 0 ? hexadecimal_float(bits, width, 10) : "";
+  if (width == 32) {
+    const auto value = std::bit_cast<float>(static_cast<uint32_t>(bits));
+    return std::isnormal(value) || value == 0 ? fmt::format("{:.9g}", value) : hexadecimal_float(bits, width, 23);
+  }
+  if (width != 64) return "";
+  const auto value = std::bit_cast<double>(bits);
+  return std::isnormal(value) || value == 0 ? fmt::format("{:.17g}", value) : hexadecimal_float(bits, width, 52);
+}
+
+// Empty where a bit has no name.
+std::string mask_text(std::span<const Entry> bits, uint32_t mask) {
+  std::string text;
+  for (uint32_t rest = mask; rest != 0; rest &= rest - 1) {
+    const Entry* bit = grammar::find(bits, uint32_t{1} << std::countr_zero(rest));
+    if (!bit) return "";
+    text.append(text.empty() ? "" : "|").append(bit->name);
+  }
+  return text;
+}
+
+}  // namespace
+
+const Decoded& BinaryDecoder::decode(std::span<const uint32_t> words) {
+  constexpr uint32_t opcode_mask = 0xFFFF;
+  decoded_.op = grammar::opcode_numbered(words[0] & opcode_mask);
+  decoded_.result.reset();
+  decoded_.operands.clear();
+  rest_ = words.subspan(1);
+  const size_t types = has(decoded_.op, trait::has_type) ? 1 : 0;
+  if (has(decoded_.op, trait::has_result) && rest_.size() > types) {
+    if (types > 0) add(Taken::Id);
+    decoded_.result = rest_[0];
+    rest_ = rest_.subspan(1);
+  }
+  bool is_placed = has(decoded_.op, trait::known);
+  OperandCursor cursor(grammar::opcode(decoded_.op).operands.subspan(decoded_.operands.size()));
+  while (is_placed && !rest_.empty() && cursor.expected()) is_placed = take_operand(cursor);
+  // Words past the last operand are written as plain numbers, which makes them an error of the text too.
+  while (!rest_.empty()) add(is_placed ? Taken::Text : Taken::Word, fmt::to_string(rest_[0]));
+  remember();
+  return decoded_;
+}
+
+void BinaryDecoder::add(Taken kind, std::string text, size_t words) {
+  decoded_.operands.push_back({kind, rest_[0], std::move(text)});
+  rest_ = rest_.subspan(words);
+}
+
+// False, with nothing taken, if the words have no spelling as that operand.
+bool BinaryDecoder::take_operand(OperandCursor& cursor) {
+  const Category category = cursor.expected()->category;
+  if (category == Category::ExtendedName) return take_extended_name(cursor);
+  if (category >= Category::SpecOpcode) return take_name(cursor);
+  cursor.advance();
+  if (category == Category::String) return take_string();
+  if (category == Category::TypedNumber) return take_typed_number();
+  if (category <= Category::Id) {
+    add(Taken::Id);
+  } else {
+    add(Taken::Text, category == Category::Float ? float_text(rest_[0], 32) : fmt::to_string(rest_[0]));
+  }
+  return true;
+}
+
+bool BinaryDecoder::take_name(OperandCursor& cursor) {
+  const OperandSpec& spec = *cursor.expected();
+  std::string name;
+  if (spec.category == Category::SpecOpcode) {
+    if (const Op op = grammar::opcode_numbered(rest_[0]); grammar::is_specializable(op)) name = name_of(op).substr(2);
+  } else if (const Entry* entry = grammar::find(spec.kind().enumerants, rest_[0])) {
+    name = entry->name;
+  } else if (spec.category == Category::Mask) {
+    name = mask_text(spec.kind().enumerants, rest_[0]);
+  }
+  if (name.empty()) return false;
+  cursor.take_name(name);
+  add(Taken::Text, std::move(name));
+  return true;
+}
+
+bool BinaryDecoder::take_extended_name(OperandCursor& cursor) {
+  static constexpr std::array<OperandSpec, 1> any_ids = {{{Category::Id, Quantifier::Many, 0, "Operand"}}};
+  const auto import = imports_.find(decoded_.operands.back().word);
+  if (import == imports_.end()) return false;
+  const ExtendedSet& set = import->second;
+  const Entry* entry = grammar::find(set.instructions, rest_[0]);
+  if (!entry && !set.non_semantic) return false;
+  cursor = OperandCursor(set.non_semantic ? any_ids : std::span<const OperandSpec>());
+  if (entry) cursor.push(entry->operands);
+  add(Taken::Text, entry ? std::string(entry->name) : fmt::to_string(rest_[0]));
+  return true;
+}
+
+bool BinaryDecoder::take_string() {
+  std::string text;
+  for (size_t count = 0; count < rest_.size(); ++count)
+    for (uint32_t shift = 0; shift < 32; shift += 8) {
+      const uint32_t unread = rest_[count] >> shift;
+      if (unread == 0) {
+        add(Taken::String, std::move(text), count + 1);
+        return true;
+      }
+      if (text += static_cast<char>(unread); text.back() == '\0') return false;
+    }
+  decoded_.has_open_string = true;
+  return false;
+}
+
+bool BinaryDecoder::take_typed_number() {
+  // The first operand is a constant's type, or a switch's selector.
+  const auto known = numerics_.find(decoded_.operands.empty() ? 0 : decoded_.operands[0].word);
+  if (known == numerics_.end() && decoded_.op != Op::Switch) return false;
+  const auto [kind, width] = known == numerics_.end() ? Numeric{Numeric::Kind::Unsigned, 32} : known->second;
+  const size_t words = width > 32 ? 2 : 1;
+  if (width == 0 || width > 64 || words > rest_.size()) return false;
+  const uint64_t bits = rest_[0] | (words == 2 ? uint64_t{rest_[1]} << 32 : 0);
+  // A narrow integer is extended to whole words, and has no spelling if its upper bits say otherwise.
+  const uint32_t spare = 64 - width;
+  const int64_t as_signed = static_cast<int64_t>(bits << spare) >> spare;
+  std::string text;
+  if (kind == Numeric::Kind::Float) {
+    text = float_text(bits, width);
+  } else if (kind == Numeric::Kind::Unsigned) {
+    if (bits << spare >> spare == bits) text = fmt::to_string(bits);
+  } else if ((words == 2 ? static_cast<uint64_t>(as_signed) : static_cast<uint32_t>(as_signed)) == bits) {
+    text = fmt::to_string(as_signed);
+  }
+  if (text.empty()) return false;
+  add(Taken::Text, std::move(text), words);
+  return true;
+}
+
+void BinaryDecoder::remember() {
+  const auto& operands = decoded_.operands;
+  if (!decoded_.result || operands.empty()) return;
+  const uint32_t id = *decoded_.result;
+  if (decoded_.op == Op::TypeInt && operands.size() == 2) {
+    numerics_[id] = {operands[1].word != 0 ? Numeric::Kind::Signed : Numeric::Kind::Unsigned, operands[0].word};
+  } else if (decoded_.op == Op::TypeFloat && operands.size() == 1) {
+    numerics_[id] = {Numeric::Kind::Float, operands[0].word};
+  } else if (decoded_.op == Op::ExtInstImport) {
+    imports_[id] = extended_set(operands[0].text);
+  } else if (const auto type = numerics_.find(operands[0].word); has(decoded_.op, trait::has_type) &&
+                                                                 type != numerics_.end() &&
+                                                                 type->second.kind != Numeric::Kind::Float) {
+    numerics_.emplace(id, Numeric(type->second));
+  }
+}
+
+}  // namespace spvflow

@@ -1,0 +1,71 @@
+#include "analysis/source/canvas.h"
+
+#include <fmt/format.h>
+
+#include "analysis/source/lines.h"
+
+namespace spvflow {
+namespace {
+
+std::string escaped(char c) {
+  constexpr std::string_view special = "\n\r\t\"\\";
+  if (const size_t at = special.find(c); at != std::string_view::npos) return {'\\', std::string_view("nrt\"\\")[at]};
+  return c >= 0 && c < ' ' ? fmt::format("\\{:03o}", static_cast<int>(c)) : std::string(1, c);
+}
+
+// The edit lies within the canvas.
+Edit written(const Canvas& canvas, const SourceMap& map, std::string_view assembly, Range range,
+             std::string_view text) {
+  // Between two lines lies the host's own text, so an offset there has a place on each side of it.
+  const auto before_next = [&](uint32_t offset) { return map.in_file({offset, offset + 1}).begin; };
+  const auto after_previous = [&](uint32_t offset) { return map.in_file({offset - 1, offset}).end; };
+  const auto starts_line = [&](uint32_t offset) { return offset > canvas.range.begin && assembly[offset - 1] == '\n'; };
+  const bool reaches_end = range.end == canvas.range.end;
+  const bool replaces_tail = reaches_end && starts_line(range.begin);
+
+  Edit edit;
+  edit.range.begin =
+      replaces_tail || range.begin == canvas.range.end ? after_previous(range.begin) : before_next(range.begin);
+  if (range.begin == range.end) {
+    edit.range.end = edit.range.begin;
+  } else {
+    edit.range.end = !reaches_end && starts_line(range.end) ? before_next(range.end) : after_previous(range.end);
+  }
+  if (replaces_tail && !text.empty()) edit.text = canvas.line_start;
+  for (const char& c : text) {
+    edit.text += canvas.spelling == Canvas::Spelling::Escaped ? escaped(c) : std::string(1, c);
+    if (c == '\n' && (!reaches_end || &c != &text.back())) edit.text += canvas.line_start;
+  }
+  return edit;
+}
+
+}  // namespace
+
+std::optional<std::vector<Edit>> written_on(std::span<const Canvas> canvases, const SourceMap& map,
+                                            std::string_view assembly, std::span<const Edit> edits) {
+  std::vector<Edit> result;
+  const auto add = [&](Edit edit) {
+    // Neighbours may both have claimed the host's text between two lines.
+    if (!result.empty()) edit.range.begin = std::max(edit.range.begin, result.back().range.end);
+    edit.range.end = std::max(edit.range.end, edit.range.begin);
+    result.push_back(std::move(edit));
+  };
+  for (size_t i = 0; i < edits.size();) {
+    Edit edit = edits[i];
+    for (++i; i < edits.size() && edits[i].range.begin == edit.range.end; ++i)
+      edit = {{edit.range.begin, edits[i].range.end}, edit.text + edits[i].text};
+    auto canvas =
+        std::ranges::upper_bound(canvases, edit.range.begin, {}, [](const Canvas& some) { return some.range.begin; });
+    if (canvas == canvases.begin() || edit.range.begin > (--canvas)->range.end) return std::nullopt;
+    if (!canvas->terminator.empty() && contains(edit.text, canvas->terminator)) return std::nullopt;
+    while (edit.range.end > canvas->range.end) {
+      add(written(*canvas, map, assembly, {edit.range.begin, canvas->range.end}, edit.text));
+      if (++canvas == canvases.end() || !canvas->follows_comment) return std::nullopt;
+      edit = {{canvas->range.begin, edit.range.end}, ""};
+    }
+    add(written(*canvas, map, assembly, edit.range, edit.text));
+  }
+  return result;
+}
+
+}  // namespace spvflow

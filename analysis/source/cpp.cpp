@@ -1,0 +1,195 @@
+// Follows how a C++ program puts strings together, and takes those that read as assembly.
+
+#include <fmt/format.h>
+
+#include <unordered_map>
+
+#include "analysis/source/cpp_literal.h"
+#include "analysis/source/lines.h"
+#include "analysis/source/readers.h"
+
+namespace spvflow {
+namespace {
+
+class CppReader {
+ public:
+  explicit CppReader(std::string_view file) : split_(split_cpp(file)), source_(file) {}
+
+  Source read() {
+    while (at_ < std::ssize(split_.tokens)) {
+      if (token(at_).is_string()) {
+        read_expression();
+      } else {
+        ++at_;
+      }
+    }
+    find_later_joins();
+    for (Assembly& one : found_) source_.add(std::move(one.excerpt), one.survey);
+    for (const std::string_view comment : split_.comments) source_.add_comment(comment);
+    Source source = source_.finish();
+    source.layout_matters = true;
+    return source;
+  }
+
+ private:
+  using Kind = CppToken::Kind;
+  using Place = ptrdiff_t;
+
+  struct Assembly {
+    Excerpt excerpt;
+    Survey survey;
+    Place variable;  // of the name that it is assigned to, or negative
+  };
+
+  const CppToken& token(Place place) const {
+    static const CppToken none;
+    return place >= 0 && place < std::ssize(split_.tokens) ? split_.tokens[static_cast<size_t>(place)] : none;
+  }
+  bool joins(Place place) const { return token(place).is("+") || token(place).is("<<"); }
+  bool extends(Place place) const { return joins(place) || token(place).is("+="); }
+
+  // The number of tokens in the `std::string(` that ends just before `place`.
+  Place constructor_before(Place place) const {
+    if (!token(place - 1).is("(") || !token(place - 2).is("string")) return 0;
+    return token(place - 3).is("::") ? 4 : 2;
+  }
+
+  Place variable_before(Place start) const {
+    if (token(start - 1).is("(") || token(start - 1).is("{")) return token(start - 3).is("string") ? start - 2 : -1;
+    if (!token(start - 1).is("=")) return -1;
+    return token(start - 2).is("]") && token(start - 3).is("[") ? start - 4 : start - 2;
+  }
+
+  // Reads a literal with all that is joined to its right.
+  void read_expression() {
+    Excerpt excerpt;
+    LiteralWriter writer(excerpt);
+    Place open_constructors = constructor_before(at_) > 0 ? 1 : 0;
+    const Place start = at_ - constructor_before(at_);
+    const CppToken& before = token(start - 1);
+    const bool follows_macro = before.kind == Kind::Word && !before.is("return") && !token(start - 2).is("define");
+    if (extends(start - 1) || follows_macro || before.kind == Kind::Conditional || token(start - 2).is("append"))
+      write_hole(excerpt, token(at_).text.substr(0, 0));
+    for (bool goes_on = true; goes_on;) {
+      const CppToken& current = token(at_);
+      if (current.is_string()) {
+        writer.write(current);
+        at_ += token(at_ + 1).is("s") || token(at_ + 1).is("sv") ? 2 : 1;
+      } else if (current.is(")") && open_constructors > 0) {
+        --open_constructors;
+        ++at_;
+      } else if (joins(at_)) {
+        goes_on = read_operand(excerpt, open_constructors);
+      } else {
+        // A macro goes on, unless this is the line after its `#define`.
+        const bool is_macro = current.kind == Kind::Word && !token(start - 2).is("define");
+        at_ += is_macro ? 1 : 0;
+        if (is_macro || current.kind == Kind::Conditional) write_hole(excerpt, current.text);
+        goes_on = is_macro;
+      }
+    }
+    keep(std::move(excerpt), start);
+  }
+
+  // Passes a `+` or `<<`, and what follows unless that is a literal. False if the expression cannot be followed
+  // further.
+  bool read_operand(Excerpt& excerpt, Place& open_constructors) {
+    const Place first = ++at_;
+    for (const Place length : {0, 2, 4})
+      if (token(first + length).is_string() && constructor_before(first + length) == length) {
+        open_constructors += length > 0 ? 1 : 0;
+        at_ += length;
+        return true;
+      }
+    const bool is_whole = skip_operand();
+    if (at_ == first) return false;
+    const std::string_view last = token(at_ - 1).text;
+    const std::string_view operand(token(first).text.data(), last.data() + last.size());
+    if (last == "endl" || operand == "'\\n'") {
+      excerpt.end_canvas();
+      excerpt.write("\n", operand);
+    } else {
+      write_hole(excerpt, operand);
+    }
+    return is_whole;
+  }
+
+  // False where it stops at a literal of several lines, which may be assembly in its own right.
+  bool skip_operand() {
+    for (size_t depth = 0; token(at_).kind != Kind::End; ++at_) {
+      const CppToken& current = token(at_);
+      if (current.kind == Kind::RawLiteral || (current.is_string() && contains(current.contents, "\\n"))) return false;
+      if (current.kind == Kind::Conditional) break;
+      if (current.kind != Kind::Punctuation || current.is("::")) continue;
+      if (contains("([{", current.text)) {
+        ++depth;
+      } else if (contains(")]}", current.text)) {
+        if (depth-- == 0) break;
+      } else if (depth == 0 && (joins(at_) || contains(";,?:", current.text))) {
+        break;
+      }
+    }
+    return true;
+  }
+
+  // A variable is the same each time, so it keeps its name; a call need not be.
+  void write_hole(Excerpt& excerpt, std::string_view expression) {
+    const bool is_variable =
+        !expression.empty() && expression.find_first_of(" \t\r\n;\"'(+-=") == std::string_view::npos;
+    const std::string hole = is_variable ? fmt::format("${{{}}}", expression) : fmt::format("${{{}}}", at_);
+    const std::string_view next = token(joins(at_) ? at_ + 1 : at_).contents;
+    const std::string_view written = trimmed(excerpt.text());
+    // Where an instruction follows at once, the hole must have ended a line, and may hold whole ones.
+    if (!(without_indent(next).starts_with('%') || is_shaped_like_opcode(without_indent(next))) ||
+        !is_instruction_line(next.substr(0, next.find_first_of("\\\n"))) || written.ends_with('='))
+      return excerpt.hole(hole, expression);
+    excerpt.hole(excerpt.at_line_start() ? hole + "\n" : fmt::format("{0}\n{0}\n", hole), expression);
+  }
+
+  void keep(Excerpt excerpt, Place start) {
+    if (!contains(excerpt.text(), "Op")) return;
+    const Survey found = survey(excerpt.text());
+    if (!found.is_assembly()) return;
+    const bool is_preamble = token(start - 1).is("return") && (found.functions == 0 || found.ends_in_function);
+    if (!found.is_whole() || is_preamble) excerpt.origin.fidelity = Fidelity::Partial;
+    found_.push_back({std::move(excerpt), found, variable_before(start)});
+  }
+
+  bool is_altered(Place use) const {
+    const auto alters = [](std::string_view call) {
+      return std::ranges::any_of(std::array{"append", "insert", "eplace", "ubstitute", "ormat", "StrCat", "printf"},
+                                 [&](const char* part) { return contains(call, part); });
+    };
+    return extends(use - 1) || extends(use + 1) || (token(use + 1).is(".") && alters(token(use + 2).text)) ||
+           (token(use - 1).is("(") && alters(token(use - 2).text));
+  }
+
+  // What looks whole is only a piece if its variable is joined to something, or altered, further down.
+  void find_later_joins() {
+    std::unordered_map<Place, Assembly*> assigned;
+    for (Assembly& one : found_) assigned.emplace(one.variable, &one);
+    std::unordered_map<std::string_view, Assembly*> by_name;
+    for (Place place = 0; place < std::ssize(split_.tokens); ++place) {
+      if (token(place).kind != Kind::Word) continue;
+      const auto known = by_name.find(token(place).text);
+      if (const auto value = assigned.find(place); value != assigned.end()) {
+        by_name[token(place).text] = value->second;
+      } else if (known != by_name.end() && is_altered(place)) {
+        known->second->excerpt.origin.fidelity = Fidelity::Partial;
+      } else if (known != by_name.end() && token(place + 1).is("=") && token(place - 1).kind == Kind::Word) {
+        by_name.erase(known);
+      }
+    }
+  }
+
+  CppTokens split_;
+  HostSource source_;
+  Place at_ = 0;
+  std::vector<Assembly> found_;
+};
+
+}  // namespace
+
+Source read_cpp(std::string_view file) { return CppReader(file).read(); }
+
+}  // namespace spvflow

@@ -1,0 +1,23 @@
+#pragma once
+
+#include "analysis/source/cpp_tokens.h"
+#include "analysis/source/excerpt.h"
+
+namespace spvflow {
+
+// Appends the text that string literals stand for, each in a canvas of its style.
+class LiteralWriter {
+ public:
+  explicit LiteralWriter(Excerpt& excerpt) : excerpt_(excerpt) {}
+
+  void write(const CppToken& literal);
+
+ private:
+  void continue_canvas(const CppToken& literal);
+  void write_unescaped(std::string_view contents);
+
+  Excerpt& excerpt_;
+  const CppToken* previous_ = nullptr;
+};
+
+}  // namespace spvflow

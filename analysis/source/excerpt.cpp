@@ -1,0 +1,120 @@
+#include "analysis/source/excerpt.h"
+
+#include <fmt/format.h>
+
+#include "analysis/source/lines.h"
+
+namespace spvflow {
+
+void Excerpt::write(std::string_view assembly, std::string_view source) {
+  if (assembly.empty()) return;
+  text_ += assembly;
+  if (on_canvas_) canvases.back().range.end = static_cast<uint32_t>(text_.size());
+  pieces_.push_back({static_cast<uint32_t>(assembly.size()), source});
+}
+
+void Excerpt::start_canvas(Canvas style) {
+  const auto here = static_cast<uint32_t>(text_.size());
+  style.range = {here, here};
+  canvases.push_back(std::move(style));
+  on_canvas_ = true;
+}
+
+void Excerpt::hole(std::string_view assembly, std::string_view source) {
+  end_canvas();
+  origin.fidelity = Fidelity::Partial;
+  write(assembly, source);
+}
+
+void Excerpt::truncate(size_t size) {
+  for (; text_.size() > size; pieces_.pop_back()) text_.resize(text_.size() - pieces_.back().size);
+}
+
+bool Excerpt::at_line_start() const {
+  const size_t last = text_.find_last_not_of(" \t");
+  return last == std::string::npos || text_[last] == '\n';
+}
+
+void HostSource::add(Excerpt excerpt, const Survey& found) {
+  if (excerpt.pieces_.empty()) return;
+  excerpt.end_canvas();
+  Origin& origin = excerpt.origin;
+  origin.begin = static_cast<uint32_t>(out_.text.size());
+  // Code may come before a piece and after it. As holes, that keeps its loose ends from being judged.
+  if (origin.fidelity == Fidelity::Partial) {
+    origin.presumed_shader = found.has_merges && !found.has_kernel_words;
+    out_.write(fmt::format("{}\n", unknown_text));
+    if (found.last != Op::FunctionEnd)
+      excerpt.write(fmt::format("{0}\n{1}", excerpt.at_line_start() ? "" : unknown_text, unknown_text), excerpt.end());
+  }
+  if (!excerpt.text_.ends_with('\n')) excerpt.write("\n", excerpt.end());
+
+  const auto shift = static_cast<uint32_t>(out_.text.size());
+  std::string_view rest = excerpt.text_;
+  for (const Excerpt::Piece& piece : excerpt.pieces_) {
+    out_.write(rest.substr(0, piece.size), piece.source);
+    rest.remove_prefix(piece.size);
+  }
+  uint32_t previous_end = UINT32_MAX;
+  for (Canvas& canvas : excerpt.canvases) {
+    if (canvas.range.begin == canvas.range.end) continue;
+    canvas.follows_comment = canvas.follows_comment && previous_end == canvas.range.begin;
+    previous_end = canvas.range.end;
+    canvas.range = {canvas.range.begin + shift, canvas.range.end + shift};
+    source_.canvases.push_back(std::move(canvas));
+  }
+  extents_.push_back({static_cast<uint32_t>(excerpt.pieces_.front().source.data() - file_.data()),
+                      static_cast<uint32_t>(excerpt.end().data() - file_.data())});
+  source_.origins.push_back(std::move(origin));
+}
+
+void HostSource::add_comment(std::string_view comment) {
+  while (!comment.empty()) {
+    const std::string_view line = take_line(comment);
+    const size_t start = line.find_first_not_of(" \t/*#<!-");
+    if (start != std::string_view::npos && line.substr(start).starts_with("spvflow:"))
+      comments_.push_back(trimmed(line.substr(start)));
+  }
+}
+
+// Outside a module, a comment is about the whole of the next one. Within it, about the line beside it or below.
+Range HostSource::scope_of(std::string_view comment) const {
+  constexpr uint32_t longest_line = 4096;  // so that many comments on one line cost no more than on many
+  const std::string& text = out_.text;
+  const auto at = static_cast<uint32_t>(comment.data() - file_.data());
+  const std::string_view above = file_.substr(at - std::min(at, longest_line), std::min(at, longest_line));
+  const auto line_start = static_cast<uint32_t>(at - above.size() + above.rfind('\n') + 1);
+  const auto module = std::ranges::lower_bound(extents_, line_start, {}, &Range::end);
+  if (module == extents_.end()) return {UINT32_MAX, UINT32_MAX};
+  const auto index = static_cast<size_t>(module - extents_.begin());
+  const Range whole{source_.origins[index].begin, index + 1 < extents_.size() ? source_.origins[index + 1].begin - 1
+                                                                              : static_cast<uint32_t>(text.size())};
+  if (at < module->begin) return whole;
+  const uint32_t begin = std::max(whole.begin, out_.map.in_assembly(line_start));
+  const uint32_t end = out_.map.in_assembly(at);
+  if (begin < end) return {begin, end - 1};
+  // After the closing delimiter, on a line of its own.
+  if (at >= module->end) return whole;
+  return {end, static_cast<uint32_t>(text.find('\n', end))};
+}
+
+Source HostSource::finish() {
+  if (source_.origins.empty()) return {.assembly = "", .form = source_.form};
+  out_.map.settle();
+  std::vector<Range> scopes;
+  scopes.reserve(comments_.size());
+  for (const std::string_view comment : comments_) scopes.push_back(scope_of(comment));
+  if (!comments_.empty()) source_.origins.push_back({.begin = static_cast<uint32_t>(out_.text.size())});
+  for (size_t i = 0; i < comments_.size(); ++i) {
+    source_.host_comments.push_back({static_cast<uint32_t>(out_.text.size()), scopes[i]});
+    out_.write("; ");
+    out_.write(comments_[i], comments_[i]);
+    out_.write("\n");
+  }
+  out_.map.settle();
+  source_.assembly = std::move(out_.text);
+  source_.map = std::move(out_.map);
+  return std::move(source_);
+}
+
+}  // namespace spvflow

@@ -1,0 +1,65 @@
+#pragma once
+
+#include "analysis/source/source.h"
+#include "analysis/source/survey.h"
+
+namespace spvflow {
+
+// Stands in the assembly for text that the file does not show.
+inline constexpr std::string_view unknown_text = "${...}";
+
+// The text of one module, as a reader gathers it from around a file. Every `source` is a part of that file.
+class Excerpt {
+ public:
+  void copy(std::string_view source) { write(source, source); }
+  void write(std::string_view assembly, std::string_view source);
+  // What is written until the next canvas or hole may be edited in this style.
+  void start_canvas(Canvas style);
+  void end_canvas() { on_canvas_ = false; }
+  void hole(std::string_view assembly, std::string_view source);
+
+  // Takes back what was written since the text had this size.
+  void truncate(size_t size);
+
+  const std::string& text() const { return text_; }
+  bool at_line_start() const;
+  // The place in the file just after the last text.
+  std::string_view end() const { return pieces_.back().source.substr(pieces_.back().source.size()); }
+
+  Origin origin;
+  std::vector<Canvas> canvases;
+
+ private:
+  friend class HostSource;
+  struct Piece {
+    uint32_t size;
+    std::string_view source;
+  };
+
+  std::string text_;
+  std::vector<Piece> pieces_;
+  bool on_canvas_ = false;
+};
+
+// Puts a Source together from the excerpts of a file, given in its order.
+class HostSource {
+ public:
+  explicit HostSource(std::string_view file) : file_(file), out_(file) { source_.origins.clear(); }
+
+  // `found` is the survey of its text.
+  void add(Excerpt excerpt, const Survey& found);
+  // Keeps a comment of the host's language, if it speaks to spvflow.
+  void add_comment(std::string_view comment);
+  Source finish();
+
+ private:
+  Range scope_of(std::string_view comment) const;
+
+  std::string_view file_;
+  MappedText out_;
+  Source source_{.form = Form::Embedded};
+  std::vector<std::string_view> comments_;
+  std::vector<Range> extents_;  // of each origin, in the file
+};
+
+}  // namespace spvflow

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <algorithm>
+
+#include "analysis/base/characters.h"
+
+namespace spvflow {
+
+inline bool contains(std::string_view text, std::string_view part) { return text.find(part) != std::string_view::npos; }
+
+inline std::string_view without_byte_order_mark(std::string_view file) {
+  return file.substr(file.starts_with(byte_order_mark) ? byte_order_mark.size() : 0);
+}
+
+inline std::string_view without_indent(std::string_view line) {
+  return line.substr(std::min(line.size(), line.find_first_not_of(" \t")));
+}
+
+// With its ending.
+inline std::string_view take_line(std::string_view& rest) {
+  const std::string_view line = rest.substr(0, std::min(rest.size() - 1, rest.find('\n')) + 1);
+  rest.remove_prefix(line.size());
+  return line;
+}
+
+// `rest` starts with a word, and does again afterwards.
+inline std::string_view take_word(std::string_view& rest) {
+  const std::string_view word = rest.substr(0, rest.find_first_of(" \t"));
+  rest = trimmed(rest.substr(word.size()));
+  return word;
+}
+
+}  // namespace spvflow

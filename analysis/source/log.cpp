@@ -1,0 +1,202 @@
+#include <fmt/format.h>
+
+#include <set>
+#include <utility>
+
+#include "analysis/source/lines.h"
+#include "analysis/source/log_line.h"
+#include "analysis/source/readers.h"
+
+namespace spvflow {
+namespace {
+
+constexpr std::string_view before_pass = "; IR before pass ";
+constexpr std::string_view after_last_pass = "; IR after last pass";
+
+// Whether a string is open after the line.
+bool leaves_string_open(std::string_view line, bool open) {
+  for (size_t at = 0; at < line.size() && (open || line[at] != ';'); ++at) {
+    if (line[at] == '"') open = !open;
+    if (line[at] == '\\' && open) ++at;
+  }
+  return open;
+}
+
+struct LoggedInstruction {
+  explicit LoggedInstruction(std::string_view line) : operands(trimmed(line)) {
+    if (operands.starts_with('%')) {
+      result = take_word(operands);
+      take_word(operands);
+    }
+    op = grammar::find_opcode(take_word(operands));
+  }
+
+  // Of an OpEntryPoint or an OpFunctionCall.
+  std::string_view function() const {
+    std::string_view rest = operands;
+    take_word(rest);
+    return take_word(rest);
+  }
+
+  std::string_view operands;
+  std::string_view result;
+  Op op;
+};
+
+struct Logged {
+  Excerpt excerpt;
+  std::string prefix;
+  Op last = Op::Unrecognized;
+  size_t last_start = 0;
+  bool has_declarations = false;
+  bool past_settings = false;
+  bool in_string = false;
+  bool interrupted = false;  // by other lines, since its last instruction
+  std::set<std::string, std::less<>> functions;
+  std::set<std::string, std::less<>> wanted_functions;
+};
+
+class LogReader {
+ public:
+  LogReader(std::string_view file, Endings endings) : source_(file), endings_(endings) {}
+
+  void read(LogLine line) {
+    if (module_ && module_->in_string && continue_string(line)) return;
+    if (names_a_pass(line.text())) return start_pass(line.text());
+    const std::optional<size_t> own = module_ ? line.after_prefix(module_->prefix) : std::nullopt;
+    const std::optional<size_t> start =
+        own && is_instruction_line(line.text().substr(*own)) ? own : line.find_instruction();
+    if (start && take_instruction(line, *start, own.has_value())) return;
+    if (trimmed(line.text()).ends_with("; SPIR-V")) finish_module();
+    const std::string_view rest = own && module_ ? trimmed(line.text().substr(*own)) : "?";
+    // A mistyped instruction is the module's own fault, and not a line from elsewhere.
+    if (rest.starts_with('%') && !module_->interrupted) {
+      module_->last = Op::Unrecognized;
+      return append(line, *own);
+    }
+    if (module_ && !rest.empty() && !rest.starts_with(';')) module_->interrupted = true;
+    passed_over_.push_back(std::move(line));
+  }
+
+  Source finish() {
+    finish_module();
+    Source source = source_.finish();
+    source.why_read_only = "a log is read-only";
+    return source;
+  }
+
+ private:
+  // A dump shows the module before each pass, which is what the pass before it made.
+  void start_pass(std::string_view line) {
+    finish_module();
+    passed_over_.clear();
+    const size_t at = line.find(before_pass);
+    const std::string next(at == std::string_view::npos ? "" : trimmed(line.substr(at + before_pass.size())));
+    if (!pass_.empty()) {
+      stage_ = "after pass " + pass_;
+    } else {
+      stage_ = next.empty() ? "after the last pass" : "before the first pass, " + next;
+    }
+    pass_ = next;
+  }
+
+  bool continue_string(const LogLine& line) {
+    const size_t start = line.after_prefix(module_->prefix).value_or(0);
+    const std::string_view rest = line.text().substr(start);
+    // Then the string was cut off, or its quote is a stray one.
+    if (names_a_pass(rest) || contains(rest, " = OpType") || contains(rest, " = OpLabel"))
+      return module_->in_string = false;
+    append(line, start + (!module_->prefix.empty() && rest.starts_with(' ') ? 1 : 0));
+    return true;
+  }
+
+  bool take_instruction(const LogLine& line, size_t start, bool has_own_prefix) {
+    const LoggedInstruction instruction(line.text().substr(start));
+    const Op op = instruction.op;
+    if (module_ && starts_another(op)) finish_module();
+    if (!module_ && op != Op::Capability && op != Op::Function) return false;
+    // After its last function, a log may quote instructions in its messages.
+    if (module_ && module_->last == Op::FunctionEnd && module_->interrupted && op != Op::Function) return false;
+    // A prefix that changes is a first line's title, or a level; after other lines, it is a message's.
+    if (module_ && !has_own_prefix && module_->interrupted) return false;
+    if (!module_) {
+      module_.emplace().has_declarations = op == Op::Capability;
+      module_->excerpt.origin.stage = std::exchange(stage_, "");
+    }
+    if (!has_own_prefix || module_->excerpt.text().empty() ||
+        !trimmed(line.text().substr(0, start)).ends_with(module_->prefix))
+      module_->prefix = trimmed(line.text().substr(0, start));
+    take_comments_above();
+    append(line, start);
+    module_->last = op;
+    module_->past_settings |= op != Op::Capability;
+    if (op == Op::Function) module_->functions.emplace(instruction.result);
+    if (op == Op::EntryPoint || (op == Op::FunctionCall && module_->excerpt.origin.stage.empty()))
+      module_->wanted_functions.emplace(instruction.function());
+    return true;
+  }
+
+  bool starts_another(Op op) const {
+    if (op == Op::Capability) return module_->past_settings && (module_->interrupted || !module_->functions.empty());
+    // A function by itself may be quoted twice, as it was and as it is.
+    return op == Op::Function && module_->interrupted && module_->wanted_functions.empty() &&
+           !module_->has_declarations;
+  }
+
+  // Comments carry the version, and `allow`.
+  void take_comments_above() {
+    const auto comment_in = [&](const LogLine& line) {
+      const std::optional<size_t> start = line.after_prefix(module_->prefix);
+      const std::string_view rest = start ? trimmed(line.text().substr(*start)) : "?";
+      return rest.empty() || rest.starts_with(';') ? start : std::nullopt;
+    };
+    auto first = passed_over_.end();
+    while (first != passed_over_.begin() && comment_in(first[-1])) --first;
+    for (const LogLine& line : std::span(first, passed_over_.end()))
+      line.copy_from(*comment_in(line), module_->excerpt);
+    passed_over_.clear();
+  }
+
+  void append(const LogLine& line, size_t start) {
+    if (!module_->in_string) module_->last_start = module_->excerpt.text().size();
+    line.copy_from(start, module_->excerpt);
+    module_->in_string = leaves_string_open(line.text().substr(start), module_->in_string);
+    module_->interrupted = false;
+  }
+
+  void finish_module() {
+    if (!module_) return;
+    Logged module = std::move(*std::exchange(module_, std::nullopt));
+    const Survey found = survey(module.excerpt.text());
+    // A message may quote an instruction or two.
+    if (module.has_declarations ? !found.has_memory_model : !found.has_blocks) return;
+    const bool stops_early =
+        found.ends_in_function || module.in_string || !std::ranges::includes(module.functions, module.wanted_functions);
+    Origin& origin = module.excerpt.origin;
+    if (stops_early || !found.is_whole()) origin.fidelity = Fidelity::Partial;
+    if (stops_early && module.has_declarations && endings_ == Endings::Meaningful)
+      origin.shortfall = Shortfall::CutShort;
+    // The cut may have gone through the last instruction.
+    if (stops_early && module.last != Op::FunctionEnd) module.excerpt.truncate(module.last_start);
+    source_.add(std::move(module.excerpt), found);
+  }
+
+  HostSource source_;
+  Endings endings_;
+  std::optional<Logged> module_;
+  std::vector<LogLine> passed_over_;  // since the last instruction
+  std::string pass_;
+  std::string stage_;
+};
+
+}  // namespace
+
+bool names_a_pass(std::string_view line) { return contains(line, before_pass) || contains(line, after_last_pass); }
+
+Source read_log(std::string_view file, Endings endings) {
+  LogReader reader(file, endings);
+  for (std::string_view rest = without_byte_order_mark(file); !rest.empty();) reader.read(LogLine(take_line(rest)));
+  return reader.finish();
+}
+
+}  // namespace spvflow

@@ -1,0 +1,62 @@
+#include "analysis/source/log_line.h"
+
+#include <cctype>
+
+#include "analysis/source/lines.h"
+
+namespace spvflow {
+
+LogLine::LogLine(std::string_view raw) {
+  while (!raw.empty()) {
+    const size_t code = std::min(raw.size(), raw.find(escape_character));
+    text_ += runs_.emplace_back(raw.substr(0, code));
+    raw.remove_prefix(std::min(raw.size(), code + 1));
+    // A control sequence is `[`, parameters, and one letter.
+    if (!raw.starts_with('[')) continue;
+    raw.remove_prefix(std::min(raw.size(), raw.find_first_not_of("0123456789;?", 1)));
+    if (!raw.empty() && raw[0] != '\n') raw.remove_prefix(1);
+  }
+}
+
+std::optional<size_t> LogLine::after_prefix(std::string_view prefix) const {
+  const auto is_digit = [](char c) { return std::isdigit(static_cast<unsigned char>(c)) != 0; };
+  const auto skip = [](std::string_view& text, auto belongs) {
+    const auto count = static_cast<size_t>(std::ranges::find_if_not(text, belongs) - text.begin());
+    text.remove_prefix(count);
+    return count;
+  };
+  std::string_view rest = text_;
+  for (prefix = trimmed(prefix); !prefix.empty(); skip(prefix, is_blank)) {
+    rest = without_indent(rest);
+    if (skip(prefix, is_digit) > 0) {
+      if (skip(rest, is_digit) == 0) return std::nullopt;
+    } else if (rest.starts_with(prefix[0])) {
+      rest.remove_prefix(1);
+      prefix.remove_prefix(1);
+    } else {
+      return std::nullopt;
+    }
+  }
+  return text_.size() - rest.size();
+}
+
+std::optional<size_t> LogLine::find_instruction() const {
+  constexpr size_t longest_prefix = 400;
+  const std::string_view line = text_;
+  const std::string_view head = line.substr(0, longest_prefix);
+  for (size_t at = 0; (at = head.find_first_of("%O;", at)) != std::string_view::npos && line[at] != ';'; ++at) {
+    const bool starts_word = at == 0 || is_blank(line[at - 1]) || contains(":>]|", line.substr(at - 1, 1));
+    if (starts_word && is_instruction_line(line.substr(at, longest_prefix))) return at;
+  }
+  return std::nullopt;
+}
+
+void LogLine::copy_from(size_t offset, Excerpt& excerpt) const {
+  for (const std::string_view run : runs_) {
+    const size_t skipped = std::min(offset, run.size());
+    offset -= skipped;
+    excerpt.copy(run.substr(skipped));
+  }
+}
+
+}  // namespace spvflow

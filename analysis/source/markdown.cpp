@@ -1,0 +1,82 @@
+#include <array>
+#include <cctype>
+
+#include "analysis/source/excerpt.h"
+#include "analysis/source/lines.h"
+#include "analysis/source/readers.h"
+
+namespace spvflow {
+namespace {
+
+struct Fence {
+  std::string_view margin;  // what its quote or list item puts before each line
+  std::string_view marks;
+  std::string_view info;
+};
+
+std::optional<Fence> fence_in(std::string_view line) {
+  const size_t start = line.find_first_not_of(" \t>-*+.0123456789");
+  if (start == std::string_view::npos || (line[start] != '`' && line[start] != '~')) return std::nullopt;
+  const size_t end = std::min(line.size(), line.find_first_not_of(line[start], start));
+  const Fence fence{line.substr(0, start), line.substr(start, end - start), trimmed(line.substr(end))};
+  return fence.marks.size() < 3 || contains(fence.info, "`") ? std::nullopt : std::optional(fence);
+}
+
+bool names_spirv(std::string_view info) {
+  std::string language(info.substr(0, info.find_first_of(" \t,{")));
+  for (char& c : language) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
+  std::erase(language, '-');
+  return language == "spirv" || language == "spvasm" || language == "spv" || language == "spirvasm";
+}
+
+bool is_elision(std::string_view line) {
+  line = trimmed(line);
+  if (!line.starts_with(';') && !line.starts_with("//")) return false;
+  line.remove_prefix(std::min(line.size(), line.find_first_not_of(";/ ([")));
+  return line.starts_with("...") || line.starts_with("…");
+}
+
+// Reads up to the closing fence.
+Excerpt take_fenced(const Fence& opening, std::string_view& rest) {
+  std::string margin(opening.margin);
+  std::ranges::replace_if(margin, [](char c) { return c != '>' && c != '\t'; }, ' ');
+  Excerpt code;
+  code.start_canvas({.line_start = margin});
+  while (!rest.empty()) {
+    const std::string_view line = take_line(rest);
+    if (const auto closing = fence_in(line);
+        closing && closing->marks.starts_with(opening.marks) && closing->info.empty())
+      break;
+    const auto shared = static_cast<size_t>(std::ranges::mismatch(line, margin).in1 - line.begin());
+    if (contains(std::string_view(margin).substr(shared), ">")) break;
+    const std::string_view text = line.substr(shared);
+    if (shared < margin.size() && trimmed(text).empty()) continue;
+    if (is_elision(text)) {
+      code.hole(std::string(unknown_text) + "\n", text);
+      code.start_canvas({.line_start = margin});
+    } else {
+      code.copy(text);
+    }
+  }
+  return code;
+}
+
+}  // namespace
+
+Source read_markdown(std::string_view file) {
+  HostSource source(file);
+  for (std::string_view rest = without_byte_order_mark(file); !rest.empty();) {
+    const std::string_view line = take_line(rest);
+    if (without_indent(line).starts_with("<!--")) source.add_comment(line);
+    const std::optional<Fence> fence = fence_in(line);
+    if (!fence) continue;
+    Excerpt code = take_fenced(*fence, rest);
+    const Survey found = survey(code.text());
+    if (names_spirv(fence->info) ? found.instructions == 0 : !found.is_assembly()) continue;
+    if (!found.is_whole()) code.origin.fidelity = Fidelity::Partial;
+    source.add(std::move(code), found);
+  }
+  return source.finish();
+}
+
+}  // namespace spvflow

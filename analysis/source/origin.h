@@ -1,0 +1,28 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+
+namespace spvflow {
+
+enum class Fidelity : uint8_t {
+  Exact,        // the text is what spirv-as would be given
+  Partial,      // a fragment or template: the text is exact, but has holes or lacks declarations
+  Approximate,  // rebuilt from a form that drops detail: only the code in functions, and its ids, can be judged
+};
+
+// Why a module is partial, where that is itself worth a finding.
+enum class Shortfall : uint8_t { None, CutShort, NoDeclarations };
+
+// What a file says about one stretch of its assembly. A module never spans two.
+struct Origin {
+  uint32_t begin = 0;  // it runs to the next one
+  Fidelity fidelity = Fidelity::Exact;
+  Shortfall shortfall = Shortfall::None;
+  bool presumed_shader = false;         // its capabilities are not all there, but it is written like a shader
+  std::string environment;              // by spirv-as's name, or empty
+  bool environment_is_binding = false;  // else any other source of one wins
+  std::string stage;                    // where it is one state of a module among several: "after pass ccp"
+};
+
+}  // namespace spvflow
