@@ -28,7 +28,11 @@ void Document::load(std::string file) {
   if (source_.assembly && source_.assembly->size() > max_document_size)
     source_ = {.assembly = "", .why_read_only = "it is too large", .why_unreadable = "its assembly is too large"};
   if (!source_.assembly) return parse(std::move(file), source_.origins.front());
-  if (source_.form != Form::Disassembly) file_ = ChunkedText::of_plain(std::move(file));
+  if (source_.form == Form::Disassembly) {
+    source_.binary = std::move(file);
+  } else {
+    file_ = ChunkedText::of_plain(std::move(file));
+  }
   if (file_ && is_editable()) source_.why_read_only = "its assembly is embedded";
   const std::vector<Origin>& origins = source_.origins;
   for (size_t i = 0; i < origins.size(); ++i) {
@@ -107,7 +111,9 @@ std::optional<Range> Document::scope_of_host_comment(uint32_t offset) const {
 }
 
 std::unique_ptr<Document> Document::after(std::span<const Edit> in_file) const {
-  return std::make_unique<Document>(edited(file().whole(), in_file), hint_, chunk_bytes_, workers_);
+  // Read as a file of its own, a disassembly would be editable, and its fixes would be saved over the binary.
+  std::string text = form() == Form::Disassembly ? source_.binary : edited(file().whole(), in_file);
+  return std::make_unique<Document>(std::move(text), hint_, chunk_bytes_, workers_);
 }
 
 Module& Document::module_at(size_t chunk) const {

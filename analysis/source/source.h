@@ -45,6 +45,7 @@ struct Source {
   std::vector<Canvas> canvases;
   std::vector<HostComment> host_comments;
   std::vector<WordOffset> word_offsets;
+  std::string binary;              // the file behind a disassembly, which its document keeps here
   bool layout_matters = false;     // a program may compare the text, so it must not be formatted
   std::string_view why_read_only;  // empty if it may be edited
   std::string why_unreadable;      // empty if it could be read
