@@ -9,7 +9,7 @@ spvflow_layer(source FOLDERS source USES grammar)
 spvflow_layer(syntax FOLDERS syntax USES grammar)
 spvflow_layer(model FOLDERS model USES source syntax SPIRV-Headers::SPIRV-Headers)
 spvflow_layer(flow FOLDERS flow USES model)
-spvflow_layer(rewrite FOLDERS rewrite USES flow)
+spvflow_layer(rewrite FOLDERS rewrite rewrite/structurize USES flow)
 spvflow_layer(blame FOLDERS blame USES rewrite)
 spvflow_layer(query FOLDERS query USES flow)
 

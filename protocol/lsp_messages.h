@@ -71,7 +71,7 @@ struct WorkspaceEdit {
   std::vector<TextEdit> edits;
 };
 
-enum class CodeActionKind : uint8_t { QuickFix, FixAll };
+enum class CodeActionKind : uint8_t { QuickFix, FixAll, Structurize };
 std::string_view name_of(CodeActionKind kind);
 
 struct CodeAction {

@@ -13,6 +13,18 @@ namespace {
 
 using Kind = Repair::Kind;
 
+// Bounds on the search. Past them, more trials were not seen to find a better cause.
+constexpr size_t fewest_trials = 8;  // however large the graph
+constexpr size_t trials_for_any_graph = 300;
+constexpr size_t trials_for_each_violation = 40;
+constexpr size_t trials_once_all_is_explained = 100;
+constexpr size_t trials_once_some_is_explained = 150;
+constexpr size_t most_symptoms_followed = 4;
+constexpr size_t many_violations = 8;  // more are not one slip, so the first good repair will do
+// Alternatives are offered while they cost no more than another target does.
+constexpr int widest_gap_to_best = 4;
+constexpr size_t most_repairs = 3;
+
 size_t structurally_reachable_count(const Flow& flow) {
   return flow.structural_dominators().dominated_count(Graph::entry);
 }
@@ -33,7 +45,7 @@ class Search {
         violations_(std::move(violations)),
         explained_(violations_.size()),
         oddness_(oddness(flow, phi_edges)),
-        trials_left_(std::clamp<size_t>(affordable_trials(flow), 8, 300 + 40 * violations_.size())) {}
+        trials_left_(std::clamp<size_t>(affordable_trials(flow), fewest_trials, trials_for_any_graph + trials_for_each_violation * violations_.size())) {}
 
   std::vector<Diagnosis> run() {
     std::vector<Diagnosis> diagnoses;
@@ -52,8 +64,9 @@ class Search {
       diagnoses[group->second].violations.push_back(violation);
     }
     if (!contradict_each_other(diagnoses)) return diagnoses;
-    std::vector<Diagnosis> together = declare_lost_merges(flow_, violations_);
-    return together.empty() || together.size() > diagnoses.size() + 1 ? diagnoses : together;
+    std::vector<Diagnosis> together = redeclare_together(flow_, violations_);
+    // A lost merge instruction can hide the lack of another, so there may be one error more.
+ return together.empty() || together.size() > diagnoses.size() + 1 ? diagnoses : together;
   }
 
  private:
@@ -65,7 +78,7 @@ class Search {
 
   // Each repair was found with the other faults still in place, so two may lay claim to one block.
   bool contradict_each_other(const std::vector<Diagnosis>& diagnoses) const {
-    if (diagnoses.size() < 2 || discipline_ == Discipline::Free) return false;
+    if (discipline_ == Discipline::Free || (diagnoses.size() == 1 && !diagnoses[0].repairs.empty())) return false;
     Draft together(flow_);
     for (const Diagnosis& diagnosis : diagnoses) {
       if (diagnosis.repairs.empty() || diagnosis.repairs[0].kind != Kind::Redeclare) return true;
@@ -108,10 +121,10 @@ class Search {
       if (good.empty()) return false;
       const Trial& best = *std::ranges::min_element(good, better);
       if (merges_were_dropped && best.repair.block == violations_[wanted].block && best.cost <= 0) return true;
-      return (best.removed.size() == open && best.cost < 0) || tried.size() > (best.removed.size() == open ? 100 : 150);
+      return (best.removed.size() == open && best.cost < 0) || tried.size() > (best.removed.size() == open ? trials_once_all_is_explained : trials_once_some_is_explained);
     };
     // The cause may show best in another of its symptoms.
-    for (size_t i = wanted, symptoms = 0; i < violations_.size() && symptoms < 4 && !convinced(); ++i) {
+    for (size_t i = wanted, symptoms = 0; i < violations_.size() && symptoms < most_symptoms_followed && !convinced(); ++i) {
       if (explained_[i]) continue;
       ++symptoms;
       for (const auto& group : suspect_repairs(flow_, violations_[i], phi_edges_)) {
@@ -120,9 +133,9 @@ class Search {
           tried.push_back(repair);
           if (auto trial = try_repair(repair, wanted)) good.push_back(std::move(*trial));
         }
-        if (convinced() || (!good.empty() && open > 8 && std::ranges::min(good, better).cost < 0)) break;
+        if (convinced() || (!good.empty() && open > many_violations && std::ranges::min(good, better).cost < 0)) break;
       }
-      if (!good.empty() && open > 8) break;
+      if (!good.empty() && open > many_violations) break;
     }
     if (good.empty()) return std::nullopt;
     std::ranges::stable_sort(good, better);
@@ -132,7 +145,7 @@ class Search {
       diagnosis.violations.push_back(violations_[i]);
     }
     for (const Trial& trial : good)
-      if (trial.removed == good[0].removed && trial.cost <= good[0].cost + 4 && diagnosis.repairs.size() < 3)
+      if (trial.removed == good[0].removed && trial.cost <= good[0].cost + widest_gap_to_best && diagnosis.repairs.size() < most_repairs)
         diagnosis.repairs.push_back(trial.repair);
     return diagnosis;
   }

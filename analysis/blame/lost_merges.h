@@ -4,8 +4,8 @@
 
 namespace spvflow {
 
-// Where several merge instructions are missing, what is right for one depends on the others. Gives one diagnosis for
-// each, such that together they leave no violation, or none at all.
-std::vector<Diagnosis> declare_lost_merges(const Flow& flow, std::vector<Violation> violations);
+// Where several merge instructions are missing or wrong, what is right for one depends on the others. Gives one
+// diagnosis for each, such that together they leave no violation; or none at all, if that takes more than declarations.
+std::vector<Diagnosis> redeclare_together(const Flow& flow, std::span<const Violation> violations);
 
 }  // namespace spvflow

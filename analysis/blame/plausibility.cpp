@@ -2,19 +2,78 @@
 
 #include <algorithm>
 #include <map>
+
 #include "analysis/blame/guesses.h"
 
 namespace spvflow {
 namespace {
 
-// A second back edge is most likely a `continue`, and a jump that is meant for an outer loop is still that kind of
-// jump.
-bool keeps_intent(const Flow& flow, BlockId old_target, BlockId target) {
-  const auto ends_loop = [&](BlockId block) {
-    return flow.merge_owner(block) && flow.node(flow.merge_owner(block)).is_loop_header();
-  };
-  return target == flow.node(old_target).continue_target || (ends_loop(old_target) && ends_loop(target)) ||
-         (flow.continue_owner(old_target) && flow.continue_owner(target));
+// Oddness. Each is what one block or edge adds.
+constexpr int never_entered = 2;       // declared, but no branch leads there: compilers do that only after a jump
+constexpr int never_named = 8;         // not even declared: a branch or a merge instruction has been lost
+constexpr int undeclared_join = 3;     // paths meet where no header says that they do
+constexpr int needless_block = 1;      // it merely follows another, so it was once a merge block or continue target
+constexpr int edge_against_a_phi = 4;  // a phi lists an edge that is not there, or lacks one that is
+
+// Presumption. A wrong merge operand costs nothing, and is the measure of the rest.
+constexpr int lost_declaration = -2;  // compilers declare every branch, so one lost instruction is the likeliest slip
+constexpr int new_merge_on_the_way = 1;  // a construct ends where another does: a well-known mistake
+constexpr int new_merge_elsewhere = 3;
+constexpr int new_merge_for_sound_one = 6;  // the declared one is in a proper place already
+constexpr int new_continue_target = 5;
+constexpr int needless_declaration = 5;       // nobody writes a merge instruction by accident
+constexpr int other_kind_of_merge = 3;        // a loop written as a selection, or the reverse
+constexpr int merge_on_true_side = 2;         // compilers put it on the false side
+constexpr int arms_out_of_order = 2;          // a true side that is written after the false one is the merge block
+constexpr int merge_at_a_case = 4;            // a block that has a literal of its own was meant as a case
+constexpr int latch_was_not_the_target = 3;   // a continue target that holds the back edge is hardly the slip
+constexpr int merge_above_its_construct = 2;  // a merge block is written after its construct
+constexpr int branch_of_same_kind = 3;        // another target, for what is still that kind of jump
+constexpr int branch_to_nearest_merge = 3;
+constexpr int branch_elsewhere = 4;
+constexpr int branch_turned_break = 6;  // a plain branch is seldom a lost break
+constexpr int return_turned_back_edge = 4;
+
+bool ends_loop(const Flow& flow, BlockId block) {
+  return flow.merge_owner(block) && flow.node(flow.merge_owner(block)).is_loop_header();
+}
+
+int presumption_of_retarget(const Repair& repair, const Flow& flow) {
+  const BlockId old = flow.targets(repair.block)[repair.slot];
+  const BlockId target = repair.target;
+  // A second back edge is most likely a `continue`, and a jump that is meant for an outer loop is still that kind of
+  // jump.
+  if (target == flow.node(old).continue_target || (ends_loop(flow, old) && ends_loop(flow, target)) ||
+      (flow.continue_owner(old) && flow.continue_owner(target)))
+    return branch_of_same_kind;
+  const ConstructId inner = flow.innermost(repair.block);
+  if (!inner || flow.construct(inner).kind != ConstructKind::Selection) return branch_elsewhere;
+  if (target == flow.node(flow.construct(inner).header).merge) return branch_to_nearest_merge;
+  return ends_loop(flow, target) ? branch_turned_break : branch_elsewhere;
+}
+
+int presumption_of_declaration(const Repair& repair, const Flow& before, const Flow& after) {
+  if (!repair.target) return needless_declaration;
+  const Node& old = before.node(repair.block);
+  const auto targets = before.targets(repair.block);
+  int total = old.is_header() ? 0 : lost_declaration;
+  if (old.is_header() && old.is_loop_header() != static_cast<bool>(repair.continue_target))
+    total += other_kind_of_merge;
+  if (!repair.continue_target && old.exit == Exit::Conditional && repair.target != targets[0] &&
+      targets[0] > targets[1])
+    total += arms_out_of_order;
+  if (!repair.continue_target && old.exit == Exit::Conditional && repair.target == targets[0] &&
+      targets[0] < targets[1])
+    total += merge_on_true_side;
+  if (old.exit == Exit::Switch && old.merge && repair.target != targets[0] &&
+      before.branches(repair.block, repair.target))
+    total += merge_at_a_case;
+  if (old.continue_target && repair.continue_target != old.continue_target &&
+      before.branches(old.continue_target, repair.block))
+    total += latch_was_not_the_target;
+  for (size_t i = repair.target.value + 1; i < after.size() && after.innermost(repair.block); ++i)
+    if (after.contains(after.innermost(repair.block), BlockId(i))) return total + merge_above_its_construct;
+  return total;
 }
 
 }  // namespace
@@ -22,17 +81,17 @@ bool keeps_intent(const Flow& flow, BlockId old_target, BlockId target) {
 int oddness(const Flow& flow, std::span<const Edge> phi_edges) {
   int total = 0;
   for (const BlockId block : flow.blocks()) {
-    const auto sources = flow.predecessors(block);
     const size_t forward = forward_predecessor_count(flow, block);
     if (block == Graph::entry) continue;
     if (forward == 0) {
-      total += flow.structurally_reachable(block) ? 2 : 8;
+      total += flow.structurally_reachable(block) ? never_entered : never_named;
     } else if (flow.merge_owner(block) || flow.continue_owner(block) || flow.is_case(block)) {
       continue;
     } else if (forward > 1) {
-      total += 3;
-    } else if (const Node& source = flow.node(sources[0]); source.exit == Exit::Branch && !source.is_loop_header()) {
-      total += flow.node(block).is_loop_header() ? 0 : 1;
+      total += undeclared_join;
+    } else if (const Node& source = flow.node(flow.predecessors(block)[0]);
+               source.exit == Exit::Branch && !source.is_loop_header()) {
+      total += flow.node(block).is_loop_header() ? 0 : needless_block;
     }
   }
   std::map<BlockId, int> unlisted;
@@ -41,42 +100,25 @@ int oddness(const Flow& flow, std::span<const Edge> phi_edges) {
     if (flow.branches(edge.from, edge.to)) {
       --count;
     } else {
-      total += 4;
+      total += edge_against_a_phi;
     }
   }
-  for (const auto& [block, count] : unlisted) total += 4 * count;
+  for (const auto& [block, count] : unlisted) total += edge_against_a_phi * count;
   return total;
 }
 
 int presumption(const Repair& repair, const Flow& before, const Flow& after) {
   const Node& old = before.node(repair.block);
   switch (repair.kind) {
-    case Repair::Kind::Retarget:
-      return keeps_intent(before, before.targets(repair.block)[repair.slot], repair.target) ? 3 : 4;
-    case Repair::Kind::CloseLoop: return old.exit == Exit::Unreachable ? 0 : 4;
-    case Repair::Kind::FreshContinue: return 5;
+    case Repair::Kind::Retarget: return presumption_of_retarget(repair, before);
+    case Repair::Kind::CloseLoop: return old.exit == Exit::Unreachable ? 0 : return_turned_back_edge;
+    case Repair::Kind::FreshContinue: return new_continue_target;
     case Repair::Kind::FreshMerge:
-      if (repair.target && (repair.target == old.merge || !old.merge)) return 1;
-      return old.merge && before.structural_dominators().parent(old.merge) == repair.block ? 6 : 3;
-    case Repair::Kind::Redeclare: break;
+      if (repair.target && (repair.target == old.merge || !old.merge)) return new_merge_on_the_way;
+      return old.merge && before.structural_dominators().parent(old.merge) == repair.block ? new_merge_for_sound_one
+                                                                                           : new_merge_elsewhere;
+    default: return presumption_of_declaration(repair, before, after);
   }
-  if (!repair.target) return 5;
-  int total = old.is_header() && old.is_loop_header() != static_cast<bool>(repair.continue_target) ? 3 : 0;
-  if (!repair.continue_target && old.exit == Exit::Conditional && repair.target == before.targets(repair.block)[0])
-    total += 2;
-  // A block that has a literal of its own was meant as a case.
-  if (const auto targets = before.targets(repair.block); old.exit == Exit::Switch && old.merge &&
-                                                         repair.target != targets[0] &&
-                                                         before.branches(repair.block, repair.target))
-    total += 4;
-  // A continue target that holds the back edge is hardly the slip.
-  if (old.continue_target && repair.continue_target != old.continue_target &&
-      before.branches(old.continue_target, repair.block))
-    total += 3;
-  // A merge block is written after its construct.
-  for (size_t i = repair.target.value + 1; i < after.size() && after.innermost(repair.block); ++i)
-    if (after.contains(after.innermost(repair.block), BlockId(i))) return total + 2;
-  return total;
 }
 
 }  // namespace spvflow

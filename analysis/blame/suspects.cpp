@@ -18,6 +18,9 @@ class Suspects {
     add_header(violation.kind == Breach::BackEdgeToNonLoop ? violation.other : violation.header);
     if (violation.kind == Breach::SharedMerge) add_header(violation.other);
     for (const BlockId start : {violation.block, violation.other, violation.header}) add_declarations_above(start);
+    // One lost instruction is likelier than a wrong operand elsewhere, so the search must see it before it is
+    // convinced.
+    std::ranges::stable_partition(headers_, [&](BlockId block) { return !flow.node(block).is_header(); });
     find_edges();
   }
 
@@ -26,7 +29,10 @@ class Suspects {
     for (const BlockId header : headers_) groups.push_back(redeclarations(header));
     std::vector<Repair> branches = loop_closings();
     for (const Edge edge : edges_) add_retargets(edge, phi_edges, branches);
-    groups.insert(groups.begin() + (groups.empty() ? 0 : 1), std::move(branches));
+    const auto undeclared =
+        std::ranges::count_if(headers_, [&](BlockId block) { return !flow_.node(block).is_header(); });
+    groups.insert(groups.begin() + std::min(std::max<ptrdiff_t>(undeclared, 1), std::ssize(groups)),
+                  std::move(branches));
     return groups;
   }
 

@@ -1,6 +1,7 @@
 #include "analysis/flow/violations.h"
 
 #include <algorithm>
+#include <unordered_set>
 #include <utility>
 
 namespace spvflow {
@@ -110,10 +111,10 @@ class Checker {
       } else if (latch != continue_target &&
                  !flow_.structural_post_dominators().post_dominates(latch, continue_target)) {
         add(Breach::ContinueEscapes, header, latch, continue_target);
-      } else if (continue_target == Graph::entry && header != Graph::entry &&
-                 flow_.structural_post_dominators().post_dominates(latch, header) &&
-                 !flow_.structural_post_dominators().post_dominates(latch, flow_.node(header).merge)) {
-        add(Breach::ContinueHoldsHeader, header, latch, continue_target);
+      } else if (continue_target != header && dominators_.dominates(continue_target, header)) {
+        check_enclosing_continue_construct(header, latch);
+      } else if (latch != header) {
+        check_back_edge_block(header, latch);
       }
     }
     // Only the first of several loops that name one block is tried, which keeps this linear; the others are wrong
@@ -125,6 +126,44 @@ class Checker {
       if (flow_.structurally_reachable(from) && !in_loop && !flow_.is_back_edge({from, continue_target}))
         add(Breach::ContinueFromOutside, header, from, continue_target);
     }
+  }
+
+  // Whether a block that the continue target dominates is in its construct, which ends with the back-edge block.
+  bool is_before_back_edge(BlockId block, BlockId latch) const {
+    return !dominators_.strictly_dominates(latch, block) || flow_.structural_post_dominators().post_dominates(latch, block);
+  }
+
+  // The construct tree goes on past the back-edge block, so it cannot tell that these leave the continue construct.
+  void check_back_edge_block(BlockId header, BlockId latch) {
+    const Node& loop = flow_.node(header);
+    for (const BlockId to : flow_.targets(latch))
+      if (to != header && to != loop.merge && !is_before_back_edge(to, latch)) add(Breach::BadExit, header, latch, to);
+    if (const BlockId merge = flow_.node(latch).merge; merge && latch != loop.continue_target && !is_before_back_edge(merge, latch))
+      add(Breach::ContinueLacksMerge, header, latch, merge);
+  }
+
+  // A continue construct that starts above its own header nests with nothing, so it is checked as a set of blocks.
+  // That is not linear, and such a loop is nearly always wrong anyway, so it stops at the first fault.
+  void check_enclosing_continue_construct(BlockId header, BlockId latch) {
+    if (has_enclosing_fault_) return;
+    const Node& loop = flow_.node(header);
+    std::vector<BlockId> members{loop.continue_target};
+    std::unordered_set<uint32_t> seen{loop.continue_target.value};
+    for (size_t i = 0; i < members.size(); ++i)
+      for (const BlockId next : flow_.structural_successors(members[i]))
+        if (dominators_.dominates(loop.continue_target, next)  &&
+            (flow_.structural_post_dominators().post_dominates(latch, next) || !dominators_.dominates(latch, next)) && seen.insert(next.value).second)
+          members.push_back(next);
+    const auto is_member = [&](BlockId block) { return seen.contains(block.value); };
+    const auto holds = [&](BlockId block) {
+      const auto may_go_to = [&](BlockId to) { return is_member(to) || to == header || to == loop.merge; };
+      const auto may_come_from = [&](BlockId from) { return is_member(from) || !flow_.structurally_reachable(from); };
+      const BlockId merge = flow_.node(block).merge;
+      return std::ranges::all_of(flow_.targets(block), may_go_to) &&
+             (block == loop.continue_target || (std::ranges::all_of(flow_.predecessors(block), may_come_from) && (!merge || is_member(merge))));
+    };
+    has_enclosing_fault_ = !std::ranges::all_of(members, holds);
+ if (has_enclosing_fault_) add(Breach::ContinueHoldsHeader, header, latch, loop.continue_target);
   }
 
   void check_edges() {
@@ -223,6 +262,7 @@ class Checker {
   const Flow& flow_;
   const Dominators& dominators_;
   std::vector<Violation> found_;
+ bool has_enclosing_fault_ = false;
 };
 
 }  // namespace

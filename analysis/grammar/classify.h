@@ -32,7 +32,7 @@ inline Traits traits_of(const std::string& name, const std::string& group, const
       {trait::has_type, kinds.contains("IdResultType")},
       {trait::terminator, terminator},
       {trait::merge, name == "OpLoopMerge" || name == "OpSelectionMerge"},
-      {trait::may_name_function, name == "OpFunctionCall" || group == "Device-Side_Enqueue" || !executes},
+      {trait::may_name_function, name == "OpFunctionCall" || group == "Device-Side_Enqueue" || name.starts_with("OpCooperative") || !executes},
       {trait::control_flow, terminator || shapers.contains(name)},
       {trait::type, name.starts_with("OpType")},
       {trait::constant, group == "Constant-Creation"},

@@ -1,6 +1,7 @@
 #include "analysis/rewrite/draft.h"
 
 #include <cassert>
+#include <utility>
 
 namespace spvflow {
 
@@ -8,8 +9,8 @@ Draft::Sketch& Draft::sketch(BlockId block) {
   assert(block.value < size_);
   const auto [found, is_untouched] = sketches_.try_emplace(block);
   if (is_untouched) {
-    found->second.node = original_.node(block);
-    for (const BlockId target : original_.targets(block)) found->second.jumps.push_back({target, target});
+    found->second = {.node = original_->node(block), .subject = block, .after = block, .origin = block};
+    for (const BlockId target : original_->targets(block)) found->second.jumps.push_back({target, target, target});
   }
   return found->second;
 }
@@ -20,18 +21,20 @@ void Draft::set_merge(BlockId header, BlockId merge, BlockId continue_target) {
   node.continue_target = continue_target;
 }
 
-void Draft::retarget(BlockId from, size_t slot, BlockId target) { sketch(from).jumps.at(slot) = {target, target}; }
+void Draft::retarget(BlockId from, size_t slot, BlockId target) {
+  sketch(from).jumps.at(slot) = {target, target, target};
+}
 
 void Draft::set_branch(BlockId from, BlockId target) {
   Sketch& block = sketch(from);
-  block.node.exit = Exit::Branch;
-  block.jumps = {{target, target}};
+  block.node.exit = target ? Exit::Branch : Exit::Unreachable;
+  block.jumps.assign(target ? 1 : 0, {target, target, target});
 }
 
 BlockId Draft::add_block(Purpose purpose, BlockId subject, BlockId after, BlockId target) {
   const BlockId block(size_++);
   Sketch& made = sketches_[block] = {{target ? Exit::Branch : Exit::Unreachable}, {}, purpose, subject, after};
-  if (target) made.jumps.push_back({target, {}});
+  if (target) made.jumps.push_back({target, {}, target});
   return block;
 }
 
@@ -41,17 +44,41 @@ void Draft::divert(Edge edge, BlockId through) {
     if (jump.target == edge.to) jump.target = through;
 }
 
+BlockId Draft::split_edge(BlockId from, std::span<const size_t> slots) {
+  Sketch& source = sketch(from);
+  const Jump jump = source.jumps[slots.front()];
+  const BlockId between = add_block(Purpose::Case, jump.meant, source.origin, jump.target);
+  sketch(between).jumps = {jump};
+  sketch(between).origin = source.origin;
+  for (const size_t slot : slots) source.jumps[slot] = {between, {}, between};
+  return between;
+}
+
+BlockId Draft::split_off_tail(BlockId head) {
+  Sketch& above = sketch(head);
+  above.tail = add_block(Purpose::Body, above.subject, {}, {});
+  Sketch& below = sketch(above.tail);
+  below.node.exit = std::exchange(above.node.exit, Exit::Branch);
+  below.jumps = std::exchange(above.jumps, {{above.tail, {}, above.tail}});
+  below.choices = std::exchange(above.choices, {});
+  below.chooses_entry = std::exchange(above.chooses_entry, false);
+  below.origin = above.origin;
+  return above.tail;
+}
+
 Graph Draft::graph() const {
-  Graph graph{original_.graph().nodes, {}};
+  Graph graph{original_->graph().nodes, {}};
   graph.nodes.resize(size_);
-  graph.targets.reserve(size_, original_.graph().targets.edge_count() + sketches_.size());
+  graph.targets.reserve(size_, original_->graph().targets.edge_count() + sketches_.size());
   auto sketched = sketches_.begin();
   for (const BlockId block : graph.blocks()) {
     if (sketched != sketches_.end() && sketched->first == block) {
-      graph.nodes[block] = sketched->second.node;
-      for (const Jump& jump : (sketched++)->second.jumps) graph.targets.add(jump.target);
+      const Sketch& sketch = (sketched++)->second;
+      graph.nodes[block] = sketch.node;
+      for (size_t slot = 0; slot < sketch.jumps.size(); ++slot)
+        graph.targets.add(sketch.jumps[sketch.case_order.empty() ? slot : sketch.case_order[slot]].target);
     } else {
-      for (const BlockId target : original_.targets(block)) graph.targets.add(target);
+      for (const BlockId target : original_->targets(block)) graph.targets.add(target);
     }
     graph.targets.close();
   }

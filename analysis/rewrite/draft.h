@@ -11,31 +11,42 @@ namespace spvflow {
 class Draft {
  public:
   // Why a block was added, which gives it its name.
-  enum class Purpose : uint8_t { Original, Merge, Continue };
+  enum class Purpose : uint8_t { Original, Merge, Break, Continue, Header, Body, Case, Choice };
 
+  // A branch keeps leading to the same work, however many new blocks it is sent through.
   struct Jump {
     BlockId target;
-    BlockId meant;  // the original block that it leads to in the end; none in a block that only passes control on
+    BlockId meant;  // the original block whose work comes next; none in a block that only passes control on
+    BlockId goal;   // where it is bound for first: `meant`, or a new loop's header or latch; none for several goals
   };
 
   struct Sketch {
     Node node;
     std::vector<Jump> jumps;
     Purpose purpose = Purpose::Original;
-    BlockId subject;  // the original block that a new one is named after
-    BlockId after;    // the original block below which a new one is written
+    BlockId subject;  // the original block that it is named after
+    BlockId after;    // the original block below which it is written; none for a tail, which stays with its head
+    BlockId origin;   // the original block whose phi values its jumps bring
+    BlockId tail;     // the block that took over its terminator
+    // For a block that parts branches again: the goal that takes each jump. A last jump without one takes the rest.
+    std::vector<BlockId> choices;
+    bool chooses_entry = false;  // it parts them by `meant`, at the top of a cycle that had several entries
+    std::vector<size_t> case_order;  // the old slot of each case of a switch; empty if they stay
   };
 
-  explicit Draft(const Flow& original) : original_(original), size_(original.size()) {}
+  explicit Draft(const Flow& original) : original_(&original), size_(original.size()) {}
 
-  const Flow& original() const { return original_; }
-  bool is_new(BlockId block) const { return block.value >= original_.size(); }
+  const Flow& original() const { return *original_; }
+  size_t size() const { return size_; }
+  bool is_new(BlockId block) const { return block.value >= original_->size(); }
   // Those that are new or have been touched.
   const std::map<BlockId, Sketch>& sketches() const { return sketches_; }
+  // Lasts as long as the draft.
+  Sketch& sketch(BlockId block);
 
   // Either may be none.
   void set_merge(BlockId header, BlockId merge, BlockId continue_target);
-  // These two change what runs next.
+  // These two change what runs next. Without a target, the block ends in OpUnreachable.
   void retarget(BlockId from, size_t slot, BlockId target);
   void set_branch(BlockId from, BlockId target);
 
@@ -43,13 +54,18 @@ class Draft {
   BlockId add_block(Purpose purpose, BlockId subject, BlockId after, BlockId target);
   // Sends the branches along `edge` through a new block instead.
   void divert(Edge edge, BlockId through);
+  // Gives a switch's jumps in these slots, which all mean one block, an empty case of their own. Returns it.
+  BlockId split_edge(BlockId from, std::span<const size_t> slots);
+  // Moves the block's terminator to a new block, which it then branches to. Returns that.
+  BlockId split_off_tail(BlockId head);
 
   Graph graph() const;
 
- private:
-  Sketch& sketch(BlockId block);
+  // Nearly every branch goes round one new loop.
+  bool is_flattened = false;
 
-  const Flow& original_;
+ private:
+  const Flow* original_;
   size_t size_;
   std::map<BlockId, Sketch> sketches_;
 };

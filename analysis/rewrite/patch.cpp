@@ -55,6 +55,13 @@ Patch& Patch::replace(Span span, std::string text) {
   return *this;
 }
 
+Patch& Patch::replace(Inst inst, const std::string& instruction) {
+  const Range range = text().range(inst.span());
+  const std::optional<Range> lines = own_lines(inst);
+  change_.edits.push_back(lines ? Edit{{lines->begin, range.end}, aligned(inst, instruction)} : Edit{range, instruction});
+  return *this;
+}
+
 Patch& Patch::remove(Inst inst) {
   const Range range = text().range(inst.span());
   const uint32_t after = blank_run_end(range.end);
@@ -111,6 +118,11 @@ Patch& Patch::insert_after(Inst inst, const std::string& instruction) {
   return *this;
 }
 
+Patch& Patch::declare_after(Inst inst, const std::string& instruction) {
+  change_.declarations.push_back(insertion_after(inst, aligned(inst, instruction) + line_ending(inst)));
+  return *this;
+}
+
 Patch& Patch::move_after(Inst anchor, Inst first, Inst last) {
   const std::optional<Range> top = own_lines(first);
   const std::optional<Range> bottom = own_lines(last);
@@ -122,7 +134,8 @@ Patch& Patch::move_after(Inst anchor, Inst first, Inst last) {
   std::string lines = text().slice(moved);
   if (!lines.ends_with('\n')) lines += line_ending(anchor);
   change_.edits.push_back({moved, ""});
-  change_.edits.push_back(insertion_after(anchor, lines));
+  moves_.push_back({moved, change_.edits.size()});
+ change_.edits.push_back(insertion_after(anchor, lines));
   return *this;
 }
 
@@ -162,7 +175,32 @@ std::string Patch::declared(const std::string& instruction, const std::string& h
   return declared.name;
 }
 
+void Patch::carry_edits_with_moves() {
+  std::ranges::sort(moves_, {}, &Move::from);
+  std::vector<std::vector<Edit>> inner(moves_.size());
+  std::vector<bool> is_inner(change_.edits.size());
+  for (size_t i = 0; i < change_.edits.size(); ++i) {
+    const Edit& edit = change_.edits[i];
+    const auto move = std::ranges::partition_point(moves_, [&](const Move& some) { return some.from.end <= edit.range.begin; });
+    if (move == moves_.end() || edit.range.begin <= move->from.begin) continue;
+    is_inner[i] = true;
+    const uint32_t base = move->from.begin;
+    inner[static_cast<size_t>(move - moves_.begin())].push_back({{edit.range.begin - base, edit.range.end - base}, edit.text});
+  }
+  for (size_t i = 0; i < moves_.size(); ++i) {
+    if (inner[i].empty()) continue;
+    const std::string old = text().slice(moves_[i].from);
+    std::string& lines = change_.edits[moves_[i].insertion].text;
+    lines.replace(lines.find(old), old.size(), edited(old, edits_of(Change{std::move(inner[i])})));
+  }
+  std::vector<Edit> outer;
+  for (size_t i = 0; i < is_inner.size(); ++i)
+    if (!is_inner[i]) outer.push_back(std::move(change_.edits[i]));
+  change_.edits = std::move(outer);
+}
+
 Change Patch::finish() {
+  if (!moves_.empty()) carry_edits_with_moves();
   if (const auto bound = adds_ids_ ? editor_.bound() : std::nullopt) change_.bound = {bound->first, bound->second};
   return std::move(change_);
 }

@@ -4,44 +4,51 @@
 
 #include <algorithm>
 
+#include "analysis/rewrite/evident_values.h"
+#include "analysis/rewrite/routes.h"
+
 namespace spvflow {
 namespace {
 
-// How the ways into one original block differ from what they were.
-struct Arrivals {
-  std::vector<BlockId> gone;
-  std::vector<BlockId> added;
-};
+// Phis along a route may have this many pairs, and a few more for each branch, before a variable is shorter.
+constexpr size_t pairs_for_any_route = 96;
+constexpr size_t pairs_for_each_branch = 4;
 
 class PhiRouter {
  public:
-  PhiRouter(const Draft& draft, NewBlocks& blocks, Patch& patch)
-      : draft_(draft), blocks_(blocks), patch_(patch), function_(patch.function()), flow_(draft.original()) {}
+  PhiRouter(const Draft& draft, Additions& additions, SsaRepair* ssa, Patch& patch)
+      : draft_(draft), additions_(additions), ssa_(ssa), patch_(patch), function_(patch.function()), flow_(draft.original()) {}
 
   void run() {
     for (const auto& [block, sketch] : draft_.sketches()) compare_edges(block, sketch);
-    for (const auto& [block, arrivals] : arrivals_)
-      for (const Phi phi : function_.phis(block))
-        if (function_.model().definition(phi.inst.type())) reroute(phi, block, arrivals);
+    for (const auto& [block, arrivals] : arrivals_) {
+      std::vector<Phi> phis = function_.phis(block);
+      std::erase_if(phis, [&](Phi phi) { return !function_.model().definition(phi.inst.type()); });
+      if (!phis.empty()) reroute(phis, arrivals);
+    }
   }
 
  private:
+  // How the branches that mean one original block differ from what they were.
+  struct Arrivals {
+    std::vector<Route::Start> starts;  // those of the blocks in the draft
+    std::vector<BlockId> gone;         // predecessors that no longer are
+    std::vector<BlockId> added;
+  };
+
   void compare_edges(BlockId block, const Draft::Sketch& sketch) {
     std::set<BlockId> targets;
+    std::set<BlockId> meant;
     for (const Draft::Jump& jump : sketch.jumps) {
-      if (!targets.insert(jump.target).second) continue;
-      if (draft_.is_new(jump.target)) {
-        sources_[jump.target].push_back(block);
-      } else if (draft_.is_new(block) || !flow_.branches(block, jump.target)) {
+      if (jump.meant && meant.insert(jump.meant).second) arrivals_[jump.meant].starts.push_back({block, jump});
+      if (targets.insert(jump.target).second && !draft_.is_new(jump.target) && (draft_.is_new(block) || !flow_.branches(block, jump.target)))
         arrivals_[jump.target].added.push_back(block);
-      }
     }
     if (draft_.is_new(block)) return;
     for (const BlockId old : flow_.distinct_targets(block)) {
       if (targets.contains(old)) continue;
       arrivals_[old].gone.push_back(block);
-      if (const BlockId latch = flow_.node(old).continue_target;
-          targets.contains(latch) && !flow_.branches(block, latch))
+      if (const BlockId latch = flow_.node(old).continue_target; !meant.contains(old) && meant.contains(latch) && !flow_.branches(block, latch))
         carry_through_continue_target({block, old});
     }
   }
@@ -65,59 +72,85 @@ class PhiRouter {
     }
   }
 
-  std::string label(BlockId block) const {
-    return draft_.is_new(block) ? blocks_.at(block).label : function_.name(block);
-  }
+  using Pairs = std::map<BlockId, Phi::Incoming>;
 
-  // What the phi takes from `parent`.
-  std::string value_from(Phi phi, BlockId parent) {
-    if (!draft_.is_new(parent)) {
-      const auto pair = pairs_.find(parent);
-      return pair != pairs_.end() ? std::string(pair->second.value.text()) : patch_.undef(phi.inst.type());
+  // What each start brings the phi. A branch that goes somewhere new has no pair yet.
+  std::map<BlockId, std::string> values_at(std::span<const Route::Start> starts, Phi phi, const Pairs& pairs) {
+    std::map<BlockId, std::string> values;
+    for (const Route::Start& start : starts) {
+      const BlockId origin = draft_.sketches().at(start.from).origin;
+      const auto pair = pairs.find(origin);
+      const Id value = pair != pairs.end() ? pair->second.value.id() : evident_phi_values(patch_.editor(), function_, {&phi, 1}, origin)[0];
+      if (value) values[start.from] = ssa_ ? ssa_->in(origin, value) : function_.name(value);
     }
-    std::set<std::string> distinct;
-    std::string pairs;
-    for (const BlockId source : sources_[parent])
-      pairs += fmt::format(" {} {}", *distinct.insert(value_from(phi, source)).first, label(source));
-    if (distinct.size() < 2) return distinct.empty() ? patch_.undef(phi.inst.type()) : *distinct.begin();
-    std::string carried = patch_.fresh_id(function_.name(phi.inst.result()) + "_inner", phi.inst.result());
-    blocks_[parent].phis.push_back(fmt::format("{} = OpPhi {}{}", carried, function_.name(phi.inst.type()), pairs));
-    return carried;
+    return values;
   }
 
-  void reroute(Phi phi, BlockId /*block*/, const Arrivals& arrivals) {
-    pairs_.clear();
-    for (const Phi::Incoming pair : phi.incoming()) pairs_.try_emplace(function_.labelled(pair.parent.id()), pair);
+  void reroute(std::span<const Phi> phis, const Arrivals& arrivals) {
+    const bool can_use_variables = ssa_ && std::ranges::none_of(phis, [&](Phi phi) {
+      return function_.model().type(phi.inst.type()).is_pointer();
+    });
+    const Route route(draft_, additions_, arrivals.starts,
+                      can_use_variables ? pairs_for_any_route + pairs_for_each_branch * arrivals.starts.size() : SIZE_MAX);
+    for (const Phi phi : phis) {
+      Pairs pairs;
+      for (const Phi::Incoming pair : phi.incoming()) pairs.try_emplace(function_.labelled(pair.parent.id()), pair);
+      std::map<BlockId, std::string> values = values_at(arrivals.starts, phi, pairs);
+      const Id result = phi.inst.result();
+      if (route.is_too_long()) {
+        replace_by_variable(phi, values);
+      } else {
+        values = route.carry(std::move(values), additions_, function_.name(phi.inst.type()), function_.name(result) + "_inner", result);
+        update_pairs(phi, pairs, arrivals, values);
+      }
+    }
+  }
+
+  void replace_by_variable(Phi phi, const std::map<BlockId, std::string>& values) {
+    const std::string name = function_.name(phi.inst.result());
+    const std::string variable = additions_.variable(phi.inst.type(), name + "_kept", phi.inst.result());
+    for (const auto& [from, value] : values)
+      if (!value.empty()) additions_[from].bottom.push_back(fmt::format("OpStore {} {}", variable, value));
+    patch_.replace(phi.inst.span(), fmt::format("{} = OpLoad {} {}", name, function_.name(phi.inst.type()), variable));
+  }
+
+  // A new predecessor takes the place of one that has gone.
+  void update_pairs(Phi phi, Pairs pairs, const Arrivals& arrivals, std::map<BlockId, std::string>& values) {
+    const auto value_from = [&](BlockId parent) { return values[parent].empty() ? patch_.undef(phi.inst.type()) : values[parent]; };
     std::vector<Phi::Incoming> spare;
     for (const BlockId parent : arrivals.gone | std::views::reverse)
-      if (pairs_.contains(parent)) spare.push_back(pairs_.at(parent));
+      if (const auto gone = pairs.extract(parent)) spare.push_back(gone.mapped());
+    for (const auto& [parent, pair] : pairs)
+      if (values.contains(parent) && values[parent] != pair.value.text()) patch_.replace(pair.value, value_from(parent));
     for (const BlockId parent : arrivals.added) {
-      if (pairs_.contains(parent)) continue;
-      const std::string value = value_from(phi, parent);
+      if (pairs.contains(parent)) continue;
+      const std::string value = value_from(parent);
       if (spare.empty()) {
-        patch_.append_operands(phi.inst, value + " " + label(parent));
+        patch_.append_operands(phi.inst, value + " " + additions_.label(parent));
         continue;
       }
       if (spare.back().value.text() != value) patch_.replace(spare.back().value, value);
-      patch_.replace(spare.back().parent, label(parent));
+      patch_.replace(spare.back().parent, additions_.label(parent));
       spare.pop_back();
     }
     for (const Phi::Incoming pair : spare) patch_.remove(pair);
   }
 
   const Draft& draft_;
-  NewBlocks& blocks_;
+  Additions& additions_;
+  SsaRepair* ssa_;
   Patch& patch_;
   const Function& function_;
   const Flow& flow_;
   std::map<BlockId, Arrivals> arrivals_;
-  std::map<BlockId, std::vector<BlockId>> sources_;  // of each new block
-  std::map<BlockId, Phi::Incoming> pairs_;           // of the phi in hand, by parent
 };
+
+
+
 
 }  // namespace
 
-void reroute_phis(const Draft& draft, NewBlocks& blocks, Patch& patch) { PhiRouter(draft, blocks, patch).run(); }
+void reroute_phis(const Draft& draft, Additions& additions, SsaRepair* ssa, Patch& patch) { PhiRouter(draft, additions, ssa, patch).run(); }
 
 void drop_phi_pairs(Patch& patch, Edge edge) {
   for (const Phi phi : patch.function().phis(edge.to))

@@ -2,91 +2,212 @@
 
 #include <fmt/format.h>
 
+#include "analysis/rewrite/block_order.h"
+#include "analysis/rewrite/flags.h"
 #include "analysis/rewrite/phi_routes.h"
 
 namespace spvflow {
 namespace {
 
+using Lines = std::vector<std::string>;
+
+void append(Lines& lines, const Lines& more) { lines.insert(lines.end(), more.begin(), more.end()); }
+
 class Printer {
  public:
-  Printer(const Draft& draft, Patch& patch) : draft_(draft), patch_(patch), function_(patch.function()) {}
+  Printer(const Draft& draft, Patch& patch)
+      : draft_(draft), patch_(patch), function_(patch.function()), additions_(draft, patch) {}
 
-  void run() {
-    for (const auto& [block, sketch] : draft_.sketches())
-      if (draft_.is_new(block))
-        blocks_[block].label = patch_.fresh_id(
-            function_.name(sketch.subject) + (sketch.purpose == Draft::Purpose::Merge ? "_merge" : "_continue"),
-            function_.block(sketch.subject).label.result());
-    reroute_phis(draft_, blocks_, patch_);
+  void print_changes() {
+    reroute_phis(draft_, additions_, nullptr, patch_);
     for (const auto& [block, sketch] : draft_.sketches()) {
       if (draft_.is_new(block)) {
-        write_block(block, sketch);
-      } else {
-        update_merge(block, sketch.node);
-        update_terminator(block, sketch);
+        write_new_block(block, sketch.after);
+        continue;
       }
+      const Node& old = draft_.original().node(block);
+      if (sketch.node.merge != old.merge || sketch.node.continue_target != old.continue_target) update_ending(block);
+      update_terminator(block, sketch);
     }
   }
 
- private:
-  std::string label(BlockId block) const {
-    return draft_.is_new(block) ? blocks_.at(block).label : function_.name(block);
+  void print_whole() {
+    const Flow flow(draft_.graph());
+    SsaRepair ssa(flow, additions_, patch_);
+    if (draft_.is_flattened) ssa.use_variables_only();
+    add_flags(draft_, additions_, ssa, patch_);
+    reroute_phis(draft_, additions_, &ssa, patch_);
+    ssa.mend_uses([&](Inst inst) {
+      const BlockId block = function_.block_of(inst);
+      return inst == function_.block(block).terminator && is_rewritten(block, sketch_of(holder_of(block)));
+    });
+
+    for (const Inst extra : function_.extra_merges()) {
+      extra_merges_.emplace(function_.block_of(extra), Merge{extra});
+      patch_.remove(extra);
+    }
+    for (const BlockId block : function_.blocks()) {
+      write_beginning(block);
+      update_ending(block);
+      update_terminator(block, sketch_of(holder_of(block)));
+    }
+    place_blocks(flow);
   }
 
-  void write_block(BlockId block, const Draft::Sketch& sketch) {
-    const Inst anchor = function_.last(sketch.after);
-    patch_.insert_after(anchor, label(block) + " = OpLabel");
-    for (const std::string& phi : blocks_[block].phis) patch_.insert_after(anchor, phi);
-    patch_.insert_after(anchor, sketch.jumps.empty() ? "OpUnreachable" : "OpBranch " + label(sketch.jumps[0].target));
+ private:
+  const Draft::Sketch& sketch_of(BlockId block) const { return draft_.sketches().at(block); }
+  std::string label(BlockId block) const { return additions_.label(block); }
+
+  // The block that ends in the terminator that this one had.
+  BlockId holder_of(BlockId block) const {
+    while (sketch_of(block).tail) block = sketch_of(block).tail;
+    return block;
+  }
+
+  // The controls come from a merge instruction of the same kind that the block had.
+  std::string merge_instruction(BlockId block) const {
+    const Draft::Sketch& sketch = sketch_of(block);
+    const Node& node = sketch.node;
+    std::string controls = " None";
+    const auto take_controls = [&](Merge old) {
+      if (!old.inst || old.is_loop() != node.is_loop_header() || (sketch.tail && !old.is_loop())) return;
+      controls.clear();
+      for (const Operand operand : operands_from(old.inst, old.controls().position)) controls.append(" ").append(operand.text());
+    };
+    if (sketch.origin && sketch.purpose != Draft::Purpose::Case) {
+      for (auto [extra, end] = extra_merges_.equal_range(sketch.origin); extra != end; ++extra) take_controls(extra->second);
+      take_controls(function_.merge(sketch.origin));
+    }
+    return node.is_loop_header() ? fmt::format("OpLoopMerge {} {}{}", label(node.merge), label(node.continue_target), controls)
+                                 : fmt::format("OpSelectionMerge {}{}", label(node.merge), controls);
+  }
+
+  std::string new_terminator(BlockId block) {
+    const Draft::Sketch& sketch = sketch_of(block);
+    const std::string& choice = additions_[block].choice;
+    if (sketch.jumps.empty()) return "OpUnreachable";
+    const std::string first = label(sketch.jumps[0].target);
+    if (sketch.node.exit == Exit::Branch || is_folded(sketch)) return "OpBranch " + first;
+    if (sketch.node.exit == Exit::Conditional)
+      return fmt::format("OpBranchConditional {} {} {}", choice, first, label(sketch.jumps[1].target));
+    std::string instruction = fmt::format("OpSwitch {} {}", choice.empty() ? additions_.selector_constant(0) : choice, first);
+    for (size_t slot = 1; slot < sketch.jumps.size(); ++slot) instruction += fmt::format(" {} {}", slot, label(sketch.jumps[slot].target));
+    return instruction;
+  }
+
+  Lines beginning_of(BlockId block) {
+    Lines lines{label(block) + " = OpLabel"};
+    append(lines, additions_[block].phis);
+    append(lines, additions_[block].top);
+    return lines;
+  }
+
+  void write_new_block(BlockId first, BlockId after) {
+    for (BlockId block = first; block; block = sketch_of(block).tail) {
+      Lines lines = beginning_of(block);
+      append(lines, additions_[block].bottom);
+      if (sketch_of(block).node.is_header()) lines.push_back(merge_instruction(block));
+      lines.push_back(new_terminator(block));
+      for (const std::string& line : lines) patch_.insert_after(function_.last(after), line);
+    }
+  }
+
+  void write_beginning(BlockId block) {
+    const Additions::Code& code = additions_[block];
+    const Inst label = function_.block(block).label;
+    for (const std::string& phi : code.phis) patch_.insert_after(label, phi);
+    if (code.top.empty()) return;
+    const std::vector<Phi> phis = function_.phis(block);
+    for (const std::string& line : code.top) patch_.insert_after(phis.empty() ? label : phis.back().inst, line);
   }
 
   void update_operand(Operand operand, BlockId wanted) {
     if (function_.labelled(operand.id()) != wanted) patch_.replace(operand, label(wanted));
   }
 
-  void update_merge(BlockId block, const Node& node) {
-    const Node& old = draft_.original().node(block);
-    if (node.merge == old.merge && node.continue_target == old.continue_target) return;
-    const Merge written = function_.merge(block);
-    if (!node.is_header()) {
-      patch_.remove(written.inst);
-      return;
+  // Writes all that goes above the terminator, the blocks split off from this one included. The old merge
+  // instruction stays on its line where one of them can use it.
+  void update_ending(BlockId first) {
+    const Inst terminator = function_.block(first).terminator;
+    const Merge written = function_.merge(first);
+    bool is_spare = written.inst && written.inst.next() == terminator;
+    bool is_reused = false;
+    const auto add = [&](const std::string& line) { patch_.insert_before(is_spare ? written.inst : terminator, line); };
+    for (BlockId block = first; block; block = sketch_of(block).tail) {
+      const Draft::Sketch& sketch = sketch_of(block);
+      if (block != first) std::ranges::for_each(beginning_of(block), add);
+      std::ranges::for_each(additions_[block].bottom, add);
+      if (const Node& node = sketch.node; node.is_header()) {
+        const bool same_kind = is_spare && written.is_loop() == node.is_loop_header();
+        if (!is_spare || (sketch.tail && !(same_kind && written.is_loop()))) {
+          add(merge_instruction(block));
+        } else {
+          if (same_kind) update_operand(written.merge_block(), node.merge);
+          if (same_kind && written.is_loop()) update_operand(written.continue_target(), node.continue_target);
+          if (!same_kind) patch_.replace(written.inst.span(), merge_instruction(block));
+          is_reused = true;
+          is_spare = false;
+        }
+      }
+      if (sketch.tail) add(new_terminator(block));
     }
-    const std::string whole =
-        node.is_loop_header() ? fmt::format("OpLoopMerge {} {} None", label(node.merge), label(node.continue_target))
-                              : fmt::format("OpSelectionMerge {} None", label(node.merge));
-    if (!written.inst) {
-      patch_.insert_before(function_.block(block).terminator, whole);
-    } else if (written.is_loop() != node.is_loop_header()) {
-      patch_.replace(written.inst.span(), whole);
-    } else {
-      update_operand(written.merge_block(), node.merge);
-      if (written.is_loop()) update_operand(written.continue_target(), node.continue_target);
-    }
+    if (written.inst && !is_reused) patch_.remove(written.inst);
   }
 
-  void update_terminator(BlockId block, const Draft::Sketch& sketch) {
+  bool is_rewritten(BlockId block, const Draft::Sketch& holder) const {
+    return holder.node.exit != draft_.original().node(block).exit || is_folded(holder);
+  }
+
+  void update_terminator(BlockId block, const Draft::Sketch& holder) {
     const Terminator written = function_.terminator(block);
-    const auto old_targets = draft_.original().targets(block);
-    if (sketch.node.exit != draft_.original().node(block).exit) {
-      patch_.replace(written.inst.span(), "OpBranch " + label(sketch.jumps[0].target));
+    if (is_rewritten(block, holder)) {
+      patch_.replace(written.inst.span(), holder.jumps.empty() ? "OpUnreachable" : "OpBranch " + label(holder.jumps[0].target));
       return;
     }
     // The graph has no slot for a target that is not a block.
     size_t slot = 0;
-    for (const Operand target : written.targets())
-      if (slot < old_targets.size() && function_.labelled(target.id()))
-        update_operand(target, sketch.jumps[slot++].target);
+    for (const Operand target : written.targets()) {
+      if (!function_.labelled(target.id())) continue;
+      const size_t old_slot = holder.case_order.empty() ? slot : holder.case_order[slot];
+      if (old_slot != slot) patch_.replace(written.literal(slot), std::string(written.literal(old_slot).text()));
+      update_operand(target, holder.jumps[old_slot].target);
+      ++slot;
+    }
+  }
+
+  // New blocks below the same old one come in the order in which they run.
+  void place_blocks(const Flow& flow) {
+    BlockTable<BlockId> written_with(flow.size());
+    std::vector<BlockId> wished;
+    for (const BlockId block : flow.order()) {
+      if (!sketch_of(block).after) continue;
+      wished.push_back(block);
+      for (BlockId part = block; part; part = sketch_of(part).tail) written_with[part] = block;
+    }
+    std::ranges::stable_sort(wished, {}, [&](BlockId block) { return std::pair(sketch_of(block).after, draft_.is_new(block)); });
+    BlockId anchor;
+    for (const auto [block, is_deferred] : in_dominance_order(flow, wished, written_with)) {
+      if (draft_.is_new(block)) {
+        write_new_block(block, anchor);
+      } else if (is_deferred) {
+        patch_.move_after(function_.last(anchor), function_.block(block).label, function_.last(block));
+      } else {
+        anchor = block;
+      }
+    }
   }
 
   const Draft& draft_;
   Patch& patch_;
   const Function& function_;
-  NewBlocks blocks_;
+  Additions additions_;
+  std::multimap<BlockId, Merge> extra_merges_;
 };
 
 }  // namespace
 
-void print(const Draft& draft, Patch& patch) { Printer(draft, patch).run(); }
+void print(const Draft& draft, Patch& patch) { Printer(draft, patch).print_changes(); }
+
+void print_whole(const Draft& draft, Patch& patch) { Printer(draft, patch).print_whole(); }
 
 }  // namespace spvflow

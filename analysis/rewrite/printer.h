@@ -5,7 +5,12 @@
 
 namespace spvflow {
 
-// Writes what the draft changed, touching only the operands that differ. Phis follow their edges.
+// Writes what the draft changed, touching only the operands that differ. Phis follow their edges. It costs what the
+// draft touched, and is for drafts that leave dominance as it was.
 void print(const Draft& draft, Patch& patch);
+
+// For the structurizer's drafts. It also writes flags, restores SSA form and the order of blocks, and leaves each
+// block at most one merge instruction, in its place.
+void print_whole(const Draft& draft, Patch& patch);
 
 }  // namespace spvflow

@@ -1,7 +1,9 @@
 
 #include "analysis/blame/guesses.h"
 #include "analysis/flow/strays.h"
+#include "analysis/rewrite/evident_values.h"
 #include "analysis/rewrite/removal.h"
+#include "analysis/rewrite/variables.h"
 #include "rules/blocks/shared.h"
 #include "rules/core/topic.h"
 
@@ -63,10 +65,70 @@ void offer_terminators(Fixer& fixer, BlockId block) {
         .insert_after(function.last(block), terminator);
   };
   for (const BlockId target : guess_targets(function.flow(), block)) offer("OpBranch " + function.name(target));
-  const Inst declaration = function.declaration();
-  offer(declaration && function.model().type(declaration.type()).is_void() && function.flow().reachable(block)
-            ? "OpReturn"
-            : "OpUnreachable");
+  // Only where no other lost or unreadable branch may lead here.
+ const auto& nodes = function.flow().graph().nodes;
+ fixer.spend(nodes.size() / 16);
+ if (!function.flow().reachable(block) && std::ranges::count(nodes, Exit::Unknown, &Node::exit) == 1) return offer("OpUnreachable");
+  if (function.model().type(function.declaration().type()).is_void()) return offer("OpReturn");
+  if (const Id result = evident_result(fixer.editor(), function, block)) offer("OpReturnValue " + function.name(result));
+}
+
+// Whether each of the instructions is also in the block, above.
+bool repeats_the_block(const Block& block, Stray code) {
+  std::set<std::string_view> above;
+  for (const Inst inst : InstRange{block.label, code.first}) above.insert(inst.span().text());
+  return !ends_of({code.first, code.last.next()}, [&](Inst inst) { return !above.contains(inst.span().text()); });
+}
+
+// Unless it is a plain repeat, the code may be a block that lost its label, so the first fix keeps it.
+void offer_homes_for(Fixer& fixer, BlockId id, Stray code, Id lost) {
+  if (lost) return offer_label(fixer, code.first, lost);
+  const Function& function = fixer.function();
+  const Block& block = function.block(id);
+  const auto remove = [&](Patch& patch) {
+    Removal removal(patch);
+    removal.remove(code.first, code.last);
+    // Code that is still in use is not left over, and the proof then turns this fix down.
+    removal.mend_references([](Operand use) { return !use.inst.is(trait::annotation); });
+  };
+  const bool only_jumps = !ends_of({code.first, code.last.next()}, [](Inst inst) { return !inst.is(trait::terminator | trait::merge); });
+  if (repeats_the_block(block, code) && (only_jumps || function.flow().complete()))
+    return remove(fixer.offer("Remove the repeated code after the terminator", Safety::Safe));
+
+  const auto move_up = [&](Safety safety) {
+    const Inst closing = block.merge && block.merge.comes_before(block.terminator) ? block.merge : block.terminator;
+    fixer.offer(fmt::format("Move the code above the {}", name_of(closing.op())), safety)
+        .move_after(function.section().previous(closing), code.first, code.last);
+  };
+  const bool has_terminator = code.last.is(trait::terminator);
+  // Nothing could run without a value that is needed outside it.
+  const auto is_needed = [&](Inst inst) {
+    return std::ranges::any_of(fixer.uses(inst.result()), [&](Operand use) {
+      return !Annotation::is_target(use) && (use.inst.comes_before(code.first) || code.last.comes_before(use.inst));
+    });
+  };
+  const bool must_run = !has_terminator && ends_of({code.first, code.last.next()}, is_needed);
+  if (must_run) move_up(Safety::Unsafe);
+  if (has_terminator) {
+    offer_label(fixer, code.first, {});
+  } else {
+    Patch& patch = fixer.offer("Keep the code as a block that nothing reaches", Safety::Unsafe);
+    patch.insert_before(code.first, patch.fresh_id("%block", patch.typical_id()) + " = OpLabel").insert_after(code.last, "OpUnreachable");
+  }
+  if (!has_terminator && !must_run) move_up(Safety::ChangesBehaviour);
+  Patch& removal = fixer.offer_deletion("Remove the code after the terminator", Safety::Unsafe);
+  remove(removal);
+}
+
+// All of the function's types and constants move together, since one may use another.
+void offer_move_to_declarations(Fixer& fixer) {
+  const Section& declarations = *fixer.module().sections().front();
+  if (declarations.is_function() || declarations.code.empty()) return;
+  Patch& patch = fixer.offer("Move the types and constants above the first function", Safety::Safe);
+  for (const Inst inst : fixer.function().section().code) {
+    fixer.spend(1);
+    if (inst.is(trait::type | trait::constant)) patch.move_after(declarations.previous({}), inst, inst);
+  }
 }
 
 void check_after_terminator(const Context& context, BlockId id) {
@@ -82,21 +144,7 @@ void check_after_terminator(const Context& context, BlockId id) {
                                                   : "remove it or move it up");
   finding.note(block.terminator.span(), "the block ends here");
   if (lost) finding.note(lost.span(), "no block has this label");
-  finding.fix([id, start = first, end = last, label = lost ? lost.id() : Id()](Fixer& fixer) {
-    // Code that has no terminator of its own may have been meant for this block.
-    const bool may_belong = !end.is(trait::terminator);
-    if (!label) {
-      Removal removal(fixer.offer("Remove the code after the terminator", may_belong ? Safety::Unsafe : Safety::Safe));
-      removal.remove(start, end);
-      // Code that is still in use is not left over, and the proof then turns this fix down.
-      removal.mend_references([](Operand use) { return !use.inst.is(trait::annotation); });
-    }
-    if (!may_belong) return offer_label(fixer, start, label);
-    const Block& own = fixer.function().block(id);
-    const Inst closing = own.merge && own.merge.comes_before(own.terminator) ? own.merge : own.terminator;
-    fixer.offer(fmt::format("Move the code above the {}", name_of(closing.op())), Safety::Unsafe)
-        .move_after(fixer.function().section().previous(closing), start, end);
-  });
+  finding.fix([id, code = Stray{first, last}, label = lost ? lost.id() : Id()](Fixer& fixer) { offer_homes_for(fixer, id, code, label); });
 }
 
 void report_out_of_place(const Context& context, Inst inst, BlockId id, Inst intruder) {
@@ -121,11 +169,17 @@ void report_out_of_place(const Context& context, Inst inst, BlockId id, Inst int
   finding.fix([moved, phi, home = phi ? id : Graph::entry](Fixer& fixer) {
     Inst anchor = fixer.function().block(home).label;
     while (anchor.next() && (phi ? anchor.next().op() == Op::Phi : anchor.next().is(trait::variable))) ++anchor;
-    // A variable with an initialiser is set once on entry, wherever it was written.
+    
     Patch& patch = fixer.offer(
         fmt::format("Move {} to the top of {}", fixer.function().name(moved[0].result()), fixer.function().name(home)),
         Safety::Safe);
-    for (const Inst one : moved) patch.move_after(anchor, one, one);
+    for (const Inst one : moved) {
+ if (phi) {
+ patch.move_after(anchor, one, one);
+ } else {
+ hoist_variable(patch, one, anchor);
+ }
+}
   });
 }
 
@@ -142,9 +196,10 @@ void check_block_layout(const Context& context, BlockId id) {
     } else if (inst.is(trait::variable) && (intruder || id != Graph::entry)) {
       if (!std::exchange(reported_variable, true)) report_out_of_place(context, inst, id, intruder);
     } else if ((is_declaration(inst) || inst.op() == Op::FunctionParameter) && !inst.damaged()) {
-      context.report(rule::misplaced_instruction, inst.opcode_span(), "{} cannot stand in a block; it belongs {}",
+      Finding& finding = context.report(rule::misplaced_instruction, inst.opcode_span(), "{} cannot stand in a block; it belongs {}",
                      name_of(inst.op()),
                      inst.op() == Op::FunctionParameter ? "directly after the OpFunction" : "above the first function");
+ if (inst.is(trait::type | trait::constant)) finding.fix(offer_move_to_declarations);
     } else if (!intruder && !inst.is(trait::variable) && inst != block.merge &&
                !keeps_block_start(context.model, inst)) {
       intruder = inst;

@@ -1,5 +1,6 @@
 #include <map>
 
+#include "analysis/rewrite/block_order.h"
 #include "rules/core/topic.h"
 
 namespace spvflow {
@@ -18,7 +19,8 @@ const Rule block_before_dominator{"block-before-dominator", Severity::Error,
 void offer_move_below_dominator(Fixer& fixer, BlockId dominator) {
   const Function& function = fixer.function();
   const Flow& flow = function.flow();
-  std::vector<BlockId> moved;
+  fixer.spend(dominator.value);
+ std::vector<BlockId> moved;
   for (BlockId block(0); block < dominator; ++block.value)
     if (flow.dominators().dominates(dominator, block)) moved.push_back(block);
   if (moved.empty()) return;
@@ -45,6 +47,7 @@ void check_block_order(const Context& context) {
       context.function.is_opaque())
     return;
   std::map<BlockId, Finding*> reported;
+ Finding* topmost = nullptr;
   for (const BlockId block : flow.blocks()) {
     const BlockId dominator = flow.dominators().parent(block);
     if (!dominator || dominator < block) continue;
@@ -59,8 +62,14 @@ void check_block_order(const Context& context) {
     first = &finding.note(context.function.label_span(dominator), "its immediate dominator");
     if (flow.branches(dominator, block))
       finding.note(context.function.edge_span({dominator, block}), "it is entered from here");
-    finding.fix([dominator](Fixer& fixer) { offer_move_below_dominator(fixer, dominator); });
+    finding.fix([dominator](Fixer& fixer) { offer_move_below_dominator(fixer, dominator); }).yields_to_structure = true;
+    if (!topmost) topmost = &finding;
   }
+  // Moves that each mend one would get in each other's way.
+  constexpr size_t most_moved_one_by_one = 3;
+  if (reported.size() <= most_moved_one_by_one) return;
+  for (const auto& [dominator, finding] : reported) finding->fix({});
+  topmost->fix([](Fixer& fixer) { put_blocks_in_order(fixer.offer("Move each block below its immediate dominator", Safety::Safe)); });
 }
 
 }  // namespace

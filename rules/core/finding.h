@@ -28,6 +28,7 @@ struct Finding {
   bool hides_a_definition = false;          // a syntax fault where a result id was to be
   bool only_under_reconvergence = false;    // holds if a maximally reconverging entry point reaches the function
 
+  bool yields_to_structure = false;  // structurizing its function mends it
   bool needs_every_id = false;  // withheld while some id of the module is undefined or lost
 
   static constexpr size_t most_notes = 8;

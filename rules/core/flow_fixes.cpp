@@ -41,6 +41,19 @@ std::string repair_title(const Function& function, const Repair& repair) {
   }
 }
 
+// The phi that `value` already comes out as, after passing one in each of the joins.
+Id phi_that_carries(const Function& function, Id value, std::span<const BlockId> joins) {
+  for (const BlockId join : joins) {
+    const std::vector<Phi> phis = function.phis(join);
+    const auto carrier = std::ranges::find_if(phis, [&](Phi phi) {
+      return std::ranges::any_of(phi.incoming(), [&](Phi::Incoming pair) { return pair.value.id() == value; });
+    });
+    if (carrier == phis.end()) return {};
+    value = carrier->inst.result();
+  }
+  return value;
+}
+
 // Joins follow one another outward from the definition, until one dominates every use. None if that takes too many.
 std::vector<BlockId> joins_before(Fixer& fixer, BlockId definition, std::span<const Operand> uses) {
   constexpr size_t most_joins = 8;
@@ -66,9 +79,9 @@ std::vector<BlockId> joins_before(Fixer& fixer, BlockId definition, std::span<co
 
 void offer_repair(Fixer& fixer, const Repair& repair) {
   const Flow& flow = fixer.function().flow();
-  const bool never_runs = repair.kind == Repair::Kind::CloseLoop && !flow.reachable(repair.block);
-  print(drafted(flow, repair),
-        fixer.offer(repair_title(fixer.function(), repair), never_runs ? Safety::Safe : Safety::Unsafe));
+  Safety safety = repair.kind == Repair::Kind::Retarget ? Safety::ChangesBehaviour : Safety::Unsafe;
+  if (repair.kind == Repair::Kind::CloseLoop) safety = flow.reachable(repair.block) ? Safety::ChangesBehaviour : Safety::Safe;
+  print(drafted(flow, repair), fixer.offer(repair_title(fixer.function(), repair), safety));
 }
 
 void offer_plain_branch(Fixer& fixer, BlockId block, BlockId target, Safety safety) {
@@ -90,7 +103,7 @@ void offer_dead_code_removal(Fixer& fixer, std::vector<BlockId> region) {
                           ? "Delete " + start
                           : fmt::format("Delete the {} from {}", counted(region.size(), "dead block"), start);
   if (stays) title = fmt::format("Delete the dead code, leaving {} as a placeholder", start);
-  remove_dead_blocks(fixer.offer(title, Safety::Safe), region);
+  remove_dead_blocks(fixer.offer_deletion(title), region);
 }
 
 void offer_phi_at_join(Fixer& fixer, Id value, std::span<const Operand> uses) {
@@ -101,10 +114,14 @@ void offer_phi_at_join(Fixer& fixer, Id value, std::span<const Operand> uses) {
   if (!function.model().definition(type) || !flow.reachable(definition.block())) return;
   const std::vector<BlockId> joins = joins_before(fixer, definition.block(), uses);
   if (joins.empty()) return;
+  if (const Id chosen = phi_that_carries(function, value, joins); chosen && std::ranges::none_of(uses, [&](Operand use) { return use.inst.result() == chosen; })) {
+    Patch& patch = fixer.offer(fmt::format("Use {}, the OpPhi that carries {}", function.name(chosen), function.name(value)), Safety::Unsafe);
+    for (const Operand use : uses) patch.replace(use, function.name(chosen));
+  }
 
   std::string carried = function.name(value);
   Patch& patch =
-      fixer.offer(fmt::format("Carry {} through an OpPhi in {}", carried, function.name(joins.back())), Safety::Unsafe);
+      fixer.offer(fmt::format("Carry {} through an OpPhi in {}; the value on the other paths is still to be filled in", carried, function.name(joins.back())), Safety::Unsafe);
   BlockId source = definition.block();
   for (const BlockId join : joins) {
     const std::string phi = patch.fresh_id(function.name(value) + "_phi", value);

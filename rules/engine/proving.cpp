@@ -1,199 +1,244 @@
 #include "rules/engine/proving.h"
 
 #include <algorithm>
-#include <unordered_set>
+#include <deque>
 
-#include "rules/core/fixer.h"
+#include "rules/engine/structurizing.h"
 
 namespace spvflow {
 namespace {
 
-// A section's findings, counted. Positions and messages shift with an edit; rules do not.
-struct Tally {
-  std::map<const Rule*, size_t> by_rule;
-  size_t errors = 0;
-  size_t warnings = 0;
-
-  size_t of(const Rule& rule) const { return by_rule.contains(&rule) ? by_rule.at(&rule) : 0; }
-  bool has_new_error(const Tally& before) const {
-    return std::ranges::any_of(by_rule, [&](const auto& entry) {
-      return entry.first->severity == Severity::Error && entry.second > before.of(*entry.first);
-    });
-  }
-};
-
-using Tallies = std::map<const Section*, Tally>;
-
-void count(Tally& tally, const Diagnostic& diagnostic) {
-  ++tally.by_rule[&diagnostic.rule()];
-  tally.errors += diagnostic.severity == Severity::Error ? 1 : 0;
-  tally.warnings += diagnostic.severity == Severity::Warning ? 1 : 0;
-}
-
-// Lints the edited text, and books each finding to the section of `document` that its place came from. What the user
-// has silenced counts too: a fix must not break a rule merely because it is switched off.
-Tallies tally_after(const Document& document, const std::string& text, const std::vector<Edit>& edits,
-                    const Settings& settings) {
-  const Document after(edited(text, edits), Document::usual_chunk_bytes, document.workers());
-  Linter linter(after, {.target = settings.target, .honour_allow_comments = false});
-  Tallies tallies;
-  size_t next_edit = 0;
-  int64_t shift = 0;
-  for (const Diagnostic& diagnostic : linter.diagnostics()) {
-    const auto end_in_new_text = [&](const Edit& edit) {
-      return edit.range.begin + shift + static_cast<int64_t>(edit.text.size());
-    };
-    for (; next_edit < edits.size() && end_in_new_text(edits[next_edit]) <= diagnostic.range.begin; ++next_edit)
-      shift = end_in_new_text(edits[next_edit]) - edits[next_edit].range.end;
-    auto offset = static_cast<uint32_t>(diagnostic.range.begin - shift);
-    if (next_edit < edits.size()) offset = std::min(offset, edits[next_edit].range.begin);
-    count(tallies[&document.section_at(offset)], diagnostic);
-  }
-  return tallies;
-}
-
 struct Candidate {
-  const Diagnostic* diagnostic;
+  size_t finding;
   Fix* fix;
   bool holds = false;
   std::pair<size_t, size_t> leaves;  // errors, then warnings
 };
 
-// Fixes in different functions do not affect each other, so one lint of the whole text tries one from every function.
-// Where a function has more fixes than there are rounds, several share a round.
-void prove(const Linter& linter, std::vector<Candidate>& candidates) {
-  const Document& document = linter.document();
-  const std::string text = document.text().whole();
-  // Tracing one error takes about as long as reading this much text.
-  constexpr size_t bytes_an_error = 4000;
-  const size_t most_rounds =
-      std::clamp<size_t>(20'000'000 / (text.size() + bytes_an_error * candidates.size()), 6, 200);
-  std::vector<std::vector<Candidate*>> rounds;
-  std::map<const Section*, size_t> tried;
-  for (Candidate& candidate : candidates) {
-    const size_t round = tried[&candidate.diagnostic->section()]++ % most_rounds;
-    if (round == rounds.size()) rounds.emplace_back();
-    rounds[round].push_back(&candidate);
+// Fixes in one section that are tried in one go.
+struct Group {
+  std::vector<Candidate*> members;
+  bool is_alone_in_module = false;
+};
+
+// Fixes in different functions seldom affect each other, so one lint of the whole text tries a group from each. In a
+// function with many findings, a group holds one fix of each, and is halved if it fails.
+class Trials {
+ public:
+  Trials(Prover& prover, std::span<const Diagnostic> diagnostics, Wanted wanted)
+      : prover_(prover), diagnostics_(diagnostics), wanted_(wanted), is_settled_(diagnostics.size()) {}
+
+  // False if the rounds ran out.
+  bool run(std::span<Candidate> candidates) {
+    if (candidates.empty()) return true;
+    // Tracing one error takes about as long as reading this much text.
+    constexpr size_t bytes_an_error = 4000;
+    constexpr size_t bytes_in_all_rounds = 20'000'000;
+    const size_t most_rounds = std::clamp<size_t>(
+        bytes_in_all_rounds / (prover_.document().text().size() + bytes_an_error * diagnostics_.size()), 12, 400);
+    form_groups(candidates, most_rounds / 2);
+    for (size_t round = 0; round < most_rounds && !queues_.empty(); ++round) run_round();
+    return queues_.empty();
   }
-  Tallies before = tally_after(document, text, {}, linter.settings());
-  for (size_t number = 0; number < std::min(rounds.size(), 2 * most_rounds); ++number) {
-    ChangeSet together;
-    std::vector<Candidate*> round;
-    std::vector<Candidate*> put_off;
-    for (Candidate* candidate : rounds[number])
-      (together.add(candidate->fix->change) ? round : put_off).push_back(candidate);
-    if (!put_off.empty()) rounds.push_back(std::move(put_off));
-    Tallies after = tally_after(document, text, together.edits(), linter.settings());
-    std::unordered_set<const Section*> edited_sections;
-    for (const Candidate* candidate : round) edited_sections.insert(&candidate->diagnostic->section());
-    std::unordered_set<const Module*> harmed;
-    for (const auto& [section, tally] : after)
-      if (!edited_sections.contains(section) && tally.has_new_error(before[section]))
-        harmed.insert(&document.module_of(*section));
-    for (Candidate* candidate : round) {
-      const Section* section = &candidate->diagnostic->section();
-      const Rule& rule = candidate->diagnostic->rule();
-      const Tally& now = after[section];
-      candidate->leaves = {now.errors, now.warnings};
-      candidate->holds = now.of(rule) < before[section].of(rule) && !harmed.contains(&document.module_of(*section)) &&
-                         (candidate->fix->proof == Proof::Compare || !now.has_new_error(before[section]));
+
+ private:
+  struct Queue {
+    const Section* section;
+    std::deque<Group> groups;
+  };
+
+  void form_groups(std::span<Candidate> candidates, size_t most_alone) {
+    std::map<uint32_t, std::vector<Candidate*>> by_section;
+    for (Candidate& candidate : candidates)
+      by_section[diagnostics_[candidate.finding].section().chunks.front()->index].push_back(&candidate);
+    for (const auto& [start, own] : by_section) {
+      Queue& queue = queues_.emplace_back(Queue{&diagnostics_[own[0]->finding].section(), {}});
+      size_t rank = 0;
+      for (size_t i = 0; i < own.size(); ++i) {
+        rank = i > 0 && own[i]->finding == own[i - 1]->finding ? rank + 1 : 0;
+        const size_t place = own.size() <= most_alone ? i : rank;
+        // What declarations say is felt in every function.
+        if (place == queue.groups.size()) queue.groups.push_back({{}, !queue.section->is_function()});
+        queue.groups[place].members.push_back(own[i]);
+      }
     }
   }
-}
+
+  // Those that collide with an earlier one wait for a later round.
+  static Group take_group(Queue& queue, ChangeSet& together) {
+    Group taken{{}, queue.groups.front().is_alone_in_module};
+    Group put_off = taken;
+    for (Candidate* candidate : queue.groups.front().members)
+      (together.add(candidate->fix->change) ? taken : put_off).members.push_back(candidate);
+    queue.groups.pop_front();
+    if (!put_off.members.empty()) queue.groups.push_back(std::move(put_off));
+    return taken;
+  }
+
+  void drop_settled(Queue& queue) const {
+    for (; !queue.groups.empty(); queue.groups.pop_front()) {
+      std::erase_if(queue.groups.front().members,
+                    [&](const Candidate* candidate) { return is_settled_[candidate->finding]; });
+      if (!queue.groups.front().members.empty()) return;
+    }
+  }
+
+  void run_round() {
+    const Document& document = prover_.document();
+    ChangeSet together;
+    std::vector<std::pair<Queue*, Group>> round;
+    std::map<const Module*, size_t> groups_in;
+    std::set<const Module*> reserved;
+    for (Queue& queue : queues_) {
+      const Module* module = &document.module_of(*queue.section);
+      if (reserved.contains(module) || (queue.groups.front().is_alone_in_module && groups_in[module] > 0)) continue;
+      if (queue.groups.front().is_alone_in_module) reserved.insert(module);
+      ++groups_in[module];
+      round.emplace_back(&queue, take_group(queue, together));
+    }
+    if (std::optional<Prover::Verdict> verdict = prover_.attempt(together.edits())) {
+      std::set<const Section*> edited;
+      for (const auto& [queue, group] : round) edited.insert(queue->section);
+      std::map<const Module*, Prover::Tally> elsewhere;
+      for (const auto& [section, tally] : verdict->tallies)
+        if (!edited.contains(section)) elsewhere[&document.module_of(*section)].new_errors += tally.new_errors;
+      for (auto& [queue, group] : round) {
+        const Module* module = &document.module_of(*queue->section);
+        const size_t harm = elsewhere[module].new_errors;
+        if (harm > 0 && groups_in[module] > 1) {
+          group.is_alone_in_module = true;
+          queue->groups.push_front(std::move(group));
+        } else {
+          judge(*queue, std::move(group), *verdict, harm);
+        }
+      }
+    }
+    for (Queue& queue : queues_) drop_settled(queue);
+    std::erase_if(queues_, [](const Queue& queue) { return queue.groups.empty(); });
+  }
+
+  void judge(Queue& queue, Group group, Prover::Verdict& verdict, size_t errors_elsewhere) {
+    const Prover::Tally& tally = verdict.tallies[queue.section];
+    // A guess may bring to light the errors that its own had hidden, in declarations those of other sections too.
+    const auto does_harm = [&](const Candidate* candidate) {
+      if (candidate->fix->proof != Proof::Compare) return tally.new_errors + errors_elsewhere > 0;
+      return errors_elsewhere > 0 && queue.section->is_function();
+    };
+    if (group.members.size() > 1 && std::ranges::any_of(group.members, does_harm)) {
+      const auto middle = group.members.begin() + std::ssize(group.members) / 2;
+      queue.groups.push_front({{middle, group.members.end()}, group.is_alone_in_module});
+      queue.groups.push_front({{group.members.begin(), middle}, group.is_alone_in_module});
+      return;
+    }
+    for (Candidate* candidate : group.members) {
+      candidate->leaves = {tally.errors + errors_elsewhere, tally.warnings};
+      candidate->holds = !does_harm(candidate) && prover_.is_gone(diagnostics_[candidate->finding], verdict);
+      if (wanted_ == Wanted::BestAutomatic && candidate->holds && candidate->fix->proof == Proof::Confirm)
+        is_settled_[candidate->finding] = true;
+    }
+  }
+
+  Prover& prover_;
+  std::span<const Diagnostic> diagnostics_;
+  Wanted wanted_;
+  std::vector<Queue> queues_;
+  std::vector<bool> is_settled_;
+};
 
 std::vector<Fix> survivors(std::span<Candidate> tried) {
   constexpr size_t most_fixes = 3;
   const auto rank = [](const Candidate& candidate) {
-    return std::pair(!candidate.holds,
-                     candidate.fix->proof == Proof::Compare ? candidate.leaves : std::pair<size_t, size_t>());
+    return std::tuple(!candidate.holds, candidate.fix->safety == Safety::ChangesBehaviour,
+                      candidate.fix->proof == Proof::Compare ? candidate.leaves : std::pair<size_t, size_t>());
   };
   std::ranges::stable_sort(tried, {}, rank);
   std::vector<Fix> kept;
   for (const Candidate& candidate : tried)
     if (candidate.holds && kept.size() < most_fixes &&
+        std::ranges::count(kept, candidate.fix->title, &Fix::title) == 0 &&
         (candidate.fix->proof != Proof::Compare || candidate.leaves.first <= tried[0].leaves.first))
       kept.push_back(std::move(*candidate.fix));
   return kept;
 }
 
-// A guess about a function rests on all of it, so it waits for the lines that cannot be read.
-bool is_premature(const Fix& fix, const Section& section) {
-  return fix.proof == Proof::Compare && section.is_function() &&
-         std::ranges::any_of(section.chunks, [](const Chunk* chunk) { return !chunk->faults.empty(); });
+// Beside another error, dead code may be what that slip cut off.
+void doubt_deletions(Prover& prover, std::span<const Diagnostic> diagnostics, std::vector<std::vector<Fix>>& fixes) {
+  std::optional<std::unordered_map<const Section*, size_t>> errors;
+  for (size_t i = 0; i < diagnostics.size(); ++i)
+    for (Fix& fix : fixes[i]) {
+      if (!fix.deletes_code) continue;
+      if (!errors) {
+        errors.emplace();
+        for (const Prover::Mark& mark : prover.marks())
+          (*errors)[mark.section] += mark.severity == Severity::Error ? 1 : 0;
+      }
+      if ((*errors)[&diagnostics[i].section()] > (diagnostics[i].finding->severity == Severity::Error ? 1U : 0U))
+        fix.safety = Safety::Unsafe;
+    }
 }
 
-// One pass of fix_all. Dead code in a function with errors may be what a wrong branch cut off, so it waits.
-std::vector<Diagnostic> fixable(const std::vector<Diagnostic>& diagnostics) {
-  std::unordered_set<const Section*> broken;
-  for (const Diagnostic& diagnostic : diagnostics)
-    if (diagnostic.rule().severity == Severity::Error) broken.insert(&diagnostic.section());
-  std::vector<Diagnostic> wanted;
-  for (const Diagnostic& diagnostic : diagnostics)
-    if (diagnostic.severity >= Severity::Warning &&
-        (diagnostic.rule().severity == Severity::Error || !broken.contains(&diagnostic.section())))
-      wanted.push_back(diagnostic);
-  return wanted;
+// Each finding carries the edits of the whole function, so only so many get them.
+void add_structurizing(Prover& prover, Fixer& fixer, std::span<const Diagnostic> diagnostics, Wanted wanted,
+                       std::vector<std::vector<Fix>>& fixes) {
+  constexpr size_t most_edits_repeated = 20'000;
+  std::vector<size_t> stuck;
+  std::vector<const Section*> sections;
+  for (size_t i = 0; i < diagnostics.size(); ++i) {
+    if (!diagnostics[i].finding->yields_to_structure ||
+        (!fixes[i].empty() && fixes[i][0].safety != Safety::ChangesBehaviour))
+      continue;
+    stuck.push_back(i);
+    if (sections.empty() || sections.back() != &diagnostics[i].section()) sections.push_back(&diagnostics[i].section());
+  }
+  if (stuck.empty()) return;
+  std::map<const Section*, Restructuring> made =
+      restructure(prover, fixer, sections, wanted == Wanted::AllButLargeEdits ? Extent::TitleOnly : Extent::Proved);
+  std::map<const Section*, size_t> edits_given;
+  for (const size_t i : stuck) {
+    const Section* section = &diagnostics[i].section();
+    if (const std::optional<Fix>& fix = made[section].fix;
+        fix &&
+        std::exchange(edits_given[section], edits_given[section] + fix->change.edits.size()) < most_edits_repeated)
+      fixes[i].insert(fixes[i].begin(), *fix);
+  }
 }
 
 }  // namespace
 
-std::vector<std::vector<Fix>> proved_fixes(Linter& linter, std::span<const Diagnostic> wanted, Severity least) {
-  Fixer fixer(linter.document());
+std::vector<std::vector<Fix>> proved_small_fixes(Prover& prover, Fixer& fixer, std::span<const Diagnostic> diagnostics,
+                                                 Severity least, Wanted wanted, bool& was_cut_short) {
   std::vector<std::vector<Fix>> fixes;
-  for (const Diagnostic& diagnostic : wanted)
+  for (const Diagnostic& diagnostic : diagnostics) {
     fixes.push_back(diagnostic.severity >= least ? fixer.fixes_of(diagnostic) : std::vector<Fix>());
+    std::erase_if(fixes.back(), [&](const Fix& fix) {
+      return (wanted == Wanted::BestAutomatic && fix.safety == Safety::ChangesBehaviour) ||
+             !prover.document().file_edits(edits_of(fix));
+    });
+  }
   std::vector<Candidate> candidates;
-  for (size_t i = 0; i < wanted.size(); ++i)
+  for (size_t i = 0; i < diagnostics.size(); ++i)
     if (!fixes[i].empty() && fixes[i][0].proof != Proof::None)
-      for (Fix& fix : fixes[i]) candidates.push_back({&wanted[i], &fix});
-  if (candidates.empty()) return fixes;
-  prove(linter, candidates);
+      for (Fix& fix : fixes[i]) candidates.push_back({i, &fix});
+  const bool all_tried = Trials(prover, diagnostics, wanted).run(candidates);
+  was_cut_short = !all_tried || fixer.is_spent();
   for (std::span<Candidate> rest = candidates; !rest.empty();) {
-    std::vector<Fix>& own = fixes[static_cast<size_t>(rest[0].diagnostic - wanted.data())];
+    std::vector<Fix>& own = fixes[rest[0].finding];
     const size_t count = own.size();
     own = survivors(rest.first(count));
     rest = rest.subspan(count);
   }
+  doubt_deletions(prover, diagnostics, fixes);
   return fixes;
 }
 
-Fixed fix_all(std::string text, const Settings& settings, Safety boldest) {
-  constexpr size_t most_passes = 200;
-  Fixed fixed{std::move(text)};
-  std::unordered_set<size_t> seen;
-  while (seen.size() < most_passes && seen.insert(std::hash<std::string>{}(fixed.text)).second) {
-    const Document document(fixed.text);
-    Linter linter(document, settings);
-    const std::vector<Diagnostic> wanted = fixable(linter.diagnostics());
-    const std::vector<std::vector<Fix>> fixes = proved_fixes(linter, wanted);
-    const auto gather = [&](bool one_a_section) {
-      std::pair<ChangeSet, size_t> chosen;
-      std::unordered_set<const Section*> served;
-      for (size_t i = 0; i < wanted.size(); ++i) {
-        if (fixes[i].empty() || fixes[i][0].safety > boldest || is_premature(fixes[i][0], wanted[i].section()))
-          continue;
-        if ((served.insert(&wanted[i].section()).second || !one_a_section) && chosen.first.add(fixes[i][0].change))
-          ++chosen.second;
-      }
-      return chosen;
-    };
-    auto chosen = gather(false);
-    if (chosen.first.empty()) break;
-    // Two fixes that each hold may not hold together.
-    if (auto cautious = gather(true); cautious.second < chosen.second) {
-      Tallies before = tally_after(document, fixed.text, {}, settings);
-      const Tallies after = tally_after(document, fixed.text, chosen.first.edits(), settings);
-      if (std::ranges::any_of(after,
-                              [&](const auto& entry) { return entry.second.has_new_error(before[entry.first]); }))
-        chosen = std::move(cautious);
-    }
-    const std::vector<Edit> edits = chosen.first.edits();
-    std::string next = edited(fixed.text, edits);
-    if (next.size() > max_document_size) break;
-    std::vector<Edit> total = composed(fixed.edits, edits, next);
-    fixed = {std::move(next), fixed.count + chosen.second, std::move(total)};
-  }
-  return fixed;
+std::vector<std::vector<Fix>> proved_fixes(Linter& linter, std::span<const Diagnostic> diagnostics, Severity least,
+                                           Wanted wanted) {
+  Prover prover(linter);
+  Fixer fixer(linter.document());
+  bool was_cut_short = false;
+  std::vector<std::vector<Fix>> fixes = proved_small_fixes(prover, fixer, diagnostics, least, wanted, was_cut_short);
+  add_structurizing(prover, fixer, diagnostics, wanted, fixes);
+  return fixes;
 }
 
 }  // namespace spvflow

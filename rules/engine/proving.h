@@ -1,23 +1,24 @@
 #pragma once
 
-#include "rules/core/fix.h"
-#include "rules/engine/linter.h"
+#include "rules/core/fixer.h"
+#include "rules/engine/prover.h"
 
 namespace spvflow {
 
-// The fixes, best first, of each of `wanted` that is at least as severe as `least`. A fix is tried on a
-// copy of the text first, as its Proof asks. The work is bounded: in a file with very many findings, later ones may
-// get no fixes until earlier ones are mended.
-std::vector<std::vector<Fix>> proved_fixes(Linter& linter, std::span<const Diagnostic> wanted,
-                                           Severity least = Severity::Hint);
-
-struct Fixed {
-  std::string text;
-  size_t count = 0;
-  std::vector<Edit> edits;  // all passes together, as edits of the original text
+enum class Wanted : uint8_t {
+  All,
+  AllButLargeEdits,  // structurizing is listed by its title alone, as `is_deferred`
+  BestAutomatic,     // only the first, and none that changes behaviour
 };
 
-// Applies the best fix of every error and warning, again and again until nothing changes.
-Fixed fix_all(std::string text, const Settings& settings, Safety boldest);
+// The fixes, best first, of each of `diagnostics` that is at least as severe as `least`. A fix is tried on a copy of
+// the text first, as its Proof asks. The work is bounded: in a file with very many findings, later ones may get no
+// fixes until earlier ones are mended.
+std::vector<std::vector<Fix>> proved_fixes(Linter& linter, std::span<const Diagnostic> diagnostics,
+                                           Severity least = Severity::Hint, Wanted wanted = Wanted::All);
+
+// Only the findings' own fixes, without structurizing. `was_cut_short` is set if a bound was reached.
+std::vector<std::vector<Fix>> proved_small_fixes(Prover& prover, Fixer& fixer, std::span<const Diagnostic> diagnostics,
+                                                 Severity least, Wanted wanted, bool& was_cut_short);
 
 }  // namespace spvflow

@@ -18,7 +18,8 @@ std::optional<std::string> nearest_id(Fixer& fixer, Operand use) {
   const std::string spelling = module.ids.name(written);
   Nearest nearest(spelling);
   const auto offer = [&](Inst inst) {
-    if (inst.result() && inst.result() != written && inst != use.inst &&
+    fixer.spend(1);
+ if (inst.result() && !module.ids.is_numeric(inst.result()) && inst.result() != written && inst != use.inst &&
         (use.inst.is(trait::annotation) || wants_label == (inst.op() == Op::Label)))
       nearest.offer(module.ids.name(inst.result()));
   };
@@ -28,12 +29,32 @@ std::optional<std::string> nearest_id(Fixer& fixer, Operand use) {
     if (wants_label) break;
     if (section.get() == own || !section->first()) continue;
     const bool whole = !section->is_function() || use.inst.is(trait::annotation);
-    for (const Inst inst : whole ? section->code : InstRange{section->first(), section->first().next()}) {
-      fixer.spend(4);
-      offer(inst);
-    }
+    for (const Inst inst : whole ? section->code : InstRange{section->first(), section->first().next()}) offer(inst);
   }
   return nearest.best().empty() ? std::nullopt : std::optional(nearest.best());
+}
+
+// The numeric ids that the text holds, as `%24x` and `%2x4` hold `%24`, and that are of the kind that `use` needs.
+std::vector<std::string> numbers_within(Fixer& fixer, Operand use) {
+  const Module& module = fixer.module();
+  const std::string written = module.ids.name(use.id()).substr(1);
+  constexpr size_t longest_number = 10;
+  if (written.size() > longest_number || module.definition(use.id())) return {};
+  std::string digits = written;
+  std::erase_if(digits, [](char c) { return c < '0' || c > '9'; });
+  std::vector<std::string> spellings;
+  if (digits.size() + 2 >= written.size()) spellings.push_back(digits);
+  // A number with a digit too many may be a label that is still to be written, so a branch gets no such guess.
+  for (size_t dropped = written.size(); digits == written && !is_label_operand(use) && dropped-- > 0;)
+    spellings.push_back(std::string(written).erase(dropped, 1));
+  std::vector<std::string> found;
+  for (const std::string& spelling : spellings) {
+    const Defined meant = fixer.function().model().definition(module.ids.find(spelling));
+    const bool wants_type = use.kind() == TokenKind::Type;
+    const bool fits = use.inst.is(trait::annotation) || (is_label_operand(use) == (meant.op() == Op::Label) && (!wants_type || meant.is(trait::type)));
+    if (meant && fits && (digits != written || fixer.uses(module.ids.find(spelling)).empty())) found.push_back("%" + spelling);
+  }
+  return found;
 }
 
 std::vector<BlockId> likely_labels(const Function& function, Operand use) {
@@ -69,19 +90,21 @@ void offer_renamed_definition(Fixer& fixer, Inst definition, Id id) {
 
 void offer_other_ids(Fixer& fixer, const std::vector<Operand>& uses) {
   const Function& function = fixer.function();
-  std::vector<std::string> names;
+  const auto offer_use_of = [&](const std::string& name, Proof proof) {
+    Patch& patch = fixer.offer(fmt::format("Use {} instead of {}", name, uses[0].text()), Safety::Unsafe, proof);
+    for (const Operand use : uses) patch.replace(use, name);
+  };
+  // If it brings no error, it beats any guess that merely leaves fewer warnings.
+  std::vector<std::string> names = numbers_within(fixer, uses[0]);
+  for (const std::string& name : names) offer_use_of(name, Proof::Confirm);
   if (std::optional<std::string> nearest = nearest_id(fixer, uses[0])) names.push_back(std::move(*nearest));
   // Several uses outvote a definition that has none.
   if (const Id near = names.empty() ? Id() : fixer.module().ids.find(std::string_view(names[0]).substr(1));
-      near && uses.size() > 1 && !fixer.module().definition(uses[0].id()) && fixer.uses(near).empty())
+      near && !fixer.module().ids.is_numeric(near) && uses.size() > 1 && !fixer.module().definition(uses[0].id()) && fixer.uses(near).empty())
     offer_renamed_definition(fixer, fixer.module().definition(near).inst(), uses[0].id());
   for (const BlockId block : likely_labels(function, uses[0]))
     if (names.size() < 6 && std::ranges::count(names, function.name(block)) == 0) names.push_back(function.name(block));
-  for (const std::string& name : names) {
-    Patch& patch =
-        fixer.offer(fmt::format("Use {} instead of {}", name, uses[0].span().text()), Safety::Unsafe, Proof::Compare);
-    for (Operand use : uses) patch.replace(use.span(), name);
-  }
+  for (const std::string& name : names) offer_use_of(name, Proof::Compare);
   if (is_phi_parent(uses[0])) {
     // While some branch has no block to go to, the parent may be one whose label is lost.
     Patch& patch =

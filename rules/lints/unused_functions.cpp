@@ -22,7 +22,7 @@ const Rule unused_function{"unused-function",
 
 void offer_function_removal(Fixer& fixer) {
   const Section& section = fixer.function().section();
-  Removal removal(fixer.offer("Remove the function " + fixer.function().name(), Safety::Safe));
+  Removal removal(fixer.offer_deletion("Remove the function " + fixer.function().name()));
   removal.remove(section.first(), section.previous({}));
   removal.mend_references();
 }

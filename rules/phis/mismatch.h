@@ -1,6 +1,6 @@
 #pragma once
 
-#include "rules/core/context.h"
+#include "analysis/blame/structure.h"
 
 namespace spvflow {
 
@@ -15,9 +15,9 @@ struct Mismatch {
   bool same_as(const Mismatch& other) const;
 };
 
-Mismatch compare_parents(const Context& context, Phi phi, BlockId block);
+Mismatch compare_parents(const Function& function, const Structure& structure, Phi phi, BlockId block);
 
 // Whether nothing speaks against `value` being at hand where `parent` ends.
-bool is_available(const Context& context, Id value, BlockId parent);
+bool is_available(const Function& function, const Structure& structure, Id value, BlockId parent);
 
 }  // namespace spvflow

@@ -1,4 +1,5 @@
 
+#include "analysis/rewrite/evident_values.h"
 #include "rules/core/flow_fixes.h"
 #include "rules/core/topic.h"
 #include "rules/phis/mismatch.h"
@@ -50,6 +51,27 @@ bool drops_another_value(const Function& function, const Mismatch& mismatch) {
 
 enum class Surplus : uint8_t { Dropped, GivenToMissing };
 
+// For each of `parents`, the value of each phi; none where it is not evident.
+std::vector<std::vector<Id>> values_from(Fixer& fixer, const std::vector<Mismatch>& alike, std::span<const BlockId> parents) {
+  constexpr size_t most_searched = 8;  // with more pairs lost than this, it is no slip
+  std::vector<Phi> phis;
+  for (const Mismatch& mismatch : alike) phis.push_back(mismatch.phi);
+  std::vector<std::vector<Id>> values;
+  for (const BlockId parent : parents.first(parents.size() <= most_searched ? parents.size() : 0))
+    values.push_back(evident_phi_values(fixer.editor(), fixer.function(), phis, parent));
+  return values;
+}
+
+std::string title_for_added(const Function& function, std::span<const BlockId> parents, const std::vector<std::vector<Id>>& values) {
+  const std::string names = function.names(parents, ", ", 4);
+  if (std::ranges::none_of(parents, [&](BlockId parent) { return function.flow().reachable(parent); }))
+    return fmt::format("Add an undefined value for {}, which never runs", names);
+  const auto is_whole = [](const std::vector<Id>& some) { return std::ranges::count(some, Id()) == 0; };
+  if (values.empty() || !std::ranges::all_of(values, is_whole))
+    return fmt::format("Add OpUndef for {}; the value is still to be filled in", names);
+  return fmt::format("Add {} as the value from {}", function.name(values[0][0]), names);
+}
+
 void offer_mended(Fixer& fixer, const std::vector<Mismatch>& alike, Surplus surplus_is) {
   const Function& function = fixer.function();
   const Mismatch& first = alike[0];
@@ -57,8 +79,9 @@ void offer_mended(Fixer& fixer, const std::vector<Mismatch>& alike, Surplus surp
   const size_t corrected = surplus_is == Surplus::Dropped ? 0 : std::min(first.surplus.size(), first.missing.size());
   std::string title = "Turn the pair round";
   if (!first.surplus.empty()) title = fmt::format("Drop the pair for {}", first.surplus[0].parent.text());
-  if (!first.missing.empty())
-    title = fmt::format("Add an undefined value for {}", function.names(first.missing, ", ", 4));
+  const auto added = std::span(first.missing).subspan(corrected);
+ const std::vector<std::vector<Id>> values = values_from(fixer, alike, added);
+ if (!added.empty()) title = title_for_added(function, added, values);
   if (corrected > 0)
     title = fmt::format("Use {} as the parent of {}", function.name(first.missing[0]), first.surplus[0].value.text());
 
@@ -68,25 +91,37 @@ void offer_mended(Fixer& fixer, const std::vector<Mismatch>& alike, Surplus surp
       std::ranges::any_of(first.missing, [&](BlockId parent) { return function.flow().reachable(parent); }) ||
       std::ranges::any_of(alike, [&](const Mismatch& mismatch) { return drops_another_value(function, mismatch); });
   Patch& patch = fixer.offer(title, guesses ? Safety::Unsafe : Safety::Safe);
-  for (const auto& [phi, reversed, surplus, missing] : alike) {
+  for (size_t index = 0; index < alike.size(); ++index) {
+ const auto& [phi, reversed, surplus, missing] = alike[index];
     for (const Phi::Incoming pair : reversed)
       if (std::ranges::count(surplus, pair) == 0)
         patch.replace(pair.value, std::string(pair.parent.text())).replace(pair.parent, std::string(pair.value.text()));
     for (size_t i = 0; i < corrected; ++i) patch.replace(surplus[i].parent, function.name(missing[i]));
     for (const Phi::Incoming pair : std::span(surplus).subspan(corrected)) patch.remove(pair);
-    for (const BlockId parent : std::span(missing).subspan(corrected))
-      if (function.model().definition(phi.inst.type()))
-        patch.append_operands(phi.inst, patch.undef(phi.inst.type()) + " " + function.name(parent));
+    std::vector<std::string> pairs;
+    for (size_t i = 0; i < added.size() && function.model().definition(phi.inst.type()); ++i) {
+      const Id value = values.empty() ? Id() : values[i][index];
+      pairs.push_back((value ? function.name(value) : patch.undef(phi.inst.type())) + " " + function.name(added[i]));
+    }
+    if (!pairs.empty()) patch.append_operands(phi.inst, fmt::format("{}", fmt::join(pairs, " ")));
   }
 }
 
 // Mends phis of one block that all differ from its predecessors in the same way.
-void offer_pairs(Fixer& fixer, const std::vector<Mismatch>& alike) {
+void offer_pairs(Fixer& fixer, std::span<const Phi> phis, BlockId block) {
   const Function& function = fixer.function();
+  // The pairs to write may be far more than the file holds, so the rest of the phis wait for another pass.
+  constexpr size_t most_pairs = 250'000;
+  std::vector<Mismatch> alike;
+  for (size_t pairs = 0; pairs < most_pairs && alike.size() < phis.size();)
+    pairs += alike.emplace_back(compare_parents(function, fixer.structure(), phis[alike.size()], block)).missing.size();
   if (const BlockId parent = strayed_parent(function, alike[0]);
-      parent && function.flow().node(parent).ends_in_branch() && function.flow().node(parent).exit != Exit::Switch)
+      parent && function.flow().node(parent).ends_in_branch() && function.flow().node(parent).exit != Exit::Switch) {
     for (uint32_t slot = 0; slot < function.flow().targets(parent).size(); ++slot)
-      offer_repair(fixer, {Repair::Kind::Retarget, parent, function.block_of(alike[0].phi.inst), {}, slot});
+      offer_repair(fixer, {Repair::Kind::Retarget, parent, block, {}, slot});
+    // Dropping the pair would hide that the block was cut off.
+    if (function.flow().predecessors(block).empty()) return;
+  }
   const std::optional<Phi::Incoming> twin = alike.size() == 1 ? earlier_twin(alike[0]) : std::nullopt;
   // Pairs are usually written in the order of their blocks.
   const bool twin_first = twin && alike[0].missing[0] < function.labelled(twin->parent.id());
@@ -135,32 +170,34 @@ Finding& report_mismatch(const Context& context, BlockId block, const Mismatch& 
       context.function.names(mismatch.missing, ", "));
 }
 
-void report_alike(const Context& context, std::vector<Mismatch> alike) {
-  if (alike.empty()) return;
-  const BlockId block = context.function.block_of(alike[0].phi.inst);
-  Finding& finding = report_mismatch(context, block, alike[0]);
-  for (const BlockId parent : alike[0].missing | std::views::take(Finding::most_notes))
-    finding.note(context.function.edge_span({parent, block}),
-                 fmt::format("{} branches to {} here", context.name(parent), context.name(block)));
-  for (const Mismatch& other : std::span(alike).subspan(1))
-    finding.note(other.phi.inst.head_span(), "this OpPhi has the same fault");
-  finding.fix([all = std::move(alike)](Fixer& fixer) { offer_pairs(fixer, all); });
+// A changed branch upsets every phi of the block in the same way, so they share one error.
+struct Alike {
+  BlockId block;
+  Mismatch first;
+  std::vector<Phi> phis;
+};
+
+void report_alike(const Context& context, Alike alike) {
+  Finding& finding = report_mismatch(context, alike.block, alike.first);
+  for (const BlockId parent : alike.first.missing | std::views::take(Finding::most_notes))
+    finding.note(context.function.edge_span({parent, alike.block}),
+                 fmt::format("{} branches to {} here", context.name(parent), context.name(alike.block)));
+  for (const Phi other : std::span(alike.phis).subspan(1)) finding.note(other.inst.head_span(), "this OpPhi has the same fault");
+  finding.fix([phis = std::move(alike.phis), block = alike.block](Fixer& fixer) { offer_pairs(fixer, phis, block); });
 }
 
 void check_phi_parents(const Context& context) {
   if (context.function.is_opaque()) return;
-  // A changed branch upsets every phi of the block in the same way.
-  std::vector<Mismatch> alike;
-  BlockId last;
+  std::optional<Alike> alike;
   for (const auto& [phi, block] : context.function.phis()) {
     if (!phi.inst.sound() || block == Graph::entry) continue;
-    Mismatch mismatch = compare_parents(context, phi, block);
+    Mismatch mismatch = compare_parents(context.function, context.structure, phi, block);
     if (mismatch.empty()) continue;
-    if (std::exchange(last, block) != block || !mismatch.same_as(alike[0]))
-      report_alike(context, std::exchange(alike, {}));
-    alike.push_back(std::move(mismatch));
+    if (alike && (alike->block != block || !mismatch.same_as(alike->first))) report_alike(context, *std::exchange(alike, std::nullopt));
+    if (!alike) alike = {block, std::move(mismatch), {}};
+    alike->phis.push_back(phi);
   }
-  report_alike(context, std::move(alike));
+  if (alike) report_alike(context, std::move(*alike));
 }
 
 }  // namespace

@@ -98,7 +98,20 @@ class PhiValueChecker {
 
  private:
   const Mismatch& mismatch(Inst phi, BlockId block) {
-    return mismatch_ ? *mismatch_ : mismatch_.emplace(compare_parents(context_, {phi}, block));
+    return mismatch_ ? *mismatch_ : mismatch_.emplace(compare_parents(context_.function, context_.structure, {phi}, block));
+  }
+
+  bool is_at_hand(Id value, BlockId parent) const { return is_available(context_.function, context_.structure, value, parent); }
+
+  // The pair whose value would serve this one's parent, and the other way round.
+  std::optional<Phi::Incoming> swapped_with(Phi::Incoming pair, BlockId parent) const {
+    constexpr size_t most_pairs = 64;  // the search is quadratic
+    for (const Phi::Incoming other : Phi{pair.value.inst}.incoming() | std::views::take(most_pairs))
+      if (const BlockId other_parent = context_.function.labelled(other.parent.id());
+          other_parent && context_.flow.reachable(other_parent) && other.value.id() != pair.value.id() &&
+          is_at_hand(pair.value.id(), other_parent) && is_at_hand(other.value.id(), parent))
+        return other;
+    return std::nullopt;
   }
 
   // False if it is at fault.
@@ -120,13 +133,23 @@ class PhiValueChecker {
       return false;
     }
     const BlockId parent = context_.function.labelled(pair.parent.id());
-    if (!parent || is_available(context_, id, parent) || context_.structure.is_branch_blamed(parent)) return true;
-    if (!mismatch(phi, block).surplus.empty()) return false;
+    if (!parent || is_at_hand(id, parent) || context_.structure.is_branch_blamed(parent)) return true;
+    if (!mismatch(phi, block).surplus.empty() || pair == swapped_) return false;
+    // Under a repeated label, the message would name one block twice.
+    if (context_.name(value.block()) == context_.name(parent)) return false;
+    const std::optional<Phi::Incoming> partner = swapped_with(pair, parent);
+    if (partner) swapped_ = partner;
     Finding& finding = context_.report(phi_value_not_dominating, pair.value.span(),
                                        "{} is defined in {}, which does not always run before its parent {}",
                                        context_.name(id), context_.name(value.block()), context_.name(parent));
     detours_.explain(finding.note_definition(id, "defined here"), parent, value.block());
-    finding.fix([use = pair.value](Fixer& fixer) { offer_phi_at_join(fixer, use.id(), std::array{use}); });
+    if (partner) finding.note(partner->value.span(), "the values of these two pairs may be swapped");
+    finding.fix([use = pair.value, partner](Fixer& fixer) {
+      if (partner)
+        fixer.offer(fmt::format("Swap {} and {}", use.text(), partner->value.text()), Safety::Unsafe)
+            .replace(use, std::string(partner->value.text())).replace(partner->value, std::string(use.text()));
+      offer_phi_at_join(fixer, use.id(), std::array{use});
+});
     return false;
   }
 
@@ -149,6 +172,7 @@ class PhiValueChecker {
   const Context& context_;
   Detours detours_;
   std::optional<Mismatch> mismatch_;  // of the phi in hand
+ std::optional<Phi::Incoming> swapped_;  // reported with an earlier pair
 };
 
 void check_phi_values(const Context& context) {

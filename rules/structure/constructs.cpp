@@ -1,5 +1,7 @@
 // Turns the graph's violations, traced to their causes, into one error for each slip.
 
+#include "analysis/flow/cycles.h"
+#include "analysis/rewrite/variables.h"
 #include "rules/core/flow_fixes.h"
 #include "rules/core/topic.h"
 #include "rules/structure/case_order.h"
@@ -8,22 +10,11 @@
 namespace spvflow {
 namespace {
 
+// Other errors may have been hidden by this one.
 void offer_block_before_first(Fixer& fixer) {
   const Function& function = fixer.function();
-  const Block& first = function.block(Graph::entry);
-  const Inst above = function.section().previous(first.label);
-  if (!above) return;
-  const std::string header = function.name(Graph::entry);
-  Patch& patch = fixer.offer("Add a first block that branches to " + header,
-                             function.phis(Graph::entry).empty() ? Safety::Safe : Safety::Unsafe);
-  const std::string label = patch.fresh_id("%entry", first.label.result());
-  patch.insert_after(above, label + " = OpLabel");
-  for (const Inst inst : first.after_label()) {
-    if (inst.is(trait::variable)) patch.move_after(above, inst, inst);
-    if (inst.op() == Op::Phi && function.model().definition(inst.type()))
-      patch.append_operands(inst, patch.undef(inst.type()) + " " + label);
-  }
-  patch.insert_after(above, "OpBranch " + header);
+  add_first_block(fixer.offer("Add a first block that branches to " + function.name(Graph::entry),
+                              function.phis(Graph::entry).empty() ? Safety::Safe : Safety::Unsafe, Proof::Compare));
 }
 
 // Shows the real edges that the repair rests on.
@@ -65,7 +56,36 @@ bool is_dead_cycle(const Flow& flow, const Violation& violation) {
   return violation.kind == Breach::BackEdgeToNonLoop && !flow.reachable(violation.other);
 }
 
+// No merge instruction can mend such a cycle. Where a declared loop has one stray way in, that branch is the error.
+bool report_if_irreducible(const Context& context, const Diagnosis& diagnosis) {
+  const Flow& flow = context.flow;
+  const auto cycle = std::ranges::find(diagnosis.violations, Breach::BackEdgeToNonLoop, &Violation::kind);
+  if (cycle == diagnosis.violations.end()) return false;
+  const std::vector<Edge> entries = entries_of_cycle(flow, {cycle->block, cycle->other});
+  const bool has_stray_branch = !diagnosis.repairs.empty() && diagnosis.repairs[0].kind == Repair::Kind::Retarget;
+  const auto is_declared = [&](Edge entry) { return flow.node(entry.to).is_loop_header(); };
+  if (entries.size() < 2 ||
+      (has_stray_branch && (std::ranges::any_of(entries, is_declared) || !flow.reachable(diagnosis.repairs[0].target) ||
+                            flow.node(diagnosis.repairs[0].target).is_loop_header())))
+    return false;
+  Edge closing{cycle->block, cycle->other};
+  // Which edge a walk meets last is chance; the one that goes up the text is the one that an author would name.
+  if (has_stray_branch)
+    if (const Repair& stray = diagnosis.repairs[0]; flow.targets(stray.block)[stray.slot] <= stray.block)
+      closing = {stray.block, flow.targets(stray.block)[stray.slot]};
+  const Statement cause = state_irreducible(context.function, closing, entries);
+  Finding& finding = context.report(*cause.rule, cause.span, "{}", cause.message);
+  for (const Edge entry : entries)
+    finding.note(context.function.edge_span(entry), fmt::format("it is entered here, at {}", context.name(entry.to)));
+  finding.yields_to_structure = true;
+  finding.fix([repairs = diagnosis.repairs](Fixer& fixer) {
+    for (const Repair& repair : repairs) offer_repair(fixer, repair);
+  });
+  return true;
+}
+
 void report_diagnosis(const Context& context, Diagnosis diagnosis) {
+  if (report_if_irreducible(context, diagnosis)) return;
   constexpr size_t most_symptoms = 4;
   const Function& function = context.function;
 
@@ -75,6 +95,7 @@ void report_diagnosis(const Context& context, Diagnosis diagnosis) {
     std::erase_if(diagnosis.repairs, [](const Repair& repair) { return repair.kind == Repair::Kind::FreshMerge; });
   const Statement cause = state_cause(function, diagnosis);
   Finding& finding = context.report(*cause.rule, cause.span, "{}", cause.message);
+  finding.yields_to_structure = true;
   if (!diagnosis.repairs.empty()) add_evidence(finding, function, diagnosis.repairs[0]);
   const auto is_shown = [&](Span span) {
     const auto same = [&](Span other) { return other.chunk == span.chunk && other.begin == span.begin; };

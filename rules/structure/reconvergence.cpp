@@ -54,7 +54,7 @@ void check_reconvergence(const Context& context) {
         bad_reconvergence, context.function.label_span(block),
         "paths join at {}; under MaximallyReconvergesKHR they may join only at a merge block, continue target, loop header or case",
         context.name(block));
-    finding.only_under_reconvergence = true;
+    finding.only_under_reconvergence = finding.yields_to_structure = true;
     for (const BlockId source : sources)
       finding.note(context.function.edge_span({source, block}), "one arrives from here");
   }

@@ -112,6 +112,18 @@ const Rule missing_loop_merge{
  %done = OpLabel
          OpReturn)"};
 
+const Rule irreducible_cycle{
+    "irreducible-cycle", Severity::Error, "A cycle that can be entered at more than one block.",
+    "A loop has one header, so no OpLoopMerge can declare it. `spvflow structurize` gives it a header that chooses the entry by a flag.", R"(
+%entry = OpLabel
+         OpSelectionMerge %done None
+         OpBranchConditional %cond %ping %pong
+ %ping = OpLabel
+         OpBranch %pong
+ %pong = OpLabel
+         OpBranchConditional %cond %ping %done
+ %done = OpLabel
+         OpReturn)"};
 const Rule missing_back_edge{
     "missing-back-edge", Severity::Error, "A loop header that nothing branches back to.",
     "A loop has exactly one back edge, even if it never repeats: its continue target then holds just that branch.", R"(
@@ -257,7 +269,10 @@ class Wording {
                 fmt::format("a path from the continue target {} avoids the back edge in {}", name(other), name(block))};
       case Breach::ContinueHoldsHeader:
         return {&bad_continue_target, declared_continue(header),
-                fmt::format("the continue target {} comes before {}, not inside it", name(other), whole(header))};
+                fmt::format("the continue construct at {} holds {} itself, and is entered or left as no construct may be", name(other), whole(header))};
+      case Breach::ContinueLacksMerge:
+        return {&bad_selection_merge, declared_merge(block),
+                fmt::format("{} is in the continue construct of {}, but its merge block {} is not", name(block), whole(header), name(other))};
       case Breach::DeadLoopOwnsLive:
         return {&bad_continue_target, declared_continue(header),
                 fmt::format("{} is unreachable, so the reachable {} cannot be its continue target", whole(header),
@@ -269,7 +284,7 @@ class Wording {
         return {&bad_construct_entry, edge(),
                 fmt::format("{} is the continue target of {}, and this branch is not in that loop", name(other),
                             whole(header))};
-      case Breach::BadExit: return {&bad_construct_exit, edge(), describe_exit({block, other})};
+      case Breach::BadExit: return {&bad_construct_exit, edge(), describe_exit(header, {block, other})};
       case Breach::BadEntry:
         return {&bad_construct_entry, edge(),
                 fmt::format("this branch enters {} at {}, not at its header", whole(header), name(other))};
@@ -299,8 +314,7 @@ class Wording {
       case Repair::Kind::Retarget: return blame_branch(diagnosis);
       case Repair::Kind::CloseLoop:
         return {&missing_back_edge, terminator.span(),
-                fmt::format("{} has no back edge; this block must branch back to it, even if it never runs",
-                            whole(repair.target))};
+                fmt::format("{} has no back edge; {}", whole(repair.target), flow_.reachable(repair.block) ? "its continue construct ends here instead" : "this block must branch back to it, though it never runs")};
       case Repair::Kind::FreshContinue: return state(diagnosis.violations[0]);
       default: break;
     }
@@ -355,8 +369,13 @@ class Wording {
     return fmt::format("{}", fmt::join(ways, " or "));
   }
 
-  std::string describe_exit(Edge edge) const {
-    const ConstructId inner = flow_.innermost(edge.from);
+  std::string describe_exit(BlockId header, Edge edge) const {
+const ConstructId inner = flow_.innermost(edge.from);
+if (flow_.node(header).is_loop_header() && edge.to != header && flow_.branches(edge.from, header) && (!inner || flow_.construct(inner).kind == ConstructKind::Continue))
+  return fmt::format("the back-edge block of {} may go on only to its merge block {}, not to {}", whole(header), name(flow_.node(header).merge), name(edge.to));
+    if (flow_.node(edge.from).exit == Exit::Switch && flow_.construct(inner).header == edge.from)
+      return fmt::format("{} is a case of {}, but can be reached without passing it", name(edge.to), whole(edge.from));
+    
     const ConstructId loop = flow_.construct(inner).loop;
     const BlockId meant = flow_.merge_owner(edge.to) ? flow_.merge_owner(edge.to) : flow_.continue_owner(edge.to);
     if (loop && meant && flow_.node(meant).is_loop_header() && meant != flow_.construct(loop).header &&
@@ -402,30 +421,28 @@ class Wording {
     const Repair& repair = diagnosis.repairs[0];
     const Span span = function_.terminator(repair.block).target(repair.slot).span();
     const BlockId wrong = flow_.targets(repair.block)[repair.slot];
-    const std::string instead = fmt::format("; branch to {} instead", name(repair.target));
+    
     const Violation& first = diagnosis.violations[0];
     const bool skips_header = flow_.node(repair.target).is_loop_header() && repair.target < wrong;
     if (skips_header && wrong <= repair.block)
       return {&back_edge_to_non_loop, span,
-              fmt::format("this branch goes back to {}, which is not the loop's header{}", name(wrong), instead)};
+              fmt::format("this branch goes back to {}, which is not the loop's header", name(wrong))};
     for (const Violation& violation : diagnosis.violations)
       if (const Statement shown = state(violation); shown.span.chunk == span.chunk && shown.span.begin == span.begin)
-        return {shown.rule, span, shown.message + instead};
+        return {shown.rule, span, shown.message};
     if (first.kind == Breach::NoBackEdge)
       return {
           &missing_back_edge, span,
-          fmt::format("this branch to {} leaves {} without a back edge{}", name(wrong), whole(first.header), instead)};
+          fmt::format("this branch to {} leaves {} without a back edge", name(wrong), whole(first.header))};
     if (first.kind == Breach::FallsIntoSeveral || first.kind == Breach::SeveralFallInto)
       return {&bad_fallthrough, span,
-              fmt::format("fallthrough must form simple chains, and this branch to {} forks or joins one{}",
-                          name(wrong), instead)};
+              fmt::format("fallthrough must form simple chains, and this branch to {} forks or joins one", name(wrong))};
     const BlockId entered = skips_header ? repair.target : first.header;
     if (entered && !flow_.dominators().dominates(entered, repair.block))
       return {&bad_construct_entry, span,
-              fmt::format("this branch to {} enters {} without passing its header{}", name(wrong), whole(entered),
-                          instead)};
+              fmt::format("this branch to {} enters {} without passing its header", name(wrong), whole(entered))};
     return {&bad_construct_exit, span,
-            fmt::format("this branch to {} is no break, continue or way to a merge block{}", name(wrong), instead)};
+            fmt::format("this branch to {} is no break, continue or way to a merge block", name(wrong))};
   }
 
   const Function& function_;
@@ -443,10 +460,17 @@ Statement state_cause(const Function& function, const Diagnosis& diagnosis) {
                                    : Wording(function).blame(diagnosis);
 }
 
+Statement state_irreducible(const Function& function, Edge closing, std::span<const Edge> entries) {
+  std::vector<BlockId> blocks;
+  for (const Edge entry : entries) blocks.push_back(entry.to);
+  return {&irreducible_cycle, function.edge_span(closing),
+          fmt::format("this branch closes an irreducible cycle: it can be entered at {}, so it has no header to be a loop",
+                      function.names(blocks, " or ", 4))};
+}
+
 std::vector<const Rule*> construct_rules() {
   return {&branch_to_first_block, &shared_merge_block,      &bad_loop_merge,        &bad_selection_merge,
-          &bad_continue_target,   &missing_selection_merge, &back_edge_to_non_loop, &missing_loop_merge,
-          &missing_back_edge,     &multiple_back_edges,     &bad_construct_entry,   &bad_construct_exit,
+          &bad_continue_target,   &missing_selection_merge, &back_edge_to_non_loop, &missing_loop_merge, &irreducible_cycle, &missing_back_edge,     &multiple_back_edges,     &bad_construct_entry,   &bad_construct_exit,
           &bad_fallthrough,       &case_out_of_order,       &nesting_too_deep};
 }
 

@@ -18,6 +18,8 @@ Statement state_violation(const Function& function, const Violation& violation);
 // The error at the operand that the best repair changes.
 Statement state_cause(const Function& function, const Diagnosis& diagnosis);
 
+Statement state_irreducible(const Function& function, Edge closing, std::span<const Edge> entries);
+
 std::vector<const Rule*> construct_rules();
 
 }  // namespace spvflow

@@ -1,4 +1,6 @@
 
+#include "analysis/base/characters.h"
+#include "rules/core/fixer.h"
 #include "rules/core/topic.h"
 
 namespace spvflow {
@@ -35,10 +37,36 @@ Span span_of(const Section& section, InstRange range) {
   return range.first.span().through(section.previous(range.stop).span());
 }
 
+void offer_comments(Fixer& fixer, Span span) {
+  const ChunkedText& text = fixer.text();
+  const Range whole = text.range(span);
+  const Range first_line = text.line_around(whole.begin);
+  const Range last_line = text.line_around(whole.end);
+  // A comment would swallow an instruction on the same line.
+  const std::string after = text.slice({whole.end, last_line.end});
+  if (!trimmed(after).empty() && !trimmed(after).starts_with(';')) return;
+  Patch& patch = fixer.offer("Turn the text into comments", Safety::Safe);
+  for (uint32_t line = text.line_at(first_line.begin); line <= text.line_at(last_line.begin); ++line) {
+    const Range range{std::max(whole.begin, text.line_range(line).begin), text.line_range(line).end};
+    const std::string contents = text.slice(range);
+    const std::string_view words = trimmed(contents);
+    if (words.empty() || words.starts_with(';')) continue;
+    const bool would_be_header =
+        words.starts_with("SPIR-V") || words.starts_with("Version:") || words.starts_with("Bound:");
+    const uint32_t offset = span.begin + (range.begin - whole.begin);
+    patch.replace(Span{span.chunk, offset, offset}, would_be_header ? "; > " : "; ");
+  }
+}
+
 void check_outside_text(const Context& context) {
   if (context.facts.fidelity == Fidelity::Partial) return;
   for (const InstRange range : {context.section.text_before, context.section.text_after})
-    if (!range.empty()) context.report(text_outside_module, span_of(context.section, range), "{}", not_in_a_module);
+    if (!range.empty()) {
+      const Span span = span_of(context.section, range);
+      context.report(text_outside_module, span, "{}", not_in_a_module).fix([span](Fixer& fixer) {
+        offer_comments(fixer, span);
+      });
+    }
 }
 
 void check_module_end(const ModuleContext& context) {
@@ -73,7 +101,8 @@ std::optional<Finding> check_whole_file(const Document& document) {
   if (first.facts().has_code || !top) return std::nullopt;
   const Range last = document.range(first.sections().back()->previous({}).span());
   const Span title{&top.chunk(), top.span().begin, last.end - document.text().start(top.chunk().index)};
-  return Finding{&text_outside_module, title, std::string(not_in_a_module)};
+  return Finding{&text_outside_module, title, std::string(not_in_a_module)}.fix(
+      [title](Fixer& fixer) { offer_comments(fixer, title); });
 }
 
 }  // namespace

@@ -4,6 +4,7 @@
 #include <array>
 
 #include "analysis/base/spelling.h"
+#include "rules/engine/fixing.h"
 #include "rules/engine/proving.h"
 #include "server/cli/batch.h"
 #include "server/cli/commands.h"
@@ -34,6 +35,7 @@ struct CheckOptions {
 struct Outcome {
   std::string output;  // a diff, or the fixed text of standard input
   std::string report;
+ std::string notice;
   std::vector<Trouble> troubles;
   std::array<size_t, 4> counts{};  // by severity
   size_t fixed = 0;
@@ -84,13 +86,14 @@ class Check {
     const bool writes = options_.fix && !options_.diff;
     Fixed fixed;
     if ((options_.fix || options_.diff) && !input.excluded)
-      fixed = fix_all(text, settings, options_.unsafe_fixes ? Safety::Unsafe : Safety::Safe);
+      fixed = fix_all(Document(text), settings, options_.unsafe_fixes ? Safety::Unsafe : Safety::Safe);
     try {
       if (writes && fixed.count > 0) {
         if (input.path != "-") replace_if_unchanged(input.path, text, fixed.text);
         text = std::move(fixed.text);
       }
       outcome.fixed = fixed.count;
+ if (fixed.was_cut_short) outcome.notice = input.name + ": fixing stopped at its bound on work; another run may fix more";
     } catch (const Failure& failure) {
       outcome.troubles.push_back({input.name, failure.what()});
       // The report is about what remains, which may be a newer save. A pipe cannot be read twice.
@@ -139,7 +142,8 @@ class Check {
     if (!outcome.report.empty())
       print(report_to_,
             std::exchange(pending_, "") + (std::exchange(reported_, true) ? frame_.separator : "") + outcome.report);
-    for (const Trouble& trouble : outcome.troubles) complain(total_.troubles.emplace_back(trouble).message());
+    if (!outcome.notice.empty()) complain(outcome.notice);
+ for (const Trouble& trouble : outcome.troubles) complain(total_.troubles.emplace_back(trouble).message());
     std::ranges::transform(total_.counts, outcome.counts, total_.counts.begin(), std::plus());
     total_.fixed += outcome.fixed;
     total_.files += outcome.files;
@@ -201,7 +205,7 @@ void add_check(Commands& commands) {
   add_override_options(check, options->overrides);
   check.add_flag("--fix", options->fix, "Apply safe fixes, and report what remains");
   check.add_flag("--unsafe-fixes", options->unsafe_fixes,
-                 "With --fix or --diff, also apply fixes that guess what was meant");
+                 "With --fix or --diff, also apply fixes that guess what was meant or add structure");
   check.add_flag("--diff", options->diff, "Print the fixes as a patch, and change nothing");
   check.add_flag("--spirv-val")
       ->description("Also run spirv-as and spirv-val; --spirv-val=PATH says where they are")

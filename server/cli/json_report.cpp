@@ -91,6 +91,7 @@ std::string json_report(const FileReport& file) {
         edits.push_back({{"range", json_range(locator, edit.range)}, {"text", edit.text}});
       entry["fixes"].push_back(
           {{"title", fix.title}, {"safe", fix.safety == Safety::Safe}, {"edits", std::move(edits)}});
+ if (fix.safety == Safety::ChangesBehaviour) entry["fixes"].back()["changes_behaviour"] = true;
     }
     text.append(i > 0 ? "," : "").append(serialized(entry));
   }
@@ -125,6 +126,7 @@ std::string sarif_report(const FileReport& file) {
       result["fixes"].push_back({{"description", sarif_message(fix.title)},
                                  {"artifactChanges", Json::array({std::move(change)})},
                                  {"properties", {{"safe", fix.safety == Safety::Safe}}}});
+ if (fix.safety == Safety::ChangesBehaviour) result["fixes"].back()["properties"]["changes_behaviour"] = true;
     }
     text.append(i > 0 ? ",\n" : "").append(serialized(result));
   }

@@ -47,8 +47,8 @@ class TextWriter {
       std::string title = printable(fix.title);
       title[0] = static_cast<char>(std::tolower(static_cast<unsigned char>(title[0])));
       text += fmt::format("{:{}} = {}: {}{}\n", "", gutter_,
-                          styled(&fix == fixes.data() ? "fix" : " or", fmt::fg(fmt::terminal_color::green)), title,
-                          fix.safety == Safety::Safe ? "" : " (unsafe)");
+                          styled(&fix != fixes.data() ? " or" : fix.safety == Safety::ChangesBehaviour ? "if meant" : "fix", fmt::fg(fmt::terminal_color::green)), title,
+                          fix.safety == Safety::Unsafe ? " (unsafe)" : "");
     }
     text += '\n';
     shown_ = {};

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "rules/engine/proving.h"
+#include "rules/engine/structurizing.h"
 
 #include "server/lsp/features.h"
 
@@ -22,7 +23,7 @@ bool is_wanted(const Json& params, CodeActionKind kind) {
 }
 
 std::vector<Edit> safe_edits(const View& view) {
-  return fix_all(view.text().whole(), view.linter.settings(), Safety::Safe).edits;
+  return fix_all(view.reader.document, view.linter.settings(), Safety::Safe).edits;
 }
 
 void add_fix_all(View& view, std::vector<CodeAction>& actions) {
@@ -32,6 +33,33 @@ void add_fix_all(View& view, std::vector<CodeAction>& actions) {
   } else {
     action.edit = view.workspace_edit(safe_edits(view));
     if (action.edit->edits.empty()) return;
+  }
+  actions.push_back(std::move(action));
+}
+
+// What codeAction/resolve needs to find the function again.
+Json structurizing_data(View& view, const Section& function) {
+  return {{"textDocument", {{"uri", view.uri}}}, {"structurize", view.position(view.reader.range(function.first().span()).begin)}};
+}
+
+// Throws if the function has to be left as it is.
+std::vector<Edit> structurizing_edits(const View& view, const Section& function) {
+  Structurized made = structurize(view.reader.document, view.linter.settings(), &function);
+  for (const Structurized::Remark& remark : made.remarks)
+    if (remark.is_refusal) throw protocol::RpcError(protocol::ErrorCode::RequestFailed, remark.text);
+  return std::move(made.fixed.edits);
+}
+
+void add_structurize(View& view, Range range, std::vector<CodeAction>& actions) {
+  const Section& function = view.reader.document.section_at(range.begin);
+  if (!function.is_function()) return;
+  CodeAction action{.title = "Structurize " + view.reader.function(function).name(), .kind = CodeActionKind::Structurize};
+  if (view.client.resolves_edits) {
+    action.data = structurizing_data(view, function);
+  } else {
+    const Structurized made = structurize(view.reader.document, view.linter.settings(), &function);
+    if (made.fixed.edits.empty()) return;
+    action.edit = view.workspace_edit(made.fixed.edits);
   }
   actions.push_back(std::move(action));
 }
@@ -53,11 +81,14 @@ void add_quick_fixes(View& view, Range range, std::vector<CodeAction>& actions) 
     if (view.shows(diagnostic) && diagnostic.range.touches(range) && here.size() < most_findings)
       here.push_back(diagnostic);
   std::ranges::stable_sort(here, std::greater(), &Diagnostic::severity);
-  const std::vector<std::vector<Fix>> fixes = proved_fixes(view.linter, here);
+  const std::vector<std::vector<Fix>> fixes = proved_fixes(view.linter, here, Severity::Hint, view.client.resolves_edits ? Wanted::AllButLargeEdits : Wanted::All);
   for (size_t i = 0; i < here.size(); ++i)
     for (const Fix& fix : fixes[i]) {
       actions.push_back(quick_fix(view, here[i], fix.title, edits_of(fix)));
-      actions.back().is_preferred = &fix == fixes[i].data();
+      actions.back().is_preferred = &fix == fixes[i].data() && fix.safety != Safety::ChangesBehaviour;
+ if (!fix.is_deferred) continue;
+ actions.back().edit.reset();
+ actions.back().data = structurizing_data(view, here[i].section());
     }
   for (const Diagnostic& diagnostic : here)
     if (&diagnostic.rule() != &rule::unused_allow && &diagnostic.rule() != &rule::bad_allow &&
@@ -74,12 +105,16 @@ Json answer_code_actions(View& view, const Json& params) {
   if (!view.reader.document.is_editable() || view.excluded) return actions;
   if (is_wanted(params, CodeActionKind::QuickFix)) add_quick_fixes(view, range, actions);
   if (is_wanted(params, CodeActionKind::FixAll)) add_fix_all(view, actions);
-  return actions;
+ if (is_wanted(params, CodeActionKind::Structurize)) add_structurize(view, range, actions);
+ return actions;
 }
 
 Json answer_resolve_code_action(View& view, const Json& params) {
   Json action = params;
-  action["edit"] = view.workspace_edit(safe_edits(view));
+  const Json& data = params.at("data");
+  action["edit"] = view.workspace_edit(data.contains("structurize")
+          ? structurizing_edits(view, view.reader.document.section_at(view.offset(data["structurize"].get<protocol::Position>())))
+          : safe_edits(view));
   return action;
 }
 

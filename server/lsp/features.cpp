@@ -41,7 +41,7 @@ Json server_capabilities(const protocol::ClientCapabilities& client) {
   Json capabilities = Json::parse(R"({
     "textDocumentSync": {"openClose": true, "save": true},
     "hoverProvider": true,
-    "codeActionProvider": {"codeActionKinds": ["quickfix", "source.fixAll"], "resolveProvider": true},
+    "codeActionProvider": {"codeActionKinds": ["quickfix", "source.fixAll", "source.structurize"], "resolveProvider": true},
     "definitionProvider": true,
     "typeDefinitionProvider": true,
     "referencesProvider": true,

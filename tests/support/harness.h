@@ -1,5 +1,6 @@
 #pragma once
 
+#include "rules/engine/fixing.h"
 #include "rules/engine/linter.h"
 #include "rules/engine/reference.h"
 #include "server/platform/process.h"
@@ -38,6 +39,8 @@ std::string rendered(Linter& linter);
 std::string findings_in(const std::string& text, uint32_t chunk_bytes = Document::usual_chunk_bytes);
 // The rules of the findings of at least this severity, separated by spaces.
 std::string rules_in(const std::string& text, Severity least = Severity::Error);
+
+inline Fixed fix_all(const std::string& text, const Settings& settings, Safety boldest) { return spvflow::fix_all(Document(text), settings, boldest); }
 
 // A number from the environment, for longer runs by hand.
 size_t knob(const char* name, size_t usual);

@@ -77,7 +77,9 @@ TEST_CASE("fixing deletes no code that a slip has cut off") {
   for (const std::string& broken : {replaced(original, "OpBranch %work", "OpBranch %done"),
                                     replaced(original, " %else = OpLabel\n         OpStore", "         OpStroe")}) {
     CHECK(fix_all(broken, {}, Safety::Safe).text == broken);
-    CHECK(fix_all(broken, {}, Safety::Unsafe).text == original);
+    // Where the slipped branch should lead is for a person to say.
+    CHECK(fix_all(broken, {}, Safety::Unsafe).text ==
+          (broken.find("OpStroe") == std::string::npos ? broken : original));
   }
 }
 

@@ -1,0 +1,19 @@
+#pragma once
+
+#include "analysis/rewrite/patch.h"
+
+namespace spvflow {
+
+struct Placed {
+  BlockId block;
+  bool is_deferred;  // it stands later than it was wished to
+};
+
+// Keeps to the wished order, but for blocks that have to wait for their immediate dominator. `written_with` gives the
+// block whose text holds each block: usually itself.
+std::vector<Placed> in_dominance_order(const Flow& flow, std::span<const BlockId> wished, const BlockTable<BlockId>& written_with);
+
+// Moves every block that stands above its immediate dominator.
+void put_blocks_in_order(Patch& patch);
+
+}  // namespace spvflow

@@ -1,0 +1,35 @@
+#include "analysis/rewrite/case_order.h"
+
+#include "analysis/flow/violations.h"
+
+namespace spvflow {
+
+CaseOrder::CaseOrder(const Flow& flow) : flow_(flow), falls_into_(flow.size()), fallen_from_(flow.size()) {
+  for (const auto& [from_case, edge] : find_fallthroughs(flow)) {
+    falls_into_[from_case] = edge.to;
+    fallen_from_[edge.to] = from_case;
+  }
+}
+
+// Each chain of fallthroughs is written where its first case stood.
+std::vector<size_t> CaseOrder::of(BlockId header) const {
+  const auto targets = flow_.targets(header);
+  std::map<BlockId, std::vector<size_t>> slots;
+  for (size_t slot = 1; slot < targets.size(); ++slot) slots[targets[slot]].push_back(slot);
+  std::vector<size_t> order{0};
+  for (const BlockId target : targets.subspan(1)) {
+    BlockId before = fallen_from_[target];
+    if (before == targets[0] && !slots.contains(before)) before = fallen_from_[before];
+    if (before) continue;
+    size_t steps = 0;
+    for (BlockId link = target; link && steps++ <= targets.size(); link = falls_into_[link]) {
+      if (!slots.contains(link)) continue;
+      if (slots[link].empty()) break;
+      order.insert(order.end(), slots[link].begin(), slots[link].end());
+      slots[link].clear();
+    }
+  }
+  return order.size() == targets.size() ? order : std::vector<size_t>();
+}
+
+}  // namespace spvflow

@@ -1,0 +1,50 @@
+#include "analysis/rewrite/routes.h"
+
+#include <algorithm>
+
+namespace spvflow {
+namespace {
+
+BlockId next_towards(const Draft::Sketch& sketch, BlockId goal) {
+  const auto choice = std::ranges::lower_bound(sketch.choices, goal);
+  const bool is_chosen = choice != sketch.choices.end() && *choice == goal;
+  return (is_chosen ? sketch.jumps[static_cast<size_t>(choice - sketch.choices.begin())] : sketch.jumps.back()).target;
+}
+
+}  // namespace
+
+Route::Route(const Draft& draft, const Additions& additions, std::span<const Start> starts,  size_t most_edges) {
+  std::set<BlockId> seen;
+  size_t edge_count = 0;
+  // Each way ends where it meets an earlier one, so the ways in reverse are in order.
+  for (const auto& [start, jump] : starts) {
+    const size_t before = order_.size();
+    BlockId goal = jump.goal;
+    for (Edge edge{start, jump.target}; draft.is_new(edge.to);) {
+      edges_.insert(edge);
+      if (!seen.insert(edge.to).second) break;
+      if ((edge_count += additions.sources(edge.to).size()) > most_edges) {
+        is_too_long_ = true;
+        return;
+      }
+      order_.push_back(edge.to);
+      if (edge.to == goal) goal = jump.meant;
+      edge = {edge.to, next_towards(draft.sketches().at(edge.to), goal)};
+    }
+    std::reverse(order_.begin() + static_cast<ptrdiff_t>(before), order_.end());
+  }
+  std::ranges::reverse(order_);
+}
+
+std::map<BlockId, std::string> Route::carry(std::map<BlockId, std::string> values, Additions& additions,
+                                            const std::string& type, const std::string& hint, Id like) const {
+  for (const BlockId block : order_) {
+    std::vector<Additions::Arrival> arrivals;
+    for (const BlockId source : additions.sources(block))
+      arrivals.push_back({source, edges_.contains({source, block}) ? values[source] : ""});
+    values[block] = additions.join(block, type, arrivals, hint, like);
+  }
+  return values;
+}
+
+}  // namespace spvflow

@@ -1,0 +1,83 @@
+#include "analysis/rewrite/structurize/account.h"
+
+#include <fmt/format.h>
+
+#include "analysis/base/spelling.h"
+#include "analysis/flow/wording.h"
+
+namespace spvflow {
+namespace {
+
+// Whether the result depends on which invocations run it together.
+bool is_convergent(Inst inst) {
+  const std::string_view name = name_of(inst.op());
+  return inst.op() == Op::ControlBarrier ||
+         std::ranges::any_of(std::array{"OpGroup", "OpSubgroup", "OpDPd", "OpFwidth", "OpControlBarrier"},
+                             [&](std::string_view start) { return name.starts_with(start); }) ||
+         name.ends_with("ImplicitLod") || name == "OpImageQueryLod";
+}
+
+// The boldest means that it uses.
+std::string means_of(const Draft& draft, const Function& function) {
+  if (draft.is_flattened) return "Run the blocks from one loop and switch";
+  const Flow& flow = draft.original();
+  std::pair<int, std::string> boldest{0, "Declare the structure of " + function.name()};
+  const auto weigh = [&](int boldness, std::string words) {
+    if (boldness > boldest.first) boldest = {boldness, std::move(words)};
+  };
+  for (const auto& [block, sketch] : draft.sketches()) {
+    const std::string subject = function.name(sketch.subject);
+    if (sketch.chooses_entry) {
+      weigh(7, fmt::format("Give the cycle at {} one header", subject));
+    } else if (!sketch.choices.empty() && sketch.purpose == Draft::Purpose::Break) {
+      const auto ends_loop = [&](const Draft::Jump& jump) {
+        const BlockId owner = draft.is_new(jump.target) ? BlockId() : flow.merge_owner(jump.target);
+        return owner && owner != sketch.subject && flow.node(owner).is_loop_header();
+      };
+      const bool leaves_two = std::ranges::any_of(sketch.jumps, ends_loop);
+      weigh(leaves_two ? 6 : 5, leaves_two ? "Leave both loops through a flag" : fmt::format("Leave loop {} through a flag", subject));
+    } else if (!sketch.choices.empty()) {
+      weigh(4, fmt::format("Leave {} through a flag", subject));
+    } else if (sketch.tail && sketch.node.exit == Exit::Switch) {
+      weigh(3, fmt::format("Put {} in a once-only switch to break out of", subject));
+    } else if (sketch.purpose == Draft::Purpose::Continue) {
+      weigh(2, fmt::format("Give loop {} one back edge", subject));
+    } else if (sketch.purpose == Draft::Purpose::Body) {
+      weigh(1, fmt::format("Split the header of loop {} from its branch", subject));
+    }
+  }
+  return boldest.second;
+}
+
+}  // namespace
+
+std::string account_of(const Draft& draft, const Function& function) {
+  const size_t added = draft.size() - function.size();
+  return fmt::format("{}: adds {}", means_of(draft, function), added == 0 ? "no block" : counted(added, "block"));
+}
+
+std::vector<std::string> reconvergence_notes(const Draft& draft, const Function& function) {
+  std::optional<Flow> flow;
+  std::set<ConstructId> seen;
+  std::vector<std::string> notes;
+  for (const BlockId block : function.blocks())
+    for (const Inst inst : function.block(block).after_label()) {
+      if (!is_convergent(inst)) continue;
+      if (!flow) flow.emplace(draft.graph());
+      // What a block computes comes before its own selection, but inside its own loop.
+      ConstructId id = flow->node(block).is_loop_header() ? flow->innermost(block) : flow->around(block);
+      for (; id && seen.insert(id).second; id = flow->construct(id).parent) {
+        const Construct& construct = flow->construct(id);
+        const BlockId subject = draft.sketches().at(construct.header).subject;
+        const BlockId merge = flow->node(construct.header).merge;
+        if (construct.first != construct.header || merge == function.flow().node(subject).merge) continue;
+        notes.push_back(fmt::format("the {} at {} holds an {}, in {}, and {} was chosen as its merge block; check that invocations should reconverge there",
+                                    name_of(construct.kind), function.name(subject), name_of(inst.op()), function.name(block),
+                                    draft.is_new(merge) ? "a new block" : function.name(merge)));
+      }
+      break;
+    }
+  return notes;
+}
+
+}  // namespace spvflow

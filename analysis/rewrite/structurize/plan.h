@@ -1,0 +1,64 @@
+#pragma once
+
+#include <set>
+
+#include "analysis/rewrite/draft.h"
+
+// What the stages of the structurizer share.
+namespace spvflow::structurizing {
+
+// Choices that one attempt starts from. Any of them can be dropped: that costs blocks, and never correctness.
+struct Wishes {
+  BlockTable<BlockId> merge;  // by header: the declarations that are to be kept
+  BlockTable<BlockId> continue_target;
+  std::set<BlockId> breakable_joins;  // each is to end a once-only switch, so that nested code can break to it
+  std::set<BlockId> closed_cases;     // these may not fall through
+  bool allows_fallthrough = true;
+  bool flattens = false;  // into one loop around one switch, which is the shallowest structure
+};
+
+using LoopId = Index<struct LoopTag>;
+
+struct Loop {
+  LoopId parent;
+  uint32_t depth = 0;
+  std::vector<BlockId> entries;
+  BlockId header;
+  BlockId continue_target;
+  BlockId latch;  // the back-edge block
+  BlockId merge;  // where the code after it is wished to start; may be none
+};
+
+// One try at structuring a function, and what it taught.
+struct Attempt {
+  Attempt(const Flow& flow, Wishes wished) : draft(flow), wishes(std::move(wished)) {}
+
+  Draft draft;
+  Wishes wishes;
+  Table<LoopId, Loop> loops;   // outer ones first
+  BlockTable<LoopId> loop_of;  // the innermost
+  BlockTable<bool> live;       // reached by branches, or through a wished merge block or continue target
+  BlockTable<BlockId> owner;   // the header that wishes the block as its merge block or continue target
+
+  // With any of these the draft is unusable.
+  std::vector<BlockId> doubted_headers;
+  std::vector<BlockId> doubted_cases;
+  bool too_deep = false;
+
+  std::set<BlockId> joins_behind_flags;
+
+  bool failed() const { return too_deep || !doubted_headers.empty() || !doubted_cases.empty(); }
+  bool holds(LoopId loop, BlockId block) const {
+    LoopId inner = loop_of[block];
+    while (inner && loop && loops[inner].depth > loops[loop].depth) inner = loops[inner].parent;
+    return !loop || inner == loop;
+  }
+  bool heads_loop(BlockId block) const { return loop_of[block] && loops[loop_of[block]].header == block; }
+};
+
+// Gives every cycle one header, one continue target and one back edge.
+void shape_loops(Attempt& attempt);
+// Gives every branch the merge block that it needs. The loops have been shaped.
+void nest_constructs(Attempt& attempt);
+
+}  // namespace spvflow::structurizing

@@ -1,0 +1,68 @@
+#include "analysis/rewrite/structurize/skeleton.h"
+
+#include <algorithm>
+
+namespace spvflow::structurizing {
+namespace {
+
+DepthFirst walked(const Adjacency& edges) {
+  DepthFirst walk(edges);
+  walk.walk_from(Graph::entry);
+  return walk;
+}
+
+}  // namespace
+
+Skeleton::Skeleton(Attempt& attempt)
+    : attempt_(attempt),
+      blocks_(static_cast<uint32_t>(attempt.draft.size())),
+      wished_(blocks_ + attempt.loops.size()),
+      edges_(edges_for_wishes()),
+      sources_(edges_.reversed()),
+      walk_(walked(edges_)),
+      dominators_(walk_, sources_),
+      order_(walk_.postorder.rbegin(), walk_.postorder.rend()) {}
+
+// A merge block lies in no loop that its header is not in, unless it starts that loop, and outside its header's own.
+BlockId Skeleton::usable_wish(BlockId header) {
+  const Flow& flow = attempt_.draft.original();
+  const LoopId own = attempt_.heads_loop(header) ? attempt_.loop_of[header] : LoopId();
+  BlockId merge = attempt_.draft.is_new(header) ? BlockId() : attempt_.wishes.merge[header];
+  if (!merge) return own ? attempt_.loops[own].merge : BlockId();
+
+  const bool is_dead = !flow.reachable(merge);
+  LoopId around = attempt_.loop_of[merge];
+  if (around && std::ranges::binary_search(attempt_.loops[around].entries, merge) && !attempt_.holds(around, header)) {
+    merge = attempt_.loops[around].header;
+    around = attempt_.loops[around].parent;
+  }
+  const LoopId loop = attempt_.loop_of[header];
+  const bool can_declare = own ? around != own
+                               : attempt_.draft.sketch(header).node.exit != Exit::Branch &&
+                                     (!loop || attempt_.loops[loop].latch != header);
+  if (can_declare && attempt_.holds(around, header)) return merge;
+  if (is_dead) attempt_.doubted_headers.push_back(header);
+  return own ? attempt_.loops[own].merge : BlockId();
+}
+
+Adjacency Skeleton::edges_for_wishes() {
+  Adjacency edges;
+  for (const BlockId node : wished_.indices()) {
+    const BlockId block = block_of(node);
+    if (attempt_.live[block]) {
+      if (!is_body(node) && (wished_[node] = usable_wish(block))) edges.add(wished_[node]);
+      const LoopId loop = attempt_.loop_of[block];
+      if (is_loop_header(node)) {
+        if (attempt_.loops[loop].continue_target != block) edges.add(attempt_.loops[loop].continue_target);
+        edges.add(body_of(loop));
+      } else {
+        for (const Draft::Jump& jump : attempt_.draft.sketch(block).jumps)
+          if (!loop || jump.target != attempt_.loops[loop].header) edges.add(jump.target);
+      }
+    }
+    edges.close();
+  }
+  return edges;
+}
+
+}  // namespace spvflow::structurizing

@@ -1,0 +1,46 @@
+#pragma once
+
+#include "analysis/rewrite/structurize/plan.h"
+
+namespace spvflow::structurizing {
+
+// The live blocks without their back edges, and with an edge from each header to the blocks that it wishes for. A loop
+// header is two nodes: itself, which leads to what follows the loop, and its body, which has its terminator. So in
+// the dominator tree, a node's children are the arms of its branch and then the joins that it has to declare.
+class Skeleton {
+ public:
+  explicit Skeleton(Attempt& attempt);
+
+  size_t size() const { return edges_.size(); }
+  BlockId body_of(LoopId loop) const { return BlockId(blocks_ + loop.value); }
+  bool is_body(BlockId node) const { return node.value >= blocks_; }
+  bool is_loop_header(BlockId node) const { return !is_body(node) && attempt_.heads_loop(node); }
+  BlockId block_of(BlockId node) const {
+    return is_body(node) ? attempt_.loops[LoopId(node.value - blocks_)].header : node;
+  }
+  // The loop's merge block, or the selection's.
+  BlockId wished_merge(BlockId node) const { return wished_[node]; }
+
+  std::span<const BlockId> successors(BlockId node) const { return edges_[node]; }
+  std::span<const BlockId> sources(BlockId node) const { return sources_[node]; }
+  const Dominators& dominators() const { return dominators_; }
+  std::span<const BlockId> order() const { return order_; }  // every edge runs forward in it
+
+ private:
+  Adjacency edges_for_wishes();
+  BlockId usable_wish(BlockId header);
+
+  Attempt& attempt_;
+  uint32_t blocks_;
+  BlockTable<BlockId> wished_;
+  Adjacency edges_;
+  Adjacency sources_;
+  DepthFirst walk_;
+  Dominators dominators_;
+  std::vector<BlockId> order_;
+};
+
+// Chooses where the code after each loop starts, for those that wish for no merge block.
+void choose_loop_merges(Attempt& attempt);
+
+}  // namespace spvflow::structurizing

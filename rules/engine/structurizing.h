@@ -1,0 +1,34 @@
+#pragma once
+
+#include "rules/core/fixer.h"
+#include "rules/engine/fixing.h"
+#include "rules/engine/prover.h"
+
+// The structurizer as a fix, and as a command.
+namespace spvflow {
+
+struct Restructuring {
+  std::optional<Fix> fix;
+  std::string refusal;             // why there is none
+  std::vector<std::string> notes;  // what a person should look at
+};
+
+enum class Extent : uint8_t { TitleOnly, Proved };
+
+std::map<const Section*, Restructuring> restructure(Prover& prover, Fixer& fixer, std::span<const Section* const> functions, Extent extent);
+
+struct Structurized {
+  struct Remark {
+    uint32_t offset;  // of the function, in the original file
+    std::string text;
+    bool is_refusal;
+  };
+
+  Fixed fixed;  // counts functions
+  std::vector<Remark> remarks;
+};
+
+// Structurizes each function that has an error of structure, or only `function` if that is given.
+Structurized structurize(const Document& document, const Settings& settings, const Section* function = nullptr);
+
+}  // namespace spvflow

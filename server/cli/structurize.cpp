@@ -1,0 +1,83 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "analysis/base/spelling.h"
+#include "rules/engine/structurizing.h"
+#include "server/cli/batch.h"
+#include "server/cli/commands.h"
+#include "server/cli/override_options.h"
+#include "server/cli/replace.h"
+#include "server/cli/report.h"
+#include "server/host/files.h"
+
+namespace spvflow {
+namespace {
+
+struct StructurizeOptions {
+  std::vector<std::string> paths;
+  std::string stdin_name;
+  Overrides overrides;
+  bool diff = false;
+};
+
+struct StructurizedFile {
+  std::string output;
+  std::string remarks;
+  size_t done = 0;
+  size_t left = 0;
+};
+
+StructurizedFile structurize_input(const Input& input, const StructurizeOptions& options) {
+  const Document document(read_file(input.path));
+  if (!input.excluded && !document.why_unreadable().empty()) throw Failure(std::string(document.why_unreadable()));
+  const std::string text = document.file().whole();
+  const Structurized made = input.excluded ? Structurized{{text}, {}} : structurize(document, input.configuration->settings(options.overrides));
+  StructurizedFile file{.done = made.fixed.count};
+  for (const Structurized::Remark& remark : made.remarks) {
+    file.remarks += printable(fmt::format("{}:{}: {}: {}", input.name, document.file().line_at(remark.offset) + 1,
+                                          remark.is_refusal ? "error" : "note", remark.text)) + "\n";
+    file.left += remark.is_refusal ? 1 : 0;
+  }
+  if (options.diff) {
+    file.output = unified_diff(input.name, document.file(), made.fixed.edits);
+    // On a terminal a diff is for reading, and anywhere else for `patch`, which needs every byte.
+    if (platform::is_terminal(Stream::Output)) file.output = printable_lines(file.output);
+  } else if (input.path == "-") {
+    file.output = made.fixed.text;
+  } else if (!made.fixed.edits.empty()) {
+    replace_if_unchanged(input.path, text, made.fixed.text);
+  }
+  return file;
+}
+
+Status run_structurize(const StructurizeOptions& options) {
+  const Inputs inputs = gather_inputs(options.paths, options.stdin_name);
+  StructurizedFile total;
+  const std::vector<Trouble> troubles = for_each_input(inputs, [&](const Input& input) -> Delivery {
+    return [&total, file = structurize_input(input, options)] {
+      print(Stream::Output, file.output);
+      print(Stream::Errors, file.remarks);
+      total.done += file.done;
+      total.left += file.left;
+    };
+  });
+  print(Stream::Errors, fmt::format("Read {}: {} {}{}.\n", counted(inputs.files.size(), "file"), counted(total.done, "function"),
+                                    options.diff ? "would be structurized" : "structurized",
+                                    total.left == 0 ? "" : fmt::format(", {} left", total.left)));
+  if (!troubles.empty()) return Status::Trouble;
+  return total.left > 0 ? Status::Findings : Status::Clean;
+}
+
+}  // namespace
+
+void add_structurize(Commands& commands) {
+  const auto options = std::make_shared<StructurizeOptions>();
+  CLI::App& command = commands.add("structurize", "Give every function structured control flow, and keep what it does",
+                                   [options] { return run_structurize(*options); });
+  add_inputs(command, options->paths, options->stdin_name);
+  command.add_flag("--diff", options->diff, "Print the changes as a patch, and change nothing");
+  add_override_options(command, options->overrides);
+}
+
+}  // namespace spvflow
