@@ -18,6 +18,7 @@ std::string document_uri(const Json& params) { return params.at("textDocument").
 
 DocumentChange read_did_open(Json params) {
   DocumentChange opened = versioned_document(params);
+  opened.language = member_or<std::string>(params, "/textDocument/languageId", "");
   opened.changes.push_back({std::nullopt, take_text(params["textDocument"])});
   return opened;
 }

@@ -18,6 +18,7 @@ struct DocumentChange {
   std::string uri;
   std::optional<int64_t> version;
   std::vector<ContentChange> changes;
+  std::string language;  // only on opening
 };
 
 // These move the text out of the parameters. They throw unless all is well formed, since half of a change would leave

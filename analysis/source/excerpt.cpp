@@ -111,7 +111,6 @@ Source HostSource::finish() {
     out_.write(comments_[i], comments_[i]);
     out_.write("\n");
   }
-  out_.map.settle();
   source_.assembly = std::move(out_.text);
   source_.map = std::move(out_.map);
   return std::move(source_);

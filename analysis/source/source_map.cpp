@@ -2,16 +2,19 @@
 
 #include <algorithm>
 #include <cassert>
+#include <numeric>
 
 namespace spvflow {
 
 void SourceMap::add(Range assembly, Range file) {
   assert(pieces_.empty() || pieces_.back().assembly.end <= assembly.begin);
-  in_file_order_.push_back(static_cast<uint32_t>(pieces_.size()));
+
   pieces_.push_back({assembly, file});
 }
 
 void SourceMap::settle() {
+  in_file_order_.resize(pieces_.size());
+  std::iota(in_file_order_.begin(), in_file_order_.end(), 0U);
   std::ranges::stable_sort(in_file_order_, {}, [&](uint32_t piece) { return pieces_[piece].file.begin; });
 }
 

@@ -11,7 +11,7 @@ class SourceMap {
  public:
   // In the order of the assembly, from which the file's may differ.
   void add(Range assembly, Range file);
-  // Must follow the last `add`.
+  // Lets `in_assembly` and `covers` find the pieces so far. Any later one maps only towards the file.
   void settle();
 
   // Within a piece whose two sides differ in length, a range widens to the whole piece.

@@ -27,6 +27,12 @@ std::string snippet_of(const Suggestion& opcode) {
   return snippet;
 }
 
+// In a C literal, the quotes of a string need escapes.
+std::string as_written(const View& view, Range word, const std::string& text) {
+  const auto edits = text.starts_with('"') ? view.reader.document.file_edits({{word, text}}) : std::nullopt;
+  return edits && edits->size() == 1 ? edits->front().text : text;
+}
+
 }  // namespace
 
 Json answer_completion(View& view, const Json& params) {
@@ -44,7 +50,8 @@ Json answer_completion(View& view, const Json& params) {
          {"detail", suggestion.detail},
          {"sortText", fmt::format("{:04}", items.size())},
          {"insertTextFormat", snippet ? protocol::InsertTextFormat::Snippet : protocol::InsertTextFormat::PlainText},
-         {"textEdit", protocol::TextEdit{word, snippet ? snippet_of(suggestion) : suggestion.text}}});
+         {"textEdit",
+          protocol::TextEdit{word, snippet ? snippet_of(suggestion) : as_written(view, found.word, suggestion.text)}}});
   }
   return {{"isIncomplete", found.is_cut_short}, {"items", std::move(items)}};
 }

@@ -8,26 +8,35 @@ Json answer_formatting(View& view, const Json& /*params*/) {
   return view.edits(format_edits(view.reader, view.preferences.nested_indent ? Indent::Nested : Indent::Flat));
 }
 
+namespace {
+
+template <Feature answer>
+Json on_assembly(View& view, const Json& params) {
+  return view.is_on_assembly(params) ? answer(view, params) : Json();
+}
+
+}  // namespace
+
 Feature find_feature(std::string_view method) {
   static const std::map<std::string_view, Feature> features = {
-      {"textDocument/hover", answer_hover},
+      {"textDocument/hover", on_assembly<answer_hover>},
       {"textDocument/codeAction", answer_code_actions},
       {"codeAction/resolve", answer_resolve_code_action},
-      {"textDocument/definition", answer_definition},
-      {"textDocument/typeDefinition", answer_type_definition},
-      {"textDocument/references", answer_references},
-      {"textDocument/documentHighlight", answer_highlights},
-      {"textDocument/prepareRename", answer_prepare_rename},
-      {"textDocument/rename", answer_rename},
+      {"textDocument/definition", on_assembly<answer_definition>},
+      {"textDocument/typeDefinition", on_assembly<answer_type_definition>},
+      {"textDocument/references", on_assembly<answer_references>},
+      {"textDocument/documentHighlight", on_assembly<answer_highlights>},
+      {"textDocument/prepareRename", on_assembly<answer_prepare_rename>},
+      {"textDocument/rename", on_assembly<answer_rename>},
       {"textDocument/documentSymbol", answer_symbols},
       {"textDocument/foldingRange", answer_folding_ranges},
       {"textDocument/selectionRange", answer_selection_ranges},
-      {"textDocument/completion", answer_completion},
-      {"textDocument/signatureHelp", answer_signature_help},
+      {"textDocument/completion", on_assembly<answer_completion>},
+      {"textDocument/signatureHelp", on_assembly<answer_signature_help>},
       {"textDocument/semanticTokens/full", answer_semantic_tokens},
       {"textDocument/semanticTokens/range", answer_semantic_tokens},
       {"textDocument/inlayHint", answer_inlay_hints},
-      {"textDocument/prepareCallHierarchy", answer_prepare_calls},
+      {"textDocument/prepareCallHierarchy", on_assembly<answer_prepare_calls>},
       {"callHierarchy/incomingCalls", answer_incoming_calls},
       {"callHierarchy/outgoingCalls", answer_outgoing_calls},
       {"textDocument/formatting", answer_formatting},
@@ -37,7 +46,7 @@ Feature find_feature(std::string_view method) {
   return found == features.end() ? nullptr : found->second;
 }
 
-Json server_capabilities(const protocol::ClientCapabilities& client) {
+Json server_capabilities(const protocol::ClientCapabilities& client, Standing standing) {
   Json capabilities = Json::parse(R"({
     "textDocumentSync": {"openClose": true, "save": true},
     "hoverProvider": true,
@@ -60,6 +69,11 @@ Json server_capabilities(const protocol::ClientCapabilities& client) {
   capabilities["positionEncoding"] = client.utf8_positions ? "utf-8" : "utf-16";
   capabilities["semanticTokensProvider"]["legend"] = semantic_token_legend();
   capabilities["textDocumentSync"]["change"] = protocol::TextDocumentSyncKind::Incremental;
+  // An editor takes each of these from one server only, or shows a second one's apart.
+  if (standing == Standing::Guest)
+    for (const char* provider :
+         {"documentFormatting", "documentSymbol", "foldingRange", "selectionRange", "semanticTokens"})
+      capabilities.erase(std::string(provider) + "Provider");
   return capabilities;
 }
 

@@ -9,7 +9,12 @@ using Feature = Json (*)(View& view, const Json& params);
 
 // Null for a method that is not one of them.
 Feature find_feature(std::string_view method);
-Json server_capabilities(const protocol::ClientCapabilities& client);
+
+enum class Standing : uint8_t {
+  Owner,
+  Guest,  // in files of another language, beside the server that owns them
+};
+Json server_capabilities(const protocol::ClientCapabilities& client, Standing standing);
 
 Json answer_hover(View& view, const Json& params);
 Json answer_code_actions(View& view, const Json& params);

@@ -74,7 +74,11 @@ Json answer_prepare_rename(View& view, const Json& params) {
 Json answer_rename(View& view, const Json& params) {
   const Renaming renaming = rename_at(view.reader, view.cursor(params), params.at("newName").get<std::string>());
   if (!renaming.refusal.empty()) throw protocol::RpcError(protocol::ErrorCode::RequestFailed, renaming.refusal);
-  return view.workspace_edit(renaming.edits);
+  const std::optional<std::vector<Edit>> edits = view.reader.document.file_edits(renaming.edits);
+  if (!edits)
+    throw protocol::RpcError(protocol::ErrorCode::RequestFailed,
+                             "this is only a piece of a module, and the other pieces may use that id");
+  return view.workspace_edit(*edits);
 }
 
 Json answer_prepare_calls(View& view, const Json& params) {

@@ -3,10 +3,27 @@
 #include "server/host/files.h"
 
 namespace spvflow {
+namespace {
+
+// A client shows a binary's disassembly under this scheme, with the binary's own path.
+std::filesystem::path path_behind(const std::string& uri) {
+  constexpr std::string_view disassembly = "spvflow-binary:";
+  return protocol::path_of_uri(uri.starts_with(disassembly) ? "file://" + uri.substr(disassembly.size()) : uri);
+}
+
+// The editor knows the language of a file with an odd name, or none.
+FileHint hint_for(const std::string& uri, const std::string& language) {
+  static const std::map<std::string, std::string> extensions = {
+      {"amber", ".amber"}, {"markdown", ".md"}, {"c", ".c"}, {"cpp", ".cpp"}};
+  const auto known = extensions.find(language);
+  return {known == extensions.end() ? uri : known->second};
+}
+
+}  // namespace
 
 OpenFile::OpenFile(std::string uri, protocol::ClientCapabilities client, Preferences preferences, Warn warn)
     : uri_(std::move(uri)), client_(client), preferences_(std::move(preferences)), warn_(std::move(warn)) {
-  for (const std::filesystem::path& path : names_through_links(protocol::path_of_uri(uri_)))
+  for (const std::filesystem::path& path : names_through_links(path_behind(uri_)))
     names_.push_back({path, WatchedConfiguration(path.parent_path())});
 }
 
@@ -25,7 +42,7 @@ void OpenFile::lose_text(const std::string& why) {
 
 void OpenFile::load(std::string text) {
   std::vector<OutsideFinding> kept = state_ ? state_->linter.outside_findings() : std::vector<OutsideFinding>();
-  state_.emplace(std::move(text), settings());
+  state_.emplace(std::move(text), hint_, settings());
   state_->linter.set_outside_findings(std::move(kept));
 }
 
@@ -45,6 +62,7 @@ void OpenFile::apply(protocol::ContentChange& change) {
 void OpenFile::change(protocol::DocumentChange changed) {
   ++changes_;
   version_ = changed.version;
+  if (hint_.name.empty() || !changed.language.empty()) hint_ = hint_for(uri_, changed.language);
   try {
     for (protocol::ContentChange& change : changed.changes) apply(change);
   } catch (const std::bad_alloc&) {

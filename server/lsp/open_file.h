@@ -36,8 +36,8 @@ class OpenFile {
   };
 
   struct State {
-    State(std::string text, Settings settings)
-        : document(std::move(text)), linter(document, std::move(settings)), reader(document) {}
+    State(std::string text, FileHint hint, Settings settings)
+        : document(std::move(text), std::move(hint)), linter(document, std::move(settings)), reader(document) {}
     uint64_t overlays = grammar::overlay_count();  // when the text was first parsed
     Document document;
     Linter linter;
@@ -52,6 +52,7 @@ class OpenFile {
   View view();
 
   std::string uri_;
+  FileHint hint_;
   protocol::ClientCapabilities client_;
   Preferences preferences_;
   Warn warn_;

@@ -116,7 +116,8 @@ Json Session::initialize(const Json& params) {
       process > 0 && platform::process_exists(process))
     client_process_ = process;
   stage_ = Stage::Running;
-  return {{"capabilities", server_capabilities(client_)},
+  const bool is_guest = protocol::member_or(params, "/initializationOptions/guest", false);
+  return {{"capabilities", server_capabilities(client_, is_guest ? Standing::Guest : Standing::Owner)},
           {"serverInfo", {{"name", "spvflow"}, {"version", SPVFLOW_VERSION}}}};
 }
 

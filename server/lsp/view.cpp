@@ -31,8 +31,19 @@ Range View::read_range(protocol::Range range) const {
   return {reader.document.from_file(in_file.begin), reader.document.from_file(in_file.end)};
 }
 
-protocol::Range View::range(Range range) {
-  const Range in_file = reader.document.in_file(range);
+bool View::is_on_assembly(const Json& params) const {
+  const auto position = params.at("position").get<protocol::Position>();
+  return reader.document.is_assembly_at(locator_.offset({position.line, position.character}));
+}
+
+bool View::touches_assembly(protocol::Range range) const {
+  const Range lines = read_range(protocol::Range{{range.start.line, 0}, {range.end.line, UINT32_MAX}});
+  return reader.document.form() != Form::Embedded || lines.begin < lines.end;
+}
+
+protocol::Range View::range(Range range) { return file_range(reader.document.in_file(range)); }
+
+protocol::Range View::file_range(Range in_file) {
   const Position start = locator_.position(in_file.begin);
   const Position end = in_file.end == in_file.begin ? start : locator_.position(in_file.end);
   return {{start.line, start.column}, {end.line, end.column}};
@@ -42,7 +53,7 @@ protocol::Location View::location(Range range) { return {uri, this->range(range)
 
 std::vector<protocol::TextEdit> View::edits(std::span<const Edit> edits) {
   std::vector<protocol::TextEdit> all;
-  for (const Edit& edit : edits) all.push_back({range(edit.range), edit.text});
+  for (const Edit& edit : edits) all.push_back({file_range(edit.range), edit.text});
   return all;
 }
 

@@ -38,23 +38,32 @@ class View {
     return reader.document.from_file(locator_.offset({position.line, position.character}));
   }
   uint32_t cursor(const Json& params) const { return offset(params.at("position").get<protocol::Position>()); }
+  // False in the host's own text, which is another server's to answer about.
+  bool is_on_assembly(const Json& params) const;
+  bool touches_assembly(protocol::Range range) const;
   Range read_range(protocol::Range range) const;
   Range read_range(const Json& range) const { return read_range(range.get<protocol::Range>()); }
 
   protocol::Position position(uint32_t offset) { return range({offset, offset}).start; }
   protocol::Range range(Range range);
   protocol::Location location(Range range);
+  // These two take edits of the file.
   std::vector<protocol::TextEdit> edits(std::span<const Edit> edits);
   protocol::WorkspaceEdit workspace_edit(std::span<const Edit> edits);
+
   protocol::Diagnostic diagnostic(const Diagnostic& diagnostic);
-  // What the editor is shown: none of an excluded file, and hints only if wanted.
+  // What the editor is shown: none of an excluded file or a host with no assembly, and hints only if wanted.
   bool shows(const Diagnostic& diagnostic) const {
+    const Document& document = reader.document;
+    if (document.form() == Form::Embedded && document.text().size() == 0) return false;
     return !excluded && (preferences.hints || diagnostic.severity != Severity::Hint);
   }
   // At most 1,000, errors first.
   std::vector<protocol::Diagnostic> diagnostics();
 
  private:
+  protocol::Range file_range(Range in_file);
+
   Locator locator_;
 };
 

@@ -1,4 +1,5 @@
 import { commands, type ExtensionContext } from "vscode";
+import { Binaries } from "./binaries";
 import { goToInstruction } from "./goToInstruction";
 import { GraphPanel } from "./graphPanel";
 import { Server } from "./server";
@@ -11,6 +12,7 @@ export async function activate(context: ExtensionContext): Promise<void> {
   server = started;
   context.subscriptions.push(
     graph,
+    new Binaries(started.program),
     commands.registerCommand("spvflow.restart", () => started.restart()),
     commands.registerCommand("spvflow.goToInstruction", () => goToInstruction(started)),
     commands.registerCommand("spvflow.showGraph", () => {

@@ -1,11 +1,11 @@
 import { window } from "vscode";
-import { moveCursor, paramsAtCursor } from "./editor";
+import { moveCursor } from "./editor";
 import { parseInstructionNumber } from "./instructionNumber";
 import type { Server } from "./server";
 
 export async function goToInstruction(server: Server): Promise<void> {
   const editor = window.activeTextEditor;
-  if (editor?.document.languageId !== "spirv") return;
+  if (!editor || !server.serves(editor.document)) return;
   const answer = await window.showInputBox({
     title: "Go to Instruction Number",
     prompt: 'The number that spirv-val prints after "line", or its whole message.',
@@ -13,7 +13,7 @@ export async function goToInstruction(server: Server): Promise<void> {
   });
   const number = parseInstructionNumber(answer ?? "");
   if (!number) return;
-  const range = await server.instruction({ ...paramsAtCursor(editor), number });
+  const range = await server.instruction(editor, number);
   if (range) moveCursor(editor, range);
   else void window.showWarningMessage(`This module has no instruction ${number}.`);
 }

@@ -7,7 +7,7 @@ import {
   type Uri,
   type WebviewPanel,
 } from "vscode";
-import { cursorOf, moveCursor, paramsAtCursor } from "./editor";
+import { cursorOf, moveCursor } from "./editor";
 import type { Mode } from "./graph/diagram";
 import { blockAt, holds } from "./graph/lookup";
 import type { FromWebview, ToWebview } from "./graph/messages";
@@ -50,7 +50,7 @@ export class GraphFeed implements Disposable {
         else this.refresh();
       }),
       window.onDidChangeActiveTextEditor((active) => {
-        if (active?.document.languageId !== "spirv" || active === this.editor) return;
+        if (!active || !server.serves(active.document) || active === this.editor) return;
         // A click on the old graph would otherwise land in the new file.
         if (active.document !== this.editor.document) this.notify("Drawing…");
         this.editor = active;
@@ -109,9 +109,7 @@ export class GraphFeed implements Disposable {
   private async graphOrExcuse(): Promise<FunctionGraph | string> {
     if (this.editor.document.isClosed) return "Open a SPIR-V file to see its graph.";
     try {
-      return (
-        (await this.server.graph(paramsAtCursor(this.editor))) ?? "This file has no function with blocks."
-      );
+      return (await this.server.graph(this.editor)) ?? "This file has no function with blocks.";
     } catch (error) {
       return error instanceof Error ? error.message : String(error);
     }

@@ -14,7 +14,7 @@ export class GraphPanel implements Disposable {
 
   show(): void {
     const editor = window.activeTextEditor;
-    if (editor?.document.languageId !== "spirv") return;
+    if (!editor || !this.server.serves(editor.document)) return;
     if (this.panel) {
       this.panel.reveal(undefined, true);
       return;

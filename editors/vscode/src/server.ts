@@ -1,98 +1,85 @@
-import { createInterface } from "node:readline";
-import type { Readable } from "node:stream";
-import { EventEmitter, window, workspace, type ExtensionContext, type LogOutputChannel } from "vscode";
-import { DidChangeConfigurationNotification, LanguageClient, State } from "vscode-languageclient/node";
-import type { FunctionGraph, InstructionParams, PositionParams, Range } from "./protocol";
-import { findServer } from "./serverProgram";
-import { serverSettings } from "./settings";
+import {
+  EventEmitter,
+  window,
+  workspace,
+  type ExtensionContext,
+  type TextDocument,
+  type TextEditor,
+} from "vscode";
+import { Connection } from "./connection";
+import { Documents } from "./documents";
+import { paramsAtCursor } from "./editor";
+import type { FunctionGraph, InstructionParams, Range } from "./protocol";
+import type { Standing } from "./recognize";
+import { findServer, type ServerProgram } from "./serverProgram";
 
-// The client's default would mark every line of the server's log as an error.
-function copyToLog(stream: Readable, log: LogOutputChannel): void {
-  createInterface(stream).on("line", (line) => {
-    log.info(line);
-  });
-}
-
-/** Keeps one language server running with the user's current settings. */
+/**
+ * Keeps the language servers running with the user's current settings. Files of other languages get one of their own,
+ * which does not offer what would displace their usual server, such as formatting.
+ */
 export class Server {
-  private client: LanguageClient | undefined;
-  private restarted = Promise.resolve();
   private readonly log = window.createOutputChannel("spvflow", { log: true });
   private readonly started = new EventEmitter<void>();
   readonly onDidStart = this.started.event;
+  private readonly documents = new Documents();
+  private readonly connections: Record<Standing, Connection>;
+  private found: Promise<ServerProgram | undefined> | undefined;
 
   constructor(private readonly context: ExtensionContext) {
+    const connect = (standing: Standing) =>
+      new Connection(standing, this.program, this.log, () => {
+        this.started.fire();
+      });
+    this.connections = { owner: connect("owner"), guest: connect("guest") };
     context.subscriptions.push(
       this.log,
       this.started,
+      this.documents,
+      this.documents.onDidFind((standing) => {
+        this.connections[standing].need();
+      }),
       workspace.onDidGrantWorkspaceTrust(() => this.restart()),
       workspace.onDidChangeConfiguration(async (change) => {
-        if (change.affectsConfiguration("spvflow.server.path")) await this.restart();
-        else if (change.affectsConfiguration("spvflow")) await this.sendSettings();
+        if (["server.path", "embedded"].some((name) => change.affectsConfiguration(`spvflow.${name}`))) {
+          await this.restart();
+        } else if (change.affectsConfiguration("spvflow")) {
+          await this.forEach((connection) => connection.sendSettings());
+        }
       }),
     );
   }
 
-  /** Restarts wait for each other, so that two servers never run at once. */
-  restart(): Promise<void> {
-    this.restarted = this.restarted
-      .then(() => this.stop())
-      .then(() => this.start())
-      .catch((error: unknown) => {
-        this.log.error(String(error));
-      });
-    return this.restarted;
+  readonly program = (): Promise<ServerProgram | undefined> =>
+    (this.found ??= findServer(this.context, this.log));
+
+  async restart(): Promise<void> {
+    this.found = undefined;
+    await this.forEach((connection) => connection.restart());
+    this.documents.inspectAll();
   }
 
-  async stop(): Promise<void> {
-    const client = this.client;
-    this.client = undefined;
-    // A hung server fails to shut down, and the client then kills it.
-    await client?.dispose().catch((error: unknown) => {
-      this.log.warn(String(error));
-    });
+  stop(): Promise<void> {
+    return this.forEach((connection) => connection.stop());
   }
 
-  async graph(params: PositionParams): Promise<FunctionGraph | null> {
-    return (await this.running()).sendRequest("spvflow/graph", params);
+  serves(document: TextDocument): boolean {
+    return this.documents.standingOf(document) !== undefined;
   }
 
-  async instruction(params: InstructionParams): Promise<Range | null> {
-    return (await this.running()).sendRequest("spvflow/instruction", params);
+  async graph(editor: TextEditor): Promise<FunctionGraph | null> {
+    return (await this.connectionOf(editor).running()).sendRequest("spvflow/graph", paramsAtCursor(editor));
   }
 
-  private async running(): Promise<LanguageClient> {
-    await this.restarted;
-    if (!this.client?.isRunning()) {
-      throw new Error('The spvflow server is not running. Run "SPIR-V: Restart Language Server".');
-    }
-    return this.client;
+  async instruction(editor: TextEditor, number: number): Promise<Range | null> {
+    const params: InstructionParams = { ...paramsAtCursor(editor), number };
+    return (await this.connectionOf(editor).running()).sendRequest("spvflow/instruction", params);
   }
 
-  private async start(): Promise<void> {
-    const program = await findServer(this.context, this.log);
-    if (!program) return;
-    this.client = new LanguageClient(
-      "spvflow",
-      { command: program.command, args: ["lsp"], options: { cwd: program.cwd } },
-      {
-        documentSelector: ["file", "untitled"].map((scheme) => ({ language: "spirv", scheme })),
-        initializationOptions: serverSettings,
-        outputChannel: this.log,
-        stdioOptions: { stdout: copyToLog, stderr: copyToLog },
-      },
-    );
-    this.client.onDidChangeState(({ newState }) => {
-      if (newState === State.Running) this.started.fire();
-    });
-    await this.client.start();
+  private connectionOf({ document }: TextEditor): Connection {
+    return this.connections[this.documents.standingOf(document) ?? "owner"];
   }
 
-  private async sendSettings(): Promise<void> {
-    await this.restarted;
-    if (!this.client?.isRunning()) return;
-    await this.client.sendNotification(DidChangeConfigurationNotification.type, {
-      settings: { spvflow: serverSettings() },
-    });
+  private async forEach(work: (connection: Connection) => Promise<void>): Promise<void> {
+    await Promise.all(Object.values(this.connections).map(work));
   }
 }

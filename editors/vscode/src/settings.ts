@@ -15,6 +15,10 @@ export function serverPath(): string {
   return String(guarded("server.path") ?? "");
 }
 
+export function servesCpp(): boolean {
+  return workspace.getConfiguration("spvflow").get("embedded.cpp", false);
+}
+
 export function serverSettings(): object {
   return {
     ...workspace.getConfiguration().get<object>("spvflow"),

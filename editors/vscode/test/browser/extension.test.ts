@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
-import { readFile } from "node:fs/promises";
+import { readFile, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { after, before, describe, test } from "node:test";
 import which from "which";
@@ -30,6 +30,14 @@ function moduleWithSwitch(cases: number): string {
     ...numbers.map((n) => `%case${n} = OpLabel\nOpBranch %end`),
     "%end = OpLabel\nOpReturn\nOpFunctionEnd\n",
   ].join("\n");
+}
+
+/** A function of one block that ends in these words. */
+function binaryEndingIn(...terminator: number[]): Uint8Array {
+  const header = [0x07230203, 0x10000, 0, 5, 0];
+  const settings = [0x20011, 1, 0x20011, 5, 0x3000e, 0, 1];
+  const code = [0x20013, 1, 0x30021, 2, 1, 0x50036, 1, 3, 0, 2, 0x200f8, 4, ...terminator, 0x10038];
+  return new Uint8Array(Uint32Array.from([...header, ...settings, ...code]).buffer);
 }
 
 const stage = new Stage();
@@ -140,6 +148,36 @@ describe("the packaged extension in VS Code", required, () => {
     await code.goTo(lineOf("%entry = OpLabel") + 3 + 2 * 9_000, 1);
     await code.blockIs("%case9000", "current");
   });
+
+  test("assembly in Markdown and, once asked for, in C++ gets diagnostics and the graph", () =>
+    stage.inWindow(async (code) => {
+      await code.openFile(await stage.write("```spirv\n" + source + "```\n", "md"));
+      await code.page.locator(".squiggly-error").waitFor();
+      await code.showGraph();
+      await code.blockIs("%header", "error");
+      await code.closeEditors();
+      await code.openFile(await stage.write(`auto text = R"(${source})";\n`, "cpp"));
+      await stage.configure({ "spvflow.embedded.cpp": true });
+      await code.page.locator(".squiggly-error").waitFor();
+    }, "discard"));
+
+  // A new window opens a file as text until it has read the manifests, so this too starts from a checked file.
+  scenario("a binary opens as assembly, and follows its file", async (code) => {
+    const [branch, leave] = [0x200f9, 0x100fd];
+    const path = await stage.write(binaryEndingIn(branch, 4), "spv");
+    await code.openFile(path);
+    await code.page.locator(`[data-uri$="${path}"] .squiggly-error`).first().waitFor();
+    await writeFile(path, binaryEndingIn(leave));
+    await code.page.locator(".view-line", { hasText: "OpReturn" }).waitFor();
+    await code.page.locator(".squiggly-error").first().waitFor({ state: "detached" });
+    await code.showGraph();
+  });
+
+  test("a glslang listing is recognised", () =>
+    stage.inWindow(async (code) => {
+      await code.openFile(await stage.write("a.vert\n// Module Version 10000\n", "out"));
+      await code.page.locator(".statusbar").getByText("SPIR-V Assembly").waitFor();
+    }));
 
   scenario(
     "once the workspace is trusted its server path counts, and a missing server is explained",

@@ -56,8 +56,8 @@ export class Stage {
   }
 
   /** Returns the path of a new file. */
-  async write(text: string): Promise<string> {
-    const path = join(this.folder, `shader${++this.files}.spvasm`);
+  async write(text: string | Uint8Array, extension = "spvasm"): Promise<string> {
+    const path = join(this.folder, `shader${++this.files}.${extension}`);
     await writeFile(path, text);
     return path;
   }

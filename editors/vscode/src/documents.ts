@@ -1,0 +1,77 @@
+import {
+  commands,
+  Disposable,
+  EventEmitter,
+  languages,
+  window,
+  workspace,
+  type TextDocument,
+  type TextDocumentChangeEvent,
+} from "vscode";
+import { isListing, languagesServed, mentionsAssembly, type Standing } from "./recognize";
+import { servesCpp } from "./settings";
+
+/** Knows which open documents hold assembly, so that no server starts for those that do not. */
+export class Documents implements Disposable {
+  private readonly withAssembly = new WeakSet<TextDocument>();
+  /** A listing gets its language once, so that a person can choose another. */
+  private readonly listings = new Set<string>();
+  private readonly found = new EventEmitter<Standing>();
+  readonly onDidFind = this.found.event;
+  private readonly subscriptions = Disposable.from(
+    this.found,
+    workspace.onDidOpenTextDocument((document) => {
+      this.inspect(document);
+    }),
+    workspace.onDidChangeTextDocument((change) => {
+      this.inspectChange(change);
+    }),
+    window.onDidChangeActiveTextEditor(() => {
+      this.offerCommands();
+    }),
+  );
+
+  dispose(): void {
+    this.subscriptions.dispose();
+  }
+
+  inspectAll(): void {
+    for (const document of workspace.textDocuments) this.inspect(document);
+    this.offerCommands();
+  }
+
+  /** Nothing for a document that has no assembly, or is in a language that is not served. */
+  standingOf(document: TextDocument): Standing | undefined {
+    return this.withAssembly.has(document) ? standingOfLanguage(document) : undefined;
+  }
+
+  private inspect(document: TextDocument): void {
+    const uri = document.uri.toString();
+    if (document.languageId === "plaintext" && !this.listings.has(uri) && isListing(document.getText())) {
+      this.listings.add(uri);
+      void languages.setTextDocumentLanguage(document, "spirv");
+    }
+    const standing = standingOfLanguage(document);
+    if (!standing || (document.languageId !== "spirv" && !mentionsAssembly(document.getText()))) return;
+    this.withAssembly.add(document);
+    this.found.fire(standing);
+    this.offerCommands();
+  }
+
+  private inspectChange({ document, contentChanges }: TextDocumentChangeEvent): void {
+    if (this.withAssembly.has(document) || !standingOfLanguage(document)) return;
+    const lineAt = (line: number) => document.lineAt(Math.min(line, document.lineCount - 1)).text;
+    if (contentChanges.some(({ text, range }) => mentionsAssembly(text + lineAt(range.start.line)))) {
+      this.inspect(document);
+    }
+  }
+
+  private offerCommands(): void {
+    const active = window.activeTextEditor?.document;
+    void commands.executeCommand("setContext", "spvflow.hasAssembly", active && !!this.standingOf(active));
+  }
+}
+
+function standingOfLanguage({ languageId }: TextDocument): Standing | undefined {
+  return (["owner", "guest"] as const).find((one) => languagesServed(one, servesCpp()).includes(languageId));
+}
