@@ -8,6 +8,13 @@
   language: python
   files: '\.spvasm$'
   require_serial: true
+- id: spvflow-all
+  name: spvflow --all
+  description: Lint SPIR-V in any file, such as C++ tests, Amber scripts, Markdown and binaries.
+  entry: spvflow check --all --fail-on warning
+  args: ['--']
+  language: python
+  require_serial: true
 - id: spvflow-fix
   name: spvflow --fix
   description: Apply safe fixes to SPIR-V assembly, and lint what remains.

@@ -33,7 +33,7 @@ void Document::load(std::string file) {
   } else {
     file_ = ChunkedText::of_plain(std::move(file));
   }
-  if (file_ && is_editable()) source_.why_read_only = "its assembly is embedded";
+
   const std::vector<Origin>& origins = source_.origins;
   for (size_t i = 0; i < origins.size(); ++i) {
     const size_t end = i + 1 < origins.size() ? origins[i + 1].begin : source_.assembly->size();
@@ -75,7 +75,8 @@ std::optional<std::vector<Edit>> Document::file_edits(std::vector<Edit> edits) c
                                       : written_on(source_.canvases, source_.map, *source_.assembly, edits);
 }
 
-// The missing part of a module may use any of its ids, and define any other, so no id may come or go.
+// The other pieces of a module may use any of its ids, and define any other, so no id may come or go. Functions that
+// stand alone in a file have no other pieces to break, but their types and constants are not known.
 bool Document::rests_on_missing_text(std::span<const Edit> edits) const {
   std::map<std::pair<const Module*, std::string>, int> gained;
   for (const Edit& edit : edits) {
@@ -88,8 +89,10 @@ bool Document::rests_on_missing_text(std::span<const Edit> edits) const {
     for (const auto& [text, change] : {std::pair(removed, -1), std::pair(edit.text, 1)}) {
       std::istringstream words(text + std::string(equals));
       for (std::string previous, word; words >> word; previous = word) {
-        if (is_hole(word)) return true;
-        if (word == "=") gained[{&module, previous}] += change;
+        if (is_hole(word) || (change > 0 && has(grammar::find_opcode(word), trait::type | trait::constant)))
+          return true;
+        if (word == "=" && module.origin().shortfall != Shortfall::NoDeclarations)
+          gained[{&module, previous}] += change;
       }
     }
   }

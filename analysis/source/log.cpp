@@ -170,12 +170,13 @@ class LogReader {
     const Survey found = survey(module.excerpt.text());
     // A message may quote an instruction or two.
     if (module.has_declarations ? !found.has_memory_model : !found.has_blocks) return;
+    const bool may_be_program = endings_ == Endings::Arbitrary;
+    if (may_be_program && (!module.has_declarations || found.has_escapes || contains(module.prefix, "\""))) return;
     const bool stops_early =
         found.ends_in_function || module.in_string || !std::ranges::includes(module.functions, module.wanted_functions);
     Origin& origin = module.excerpt.origin;
-    if (stops_early || !found.is_whole()) origin.fidelity = Fidelity::Partial;
-    if (stops_early && module.has_declarations && endings_ == Endings::Meaningful)
-      origin.shortfall = Shortfall::CutShort;
+    if (stops_early || may_be_program || !found.is_whole()) origin.fidelity = Fidelity::Partial;
+    if (stops_early && module.has_declarations && !may_be_program) origin.shortfall = Shortfall::CutShort;
     // The cut may have gone through the last instruction.
     if (stops_early && module.last != Op::FunctionEnd) module.excerpt.truncate(module.last_start);
     source_.add(std::move(module.excerpt), found);

@@ -2,6 +2,7 @@
 
 #include <cctype>
 
+#include "analysis/base/colours.h"
 #include "analysis/source/lines.h"
 
 namespace spvflow {
@@ -10,11 +11,7 @@ LogLine::LogLine(std::string_view raw) {
   while (!raw.empty()) {
     const size_t code = std::min(raw.size(), raw.find(escape_character));
     text_ += runs_.emplace_back(raw.substr(0, code));
-    raw.remove_prefix(std::min(raw.size(), code + 1));
-    // A control sequence is `[`, parameters, and one letter.
-    if (!raw.starts_with('[')) continue;
-    raw.remove_prefix(std::min(raw.size(), raw.find_first_not_of("0123456789;?", 1)));
-    if (!raw.empty() && raw[0] != '\n') raw.remove_prefix(1);
+    raw.remove_prefix(code + control_sequence_length(raw.substr(code)));
   }
 }
 

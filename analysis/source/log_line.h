@@ -6,8 +6,6 @@
 
 namespace spvflow {
 
-inline constexpr char escape_character = '\x1b';
-
 // A line of a log as a terminal shows it: without its colour codes.
 class LogLine {
  public:

@@ -3,11 +3,12 @@
 #include <array>
 #include <cctype>
 
+#include "analysis/base/colours.h"
 #include "analysis/source/binary.h"
 #include "analysis/source/excerpt.h"
 #include "analysis/source/lines.h"
 #include "analysis/source/listing.h"
-#include "analysis/source/log_line.h"
+
 #include "analysis/source/readers.h"
 
 namespace spvflow {
@@ -72,7 +73,7 @@ struct Opening {
   std::string_view environment;
 };
 
-Opening read_opening(std::string_view file, FileKind named) {
+Opening read_opening(std::string_view file, FileKind named, FileHint::Found found) {
   Opening opening;
   const auto decided = [&](FileKind kind) { return Opening{.kind = kind}; };
   bool has_header = false;
@@ -91,8 +92,9 @@ Opening read_opening(std::string_view file, FileKind named) {
     if (contains(line, std::string_view("\0", 1)))
       return decided(every_other_byte_is_nul(file) ? FileKind::Utf16 : FileKind::OtherBinary);
     if (names_a_pass(line)) return decided(FileKind::Log);
-    if (const FileKind host = host_shown_by(line); host != FileKind::Unknown && named != FileKind::Assembly)
-      return decided(host);
+    const FileKind host = named == FileKind::Assembly ? FileKind::Unknown : host_shown_by(line);
+    // Many languages have literals like those of C, and join them in other ways.
+    if (host != FileKind::Unknown && (host != FileKind::Cpp || found == FileHint::Found::Named)) return decided(host);
     opening.has_title = opening.has_title || !(trimmed(line).empty() || line.starts_with(';'));
   }
   return opening;
@@ -127,7 +129,7 @@ Source read_text(std::string_view file, const Opening& opening, FileKind named, 
     return read_log(file, named == FileKind::Unknown ? Endings::Arbitrary : Endings::Meaningful);
   // With no line that starts as assembly does, the lines may have a prefix.
   const bool has_prefixes = !has_setting && opening.has_title && contains(file, "OpMemoryModel");
-  if (has_prefixes || (is_coloured && contains(file, "\x1b[")) || (!has_setting && contains(file, "\n> ")))
+  if (has_prefixes || (is_coloured && survey(file).has_colours) || (!has_setting && contains(file, "\n> ")))
     if (Source log = read_log(file, Endings::Meaningful); holds_modules(log)) return log;
   const bool may_have_holes = contains(file, "${");
   if (may_have_holes || !has_setting)
@@ -144,7 +146,7 @@ Source read_source(std::string_view file, const FileHint& hint) {
   const FileKind named = kind_by_name(hint.name);
   const bool is_host = named == FileKind::Amber || named == FileKind::Cpp || named == FileKind::Markdown;
   if (is_host && !contains(file, "Op")) return {.assembly = "", .form = Form::Embedded};
-  const Opening opening = is_host ? Opening{.kind = named} : read_opening(file, named);
+  const Opening opening = is_host ? Opening{.kind = named} : read_opening(file, named, hint.found);
   switch (opening.kind) {
     case FileKind::Amber: return read_amber(file);
     case FileKind::Cpp: return read_cpp(file);

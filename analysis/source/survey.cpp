@@ -39,7 +39,8 @@ void count_word(std::string_view word, Survey& found) {
   found.results += word == "=" ? 1 : 0;
   found.has_holes |= is_hole(word);
   (word[0] == '"' ? found.has_quoted_holes : found.has_named_holes) |= contains(word, "${");
-  found.has_format_escapes |= word.starts_with("%%");
+  found.has_colours |= word[0] != '"' && contains(word, "\x1b[");
+  found.has_escapes |= word.starts_with("%%") || (word[0] != '"' && contains(word, "\\"));
   found.has_kernel_words |= word == "Kernel" || word == "OpenCL" || contains(word, "CrossWorkgroup");
 }
 

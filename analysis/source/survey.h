@@ -23,13 +23,14 @@ struct Survey {
   bool has_merges = false;
   bool has_kernel_words = false;
   bool has_holes = false;
-  bool has_named_holes = false;     // `${name}`, which nobody types by accident
-  bool has_quoted_holes = false;    // the same within a string
-  bool has_format_escapes = false;  // `%%`, so that `%d` is no id
+  bool has_named_holes = false;   // `${name}`, which nobody types by accident
+  bool has_quoted_holes = false;  // the same within a string
+  bool has_escapes = false;       // `%%` or `\n`: a program has yet to make assembly of it
+  bool has_colours = false;       // outside strings and comments
   bool ends_in_function = false;
 
   bool is_assembly() const {
-    return !starts_with_other && !has_format_escapes && instructions > 1 && instruction_lines > other_lines &&
+    return !starts_with_other && !has_escapes && instructions > 1 && instruction_lines > other_lines &&
            (results > 0 || has_capability);
   }
   // Whether it has all the parts that a module needs, as far as a look can tell.

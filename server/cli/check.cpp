@@ -25,6 +25,7 @@ struct CheckOptions {
   ReportFormat format = ReportFormat::Text;
   Severity fail_on = Severity::Error;
   Overrides overrides;
+  bool all = false;
   bool hints = false;
   bool fix = false;
   bool unsafe_fixes = false;
@@ -35,7 +36,7 @@ struct CheckOptions {
 struct Outcome {
   std::string output;  // a diff, or the fixed text of standard input
   std::string report;
- std::string notice;
+  std::string notice;
   std::vector<Trouble> troubles;
   std::array<size_t, 4> counts{};  // by severity
   size_t fixed = 0;
@@ -54,7 +55,7 @@ class Check {
         colour_(platform::shows_colour(report_to_) ? Colour::On : Colour::Off) {}
 
   Status run() {
-    Inputs inputs = gather_inputs(options_.paths, options_.stdin_name);
+    Inputs inputs = gather_inputs(options_.paths, options_.stdin_name, options_.all ? Reach::All : Reach::Included);
     try {
       if (options_.tools) tools_ = find_tools(*options_.tools);
     } catch (const Failure& missing) {
@@ -67,6 +68,10 @@ class Check {
     });
     troubles.insert(troubles.end(), total_.troubles.begin(), total_.troubles.end());
     print(report_to_, pending_ + report_frame(options_.format, troubles).closing);
+    if (!options_.all)
+      for (const std::string& folder : inputs.barren_folders)
+        complain(fmt::format(
+            "{} has no assembly files; --all also finds SPIR-V in C++, Amber, Markdown, logs and binaries", folder));
     if (frame_.opening.empty()) print(Stream::Errors, summary());
     if (!troubles.empty()) return Status::Trouble;
     const bool fails = total_.count(Severity::Error) > 0 ||
@@ -86,14 +91,15 @@ class Check {
     const bool writes = options_.fix && !options_.diff;
     Fixed fixed;
     if ((options_.fix || options_.diff) && !input.excluded)
-      fixed = fix_all(Document(text), settings, options_.unsafe_fixes ? Safety::Unsafe : Safety::Safe);
+      fixed = fix_all(Document(text, input.hint()), settings, options_.unsafe_fixes ? Safety::Unsafe : Safety::Safe);
     try {
       if (writes && fixed.count > 0) {
         if (input.path != "-") replace_if_unchanged(input.path, text, fixed.text);
         text = std::move(fixed.text);
       }
       outcome.fixed = fixed.count;
- if (fixed.was_cut_short) outcome.notice = input.name + ": fixing stopped at its bound on work; another run may fix more";
+      if (fixed.was_cut_short)
+        outcome.notice = input.name + ": fixing stopped at its bound on work; another run may fix more";
     } catch (const Failure& failure) {
       outcome.troubles.push_back({input.name, failure.what()});
       // The report is about what remains, which may be a newer save. A pipe cannot be read twice.
@@ -102,7 +108,9 @@ class Check {
     if (writes && input.path == "-") outcome.output = text;
 
     const Workers workers = is_alone_ ? platform::workers_for(text.size()) : Workers();
-    const Document document(input.excluded ? "" : std::move(text), Document::usual_chunk_bytes, workers);
+    const Document document(input.excluded ? "" : std::move(text), input.hint(), Document::usual_chunk_bytes, workers);
+    const bool is_damaged = document.form() == Form::Disassembly && !document.why_unreadable().empty();
+    if (input.found == FileHint::Found::BySearch && !document.has_code() && !is_damaged) return outcome;
     if (options_.diff) outcome.output = unified_diff(input.name, document.file(), fixed.edits);
     Linter linter(document, settings);
     if (tools_) validate(linter, input, outcome);
@@ -143,7 +151,7 @@ class Check {
       print(report_to_,
             std::exchange(pending_, "") + (std::exchange(reported_, true) ? frame_.separator : "") + outcome.report);
     if (!outcome.notice.empty()) complain(outcome.notice);
- for (const Trouble& trouble : outcome.troubles) complain(total_.troubles.emplace_back(trouble).message());
+    for (const Trouble& trouble : outcome.troubles) complain(total_.troubles.emplace_back(trouble).message());
     std::ranges::transform(total_.counts, outcome.counts, total_.counts.begin(), std::plus());
     total_.fixed += outcome.fixed;
     total_.files += outcome.files;
@@ -189,8 +197,8 @@ Status run_check(const CheckOptions& options) {
 
 void add_check(Commands& commands) {
   const auto options = std::make_shared<CheckOptions>();
-  CLI::App& check =
-      commands.add("check", "Lint SPIR-V assembly or glslang listings", [options] { return run_check(*options); });
+  CLI::App& check = commands.add("check", "Lint SPIR-V assembly, wherever it is kept, and binaries",
+                                 [options] { return run_check(*options); });
   add_inputs(check, options->paths, options->stdin_name);
   add_choice(check, "--format", options->format,
              {{"text", ReportFormat::Text},
@@ -201,6 +209,7 @@ void add_check(Commands& commands) {
              "The form of the report");
   add_choice(check, "--fail-on", options->fail_on, {{"error", Severity::Error}, {"warning", Severity::Warning}},
              "The least severity that gives exit status 1");
+  check.add_flag("--all", options->all, "Also check any other file that holds SPIR-V, but none that git ignores");
   check.add_flag("--hints", options->hints, "Show hints too");
   add_override_options(check, options->overrides);
   check.add_flag("--fix", options->fix, "Apply safe fixes, and report what remains");

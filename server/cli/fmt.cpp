@@ -24,7 +24,7 @@ Status run_fmt(const FormatOptions& options) {
   size_t changed = 0;
   const std::vector<Trouble> troubles = for_each_input(inputs, [&](const Input& input) -> Delivery {
     const std::string text = read_file(input.path);
-    const Document document(text, FileHint{input.name});
+    const Document document(text, input.hint());
     if (!input.excluded && (!document.why_unreadable().empty() || document.form() == Form::Disassembly))
       throw Failure("not UTF-8 text, so it is left as it is");
     Reader reader(document);

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <set>
 
+#include "server/cli/ignored.h"
 #include "server/host/files.h"
 
 namespace spvflow {
@@ -10,14 +11,32 @@ namespace {
 
 namespace fs = std::filesystem;
 
+// Most files of a tree are passed over here, at the cost of reading them once; binary ones, of their start.
+bool is_worth_reading(const fs::path& path) try {
+  constexpr size_t start_bytes = 32768;
+  const std::string start = platform::read_start(path, start_bytes);
+  if (is_foreign_binary(start)) return false;
+  if (may_hold_spirv(start)) return true;
+  std::error_code gone;
+  return start.size() == start_bytes && fs::file_size(path, gone) <= max_document_size &&
+         may_hold_spirv(read_file(path));
+} catch (const Failure&) {
+  return true;  // so that the trouble is reported in its turn
+}
+
 class Gatherer {
  public:
+  explicit Gatherer(Reach reach) : reach_(reach) {}
+
   void add(const std::string& path, const std::string& stdin_name) {
     std::error_code error;
     if (path == "-") {
       add_file(path, stdin_name.empty() ? path : stdin_name, Found::Named);
     } else if (fs::is_directory(path, error)) {
+      const size_t candidates = candidates_;
+      const bool is_new = !walked_.contains(fs::canonical(path, error).native());
       walk(path);
+      if (is_new && candidates == candidates_) inputs.barren_folders.push_back(path);
     } else {
       add_file(path, path, Found::Named);
     }
@@ -48,7 +67,11 @@ class Gatherer {
   void add_file(const std::string& path, const std::string& name, Found found) {
     const fs::path whole = absolute(name);
     const auto configuration = configuration_in(whole.parent_path());
-    if (!configuration || (found == Found::InFolder && !configuration->includes(whole))) return;
+    if (!configuration) return;
+    const bool is_wanted =
+        path == "-" || (found == Found::Named && reach_ == Reach::Included) || configuration->includes(whole);
+    if (!is_wanted && (reach_ == Reach::Included || !is_worth_reading(path))) return;
+    ++candidates_;
     // A file is excluded if any name on the way to it is, under the configuration that applies there.
     const std::vector<fs::path> names =
         name == "-" ? std::vector<fs::path>() : names_through_links(working_folder_ / name);
@@ -61,7 +84,15 @@ class Gatherer {
     if (excluded && found == Found::InFolder) return;
     // An excluded link does not stand for its target, which may be wanted under its own name.
     const fs::path identity = path == "-" ? fs::path(path) : excluded ? names.front() : names.back();
-    if (listed_.insert(identity.string()).second) inputs.files.push_back({path, name, configuration, excluded});
+    if (listed_.insert(identity.string()).second)
+      inputs.files.push_back(
+          {path, name, configuration, excluded, is_wanted ? FileHint::Found::Named : FileHint::Found::BySearch});
+  }
+
+  // A repository within another has rules of its own.
+  void learn_ignored(const fs::path& folder, const fs::path& root) {
+    if (std::error_code absent; reach_ == Reach::All && (folder == root || fs::exists(folder / ".git", absent)))
+      for (const fs::path& path : ignored_by_git(folder)) ignored_.insert((folder / path).native());
   }
 
   // Real folders and files first, so that one reached through a link too is reported under its own name, and only once.
@@ -73,9 +104,11 @@ class Gatherer {
       const fs::path folder = std::move(folders.front());
       folders.pop_front();
       if (!walked_.insert(fs::canonical(folder, error).native()).second) continue;
+      learn_ignored(folder, root);
       const std::set<fs::directory_entry> entries(fs::directory_iterator(folder, error), {});
       if (error) inputs.troubles.push_back({folder.string(), "cannot read: " + error.message()});
       for (const fs::directory_entry& entry : entries) {
+        if (ignored_.contains(entry.path().native())) continue;
         const fs::path path = folder == "." ? entry.path().filename() : entry.path();
         if (entry.is_regular_file(error)) {
           const std::string name = path == "-" ? "./-" : path.string();
@@ -95,6 +128,9 @@ class Gatherer {
     std::ranges::sort(std::span(inputs.files).subspan(first), {}, &Input::name);
   }
 
+  Reach reach_;
+  size_t candidates_ = 0;
+  std::unordered_set<std::string> ignored_;
   fs::path working_folder_ = fs::current_path();
   std::unordered_map<std::string, std::shared_ptr<const Configuration>> by_folder_;
   std::unordered_map<std::string, std::shared_ptr<const Configuration>> by_file_;
@@ -104,8 +140,8 @@ class Gatherer {
 
 }  // namespace
 
-Inputs gather_inputs(const std::vector<std::string>& paths, const std::string& stdin_name) {
-  Gatherer gatherer;
+Inputs gather_inputs(const std::vector<std::string>& paths, const std::string& stdin_name, Reach reach) {
+  Gatherer gatherer(reach);
   for (const std::string& path : paths) gatherer.add(path, stdin_name);
   if (paths.empty()) gatherer.add(".", stdin_name);
   return std::move(gatherer.inputs);

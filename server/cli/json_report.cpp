@@ -51,6 +51,14 @@ Json sarif_artifact(std::string_view name) {
   return {{"uri", (name.starts_with('/') ? "file://" : "") + protocol::uri_encoded(name)}};
 }
 
+Json sarif_shader_line(const ShaderLine& source, size_t id) {
+  Json place{{"artifactLocation", sarif_artifact(source.file)}};
+  // SARIF has no line 0, which compilers write for code of their own.
+  if (source.line > 0) place["region"]["startLine"] = source.line;
+  if (source.line > 0 && source.text) place["region"]["snippet"]["text"] = *source.text;
+  return {{"id", id}, {"physicalLocation", std::move(place)}, {"message", sarif_message("compiled from here")}};
+}
+
 Json sarif_invocation(std::span<const Trouble> troubles) {
   Json invocation{{"executionSuccessful", troubles.empty()}};
   for (const Trouble& trouble : troubles) {
@@ -83,15 +91,20 @@ std::string json_report(const FileReport& file) {
     Json entry{{"rule", diagnostic.rule().name},  {"severity", name_of(diagnostic.severity)},
                {"message", diagnostic.message()}, {"range", json_range(locator, file.range_of(diagnostic))},
                {"related", Json::array()},        {"fixes", Json::array()}};
+    if (const std::optional<uint32_t> word = file.word_of(diagnostic)) entry["word"] = *word;
+    if (const std::optional<ShaderLine> source = file.shader_line_of(diagnostic)) {
+      entry["source"] = {{"file", source->file}, {"line", source->line}};
+      if (source->text) entry["source"]["text"] = *source->text;
+    }
     for (const Related& note : file.notes_of(diagnostic))
       entry["related"].push_back({{"message", note.message}, {"range", json_range(locator, note.range)}});
     for (const Fix& fix : file.fixes[i]) {
       Json edits = Json::array();
-      for (const Edit& edit : edits_of(fix))
+      for (const Edit& edit : file.file_edits_of(fix))
         edits.push_back({{"range", json_range(locator, edit.range)}, {"text", edit.text}});
       entry["fixes"].push_back(
           {{"title", fix.title}, {"safe", fix.safety == Safety::Safe}, {"edits", std::move(edits)}});
- if (fix.safety == Safety::ChangesBehaviour) entry["fixes"].back()["changes_behaviour"] = true;
+      if (fix.safety == Safety::ChangesBehaviour) entry["fixes"].back()["changes_behaviour"] = true;
     }
     text.append(i > 0 ? "," : "").append(serialized(entry));
   }
@@ -118,15 +131,20 @@ std::string sarif_report(const FileReport& file) {
       related["message"] = sarif_message(note.message);
       result["relatedLocations"].push_back(std::move(related));
     }
+    if (const std::optional<uint32_t> word = file.word_of(diagnostic)) result["properties"]["word"] = *word;
+    if (const std::optional<ShaderLine> source = file.shader_line_of(diagnostic)) {
+      const size_t id = result["relatedLocations"].size();
+      result["relatedLocations"].push_back(sarif_shader_line(*source, id));
+    }
     for (const Fix& fix : file.fixes[i]) {
       Json change{{"artifactLocation", artifact}};
-      for (const Edit& edit : edits_of(fix))
+      for (const Edit& edit : file.file_edits_of(fix))
         change["replacements"].push_back(
             {{"deletedRegion", sarif_region(locator, edit.range)}, {"insertedContent", {{"text", edit.text}}}});
       result["fixes"].push_back({{"description", sarif_message(fix.title)},
                                  {"artifactChanges", Json::array({std::move(change)})},
                                  {"properties", {{"safe", fix.safety == Safety::Safe}}}});
- if (fix.safety == Safety::ChangesBehaviour) result["fixes"].back()["properties"]["changes_behaviour"] = true;
+      if (fix.safety == Safety::ChangesBehaviour) result["fixes"].back()["properties"]["changes_behaviour"] = true;
     }
     text.append(i > 0 ? ",\n" : "").append(serialized(result));
   }

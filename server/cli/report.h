@@ -1,5 +1,6 @@
 #pragma once
 
+#include "analysis/query/shader_lines.h"
 #include "rules/core/finding.h"
 #include "rules/core/fix.h"
 #include "server/cli/trouble.h"
@@ -16,8 +17,19 @@ struct FileReport {
   std::span<const Diagnostic> diagnostics;
   std::span<const std::vector<Fix>> fixes;  // one list for each diagnostic, where the format shows fixes
   const ChunkedText& text = document.file();
+  mutable ShaderLines shader_lines{document};
 
-  // Both as places in `text`.
+  std::optional<ShaderLine> shader_line_of(const Diagnostic& diagnostic) const {
+    return shader_lines.at(diagnostic.range.begin);
+  }
+  std::optional<uint32_t> word_of(const Diagnostic& diagnostic) const {
+    return document.word_offset(diagnostic.range.begin);
+  }
+
+  // These as places in `text`.
+  std::vector<Edit> file_edits_of(const Fix& fix) const {
+    return document.file_edits(edits_of(fix)).value_or(std::vector<Edit>());
+  }
   Range range_of(const Diagnostic& diagnostic) const { return document.in_file(diagnostic.range); }
   std::vector<Related> notes_of(const Diagnostic& diagnostic) const {
     std::vector<Related> notes = diagnostic.related(document);

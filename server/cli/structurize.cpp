@@ -29,14 +29,18 @@ struct StructurizedFile {
 };
 
 StructurizedFile structurize_input(const Input& input, const StructurizeOptions& options) {
-  const Document document(read_file(input.path));
+  const Document document(read_file(input.path), input.hint());
   if (!input.excluded && !document.why_unreadable().empty()) throw Failure(std::string(document.why_unreadable()));
+  if (!input.excluded && document.form() == Form::Disassembly)
+    throw Failure("a binary is read-only; `spvflow dis` gives assembly to work on");
   const std::string text = document.file().whole();
-  const Structurized made = input.excluded ? Structurized{{text}, {}} : structurize(document, input.configuration->settings(options.overrides));
+  const Structurized made = input.excluded ? Structurized{{text}, {}}
+                                           : structurize(document, input.configuration->settings(options.overrides));
   StructurizedFile file{.done = made.fixed.count};
   for (const Structurized::Remark& remark : made.remarks) {
     file.remarks += printable(fmt::format("{}:{}: {}: {}", input.name, document.file().line_at(remark.offset) + 1,
-                                          remark.is_refusal ? "error" : "note", remark.text)) + "\n";
+                                          remark.is_refusal ? "error" : "note", remark.text)) +
+                    "\n";
     file.left += remark.is_refusal ? 1 : 0;
   }
   if (options.diff) {
@@ -62,9 +66,10 @@ Status run_structurize(const StructurizeOptions& options) {
       total.left += file.left;
     };
   });
-  print(Stream::Errors, fmt::format("Read {}: {} {}{}.\n", counted(inputs.files.size(), "file"), counted(total.done, "function"),
-                                    options.diff ? "would be structurized" : "structurized",
-                                    total.left == 0 ? "" : fmt::format(", {} left", total.left)));
+  print(Stream::Errors,
+        fmt::format("Read {}: {} {}{}.\n", counted(inputs.files.size(), "file"), counted(total.done, "function"),
+                    options.diff ? "would be structurized" : "structurized",
+                    total.left == 0 ? "" : fmt::format(", {} left", total.left)));
   if (!troubles.empty()) return Status::Trouble;
   return total.left > 0 ? Status::Findings : Status::Clean;
 }

@@ -4,6 +4,7 @@
 
 #include <system_error>
 
+#include "analysis/base/colours.h"
 #include "analysis/syntax/chunked_text.h"
 #include "server/platform/exit.h"
 
@@ -26,6 +27,16 @@ std::string printable(std::string_view text) {
     text.remove_prefix(character.size());
   }
   return shown;
+}
+
+std::string printable_without_colours(std::string_view text) {
+  std::string plain;
+  while (!text.empty()) {
+    const std::string_view code = text.substr(0, control_sequence_length(text));
+    if (!code.ends_with('m')) plain += text[0];
+    text.remove_prefix(code.ends_with('m') ? code.size() : 1);
+  }
+  return printable(plain);
 }
 
 std::string printable_lines(std::string_view text) {

@@ -14,6 +14,8 @@ enum class Status : uint8_t { Clean, Findings, Trouble };
 
 // Text from a file or its name, safe to print: control characters and bytes that are not UTF-8 become U+FFFD.
 std::string printable(std::string_view text);
+// The same, but colour codes are left out.
+std::string printable_without_colours(std::string_view text);
 std::string printable_lines(std::string_view text);
 
 // Ends the program if it cannot write: quietly where the reader has gone.

@@ -43,12 +43,22 @@ class TextWriter {
     if (file_.range_of(diagnostic).begin < file_.range_of(diagnostic).end)
       excerpt(file_.range_of(diagnostic), '^', '~', "", style_of(diagnostic.severity));
     for (const Related& note : notes) excerpt(note.range, '-', '-', note.message, fmt::fg(fmt::terminal_color::blue));
+    if (const std::optional<uint32_t> word = file_.word_of(diagnostic))
+      text += fmt::format("{:{}} = at word {} of the binary\n", "", gutter_, *word);
+    if (const std::optional<ShaderLine> source = file_.shader_line_of(diagnostic)) {
+      constexpr size_t longest_quote = 200;
+      text += fmt::format("{:{}} = from {}:{}{}\n", "", gutter_, printable(source->file), source->line,
+                          source->text ? ": " + printable(source->text->substr(0, longest_quote)) : "");
+    }
     for (const Fix& fix : fixes) {
       std::string title = printable(fix.title);
       title[0] = static_cast<char>(std::tolower(static_cast<unsigned char>(title[0])));
       text += fmt::format("{:{}} = {}: {}{}\n", "", gutter_,
-                          styled(&fix != fixes.data() ? " or" : fix.safety == Safety::ChangesBehaviour ? "if meant" : "fix", fmt::fg(fmt::terminal_color::green)), title,
-                          fix.safety == Safety::Unsafe ? " (unsafe)" : "");
+                          styled(&fix != fixes.data()                     ? " or"
+                                 : fix.safety == Safety::ChangesBehaviour ? "if meant"
+                                                                          : "fix",
+                                 fmt::fg(fmt::terminal_color::green)),
+                          title, fix.safety == Safety::Unsafe ? " (unsafe)" : "");
     }
     text += '\n';
     shown_ = {};
@@ -69,13 +79,14 @@ class TextWriter {
     range.end = std::max(range.begin, std::min({range.end, line.end, range.begin + margin}));
     const Range window{range.begin - std::min(margin, range.begin - line.begin),
                        std::max(range.end, std::min(line.end, range.end + margin))};
-    std::string before =
-        (window.begin > line.begin ? "…" : "") + printable(file_.text.slice({window.begin, range.begin}));
+    std::string before = (window.begin > line.begin ? "…" : "") +
+                         printable_without_colours(file_.text.slice({window.begin, range.begin}));
     if (before.starts_with(byte_order_mark)) before.erase(0, byte_order_mark.size());
-    const std::string marked = printable(file_.text.slice(range));
+    const std::string marked = printable_without_colours(file_.text.slice(range));
     if (std::exchange(shown_, window) != window)
       text += fmt::format("{:{}} | {}{}{}{}\n", number + 1, gutter_, before, marked,
-                          printable(file_.text.slice({range.end, window.end})), window.end < line.end ? "…" : "");
+                          printable_without_colours(file_.text.slice({range.end, window.end})),
+                          window.end < line.end ? "…" : "");
     const std::string underline = first + std::string(std::max<size_t>(character_count(marked), 1) - 1, rest);
     text += fmt::format("{:{}} | {:{}}{}\n", "", gutter_, "", character_count(before),
                         styled(message.empty() ? underline : underline + " " + printable(message), style));
@@ -123,6 +134,8 @@ std::string github_report(const FileReport& file) {
     std::string message = diagnostic.message();
     for (const Related& note : file.notes_of(diagnostic))
       message += fmt::format("\nline {}: {}", file.text.line_at(note.range.begin) + 1, note.message);
+    if (const std::optional<ShaderLine> source = file.shader_line_of(diagnostic))
+      message += fmt::format("\nfrom {}:{}", source->file, source->line);
     // GitHub takes columns only within one line.
     const std::string columns =
         start.line == end.line ? fmt::format(",col={},endColumn={}", start.column + 1, end.column + 1) : "";

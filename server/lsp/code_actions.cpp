@@ -39,7 +39,8 @@ void add_fix_all(View& view, std::vector<CodeAction>& actions) {
 
 // What codeAction/resolve needs to find the function again.
 Json structurizing_data(View& view, const Section& function) {
-  return {{"textDocument", {{"uri", view.uri}}}, {"structurize", view.position(view.reader.range(function.first().span()).begin)}};
+  return {{"textDocument", {{"uri", view.uri}}},
+          {"structurize", view.position(view.reader.range(function.first().span()).begin)}};
 }
 
 // Throws if the function has to be left as it is.
@@ -53,7 +54,8 @@ std::vector<Edit> structurizing_edits(const View& view, const Section& function)
 void add_structurize(View& view, Range range, std::vector<CodeAction>& actions) {
   const Section& function = view.reader.document.section_at(range.begin);
   if (!function.is_function()) return;
-  CodeAction action{.title = "Structurize " + view.reader.function(function).name(), .kind = CodeActionKind::Structurize};
+  CodeAction action{.title = "Structurize " + view.reader.function(function).name(),
+                    .kind = CodeActionKind::Structurize};
   if (view.client.resolves_edits) {
     action.data = structurizing_data(view, function);
   } else {
@@ -64,12 +66,12 @@ void add_structurize(View& view, Range range, std::vector<CodeAction>& actions) 
   actions.push_back(std::move(action));
 }
 
-CodeAction quick_fix(View& view, const Diagnostic& diagnostic, std::string title, std::span<const Edit> edits) {
+CodeAction quick_fix(View& view, const Diagnostic& diagnostic, std::string title, std::span<const Edit> in_file) {
   return {.title = std::move(title),
           .kind = CodeActionKind::QuickFix,
           .is_preferred = false,
           .diagnostics = {view.diagnostic(diagnostic)},
-          .edit = view.workspace_edit(edits)};
+          .edit = view.workspace_edit(in_file)};
 }
 
 void add_quick_fixes(View& view, Range range, std::vector<CodeAction>& actions) {
@@ -81,20 +83,22 @@ void add_quick_fixes(View& view, Range range, std::vector<CodeAction>& actions) 
     if (view.shows(diagnostic) && diagnostic.range.touches(range) && here.size() < most_findings)
       here.push_back(diagnostic);
   std::ranges::stable_sort(here, std::greater(), &Diagnostic::severity);
-  const std::vector<std::vector<Fix>> fixes = proved_fixes(view.linter, here, Severity::Hint, view.client.resolves_edits ? Wanted::AllButLargeEdits : Wanted::All);
+  const std::vector<std::vector<Fix>> fixes = proved_fixes(
+      view.linter, here, Severity::Hint, view.client.resolves_edits ? Wanted::AllButLargeEdits : Wanted::All);
   for (size_t i = 0; i < here.size(); ++i)
     for (const Fix& fix : fixes[i]) {
-      actions.push_back(quick_fix(view, here[i], fix.title, edits_of(fix)));
+      actions.push_back(quick_fix(view, here[i], fix.title,
+                                  view.reader.document.file_edits(edits_of(fix)).value_or(std::vector<Edit>())));
       actions.back().is_preferred = &fix == fixes[i].data() && fix.safety != Safety::ChangesBehaviour;
- if (!fix.is_deferred) continue;
- actions.back().edit.reset();
- actions.back().data = structurizing_data(view, here[i].section());
+      if (!fix.is_deferred) continue;
+      actions.back().edit.reset();
+      actions.back().data = structurizing_data(view, here[i].section());
     }
   for (const Diagnostic& diagnostic : here)
     if (&diagnostic.rule() != &rule::unused_allow && &diagnostic.rule() != &rule::bad_allow &&
         diagnostic.range.begin < diagnostic.range.end)
-      actions.push_back(quick_fix(view, diagnostic, fmt::format("Allow {} here", diagnostic.rule().name),
-                                  std::array{allow_edit(view.text(), diagnostic)}));
+      if (const auto edits = view.reader.document.file_edits({allow_edit(view.text(), diagnostic)}))
+        actions.push_back(quick_fix(view, diagnostic, fmt::format("Allow {} here", diagnostic.rule().name), *edits));
 }
 
 }  // namespace
@@ -103,17 +107,20 @@ Json answer_code_actions(View& view, const Json& params) {
   const Range range = view.read_range(params.at("range"));
   std::vector<CodeAction> actions;
   if (!view.reader.document.is_editable() || view.excluded) return actions;
-  if (is_wanted(params, CodeActionKind::QuickFix)) add_quick_fixes(view, range, actions);
+  const bool is_near = view.touches_assembly(params.at("range").get<protocol::Range>());
+  if (is_near && is_wanted(params, CodeActionKind::QuickFix)) add_quick_fixes(view, range, actions);
   if (is_wanted(params, CodeActionKind::FixAll)) add_fix_all(view, actions);
- if (is_wanted(params, CodeActionKind::Structurize)) add_structurize(view, range, actions);
- return actions;
+  if (is_near && is_wanted(params, CodeActionKind::Structurize)) add_structurize(view, range, actions);
+  return actions;
 }
 
 Json answer_resolve_code_action(View& view, const Json& params) {
   Json action = params;
   const Json& data = params.at("data");
-  action["edit"] = view.workspace_edit(data.contains("structurize")
-          ? structurizing_edits(view, view.reader.document.section_at(view.offset(data["structurize"].get<protocol::Position>())))
+  action["edit"] = view.workspace_edit(
+      data.contains("structurize")
+          ? structurizing_edits(
+                view, view.reader.document.section_at(view.offset(data["structurize"].get<protocol::Position>())))
           : safe_edits(view));
   return action;
 }

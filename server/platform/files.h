@@ -12,6 +12,8 @@ namespace spvflow::platform {
 
 // Throws a Failure if it cannot, or if there are more than `limit` bytes.
 std::string read_file(const std::filesystem::path& path, size_t limit);
+// At most this many bytes. Throws a Failure if it cannot.
+std::string read_start(const std::filesystem::path& path, size_t bytes);
 std::string too_large_message(size_t limit);
 
 // Replaces the contents in one step or not at all, keeping the mode, the owner where allowed, and any symlink to it.

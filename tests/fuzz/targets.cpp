@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "analysis/query/format.h"
+#include "analysis/query/shader_lines.h"
 #include "protocol/framing.h"
 #include "rules/engine/proving.h"
 #include "server/host/files.h"
@@ -44,25 +45,35 @@ std::string without_white_space(std::string text) {
   return text;
 }
 
-void exercise(const std::string& text) {
-  const Document document(text);
+void exercise(const std::string& text, const FileHint& hint = {}) {
+  const Document document(text, hint);
   Linter linter(document, {});
   const std::string found = rendered(linter);
-  insist(found == findings_in(text, 1), "chunks do not matter", text);
-  const Document in_parts(text, Document::usual_chunk_bytes, {.count = 2 + text.size() % 16});
-  Linter of_parts(in_parts, {});
-  insist(found == rendered(of_parts), "parts do not matter", text);
+  const auto findings = [&](uint32_t chunk_bytes, size_t parts) {
+    const Document other(text, hint, chunk_bytes, {.count = parts});
+    Linter of_other(other, {});
+    return rendered(of_other);
+  };
+  insist(found == findings(1, 1), "chunks do not matter", text);
+  insist(found == findings(Document::usual_chunk_bytes, 2 + text.size() % 16), "parts do not matter", text);
+  for (const Diagnostic& diagnostic : linter.diagnostics()) {
+    const Range place = document.in_file(diagnostic.range);
+    insist(place.begin <= place.end && place.end <= document.file().size(), "findings lie in the file", text);
+    ShaderLines(document).at(diagnostic.range.begin);
+  }
   for (const std::vector<Fix>& fixes :
        proved_fixes(linter, std::span(linter.diagnostics()).first(std::min<size_t>(linter.diagnostics().size(), 4))))
     for (const Fix& fix : fixes)
-      for (const Edit& edit : edits_of(fix))
+      for (const Edit& edit : document.file_edits(edits_of(fix)).value_or(std::vector<Edit>()))
         insist(edit.range.begin <= edit.range.end && edit.range.end <= text.size(), "edits lie in the text", text);
   Reader reader(document);
   insist(without_white_space(edited(text, format_edits(reader, Indent::Nested))) == without_white_space(text),
          "formatting changes white space only", text);
   Random random(std::hash<std::string>{}(text));
-  const auto offset = static_cast<uint32_t>(text.size() - random.below(std::min<size_t>(text.size(), 600) + 1));
-  answers_at(linter, document.from_file(offset), document_requests().subspan(random.below(document_requests().size() - 1), 2));
+  const size_t size = document.file().size();
+  const auto offset = static_cast<uint32_t>(size - random.below(std::min<size_t>(size, 600) + 1));
+  answers_at(linter, document.from_file(offset),
+             document_requests().subspan(random.below(document_requests().size() - 1), 2));
 }
 
 }  // namespace
@@ -97,6 +108,40 @@ void exercise_assembly(const std::string& text) { exercise(example_module(text))
 
 void exercise_listing(const std::string& text) { exercise("// Module Version 10000\n" + text); }
 
+void exercise_amber(const std::string& text) {
+  exercise(text, {"a.amber"});
+  exercise("SHADER compute a SPIRV-ASM\n" + example_module(text), {"a.amber"});
+}
+
+void exercise_cpp(const std::string& text) {
+  exercise(text, {"a.cpp"});
+  exercise("auto a = R\"(" + example_module(text), {"a.cpp"});
+  exercise("auto a = \"OpCapability Shader\\n\"\n\"" + replaced(text, "\n", "\\n\"\n\""), {"a.cpp"});
+}
+
+void exercise_markdown(const std::string& text) {
+  exercise(text, {"a.md"});
+  exercise("> ```spirv\n> " + replaced(text, "\n", "\n> "), {"a.md"});
+}
+
+void exercise_log(const std::string& text) {
+  exercise(text, {"a.log"});
+  exercise("1 I: " + replaced(example_module(text), "\n", "\n23 I: "), {"a.log"});
+}
+
+void exercise_template(const std::string& text) { exercise("${top}\n" + example_module(text)); }
+
+void exercise_binary(const std::string& bytes) {
+  const std::string file = std::string("\3\2#\7\0\0\1\0\0\0\0\0\0\0\1\0\0\0\0\0", 20) + bytes;
+  exercise(file);
+  const Document document(file);
+  Linter linter(document, {});
+  const std::string shown = document.file().whole();
+  // Text with such bytes in its strings may be taken for another kind of file.
+  if (document.why_unreadable().empty() && Document(shown).file().size() == Document(shown).text().size())
+    insist(rendered(linter) == findings_in(shown), "a binary has the findings of its disassembly", shown);
+}
+
 void exercise_edits(const std::string& bytes) {
   static const std::vector<std::string> typed = {"",
                                                  "",
@@ -115,6 +160,10 @@ void exercise_edits(const std::string& bytes) {
                                                  "1",
                                                  "é😀",
                                                  "\xFF",
+                                                 "${",
+                                                 "$",
+                                                 "{x}",
+                                                 "\x1b[0m",
                                                  "; SPIR-V\n",
                                                  "; Version: 1.6\n",
                                                  "; spvflow: allow(undefined-id)\n",
@@ -154,7 +203,8 @@ void exercise_edits(const std::string& bytes) {
     Linter fresh_linter(fresh, {});
     const auto offset = static_cast<uint32_t>(anywhere());
     const auto state = [&](Linter& of) {
-      return of.document().file().whole() + rendered(of) + answers_at(of, of.document().from_file(offset), document_requests().first(4));
+      return of.document().file().whole() + rendered(of) +
+             answers_at(of, of.document().from_file(offset), document_requests().first(4));
     };
     if (const std::string kept = state(linter); kept != state(fresh_linter))
       insist(false, "edits equal a fresh open",

@@ -10,6 +10,14 @@ namespace spvflow::testing {
 // Through the rules, fixes, formatter and some requests. The result must not depend on where chunks are cut.
 void exercise_assembly(const std::string& text);
 void exercise_listing(const std::string& text);
+// The bytes as a file of that kind, by themselves and after the opening of a module there.
+void exercise_amber(const std::string& text);
+void exercise_cpp(const std::string& text);
+void exercise_markdown(const std::string& text);
+void exercise_log(const std::string& text);
+void exercise_template(const std::string& text);
+// The bytes follow a header. Unless they are refused, they must have the findings of their disassembly.
+void exercise_binary(const std::string& bytes);
 // The bytes are a module, and the seed of a run of edits. After each, all must equal a fresh open.
 void exercise_edits(const std::string& bytes);
 // The same frames must come out, whole or byte by byte.

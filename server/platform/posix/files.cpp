@@ -17,6 +17,15 @@ std::string read_file(const std::filesystem::path& path, size_t limit) {
   return read_all(file.get(), limit);
 }
 
+std::string read_start(const std::filesystem::path& path, size_t bytes) {
+  const Descriptor file(::open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK));
+  std::string start(bytes, '\0');
+  const ssize_t count = file.get() < 0 ? -1 : ::pread(file.get(), start.data(), bytes, 0);
+  if (count < 0) fail_with_errno("cannot read");
+  start.resize(static_cast<size_t>(count));
+  return start;
+}
+
 std::string too_large_message(size_t limit) {
   return fmt::format("the file is larger than the limit of {} MiB", limit >> 20);
 }

@@ -1,0 +1,25 @@
+#include "server/cli/ignored.h"
+
+#include <sstream>
+
+#include "analysis/syntax/chunk.h"
+#include "server/platform/process.h"
+
+namespace spvflow {
+
+std::vector<std::filesystem::path> ignored_by_git(const std::filesystem::path& folder) {
+  const std::filesystem::path git = platform::find_program("git");
+  if (git.empty()) return {};
+  // A repository's own configuration could name a program as its fsmonitor.
+  const platform::Finished listed =
+      platform::run_program({git, "-C", std::filesystem::absolute(folder), "-c", "core.fsmonitor=false", "ls-files",
+                             "-z", "--others", "--ignored", "--exclude-standard", "--directory"},
+                            "", {std::chrono::minutes(10), max_document_size});
+  std::vector<std::filesystem::path> ignored;
+  std::istringstream names(listed.status == 0 ? listed.output : "");
+  for (std::string name; std::getline(names, name, '\0');)
+    ignored.emplace_back(name.substr(0, name.size() - (name.ends_with('/') ? 1 : 0)));
+  return ignored;
+}
+
+}  // namespace spvflow

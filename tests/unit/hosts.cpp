@@ -1,0 +1,290 @@
+// Assembly in scripts, source files, pages and logs.
+
+#include "rules/engine/fixing.h"
+#include "tests/fuzz/targets.h"
+#include "tests/support/client.h"
+#include "tests/unit/testing.h"
+
+namespace spvflow::testing {
+namespace {
+
+struct HostKind {
+  std::string name;
+  std::string before;
+  std::string after;
+  std::string line_start;
+  std::string line_end = "\n";
+  bool is_editable = true;
+
+  bool escapes() const { return line_end.starts_with('\\'); }
+  std::string around(const std::string& module) const {
+    std::string text = before;
+    for (const std::string& line : split(module, '\n'))
+      if (!line.empty()) text += line_start + (escapes() ? replaced(line, "\"", "\\\"") : line) + line_end;
+    return text + after;
+  }
+};
+
+const std::vector<HostKind> host_kinds = {
+    {"a.amber", "#!amber\nSHADER compute a SPIRV-ASM\n", "END\nRUN a 1 1 1\n"},
+    {"a.vkscript", "[compute shader spirv]\r\n", "[test]\r\n", "", "\r\n"},
+    {"a.cpp", "f(\"OpPhi\", R\"x(\n", ")x\");\n"},
+    {"a.h", "auto a =\n", ";\n", "  \"", "\\n\"\n"},
+    {"a.c", "#define A \\\n", "\nint a;\n", "  \"", "\\n\" \\\n"},
+    {"a.md", "An `OpPhi`:\n```spirv\n", "```\n"},
+    {"b.md", "> 1. ~~~\n", ">    ~~~\n", ">    "},
+    {"a.log", "I 12: compiling\n", "E 13: OpPhi is wrong\nE 14: %5 = OpLabel\n", "I 123: ", "\n", false},
+    {"b.log", "start\n", "", "\x1b[1;34m", "\x1b[0m\n", false},
+    {"a.txt", "They wrote:\n", "Why?\n", "> > ", "\n", false}};
+
+// "LINE RULE" for each finding of at least this severity, with the lines counted from `first_line`.
+std::string lines_and_rules(const std::string& text, const std::string& name, size_t first_line = 0,
+                            Severity least = Severity::Warning) {
+  const Document document(text, FileHint{name});
+  Linter linter(document, {});
+  std::string found;
+  for (const Diagnostic& diagnostic : linter.diagnostics())
+    if (diagnostic.severity >= least)
+      found += fmt::format("{} {};", document.file().line_at(document.in_file(diagnostic.range).begin) + 1 - first_line,
+                           diagnostic.rule().name);
+  return found;
+}
+
+std::string fixed_as(const std::string& text, const std::string& name) {
+  return fix_all(Document(text, FileHint{name}), {}, Safety::Unsafe).text;
+}
+
+// As it stands in a host: with no empty lines.
+std::string tight(const std::string& module) { return HostKind().around(module); }
+
+const std::string host_declarations = R"(OpCapability Shader
+OpCapability Linkage
+OpMemoryModel Logical GLSL450
+%void = OpTypeVoid
+%fn = OpTypeFunction %void
+%bool = OpTypeBool
+%c = OpUndef %bool
+)";
+
+const std::string sound_function = R"(%f = OpFunction %void None %fn
+%entry = OpLabel
+OpSelectionMerge %end None
+OpBranchConditional %c %then %end
+%then = OpLabel
+OpBranch %end
+%end = OpLabel
+OpReturn
+OpFunctionEnd
+)";
+
+const std::string faulty_function = replaced(sound_function, "OpBranch %end", "OpBranch %ned");
+const std::string faulty_module = host_declarations + faulty_function;
+
+std::string in_raw_string(const std::string& code) { return lines_and_rules("s += R\"(" + code + ")\";", "a.cpp"); }
+
+}  // namespace
+
+TEST_CASE("a module has the same findings and fixes inside its host as alone") {
+  for (size_t seed = 0; seed < knob("SPVFLOW_CASES", 12); ++seed) {
+    Random random(knob("SPVFLOW_SEED", 0) + seed);
+    const std::string module = tight(with_slip(random, random_module(random)));
+    // A module that stops early is a piece in some hosts.
+    if (!module.ends_with("OpFunctionEnd\n")) continue;
+    const std::string findings = lines_and_rules(module, "a.spvasm", 0, Severity::Hint);
+    const std::string fixed = fixed_as(module, "a.spvasm");
+    for (const HostKind& host : host_kinds) {
+      const std::string text = host.around(module);
+      CAPTURE(text);
+      CHECK(lines_and_rules(text, host.name, split(host.before + ".", '\n').size() - 1, Severity::Hint) == findings);
+      CHECK(fixed_as(text, host.name) == (host.is_editable ? host.around(fixed) : text));
+    }
+  }
+}
+
+TEST_CASE("a host is told by its content where it has no name") {
+  for (const HostKind& host : host_kinds)
+    if (host.name != "b.md")
+      CHECK_MESSAGE(
+          lines_and_rules(host.around(faulty_module), "-") == lines_and_rules(host.around(faulty_module), host.name),
+          host.name);
+}
+
+TEST_CASE("no reader breaks a promise on a damaged host") {
+  Random random(knob("SPVFLOW_SEED", 0));
+  for (const auto exercise : {exercise_amber, exercise_cpp, exercise_markdown, exercise_log, exercise_template})
+    for (size_t round = 0; round < knob("SPVFLOW_CASES", 12); ++round) {
+      std::string text = random.one_in(2) ? faulty_function : random.pick(host_kinds).around(faulty_module);
+      for (size_t i = 0; i < 3; ++i)
+        text.replace(random.below(text.size()), random.below(9),
+                     random.pick(std::array{"", "\"", "\\", "\n", "${a}", "\" + b + \"", "\x1b[", "/*", "...", " = "}));
+      CHECK_NOTHROW(exercise(text));
+    }
+}
+
+TEST_CASE("each Amber shader has its own environment, which wins over the user's") {
+  const std::string module = host_declarations + replaced(sound_function, "%then %end", "%then %then");
+  const Document document("SHADER compute a SPIRV-ASM TARGET_ENV spv1.3\n" + module +
+                              "END\nSHADER vertex b PASSTHROUGH\nVIRTUAL_FILE \"c\"\n" + module +
+                              "END\nSHADER compute c SPIRV-ASM TARGET_ENV spv1.6 VIRTUAL_FILE \"c\"\n",
+                          FileHint{"a.amber"});
+  Linter linter(document, {.target = {.environment = find_environment("spv1.6")}});
+  std::vector<uint32_t> lines;
+  for (const Diagnostic& diagnostic : linter.diagnostics())
+    if (diagnostic.severity == Severity::Error)
+      lines.push_back(document.file().line_at(document.in_file(diagnostic.range).begin) + 1);
+  CHECK(lines == std::vector<uint32_t>{31});
+}
+
+TEST_CASE("a RUN line gives the environment where nothing else does") {
+  const std::string test = "; RUN: spirv-as --target-env=spv1.6 %s\n; SPIR-V\n" + host_declarations +
+                           replaced(sound_function, "%then %end", "%then %then");
+  CHECK(spvflow({"check", "-"}, test).output == Containing{"error[same-branch-targets]"});
+  CHECK(spvflow({"check", "--target-env", "spv1.3", "-"}, test).status == 0);
+}
+
+TEST_CASE("strings that only mention opcodes are no modules") {
+  CHECK(lines_and_rules(R"cpp(
+                          EXPECT_THAT(error, HasSubstr("OpPhi must come first\nOpLoopMerge must come last\n"));
+                          const char* message = "ID 5 is undefined:\n  %1 = OpLabel\n  OpBranch %5\n";
+                          printf("%%1 = OpTypeInt %d 0\n%%2 = OpConstant %%1 %d\n", 1'000, '"');
+                          // "%1 = OpLabel\n" "OpBranch %5\n"
+                        )cpp",
+                        "a.cpp") == "1 no-module;");
+}
+
+TEST_CASE("a fragment is checked for what it decides, and for nothing else") {
+  CHECK(in_raw_string(sound_function).empty());
+  CHECK(in_raw_string(faulty_function) == "6 undefined-id;");
+  CHECK(in_raw_string(replaced(sound_function, "Merge %end", "Merge %entry")) == Containing{"3 bad-selection-merge;"});
+  CHECK(in_raw_string(replaced(sound_function, "OpReturn", "OpRetrun")) == "8 unknown-opcode;");
+  const std::vector<std::string> lines = split(sound_function, '\n');
+  for (size_t first = 0; first < 2; ++first)
+    for (size_t count = 3; first + count < lines.size(); ++count)
+      CHECK(in_raw_string(fmt::format("{}\n", fmt::join(std::span(lines).subspan(first, count), "\n"))).empty());
+  CHECK(in_raw_string(replaced(sound_function, "OpSelectionMerge",
+                               "%d = OpExtInst %void %set DebugNoScope\n"
+                               "%v = OpVariable %ptr Function\nOpSelectionMerge"))
+            .empty());
+}
+
+TEST_CASE("a preamble is a piece if its variable is joined further down") {
+  const std::string module = replaced(host_declarations, "%void = ", "OpName %g \"g\"\n%void = ");
+  CHECK(lines_and_rules("auto a = R\"(" + module + ")\";\nrun(a + b);", "a.cpp").empty());
+  CHECK(lines_and_rules("auto a = R\"(" + module + ")\";\nrun(a);\nauto a = b;\nrun(a + b);", "a.cpp") ==
+        "4 undefined-id;");
+}
+
+TEST_CASE("any word or line of a valid module may be a hole") {
+  const std::string module = host_declarations + sound_function;
+  for (size_t begin = 0, end = 0; (end = module.find_first_of(" \n", begin)) != std::string::npos; begin = end + 1) {
+    if (module[begin] == '=') continue;
+    for (const size_t stop : {end, module.find('\n', begin)}) {
+      const std::string holed = module.substr(0, begin) + "${hole}" + module.substr(stop);
+      CHECK_MESSAGE(lines_and_rules(holed, "a.spvasm").empty(), holed);
+      const std::string joined = "f(R\"(" + replaced(holed, "${hole}", ")\" + g(1, \"x\") + R\"(") + ")\");";
+      CHECK_MESSAGE(lines_and_rules(joined, "a.cpp").empty(), joined);
+    }
+  }
+}
+
+TEST_CASE("a fix is written beside a hole, but never across a join, and brings no id into a piece") {
+  const std::string holed = replaced(faulty_module, "%end None", "%end ${control}");
+  CHECK(fixed_as(holed, "a.spvasm") == replaced(holed, "%ned", "%end"));
+  const std::string joined = "f(R\"(" + replaced(faulty_module, "%ned", "%n)\" + R\"(ed") + ")\");";
+  CHECK(lines_and_rules(joined, "a.cpp") == "13 undefined-id;");
+  CHECK(fixed_as(joined, "a.cpp") == joined);
+  const std::string unlabelled = "s += R\"(" + replaced(sound_function, "%entry = OpLabel\n", "") + ")\";";
+  CHECK(lines_and_rules(unlabelled, "a.cpp") == "2 missing-label;");
+  CHECK(fixed_as(unlabelled, "a.cpp") == unlabelled);
+}
+
+TEST_CASE("a function pasted into a file has one error for its declarations, and its own") {
+  CHECK(lines_and_rules("From the report:\n" + faulty_function, "a.spvasm") == "2 undefined-id;7 undefined-id;");
+  CHECK(findings_in(sound_function) ==
+        Containing{"declarations above this code are missing, so %void and 2 other ids"});
+}
+
+TEST_CASE("allow works in the host's comments") {
+  const HostKind& literals = host_kinds[3];
+  const std::string two = literals.around(faulty_module) + literals.around(faulty_module);
+  CHECK(lines_and_rules(two, "a.cpp") == "14 undefined-id;32 undefined-id;");
+  CHECK(lines_and_rules("// spvflow: allow(undefined-id)\n" + two, "a.cpp") == "33 undefined-id;");
+  CHECK(lines_and_rules(two + "/* spvflow: allow-file(undefined-id) */", "a.cpp").empty());
+  CHECK(lines_and_rules(replaced(two, "%ned\\n\"", "%ned\\n\"  // spvflow: allow(undefined-id)"), "a.cpp").empty());
+  CHECK(lines_and_rules(replaced(two, "  \"OpBranch %n", "// spvflow: allow(undefined-id)\n\"OpBranch %n"), "a.cpp")
+            .empty());
+  CHECK(lines_and_rules(replaced(two, "Return\\n\"", "Return\\n\"  // spvflow: allow(undefined-id)"), "a.cpp") ==
+        "14 undefined-id;32 undefined-id;");
+  CHECK(lines_and_rules("# spvflow: allow(undefined-id)\n" + host_kinds[0].around(faulty_module), "a.amber").empty());
+  CHECK(lines_and_rules("<!-- spvflow: allow(undefined-di) -->\n" + host_kinds[5].around(faulty_module), "a.md") ==
+        "16 undefined-id;1 bad-allow;");
+}
+
+TEST_CASE("a report leaves out a log's colours, and colours in a string make no log") {
+  CHECK(spvflow({"check", "-"}, host_kinds[8].around(faulty_module)).output == Containing{"| OpBranch %ned\n"});
+  CHECK(Document(replaced(faulty_module, "%void = ", "OpName %f \"\x1b[0m\"\n%void = ")).is_editable());
+}
+
+TEST_CASE("a pass dump names the pass that brought a finding, once") {
+  const std::string dump = "; IR before pass a\n" + host_declarations + sound_function + "; IR before pass b\n" +
+                           faulty_module + "; IR after last pass\n" + faulty_module;
+  CHECK(lines_and_rules(dump, "-") == "31 undefined-id;");
+  CHECK(findings_in(dump) == Containing{"(first seen after pass a)"});
+}
+
+TEST_CASE("a module that a log cuts short gets one finding, wherever the cut falls") {
+  const std::string module =
+      replaced(host_declarations, "%void = ", "OpEntryPoint GLCompute %f \"f\"\n%void = ") + sound_function;
+  for (size_t size = module.find("%void = "); size < module.size() - 1; ++size) {
+    const std::string found = lines_and_rules(module.substr(0, size), "a.log");
+    CHECK_MESSAGE(found.substr(found.find(' ') + 1) == "module-cut-short;", module.substr(0, size));
+  }
+}
+
+TEST_CASE("fmt aligns the shaders of a script, and leaves C++ as it is") {
+  const HostKind& amber = host_kinds[0];
+  CHECK(spvflow({"fmt", "-"}, amber.around(faulty_module)).output ==
+        amber.around(spvflow({"fmt", "-"}, faulty_module).output));
+  const std::string cpp = host_kinds[2].around(faulty_module);
+  CHECK(spvflow({"fmt", "-"}, cpp).output == cpp);
+}
+
+TEST_CASE("--all finds every kind in a tree, but not what git ignores") {
+  const Folder folder;
+  for (const HostKind& host : host_kinds) folder.write("in/" + host.name, host.around(faulty_module));
+  folder.write("in/notes.md", "`%a = OpLabel` starts a block.\n");
+  folder.write("in/piece.js", "a = `\n" + host_declarations + "%f = OpFunction %void None %fn\n`\n");
+  folder.write("in/data", std::string("\0 = OpLabel", 11));
+  folder.write("in/built/a.spvasm", faulty_module);
+  folder.write(".gitignore", "built/\n");
+  REQUIRE(run_tool({"git", "init", "-q", folder.path}).status == 0);
+  CHECK(spvflow({"check", "--all", folder.path / "in"}).errors == "Checked 11 files: 10 errors.\n");
+  CHECK(spvflow({"check", "--all", folder.path / "in/notes.md", folder.path / "in/a.md"}).errors ==
+        "Checked 1 file: 1 error.\n");
+  CHECK(spvflow({"check", folder.path}).errors == "Checked 1 file: 1 error.\n");
+  std::filesystem::remove_all(folder.path / "in/built");
+  CHECK(spvflow({"check", folder.path}).errors == Containing{"--all"});
+}
+
+TEST_CASE("the server answers within a host's assembly, and nowhere else") {
+  Client client;
+  client.uri = "file:///nowhere/a.cpp";
+  const Json offered =
+      client.initialize({{"capabilities", Json::object()}, {"initializationOptions", {{"guest", true}}}});
+  CHECK(!offered["capabilities"].contains("documentFormattingProvider"));
+  client.open("int a;\n");
+  CHECK(client.diagnostics().empty());
+  const std::string text = host_kinds[3].around(replaced(faulty_module, "OpReturn\n", ""));
+  client.edit(range(0, 0, 0), text);
+  CHECK(client.diagnostics()[0]["range"] == range(13, 12, 16));
+  CHECK(client.ask("textDocument/definition", {{"position", position(11, 27)}})[0]["range"] == range(12, 3, 8));
+  CHECK(client.ask("textDocument/hover", {{"position", position(17, 2)}}).is_null());
+  CHECK(client.ask("textDocument/completion", {{"position", position(17, 2)}}).is_null());
+  CHECK(client.ask("textDocument/codeAction", {{"range", range(17, 2, 2)}}).empty());
+  CHECK(client.ask("spvflow/graph", {{"position", position(11, 27)}})["blocks"].size() == 3);
+  const Json actions = client.ask("textDocument/codeAction", {{"range", range(13, 0, 0)}});
+  CHECK(actions.front()["edit"]["changes"][client.uri][0]["range"] == range(13, 12, 16));
+  CHECK(actions.back()["edit"]["changes"][client.uri][0]["newText"] == "; spvflow: allow(undefined-id)\\n\"\n  \"");
+}
+
+}  // namespace spvflow::testing
