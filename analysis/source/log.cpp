@@ -51,8 +51,8 @@ struct Logged {
   bool has_declarations = false;
   bool past_settings = false;
   bool in_string = false;
-  bool interrupted = false;  // by other lines, since its last instruction
-  std::set<std::string, std::less<>> functions;
+  bool interrupted = false;                      // by other lines, since its last instruction
+  std::set<std::string, std::less<>> functions;  // and the results of unreadable lines, which may be ones
   std::set<std::string, std::less<>> wanted_functions;
 };
 
@@ -66,14 +66,15 @@ class LogReader {
     const std::optional<size_t> own = module_ ? line.after_prefix(module_->prefix) : std::nullopt;
     const std::optional<size_t> start =
         own && is_instruction_line(line.text().substr(*own)) ? own : line.find_instruction();
+    // A mistyped instruction is the module's own fault, and not a line from elsewhere.
+    if (own && start != own && is_mistyped(line.text().substr(*own))) {
+      module_->last = Op::Unrecognized;
+      module_->functions.emplace(LoggedInstruction(line.text().substr(*own)).result);
+      return append(line, *own);
+    }
     if (start && take_instruction(line, *start, own.has_value())) return;
     if (trimmed(line.text()).ends_with("; SPIR-V")) finish_module();
     const std::string_view rest = own && module_ ? trimmed(line.text().substr(*own)) : "?";
-    // A mistyped instruction is the module's own fault, and not a line from elsewhere.
-    if (rest.starts_with('%') && !module_->interrupted) {
-      module_->last = Op::Unrecognized;
-      return append(line, *own);
-    }
     if (module_ && !rest.empty() && !rest.starts_with(';')) module_->interrupted = true;
     passed_over_.push_back(std::move(line));
   }
@@ -130,10 +131,15 @@ class LogReader {
     append(line, start);
     module_->last = op;
     module_->past_settings |= op != Op::Capability;
-    if (op == Op::Function) module_->functions.emplace(instruction.result);
+    if (op == Op::Function || op == Op::Unrecognized) module_->functions.emplace(instruction.result);
     if (op == Op::EntryPoint || (op == Op::FunctionCall && module_->excerpt.origin.stage.empty()))
       module_->wanted_functions.emplace(instruction.function());
     return true;
+  }
+
+  bool is_mistyped(std::string_view rest) const {
+    return !module_->interrupted && without_indent(rest).starts_with('%') &&
+           (module_->last != Op::FunctionEnd || contains(rest, "OpFunction "));
   }
 
   bool starts_another(Op op) const {
@@ -172,8 +178,8 @@ class LogReader {
     if (module.has_declarations ? !found.has_memory_model : !found.has_blocks) return;
     const bool may_be_program = endings_ == Endings::Arbitrary;
     if (may_be_program && (!module.has_declarations || found.has_escapes || contains(module.prefix, "\""))) return;
-    const bool stops_early =
-        found.ends_in_function || module.in_string || !std::ranges::includes(module.functions, module.wanted_functions);
+    const bool stops_early = found.ends_in_function || module.in_string || module.last == Op::Unrecognized ||
+                             !std::ranges::includes(module.functions, module.wanted_functions);
     Origin& origin = module.excerpt.origin;
     if (stops_early || may_be_program || !found.is_whole()) origin.fidelity = Fidelity::Partial;
     if (stops_early && module.has_declarations && !may_be_program) origin.shortfall = Shortfall::CutShort;

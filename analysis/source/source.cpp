@@ -18,6 +18,8 @@ constexpr std::string_view is_utf16 =
     "this file is UTF-16, which spirv-as cannot read; save it as UTF-8, or use `spirv-dis -o` instead of PowerShell's `>`";
 constexpr std::string_view is_other_binary = "this file is binary data, but neither a SPIR-V binary nor assembly";
 
+constexpr std::string_view has_bare_returns = "lines end in a bare CR; save the file with LF or CRLF";
+
 enum class FileKind : uint8_t { Unknown, Assembly, Amber, Cpp, Markdown, Log, Text, Listing, Utf16, OtherBinary };
 
 Source unreadable(std::string_view why) {
@@ -146,7 +148,12 @@ Source read_source(std::string_view file, const FileHint& hint) {
   const FileKind named = kind_by_name(hint.name);
   const bool is_host = named == FileKind::Amber || named == FileKind::Cpp || named == FileKind::Markdown;
   if (is_host && !contains(file, "Op")) return {.assembly = "", .form = Form::Embedded};
-  const Opening opening = is_host ? Opening{.kind = named} : read_opening(file, named, hint.found);
+  Opening opening = read_opening(file, named, hint.found);
+  // Assembly from its first line on is that, whatever its name.
+  if (is_host && (opening.horizon == SIZE_MAX || opening.has_title)) opening.kind = named;
+  const bool needs_lines =
+      opening.kind == FileKind::Amber || opening.kind == FileKind::Markdown || named == FileKind::Log;
+  if (needs_lines && !contains(file, "\n") && contains(file, "\r")) return unreadable(has_bare_returns);
   switch (opening.kind) {
     case FileKind::Amber: return read_amber(file);
     case FileKind::Cpp: return read_cpp(file);

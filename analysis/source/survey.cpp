@@ -11,7 +11,7 @@ std::string_view take_token(std::string_view& rest) {
   while (!rest.empty() && rest[0] != '\n' && is_blank(rest[0])) rest.remove_prefix(1);
   if (rest.empty() || rest[0] == '\n' || rest[0] == ';') return take_line(rest).substr(0, 0);
   size_t end = 0;
-  for (bool quoted = false; end < rest.size() && (quoted || !(is_blank(rest[end]) || rest[end] == ';')); ++end) {
+  for (bool quoted = false; end < rest.size() && (quoted || (!is_blank(rest[end]) && rest[end] != ';')); ++end) {
     if (rest[end] == '"') quoted = !quoted && end == 0;
     if (rest[end] == '\\' && quoted) ++end;
   }

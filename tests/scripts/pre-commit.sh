@@ -31,6 +31,11 @@ export CMAKE_PREFIX_PATH CMAKE_BUILD_TYPE=None # unoptimised, which builds in ha
 
 use_hook spvflow
 PATH=${PATH#*:} refused dead-after-break git commit -m blocked
+use_hook spvflow-all
+{ echo '```spirv' && cat "$example" && echo '```'; } >page.md
+git add .
+refused "page.md:33:3: warning" git commit -m "assembly in a page"
+git rm -qf page.md
 use_hook spvflow-fix
 refused "files were modified" git commit -m fixed
 git commit -qam fixed

@@ -109,6 +109,12 @@ TEST_CASE("a host is told by its content where it has no name") {
           host.name);
 }
 
+TEST_CASE("plain assembly is read under a host's name too, and bare returns are named") {
+  CHECK(lines_and_rules(faulty_module, "a.inc") == "13 undefined-id;");
+  const std::string script = replaced(host_kinds[0].around(faulty_module), "\n", "\r");
+  CHECK(Document(script, FileHint{"a.amber"}).why_unreadable().starts_with("lines end in a bare CR"));
+}
+
 TEST_CASE("no reader breaks a promise on a damaged host") {
   Random random(knob("SPVFLOW_SEED", 0));
   for (const auto exercise : {exercise_amber, exercise_cpp, exercise_markdown, exercise_log, exercise_template})
@@ -230,6 +236,14 @@ TEST_CASE("a pass dump names the pass that brought a finding, once") {
                            faulty_module + "; IR after last pass\n" + faulty_module;
   CHECK(lines_and_rules(dump, "-") == "31 undefined-id;");
   CHECK(findings_in(dump) == Containing{"(first seen after pass a)"});
+}
+
+TEST_CASE("a mistyped line in a log is the module's own fault") {
+  const std::string module = replaced(faulty_module, "%void = ", "OpEntryPoint GLCompute %f \"f\"\n%void = ");
+  for (const char* slip : {"%f = OpFunctoin ", "%f OpFunction "}) {
+    const std::string text = replaced(module, "%f = OpFunction ", slip);
+    CHECK(lines_and_rules(host_kinds[7].around(text), "a.log", 1) == lines_and_rules(text, "a.spvasm"));
+  }
 }
 
 TEST_CASE("a module that a log cuts short gets one finding, wherever the cut falls") {
