@@ -162,7 +162,7 @@ void InstructionParser::parse_operands(const Lexeme& opcode) {
     const bool equals_on_next_line =
         current_.is_id() && continues_line() && following_.starts_line && cursor.needs_more();
     if (at_instruction() && !equals_on_next_line) break;
-    if (at_hole() && !(spec->category <= Category::Id && current_.is_id() && at_named_hole())) return parse_past_hole();
+    if (at_hole() && (spec->category > Category::Id || !current_.is_id() || !at_named_hole())) return parse_past_hole();
     if (spec->category == Category::ExtendedName) {
       if (!parse_untyped(BareWords::Taken)) break;
       while (!at_instruction() && parse_untyped(BareWords::Taken)) {
