@@ -28,6 +28,7 @@ inline constexpr Traits known = 1U << 16;  // every opcode of the grammar
 inline constexpr Traits may_name_function = 1U << 17;
 inline constexpr Traits merge = 1U << 18;
 inline constexpr Traits computes = 1U << 19;  // arithmetic and the like, which never takes a pointer
+inline constexpr Traits combines_image = 1U << 20;
 }  // namespace trait
 
 enum class Category : uint8_t {

@@ -45,6 +45,7 @@ inline Traits traits_of(const std::string& name, const std::string& group, const
       {trait::variable, variable},
       {trait::extended, kinds.contains("LiteralExtInstInteger")},
       {trait::line, name == "OpLine" || name == "OpNoLine"},
+      {trait::combines_image, name == "OpSampledImage"},
       {trait::graph, group == "Graph"},
       {trait::computes,
        name != "OpSelect" && (group == "Arithmetic" || group == "Bit" || group == "Relational_and_Logical")},

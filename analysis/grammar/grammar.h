@@ -59,6 +59,8 @@ struct OpcodeName {
 
 namespace grammar {
 
+// Several times what SPIR-V has. Traits lie in one fixed array, since every instruction is asked for them.
+inline constexpr size_t most_opcodes = 4096;
 extern const Traits* const traits;
 
 std::string_view revision();

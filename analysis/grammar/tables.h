@@ -5,9 +5,6 @@
 // The grammar in force, for this layer alone.
 namespace spvflow::grammar {
 
-// Several times what SPIR-V has. Traits lie in one fixed array, since every instruction is asked for them.
-inline constexpr size_t most_opcodes = 4096;
-
 struct ExtendedGrammar {
   std::string_view file;
   std::span<const Entry> instructions;

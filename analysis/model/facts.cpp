@@ -19,6 +19,7 @@ void draw_conclusions(Facts& facts) {
   facts.shader = facts.shader || facts.declares("Shader");
   facts.variable_pointers = facts.declares("VariablePointersStorageBuffer");
   facts.bindless_textures = facts.declares("BindlessTextureNV");
+  facts.has_long_composites = facts.declares("LongCompositesINTEL") || facts.declares("LongConstantCompositeINTEL");
   facts.has_unknown_extension = !std::ranges::all_of(facts.extensions, grammar::knows_extension);
 }
 
@@ -66,6 +67,7 @@ Facts read_facts(const Section& first_section, const Origin& origin) {
     }
     if (inst.op() == Op::Extension) facts.extensions.push_back(Import{inst}.name().string());
     if (!inst.is(trait::setting) && inst.op() != Op::Extension) continue;
+    facts.has_settings = true;
     if (!inst.sound() || name_of(inst.op()).starts_with("OpConditional")) facts.settings_in_doubt = true;
     switch (inst.op()) {
       case Op::Capability: add_capability(facts, Capability{inst}.capability().number()); break;

@@ -26,13 +26,15 @@ struct Facts {
   std::vector<std::string> extensions;         // sorted
   bool has_unknown_extension = false;
   bool vulkan_memory_model = false;
+  bool has_long_composites = false;  // further instructions may continue a struct or a composite
+  bool has_settings = false;
 
   bool declares(std::string_view capability) const { return std::ranges::binary_search(capabilities, capability); }
   bool extends(std::string_view extension) const {
     return std::binary_search(extensions.begin(), extensions.end(), extension);
   }
   // Whether the module is written out whole, so that what it lacks is an error.
-  bool is_whole() const { return fidelity == Fidelity::Exact && !settings_in_doubt; }
+  bool is_whole() const { return fidelity == Fidelity::Exact && has_settings && !settings_in_doubt; }
 
   bool operator==(const Facts&) const = default;
 };

@@ -97,6 +97,12 @@ struct Call {
   auto arguments() const { return operands_from(inst, 2); }
 };
 
+struct Load {
+  Inst inst;
+
+  Operand pointer() const { return {inst, 1}; }
+};
+
 // OpVariable or OpUntypedVariableKHR.
 struct Variable {
   Inst inst;
@@ -121,11 +127,13 @@ struct Import {
 
 // OpExtInst and its variants.
 struct Extended {
+  static constexpr uint32_t first_argument = 3;
+
   Inst inst;
 
   Operand set() const { return {inst, 1}; }
   Operand instruction() const { return {inst, 2}; }
-  auto arguments() const { return operands_from(inst, 3); }
+  auto arguments() const { return operands_from(inst, first_argument); }
   // The instruction of that set, by name or by number, or null.
   const Entry* entry_in(const ExtendedSet& of) const;
 };
@@ -135,6 +143,8 @@ struct Annotation {
   Inst inst;
 
   Operand target() const { return {inst, 0}; }
+  // Of OpMemberName or OpMemberDecorate.
+  Operand member() const { return {inst, 1}; }
   static bool is_target(Operand operand) { return operand.inst.is(trait::annotation) && operand.position == 0; }
 };
 

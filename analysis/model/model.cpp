@@ -12,6 +12,12 @@ Type Model::signature_of(Id function) const {
   return found.op == Op::Function ? type(FunctionHeader{found.inst()}.function_type().id()) : Type();
 }
 
+const Decoration* Model::find_decoration(Id id, spv::Decoration kind, std::optional<uint32_t> member) const {
+  const std::span<const Decoration> all = decorations(id);
+  const auto found = std::ranges::lower_bound(all, Decoration{id, member, kind, std::nullopt});
+  return found != all.end() && found->member == member && found->kind == kind ? &*found : nullptr;
+}
+
 std::string Model::import_name(Id id) const {
   const Definition& found = look_up(id);
   return found.op == Op::ExtInstImport ? Import{found.inst()}.name().string() : "";

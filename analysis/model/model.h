@@ -66,6 +66,13 @@ class Model {
     return module_.decorations().of(id);
   }
 
+  // Of the id itself, or of one of its members.
+  bool has_decoration(Id id, spv::Decoration kind) const { return find_decoration(id, kind, {}) != nullptr; }
+  std::optional<uint32_t> decoration_value(Id id, spv::Decoration kind, std::optional<uint32_t> member = {}) const {
+    const Decoration* found = find_decoration(id, kind, member);
+    return found ? found->value : std::nullopt;
+  }
+
   // Empty unless the id is an OpExtInstImport.
   std::string import_name(Id id) const;
   // Unknown if it names no import.
@@ -84,6 +91,7 @@ class Model {
     if (!found || &found.section() != &viewer_) remember(id);
     return found;
   }
+  const Decoration* find_decoration(Id id, spv::Decoration kind, std::optional<uint32_t> member) const;
   Inst sound_definition(Id id, Traits traits) const {
     const Definition& found = look_up(id);
     return has(found.op, traits) && found.reliable() && found.inst().sound() ? found.inst() : Inst();

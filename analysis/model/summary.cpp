@@ -1,5 +1,7 @@
 #include "analysis/model/summary.h"
 
+#include "analysis/model/stages.h"
+
 namespace spvflow {
 namespace {
 
@@ -11,10 +13,42 @@ bool is_mere_mention(Inst inst) {
          names(decorate.argument(1), spv::LinkageType::Import);
 }
 
+template <class Item>
+void keep_each_once(std::vector<Item>& items) {
+  std::ranges::sort(items);
+  items.erase(std::ranges::unique(items).begin(), items.end());
+}
+
+void summarize_code(const Section& section, const Model& model, Summary& summary) {
+  std::array<Id, 16> recent;
+  const bool has_meshes = model.facts().declares("MeshShadingEXT");
+  for (const Inst inst : section.code) {
+    if (inst.is(trait::computes | trait::merge | trait::line) || !inst.sound()) continue;
+    if (stages_running(inst.op()) != stage::all) summary.limited_opcodes.push_back(inst.op());
+    if (has_meshes && loads_output(model, inst)) summary.reads_mesh_output = true;
+    if (inst.op() == Op::FunctionCall) summary.callees.push_back(Call{inst}.callee().id());
+    if (!inst.known() || inst.is(trait::annotation | trait::setting) ||
+        (inst.is(trait::terminator) && inst.op() != Op::ReturnValue))
+      continue;
+    for (const Token& token : inst.operands())
+      if (token.kind == TokenKind::Id && std::exchange(recent[token.value % recent.size()], token.id()) != token.id())
+        if (const Defined used = model.definition(token.id()); used.is(trait::variable) && !used.is_local())
+          summary.globals.push_back(token.id());
+  }
+  keep_each_once(summary.globals);
+  keep_each_once(summary.limited_opcodes);
+}
+
 }  // namespace
+
+bool loads_output(const Model& model, Inst inst) {
+  const Type pointer = inst.op() == Op::Load ? model.type_of(Load{inst}.pointer().id()) : Type();
+  return pointer.is_pointer() && pointer.storage_class() == spv::StorageClass::Output;
+}
 
 Summary summarize(const Section& section, const Model& model) {
   Summary summary{section.function_id()};
+  if (summary.function) summarize_code(section, model, summary);
   if (!(section.traits & trait::may_name_function)) return summary;
   for (const Inst inst : section.code) {
     if ((inst.known() && !inst.is(trait::may_name_function)) || inst.is(trait::type | trait::line) ||

@@ -18,6 +18,31 @@ Id Type::inner_id() const { return inst_ ? inst_.id(op() == Op::TypePointer ? 1 
 
 Type Type::inner() const { return inst_ ? model_->type(inner_id()) : Type(); }
 
+Type Type::without_arrays() const {
+  constexpr int deepest = 32;
+  Type type = *this;
+  for (int depth = 0; type.is_array(); ++depth) type = depth < deepest ? type.inner() : Type();
+  return type;
+}
+
+Image Type::image() const {
+  const auto number = [&](size_t position) { return inst_.number(position).value_or(0); };
+  return {static_cast<spv::Dim>(number(1)), number(3) != 0, number(4) != 0, number(5), number(6)};
+}
+
+uint32_t Image::axes() const {
+  switch (dimension) {
+    case spv::Dim::Dim1D:
+    case spv::Dim::Buffer: return 1;
+    case spv::Dim::Dim2D:
+    case spv::Dim::Rect:
+    case spv::Dim::SubpassData: return 2;
+    case spv::Dim::Dim3D:
+    case spv::Dim::Cube: return 3;
+    default: return 0;
+  }
+}
+
 Type Constant::type() const { return inst_ ? model_->type(inst_.type()) : Type(); }
 
 std::optional<uint64_t> Constant::bits() const {

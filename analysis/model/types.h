@@ -9,6 +9,23 @@ namespace spvflow {
 class Model;
 class Constant;
 
+// What an image type says beside its sampled type. Its depth is only a hint, and is left out.
+struct Image {
+  static constexpr uint32_t for_sampling = 1;
+  static constexpr uint32_t for_storage = 2;
+
+  spv::Dim dimension{};
+  bool arrayed = false;
+  bool multisampled = false;
+  uint32_t sampled = 0;
+  uint32_t format = 0;
+
+  bool operator==(const Image&) const = default;
+  // Of a place within one layer; 0 if the dimension is an extension's.
+  uint32_t axes() const;
+  uint32_t coordinates() const { return axes() + (arrayed ? 1 : 0); }
+};
+
 // The default is "unknown": not declared, not a type, or declared by a faulty instruction. It is of no kind.
 class Type {
  public:
@@ -24,6 +41,7 @@ class Type {
   bool is_bool() const { return op() == Op::TypeBool; }
   bool is_integer() const { return op() == Op::TypeInt; }
   bool is_float() const { return op() == Op::TypeFloat; }
+  bool is_array() const { return op() == Op::TypeArray || op() == Op::TypeRuntimeArray; }
   bool is_pointer() const;
   bool is_image_or_sampler() const {
     return op() == Op::TypeImage || op() == Op::TypeSampler || op() == Op::TypeSampledImage;
@@ -36,6 +54,9 @@ class Type {
   // what a function returns.
   Id inner_id() const;
   Type inner() const;
+  // What is left inside all its arrays; unknown if they nest beyond reason, or hold themselves.
+  Type without_arrays() const;
+  Image image() const;
   // A vector's components, or a matrix's columns.
   uint32_t count() const { return inst_.number(1).value_or(0); }
   Id length_id() const { return inst_.id(1); }

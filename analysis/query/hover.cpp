@@ -8,6 +8,7 @@
 #include "analysis/flow/dead_code.h"
 #include "analysis/flow/wording.h"
 
+#include "analysis/query/module_hovers.h"
 #include "analysis/query/operands.h"
 
 namespace spvflow {
@@ -159,6 +160,9 @@ void describe_id(Reader& reader, const Spot& spot, Hover& hover) {
   if (type || inst.is(trait::type)) hover.lines.push_back("Type: " + describe_type(model, type ? type : id));
   if (const std::string value = describe_constant(model, id); !value.empty())
     hover.lines.push_back((name_of(inst.op()).starts_with("OpSpec") ? "Default value: " : "Value: ") + value);
+  std::ranges::move(describe_layout(model, id), std::back_inserter(hover.lines));
+  if (std::string stages = inst.op() == Op::Function ? describe_stages_reaching(module, id) : ""; !stages.empty())
+    hover.lines.push_back(std::move(stages));
   if (!definition.block) return;
   const Function& function = reader.function(definition.section());
   hover.lines.push_back(fmt::format("Defined in block {} of {}.", function.name(definition.block), function.name()));
@@ -208,6 +212,8 @@ std::optional<Hover> hover_at(Reader& reader, uint32_t offset) {
     describe_id(reader, spot, hover);
   } else if (spot.token) {
     describe_name(reader.model_at(inst), spot, hover);
+    if (inst.op() == Op::Capability && inst.sound())
+      hover.lines.push_back(describe_need_for(*spot.module, spot.token->value));
   } else if (inst.known()) {
     if (inst.is(trait::control_flow)) {
       const Function& function = reader.function(*inst.chunk().section);

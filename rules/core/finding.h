@@ -11,7 +11,7 @@ namespace spvflow {
 class Fixer;
 
 struct Note {
-  Span span;      // within the finding's own section
+  Span span;      // within the finding's own section, unless it is a finding of the whole module
   Id definition;  // or else this id's definition, which may move while the finding stays cached
   std::string message;
 };
@@ -31,7 +31,15 @@ struct Finding {
   bool yields_to_structure = false;  // structurizing its function mends it
   bool needs_every_id = false;  // withheld while some id of the module is undefined or lost
 
+  Versions versions = every_version;  // in which it holds
+  bool shows_stale_version = false;   // the `; Version:` comment cannot be right, so no error may rest on it
+  Id doubts;  // later errors with a note on this id's definition follow from this one, and are withheld
+  std::vector<std::string> causes;  // what is at fault, in any words that its family agrees on
+  std::vector<std::string> echoes;  // it is withheld if an earlier finding has one of these among its causes
+
   static constexpr size_t most_notes = 8;
+
+  bool holds_in(MinorVersion version) const { return (versions >> version & 1) != 0; }
 
   Finding& note(Span where, std::string text) {
     if (notes.size() < most_notes) notes.push_back({where, {}, std::move(text)});

@@ -4,13 +4,12 @@
 
 #include <list>
 
-#include "analysis/model/call_graph.h"
+#include "analysis/model/declarations.h"
 #include "rules/core/finding.h"
 
 namespace spvflow {
 
-// What a check of a whole module is given. Such a check is not cached but runs after every edit, so it should read
-// summaries and not code.
+// What a check that runs after every edit is given. It should read summaries, and neither code nor declarations.
 class ModuleContext {
  public:
   ModuleContext(const Module& checked, const CallGraph& graph, std::list<Finding>& findings)
@@ -26,6 +25,24 @@ class ModuleContext {
 
  private:
   std::list<Finding>& findings_;
+};
+
+// What a check of a module's declarations is given. It runs again only when they or a summary change, so it may read
+// a function's code only to place a finding.
+class DeclarationsContext : public ModuleContext {
+ public:
+  DeclarationsContext(const Module& checked, const CallGraph& graph, const TargetOptions& options,
+                      std::list<Finding>& findings)
+      : ModuleContext(checked, graph, findings),
+        facts(checked.facts()),
+        target(options, facts),
+        model(checked, *checked.sections().front()),
+        declarations(checked, model, graph) {}
+
+  const Facts& facts;
+  const Target target;
+  const Model model;
+  const Declarations declarations;
 };
 
 }  // namespace spvflow

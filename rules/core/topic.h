@@ -15,6 +15,7 @@ struct Topic {
   // For each block, unless raw words hide the blocks. All topics see one block before the next, since a giant function
   // does not fit in the processor's cache.
   void (*check_block)(const Context&, BlockId) = nullptr;
+  void (*check_declarations)(const DeclarationsContext&) = nullptr;
   void (*check_module)(const ModuleContext&) = nullptr;
   std::optional<Finding> (*check_document)(const Document&) = nullptr;
 };

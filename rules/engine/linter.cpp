@@ -5,6 +5,7 @@
 #include <set>
 
 #include "rules/core/topic.h"
+#include "rules/engine/echoes.h"
 #include "rules/engine/stages.h"
 
 namespace spvflow {
@@ -111,6 +112,35 @@ void Linter::update(Module& module, ModuleState& state) {
   }
   assert(state.sections.size() == module.sections().size());
   if (before != after) trace_calls(module, state);
+  if (before != after || stale.contains(module.sections().front().get()) || state.reads_functions ||
+      module.definitions().any_contested())
+    state.of_declarations.reset();
+}
+
+void Linter::check_declarations(const Module& module, ModuleState& state) {
+  std::list<Finding>& findings = state.of_declarations.emplace();
+  if (!module.facts().has_code || module.facts().fidelity != Fidelity::Exact) return;
+  ++declarations_checked_;
+  const DeclarationsContext context(module, *state.calls, settings_.target, findings);
+  for (const Topic* topic : topics_)
+    if (topic->check_declarations) topic->check_declarations(context);
+  const auto is_elsewhere = [&](const Span& span) {
+    return span.chunk && span.chunk->section != &context.declarations.section;
+  };
+  state.reads_functions =
+      module.definitions().any_contested() || std::ranges::any_of(findings, [&](const Finding& finding) {
+        return is_elsewhere(finding.span) || std::ranges::any_of(finding.notes, is_elsewhere, &Note::span);
+      });
+}
+
+void Linter::choose_version(const Module& module, ModuleState& state) const {
+  std::vector<const Finding*> findings;
+  for (const Section* section : state.noisy)
+    for (const Finding& finding : state.sections.at(section).findings) findings.push_back(&finding);
+  for (const Finding& finding : *state.of_declarations) findings.push_back(&finding);
+  const std::optional<MinorVersion> version = Target(settings_.target, module.facts()).version;
+  state.version = version ? *version : likeliest_version(findings);
+  state.version_is_stale = std::ranges::any_of(findings, &Finding::shows_stale_version);
 }
 
 void Linter::trace_calls(const Module& module, ModuleState& state) {
@@ -127,6 +157,7 @@ void Linter::add(const Finding& finding) {
 void Linter::collect(const Module& module, const ModuleState& state, std::vector<const Allow*>& allows) {
   std::vector<const Section*> sections(state.noisy.begin(), state.noisy.end());
   std::ranges::sort(sections, {}, [](const Section* section) { return section->chunks.front()->index; });
+  const size_t first_of_module = diagnostics_.size();
   // An instruction that has lost its result id accounts for one id that nothing defines.
   size_t lost_results = 0;
   for (const Section* section : sections)
@@ -153,8 +184,10 @@ void Linter::collect(const Module& module, const ModuleState& state, std::vector
   const ModuleContext context(module, *state.calls, findings);
   for (const Topic* topic : topics_)
     if (topic->check_module) topic->check_module(context);
-  for (const Finding& finding : findings)
-    if (!finding.needs_every_id || (undefined.empty() && lost_results == 0)) add(finding);
+  for (const std::list<Finding>* list : {&*state.of_declarations, &std::as_const(findings)})
+    for (const Finding& finding : *list)
+      if (state.holds(finding) && (!finding.needs_every_id || (undefined.empty() && lost_results == 0))) add(finding);
+  remove_echoes(diagnostics_, first_of_module);
   uncached_findings_.splice(uncached_findings_.end(), findings);
 }
 
@@ -166,6 +199,9 @@ std::unordered_set<const Module*> Linter::modules_with_errors() {
       for (const Checked& checked = state.sections.at(section); const Finding& finding : checked.findings)
         if (finding.severity == Severity::Error && state.applies(finding, checked))
           broken.insert(&document_.module_of(*section));
+  for (size_t i = 0; i < modules_.size(); ++i)
+    for (const Finding& finding : *modules_[i].of_declarations)
+      if (modules_[i].holds(finding)) broken.insert(document_.modules()[i].get());
   return broken;
 }
 
@@ -181,6 +217,8 @@ const std::vector<Diagnostic>& Linter::diagnostics() {
   std::vector<const Allow*> allows;
   for (size_t i = 0; i < modules_.size(); ++i) {
     update(*document_.modules()[i], modules_[i]);
+    if (!modules_[i].of_declarations) check_declarations(*document_.modules()[i], modules_[i]);
+    choose_version(*document_.modules()[i], modules_[i]);
     collect(*document_.modules()[i], modules_[i], allows);
   }
   for (const Topic* topic : topics_)

@@ -48,6 +48,7 @@ class Linter {
   const Document& document() const { return document_; }
   const Settings& settings() const { return settings_; }
   uint64_t sections_checked() const { return sections_checked_; }
+  uint64_t declarations_checked() const { return declarations_checked_; }
 
  private:
   struct Checked {
@@ -63,8 +64,19 @@ class Linter {
     std::optional<CallGraph> calls;
     std::unordered_set<uint32_t> reconverging;
 
+    std::optional<std::list<Finding>> of_declarations;  // none once they are stale
+    bool reads_functions = false;  // those findings point into functions, or rest on ids being unique
+    MinorVersion version = newest_version;
+    bool version_is_stale = false;
+
+    bool holds(const Finding& finding) const {
+      return finding.holds_in(version) &&
+             (!version_is_stale || finding.versions == every_version || finding.shows_stale_version);
+    }
+
     bool applies(const Finding& finding, const Checked& checked) const {
-      return !finding.only_under_reconvergence || reconverging.contains(checked.summary.function.value);
+      return holds(finding) &&
+             (!finding.only_under_reconvergence || reconverging.contains(checked.summary.function.value));
     }
   };
 
@@ -74,6 +86,8 @@ class Linter {
   Checked check(const Module& module, const Section& section) const;
   void keep(const Section& section, Checked result, ModuleState& state);
   static void trace_calls(const Module& module, ModuleState& state);
+  void check_declarations(const Module& module, ModuleState& state);
+  void choose_version(const Module& module, ModuleState& state) const;
   void collect(const Module& module, const ModuleState& state, std::vector<const Allow*>& allows);
   void add(const Finding& finding);
 
@@ -88,6 +102,7 @@ class Linter {
   std::vector<OutsideFinding> outside_findings_;
   std::vector<Diagnostic> diagnostics_;
   uint64_t sections_checked_ = 0;
+  uint64_t declarations_checked_ = 0;
 };
 
 }  // namespace spvflow

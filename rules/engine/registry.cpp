@@ -13,8 +13,8 @@ namespace spvflow {
 
 const Rule rule::spirv_val{
     "spirv-val", Severity::Error, "What your own spirv-as or spirv-val says of a module.",
-    "spvflow checks syntax, ids and control flow. With `--spirv-val`, or the editor's setting, the real tools check "
-    "types, capabilities and decorations in each module that has no other error.",
+    "With `--spirv-val`, or in an editor that finds them, the real tools check what spvflow's own rules do not, in each "
+    "module that has no other error.",
     ""};
 
 const Topic outside_tools_topic{.rules = {&rule::spirv_val}};

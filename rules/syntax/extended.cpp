@@ -14,6 +14,7 @@ const Rule unknown_extended_instruction{
     "The instructions of an unknown set whose name starts with `NonSemantic.` are written as numbers.",
     R"(
 OpCapability Shader
+OpCapability Linkage
 %glsl = OpExtInstImport "GLSL.std.45"
 OpMemoryModel Logical GLSL450)"};
 

@@ -9,6 +9,7 @@ const Rule rule::bad_literal{
     "A constant's literal takes the result type, a switch's the selector's type, and any other is a 32-bit unsigned integer.",
     R"(
 OpCapability Shader
+OpCapability Linkage
 OpMemoryModel Logical GLSL450
  %int = OpTypeInt 32 1
 %huge = OpConstant %int 3000000000)"};

@@ -55,7 +55,7 @@ class Check {
         colour_(platform::shows_colour(report_to_) ? Colour::On : Colour::Off) {}
 
   Status run() {
-    Inputs inputs = gather_inputs(options_.paths, options_.stdin_name, options_.all ? Reach::All : Reach::Included);
+    Inputs inputs = gather_inputs(options_.paths, options_.stdin_name, options_.all ? Sweep::All : Sweep::Included);
     try {
       if (options_.tools) tools_ = find_tools(*options_.tools);
     } catch (const Failure& missing) {

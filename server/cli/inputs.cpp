@@ -26,7 +26,7 @@ bool is_worth_reading(const fs::path& path) try {
 
 class Gatherer {
  public:
-  explicit Gatherer(Reach reach) : reach_(reach) {}
+  explicit Gatherer(Sweep sweep) : sweep_(sweep) {}
 
   void add(const std::string& path, const std::string& stdin_name) {
     std::error_code error;
@@ -69,8 +69,8 @@ class Gatherer {
     const auto configuration = configuration_in(whole.parent_path());
     if (!configuration) return;
     const bool is_wanted =
-        path == "-" || (found == Found::Named && reach_ == Reach::Included) || configuration->includes(whole);
-    if (!is_wanted && (reach_ == Reach::Included || !is_worth_reading(path))) return;
+        path == "-" || (found == Found::Named && sweep_ == Sweep::Included) || configuration->includes(whole);
+    if (!is_wanted && (sweep_ == Sweep::Included || !is_worth_reading(path))) return;
     ++candidates_;
     // A file is excluded if any name on the way to it is, under the configuration that applies there.
     const std::vector<fs::path> names =
@@ -91,7 +91,7 @@ class Gatherer {
 
   // A repository within another has rules of its own.
   void learn_ignored(const fs::path& folder, const fs::path& root) {
-    if (std::error_code absent; reach_ == Reach::All && (folder == root || fs::exists(folder / ".git", absent)))
+    if (std::error_code absent; sweep_ == Sweep::All && (folder == root || fs::exists(folder / ".git", absent)))
       for (const fs::path& path : ignored_by_git(folder)) ignored_.insert((folder / path).native());
   }
 
@@ -128,7 +128,7 @@ class Gatherer {
     std::ranges::sort(std::span(inputs.files).subspan(first), {}, &Input::name);
   }
 
-  Reach reach_;
+  Sweep sweep_;
   size_t candidates_ = 0;
   std::unordered_set<std::string> ignored_;
   fs::path working_folder_ = fs::current_path();
@@ -140,8 +140,8 @@ class Gatherer {
 
 }  // namespace
 
-Inputs gather_inputs(const std::vector<std::string>& paths, const std::string& stdin_name, Reach reach) {
-  Gatherer gatherer(reach);
+Inputs gather_inputs(const std::vector<std::string>& paths, const std::string& stdin_name, Sweep sweep) {
+  Gatherer gatherer(sweep);
   for (const std::string& path : paths) gatherer.add(path, stdin_name);
   if (paths.empty()) gatherer.add(".", stdin_name);
   return std::move(gatherer.inputs);

@@ -23,12 +23,12 @@ struct Inputs {
   std::vector<std::string> barren_folders;  // those given that gave no file
 };
 
-enum class Reach : uint8_t {
+enum class Sweep : uint8_t {
   Included,  // a folder gives the files that the configuration includes
   All,       // and any other that may hold SPIR-V, but none that git ignores
 };
 
 Inputs gather_inputs(const std::vector<std::string>& paths, const std::string& stdin_name,
-                     Reach reach = Reach::Included);
+                     Sweep sweep = Sweep::Included);
 
 }  // namespace spvflow

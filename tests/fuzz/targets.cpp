@@ -47,11 +47,11 @@ std::string without_white_space(std::string text) {
 
 void exercise(const std::string& text, const FileHint& hint = {}) {
   const Document document(text, hint);
-  Linter linter(document, {});
+  Linter linter(document, settings_for(text));
   const std::string found = rendered(linter);
   const auto findings = [&](uint32_t chunk_bytes, size_t parts) {
     const Document other(text, hint, chunk_bytes, {.count = parts});
-    Linter of_other(other, {});
+    Linter of_other(other, linter.settings());
     return rendered(of_other);
   };
   insist(found == findings(1, 1), "chunks do not matter", text);
@@ -181,7 +181,7 @@ void exercise_edits(const std::string& bytes) {
   std::string text = bytes.starts_with("; SPIR-V") ? bytes : example_module(bytes);
   Document document(text, random.pick(std::array<uint32_t, 4>{1, 64, 300, Document::usual_chunk_bytes}),
                     {.count = 1 + random.below(3)});
-  Linter linter(document, {});
+  Linter linter(document, settings_for(text));
   for (size_t step = 0; step < steps; ++step) {
     const auto line_start = [&](size_t offset) { return offset == 0 ? 0 : text.rfind('\n', offset - 1) + 1; };
     const auto anywhere = [&] {
@@ -200,7 +200,7 @@ void exercise_edits(const std::string& bytes) {
     if (random.one_in(4)) continue;
 
     const Document fresh(text);
-    Linter fresh_linter(fresh, {});
+    Linter fresh_linter(fresh, linter.settings());
     const auto offset = static_cast<uint32_t>(anywhere());
     const auto state = [&](Linter& of) {
       return of.document().file().whole() + rendered(of) +

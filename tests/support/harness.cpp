@@ -50,10 +50,19 @@ void require_current_tools() {
   std::exit(ci && std::string_view(ci) == "true" ? 1 : 77);
 }
 
+Settings settings_for(const std::string& module) {
+  constexpr std::string_view option = "; With --target-env ";
+  const size_t at = module.find(option);
+  if (at == std::string::npos) return {};
+  const std::string_view rest = std::string_view(module).substr(at + option.size());
+  return {.target = {find_environment(rest.substr(0, rest.find_first_of("\r\n")))}};
+}
+
 std::string complaint_of_tools(const std::string& module) {
   constexpr std::string_view field = "; Version: ";
   const size_t at = module.find(field);
-  const std::string environment = "spv" + (at == std::string::npos ? "1.5" : module.substr(at + field.size(), 3));
+  std::string environment = "spv" + (at == std::string::npos ? "1.5" : module.substr(at + field.size(), 3));
+  if (const Environment* named = settings_for(module).target.environment) environment = named->name;
   const Finished assembled = run_tool({"spirv-as", "--target-env", environment, "-o", "-", "-"}, module);
   if (assembled.status != 0) return "spirv-as: " + assembled.errors;
   const Finished checked = run_tool({"spirv-val", "--target-env", environment, "-"}, assembled.output);
@@ -64,7 +73,7 @@ std::string rendered(Linter& linter) {
   const ChunkedText& text = linter.document().file();
   Locator locator(text, Encoding::CodePoints);
   const auto place = [&](Range in_assembly) {
- const Range range = linter.document().in_file(in_assembly);
+    const Range range = linter.document().in_file(in_assembly);
     const Position start = locator.position(range.begin);
     const Position end = locator.position(range.end);
     return fmt::format("{}:{}-{}:{}", start.line + 1, start.column + 1, end.line + 1, end.column + 1);
@@ -81,13 +90,13 @@ std::string rendered(Linter& linter) {
 
 std::string findings_in(const std::string& text, uint32_t chunk_bytes) {
   const Document document(text, chunk_bytes);
-  Linter linter(document, {});
+  Linter linter(document, settings_for(text));
   return rendered(linter);
 }
 
 std::string rules_in(const std::string& text, Severity least) {
   const Document document(text);
-  Linter linter(document, {});
+  Linter linter(document, settings_for(text));
   std::vector<std::string_view> names;
   for (const Diagnostic& diagnostic : linter.diagnostics())
     if (diagnostic.severity >= least) names.push_back(diagnostic.rule().name);
@@ -98,6 +107,5 @@ size_t knob(const char* name, size_t usual) {
   const char* value = std::getenv(name);
   return value ? std::stoul(value) : usual;
 }
-
 
 }  // namespace spvflow::testing

@@ -31,6 +31,8 @@ Finished run_tool(const std::vector<std::string>& command, std::string_view inpu
 // later.
 void require_current_tools();
 bool grammar_is_current();
+// With the environment that a comment such as `; With --target-env vulkan1.2` names.
+Settings settings_for(const std::string& module);
 // What spirv-as or spirv-val says against the module; empty if both accept it.
 std::string complaint_of_tools(const std::string& module);
 
@@ -44,7 +46,5 @@ inline Fixed fix_all(const std::string& text, const Settings& settings, Safety b
 
 // A number from the environment, for longer runs by hand.
 size_t knob(const char* name, size_t usual);
-
-
 
 }  // namespace spvflow::testing

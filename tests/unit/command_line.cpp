@@ -67,7 +67,8 @@ TEST_CASE("a file's text cannot drive a terminal or a workflow") {
 TEST_CASE("the target environment decides the rule from 1.6") {
   const std::string text = example_of("same-branch-targets");
   CHECK(spvflow({"check", "--format=concise", "-"}, text).output == Containing{"warning[same-branch-targets]"});
-  CHECK(spvflow({"check", "--target-env=vulkan1.3", "-"}, "; Version: 1.0\n" + text).status == 0);
+  CHECK(spvflow({"check", "--target-env=vulkan1.3", "-"}, "; Version: 1.4\n" + text).status == 0);
+  CHECK(spvflow({"check", "--target-env=vulkan1.3", "-"}, text).status == 1);
   CHECK(spvflow({"check", "--target-env=vulkan1.2", "-"}, "; Version: 1.6\n" + text).output.empty());
 }
 

@@ -63,9 +63,9 @@ TEST_CASE("fixtures get spirv-val's verdict, before and after each fix") {
   require_current_tools();
   for (const Fixture& fixture : fixtures()) {
     const Document document(fixture.module);
-    Linter linter(document, {});
+    Linter linter(document, settings_for(fixture.module));
     if (const std::string found = rules_in(fixture.module, Severity::Warning);
-        found == "no-module" || found == "text-outside-module")
+        found == "no-module" || found == "newer-than-grammar" || found == "text-outside-module")
       continue;
     const std::string complaint = complaint_of_tools(fixture.module);
     const size_t errors = split(rules_in(fixture.module), ' ').size();
@@ -99,7 +99,7 @@ TEST_CASE("literals are taken or refused as spirv-as does") {
     for (const std::string& literal : literals) {
       const std::string text =
           fmt::format("OpCapability Shader\n%t = OpType{}\n%c = OpConstant %t {}\n", type, literal);
-      CHECK_MESSAGE(rules_in(text).empty() == !binary_of(text).empty(), text);
+      CHECK_MESSAGE((rules_in(text).find("bad-literal") == std::string::npos) == !binary_of(text).empty(), text);
     }
 }
 

@@ -43,7 +43,9 @@ TEST_CASE("limits of the format are one error each") {
   CHECK(rules_in(deep_module(1024)) == "nesting-too-deep");
   CHECK(rules_in(deep_module(100'000)) == "nesting-too-deep");
   const auto with_string = [](size_t bytes) {
-    return fmt::format("OpCapability Shader\n%s = OpString \"{}\"\n", std::string(bytes, 'x'));
+    return fmt::format(
+        "OpCapability Shader\nOpCapability Linkage\nOpMemoryModel Logical Simple\n%s = OpString \"{}\"\n",
+        std::string(bytes, 'x'));
   };
   CHECK(rules_in(with_string(65533 * 4 - 1)).empty());
   CHECK(rules_in(with_string(65533 * 4)) == "instruction-too-long");

@@ -11,7 +11,7 @@ namespace {
 
 std::string annotated(const Fixture& fixture) {
   const Document document(fixture.module);
-  Linter linter(document, {});
+  Linter linter(document, settings_for(fixture.module));
   const ChunkedText& text = document.text();
   const uint32_t first_line = text.line_at(static_cast<uint32_t>(fixture.module.rfind(fixture.example)));
   std::vector<std::string> lines = split(fixture.example, '\n');

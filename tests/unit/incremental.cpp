@@ -11,7 +11,9 @@ struct Work {
 
 class Editing {
  public:
-  explicit Editing(const std::string& text) : document(text), linter(document, {}) { linter.diagnostics(); }
+  explicit Editing(const std::string& text) : document(text), linter(document, settings_for(text)) {
+    linter.diagnostics();
+  }
 
   // Replaces the first `from` past this share of the text.
   Work replace(double share, std::string_view from, std::string_view to) {
@@ -74,6 +76,32 @@ TEST_CASE("an edit costs only what depends on it") {
     CHECK(editing.replace(0.5, "OpFunction %void", "OpFunction %int").sections == 2);
   }
   SUBCASE("a capability: everything") { CHECK(editing.replace(0, " Shader", " Kernel").sections == sections); }
+}
+
+TEST_CASE("the declarations are checked again only when they or a summary change") {
+  Editing editing(large_module(Layout::Functions, 2000));
+  const auto runs_after = [&](double share, std::string_view from, std::string_view to) {
+    const uint64_t before = editing.linter.declarations_checked();
+    editing.replace(share, from, to);
+    return editing.linter.declarations_checked() - before;
+  };
+  CHECK(runs_after(0.5, "OpStore", "OpNop\nOpStore") == 0);
+  CHECK(runs_after(0.5, "OpReturn", "OpKill") == 1);
+  CHECK(runs_after(0, "LocalSize 1", "LocalSize 0") == 1);
+}
+
+TEST_CASE("with any line of a fixture taken out and put back, findings equal those of a fresh open") {
+  for (const char* rule : {"vulkan-block-layout", "vulkan-resource", "vulkan-location", "vulkan-recursion",
+                           "wrong-stage", "interface-mismatch", "duplicate-type"}) {
+    const std::string text = example_of(rule);
+    Editing editing(text);
+    for (const std::string& line : split(text, '\n')) {
+      if (line.empty() || line.starts_with(';')) continue;
+      CAPTURE(line);
+      editing.replace(0, line + "\n", "; gone\n");
+      editing.replace(0, "; gone\n", line + "\n");
+    }
+  }
 }
 
 TEST_CASE("an edit in a giant function parses one neighbourhood") {

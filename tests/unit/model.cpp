@@ -59,7 +59,7 @@ TEST_CASE("findings do not depend on the order of the rules") {
     std::vector<const Topic*> topics(all_topics().begin(), all_topics().end());
     for (size_t left = topics.size(); left > 1; --left) std::swap(topics[left - 1], topics[random.below(left)]);
     const Document document(text);
-    Linter shuffled(document, {}, topics);
+    Linter shuffled(document, settings_for(text), topics);
     CHECK_MESSAGE(rendered(shuffled) == findings_in(text), text);
   };
   Random random(knob("SPVFLOW_SEED", 0));

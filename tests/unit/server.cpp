@@ -116,7 +116,8 @@ TEST_CASE("positions count in the encoding that was agreed") {
     Json params;
     params["capabilities"]["general"]["positionEncodings"] = Json::array({encoding});
     CHECK(client.initialize(params)["capabilities"]["positionEncoding"] == encoding);
-    client.open("OpCapability Shader\r\nOpSourceExtension \"é😀\" extra\r\n");
+    client.open(
+        "OpCapability Shader OpCapability Linkage OpMemoryModel Logical Simple\r\nOpSourceExtension \"é😀\" extra\r\n");
     CHECK(client.diagnostics()[0]["range"] == range(1, column, column + 5));
     client.edit(range(1, column, 999), "");
     CHECK(client.diagnostics().empty());

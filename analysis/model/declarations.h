@@ -1,0 +1,59 @@
+#pragma once
+
+#include <map>
+#include <set>
+
+#include "analysis/model/call_graph.h"
+#include "analysis/model/stages.h"
+
+namespace spvflow {
+
+// A variable outside functions, whose type is known and agrees with it.
+struct Global {
+  Inst inst;
+  spv::StorageClass storage;
+  Type held;  // unknown for an untyped variable
+
+  Id id() const { return inst.result(); }
+  std::string_view storage_name() const { return Variable{inst}.storage_class().text(); }
+};
+
+// An entry point, with all that it reaches.
+struct Shader {
+  EntryPoint entry;
+  Stages stage;
+  std::vector<ExecutionMode> modes;
+  Reach reach;
+  std::map<Id, Id> used;  // each global, with the first function that uses it
+
+  // "the Fragment entry point %main".
+  std::string describe(const Model& model) const;
+  // `names` are separated by spaces.
+  std::vector<ExecutionMode> modes_among(std::string_view names) const;
+};
+
+// What a module declares above its functions, gathered for the rules of the whole module. It lasts until the next edit.
+class Declarations {
+ public:
+  Declarations(const Module& module, const Model& model, const CallGraph& calls);
+
+  const Section& section;
+  // Whether the module is written out whole and every declaration can be read, so that what they lack is truly missing.
+  bool complete = false;
+  std::vector<Shader> shaders;
+  std::vector<Global> globals;
+
+  // Null unless it is one of `globals`.
+  const Global* global(Id id) const;
+  // Those that some entry point uses.
+  std::set<Id> used_globals() const;
+  // The instruction that gives this decoration directly, or none.
+  Decorate decorating(Id target, std::optional<uint32_t> member, spv::Decoration kind) const;
+
+ private:
+  std::unordered_map<uint32_t, size_t> places_;
+  mutable std::map<std::tuple<Id, std::optional<uint32_t>, uint32_t>, Inst>
+      decorations_;  // filled when first asked for
+};
+
+}  // namespace spvflow

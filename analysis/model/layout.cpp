@@ -1,0 +1,99 @@
+#include "analysis/model/layout.h"
+
+#include <set>
+
+namespace spvflow {
+namespace {
+
+constexpr uint64_t extended_alignment = 16;
+constexpr uint64_t pointer_bytes = 8;
+// Offsets have 32 bits, so larger sizes are all alike, and products of two cannot overflow.
+constexpr uint64_t largest_size = UINT32_MAX;
+
+}  // namespace
+
+std::vector<MemberLayout> members_of(const Model& model, Type structure) {
+  std::vector<MemberLayout> members(structure.member_count());
+  for (size_t i = 0; i < members.size(); ++i) members[i].type = model.type(structure.member_id(i));
+  for (const Decoration& decoration : model.decorations(structure.id())) {
+    if (!decoration.member || *decoration.member >= members.size()) continue;
+    MemberLayout& member = members[*decoration.member];
+    if (decoration.kind == spv::Decoration::Offset) member.offset = decoration.value;
+    if (decoration.kind == spv::Decoration::MatrixStride) member.matrix_stride = decoration.value;
+    if (decoration.kind == spv::Decoration::RowMajor) member.row_major = true;
+    if (decoration.kind == spv::Decoration::ColMajor) member.column_major = true;
+  }
+  return members;
+}
+
+Extent Layout::extent(Type type, const MemberLayout& member) {
+  if (const Type element = type.without_arrays(); element.op() == Op::TypeStruct) measure_structs(element);
+  return measured(type, member);
+}
+
+void Layout::measure_structs(Type outermost) {
+  std::set<Id> opened;
+  for (std::vector<Type> stack{outermost}; !stack.empty();) {
+    const Type top = stack.back();
+    if (structs_.contains(top.id())) {
+      stack.pop_back();
+    } else if (opened.insert(top.id()).second) {
+      for (size_t i = 0; i < top.member_count(); ++i)
+        if (const Type inner = model_.type(top.member_id(i)).without_arrays();
+            inner.op() == Op::TypeStruct && !opened.contains(inner.id()))
+          stack.push_back(inner);
+    } else {
+      Extent whole{0, packing_ == Packing::Extended ? extended_alignment : 1};
+      for (const MemberLayout& member : members_of(model_, top)) {
+        const Extent own = measured(member.type, member);
+        whole = {std::min(largest_size, member.offset.value_or(0) + own.size),
+                 std::max(whole.alignment, own.alignment)};
+      }
+      structs_[top.id()] = whole;
+    }
+  }
+}
+
+Extent Layout::measured(Type type, const MemberLayout& member) const {
+  const Type element = type.without_arrays();
+  Extent extent = of_element(element, member);
+  if (type.is_array() && packing_ == Packing::Extended)
+    extent.alignment = aligned_up(extent.alignment, extended_alignment);
+  for (; element && type.is_array(); type = type.inner()) {
+    const std::optional<uint64_t> length =
+        type.op() == Op::TypeArray ? model_.constant(type.length_id()).bits() : std::nullopt;
+    const uint64_t stride = model_.decoration_value(type.id(), spv::Decoration::ArrayStride).value_or(0);
+    if (length.value_or(0) == 0) return {0, extent.alignment};
+    extent.size = std::min(largest_size, extent.size + std::min(largest_size, *length - 1) * stride);
+  }
+  return extent;
+}
+
+Extent Layout::of_element(Type type, const MemberLayout& member) const {
+  const auto vector_of = [&](Type component, uint64_t count) {
+    const uint64_t bytes = component.number() ? std::max(1U, component.number()->width / 8) : 0;
+    constexpr uint64_t longest_aligned = 4;
+    return bytes == 0 || count == 0
+               ? Extent()
+               : Extent{std::min(largest_size, bytes * count),
+                        bytes * (packing_ == Packing::Scalar ? 1 : std::min(longest_aligned, count == 3 ? 4 : count))};
+  };
+  switch (type.op()) {
+    case Op::TypeInt:
+    case Op::TypeFloat: return vector_of(type, 1);
+    case Op::TypeVector: return vector_of(type.inner(), type.count());
+    case Op::TypeMatrix: {
+      const Type column = type.inner();
+      if (column.op() != Op::TypeVector || type.count() == 0 || column.count() == 0) return {};
+      const Extent line = vector_of(column.inner(), member.row_major ? type.count() : column.count());
+      const uint64_t lines = member.row_major ? column.count() : type.count();
+      const uint64_t stride = member.matrix_stride.value_or(0);
+      return {std::min(largest_size, (lines - 1) * stride + line.size),
+              packing_ == Packing::Extended ? aligned_up(line.alignment, extended_alignment) : line.alignment};
+    }
+    case Op::TypeStruct: return structs_.contains(type.id()) ? structs_.at(type.id()) : Extent();
+    default: return type.is_pointer() ? Extent{pointer_bytes, pointer_bytes} : Extent();
+  }
+}
+
+}  // namespace spvflow

@@ -1,0 +1,52 @@
+#pragma once
+
+#include <map>
+
+#include "analysis/model/model.h"
+
+namespace spvflow {
+
+// Vulkan's three kinds of alignment: std430's, std140's, and that of the components alone.
+enum class Packing : uint8_t { Base, Extended, Scalar };
+
+// In bytes. A size of 0 is not known, or not fixed.
+struct Extent {
+  uint64_t size = 0;
+  uint64_t alignment = 1;
+};
+
+// A member of a struct, as its decorations lay it out.
+struct MemberLayout {
+  Type type;
+  std::optional<uint32_t> offset;
+  std::optional<uint32_t> matrix_stride;
+  bool row_major = false;
+  bool column_major = false;
+};
+
+std::vector<MemberLayout> members_of(const Model& model, Type structure);
+
+// The sizes and alignments of types that are laid out explicitly.
+class Layout {
+ public:
+  Layout(const Model& model, Packing packing) : model_(model), packing_(packing) {}
+
+  // `type` is the member's own, or one that its arrays hold.
+  Extent extent(Type type, const MemberLayout& member);
+
+ private:
+  void measure_structs(Type outermost);
+  // Structs within it have been measured, unless they hold themselves.
+  Extent measured(Type type, const MemberLayout& member) const;
+  Extent of_element(Type type, const MemberLayout& member) const;
+
+  const Model& model_;
+  Packing packing_;
+  std::map<Id, Extent> structs_;
+};
+
+inline uint64_t aligned_up(uint64_t bytes, uint64_t alignment) {
+  return (bytes + alignment - 1) / alignment * alignment;
+}
+
+}  // namespace spvflow

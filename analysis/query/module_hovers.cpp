@@ -1,0 +1,77 @@
+#include "analysis/query/module_hovers.h"
+
+#include <fmt/format.h>
+
+#include "analysis/base/spelling.h"
+#include "analysis/model/declarations.h"
+#include "analysis/model/layout.h"
+#include "analysis/model/requirements.h"
+#include "analysis/query/operands.h"
+
+namespace spvflow {
+namespace {
+
+constexpr size_t most_shown = 16;
+
+std::string shortened(std::vector<std::string> items) {
+  if (items.size() > most_shown) {
+    items[most_shown] = fmt::format("and {} more", items.size() - most_shown);
+    items.resize(most_shown + 1);
+  }
+  return fmt::format("{}", fmt::join(items, ", "));
+}
+
+}  // namespace
+
+std::vector<std::string> describe_layout(const Model& model, Id structure) {
+  const Type type = model.type(structure);
+  const std::vector<MemberLayout> members =
+      type.op() == Op::TypeStruct ? members_of(model, type) : std::vector<MemberLayout>();
+  if (std::ranges::none_of(members, [](const MemberLayout& member) { return member.offset.has_value(); })) return {};
+  Layout layout(model, Packing::Scalar);
+  std::vector<std::string> lines;
+  for (size_t i = 0; i < std::min(members.size(), most_shown); ++i) {
+    const MemberLayout& member = members[i];
+    const uint64_t size = layout.extent(member.type, member).size;
+    lines.push_back(fmt::format(
+        "Member {}: {} · {} · {}", i, member.offset ? fmt::format("offset {}", *member.offset) : "no offset",
+        size == 0 ? "no fixed size" : counted(size, "byte"), describe_type(model, type.member_id(i))));
+  }
+  if (members.size() > most_shown)
+    lines.push_back(fmt::format("… and {}", counted(members.size() - most_shown, "more member")));
+  return lines;
+}
+
+std::string describe_need_for(const Module& module, uint32_t capability) {
+  std::vector<std::string_view> implied;
+  grammar::add_implied(capability, implied);
+  std::vector<std::string> needs;
+  for (const auto& section : module.sections())
+    for_each_requirement(*section, Model(module, *section), [&](const Requirement& requirement) {
+      const std::vector<std::string_view> names = grammar::names_in(requirement.availability.capabilities);
+      if (std::ranges::find_first_of(names, implied) != names.end() && std::ranges::count(needs, requirement.what) == 0)
+        needs.emplace_back(requirement.what);
+    });
+  return needs.empty() ? "No opcode, enumerant or width in this module asks for it."
+                       : "Needed here for: " + shortened(std::move(needs));
+}
+
+std::string describe_stages_reaching(const Module& module, Id function) {
+  std::vector<Summary> summaries;
+  summaries.reserve(module.sections().size());
+  std::vector<const Summary*> all;
+  for (const auto& section : module.sections())
+    all.push_back(&summaries.emplace_back(summarize(*section, Model(module, *section))));
+  const Model model(module, *module.sections().front());
+  const CallGraph calls(all);
+  const Declarations declarations(module, model, calls);
+  std::vector<std::string> stages;
+  for (const Shader& shader : declarations.shaders)
+    if (!shader.reach.chain_to(function).empty())
+      stages.push_back(
+          fmt::format("{} ({})", shader.entry.execution_model().text(), model.name(shader.entry.function().id())));
+  if (declarations.shaders.empty()) return "";
+  return stages.empty() ? "No entry point calls it." : "Reached by: " + shortened(std::move(stages));
+}
+
+}  // namespace spvflow

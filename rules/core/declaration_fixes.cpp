@@ -1,0 +1,23 @@
+#include "rules/core/declaration_fixes.h"
+
+#include "analysis/model/module_order.h"
+
+namespace spvflow {
+
+void add_declaration(Patch& patch, const std::string& instruction) {
+  const Section& declarations = *patch.editor().module().sections().front();
+  const Op op = grammar::find_opcode(std::string_view(instruction).substr(0, instruction.find(' ')));
+  if (const Inst above = end_of_part(declarations, part_of(op).value_or(ModulePart::Globals))) {
+    patch.insert_after(above, instruction);
+  } else if (!declarations.code.empty()) {
+    patch.insert_before(declarations.code.first, instruction);
+  }
+}
+
+std::function<void(Fixer&)> adding(std::string instruction) {
+  return [text = std::move(instruction)](Fixer& fixer) {
+    add_declaration(fixer.offer("Add " + text, Safety::Unsafe), text);
+  };
+}
+
+}  // namespace spvflow

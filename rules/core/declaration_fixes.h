@@ -1,0 +1,13 @@
+#pragma once
+
+#include "rules/core/fixer.h"
+
+namespace spvflow {
+
+// Adds a capability, an extension, a decoration or the like at the end of its part of the module.
+void add_declaration(Patch& patch, const std::string& instruction);
+
+// A fix that adds one such instruction, which is a guess.
+std::function<void(Fixer&)> adding(std::string instruction);
+
+}  // namespace spvflow

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "rules/core/finding.h"
+
+// One slip is one error, though several checks and sections may each run into it.
+namespace spvflow {
+
+// For a module that states none: the newest version in which the fewest of its findings hold.
+MinorVersion likeliest_version(std::span<const Finding* const> findings);
+
+// Removes, from `first` on, the diagnostics that only repeat an earlier one. Those are all of one module.
+void remove_echoes(std::vector<Diagnostic>& diagnostics, size_t first);
+
+}  // namespace spvflow

@@ -1,0 +1,152 @@
+#include <set>
+
+#include "rules/core/topic.h"
+#include "rules/core/type_words.h"
+
+namespace spvflow {
+namespace {
+
+const Rule bad_entry_point{
+    "bad-entry-point", Severity::Error, "An entry point that is not a function that a pipeline could start.",
+    "It returns nothing, takes no parameters unless it is a kernel, is not called, and has a name of its own within its stage.",
+    R"(
+         OpCapability Shader
+         OpMemoryModel Logical GLSL450
+         OpEntryPoint Vertex %main "main"
+ %void = OpTypeVoid
+  %int = OpTypeInt 32 1
+   %fn = OpTypeFunction %void %int
+ %main = OpFunction %void None %fn
+%given = OpFunctionParameter %int
+%entry = OpLabel
+         OpReturn
+         OpFunctionEnd)"};
+
+const Rule interface_mismatch{
+    "interface-mismatch", Severity::Error, "An entry point whose interface is not the variables that it uses.",
+    "It lists each Input and Output variable of its call tree. From SPIR-V 1.4 it lists every global variable, once; before, no others.",
+    R"(
+         OpCapability Shader
+         OpMemoryModel Logical GLSL450
+         OpEntryPoint Vertex %main "main"
+ %void = OpTypeVoid
+  %int = OpTypeInt 32 1
+   %fn = OpTypeFunction %void
+%input = OpTypePointer Input %int
+%given = OpVariable %input Input
+ %main = OpFunction %void None %fn
+%entry = OpLabel
+%value = OpLoad %int %given
+         OpReturn
+         OpFunctionEnd)"};
+
+constexpr MinorVersion lists_every_global = 4;
+
+bool is_input_or_output(const Global& global) {
+  return global.storage == spv::StorageClass::Input || global.storage == spv::StorageClass::Output;
+}
+
+void check_entry_function(const DeclarationsContext& context, const Shader& shader, const std::set<Id>& called) {
+  const Operand function = shader.entry.function();
+  const Defined definition = context.model.definition(function.id());
+  if (!definition.sound()) return;
+  const Type signature = context.model.signature_of(function.id());
+  std::string objection;
+  if (definition.op() != Op::Function) {
+    objection = fmt::format("is {}, not a function", kind_in_words(definition.op()));
+  } else if (const Type returned = context.model.type(definition.type_id()); returned && !returned.is_void()) {
+    objection = fmt::format("returns {}, and must return void", type_in_words(context.model, returned.id()));
+  } else if (signature.op() == Op::TypeFunction && signature.member_count() > 0 && shader.stage != stage::kernel) {
+    objection = "has parameters, which only a kernel may";
+  } else if (called.contains(function.id())) {
+    objection = "is also called, which no entry point may be";
+  }
+  if (!objection.empty())
+    context.report(bad_entry_point, function.span(), "{} {}", shader.describe(context.model), objection)
+        .note_definition(function.id(), "defined here");
+}
+
+void report_unlisted(const DeclarationsContext& context, const Shader& shader, const std::vector<Id>& unlisted,
+                     Versions versions) {
+  if (unlisted.empty() || !context.target.may_be(versions)) return;
+  std::vector<std::string> names;
+  names.reserve(unlisted.size());
+  for (const Id id : unlisted) names.push_back(context.model.name(id));
+  const size_t shown = std::min(names.size(), Finding::most_notes);
+  Finding& finding =
+      context.report(interface_mismatch, shader.entry.name().span(),
+                     "{} uses {}{}, which its interface does not list{}", shader.describe(context.model),
+                     fmt::join(std::span(names).first(shown), ", "), shown < names.size() ? " and more" : "",
+                     versions == every_version ? "" : "; from SPIR-V 1.4 it lists every global variable");
+  finding.versions = versions;
+  for (size_t i = 0; i < shown; ++i)
+    finding.note_definition(
+        unlisted[i], fmt::format("declared here, and used in {}", context.model.name(shader.used.at(unlisted[i]))));
+  finding.fix([entry = shader.entry.inst, text = fmt::format("{}", fmt::join(names, " "))](Fixer& fixer) {
+    fixer.offer("Add to the interface", Safety::Safe).append_operands(entry, text);
+  });
+}
+
+void report_listed(const DeclarationsContext& context, Operand listed, Versions versions, std::string_view objection) {
+  if (!context.target.may_be(versions)) return;
+  context.report(interface_mismatch, listed.span(), "{} {}", listed.text(), objection)
+      .note_definition(listed.id(), "defined here")
+      .fix([listed](Fixer& fixer) { fixer.offer("Remove it from the interface", Safety::Safe).remove(listed); })
+      .versions = versions;
+}
+
+void check_interface(const DeclarationsContext& context, const Shader& shader) {
+  std::set<Id> listed;
+  bool all_defined = true;
+  for (const Operand operand : shader.entry.interface()) {
+    const Defined definition = context.model.definition(operand.id());
+    const Global* global = context.declarations.global(operand.id());
+    all_defined = all_defined && definition;
+    if (!listed.insert(operand.id()).second) {
+      report_listed(context, operand, from_version(lists_every_global),
+                    "is listed twice, which SPIR-V 1.4 and later forbid");
+    } else if (definition.sound() && (!definition.is(trait::variable) || definition.is_local())) {
+      report_listed(context, operand, every_version, "is no global variable, so it cannot be part of an interface");
+    } else if (global && !is_input_or_output(*global)) {
+      report_listed(context, operand, before_version(lists_every_global),
+                    "is neither Input nor Output, and before SPIR-V 1.4 an interface lists no others");
+    }
+  }
+  // A misspelt id may be the one that seems to be missing.
+  if (!all_defined) return;
+  std::vector<const Global*> unlisted;
+  for (const auto& [id, user] : shader.used)
+    if (!listed.contains(id)) unlisted.push_back(context.declarations.global(id));
+  std::ranges::sort(unlisted);
+  std::vector<Id> always;
+  std::vector<Id> lately;
+  for (const Global* global : unlisted) (is_input_or_output(*global) ? always : lately).push_back(global->id());
+  report_unlisted(context, shader, always, every_version);
+  report_unlisted(context, shader, lately, from_version(lists_every_global));
+}
+
+void check_entry_points(const DeclarationsContext& context) {
+  std::set<Id> called;
+  for (const Shader& shader : context.declarations.shaders)
+    if (context.calls.is_called(shader.entry.function().id())) called.insert(shader.entry.function().id());
+  std::map<std::pair<std::optional<uint32_t>, std::string>, Inst> named;
+  for (const Shader& shader : context.declarations.shaders) {
+    const EntryPoint& entry = shader.entry;
+    check_entry_function(context, shader, called);
+    check_interface(context, shader);
+    if (const auto [first, is_new] =
+            named.try_emplace({entry.execution_model().number(), entry.name().string()}, entry.inst);
+        !is_new)
+      context
+          .report(bad_entry_point, entry.name().span(), "another {} entry point has this name",
+                  entry.execution_model().text())
+          .note(first->second.span(), "it is here");
+  }
+}
+
+}  // namespace
+
+extern const Topic entry_points_topic{.rules = {&bad_entry_point, &interface_mismatch},
+                                      .check_declarations = check_entry_points};
+
+}  // namespace spvflow

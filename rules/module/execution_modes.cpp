@@ -1,0 +1,138 @@
+#include <set>
+
+#include "rules/core/declaration_fixes.h"
+#include "rules/core/topic.h"
+#include "rules/core/type_words.h"
+
+namespace spvflow {
+namespace {
+
+const Rule bad_execution_mode{
+    "bad-execution-mode", Severity::Error,
+    "An execution mode that is missing, contradicts another, or is for another stage.",
+    "A fragment shader names its origin, a geometry or mesh shader its primitives, and under Vulkan a compute shader its workgroup size.",
+    R"(
+         OpCapability Shader
+         OpMemoryModel Logical GLSL450
+         OpEntryPoint Fragment %main "main"
+ %void = OpTypeVoid
+   %fn = OpTypeFunction %void
+ %main = OpFunction %void None %fn
+%entry = OpLabel
+         OpReturn
+         OpFunctionEnd)"};
+
+enum class Presence : uint8_t { Optional, Required };
+
+// Modes of which an entry point has at most one.
+struct ModeChoice {
+  Stages stages;
+  std::string_view modes;
+  Presence presence;
+};
+
+constexpr std::array<ModeChoice, 10> mode_choices = {
+    {{stage::fragment, "OriginUpperLeft OriginLowerLeft", Presence::Required},
+     {stage::fragment, "DepthGreater DepthLess DepthUnchanged", Presence::Optional},
+     {stage::tessellation, "SpacingEqual SpacingFractionalEven SpacingFractionalOdd", Presence::Optional},
+     {stage::tessellation, "Triangles Quads Isolines", Presence::Optional},
+     {stage::tessellation, "VertexOrderCw VertexOrderCcw", Presence::Optional},
+     {stage::geometry, "InputPoints InputLines InputLinesAdjacency Triangles InputTrianglesAdjacency",
+      Presence::Required},
+     {stage::geometry, "OutputPoints OutputLineStrip OutputTriangleStrip", Presence::Required},
+     {stage::mesh, "OutputPoints OutputLinesEXT OutputTrianglesEXT", Presence::Required},
+     {stage::mesh, "OutputVertices", Presence::Required},
+     {stage::mesh, "OutputPrimitivesEXT", Presence::Required}}};
+
+constexpr std::array<std::pair<std::string_view, Stages>, 8> stages_of_modes = {
+    {{"OriginUpperLeft OriginLowerLeft PixelCenterInteger EarlyFragmentTests DepthReplacing DepthGreater DepthLess DepthUnchanged",
+      stage::fragment},
+     {"Invocations InputPoints InputLines InputLinesAdjacency InputTrianglesAdjacency OutputLineStrip OutputTriangleStrip",
+      stage::geometry},
+     {"SpacingEqual SpacingFractionalEven SpacingFractionalOdd VertexOrderCw VertexOrderCcw PointMode Quads Isolines",
+      stage::tessellation},
+     {"Triangles", stage::geometry | stage::tessellation},
+     {"OutputPoints", stage::geometry | stage::meshes},
+     {"OutputVertices", stage::geometry | stage::tessellation | stage::meshes},
+     {"OutputLinesEXT OutputTrianglesEXT OutputPrimitivesEXT", stage::meshes},
+     {"LocalSize LocalSizeId", stage::workgroups | stage::kernel}}};
+
+void check_mode_choice(const DeclarationsContext& context, const Shader& shader, const ModeChoice& choice) {
+  const std::vector<ExecutionMode> given = shader.modes_among(choice.modes);
+  const std::vector<std::string_view> names = words_of(choice.modes);
+  if (given.empty() && choice.presence == Presence::Required && context.declarations.complete) {
+    Finding& finding =
+        context.report(bad_execution_mode, shader.entry.function().span(), "{} needs the execution mode {}",
+                       shader.describe(context.model), either_of(names));
+    finding.needs_every_id = true;
+    if (shader.stage == stage::fragment)
+      finding.fix(adding(fmt::format("OpExecutionMode {} OriginUpperLeft", shader.entry.function().text())));
+  } else if (!given.empty() && given.front().mode().number() != given.back().mode().number()) {
+    context
+        .report(bad_execution_mode, given.back().mode().span(), "{} has only one of {}", shader.describe(context.model),
+                either_of(names))
+        .note(given.front().mode().span(), "it also has this one");
+  }
+}
+
+bool has_workgroup_size_built_in(const DeclarationsContext& context) {
+  for (const Inst inst : context.declarations.section.code)
+    if (const Decorate decorate{inst}; inst.op() == Op::Decorate &&
+                                       names(decorate.decoration(), spv::Decoration::BuiltIn) &&
+                                       names(decorate.argument(0), spv::BuiltIn::WorkgroupSize))
+      return true;
+  return false;
+}
+
+void check_modes_of(const DeclarationsContext& context, const Shader& shader) {
+  for (const ModeChoice& choice : mode_choices)
+    if (choice.stages & shader.stage) check_mode_choice(context, shader, choice);
+  for (const auto& [modes, stages] : stages_of_modes)
+    for (const ExecutionMode& mode : (stages & shader.stage) ? std::vector<ExecutionMode>() : shader.modes_among(modes))
+      context
+          .report(bad_execution_mode, mode.mode().span(), "{} is for {}, not for {}", mode.mode().text(),
+                  either_of(stage_names(stages)), shader.describe(context.model))
+          .note(shader.entry.execution_model().span(), "its stage is set here");
+  for (const ExecutionMode& mode : shader.modes_among("LocalSize"))
+    if (std::ranges::any_of(mode.arguments(), [](Operand size) { return size.number() == 0U; }))
+      context.report(bad_execution_mode, mode.mode().span(), "a workgroup has at least one invocation along each axis");
+  if (!context.target.is_vulkan()) return;
+  for (const ExecutionMode& mode : shader.modes_among("OriginLowerLeft PixelCenterInteger"))
+    context.report(
+        bad_execution_mode, mode.mode().span(), "Vulkan does not have the execution mode {} ({})", mode.mode().text(),
+        names(mode.mode(), spv::ExecutionMode::OriginLowerLeft) ? "VUID-StandaloneSpirv-OriginLowerLeft-04653"
+                                                                : "VUID-StandaloneSpirv-PixelCenterInteger-04654");
+}
+
+void check_execution_modes(const DeclarationsContext& context) {
+  const Declarations& declarations = context.declarations;
+  std::set<Id> entered;
+  const bool needs_size = context.target.is_vulkan() && declarations.complete && !has_workgroup_size_built_in(context);
+  for (const Shader& shader : declarations.shaders) {
+    entered.insert(shader.entry.function().id());
+    if (shader.stage != 0) check_modes_of(context, shader);
+    if (needs_size && (shader.stage & (stage::compute | stage::mesh | stage::task)) &&
+        shader.modes_among("LocalSize LocalSizeId TileShadingRateQCOM").empty())
+      context
+          .report(bad_execution_mode, shader.entry.function().span(),
+                  "{} needs LocalSize, LocalSizeId or a WorkgroupSize built-in (VUID-StandaloneSpirv-None-10685)",
+                  shader.describe(context.model))
+          .fix(adding(fmt::format("OpExecutionMode {} LocalSize 1 1 1", shader.entry.function().text())))
+          .needs_every_id = true;
+  }
+  if (!declarations.complete || declarations.shaders.empty()) return;
+  for (const Inst inst : declarations.section.code)
+    if (const Operand function = ExecutionMode{inst}.entry_point(); inst.op() == Op::ExecutionMode &&
+                                                                    context.model.definition(function.id()).sound() &&
+                                                                    entered.insert(function.id()).second)
+      context
+          .report(bad_execution_mode, function.span(), "{} is not an entry point, so it has no execution modes",
+                  function.text())
+          .needs_every_id = true;
+}
+
+}  // namespace
+
+extern const Topic execution_modes_topic{.rules = {&bad_execution_mode}, .check_declarations = check_execution_modes};
+
+}  // namespace spvflow

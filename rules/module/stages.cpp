@@ -1,0 +1,121 @@
+#include <set>
+
+#include "rules/core/call_chains.h"
+#include "rules/core/topic.h"
+#include "rules/core/type_words.h"
+
+namespace spvflow {
+namespace {
+
+const Rule wrong_stage{"wrong-stage", Severity::Error,
+                       "An instruction or a storage class in a stage that does not have it.",
+                       "It counts for each entry point whose calls lead to it. The notes show those calls.", R"(
+  %main = OpFunction %void None %fn
+ %entry = OpLabel
+  %done = OpFunctionCall %void %helper
+          OpReturn
+          OpFunctionEnd
+%helper = OpFunction %void None %fn
+ %start = OpLabel
+          OpKill
+          OpFunctionEnd)"};
+
+Stages stages_holding(spv::StorageClass storage, const Target& target) {
+  using enum spv::StorageClass;
+  switch (storage) {
+    case Output: return target.is_vulkan() ? stage::all & ~(stage::compute | stage::rays) : stage::all;
+    case Workgroup: return target.is_vulkan() ? stage::workgroups : stage::all;
+    case CallableDataKHR: return stage::ray_generation | stage::closest_hit | stage::miss | stage::callable;
+    case IncomingCallableDataKHR: return stage::callable;
+    case RayPayloadKHR: return stage::ray_generation | stage::closest_hit | stage::miss;
+    case HitAttributeKHR: return stage::intersection | stage::any_hit | stage::closest_hit;
+    case IncomingRayPayloadKHR: return stage::any_hit | stage::closest_hit | stage::miss;
+    case ShaderRecordBufferKHR: return stage::rays;
+    case TaskPayloadWorkgroupEXT: return stage::task | stage::mesh;
+    default: return stage::all;
+  }
+}
+
+class StageCheck {
+ public:
+  explicit StageCheck(const DeclarationsContext& context) : context_(context) {}
+
+  void check(const Shader& shader) {
+    const bool lacks_interlock =
+        shader.stage == stage::fragment && context_.declarations.complete &&
+        shader
+            .modes_among(
+                "PixelInterlockOrderedEXT PixelInterlockUnorderedEXT SampleInterlockOrderedEXT SampleInterlockUnorderedEXT ShadingRateInterlockOrderedEXT ShadingRateInterlockUnorderedEXT")
+            .empty();
+    // Outside a fragment shader, derivatives need a mode that groups the invocations.
+    const bool lacks_groups = shader.stage == stage::compute && context_.declarations.complete &&
+                              shader.modes_among("DerivativeGroupQuadsNV DerivativeGroupLinearNV").empty();
+    for (const Reach::Step& step : shader.reach.steps)
+      for (const Op op : step.summary->limited_opcodes) {
+        const Stages stages = stages_running(op);
+        if (!(stages & shader.stage)) {
+          report_opcode(shader, step.summary->function, op,
+                        fmt::format("is only for {}", either_of(stage_names(stages))));
+        } else if (lacks_groups) {
+          report_opcode(shader, step.summary->function, op,
+                        "needs DerivativeGroupQuadsKHR or DerivativeGroupLinearKHR in a compute shader");
+        }
+      }
+    for (const Reach::Step& step : shader.reach.steps) {
+      if (shader.stage == stage::mesh && step.summary->reads_mesh_output)
+        report_output_read(shader, step.summary->function);
+      if (lacks_interlock && std::ranges::count(step.summary->limited_opcodes, Op::BeginInvocationInterlockEXT) > 0)
+        report_opcode(shader, step.summary->function, Op::BeginInvocationInterlockEXT,
+                      "needs an interlock execution mode");
+    }
+    for (const auto& [id, user] : shader.used) {
+      const Global& global = *context_.declarations.global(id);
+      const Stages stages = stages_holding(global.storage, context_.target);
+      if ((stages & shader.stage) || !reported_globals_.insert(id).second ||
+          !context_.module.definition(user).reliable())
+        continue;
+      Finding& finding =
+          context_.report(wrong_stage, first_use(context_.module, user, id), "{} is in {}, which {} does not have",
+                          context_.model.name(id), global.storage_name(), shader.describe(context_.model));
+      note_call_chain(context_, finding, shader, user);
+      finding.note_definition(id, "declared here");
+    }
+  }
+
+ private:
+  void report_output_read(const Shader& shader, Id function) {
+    if (!reported_opcodes_.emplace(function, Op::Load).second || !context_.module.definition(function).reliable())
+      return;
+    const Inst load =
+        find_in_function(context_.module, function, [&](Inst some) { return loads_output(context_.model, some); });
+    note_call_chain(context_,
+                    context_.report(wrong_stage, load.span(), "this loads an output, which {} may only write",
+                                    shader.describe(context_.model)),
+                    shader, function);
+  }
+
+  void report_opcode(const Shader& shader, Id function, Op op, const std::string& demand) {
+    if (!reported_opcodes_.emplace(function, op).second || !context_.module.definition(function).reliable()) return;
+    const Inst inst = find_in_function(context_.module, function, [&](Inst some) { return some.op() == op; });
+    Finding& finding = context_.report(wrong_stage, inst.opcode_span(), "{} {}, but {} reaches it", name_of(op), demand,
+                                       shader.describe(context_.model));
+    finding.echoes = finding.causes = {fmt::format("{} in {}", demand, shader.describe(context_.model))};
+    note_call_chain(context_, finding, shader, function);
+  }
+
+  const DeclarationsContext& context_;
+  std::set<std::pair<Id, Op>> reported_opcodes_;
+  std::set<Id> reported_globals_;
+};
+
+void check_stages(const DeclarationsContext& context) {
+  StageCheck check(context);
+  for (const Shader& shader : context.declarations.shaders)
+    if (shader.stage != 0) check.check(shader);
+}
+
+}  // namespace
+
+extern const Topic stages_topic{.rules = {&wrong_stage}, .check_declarations = check_stages};
+
+}  // namespace spvflow

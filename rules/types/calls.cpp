@@ -1,0 +1,60 @@
+#include "analysis/base/spelling.h"
+#include "rules/core/type_words.h"
+#include "rules/types/typing.h"
+
+namespace spvflow {
+namespace {
+
+void check_function_header(Typing& typing) {
+  const Operand declared = FunctionHeader{typing.inst}.function_type();
+  const Value signature{typing.named_type(declared), declared};
+  if (signature.id && signature.type.op() != Op::TypeFunction)
+    typing.refuse(rule::wrong_kind_of_id, declared, "{} needs an OpTypeFunction, but is given {}", typing.subject(),
+                  type_in_words(typing.model, signature.id));
+  if (signature.type.op() != Op::TypeFunction) return;
+  typing.need_type(typing.result, signature.type.inner_id(), "the return type of", signature.id);
+
+  size_t count = 0;
+  Inst next = typing.inst.next();
+  for (; next && (next.op() == Op::FunctionParameter || next.is(trait::line)); ++next) {
+    if (next.is(trait::line)) continue;
+    const Id wanted = count < signature.type.member_count() ? signature.type.member_id(count) : Id();
+    if (++count; next.sound() && next.type() != wanted && typing.shape(wanted).id && typing.shape(next.type()).id)
+      typing.object({&rule::type_mismatch,
+                     result_type_of(next),
+                     fmt::format("parameter {} of {} is {}, but {} is declared as {}", count, typing.name(declared),
+                                 type_in_words(typing.model, wanted), typing.model.name(next.result()),
+                                 type_in_words(typing.model, next.type())),
+                     {signature.id, wanted}});
+  }
+  // spirv-val lets missing parameters through.
+  if (count > signature.type.member_count())
+    typing.refuse(rule::operand_count_mismatch, declared, "{} has {}, but its type {} has {}", typing.subject(),
+                  counted(count, "parameter"), typing.name(declared), signature.type.member_count());
+}
+
+void check_call(Typing& typing) {
+  const Call call{typing.inst};
+  const Id callee = call.callee().id();
+  if (const Defined definition = typing.model.definition(callee); definition.sound() && definition.op() != Op::Function)
+    typing.refuse(rule::wrong_kind_of_id, call.callee(), "only a function can be called, but {} is {}",
+                  typing.name(call.callee()), kind_in_words(definition.op()));
+  const Type signature = typing.model.definition(callee).sound() ? typing.model.signature_of(callee) : Type();
+  if (signature.op() != Op::TypeFunction) return;
+  typing.need_type(typing.result, typing.model.definition(callee).type_id(), "the return type of", callee);
+  const auto arguments = call.arguments();
+  if (arguments.size() != signature.member_count())
+    typing.refuse(rule::operand_count_mismatch, call.callee(), "{} takes {}, but is given {}",
+                  typing.name(call.callee()), counted(signature.member_count(), "argument"), arguments.size());
+  for (uint32_t i = 0; i < arguments.size() && !typing.has_objected(); ++i)
+    typing.need_type(typing.value(arguments[i]), signature.member_id(i), "the type of this parameter of", callee);
+}
+
+constexpr std::array<TypingRow, 2> rows_of_functions = {
+    {{"Function", check_function_header}, {"FunctionCall", check_call}}};
+
+}  // namespace
+
+std::span<const TypingRow> function_rows() { return rows_of_functions; }
+
+}  // namespace spvflow

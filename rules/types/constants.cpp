@@ -1,0 +1,42 @@
+#include "rules/core/type_words.h"
+#include "rules/types/typing.h"
+
+namespace spvflow {
+namespace {
+
+void check_bool_constant(Typing& typing) {
+  if (!typing.need(typing.result, {scalar::bools, 1})) typing.suggest_result("OpTypeBool");
+}
+
+void check_composite_constant(Typing& typing) {
+  for (const Operand part : typing.operands_after(0))
+    if (const Defined definition = typing.model.definition(part.id());
+        definition.sound() && !definition.is(trait::constant) && definition.op() != Op::Undef &&
+        !grammar::has_vendor_tag(name_of(definition.op())) && !definition.is(trait::variable | trait::extended))
+      typing.refuse(rule::wrong_kind_of_id, part, "a constant is made of constants, but {} is {}", typing.name(part),
+                    kind_in_words(definition.op()));
+  check_constituents(typing);
+}
+
+void check_null_constant(Typing& typing) {
+  const Type type = typing.result.type;
+  if (type.is_void() || type.op() == Op::TypeFunction || type.op() == Op::TypeRuntimeArray ||
+      type.is_image_or_sampler())
+    typing.want(typing.result, "a type that has a null value");
+}
+
+void check_undef(Typing& typing) {
+  if (typing.result.type.is_void()) typing.want(typing.result, "a value");
+}
+
+constexpr std::array<TypingRow, 4> rows_of_constants = {
+    {{"ConstantTrue ConstantFalse SpecConstantTrue SpecConstantFalse", check_bool_constant},
+     {"ConstantComposite SpecConstantComposite", check_composite_constant},
+     {"ConstantNull", check_null_constant},
+     {"Undef", check_undef}}};
+
+}  // namespace
+
+std::span<const TypingRow> constant_rows() { return rows_of_constants; }
+
+}  // namespace spvflow

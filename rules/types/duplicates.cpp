@@ -1,0 +1,64 @@
+#include <map>
+
+#include "rules/core/topic.h"
+
+namespace spvflow {
+namespace {
+
+const Rule duplicate_type{
+    "duplicate-type", Severity::Error, "A type that is declared twice.",
+    "Only structs, arrays and pointers may be repeated, since only they can differ in their decorations.", R"(
+%index = OpTypeInt 32 1
+  %two = OpConstant %index 2
+ %main = OpFunction %void None %fn
+%entry = OpLabel
+         OpStore %out %two
+         OpReturn
+         OpFunctionEnd)"};
+
+bool must_be_unique(Op op) {
+  if (op == Op::TypeArray || op == Op::TypeRuntimeArray || op == Op::TypeStruct || op == Op::TypePointer ||
+      op == Op::TypeOpaque)
+    return false;
+  return op <= Op::TypePipe || op == Op::TypePipeStorage || op == Op::TypeNamedBarrier || op == Op::TypeRayQueryKHR;
+}
+
+void offer_merged_type(Fixer& fixer, Inst repeat, Id original) {
+  const std::string name = fixer.function().name(original);
+  Patch& patch = fixer.offer(fmt::format("Use {} in place of {}", name, fixer.function().name(repeat.result())),
+                             Safety::Safe, Proof::None);
+  patch.remove(repeat);
+  for (const Operand use : fixer.uses(repeat.result())) {
+    if (use.inst.op() == Op::Name) {
+      patch.remove(use.inst);
+    } else {
+      patch.replace(use, name);
+    }
+  }
+}
+
+void check_duplicate_types(const Context& context) {
+  if (!context.section.place.is_first || context.facts.fidelity != Fidelity::Exact ||
+      context.facts.extends("SPV_VALIDATOR_ignore_type_decl_unique"))
+    return;
+  std::map<std::pair<Op, std::vector<uint32_t>>, Id> declared;
+  for (const Inst inst : context.section.code) {
+    if (!inst.is(trait::type) || !must_be_unique(inst.op()) || !context.model.type(inst.result())) continue;
+    std::vector<uint32_t> words;
+    for (const Token& token : inst.operands()) words.push_back(token.value);
+    const auto [first, is_new] = declared.try_emplace({inst.op(), std::move(words)}, inst.result());
+    if (is_new) continue;
+    context
+        .report(duplicate_type, inst.head_span(), "{} declares the same type as {}", context.name(inst.result()),
+                context.name(first->second))
+        .note_definition(first->second, "first declared here")
+        .fix([inst, original = first->second](Fixer& fixer) { offer_merged_type(fixer, inst, original); })
+        .doubts = inst.result();
+  }
+}
+
+}  // namespace
+
+extern const Topic duplicate_types_topic{.rules = {&duplicate_type}, .check_section = check_duplicate_types};
+
+}  // namespace spvflow

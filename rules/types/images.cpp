@@ -1,0 +1,162 @@
+#include "analysis/base/spelling.h"
+#include "rules/types/typing.h"
+
+namespace spvflow {
+namespace {
+
+// An operand that is an image, or holds one.
+struct ImageOperand {
+  Operand operand;
+  Type type;
+  Image image;
+
+  explicit operator bool() const { return static_cast<bool>(type); }
+};
+
+ImageOperand need_image(Typing& typing, const Value& given, Op kind) {
+  if (!typing.need(given, kind, kind == Op::TypeImage ? "an image" : "a sampled image")) return {};
+  const Type type = kind == Op::TypeImage ? given.type : given.type.inner();
+  return type.op() == Op::TypeImage ? ImageOperand{given.operand, type, type.image()} : ImageOperand();
+}
+
+void need_coordinate(Typing& typing, const Value& coordinate, Scalars scalars, uint32_t least,
+                     const ImageOperand& image) {
+  if (typing.need(coordinate, {scalars}) && coordinate.count < least)
+    typing.want(coordinate, "at least " + counted(least, "component"), image.operand.id());
+}
+
+void need_texel(Typing& typing, const Value& texel, TypeForm form, const ImageOperand& image) {
+  const Type sampled = image.type.inner();
+  if (typing.need(texel, form) && sampled.number() && texel.component != sampled.id())
+    typing.want(texel, fmt::format("components of the image's sampled type, {},", typing.model.name(sampled.id())),
+                image.operand.id());
+}
+
+// The parameters of the mask follow in the order of its bits, and these come first.
+void check_image_operands(Typing& typing, Operand mask, const ImageOperand& image) {
+  using enum spv::ImageOperandsMask;
+  const std::string_view name = name_of(typing.op);
+  const auto has = [&](spv::ImageOperandsMask bit) {
+    return (mask.number().value_or(0) & static_cast<uint32_t>(bit)) != 0;
+  };
+  uint32_t position = mask.position;
+  const auto next = [&] { return typing.value({mask.inst, ++position}); };
+  const auto need_plane = [&](const Value& given, Scalars scalars) {
+    if (const uint32_t axes = image.image.axes(); axes > 0) typing.need(given, {scalars, static_cast<uint8_t>(axes)});
+  };
+  const bool is_implicit = name.ends_with("ImplicitLod");
+  const bool is_explicit = name.ends_with("ExplicitLod");
+  if (is_implicit && (has(Lod) || has(Grad)))
+    typing.refuse(rule::bad_image_use, mask, "{} works out its own level of detail, so it takes neither Lod nor Grad",
+                  name);
+  if (is_explicit && (has(Bias) || (has(Lod) && has(Grad))))
+    typing.refuse(rule::bad_image_use, mask, "{} takes either Lod or Grad, and no Bias", name);
+  if (has(Bias)) typing.need(next(), {scalar::floats, 1});
+  if (has(Lod)) typing.need(next(), {is_explicit || name.ends_with("Gather") ? scalar::floats : scalar::integers, 1});
+  for (int axis = 0; axis < (has(Grad) ? 2 : 0); ++axis) need_plane(next(), scalar::floats);
+  if (has(ConstOffset)) need_plane(next(), scalar::integers);
+  if (has(Offset)) need_plane(next(), scalar::integers);
+  if (has(ConstOffsets)) typing.need(next(), Op::TypeArray, "an array of four offsets");
+  if (has(Sample)) typing.need(next(), {scalar::integers, 1});
+  if (has(Sample) && !image.image.multisampled)
+    typing.refuse(rule::bad_image_use, mask, "Sample is for a multisampled image, and {} is none",
+                  typing.name(image.operand));
+}
+
+void check_sample(Typing& typing) {
+  const std::string_view name = name_of(typing.op);
+  const bool compares = name.find("Dref") != std::string_view::npos;
+  const bool gathers = name.ends_with("Gather");
+  const auto [sampled, coordinate] = typing.arguments<2>();
+  const ImageOperand image = need_image(typing, sampled, Op::TypeSampledImage);
+  if (!image) return;
+  const uint32_t projected = name.find("Proj") == std::string_view::npos ? 0 : 1;
+  need_coordinate(typing, coordinate, typing.op == Op::ImageSampleExplicitLod ? scalar::numbers : scalar::floats,
+                  image.image.coordinates() + projected, image);
+  if (compares || gathers)
+    typing.need(typing.value(typing.operand(2)), {compares ? scalar::floats : scalar::integers, 1, 32});
+  need_texel(typing, typing.result, {scalar::numbers, static_cast<uint8_t>(compares && !gathers ? 1 : 4)}, image);
+  if (image.image.multisampled)
+    typing.refuse(rule::bad_image_use, image.operand, "{} is multisampled, so it can be fetched from but not sampled",
+                  typing.name(image.operand));
+  check_image_operands(typing, typing.operand(compares || gathers ? 3 : 2), image);
+}
+
+void check_texel_access(Typing& typing) {
+  const auto [given, coordinate] = typing.arguments<2>();
+  const ImageOperand image = need_image(typing, given, Op::TypeImage);
+  if (!image) return;
+  const bool fetches = typing.op == Op::ImageFetch;
+  const bool writes = typing.op == Op::ImageWrite;
+  // A storage cube's layer and face share a coordinate.
+  need_coordinate(typing, coordinate, scalar::integers,
+                  image.image.dimension == spv::Dim::Cube ? 3 : image.image.coordinates(), image);
+  need_texel(typing, writes ? typing.value(typing.operand(2)) : typing.result,
+             {scalar::numbers, fetches ? uint8_t{4} : TypeForm::any_count}, image);
+  if (fetches ? image.image.sampled != Image::for_sampling : image.image.sampled == Image::for_sampling)
+    typing.refuse(rule::bad_image_use, image.operand,
+                  "{} is for an image whose Sampled operand is {}, and that of {} is {}", typing.operation(),
+                  fetches ? "1" : "0 or 2", typing.name(image.operand), image.image.sampled);
+  check_image_operands(typing, typing.operand(writes ? 3 : 2), image);
+}
+
+void check_sampled_image(Typing& typing) {
+  const auto [image, sampler] = typing.arguments<2>();
+  typing.need(image, Op::TypeImage, "an image");
+  typing.need(sampler, Op::TypeSampler, "a sampler");
+  const ImageOperand held = need_image(typing, typing.result, Op::TypeSampledImage);
+  if (!held || image.type.op() != Op::TypeImage) return;
+  if (held.image != image.type.image() || held.type.inner_id() != image.type.inner_id())
+    typing.want(typing.result, "a sampled image of " + typing.model.name(image.id), image.operand.id());
+}
+
+void check_image_of_sampled(Typing& typing) {
+  if (const ImageOperand image = need_image(typing, typing.arguments<1>()[0], Op::TypeSampledImage))
+    typing.need_type(typing.result, image.type.id(), "the image type of", image.operand.id());
+}
+
+void check_image_query(Typing& typing) {
+  const bool is_lod = typing.op == Op::ImageQueryLod;
+  const auto [given, second] = typing.arguments<2>();
+  const ImageOperand image = need_image(typing, given, is_lod ? Op::TypeSampledImage : Op::TypeImage);
+  if (!image) return;
+  if (is_lod) {
+    need_coordinate(typing, second, typing.facts.declares("Kernel") ? scalar::numbers : scalar::floats,
+                    image.image.axes(), image);
+    typing.need(typing.result, {scalar::floats, 2});
+    return;
+  }
+  typing.need(second, {scalar::integers, 1});
+  uint32_t count = 1;
+  if (typing.op == Op::ImageQuerySize || typing.op == Op::ImageQuerySizeLod)
+    count = image.image.axes() == 0 ? 0 : image.image.coordinates() - (image.image.dimension == spv::Dim::Cube ? 1 : 0);
+  typing.need(typing.result, {scalar::integers, static_cast<uint8_t>(count)});
+}
+
+void check_texel_pointer(Typing& typing) {
+  const auto [pointer, coordinate, sample] = typing.arguments<3>();
+  typing.need(coordinate, {scalar::integers});
+  typing.need(sample, {scalar::integers, 1});
+  if (!typing.need(pointer, Op::TypePointer, "a pointer to an image") ||
+      !typing.need(typing.result, Op::TypePointer, "a pointer"))
+    return;
+  if (const Type image = pointer.type.inner(); image && image.op() != Op::TypeImage)
+    typing.want(pointer, "a pointer to an image");
+  if (typing.result.type.storage_class() != spv::StorageClass::Image) typing.want(typing.result, "a pointer to Image");
+}
+
+constexpr std::array<TypingRow, 6> rows_of_images = {
+    {{"ImageSampleImplicitLod ImageSampleExplicitLod ImageSampleDrefImplicitLod ImageSampleDrefExplicitLod ImageSampleProjImplicitLod "
+      "ImageSampleProjExplicitLod ImageSampleProjDrefImplicitLod ImageSampleProjDrefExplicitLod ImageGather ImageDrefGather",
+      check_sample},
+     {"ImageFetch ImageRead ImageWrite", check_texel_access},
+     {"SampledImage", check_sampled_image},
+     {"Image", check_image_of_sampled},
+     {"ImageQuerySizeLod ImageQuerySize ImageQueryLod ImageQueryLevels ImageQuerySamples", check_image_query},
+     {"ImageTexelPointer", check_texel_pointer}}};
+
+}  // namespace
+
+std::span<const TypingRow> image_rows() { return rows_of_images; }
+
+}  // namespace spvflow

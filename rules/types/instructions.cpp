@@ -1,0 +1,227 @@
+// One pass over a section, which hands each instruction to the check of its opcode.
+
+#include <set>
+
+#include "rules/core/topic.h"
+#include "rules/core/type_words.h"
+#include "rules/types/typing.h"
+
+namespace spvflow {
+
+const Rule rule::wrong_kind_of_id{"wrong-kind-of-id", Severity::Error,
+                                  "A type, label or function used as a value, or the other way round.",
+                                  "A result type is a type, an operand is a value, and only a function is called.", R"(
+%entry = OpLabel
+         OpStore %out %int
+         OpReturn)"};
+
+const Rule rule::type_mismatch{
+    "type-mismatch", Severity::Error, "A result or an operand of a type that its instruction does not take.",
+    "SPIR-V converts nothing by itself. A wrong result type is reported where it is defined, and not again where it is used.",
+    R"(
+%entry = OpLabel
+  %sum = OpFAdd %int %n %one
+         OpStore %out %sum
+         OpReturn)"};
+
+const Rule rule::operand_count_mismatch{
+    "operand-count-mismatch", Severity::Error, "A call or a composite with too few or too many operands.",
+    "A call has an argument for each parameter, and a composite a constituent for each part.", R"(
+  %main = OpFunction %void None %fn
+ %entry = OpLabel
+  %done = OpFunctionCall %void %helper %one
+          OpReturn
+          OpFunctionEnd
+%helper = OpFunction %void None %fn
+ %start = OpLabel
+          OpReturn
+          OpFunctionEnd)"};
+
+const Rule rule::index_out_of_range{
+    "index-out-of-range", Severity::Error, "An index that leads to no part of its composite.",
+    "A literal index stays within its composite, and a struct's member is chosen by a constant.", R"(
+  %pair = OpTypeVector %int 2
+  %ones = OpConstantComposite %pair %one %one
+  %main = OpFunction %void None %fn
+ %entry = OpLabel
+ %third = OpCompositeExtract %int %ones 2
+          OpReturn
+          OpFunctionEnd)"};
+
+const Rule rule::bad_storage_class{
+    "bad-storage-class", Severity::Error, "A variable in the wrong storage class, or a store to read-only memory.",
+    "A variable names the storage class that its type points to, which inside a function is Function.", R"(
+%entry = OpLabel
+ %temp = OpVariable %local Private
+         OpReturn)"};
+
+const Rule rule::bad_memory_operand{
+    "bad-memory-operand", Severity::Error, "A scope, memory semantics or memory access that is not allowed.",
+    "In a shader, scopes and semantics are plain constants. An alignment is a power of two.", R"(
+%entry = OpLabel
+         OpMemoryBarrier %n %zero
+         OpReturn)"};
+
+const Rule rule::bad_image_use{"bad-image-use", Severity::Error,
+                               "An image instruction that does not suit its image, or its image operands.",
+                               "A storage image is read and written, and a sampled one is fetched from or sampled.", R"(
+  %line = OpTypeImage %int 2D 0 0 0 2 R32i
+  %pair = OpTypeVector %int 2
+  %quad = OpTypeVector %int 4
+ %image = OpUndef %line
+ %place = OpConstantComposite %pair %one %one
+  %main = OpFunction %void None %fn
+ %entry = OpLabel
+ %texel = OpImageFetch %quad %image %place
+          OpReturn
+          OpFunctionEnd)"};
+
+const Rule rule::bad_type_declaration{
+    "bad-type-declaration", Severity::Error, "A type that cannot exist.",
+    "Vectors hold a few scalars, matrices a few vectors of floats, and arrays at least one element.", R"(
+ %none = OpTypeArray %int %zero
+ %main = OpFunction %void None %fn
+%entry = OpLabel
+         OpReturn
+         OpFunctionEnd)"};
+
+namespace {
+
+void check_result_type_only(Typing& /*typing*/) {}
+
+Typing::Check check_for(Op op) {
+  static const std::vector<Typing::Check> table = [] {
+    std::vector<Typing::Check> made(grammar::most_opcodes);
+    for (const auto& [name, known] : grammar::opcode_names())
+      if (has(known, trait::has_type) && !has(known, trait::typed_literal | trait::extended))
+        made[static_cast<size_t>(known)] = check_result_type_only;
+    for (const auto& [name, known] : grammar::opcode_names())
+      if (has_signature(known)) made[static_cast<size_t>(known)] = check_signature;
+    for (const auto rows : {composite_rows(), constant_rows(), declaration_rows(), function_rows(), image_rows(),
+                            matrix_rows(), memory_rows(), synchronization_rows()})
+      for (const TypingRow& row : rows)
+        for (const std::string_view name : words_of(row.opcodes))
+          made[static_cast<size_t>(opcode_called(name))] = row.check;
+    made[static_cast<size_t>(Op::Unrecognized)] = nullptr;
+    made[static_cast<size_t>(Op::Phi)] = nullptr;
+    return made;
+  }();
+  return table[static_cast<size_t>(op)];
+}
+
+// The opcode that does the same to operands of this type, if the instruction is right with it.
+Op counterpart_that_fits(Typing& typing, Inst inst) {
+  if (!has_signature(inst.op())) return Op::Unrecognized;
+  for (const Op other : counterparts(inst.op(), typing.value(typing.operand(0)).scalar))
+    if (!typing.judge(check_signature, inst, other, inst.type())) return other;
+  return Op::Unrecognized;
+}
+
+std::string declared_type(Patch& patch, std::string declaration) {
+  constexpr std::string_view bools = "OpTypeVector %bool";
+  if (declaration.starts_with(bools))
+    declaration.replace(0, bools.size(), "OpTypeVector " + patch.declared("OpTypeBool", "%bool"));
+  std::string_view hint = "%vector";
+  if (declaration == "OpTypeBool") hint = "%bool";
+  if (declaration.starts_with("OpTypePointer")) hint = "%pointer";
+  return patch.declared(declaration, std::string(hint));
+}
+
+// Each declared type that the instruction is right with; the proof keeps those that its uses agree to.
+void offer_result_types(Fixer& fixer, const Target& target, Typing::Check check, Inst inst, const std::string& wanted) {
+  constexpr size_t most_offered = 4;
+  Typing typing(fixer.function().model(), target);
+  std::vector<Id> fitting;
+  for (const Inst type : fixer.module().sections().front()->code) {
+    if (type == inst) break;
+    fixer.spend(1);
+    if (type.is(trait::type) && typing.shape(type.result()).modelled &&
+        !typing.judge(check, inst, inst.op(), type.result()))
+      fitting.push_back(type.result());
+  }
+  const Id of_operand =
+      typing.model.definition(inst.id(inst.is(trait::extended) ? Extended::first_argument : 1)).type_id();
+  std::ranges::stable_partition(fitting, [&](Id type) { return type == of_operand; });
+  for (const Id type : fitting | std::views::take(most_offered))
+    fixer
+        .offer(fmt::format("Give {} the type {}", typing.model.name(inst.result()), typing.model.name(type)),
+               Safety::Unsafe)
+        .replace(result_type_of(inst), typing.model.name(type));
+  if (!fitting.empty() || wanted.empty()) return;
+  Patch& patch = fixer.offer(fmt::format("Declare {} as the type of {}", wanted, typing.model.name(inst.result())),
+                             Safety::Unsafe);
+  patch.replace(result_type_of(inst), declared_type(patch, wanted));
+}
+
+void offer_storage_class(Finding& finding, const Context& context, Variable variable) {
+  const Type pointer = context.model.type(variable.inst.type());
+  finding.doubts = variable.inst.result();
+  if (!pointer.is_pointer() || names(variable.storage_class(), pointer.storage_class())) return;
+  finding.fix([variable, name = std::string(pointer.storage_class_name())](Fixer& fixer) {
+    fixer.offer("Write " + name, Safety::Unsafe).replace(variable.storage_class(), name);
+  });
+}
+
+void report_objection(const Context& context, Typing& typing, Typing::Check check, Inst inst,
+                      const Objection& objection) {
+  const bool of_result = objection.at && objection.at.position == 0 && objection.at.inst.is(trait::has_type);
+  const Op counterpart =
+      objection.rule == &rule::type_mismatch ? counterpart_that_fits(typing, inst) : Op::Unrecognized;
+  const bool of_opcode = counterpart != Op::Unrecognized;
+  Finding& finding = context.report(
+      *objection.rule, objection.at && !of_opcode ? objection.at.span() : inst.opcode_span(), "{}", objection.message);
+  finding.versions = objection.versions;
+  std::set<Id> noted;
+  for (const Id id : objection.named)
+    if (id && noted.insert(id).second)
+      finding.note_definition(id, fmt::format("{} is {} here", context.name(id),
+                                              context.model.definition(id).is(trait::type) ? "declared" : "defined"));
+  if (of_opcode) {
+    finding.fix([inst, counterpart](Fixer& fixer) {
+      fixer.offer(fmt::format("Use {}", name_of(counterpart)), Safety::Unsafe)
+          .replace(inst.opcode_span(), std::string(name_of(counterpart)));
+    });
+  } else if (of_result) {
+    finding.doubts = objection.at.inst.result();
+    if (objection.at.inst == inst && check != check_result_type_only)
+      finding.fix([target = context.target, check, inst, wanted = objection.wanted_result](Fixer& fixer) {
+        offer_result_types(fixer, target, check, inst, wanted);
+      });
+  } else if (objection.rule == &rule::bad_storage_class && inst.is(trait::variable)) {
+    offer_storage_class(finding, context, {inst});
+  } else if (inst.is(trait::type)) {
+    finding.doubts = inst.result();
+  } else if (objection.at && objection.at.id() &&
+             !context.model.definition(objection.at.id()).is(trait::constant | trait::type) &&
+             objection.rule == &rule::type_mismatch) {
+    // One value of the wrong type is one slip, however often it is used.
+    finding.echoes = finding.causes = {"the type of " + context.name(objection.at.id())};
+  }
+}
+
+void check_instruction_types(const Context& context) {
+  if (context.facts.fidelity != Fidelity::Exact) return;
+  Typing typing(context.model, context.target);
+  Id set;
+  bool is_glsl = false;
+  for (const Inst inst : context.section.code) {
+    Typing::Check check = check_for(inst.op());
+    if (inst.op() == Op::ExtInst && inst.sound()) {
+      if (const Id named = Extended{inst}.set().id(); std::exchange(set, named) != named)
+        is_glsl = context.model.import_name(set) == "GLSL.std.450";
+      check = is_glsl ? check_glsl_signature : nullptr;
+    }
+    if (!check || !inst.sound()) continue;
+    if (std::optional<Objection>& objection = typing.judge(check, inst, inst.op(), inst.type()))
+      report_objection(context, typing, check, inst, Objection(std::move(*objection)));
+  }
+}
+
+}  // namespace
+
+extern const Topic instruction_types_topic{
+    .rules = {&rule::wrong_kind_of_id, &rule::type_mismatch, &rule::operand_count_mismatch, &rule::index_out_of_range,
+              &rule::bad_storage_class, &rule::bad_memory_operand, &rule::bad_image_use, &rule::bad_type_declaration},
+    .check_section = check_instruction_types};
+
+}  // namespace spvflow

@@ -1,0 +1,111 @@
+// Atomics, barriers and subgroup operations.
+
+#include <bit>
+
+#include "rules/types/typing.h"
+
+namespace spvflow {
+namespace {
+
+void check_memory_order(Typing& typing, Operand semantics, uint64_t bits) {
+  using enum spv::MemorySemanticsMask;
+  const auto has = [&](spv::MemorySemanticsMask mask) { return bits & static_cast<uint32_t>(mask); };
+  if (std::popcount(has(Acquire | Release | AcquireRelease | SequentiallyConsistent)) > 1)
+    typing.refuse(rule::bad_memory_operand, semantics,
+                  "{} names more than one of Acquire, Release, AcquireRelease and SequentiallyConsistent",
+                  typing.name(semantics));
+  if (has(MakeAvailable | MakeVisible | OutputMemory | Volatile) != 0 && typing.facts.is_whole() &&
+      !typing.facts.declares("VulkanMemoryModel"))
+    typing.refuse(rule::bad_memory_operand, semantics, "{} names semantics that need the capability VulkanMemoryModel",
+                  typing.name(semantics));
+}
+
+// The grammar says which operands these are.
+void check_scopes_and_semantics(Typing& typing) {
+  const auto specs = grammar::opcode(typing.op).operands;
+  for (uint32_t i = 0; i < specs.size(); ++i) {
+    const bool is_scope = specs[i].kind().name == "IdScope";
+    if (!is_scope && specs[i].kind().name != "IdMemorySemantics") continue;
+    const Value given = typing.value({typing.inst, i});
+    if (!typing.need(given, {scalar::integers, 1, 32})) continue;
+    const Defined definition = typing.model.definition(given.operand.id());
+    const Facts& facts = typing.facts;
+    if (definition.op() != Op::Constant && definition.op() != Op::ConstantNull && facts.shader && facts.is_whole() &&
+        !(definition.is(trait::constant) &&
+          (facts.declares("CooperativeMatrixNV") || facts.declares("CooperativeMatrixKHR"))))
+      typing.refuse(rule::bad_memory_operand, given.operand, "in a shader {} must be an OpConstant, but {} is an {}",
+                    is_scope ? "a scope" : "memory semantics", typing.name(given.operand), name_of(definition.op()));
+    const std::optional<uint64_t> bits = typing.model.constant(given.operand.id()).bits();
+    if (!bits) continue;
+    if (!is_scope) check_memory_order(typing, given.operand, *bits);
+    if (is_scope && *bits > static_cast<uint32_t>(spv::Scope::ShaderCallKHR) && facts.is_whole())
+      typing.refuse(rule::bad_memory_operand, given.operand, "{} is {}, which is no scope", typing.name(given.operand),
+                    *bits);
+    if (is_scope && specs[i].name != "Execution") check_memory_scope(typing, given.operand);
+  }
+}
+
+void check_atomic(Typing& typing) {
+  const auto [pointer] = typing.arguments<1>();
+  const std::string_view name = name_of(typing.op);
+  const bool moves = typing.op == Op::AtomicLoad || typing.op == Op::AtomicStore || typing.op == Op::AtomicExchange;
+  if (typing.need(pointer, Op::TypePointer, "a pointer")) {
+    const TypeShape held = typing.shape(pointer.type.inner_id());
+    const TypeForm form =
+        moves ? TypeForm{scalar::numbers}
+              : (name.starts_with("OpAtomicF") ? TypeForm{scalar::floats} : TypeForm{scalar::integers, 1});
+    if (held.modelled && !form.admits(held)) typing.want(pointer, "a pointer to " + form.words());
+    typing.need_type(typing.result, held.id, "the pointee of", pointer.operand.id());
+    const bool compares = name.starts_with("OpAtomicCompare");
+    for (const Operand operand : typing.operands_after(compares ? 4 : 3))
+      typing.need_type(typing.value(operand), held.id, "the pointee of", pointer.operand.id());
+  }
+  check_scopes_and_semantics(typing);
+}
+
+void check_subgroup_vote(Typing& typing) {
+  check_scopes_and_semantics(typing);
+  typing.need(typing.result, typing.op == Op::GroupNonUniformBallot ? TypeForm{scalar::unsigned_integers, 4}
+                                                                    : TypeForm{scalar::bools, 1});
+  if (typing.op != Op::GroupNonUniformAllEqual) typing.need(typing.value(typing.operand(1)), {scalar::bools, 1});
+}
+
+// The value follows the scope, and the group operation if there is one.
+void check_subgroup_value(Typing& typing) {
+  check_scopes_and_semantics(typing);
+  const Value given = typing.value(typing.operand(typing.operand(1).id() ? 1 : 2));
+  typing.need_type(typing.result, given.id, "the type of", given.operand.id());
+}
+
+constexpr std::array<TypingRow, 4> rows_of_synchronization = {
+    {{"AtomicLoad AtomicStore AtomicExchange AtomicCompareExchange AtomicCompareExchangeWeak AtomicIIncrement AtomicIDecrement "
+      "AtomicIAdd AtomicISub AtomicSMin AtomicUMin AtomicSMax AtomicUMax AtomicAnd AtomicOr AtomicXor AtomicFAddEXT AtomicFMinEXT AtomicFMaxEXT",
+      check_atomic},
+     {"ControlBarrier MemoryBarrier", check_scopes_and_semantics},
+     {"GroupNonUniformElect GroupNonUniformAll GroupNonUniformAny GroupNonUniformAllEqual GroupNonUniformBallot",
+      check_subgroup_vote},
+     {"GroupNonUniformBroadcast GroupNonUniformBroadcastFirst GroupNonUniformShuffle GroupNonUniformShuffleXor GroupNonUniformShuffleUp "
+      "GroupNonUniformShuffleDown GroupNonUniformQuadBroadcast GroupNonUniformQuadSwap GroupNonUniformIAdd GroupNonUniformFAdd "
+      "GroupNonUniformIMul GroupNonUniformFMul GroupNonUniformSMin GroupNonUniformUMin GroupNonUniformFMin GroupNonUniformSMax "
+      "GroupNonUniformUMax GroupNonUniformFMax GroupNonUniformBitwiseAnd GroupNonUniformBitwiseOr GroupNonUniformBitwiseXor "
+      "GroupNonUniformLogicalAnd GroupNonUniformLogicalOr GroupNonUniformLogicalXor",
+      check_subgroup_value}}};
+
+}  // namespace
+
+void check_memory_scope(Typing& typing, Operand scope) {
+  const Facts& facts = typing.facts;
+  const std::optional<uint64_t> bits = typing.model.constant(scope.id()).bits();
+  if (bits == static_cast<uint32_t>(spv::Scope::Device) && facts.is_whole() && facts.declares("VulkanMemoryModel") &&
+      !facts.declares("VulkanMemoryModelDeviceScope"))
+    typing.refuse(rule::bad_memory_operand, scope,
+                  "under the Vulkan memory model, the scope Device needs the capability VulkanMemoryModelDeviceScope");
+  if (bits == static_cast<uint32_t>(spv::Scope::CrossDevice) && typing.target.is_vulkan())
+    typing.refuse(rule::bad_memory_operand, scope,
+                  "{} is CrossDevice, a scope that Vulkan does not have (VUID-StandaloneSpirv-None-04638)",
+                  typing.name(scope));
+}
+
+std::span<const TypingRow> synchronization_rows() { return rows_of_synchronization; }
+
+}  // namespace spvflow

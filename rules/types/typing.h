@@ -1,0 +1,194 @@
+#pragma once
+
+#include <fmt/format.h>
+
+#include <array>
+
+#include "rules/core/context.h"
+
+// The check of one instruction's types. It reports nothing itself, so that a fix can try it with another result type
+// or opcode.
+namespace spvflow {
+
+namespace rule {
+extern const Rule wrong_kind_of_id;
+extern const Rule type_mismatch;
+extern const Rule operand_count_mismatch;
+extern const Rule index_out_of_range;
+extern const Rule bad_storage_class;
+extern const Rule bad_memory_operand;
+extern const Rule bad_image_use;
+extern const Rule bad_type_declaration;
+}  // namespace rule
+
+using Scalars = uint8_t;
+namespace scalar {
+inline constexpr Scalars floats = 1;
+inline constexpr Scalars signed_integers = 2;
+inline constexpr Scalars unsigned_integers = 4;
+inline constexpr Scalars bools = 8;
+inline constexpr Scalars integers = signed_integers | unsigned_integers;
+inline constexpr Scalars numbers = floats | integers;
+inline constexpr Scalars all = numbers | bools;
+}  // namespace scalar
+
+// What is asked of nearly every type, worked out once.
+struct TypeShape {
+  Type type;
+  Id id;                  // none where the type is unknown
+  Id component;           // of a scalar, itself
+  uint32_t width = 0;     // of the component
+  uint32_t count = 0;     // 1 for a scalar; 0 for what is no vector either
+  Scalars scalar = 0;     // the same
+  bool modelled = false;  // else it is unknown, or comes from an extension that may allow anything
+};
+
+// A set of scalar or vector types.
+struct TypeForm {
+  static constexpr uint8_t any_count = 0;
+  static constexpr uint8_t any_vector = UINT8_MAX;
+
+  Scalars scalars = 0;
+  uint8_t count = any_count;
+  uint8_t width = 0;  // 0 for any
+
+  bool admits(const TypeShape& shape) const {
+    return (scalars & shape.scalar) != 0 && (width == 0 || width == shape.width) &&
+           (count == any_count || count == shape.count || (count == any_vector && shape.count > 1));
+  }
+  std::string words() const;
+};
+
+// An operand with its type; or the result type's operand, with that type.
+struct Value : TypeShape {
+  Operand operand;
+};
+
+struct Objection {
+  const Rule* rule;
+  Operand at;  // absent for the opcode
+  std::string message;
+  std::vector<Id> named;  // ids whose definitions are worth a note
+  Versions versions = every_version;
+  std::string wanted_result;  // the declaration of the right result type, such as "OpTypeBool", where it may be missing
+};
+
+class Typing {
+ public:
+  using Check = void (*)(Typing&);
+
+  Typing(const Model& of, const Target& under) : model(of), facts(of.facts()), target(under) {}
+
+  // The first thing wrong with `checked`, were it to have this opcode and result type.
+  std::optional<Objection>& judge(Check check, Inst checked, Op as, Id result_type);
+
+  const Model& model;
+  const Facts& facts;
+  const Target& target;
+  Inst inst;
+  Op op = Op::Unrecognized;
+  Value result;
+
+  TypeShape shape(Id type) {
+    TypeShape& cached = shapes_[type.value % shapes_.size()];
+    return cached.id == type ? cached : cached = read_shape(type);
+  }
+  // Objects if the operand is an id that has no value. One that is absent has no type.
+  Value value(Operand operand);
+  // Objects if the operand is an id that is no type.
+  TypeShape named_type(Operand operand);
+
+  // Arguments are the operands after the result type, and after an extended instruction's name.
+  uint32_t argument_count() const { return static_cast<uint32_t>(inst.operands().size()) - first_argument_; }
+  Operand operand(uint32_t argument) const { return {inst, first_argument_ + argument}; }
+  auto operands_after(uint32_t arguments) const { return operands_from(inst, first_argument_ + arguments); }
+  template <size_t Count>
+  std::array<Value, Count> arguments() {
+    std::array<Value, Count> values;
+    for (uint32_t i = 0; i < Count; ++i) values[i] = value(operand(i));
+    return values;
+  }
+
+  // Each is false if the type is wrong, and then objects, or if nothing is known of it.
+  bool need(const Value& given, TypeForm form) {
+    return given.modelled && (form.admits(given) || want(given, form.words()));
+  }
+  bool need(const Value& given, Op kind, std::string_view words) {
+    return given.modelled && (given.type.op() == kind || want(given, words));
+  }
+  // `source`, followed by the name of `from`, says where `type` comes from: "the type of".
+  bool need_type(const Value& given, Id type, std::string_view source, Id from = {}) {
+    return given.id && (given.id == type || differ(given, type, source, from));
+  }
+
+  // Each objects, unless that has been done already, and is false.
+  bool want(const Value& given, std::string_view words, Id because_of = {});
+  template <class... Args>
+  bool refuse(const Rule& rule, Operand at, fmt::format_string<Args...> message, Args&&... args) {
+    return object({&rule, at, fmt::format(message, std::forward<Args>(args)...)});
+  }
+  bool object(Objection objection);
+  bool has_objected() const { return objection_.has_value(); }
+
+  // "%sum", or "this OpStore".
+  std::string subject() const;
+  // "OpFAdd", or an extended instruction's name.
+  std::string_view operation() const;
+  // "%count is %int (32-bit signed integer)", or "its result type is …".
+  std::string describe(const Value& given) const;
+  std::string name(Operand operand) const { return model.name(operand.id()); }
+  bool is_result(Operand operand) const { return operand == result.operand; }
+
+  // Said of the result type's objection, for its fix.
+  void suggest_result(std::string declaration);
+
+ private:
+  TypeShape read_shape(Id type) const;
+  bool differ(const Value& given, Id type, std::string_view source, Id from);
+  std::string role(Operand operand) const;
+
+  uint32_t first_argument_ = 0;
+  std::optional<Objection> objection_;
+  std::array<TypeShape, 32> shapes_;
+};
+
+// Which opcodes a check is for, without their `Op`. They go by name, since older headers lack some.
+struct TypingRow {
+  std::string_view opcodes;
+  Typing::Check check;
+};
+
+std::span<const TypingRow> composite_rows();
+std::span<const TypingRow> constant_rows();
+std::span<const TypingRow> declaration_rows();
+std::span<const TypingRow> function_rows();
+std::span<const TypingRow> image_rows();
+std::span<const TypingRow> matrix_rows();
+std::span<const TypingRow> memory_rows();
+std::span<const TypingRow> synchronization_rows();
+
+// The check of the opcodes whose types are rows of a table, and those opcodes.
+void check_signature(Typing& typing);
+bool has_signature(Op op);
+// For an instruction of GLSL.std.450.
+void check_glsl_signature(Typing& typing);
+// The opcodes that do the same to another kind of scalar, likeliest first.
+std::vector<Op> counterparts(Op op, Scalars of_operands);
+
+// The parts of a struct, array, matrix or vector.
+struct Parts {
+  explicit Parts(Typing& typing, const TypeShape& composite);
+
+  Type type;
+  bool exist = false;
+  std::optional<uint64_t> count;  // none if it is not fixed
+  std::string_view noun;
+
+  Id at(uint64_t index) const { return type.op() == Op::TypeStruct ? type.member_id(index) : type.inner_id(); }
+};
+
+void check_memory_scope(Typing& typing, Operand scope);
+// Each constituent is one part of the result.
+void check_constituents(Typing& typing);
+
+}  // namespace spvflow

@@ -1,0 +1,237 @@
+#include <numeric>
+#include <set>
+
+#include "analysis/model/layout.h"
+#include "rules/core/declaration_fixes.h"
+#include "rules/core/topic.h"
+#include "rules/core/type_words.h"
+
+namespace spvflow {
+namespace {
+
+const Rule vulkan_block_layout{
+    "vulkan-block-layout", Severity::Error,
+    "An offset or a stride in a buffer that is missing, misaligned or overlapping.",
+    "The host has to find each member. `--block-layout` chooses the rules that the device has enabled.", R"(
+; With --target-env vulkan1.2
+            OpCapability Shader
+            OpMemoryModel Logical GLSL450
+            OpEntryPoint Vertex %main "main"
+            OpDecorate %light Block
+            OpMemberDecorate %light 0 Offset 0
+            OpMemberDecorate %light 1 Offset 6
+    %void = OpTypeVoid
+      %fn = OpTypeFunction %void
+   %float = OpTypeFloat 32
+   %light = OpTypeStruct %float %float
+ %pointer = OpTypePointer PushConstant %light
+    %lamp = OpVariable %pointer PushConstant
+    %main = OpFunction %void None %fn
+   %entry = OpLabel
+            OpReturn
+            OpFunctionEnd)"};
+
+// A relaxed vector may not cross a multiple of this.
+constexpr uint64_t row_bytes = 16;
+
+// All the structs and arrays that are laid out under one packing. Each is checked once, and has at most one error.
+class LayoutCheck {
+ public:
+  LayoutCheck(const DeclarationsContext& context, Packing packing)
+      : context_(context),
+        model_(context.model),
+        layout_(context.model, packing),
+        packing_(packing),
+        relaxed_(packing != Packing::Scalar && (context.target.block_layout == BlockLayout::Relaxed ||
+                                                context.target.environment->name != "vulkan1.0")) {}
+
+  void check_block(const Global& global, Type block) {
+    global_ = &global;
+    block_ = block;
+    for (queue_ = {block}; !queue_.empty();) {
+      const Type structure = queue_.back();
+      queue_.pop_back();
+      if (seen_.insert(structure.id()).second) check_struct(structure);
+    }
+  }
+
+ private:
+  struct Member : MemberLayout {
+    Type structure;
+    uint32_t index;
+  };
+
+  std::string name(const Member& member) const {
+    return fmt::format("member {} of {}", member.index, model_.name(member.structure.id()));
+  }
+
+  Finding& report(Id type, Span span, const std::string& message) {
+    Finding& finding = context_.report(vulkan_block_layout, span, "{}", message);
+    finding.note_definition(global_->id(),
+                            fmt::format("{} puts it in {}", model_.name(global_->id()), global_->storage_name()));
+    finding.echoes = finding.causes = {"the layout of " + model_.name(type)};
+    return finding;
+  }
+
+  // False, like each of the checks once it has found a fault.
+  bool report_missing(Id type, const std::string& owner, std::string_view decoration, const std::string& repair) {
+    if (context_.declarations.complete)
+      report(type, context_.module.definition(type).inst().head_span(),
+             fmt::format("{} is in a buffer, so it needs {}", owner, decoration))
+          .fix(adding(repair))
+          .needs_every_id = true;
+    return false;
+  }
+
+  bool report_number(Id type, std::optional<uint32_t> member, spv::Decoration kind, const std::string& message,
+                     uint64_t right) {
+    const Decorate decorate = context_.declarations.decorating(type, member, kind);
+    const Operand number = decorate.inst ? decorate.argument(0) : Operand();
+    constexpr std::array<std::string_view, 3> packings = {"std430", "std140", "scalar"};
+    Finding& finding = report(type, number ? number.span() : context_.module.definition(type).inst().head_span(),
+                              fmt::format("{} ({}{} layout)", message, relaxed_ ? "relaxed " : "",
+                                          packings.at(static_cast<size_t>(packing_))));
+    // The host writes where the number says.
+    if (number && right <= UINT32_MAX)
+      finding.fix([number, right](Fixer& fixer) {
+        fixer.offer(fmt::format("Write {}", right), Safety::ChangesBehaviour, Proof::None)
+            .replace(number, std::to_string(right));
+      });
+    return false;
+  }
+
+  bool check_matrix(const Member& member, Type matrix) {
+    const std::string prefix = fmt::format("OpMemberDecorate {} {}", model_.name(member.structure.id()), member.index);
+    MemberLayout packed = member;
+    packed.matrix_stride = 0;
+    const Extent line = layout_.extent(matrix, packed);
+    if (!member.matrix_stride)
+      return report_missing(member.structure.id(), name(member), "a MatrixStride",
+                            fmt::format("{} MatrixStride {}", prefix, aligned_up(line.size, line.alignment)));
+    if (!member.row_major && !member.column_major)
+      return report_missing(member.structure.id(), name(member), "RowMajor or ColMajor", prefix + " ColMajor");
+    return *member.matrix_stride % line.alignment == 0 ||
+           report_number(member.structure.id(), member.index, spv::Decoration::MatrixStride,
+                         fmt::format("the matrix stride of {} must be a multiple of {}", name(member), line.alignment),
+                         aligned_up(*member.matrix_stride, line.alignment));
+  }
+
+  bool check_array(const Member& member, Type array) {
+    const std::string own = model_.name(array.id());
+    const uint64_t alignment = layout_.extent(array, member).alignment;
+    const uint64_t element = layout_.extent(array.inner(), member).size;
+    const std::optional<uint32_t> stride = model_.decoration_value(array.id(), spv::Decoration::ArrayStride);
+    const uint64_t right = aligned_up(std::max<uint64_t>({element, stride.value_or(0), 1}), alignment);
+    if (!stride)
+      return report_missing(array.id(), own, "an ArrayStride", fmt::format("OpDecorate {} ArrayStride {}", own, right));
+    return *stride == right ||
+           report_number(array.id(), {}, spv::Decoration::ArrayStride,
+                         *stride % alignment == 0
+                             ? fmt::format("the stride of {} is less than its elements' {} bytes", own, element)
+                             : fmt::format("the stride of {} must be a multiple of {}", own, alignment),
+                         right);
+  }
+
+  bool check_strides(const Member& member) {
+    const Type element = member.type.without_arrays();
+    if (element.op() == Op::TypeStruct) queue_.push_back(element);
+    if (element.op() == Op::TypeMatrix && !check_matrix(member, element)) return false;
+    // An array of blocks is an array of descriptors, which has no stride.
+    if (!element || is_block(element)) return true;
+    for (Type type = member.type; type.is_array(); type = type.inner())
+      if (!check_array(member, type)) return false;
+    return true;
+  }
+
+  bool is_block(Type type) const {
+    return model_.has_decoration(type.id(), spv::Decoration::Block) ||
+           model_.has_decoration(type.id(), spv::Decoration::BufferBlock);
+  }
+
+  // The first offset from `offset` on that suits the member.
+  uint64_t next_offset(const Member& member, uint64_t offset) {
+    const Extent extent = layout_.extent(member.type, member);
+    if (!relaxed_ || member.type.op() != Op::TypeVector) return aligned_up(offset, extent.alignment);
+    offset = aligned_up(offset, layout_.extent(member.type.inner(), member).alignment);
+    // Only in these is it known where the rows lie.
+    const bool starts_a_row = member.structure == block_ || layout_.extent(member.structure, {}).alignment >= row_bytes;
+    const bool straddles = extent.size > row_bytes || offset % row_bytes + extent.size > row_bytes;
+    return starts_a_row && straddles ? aligned_up(offset, row_bytes) : offset;
+  }
+
+  uint64_t end_of(const Member& member) {
+    const Extent extent = layout_.extent(member.type, member);
+    const bool is_padded =
+        packing_ != Packing::Scalar && (member.type.is_array() || member.type.op() == Op::TypeStruct);
+    return aligned_up(member.offset.value_or(0) + extent.size, is_padded ? extent.alignment : 1);
+  }
+
+  void check_struct(Type structure) {
+    std::vector<Member> members;
+    bool sound = true;
+    for (const MemberLayout& layout : members_of(model_, structure)) {
+      const Member member{layout, structure, static_cast<uint32_t>(members.size())};
+      if (!member.offset && sound)
+        sound =
+            report_missing(structure.id(), name(member), "an Offset",
+                           fmt::format("OpMemberDecorate {} {} Offset {}", model_.name(structure.id()), member.index,
+                                       next_offset(member, members.empty() ? 0 : end_of(members.back()))));
+      sound = check_strides(member) && sound;
+      members.push_back(member);
+    }
+    if (!sound) return;
+    std::ranges::stable_sort(members, {}, &Member::offset);
+    for (size_t i = 0; i < members.size(); ++i) {
+      const Member& member = members[i];
+      const uint64_t offset = member.offset.value_or(0);
+      const uint64_t free = i == 0 ? 0 : end_of(members[i - 1]);
+      const uint64_t right = next_offset(member, std::max(offset, free));
+      if (right == offset) continue;
+      report_number(structure.id(), member.index, spv::Decoration::Offset,
+                    offset < free ? fmt::format("{} starts at byte {}, but member {} takes up the bytes before {}",
+                                                name(member), offset, members[i - 1].index, free)
+                                  : fmt::format("{} is {}, which cannot start at byte {}; the next that suits it is {}",
+                                                name(member), type_in_words(model_, member.type.id()), offset, right),
+                    right);
+      return;
+    }
+  }
+
+  const DeclarationsContext& context_;
+  const Model& model_;
+  Layout layout_;
+  const Packing packing_;
+  const bool relaxed_;
+  const Global* global_ = nullptr;
+  Type block_;
+  std::vector<Type> queue_;
+  std::set<Id> seen_;
+};
+
+void check_block_layouts(const DeclarationsContext& context) {
+  using enum spv::StorageClass;
+  const BlockLayout chosen = context.target.block_layout;
+  // With descriptor heaps, offsets and strides may be given by ids.
+  if (!context.target.is_vulkan() || chosen == BlockLayout::Skip || context.facts.declares("DescriptorHeapEXT") ||
+      context.facts.declares("LongVectorEXT"))
+    return;
+  LayoutCheck standard(context, chosen == BlockLayout::Scalar ? Packing::Scalar : Packing::Base);
+  LayoutCheck extended(context, Packing::Extended);
+  for (const Global& global : context.declarations.globals) {
+    const Type block = global.held.is_array() ? global.held.inner() : global.held;
+    if (block.op() != Op::TypeStruct ||
+        (global.storage != Uniform && global.storage != StorageBuffer && global.storage != PushConstant))
+      continue;
+    const bool is_uniform =
+        global.storage == Uniform && context.model.has_decoration(block.id(), spv::Decoration::Block);
+    (is_uniform && chosen != BlockLayout::Scalar && chosen != BlockLayout::UniformStandard ? extended : standard)
+        .check_block(global, block);
+  }
+}
+
+}  // namespace
+
+extern const Topic vulkan_block_layout_topic{.rules = {&vulkan_block_layout},
+                                             .check_declarations = check_block_layouts};
+
+}  // namespace spvflow

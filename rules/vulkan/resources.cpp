@@ -1,0 +1,108 @@
+#include <set>
+
+#include "rules/core/declaration_fixes.h"
+#include "rules/core/topic.h"
+#include "rules/core/type_words.h"
+
+namespace spvflow {
+namespace {
+
+const Rule vulkan_resource{
+    "vulkan-resource", Severity::Error, "A buffer, image or sampler that a pipeline could not bind.",
+    "A buffer is a struct decorated with Block, and each resource that an entry point uses has a DescriptorSet and a Binding.",
+    R"(
+; With --target-env vulkan1.0
+            OpCapability Shader
+            OpMemoryModel Logical GLSL450
+            OpEntryPoint Vertex %main "main"
+            OpDecorate %nearest DescriptorSet 0
+    %void = OpTypeVoid
+      %fn = OpTypeFunction %void
+ %sampler = OpTypeSampler
+ %pointer = OpTypePointer UniformConstant %sampler
+ %nearest = OpVariable %pointer UniformConstant
+    %main = OpFunction %void None %fn
+   %entry = OpLabel
+  %loaded = OpLoad %sampler %nearest
+            OpReturn
+            OpFunctionEnd)"};
+
+void check_resource_type(const DeclarationsContext& context, const Global& global, std::set<Id>& reported) {
+  using enum spv::StorageClass;
+  const Model& model = context.model;
+  const bool is_buffer = global.storage == Uniform || global.storage == StorageBuffer || global.storage == PushConstant;
+  const Type type = global.held.is_array() && global.storage != PushConstant ? global.held.inner() : global.held;
+  if (!type || type.op() > Op::TypePipe || model.has_decoration(global.id(), spv::Decoration::BuiltIn)) return;
+  const auto refuse = [&](std::string_view wanted, std::string_view vuid) {
+    context
+        .report(vulkan_resource, global.inst.head_span(),
+                "a variable in {} holds {}, but {} holds {} (VUID-StandaloneSpirv-{})", global.storage_name(), wanted,
+                model.name(global.id()), type_in_words(model, global.held.id()), vuid)
+        .note_definition(global.held.id(), "declared here");
+  };
+  if (global.storage == UniformConstant && !type.is_image_or_sampler())
+    refuse("an image, a sampler or the like", "UniformConstant-04655");
+  if (!is_buffer) return;
+  if (type.op() != Op::TypeStruct)
+    return refuse("a struct", global.storage == PushConstant ? "PushConstant-06808" : "Uniform-06807");
+  if (model.has_decoration(type.id(), spv::Decoration::Block) ||
+      (global.storage == Uniform && model.has_decoration(type.id(), spv::Decoration::BufferBlock)))
+    return;
+  if (!context.declarations.complete || !reported.insert(type.id()).second) return;
+  context
+      .report(vulkan_resource, context.module.definition(type.id()).inst().head_span(),
+              "{} is the type of the {} variable {}, so it needs the decoration Block (VUID-StandaloneSpirv-{})",
+              model.name(type.id()), global.storage_name(), model.name(global.id()),
+              global.storage == Uniform ? "Uniform-06676" : "PushConstant-06675")
+      .note_definition(global.id(), "the variable is declared here")
+      .fix(adding(fmt::format("OpDecorate {} Block", model.name(type.id()))))
+      .needs_every_id = true;
+}
+
+void check_bindings(const DeclarationsContext& context) {
+  using enum spv::StorageClass;
+  const Model& model = context.model;
+  const std::set<Id> used = context.declarations.used_globals();
+  uint32_t free_binding = 0;
+  for (const Global& global : context.declarations.globals)
+    if (const std::optional<uint32_t> binding = model.decoration_value(global.id(), spv::Decoration::Binding))
+      free_binding = std::max(free_binding, *binding + 1);
+  for (const Global& global : context.declarations.globals) {
+    if ((global.storage != Uniform && global.storage != StorageBuffer && global.storage != UniformConstant) ||
+        !used.contains(global.id()) || model.has_decoration(global.id(), spv::Decoration::BuiltIn))
+      continue;
+    const std::string name = model.name(global.id());
+    std::vector<std::string> lacking;
+    std::vector<std::string> added;
+    for (const auto& [kind, word] :
+         {std::pair(spv::Decoration::DescriptorSet, "DescriptorSet"), std::pair(spv::Decoration::Binding, "Binding")}) {
+      if (model.has_decoration(global.id(), kind)) continue;
+      lacking.emplace_back(word);
+      added.push_back(
+          fmt::format("OpDecorate {} {} {}", name, word, kind == spv::Decoration::Binding ? free_binding++ : 0));
+    }
+    if (lacking.empty()) continue;
+    context
+        .report(vulkan_resource, global.inst.head_span(),
+                "{} is a resource in {}, so it needs a {} (VUID-StandaloneSpirv-UniformConstant-06677)", name,
+                global.storage_name(), fmt::join(lacking, " and a "))
+        .fix([added](Fixer& fixer) {
+          Patch& patch = fixer.offer(fmt::format("Add {}", fmt::join(added, " and ")), Safety::Unsafe);
+          for (const std::string& decoration : added) add_declaration(patch, decoration);
+        })
+        .needs_every_id = true;
+  }
+}
+
+void check_resources(const DeclarationsContext& context) {
+  if (!context.target.is_vulkan()) return;
+  std::set<Id> reported;
+  for (const Global& global : context.declarations.globals) check_resource_type(context, global, reported);
+  if (context.declarations.complete) check_bindings(context);
+}
+
+}  // namespace
+
+extern const Topic vulkan_resources_topic{.rules = {&vulkan_resource}, .check_declarations = check_resources};
+
+}  // namespace spvflow
