@@ -122,8 +122,10 @@ class Layered {
     Entry& old = opcodes_[index];
     const size_t before = tables().opcodes.size();
     const Traits changed = own ^ (index < before ? traits[index] : new_traits_[index - before]);
-    if ((changed & (trait::has_result | trait::has_type)) ||
-        !(keeps_operands(old.operands, entry.operands) || has_vendor_tag(old.name)))
+    const bool changes_result = (changed & (trait::has_result | trait::has_type)) != 0;
+    // Traits never change, so where a release has corrected an extension's result, the old form stays.
+    if (changes_result && old.name == entry.name && has_vendor_tag(old.name)) return;
+    if (changes_result || !(keeps_operands(old.operands, entry.operands) || has_vendor_tag(old.name)))
       return refuse(
           fmt::format("{} has the name or number of {}, but other operands", in_backticks(entry.name), old.name));
     old = {old.name, entry.number, entry.operands, entry.availability};

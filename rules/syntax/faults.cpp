@@ -117,7 +117,11 @@ void report_fault(const Context& context, Inst inst, const SyntaxFault& fault) {
   const Span span{&inst.chunk(), fault.begin, fault.end};
   const bool is_name = fault.kind == FaultKind::UnknownOpcode || fault.kind == FaultKind::UnknownEnumerant ||
                        (fault.kind == FaultKind::ExtraOperand && is_no_word_of_the_grammar(span.text()));
-  if (is_name && grammar::has_vendor_tag(span.text()) && report_if_newer(context, span, fault.replacement)) return;
+  // Some extensions bring a capability without a tag.
+  const bool may_be_new =
+      is_name && (grammar::has_vendor_tag(span.text()) ||
+                  (inst.op() == Op::Capability && context.facts.has_unknown_extension && fault.replacement.empty()));
+  if (may_be_new && report_if_newer(context, span, fault.replacement)) return;
   Finding& finding = context.report(rule_for(fault.kind), span, "{}", fault.message);
   if (fault.kind == FaultKind::MissingOperand && inst.type())
     if (const Defined first = context.model.definition(inst.type()); first.reliable() && !first.is(trait::type))
