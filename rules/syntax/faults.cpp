@@ -117,10 +117,11 @@ void report_fault(const Context& context, Inst inst, const SyntaxFault& fault) {
   const Span span{&inst.chunk(), fault.begin, fault.end};
   const bool is_name = fault.kind == FaultKind::UnknownOpcode || fault.kind == FaultKind::UnknownEnumerant ||
                        (fault.kind == FaultKind::ExtraOperand && is_no_word_of_the_grammar(span.text()));
-  // Some extensions bring a capability without a tag.
+  // Some extensions bring enumerants without a tag.
   const bool may_be_new =
-      is_name && (grammar::has_vendor_tag(span.text()) ||
-                  (inst.op() == Op::Capability && context.facts.has_unknown_extension && fault.replacement.empty()));
+      is_name &&
+      (grammar::has_vendor_tag(span.text()) ||
+       (fault.kind == FaultKind::UnknownEnumerant && context.facts.has_unknown_extension && fault.replacement.empty()));
   if (may_be_new && report_if_newer(context, span, fault.replacement)) return;
   Finding& finding = context.report(rule_for(fault.kind), span, "{}", fault.message);
   if (fault.kind == FaultKind::MissingOperand && inst.type())
