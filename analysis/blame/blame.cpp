@@ -45,7 +45,8 @@ class Search {
         violations_(std::move(violations)),
         explained_(violations_.size()),
         oddness_(oddness(flow, phi_edges)),
-        trials_left_(std::clamp<size_t>(affordable_trials(flow), fewest_trials, trials_for_any_graph + trials_for_each_violation * violations_.size())) {}
+        trials_left_(std::clamp<size_t>(affordable_trials(flow), fewest_trials,
+                                        trials_for_any_graph + trials_for_each_violation * violations_.size())) {}
 
   std::vector<Diagnosis> run() {
     std::vector<Diagnosis> diagnoses;
@@ -66,7 +67,7 @@ class Search {
     if (!contradict_each_other(diagnoses)) return diagnoses;
     std::vector<Diagnosis> together = redeclare_together(flow_, violations_);
     // A lost merge instruction can hide the lack of another, so there may be one error more.
- return together.empty() || together.size() > diagnoses.size() + 1 ? diagnoses : together;
+    return together.empty() || together.size() > diagnoses.size() + 1 ? diagnoses : together;
   }
 
  private:
@@ -110,21 +111,19 @@ class Search {
     const auto better = [](const Trial& a, const Trial& b) {
       return a.removed.size() != b.removed.size() ? a.removed.size() > b.removed.size() : a.cost < b.cost;
     };
-    // Nothing but missing merges, and one of them can be declared with no harm: then there is no deeper cause.
-    const bool merges_were_dropped =
-        violations_.size() > 2 && std::ranges::all_of(violations_, [](const Violation& violation) {
-          return violation.kind == Breach::MissingSelectionMerge || violation.kind == Breach::SwitchWithoutMerge;
-        });
     std::vector<Trial> good;
     std::vector<Repair> tried;
     const auto convinced = [&] {
       if (good.empty()) return false;
       const Trial& best = *std::ranges::min_element(good, better);
-      if (merges_were_dropped && best.repair.block == violations_[wanted].block && best.cost <= 0) return true;
-      return (best.removed.size() == open && best.cost < 0) || tried.size() > (best.removed.size() == open ? trials_once_all_is_explained : trials_once_some_is_explained);
+
+      return (best.removed.size() == open && best.cost < 0) ||
+             tried.size() >
+                 (best.removed.size() == open ? trials_once_all_is_explained : trials_once_some_is_explained);
     };
     // The cause may show best in another of its symptoms.
-    for (size_t i = wanted, symptoms = 0; i < violations_.size() && symptoms < most_symptoms_followed && !convinced(); ++i) {
+    for (size_t i = wanted, symptoms = 0; i < violations_.size() && symptoms < most_symptoms_followed && !convinced();
+         ++i) {
       if (explained_[i]) continue;
       ++symptoms;
       for (const auto& group : suspect_repairs(flow_, violations_[i], phi_edges_)) {
@@ -145,7 +144,8 @@ class Search {
       diagnosis.violations.push_back(violations_[i]);
     }
     for (const Trial& trial : good)
-      if (trial.removed == good[0].removed && trial.cost <= good[0].cost + widest_gap_to_best && diagnosis.repairs.size() < most_repairs)
+      if (trial.removed == good[0].removed && trial.cost <= good[0].cost + widest_gap_to_best &&
+          diagnosis.repairs.size() < most_repairs)
         diagnosis.repairs.push_back(trial.repair);
     return diagnosis;
   }
@@ -163,6 +163,7 @@ class Search {
 
 std::vector<Diagnosis> diagnose(const Flow& flow, Discipline discipline, std::vector<Violation> violations,
                                 std::span<const Edge> phi_edges) {
+  if (std::vector<Diagnosis> lost = lost_merges(flow, violations); !lost.empty()) return lost;
   const std::vector<Stretch> stretches = stretches_of(flow);
   if (stretches.size() == 1) return Search(flow, discipline, std::move(violations), phi_edges).run();
 

@@ -33,4 +33,17 @@ std::vector<Diagnosis> redeclare_together(const Flow& flow, std::span<const Viol
   return diagnoses;
 }
 
+std::vector<Diagnosis> lost_merges(const Flow& flow, std::span<const Violation> violations) {
+  const auto is_a_lack = [](const Violation& violation) {
+    return violation.kind == Breach::MissingSelectionMerge || violation.kind == Breach::SwitchWithoutMerge ||
+           violation.kind == Breach::BackEdgeToNonLoop;
+  };
+  if (violations.size() < 2 || !std::ranges::all_of(violations, is_a_lack)) return {};
+  std::vector<Diagnosis> diagnoses = redeclare_together(flow, violations);
+  const auto only_adds = [&](const Diagnosis& diagnosis) { return !flow.node(diagnosis.repairs[0].block).is_header(); };
+  // One loss, with many symptoms, is left to the search as well.
+  if (diagnoses.size() < 2 || !std::ranges::all_of(diagnoses, only_adds)) diagnoses.clear();
+  return diagnoses;
+}
+
 }  // namespace spvflow

@@ -8,4 +8,7 @@ namespace spvflow {
 // diagnosis for each, such that together they leave no violation; or none at all, if that takes more than declarations.
 std::vector<Diagnosis> redeclare_together(const Flow& flow, std::span<const Violation> violations);
 
+// Where several merge instructions are missing and nothing else is wrong, one diagnosis for each; otherwise none.
+std::vector<Diagnosis> lost_merges(const Flow& flow, std::span<const Violation> violations);
+
 }  // namespace spvflow

@@ -30,7 +30,7 @@ class Draft {
     BlockId tail;     // the block that took over its terminator
     // For a block that parts branches again: the goal that takes each jump. A last jump without one takes the rest.
     std::vector<BlockId> choices;
-    bool chooses_entry = false;  // it parts them by `meant`, at the top of a cycle that had several entries
+    bool chooses_entry = false;      // it parts them by `meant`, at the top of a cycle that had several entries
     std::vector<size_t> case_order;  // the old slot of each case of a switch; empty if they stay
   };
 
@@ -39,6 +39,7 @@ class Draft {
   const Flow& original() const { return *original_; }
   size_t size() const { return size_; }
   bool is_new(BlockId block) const { return block.value >= original_->size(); }
+  bool is_new_latch(BlockId block) const { return is_new(block) && sketches_.at(block).purpose == Purpose::Continue; }
   // Those that are new or have been touched.
   const std::map<BlockId, Sketch>& sketches() const { return sketches_; }
   // Lasts as long as the draft.

@@ -21,11 +21,13 @@ class FlagWriter {
       if (carries_several_goals(sketch)) write_goal_flag(block, sketch);
     std::map<BlockId, BlockId> chooser_of;
     for (const auto& [block, sketch] : draft_.sketches())
-      for (const BlockId entry : sketch.chooses_entry ? sketch.choices : std::vector<BlockId>()) chooser_of[entry] = block;
+      for (const BlockId entry : sketch.chooses_entry ? sketch.choices : std::vector<BlockId>())
+        chooser_of[entry] = block;
     std::map<BlockId, std::vector<Route::Start>> starts;
     for (const auto& [block, sketch] : draft_.sketches())
       for (const Draft::Jump& jump : sketch.jumps)
-        if (chooser_of.contains(jump.meant) && jump.target != jump.meant) starts[chooser_of[jump.meant]].push_back({block, jump});
+        if (chooser_of.contains(jump.meant) && jump.target != jump.meant)
+          starts[chooser_of[jump.meant]].push_back({block, jump});
     for (const auto& [chooser, own] : starts) write_entry_flag(chooser, own);
   }
 
@@ -41,7 +43,8 @@ class FlagWriter {
   void find_two_way_choices() {
     std::set<BlockId> numbered;
     for (const auto& [block, sketch] : draft_.sketches())
-      if (carries_several_goals(sketch) && !sketch.jumps.back().goal && (!sketch.choices.empty() || numbered.contains(block)))
+      if (carries_several_goals(sketch) && !sketch.jumps.back().goal &&
+          (!sketch.choices.empty() || numbered.contains(block)))
         numbered.insert({block, sketch.jumps.back().target});
     for (const auto& [block, sketch] : draft_.sketches() | std::views::reverse) {
       if (!carries_several_goals(sketch) || numbered.contains(block)) continue;
@@ -69,9 +72,11 @@ class FlagWriter {
     if (condition.empty()) condition = additions_.truth(false);
     const bool is_flag = type == additions_.bool_type();
     if (is_flag && if_true == additions_.truth(true)) return condition;
-    std::string value = patch_.fresh_id(is_flag ? "%not_" + condition.substr(1) : function_.name(sketch.origin) + "_next", like(source));
-    additions_[source].bottom.push_back(is_flag ? fmt::format("{} = OpLogicalNot {} {}", value, type, condition)
-                                                : fmt::format("{} = OpSelect {} {} {} {}", value, type, condition, if_true, if_false));
+    std::string value = patch_.fresh_id(
+        is_flag ? "%not_" + condition.substr(1) : function_.name(sketch.origin) + "_next", like(source));
+    additions_[source].bottom.push_back(
+        is_flag ? fmt::format("{} = OpLogicalNot {} {}", value, type, condition)
+                : fmt::format("{} = OpSelect {} {} {} {}", value, type, condition, if_true, if_false));
     return value;
   }
 
@@ -90,11 +95,12 @@ class FlagWriter {
                             return true_goal ? additions_.truth(jump.goal == true_goal) : number_of(jump.goal);
                           })});
     const std::string hint = true_goal ? "%to_" + goal_name(true_goal) : additions_.label(block) + "_goal";
-    std::string& choice = additions_[block].choice = carried_[block] = additions_.join(block, type, arrivals, hint, like(block));
+    std::string& choice = additions_[block].choice = carried_[block] =
+        additions_.join(block, type, arrivals, hint, like(block));
     if (true_goal || sketch.choices.empty()) return;
     choice = patch_.fresh_id("%to_" + goal_name(sketch.choices[0]), like(block));
-    additions_[block].bottom.push_back(
-        fmt::format("{} = OpIEqual {} {} {}", choice, additions_.bool_type(), carried_[block], number_of(sketch.choices[0])));
+    additions_[block].bottom.push_back(fmt::format("{} = OpIEqual {} {} {}", choice, additions_.bool_type(),
+                                                   carried_[block], number_of(sketch.choices[0])));
   }
 
   void write_entry_flag(BlockId chooser, std::span<const Route::Start> starts) {
@@ -110,9 +116,10 @@ class FlagWriter {
           return is_flag ? additions_.truth(entry == entries.begin())
                          : additions_.selector_constant(static_cast<size_t>(entry - entries.begin()));
         });
-    const std::string hint = is_flag ? "%to_" + goal_name(entries[0]) : function_.name(entries[0]) + "_entry";
-    additions_[chooser].choice =
-        Route(draft_, additions_, starts, SIZE_MAX).carry(std::move(values), additions_, type, hint, like(chooser))[chooser];
+    const std::string name = is_flag ? "%to_" + goal_name(entries[0]) : function_.name(entries[0]) + "_entry";
+    const auto hint = [&](BlockId block) { return draft_.is_new_latch(block) ? name + "_next" : name; };
+    additions_[chooser].choice = Route(draft_, additions_, starts, SIZE_MAX)
+                                     .carry(std::move(values), additions_, type, hint, like(chooser))[chooser];
   }
 
   const Draft& draft_;

@@ -17,7 +17,12 @@ constexpr size_t pairs_for_each_branch = 4;
 class PhiRouter {
  public:
   PhiRouter(const Draft& draft, Additions& additions, SsaRepair* ssa, Patch& patch)
-      : draft_(draft), additions_(additions), ssa_(ssa), patch_(patch), function_(patch.function()), flow_(draft.original()) {}
+      : draft_(draft),
+        additions_(additions),
+        ssa_(ssa),
+        patch_(patch),
+        function_(patch.function()),
+        flow_(draft.original()) {}
 
   void run() {
     for (const auto& [block, sketch] : draft_.sketches()) compare_edges(block, sketch);
@@ -41,14 +46,16 @@ class PhiRouter {
     std::set<BlockId> meant;
     for (const Draft::Jump& jump : sketch.jumps) {
       if (jump.meant && meant.insert(jump.meant).second) arrivals_[jump.meant].starts.push_back({block, jump});
-      if (targets.insert(jump.target).second && !draft_.is_new(jump.target) && (draft_.is_new(block) || !flow_.branches(block, jump.target)))
+      if (targets.insert(jump.target).second && !draft_.is_new(jump.target) &&
+          (draft_.is_new(block) || !flow_.branches(block, jump.target)))
         arrivals_[jump.target].added.push_back(block);
     }
     if (draft_.is_new(block)) return;
     for (const BlockId old : flow_.distinct_targets(block)) {
       if (targets.contains(old)) continue;
       arrivals_[old].gone.push_back(block);
-      if (const BlockId latch = flow_.node(old).continue_target; !meant.contains(old) && meant.contains(latch) && !flow_.branches(block, latch))
+      if (const BlockId latch = flow_.node(old).continue_target;
+          !meant.contains(old) && meant.contains(latch) && !flow_.branches(block, latch))
         carry_through_continue_target({block, old});
     }
   }
@@ -80,7 +87,8 @@ class PhiRouter {
     for (const Route::Start& start : starts) {
       const BlockId origin = draft_.sketches().at(start.from).origin;
       const auto pair = pairs.find(origin);
-      const Id value = pair != pairs.end() ? pair->second.value.id() : evident_phi_values(patch_.editor(), function_, {&phi, 1}, origin)[0];
+      const Id value = pair != pairs.end() ? pair->second.value.id()
+                                           : evident_phi_values(patch_.editor(), function_, {&phi, 1}, origin)[0];
       if (value) values[start.from] = ssa_ ? ssa_->in(origin, value) : function_.name(value);
     }
     return values;
@@ -88,10 +96,11 @@ class PhiRouter {
 
   void reroute(std::span<const Phi> phis, const Arrivals& arrivals) {
     const bool can_use_variables = ssa_ && std::ranges::none_of(phis, [&](Phi phi) {
-      return function_.model().type(phi.inst.type()).is_pointer();
-    });
-    const Route route(draft_, additions_, arrivals.starts,
-                      can_use_variables ? pairs_for_any_route + pairs_for_each_branch * arrivals.starts.size() : SIZE_MAX);
+                                     return function_.model().type(phi.inst.type()).is_pointer();
+                                   });
+    const Route route(
+        draft_, additions_, arrivals.starts,
+        can_use_variables ? pairs_for_any_route + pairs_for_each_branch * arrivals.starts.size() : SIZE_MAX);
     for (const Phi phi : phis) {
       Pairs pairs;
       for (const Phi::Incoming pair : phi.incoming()) pairs.try_emplace(function_.labelled(pair.parent.id()), pair);
@@ -100,7 +109,10 @@ class PhiRouter {
       if (route.is_too_long()) {
         replace_by_variable(phi, values);
       } else {
-        values = route.carry(std::move(values), additions_, function_.name(phi.inst.type()), function_.name(result) + "_inner", result);
+        const auto hint = [&](BlockId on_the_way) {
+          return function_.name(result) + (draft_.is_new_latch(on_the_way) ? "_next" : "_inner");
+        };
+        values = route.carry(std::move(values), additions_, function_.name(phi.inst.type()), hint, result);
         update_pairs(phi, pairs, arrivals, values);
       }
     }
@@ -116,12 +128,15 @@ class PhiRouter {
 
   // A new predecessor takes the place of one that has gone.
   void update_pairs(Phi phi, Pairs pairs, const Arrivals& arrivals, std::map<BlockId, std::string>& values) {
-    const auto value_from = [&](BlockId parent) { return values[parent].empty() ? patch_.undef(phi.inst.type()) : values[parent]; };
+    const auto value_from = [&](BlockId parent) {
+      return values[parent].empty() ? patch_.undef(phi.inst.type()) : values[parent];
+    };
     std::vector<Phi::Incoming> spare;
     for (const BlockId parent : arrivals.gone | std::views::reverse)
       if (const auto gone = pairs.extract(parent)) spare.push_back(gone.mapped());
     for (const auto& [parent, pair] : pairs)
-      if (values.contains(parent) && values[parent] != pair.value.text()) patch_.replace(pair.value, value_from(parent));
+      if (values.contains(parent) && values[parent] != pair.value.text())
+        patch_.replace(pair.value, value_from(parent));
     for (const BlockId parent : arrivals.added) {
       if (pairs.contains(parent)) continue;
       const std::string value = value_from(parent);
@@ -145,12 +160,11 @@ class PhiRouter {
   std::map<BlockId, Arrivals> arrivals_;
 };
 
-
-
-
 }  // namespace
 
-void reroute_phis(const Draft& draft, Additions& additions, SsaRepair* ssa, Patch& patch) { PhiRouter(draft, additions, ssa, patch).run(); }
+void reroute_phis(const Draft& draft, Additions& additions, SsaRepair* ssa, Patch& patch) {
+  PhiRouter(draft, additions, ssa, patch).run();
+}
 
 void drop_phi_pairs(Patch& patch, Edge edge) {
   for (const Phi phi : patch.function().phis(edge.to))

@@ -13,7 +13,7 @@ BlockId next_towards(const Draft::Sketch& sketch, BlockId goal) {
 
 }  // namespace
 
-Route::Route(const Draft& draft, const Additions& additions, std::span<const Start> starts,  size_t most_edges) {
+Route::Route(const Draft& draft, const Additions& additions, std::span<const Start> starts, size_t most_edges) {
   std::set<BlockId> seen;
   size_t edge_count = 0;
   // Each way ends where it meets an earlier one, so the ways in reverse are in order.
@@ -37,12 +37,13 @@ Route::Route(const Draft& draft, const Additions& additions, std::span<const Sta
 }
 
 std::map<BlockId, std::string> Route::carry(std::map<BlockId, std::string> values, Additions& additions,
-                                            const std::string& type, const std::string& hint, Id like) const {
+                                            const std::string& type, const std::function<std::string(BlockId)>& hint,
+                                            Id like) const {
   for (const BlockId block : order_) {
     std::vector<Additions::Arrival> arrivals;
     for (const BlockId source : additions.sources(block))
       arrivals.push_back({source, edges_.contains({source, block}) ? values[source] : ""});
-    values[block] = additions.join(block, type, arrivals, hint, like);
+    values[block] = additions.join(block, type, arrivals, hint(block), like);
   }
   return values;
 }

@@ -14,12 +14,13 @@ class Route {
   };
 
   // Gives up once the blocks on the way have more than `most_edges` edges into them.
-  Route(const Draft& draft, const Additions& additions, std::span<const Start> starts,  size_t most_edges);
+  Route(const Draft& draft, const Additions& additions, std::span<const Start> starts, size_t most_edges);
 
   bool is_too_long() const { return is_too_long_; }
   // Given the value at each start, returns that at each block on the way too.
-  std::map<BlockId, std::string> carry(std::map<BlockId, std::string> values, Additions& additions, const std::string& type,
-                                       const std::string& hint, Id like) const;
+  std::map<BlockId, std::string> carry(std::map<BlockId, std::string> values, Additions& additions,
+                                       const std::string& type, const std::function<std::string(BlockId)>& hint,
+                                       Id like) const;
 
  private:
   std::vector<BlockId> order_;  // each after those that lead to it

@@ -17,7 +17,8 @@ void SsaRepair::mend_uses(const std::function<bool(Inst)>& goes) {
       if (inst.op() == Op::Phi || (inst.is(trait::terminator) && goes(inst))) continue;
       for (const Operand use : operands_from(inst, 0)) {
         const Defined definition = function_.model().definition(use.id());
-        if (!definition.block() || definition.op() == Op::Label || flow_.dominators().dominates(definition.block(), block))
+        if (!definition.block() || definition.op() == Op::Label ||
+            flow_.dominators().dominates(definition.block(), block))
           continue;
         const std::string value = in(block, use.id());
         if (value != use.text()) patch_.replace(use, value.empty() ? patch_.undef(definition.type_id()) : value);
@@ -65,7 +66,8 @@ std::optional<std::string> SsaRepair::through_phis(BlockId block, Inst definitio
     stack.pop_back();
     if (is_ready) order.push_back(next);
     if (is_ready || known_.contains({value, next}) || !seen.insert(next).second) continue;
-    if (flow_.predecessors(next).size() > most_edges_for_phis && !flow_.dominators().dominates(home, next)) return std::nullopt;
+    if (flow_.predecessors(next).size() > most_edges_for_phis && !flow_.dominators().dominates(home, next))
+      return std::nullopt;
     stack.emplace_back(next, true);
     for (const BlockId source : sources_to_ask(next, home)) {
       if (++edges > most_edges_for_phis) return std::nullopt;
@@ -102,7 +104,8 @@ std::string SsaRepair::through_variable(BlockId block, Inst definition, BlockId 
     additions_[home].bottom.push_back(fmt::format("OpStore {} {}", variable->second, name));
   }
   std::string loaded = patch_.fresh_id(name + "_again", value);
-  additions_[block].top.push_back(fmt::format("{} = OpLoad {} {}", loaded, function_.name(definition.type()), variable->second));
+  additions_[block].top.push_back(
+      fmt::format("{} = OpLoad {} {}", loaded, function_.name(definition.type()), variable->second));
   additions_.decorate_like(value, loaded);
   return loaded;
 }
@@ -117,7 +120,8 @@ bool SsaRepair::can_recompute(Inst definition) const {
     return pointer.is_pointer() && pointer.storage_class() == spv::StorageClass::UniformConstant;
   }
   return definition.op() == Op::CopyObject || definition.op() == Op::Image || definition.op() == Op::SampledImage ||
-         definition.op() == Op::ImageTexelPointer || name_of(definition.op()).find("AccessChain") != std::string_view::npos;
+         definition.op() == Op::ImageTexelPointer ||
+         name_of(definition.op()).find("AccessChain") != std::string_view::npos;
 }
 
 std::string SsaRepair::recomputed(BlockId block, Inst definition, int depth) {
@@ -131,13 +135,17 @@ std::string SsaRepair::recomputed(BlockId block, Inst definition, int depth) {
   for (const Operand use : patch_.editor().uses(value)) {
     if (!Annotation::is_target(use)) continue;
     std::string annotation = fmt::format("{} {}", name_of(use.inst.op()), copy);
-    for (const Operand operand : operands_from(use.inst, use.position + 1)) annotation.append(" ").append(operand.text());
+    for (const Operand operand : operands_from(use.inst, use.position + 1))
+      annotation.append(" ").append(operand.text());
     patch_.declare_after(use.inst, annotation);
   }
   Inst line = definition;
   while (!line.is(trait::line) && line.op() != Op::Label) line = function_.section().previous(line);
   std::vector<std::string>& top = additions_[block].top;
-  if (line.op() == Op::Line) top.emplace_back(line.span().text());
+  if (line.op() == Op::Line) {
+    if (!top.empty() && top.back() == "OpNoLine") top.pop_back();
+    top.emplace_back(line.span().text());
+  }
   top.push_back(std::move(instruction));
   if (line.op() == Op::Line) top.emplace_back("OpNoLine");
   return copy;

@@ -16,14 +16,16 @@ namespace {
 // Empty if its blocks and branches are all known.
 std::string why_unknown(const Function& function) {
   const Section& section = function.section();
-  if (std::ranges::any_of(section.chunks, [](const Chunk* chunk) { return !chunk->faults.empty(); }) || (section.traits & trait::plain_text))
+  if (std::ranges::any_of(section.chunks, [](const Chunk* chunk) { return !chunk->faults.empty(); }) ||
+      (section.traits & trait::plain_text))
     return "it has a line that does not parse";
   if (!function.is_readable()) return "it has raw words that may be labels or branches";
   if (code_before_first_label(function)) return "it does not start with a label";
   for (const BlockId block : function.blocks()) {
     const Node& node = function.flow().node(block);
     if (!function.block(block).terminator) return function.name(block) + " has no terminator";
-    if (node.exit == Exit::Unknown || node.merge_unknown) return fmt::format("a label in {} is unresolved or defined twice", function.name(block));
+    if (node.exit == Exit::Unknown || node.merge_unknown)
+      return fmt::format("a label in {} is unresolved or defined twice", function.name(block));
     if (code_after_terminator(function, block)) return "code follows the terminator of " + function.name(block);
   }
   return "";
@@ -36,7 +38,8 @@ std::string why_phis_are_unknown(const Function& function) {
     for (const Phi::Incoming pair : phi.incoming()) parents.push_back(function.labelled(pair.parent.id()));
     std::ranges::sort(parents);
     if (!std::ranges::equal(parents, function.flow().predecessors(block)))
-      return fmt::format("the parents of {} are not the predecessors of {}", function.name(phi.inst.result()), function.name(block));
+      return fmt::format("the parents of {} are not the predecessors of {}", function.name(phi.inst.result()),
+                         function.name(block));
   }
   return "";
 }
@@ -44,29 +47,35 @@ std::string why_phis_are_unknown(const Function& function) {
 StructureRules rules_for(const Function& function, const std::set<const Section*>& with_equal_targets) {
   const Facts& facts = function.model().facts();
   const bool reconverges = !facts.reconverging_entry_points.empty();
-  return {.targets_must_differ = reconverges || facts.version.value_or(6) >= 6 || with_equal_targets.contains(&function.section()),
+  return {.targets_must_differ =
+              reconverges || facts.version.value_or(6) >= 6 || with_equal_targets.contains(&function.section()),
           .joins_must_be_declared = reconverges};
 }
 
-Restructuring draft_for(Fixer& fixer, const Section& section, const std::set<const Section*>& with_equal_targets, Extent extent) {
+Restructuring draft_for(Fixer& fixer, const Section& section, const std::set<const Section*>& with_equal_targets,
+                        const std::set<Id>& convergent, Extent extent) {
   Restructuring made;
   std::vector<Fix> fixes = fixer.fixes_in(section, [&](Fixer& /*same*/) {
     const Function& function = fixer.function();
     const Flow& flow = function.flow();
     made.refusal = why_unknown(function);
     if (made.refusal.empty()) made.refusal = why_phis_are_unknown(function);
-    if (made.refusal.empty() && !flow.predecessors(Graph::entry).empty()) made.refusal = "its first block is branched to";
-    if (made.refusal.empty() && !function.model().facts().shader) made.refusal = "it is a kernel's, and needs no structure";
+    if (made.refusal.empty() && !flow.predecessors(Graph::entry).empty())
+      made.refusal = "its first block is branched to";
+    if (made.refusal.empty() && !function.model().facts().shader)
+      made.refusal = "it is a kernel's, and needs no structure";
     if (!made.refusal.empty()) return;
     const std::optional<Draft> draft = structurized(flow, rules_for(function, with_equal_targets));
     // Taking an author's own nest apart would change where every invocation reconverges.
-    const bool own_nest_is_too_deep = std::ranges::any_of(flow.constructs(), [](const Construct& construct) { return construct.depth > max_nesting; });
+    const bool own_nest_is_too_deep = std::ranges::any_of(
+        flow.constructs(), [](const Construct& construct) { return construct.depth > max_nesting; });
     if (!draft || (draft->is_flattened && own_nest_is_too_deep)) {
       made.refusal = fmt::format("it would nest more than {} constructs deep", max_nesting);
       return;
     }
-    made.notes = reconvergence_notes(*draft, function);
-    Patch& patch = fixer.offer(account_of(*draft, function) + (made.notes.empty() ? "" : "; check where it reconverges"), Safety::Unsafe);
+    made.notes = reconvergence_notes(*draft, function, convergent);
+    Patch& patch = fixer.offer(
+        account_of(*draft, function) + (made.notes.empty() ? "" : "; check where it reconverges"), Safety::Unsafe);
     if (extent == Extent::Proved) print_whole(*draft, patch);
   });
   if (fixes.empty()) return made;
@@ -79,7 +88,9 @@ void refuse(Restructuring& made, std::string why) { made = {std::nullopt, std::m
 
 using Place = std::pair<size_t, size_t>;  // a module, and a section of it
 
-const Section& section_at(const Document& document, Place place) { return *document.modules()[place.first]->sections()[place.second]; }
+const Section& section_at(const Document& document, Place place) {
+  return *document.modules()[place.first]->sections()[place.second];
+}
 
 class Command {
  public:
@@ -101,7 +112,8 @@ class Command {
     const Section& section = section_at(document_, place);
     const std::string name = Model(*document_.modules()[place.first], section).name(section.function_id());
     result_.remarks.push_back({document_.in_file(document_.range(section.first().span())).begin,
-                               kind == Kind::Refusal ? fmt::format("{} is left as it is: {}", name, text) : fmt::format("in {}, {}", name, text),
+                               kind == Kind::Refusal ? fmt::format("{} is left as it is: {}", name, text)
+                                                     : fmt::format("in {}, {}", name, text),
                                kind == Kind::Refusal});
   }
 
@@ -122,7 +134,9 @@ class Command {
         const bool needs_it = has_structural_error.contains(&section) && has_structural_error[&section];
         // An undefined label may have been reported elsewhere, and raw words are no error.
         if (!has_structural_error.contains(&section) && (function.flow().complete() || function.is_opaque())) continue;
-        if (const std::string why = document_.is_editable() ? why_unknown(function) : std::string(document_.why_read_only()); !why.empty()) {
+        if (const std::string why =
+                document_.is_editable() ? why_unknown(function) : std::string(document_.why_read_only());
+            !why.empty()) {
           remark({i, j}, Kind::Refusal, why);
         } else if (needs_it) {
           wanted_.insert({i, j});
@@ -136,7 +150,8 @@ class Command {
     ChangeSet all;
     for (const Place& place : wanted_)
       for (const Fix& fix : fixer.fixes_in(section_at(document_, place), [](Fixer& own) {
-             if (!own.function().flow().predecessors(Graph::entry).empty()) add_first_block(own.offer("", Safety::Safe));
+             if (!own.function().flow().predecessors(Graph::entry).empty())
+               add_first_block(own.offer("", Safety::Safe));
            }))
         if (document_.file_edits(edits_of(fix)) && all.add(fix.change)) given.insert(place);
     return document_.file_edits(all.edits()).value_or(std::vector<Edit>());
@@ -182,19 +197,26 @@ class Command {
 
 }  // namespace
 
-std::map<const Section*, Restructuring> restructure(Prover& prover, Fixer& fixer, std::span<const Section* const> functions, Extent extent) {
+std::map<const Section*, Restructuring> restructure(Prover& prover, Fixer& fixer,
+                                                    std::span<const Section* const> functions, Extent extent) {
   std::set<const Section*> with_equal_targets;
   for (const Prover::Mark& mark : prover.marks())
     if (mark.rule->name == "same-branch-targets") with_equal_targets.insert(mark.section);
   std::map<const Section*, Restructuring> all;
+  std::map<const Module*, std::set<Id>> convergent;
   ChangeSet together;
   for (const Section* section : functions) {
     if (all.contains(section)) continue;
-    Restructuring& made = all[section] = draft_for(fixer, *section, with_equal_targets, extent);
-    if (made.fix && extent == Extent::Proved && !(prover.document().file_edits(edits_of(*made.fix)) && together.add(made.fix->change)))
+    const Module* module = &prover.document().module_of(*section);
+    if (!convergent.contains(module)) convergent[module] = convergent_functions(*module);
+    Restructuring& made = all[section] = draft_for(fixer, *section, with_equal_targets, convergent[module], extent);
+    if (made.fix && extent == Extent::Proved &&
+        !(prover.document().file_edits(edits_of(*made.fix)) && together.add(made.fix->change)))
       refuse(made, "the change cannot be written in this file's own form");
   }
-  if (extent == Extent::TitleOnly || std::ranges::none_of(all, [](const auto& entry) { return entry.second.fix.has_value(); })) return all;
+  if (extent == Extent::TitleOnly ||
+      std::ranges::none_of(all, [](const auto& entry) { return entry.second.fix.has_value(); }))
+    return all;
 
   std::optional<Prover::Verdict> verdict = prover.attempt(together.edits());
   for (auto& [section, made] : all) {

@@ -8,6 +8,7 @@
 #include "server/host/files.h"
 #include "tests/support/client.h"
 #include "tests/support/generator.h"
+#include "tests/support/gotos.h"
 #include "tests/support/harness.h"
 
 namespace spvflow::testing {
@@ -129,6 +130,32 @@ void measure_errors(const Folder& folder) {
   }
 }
 
+size_t count_of(std::string_view opcode, const std::string& text) {
+  return static_cast<size_t>(
+      std::ranges::count_if(split(text, '\n'), [&](const std::string& line) { return line.ends_with(opcode); }));
+}
+
+void measure_structurizing(const Folder& folder) {
+  fmt::print(
+      "\n| Random gotos | 1,000 blocks | Blocks after | 10,000 blocks | Blocks after |\n|---|---|---|---|---|\n");
+  for (const auto& [reach, name] : {std::pair<size_t, const char*>(6, "to blocks nearby"),
+                                    std::pair<size_t, const char*>(SIZE_MAX, "to any block")}) {
+    std::array<double, 2> times{};
+    std::array<double, 2> growth{};
+    for (const size_t i : {0, 1}) {
+      const size_t blocks = i == 0 ? 1000 : 10'000;
+      Random random(1);
+      const std::string text = goto_module(random, {blocks, std::min(reach, blocks), Declarations::None});
+      const Finished made = spvflow({"structurize", "-"}, text);
+      if (made.status != 0) throw Failure("spvflow cannot structurize a generated module: " + made.errors);
+      growth.at(i) = static_cast<double>(count_of("OpLabel", made.output)) / static_cast<double>(blocks);
+      times.at(i) = median_run({SPVFLOW_PROGRAM, "structurize", "--diff", folder.write("gotos.spvasm", text)}, 3);
+    }
+    fmt::print("| {} | {:.0f} ms | {:.2f}× | {:.1f}× the time | {:.2f}× |\n", name, times[0], growth[0],
+               times[1] / times[0], growth[1]);
+  }
+}
+
 void measure_many_files(const Folder& folder) {
   constexpr size_t count = 400;
   double peer = 0;
@@ -166,6 +193,7 @@ int main() try {
   const Folder folder;
   measure_shapes(folder);
   measure_errors(folder);
+  measure_structurizing(folder);
   measure_many_files(folder);
   measure_server_memory();
   return 0;

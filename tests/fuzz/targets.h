@@ -20,6 +20,8 @@ void exercise_template(const std::string& text);
 void exercise_binary(const std::string& bytes);
 // The bytes are a module, and the seed of a run of edits. After each, all must equal a fresh open.
 void exercise_edits(const std::string& bytes);
+// What is structurized computes the same, and is then left alone.
+void exercise_structurizer(const std::string& text);
 // The same frames must come out, whole or byte by byte.
 void exercise_framing(const std::string& bytes);
 

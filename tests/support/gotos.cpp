@@ -32,16 +32,16 @@ constexpr std::string_view declarations = R"(%void = OpTypeVoid
 
 class GotoWriter {
  public:
-  GotoWriter(Random& random, size_t size)
+  GotoWriter(Random& random, GotoShape shape)
       : random_(random),
-        size_(size),
-        reach_(random.one_in(2) ? size : 6),
-        declares_(random.one_in(3)),
+        size_(shape.blocks),
+        reach_(shape.reach),
+        declares_(shape.declarations == Declarations::Random),
         targets_(draw_targets()),
         sources_(targets_.reversed()),
         walk_(walked()),
         dominators_(walk_, sources_),
-        has_pointer_(size) {}
+        has_pointer_(size_) {}
 
   std::string text() {
     const bool is_old = random_.one_in(2);
@@ -141,7 +141,7 @@ class GotoWriter {
 
   Random& random_;
   size_t size_;
-  size_t reach_;  // of a branch, in blocks
+  size_t reach_;
   bool declares_;
   Adjacency targets_;
   Adjacency sources_;
@@ -153,6 +153,11 @@ class GotoWriter {
 
 }  // namespace
 
-std::string goto_module(Random& random, size_t blocks) { return GotoWriter(random, blocks).text(); }
+std::string goto_module(Random& random, GotoShape shape) { return GotoWriter(random, shape).text(); }
+
+std::string goto_module(Random& random, size_t blocks) {
+  const size_t reach = random.one_in(2) ? blocks : 6;
+  return goto_module(random, {blocks, reach, random.one_in(3) ? Declarations::Random : Declarations::None});
+}
 
 }  // namespace spvflow::testing

@@ -153,6 +153,33 @@ TEST_CASE("colours, inlay hints and calls") {
   CHECK(calling.client.ask("callHierarchy/outgoingCalls", {{"item", caller}})[0]["to"]["name"] == "%helper");
 }
 
+TEST_CASE("structurizing is the preferred fix where another would change behaviour, and a source action") {
+  const std::string fixture = read_file(SPVFLOW_SOURCE "/tests/fixtures/bad-construct-exit.two-loops.spvasm");
+Editor editor("; SPIR-V\n" + example_module(fixture.substr(0, fixture.find("; === "))));
+  const Json actions = editor.ask("codeAction", "%leave = OpLabel\n         OpBranch %do|ne");
+  CHECK(actions[0]["title"] == "Leave both loops through a flag: adds 1 block");
+  CHECK(actions[0]["isPreferred"] == true);
+  CHECK(actions[1]["title"].get<std::string>().ends_with("(changes behaviour)"));
+  CHECK(actions[1]["isPreferred"] == false);
+  const Json source =
+      editor.ask("codeAction", "|OpReturn", {{"context", {{"only", Json::array({"source.structurize"})}}}});
+  REQUIRE(source.size() == 1);
+  CHECK(source[0]["edit"] == actions[0]["edit"]);
+}
+
+TEST_CASE("structurizing is worked out only when chosen, where the client resolves actions") {
+  Client client;
+  client.initialize(Json::parse(
+      R"({"capabilities": {"textDocument": {"codeAction": {"dataSupport": true, "resolveSupport": {"properties": ["edit"]}}}}})"));
+  client.open(example_of("irreducible-cycle"));
+  const Json action = client.ask("textDocument/codeAction", {{"range", client.diagnostics()[0]["range"]}})[0];
+  CHECK(action["title"] == "Give the cycle at %ping one header: adds 3 blocks");
+  CHECK(!action.contains("edit"));
+  const Json edits = client.request("codeAction/resolve", action)["result"]["edit"]["changes"][client.uri];
+  for (auto edit = edits.rbegin(); edit != edits.rend(); ++edit) client.edit(edit->at("range"), edit->at("newText"));
+  CHECK(client.diagnostics().empty());
+}
+
 TEST_CASE("code actions fix, fix all, or allow") {
   Editor editor("; SPIR-V\n" + example_of("bad-loop-merge"));
   const Json actions = editor.ask("codeAction", "OpLoopMerge %bo|dy");

@@ -35,9 +35,10 @@ std::string means_of(const Draft& draft, const Function& function) {
         return owner && owner != sketch.subject && flow.node(owner).is_loop_header();
       };
       const bool leaves_two = std::ranges::any_of(sketch.jumps, ends_loop);
-      weigh(leaves_two ? 6 : 5, leaves_two ? "Leave both loops through a flag" : fmt::format("Leave loop {} through a flag", subject));
+      weigh(leaves_two ? 6 : 5,
+            leaves_two ? "Leave both loops through a flag" : fmt::format("Leave loop {} through a flag", subject));
     } else if (!sketch.choices.empty()) {
-      weigh(4, fmt::format("Leave {} through a flag", subject));
+      weigh(4, fmt::format("Leave the construct at {} through a flag", subject));
     } else if (sketch.tail && sketch.node.exit == Exit::Switch) {
       weigh(3, fmt::format("Put {} in a once-only switch to break out of", subject));
     } else if (sketch.purpose == Draft::Purpose::Continue) {
@@ -56,13 +57,31 @@ std::string account_of(const Draft& draft, const Function& function) {
   return fmt::format("{}: adds {}", means_of(draft, function), added == 0 ? "no block" : counted(added, "block"));
 }
 
-std::vector<std::string> reconvergence_notes(const Draft& draft, const Function& function) {
+std::set<Id> convergent_functions(const Module& module) {
+  std::vector<Id> found;
+  std::map<Id, std::vector<Id>> callers;
+  for (const auto& section : module.sections())
+    for (const Inst inst : section->code) {
+      if (!inst.sound() || !section->is_function()) continue;
+      if (is_convergent(inst)) found.push_back(section->function_id());
+      if (inst.op() == Op::FunctionCall) callers[Call{inst}.callee().id()].push_back(section->function_id());
+    }
+  std::set<Id> all;
+  for (size_t i = 0; i < found.size(); ++i)
+    if (const Id callee = found[i]; all.insert(callee).second)
+      found.insert(found.end(), callers[callee].begin(), callers[callee].end());
+  return all;
+}
+
+std::vector<std::string> reconvergence_notes(const Draft& draft, const Function& function,
+                                             const std::set<Id>& convergent) {
   std::optional<Flow> flow;
   std::set<ConstructId> seen;
   std::vector<std::string> notes;
   for (const BlockId block : function.blocks())
     for (const Inst inst : function.block(block).after_label()) {
-      if (!is_convergent(inst)) continue;
+      const bool is_call = inst.op() == Op::FunctionCall;
+      if (is_call ? !convergent.contains(Call{inst}.callee().id()) : !is_convergent(inst)) continue;
       if (!flow) flow.emplace(draft.graph());
       // What a block computes comes before its own selection, but inside its own loop.
       ConstructId id = flow->node(block).is_loop_header() ? flow->innermost(block) : flow->around(block);
@@ -71,9 +90,12 @@ std::vector<std::string> reconvergence_notes(const Draft& draft, const Function&
         const BlockId subject = draft.sketches().at(construct.header).subject;
         const BlockId merge = flow->node(construct.header).merge;
         if (construct.first != construct.header || merge == function.flow().node(subject).merge) continue;
-        notes.push_back(fmt::format("the {} at {} holds an {}, in {}, and {} was chosen as its merge block; check that invocations should reconverge there",
-                                    name_of(construct.kind), function.name(subject), name_of(inst.op()), function.name(block),
-                                    draft.is_new(merge) ? "a new block" : function.name(merge)));
+        notes.push_back(fmt::format(
+            "the {} at {} holds {}, in {}, and {} was chosen as its merge block; check that invocations should reconverge there",
+            name_of(construct.kind), function.name(subject),
+            is_call ? "a call that leads to a barrier, derivative or group operation"
+                    : fmt::format("an {}", name_of(inst.op())),
+            function.name(block), draft.is_new(merge) ? "a new block" : function.name(merge)));
       }
       break;
     }
