@@ -44,6 +44,25 @@ std::string why_phis_are_unknown(const Function& function) {
   return "";
 }
 
+// Nor without a value for each use: restoring SSA would quietly put OpUndef there.
+std::string why_uses_are_unknown(const Function& function) {
+  const Flow& flow = function.flow();
+  std::string why;
+  const auto check = [&](Operand use, BlockId block) {
+    const Defined definition = function.model().definition(use.id());
+    if (why.empty() && flow.reachable(block) && definition.block() && definition.op() != Op::Label &&
+        !flow.dominators().dominates(definition.block(), block))
+      why = fmt::format("{} is used in {}, which its definition does not dominate", use.text(), function.name(block));
+  };
+  for (const auto& [phi, block] : function.phis())
+    for (const Phi::Incoming pair : phi.incoming()) check(pair.value, function.labelled(pair.parent.id()));
+  for (const BlockId block : function.blocks())
+    for (const Inst inst : function.block(block).after_label())
+      if (inst.op() != Op::Phi)
+        for (const Operand use : operands_from(inst, 0)) check(use, block);
+  return why;
+}
+
 StructureRules rules_for(const Function& function, const std::set<const Section*>& with_equal_targets) {
   const Facts& facts = function.model().facts();
   const bool reconverges = !facts.reconverging_entry_points.empty();
@@ -60,6 +79,7 @@ Restructuring draft_for(Fixer& fixer, const Section& section, const std::set<con
     const Flow& flow = function.flow();
     made.refusal = why_unknown(function);
     if (made.refusal.empty()) made.refusal = why_phis_are_unknown(function);
+    if (made.refusal.empty()) made.refusal = why_uses_are_unknown(function);
     if (made.refusal.empty() && !flow.predecessors(Graph::entry).empty())
       made.refusal = "its first block is branched to";
     if (made.refusal.empty() && !function.model().facts().shader)

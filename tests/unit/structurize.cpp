@@ -68,6 +68,13 @@ TEST_CASE("a function that cannot be done is left with the reason, and the other
   CHECK(rules_in(read_file(path)) == "undefined-id");
 }
 
+TEST_CASE("a use that its definition does not dominate is not papered over") {
+  const std::string text = replaced(two_loops(), "OpStore %out %one", "%copy = OpCopyObject %bool %found");
+  const Structurized made = structurize(Document(text), {});
+  CHECK(made.fixed.text == text);
+  CHECK(made.remarks.at(0).text == Containing{"%found is used in %row_end, which its definition does not dominate"});
+}
+
 TEST_CASE("--diff changes no file, and CRLF stays CRLF") {
   const Folder folder;
   const std::string saved = replaced(two_loops(), "\n", "\r\n");
