@@ -99,7 +99,10 @@ TEST_CASE("literals are taken or refused as spirv-as does") {
     for (const std::string& literal : literals) {
       const std::string text =
           fmt::format("OpCapability Shader\n%t = OpType{}\n%c = OpConstant %t {}\n", type, literal);
-      CHECK_MESSAGE((rules_in(text).find("bad-literal") == std::string::npos) == !binary_of(text).empty(), text);
+      const std::string found = rules_in(text);
+      const bool is_refused =
+          found.find("bad-literal") != std::string::npos || found.find("malformed-operand") != std::string::npos;
+      CHECK_MESSAGE(is_refused == binary_of(text).empty(), text);
     }
 }
 

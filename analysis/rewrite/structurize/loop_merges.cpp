@@ -20,6 +20,7 @@ class LoopMergeChooser {
         claimed_(skeleton_.size()) {}
 
   void run() {
+    if (attempt_.failed()) return;
     measure_subtrees();
     for (const BlockId node : skeleton_.order()) {
       note_exits(node);
@@ -36,7 +37,7 @@ class LoopMergeChooser {
 
  private:
   struct Exits {
-    std::vector<BlockId> roots;  // off the cycle, and their immediate dominator on it
+    std::vector<BlockId> roots;    // off the cycle, and their immediate dominator on it
     bool leaves_directly = false;  // a block of the cycle branches to one that the header does not dominate
     BlockId last;                  // of the cycle, in the text
   };

@@ -45,7 +45,7 @@ class LoopShaper {
         if (wished && wished != block) attempt_.owner[wished] = block;
     }
     draft_.is_flattened = attempt_.wishes.flattens;
- if (draft_.is_flattened) {
+    if (draft_.is_flattened) {
       add_loop({walk.preorder.begin() + 1, walk.preorder.end()}, {});
     } else {
       find_loops(walk.preorder);
@@ -105,6 +105,19 @@ class LoopShaper {
     return cycles;
   }
 
+  // A new header for such an entry would come between a definition and the uses that it dominates.
+  bool is_entered_only_from_dead_code(LoopId loop, BlockId entry) const {
+    return flow_.reachable(entry) && std::ranges::none_of(sources_[entry], [&](BlockId source) {
+             return flow_.reachable(source) && attempt_.loop_of[source] != loop;
+           });
+  }
+
+  void doubt_dead_wishes() {
+    if (std::exchange(has_doubted_dead_wishes_, true)) return;
+    for (const BlockId block : flow_.blocks())
+      if (attempt_.owner[block] && !flow_.reachable(block)) attempt_.doubted_headers.push_back(attempt_.owner[block]);
+  }
+
   LoopId add_loop(const std::vector<BlockId>& members, LoopId parent) {
     const LoopId id = attempt_.loops.add({parent, parent ? attempt_.loops[parent].depth + 1 : 1});
     Loop& loop = attempt_.loops[id];
@@ -118,6 +131,9 @@ class LoopShaper {
       if (std::ranges::any_of(sources_[block], leads_in)) loop.entries.push_back(block);
     }
     std::ranges::sort(loop.entries);
+    if (loop.entries.size() > 1 && !attempt_.wishes.flattens &&
+        std::ranges::any_of(loop.entries, [&](BlockId entry) { return is_entered_only_from_dead_code(id, entry); }))
+      doubt_dead_wishes();
     for (const BlockId entry : loop.entries) {
       is_entry_[entry] = true;
       // An edge that is only declared cannot be sent elsewhere.
@@ -178,7 +194,8 @@ class LoopShaper {
     header.choices = loop.entries;
     header.chooses_entry = true;
     for (const BlockId entry : loop.entries) header.jumps.push_back({entry, {}, entry});
-    for (const BlockId source : sources) send_entries_to(source, loop, attempt_.holds(id, source) ? loop.latch : loop.header);
+    for (const BlockId source : sources)
+      send_entries_to(source, loop, attempt_.holds(id, source) ? loop.latch : loop.header);
   }
 
   // It may end the continue construct as it is: it repeats this loop, and else at most leaves it.
@@ -195,13 +212,15 @@ class LoopShaper {
     const BlockId header = attempt_.loops[id].header;
     if (start == header || latch == header) return start == latch;
     const LoopId inner = attempt_.loop_of[start];
-    if (inner != id && !(inner && attempt_.loops[inner].parent == id && attempt_.loops[inner].entries == std::vector{start}))
+    if (inner != id &&
+        !(inner && attempt_.loops[inner].parent == id && attempt_.loops[inner].entries == std::vector{start}))
       return false;
     std::vector<BlockId> members{latch};
     std::unordered_set<uint32_t> seen{latch.value};
     for (size_t i = 0; i < members.size(); ++i)
       for (const BlockId source : sources_[members[i]]) {
-        if (!attempt_.live[source] || (members[i] == start && (inner == id || !attempt_.holds(inner, source)))) continue;
+        if (!attempt_.live[source] || (members[i] == start && (inner == id || !attempt_.holds(inner, source))))
+          continue;
         if (source == header || !attempt_.holds(id, source)) return false;
         if (seen.insert(source.value).second) members.push_back(source);
       }
@@ -240,6 +259,7 @@ class LoopShaper {
   Adjacency sources_;
   BlockTable<bool> is_entry_;
   BlockTable<BlockId> place_;  // in the region at hand
+  bool has_doubted_dead_wishes_ = false;
 };
 
 }  // namespace

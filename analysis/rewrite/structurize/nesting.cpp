@@ -32,10 +32,10 @@ struct Open {
 
 class Nester {
  public:
-  explicit Nester(Attempt& attempt)
+  Nester(Attempt& attempt, const Skeleton& skeleton)
       : attempt_(attempt),
         draft_(attempt.draft),
-        skeleton_(attempt),
+        skeleton_(skeleton),
         outline_(attempt, skeleton_),
         open_(skeleton_.size()),
         breaks_(skeleton_.size()) {}
@@ -156,7 +156,8 @@ class Nester {
                                           ? draft_.sketch(choice).subject
                                           : draft_.sketch(joins[i - 1]).subject;
       peel(choice, pending);
-      if (std::exchange(closing.is_selection, true)) attempt_.joins_behind_flags.insert(outline_.order()[*pending.goals.rbegin()]);
+      if (std::exchange(closing.is_selection, true))
+        attempt_.joins_behind_flags.insert(outline_.order()[*pending.goals.rbegin()]);
       closing.last_in_text = std::max(closing.last_in_text, outline_[join].last_in_text);
 
       // Where the first join never leads to the second, they are the two arms of one branch.
@@ -193,7 +194,8 @@ class Nester {
     } else if (const BlockId adopted = adopt_dead_merge(closing)) {
       declare(closing.header, adopted);
     } else {
-      declare(closing.header, draft_.add_block(Purpose::Merge, draft_.sketch(closing.header).subject, closing.last_in_text, {}));
+      declare(closing.header,
+              draft_.add_block(Purpose::Merge, draft_.sketch(closing.header).subject, closing.last_in_text, {}));
     }
     return open;
   }
@@ -253,11 +255,14 @@ class Nester {
     } else {
       for (const BlockId arm : part.arms) closing.pending.absorb(take(arm));
       // Two branches to one new block become one, which can have no merge instruction.
-      if (!joins.empty() && jumps[0].meant != jumps.back().meant && (part.arms.empty() || jumps[0].target == jumps.back().target)) doubt(node, joins[0]);
+      if (!joins.empty() && jumps[0].meant != jumps.back().meant &&
+          (part.arms.empty() || jumps[0].target == jumps.back().target))
+        doubt(node, joins[0]);
       open_[node] = joins.empty() ? std::move(closing.pending) : close(std::move(closing), joins);
     }
     if (!wrapper) return;
-    const BlockId last = joins.empty() ? last_of_arms(node) : std::max(last_of_arms(node), outline_[joins.back()].last_in_text);
+    const BlockId last =
+        joins.empty() ? last_of_arms(node) : std::max(last_of_arms(node), outline_[joins.back()].last_in_text);
     open_[node] = close({node, wrapper, part.scope, std::move(breaks_[node]), last}, std::span(part.joins).last(1));
   }
 
@@ -266,10 +271,12 @@ class Nester {
     const Open open = take(from_case);
     if (open.empty()) return;
     const auto stays_in_case = [&](const Draft::Jump& jump) {
-      return jump.target && (jump.target.value >= skeleton_.size() || skeleton_.dominators().dominates(from_case, jump.target));
+      return jump.target &&
+             (jump.target.value >= skeleton_.size() || skeleton_.dominators().dominates(from_case, jump.target));
     };
     const Draft::Sketch& source = draft_.sketch(open.ways[0].from);
-    if (open.ways.size() > 1 || open.goals.size() > 1 || (source.jumps.size() > 1 && std::ranges::any_of(source.jumps, stays_in_case)))
+    if (open.ways.size() > 1 || open.goals.size() > 1 ||
+        (source.jumps.size() > 1 && std::ranges::any_of(source.jumps, stays_in_case)))
       attempt_.doubted_cases.push_back(from_case);
     connect(open, first_goal(open));
   }
@@ -311,7 +318,7 @@ class Nester {
 
   Attempt& attempt_;
   Draft& draft_;
-  const Skeleton skeleton_;
+  const Skeleton& skeleton_;
   const Outline outline_;
   BlockTable<Open> open_;    // from all that a node dominates
   BlockTable<Open> breaks_;  // out of a loop or switch, by its node
@@ -322,7 +329,10 @@ class Nester {
 
 void nest_constructs(Attempt& attempt) {
   choose_loop_merges(attempt);
-  if (!attempt.failed()) Nester(attempt).run();
+  if (attempt.failed()) return;
+  // One that has doubted a wish leaves out blocks that still count as live.
+  const Skeleton skeleton(attempt);
+  if (!attempt.failed()) Nester(attempt, skeleton).run();
 }
 
 }  // namespace spvflow::structurizing
