@@ -112,9 +112,20 @@ const Section& section_at(const Document& document, Place place) {
   return *document.modules()[place.first]->sections()[place.second];
 }
 
+// A copy of the file after some edits, with its findings.
+struct Linted {
+  Linted(const Document& original, std::span<const Edit> edits, const Settings& settings)
+      : document(original.after(edits)), linter(*document, settings), prover(linter) {}
+
+  std::unique_ptr<Document> document;
+  Linter linter;
+  Prover prover;
+};
+
 class Command {
  public:
-  Command(const Document& document, const Settings& settings) : document_(document), settings_(settings) {}
+  Command(const Document& document, const Settings& settings)
+      : document_(document), settings_(settings), unchanged_(document, {}, settings) {}
 
   Structurized run(const Section* only) {
     choose_functions(only);
@@ -139,11 +150,9 @@ class Command {
 
   void choose_functions(const Section* only) {
     result_.fixed.text = document_.file().whole();
-    const std::unique_ptr<Document> copy = document_.after({});
-    Linter linter(*copy, settings_);
-    Prover prover(linter);
+    const Document* copy = unchanged_.document.get();
     std::map<const Section*, bool> has_structural_error;
-    for (const Prover::Mark& mark : prover.marks())
+    for (const Prover::Mark& mark : unchanged_.prover.marks())
       if (mark.severity == Severity::Error) has_structural_error[mark.section] |= mark.yields_to_structure;
     for (size_t i = 0; i < copy->modules().size(); ++i) {
       const Module& module = *copy->modules()[i];
@@ -181,13 +190,13 @@ class Command {
     std::set<Place> given_first_block;
     Fixed fixed{document_.file().whole()};
     fixed.add(first_blocks(given_first_block));
-    const std::unique_ptr<Document> prepared = document_.after(fixed.edits);
-    Linter linter(*prepared, settings_);
-    Prover prover(linter);
+    std::optional<Linted> changed;
+    Linted& linted = fixed.edits.empty() ? unchanged_ : changed.emplace(document_, fixed.edits, settings_);
+    const Document* prepared = linted.document.get();
     Fixer fixer(*prepared);
     std::vector<const Section*> sections;
     for (const Place& place : wanted_) sections.push_back(&section_at(*prepared, place));
-    std::map<const Section*, Restructuring> made = restructure(prover, fixer, sections, Extent::Proved);
+    std::map<const Section*, Restructuring> made = restructure(linted.prover, fixer, sections, Extent::Proved);
 
     bool must_undo = false;
     std::erase_if(wanted_, [&](const Place& place) {
@@ -211,6 +220,7 @@ class Command {
 
   const Document& document_;
   const Settings& settings_;
+  Linted unchanged_;
   std::set<Place> wanted_;
   Structurized result_;
 };
