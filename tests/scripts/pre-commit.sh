@@ -26,23 +26,26 @@ use_hook() {
 git init -q shaders
 cd shaders
 pre-commit install
-CMAKE_PREFIX_PATH=$(sed -n 's/^SPIRV-Headers_DIR:[A-Z]*=//p' "$build_folder/CMakeCache.txt")
-export CMAKE_PREFIX_PATH CMAKE_BUILD_TYPE=None # unoptimised, which builds in half the time
 
-use_hook spvflow
-PATH=${PATH#*:} refused dead-after-break git commit -m blocked
-use_hook spvflow-all
-{ echo '```spirv' && cat "$example" && echo '```'; } >page.md
-git add .
-refused "page.md:33:3: warning" git commit -m "assembly in a page"
-git rm -qf page.md
-use_hook spvflow-fix
-refused "files were modified" git commit -m fixed
-git commit -qam fixed
-use_hook spvflow-fmt
-sed -i 's/^ *//' shader.spvasm
-refused "files were modified" git commit -am aligned
-cmp shader.spvasm "$example"
+# These build spvflow once more, which takes minutes, so only `./dev hooks` tries them.
+if [[ -n ${SPVFLOW_BUILD_HOOKS:-} ]]; then
+  CMAKE_PREFIX_PATH=$(sed -n 's/^SPIRV-Headers_DIR:[A-Z]*=//p' "$build_folder/CMakeCache.txt")
+  export CMAKE_PREFIX_PATH CMAKE_BUILD_TYPE=None # unoptimised, which builds in half the time
+  use_hook spvflow
+  PATH=${PATH#*:} refused dead-after-break git commit -m blocked
+  use_hook spvflow-all
+  { echo '```spirv' && cat "$example" && echo '```'; } >page.md
+  git add .
+  refused "page.md:33:3: warning" git commit -m "assembly in a page"
+  git rm -qf page.md
+  use_hook spvflow-fix
+  refused "files were modified" git commit -m fixed
+  git commit -qam fixed
+  use_hook spvflow-fmt
+  sed -i 's/^ *//' shader.spvasm
+  refused "files were modified" git commit -am aligned
+  cmp shader.spvasm "$example"
+fi
 use_hook spvflow-system
 refused dead-after-break git commit -m blocked
 cp "$example" ./--hints.spvasm
