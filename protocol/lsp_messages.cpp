@@ -34,11 +34,11 @@ DocumentChange read_did_change(Json params) {
 
 std::string_view name_of(CodeActionKind kind) {
   switch (kind) {
-case CodeActionKind::QuickFix: return "quickfix";
-case CodeActionKind::FixAll: return "source.fixAll";
-case CodeActionKind::Structurize: return "source.structurize";
-}
-return {};
+    case CodeActionKind::QuickFix: return "quickfix";
+    case CodeActionKind::FixAll: return "source.fixAll";
+    case CodeActionKind::Structurize: return "source.structurize";
+  }
+  return {};
 }
 
 void to_json(Json& json, const Location& location) {

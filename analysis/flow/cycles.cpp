@@ -21,12 +21,14 @@ std::vector<Edge> entries_of_cycle(const Flow& flow, Edge closing) {
   };
   const std::set<BlockId> before = reached([&](BlockId block) { return flow.predecessors(block); },
                                            [&](BlockId block) { return tree.strictly_dominates(top, block); });
-  const std::set<BlockId> cycle = reached([&](BlockId block) { return flow.targets(block); }, [&](BlockId block) { return before.contains(block); });
+  const std::set<BlockId> cycle = reached([&](BlockId block) { return flow.targets(block); },
+                                          [&](BlockId block) { return before.contains(block); });
   if (!cycle.contains(closing.from)) return {};
   std::vector<Edge> entries;
   for (const BlockId block : cycle) {
     const auto sources = flow.predecessors(block);
-    const auto outside = std::ranges::find_if(sources, [&](BlockId source) { return flow.reachable(source) && !cycle.contains(source); });
+    const auto outside = std::ranges::find_if(
+        sources, [&](BlockId source) { return flow.reachable(source) && !cycle.contains(source); });
     if (outside != sources.end()) entries.push_back({*outside, block});
   }
   return entries;

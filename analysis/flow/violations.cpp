@@ -130,7 +130,8 @@ class Checker {
 
   // Whether a block that the continue target dominates is in its construct, which ends with the back-edge block.
   bool is_before_back_edge(BlockId block, BlockId latch) const {
-    return !dominators_.strictly_dominates(latch, block) || flow_.structural_post_dominators().post_dominates(latch, block);
+    return !dominators_.strictly_dominates(latch, block) ||
+           flow_.structural_post_dominators().post_dominates(latch, block);
   }
 
   // The construct tree goes on past the back-edge block, so it cannot tell that these leave the continue construct.
@@ -138,7 +139,8 @@ class Checker {
     const Node& loop = flow_.node(header);
     for (const BlockId to : flow_.targets(latch))
       if (to != header && to != loop.merge && !is_before_back_edge(to, latch)) add(Breach::BadExit, header, latch, to);
-    if (const BlockId merge = flow_.node(latch).merge; merge && latch != loop.continue_target && !is_before_back_edge(merge, latch))
+    if (const BlockId merge = flow_.node(latch).merge;
+        merge && latch != loop.continue_target && !is_before_back_edge(merge, latch))
       add(Breach::ContinueLacksMerge, header, latch, merge);
   }
 
@@ -151,8 +153,9 @@ class Checker {
     std::unordered_set<uint32_t> seen{loop.continue_target.value};
     for (size_t i = 0; i < members.size(); ++i)
       for (const BlockId next : flow_.structural_successors(members[i]))
-        if (dominators_.dominates(loop.continue_target, next)  &&
-            (flow_.structural_post_dominators().post_dominates(latch, next) || !dominators_.dominates(latch, next)) && seen.insert(next.value).second)
+        if (dominators_.dominates(loop.continue_target, next) &&
+            (flow_.structural_post_dominators().post_dominates(latch, next) || !dominators_.dominates(latch, next)) &&
+            seen.insert(next.value).second)
           members.push_back(next);
     const auto is_member = [&](BlockId block) { return seen.contains(block.value); };
     const auto holds = [&](BlockId block) {
@@ -160,10 +163,11 @@ class Checker {
       const auto may_come_from = [&](BlockId from) { return is_member(from) || !flow_.structurally_reachable(from); };
       const BlockId merge = flow_.node(block).merge;
       return std::ranges::all_of(flow_.targets(block), may_go_to) &&
-             (block == loop.continue_target || (std::ranges::all_of(flow_.predecessors(block), may_come_from) && (!merge || is_member(merge))));
+             (block == loop.continue_target ||
+              (std::ranges::all_of(flow_.predecessors(block), may_come_from) && (!merge || is_member(merge))));
     };
     has_enclosing_fault_ = !std::ranges::all_of(members, holds);
- if (has_enclosing_fault_) add(Breach::ContinueHoldsHeader, header, latch, loop.continue_target);
+    if (has_enclosing_fault_) add(Breach::ContinueHoldsHeader, header, latch, loop.continue_target);
   }
 
   void check_edges() {
@@ -262,7 +266,7 @@ class Checker {
   const Flow& flow_;
   const Dominators& dominators_;
   std::vector<Violation> found_;
- bool has_enclosing_fault_ = false;
+  bool has_enclosing_fault_ = false;
 };
 
 }  // namespace

@@ -20,7 +20,7 @@ enum class Breach : uint8_t {
   ContinueNotDominant,    // header's continue target `other` does not dominate the back-edge block `block`
   ContinueEscapes,        // header's back-edge block `block` does not post-dominate the continue target `other`
   ContinueHoldsHeader,    // the continue construct at `other` holds its own header, and breaks a rule of constructs
- ContinueLacksMerge,  // the back-edge block `block` of header names the merge block `other`, which comes after it
+  ContinueLacksMerge,     // the back-edge block `block` of header names the merge block `other`, which comes after it
   DeadLoopOwnsLive,       // header, in dead code, names the live `block` as its continue target
   CaseNotDominated,       // header's switch target `block` is entered from outside
   ContinueFromOutside,    // block -> other, the continue target of header

@@ -57,13 +57,15 @@ std::string Additions::join(BlockId block, const std::string& type, std::span<co
   std::string phi = patch_.fresh_id(hint, like);
   std::string& instruction = code_[block].phis.emplace_back(fmt::format("{} = OpPhi {}", phi, type));
   for (const Arrival& arrival : arrivals)
-    instruction += fmt::format(" {} {}", arrival.value.empty() ? patch_.undef(type) : arrival.value, label(arrival.from));
+    instruction +=
+        fmt::format(" {} {}", arrival.value.empty() ? patch_.undef(type) : arrival.value, label(arrival.from));
   return phi;
 }
 
 std::string Additions::variable(Id type, const std::string& hint, Id like) {
   const std::string pointee = patch_.function().name(type);
-  const std::string pointer = patch_.declared("OpTypePointer Function " + pointee, "%ptr_Function_" + pointee.substr(1));
+  const std::string pointer =
+      patch_.declared("OpTypePointer Function " + pointee, "%ptr_Function_" + pointee.substr(1));
   std::string made = patch_.fresh_id(hint, like);
   code_[Graph::entry].phis.push_back(fmt::format("{} = OpVariable {} Function", made, pointer));
   return made;
@@ -76,7 +78,8 @@ void Additions::decorate_like(Id original, const std::string& made) {
     // A group's decorations have no instruction for the id, but any annotation shows where these belong.
     for (const Operand use : patch_.editor().uses(original))
       if (use.inst.is(trait::annotation) && use.inst.op() != Op::Name) {
-        patch_.declare_after(use.inst, fmt::format("OpDecorate {} {}", made, precision ? "RelaxedPrecision" : "NonUniform"));
+        patch_.declare_after(use.inst,
+                             fmt::format("OpDecorate {} {}", made, precision ? "RelaxedPrecision" : "NonUniform"));
         break;
       }
   }
@@ -85,7 +88,10 @@ void Additions::decorate_like(Id original, const std::string& made) {
 std::string Additions::bool_type() { return patch_.declared("OpTypeBool", "%bool"); }
 
 std::string Additions::truth(bool value) {
-  return *constants_.insert(patch_.declared((value ? "OpConstantTrue " : "OpConstantFalse ") + bool_type(), value ? "%true" : "%false")).first;
+  return *constants_
+              .insert(patch_.declared((value ? "OpConstantTrue " : "OpConstantFalse ") + bool_type(),
+                                      value ? "%true" : "%false"))
+              .first;
 }
 
 std::string Additions::selector_type() {
@@ -97,7 +103,8 @@ std::string Additions::selector_type() {
 
 std::string Additions::selector_constant(size_t value) {
   const std::string type = selector_type();
-  const std::string hint = fmt::format("{}_{}", std::isdigit(static_cast<unsigned char>(type[1])) != 0 ? "%int" : type, value);
+  const std::string hint =
+      fmt::format("{}_{}", std::isdigit(static_cast<unsigned char>(type[1])) != 0 ? "%int" : type, value);
   return *constants_.insert(patch_.declared(fmt::format("OpConstant {} {}", type, value), hint)).first;
 }
 

@@ -32,7 +32,8 @@ class Additions {
   std::span<const BlockId> sources(BlockId block) const;
 
   // A phi at the top of `block`, or the one value that makes it needless. Empty if no value arrives.
-  std::string join(BlockId block, const std::string& type, std::span<const Arrival> arrivals, const std::string& hint, Id like);
+  std::string join(BlockId block, const std::string& type, std::span<const Arrival> arrivals, const std::string& hint,
+                   Id like);
   // A Function variable.
   std::string variable(Id type, const std::string& hint, Id like);
   // Gives a new value the decorations that say how an old one is computed, such as NonUniform.

@@ -2,7 +2,8 @@
 
 namespace spvflow {
 
-std::vector<Placed> in_dominance_order(const Flow& flow, std::span<const BlockId> wished, const BlockTable<BlockId>& written_with) {
+std::vector<Placed> in_dominance_order(const Flow& flow, std::span<const BlockId> wished,
+                                       const BlockTable<BlockId>& written_with) {
   std::vector<Placed> order;
   BlockTable<bool> is_placed(flow.size());
   BlockTable<std::vector<BlockId>> waiting(flow.size());

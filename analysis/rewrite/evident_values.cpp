@@ -6,14 +6,17 @@ namespace {
 // A lost operand's value is computed nearby, and a search of the whole function for each would be quadratic.
 constexpr size_t most_instructions_searched = 512;
 
-bool is_unused(ModuleEditor& editor, Id value) { return std::ranges::all_of(editor.uses(value), Annotation::is_target); }
+bool is_unused(ModuleEditor& editor, Id value) {
+  return std::ranges::all_of(editor.uses(value), Annotation::is_target);
+}
 
 // Values that are at hand where `block` ends, nearest first, down to the end of `top` if that is given.
 std::vector<Inst> values_at_end_of(const Function& function, BlockId block, BlockId top) {
   std::vector<Inst> found;
   size_t searched = 0;
   for (; block; block = block == top ? BlockId() : function.flow().dominators().parent(block))
-    for (Inst inst = function.last(block); inst != function.block(block).label; inst = function.section().previous(inst)) {
+    for (Inst inst = function.last(block); inst != function.block(block).label;
+         inst = function.section().previous(inst)) {
       if (++searched > most_instructions_searched) return found;
       if (inst.result() && inst.type() && inst.op() != Op::Undef) found.push_back(inst);
     }
@@ -32,7 +35,8 @@ Id value_passed_on(const Function& function, Phi phi, BlockId parent) {
 
 }  // namespace
 
-std::vector<Id> evident_phi_values(ModuleEditor& editor, const Function& function, std::span<const Phi> phis, BlockId parent) {
+std::vector<Id> evident_phi_values(ModuleEditor& editor, const Function& function, std::span<const Phi> phis,
+                                   BlockId parent) {
   const Dominators& tree = function.flow().dominators();
   const BlockId block = function.block_of(phis[0].inst);
   std::vector<Id> values(phis.size());
@@ -42,8 +46,10 @@ std::vector<Id> evident_phi_values(ModuleEditor& editor, const Function& functio
   for (size_t i = 0; i < phis.size(); ++i)
     if (!(values[i] = value_passed_on(function, phis[i], parent))) wanting[phis[i].inst.type()].push_back(i);
   std::map<Id, std::vector<Id>> unused;
-  for (const Inst inst : values_at_end_of(function, parent, tree.dominates(block, parent) ? block : BlockId()) | std::views::reverse)
-    if (wanting.contains(inst.type()) && !(inst.op() == Op::Phi && function.block_of(inst) == block) && is_unused(editor, inst.result()))
+  for (const Inst inst :
+       values_at_end_of(function, parent, tree.dominates(block, parent) ? block : BlockId()) | std::views::reverse)
+    if (wanting.contains(inst.type()) && !(inst.op() == Op::Phi && function.block_of(inst) == block) &&
+        is_unused(editor, inst.result()))
       unused[inst.type()].push_back(inst.result());
   std::map<Id, std::vector<Id>> unused_constants;
   size_t searched = 0;
@@ -54,7 +60,8 @@ std::vector<Id> evident_phi_values(ModuleEditor& editor, const Function& functio
   }
   // Only where there is just one for each phi.
   for (const auto& [type, indices] : wanting)
-    if (const std::vector<Id>& found = unused.contains(type) ? unused[type] : unused_constants[type]; found.size() == indices.size())
+    if (const std::vector<Id>& found = unused.contains(type) ? unused[type] : unused_constants[type];
+        found.size() == indices.size())
       for (size_t i = 0; i < found.size(); ++i) values[indices[i]] = found[i];
   return values;
 }

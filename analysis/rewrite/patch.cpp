@@ -58,7 +58,8 @@ Patch& Patch::replace(Span span, std::string text) {
 Patch& Patch::replace(Inst inst, const std::string& instruction) {
   const Range range = text().range(inst.span());
   const std::optional<Range> lines = own_lines(inst);
-  change_.edits.push_back(lines ? Edit{{lines->begin, range.end}, aligned(inst, instruction)} : Edit{range, instruction});
+  change_.edits.push_back(lines ? Edit{{lines->begin, range.end}, aligned(inst, instruction)}
+                                : Edit{range, instruction});
   return *this;
 }
 
@@ -135,7 +136,7 @@ Patch& Patch::move_after(Inst anchor, Inst first, Inst last) {
   if (!lines.ends_with('\n')) lines += line_ending(anchor);
   change_.edits.push_back({moved, ""});
   moves_.push_back({moved, change_.edits.size()});
- change_.edits.push_back(insertion_after(anchor, lines));
+  change_.edits.push_back(insertion_after(anchor, lines));
   return *this;
 }
 
@@ -181,11 +182,13 @@ void Patch::carry_edits_with_moves() {
   std::vector<bool> is_inner(change_.edits.size());
   for (size_t i = 0; i < change_.edits.size(); ++i) {
     const Edit& edit = change_.edits[i];
-    const auto move = std::ranges::partition_point(moves_, [&](const Move& some) { return some.from.end <= edit.range.begin; });
+    const auto move =
+        std::ranges::partition_point(moves_, [&](const Move& some) { return some.from.end <= edit.range.begin; });
     if (move == moves_.end() || edit.range.begin <= move->from.begin) continue;
     is_inner[i] = true;
     const uint32_t base = move->from.begin;
-    inner[static_cast<size_t>(move - moves_.begin())].push_back({{edit.range.begin - base, edit.range.end - base}, edit.text});
+    inner[static_cast<size_t>(move - moves_.begin())].push_back(
+        {{edit.range.begin - base, edit.range.end - base}, edit.text});
   }
   for (size_t i = 0; i < moves_.size(); ++i) {
     if (inner[i].empty()) continue;

@@ -18,8 +18,8 @@ class Patch {
   Patch& replace(Span span, std::string text);
   Patch& replace(Operand operand, std::string text) { return replace(operand.span(), std::move(text)); }
   // Keeps a trailing comment, and aligns the new instruction.
- Patch& replace(Inst inst, const std::string& instruction);
- Patch& remove(Inst inst);
+  Patch& replace(Inst inst, const std::string& instruction);
+  Patch& remove(Inst inst);
   // Removes the instructions from `first` through `last`, and the blank lines among them.
   Patch& remove(Inst first, Inst last);
   Patch& remove(Operand operand);
@@ -28,8 +28,8 @@ class Patch {
   Patch& insert_before(Inst inst, const std::string& instruction);
   Patch& insert_after(Inst inst, const std::string& instruction);
   // Likewise outside functions, where other patches may insert too.
- Patch& declare_after(Inst inst, const std::string& instruction);
- // Moves whole lines, with their comments and those directly above, and with this patch's edits of them.
+  Patch& declare_after(Inst inst, const std::string& instruction);
+  // Moves whole lines, with their comments and those directly above, and with this patch's edits of them.
   Patch& move_after(Inst anchor, Inst first, Inst last);
 
   // A number if `like` is one, else a name made from `hint`.
@@ -56,16 +56,16 @@ class Patch {
 
   void carry_edits_with_moves();
 
- struct Move {
- Range from;
- size_t insertion;  // among the edits
-};
+  struct Move {
+    Range from;
+    size_t insertion;  // among the edits
+  };
 
- ModuleEditor& editor_;
- const Function& function_;
+  ModuleEditor& editor_;
+  const Function& function_;
 
- Change change_;
- std::vector<Move> moves_;
+  Change change_;
+  std::vector<Move> moves_;
   std::set<const ModuleEditor::Declared*> declared_;
   bool adds_ids_ = false;
 };

@@ -72,14 +72,17 @@ class Printer {
     const auto take_controls = [&](Merge old) {
       if (!old.inst || old.is_loop() != node.is_loop_header() || (sketch.tail && !old.is_loop())) return;
       controls.clear();
-      for (const Operand operand : operands_from(old.inst, old.controls().position)) controls.append(" ").append(operand.text());
+      for (const Operand operand : operands_from(old.inst, old.controls().position))
+        controls.append(" ").append(operand.text());
     };
     if (sketch.origin && sketch.purpose != Draft::Purpose::Case) {
-      for (auto [extra, end] = extra_merges_.equal_range(sketch.origin); extra != end; ++extra) take_controls(extra->second);
+      for (auto [extra, end] = extra_merges_.equal_range(sketch.origin); extra != end; ++extra)
+        take_controls(extra->second);
       take_controls(function_.merge(sketch.origin));
     }
-    return node.is_loop_header() ? fmt::format("OpLoopMerge {} {}{}", label(node.merge), label(node.continue_target), controls)
-                                 : fmt::format("OpSelectionMerge {}{}", label(node.merge), controls);
+    return node.is_loop_header()
+               ? fmt::format("OpLoopMerge {} {}{}", label(node.merge), label(node.continue_target), controls)
+               : fmt::format("OpSelectionMerge {}{}", label(node.merge), controls);
   }
 
   std::string new_terminator(BlockId block) {
@@ -90,8 +93,10 @@ class Printer {
     if (sketch.node.exit == Exit::Branch || is_folded(sketch)) return "OpBranch " + first;
     if (sketch.node.exit == Exit::Conditional)
       return fmt::format("OpBranchConditional {} {} {}", choice, first, label(sketch.jumps[1].target));
-    std::string instruction = fmt::format("OpSwitch {} {}", choice.empty() ? additions_.selector_constant(0) : choice, first);
-    for (size_t slot = 1; slot < sketch.jumps.size(); ++slot) instruction += fmt::format(" {} {}", slot, label(sketch.jumps[slot].target));
+    std::string instruction =
+        fmt::format("OpSwitch {} {}", choice.empty() ? additions_.selector_constant(0) : choice, first);
+    for (size_t slot = 1; slot < sketch.jumps.size(); ++slot)
+      instruction += fmt::format(" {} {}", slot, label(sketch.jumps[slot].target));
     return instruction;
   }
 
@@ -161,7 +166,8 @@ class Printer {
   void update_terminator(BlockId block, const Draft::Sketch& holder) {
     const Terminator written = function_.terminator(block);
     if (is_rewritten(block, holder)) {
-      patch_.replace(written.inst.span(), holder.jumps.empty() ? "OpUnreachable" : "OpBranch " + label(holder.jumps[0].target));
+      patch_.replace(written.inst.span(),
+                     holder.jumps.empty() ? "OpUnreachable" : "OpBranch " + label(holder.jumps[0].target));
       return;
     }
     // The graph has no slot for a target that is not a block.
@@ -184,7 +190,8 @@ class Printer {
       wished.push_back(block);
       for (BlockId part = block; part; part = sketch_of(part).tail) written_with[part] = block;
     }
-    std::ranges::stable_sort(wished, {}, [&](BlockId block) { return std::pair(sketch_of(block).after, draft_.is_new(block)); });
+    std::ranges::stable_sort(wished, {},
+                             [&](BlockId block) { return std::pair(sketch_of(block).after, draft_.is_new(block)); });
     BlockId anchor;
     for (const auto [block, is_deferred] : in_dominance_order(flow, wished, written_with)) {
       if (draft_.is_new(block)) {

@@ -18,7 +18,7 @@ class SsaRepair {
   // Empty where it can never have run.
   std::string in(BlockId block, Id value) { return in(block, value, 0); }
   // Of all instructions but phis, whose values are asked for where their edges start, and those that are to go.
- void mend_uses(const std::function<bool(Inst)>& goes);
+  void mend_uses(const std::function<bool(Inst)>& goes);
   // Values may then outlive a trip of a loop that they did not outlive before, which only variables can follow.
   void use_variables_only() { variables_only_ = true; }
 

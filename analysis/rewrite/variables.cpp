@@ -7,7 +7,8 @@ namespace spvflow {
 void hoist_variable(Patch& patch, Inst variable, Inst anchor) {
   const Function& function = patch.function();
   const Operand initializer = Variable{variable}.initializer();
-  const bool runs_once = function.block_of(variable) == Graph::entry && function.flow().predecessors(Graph::entry).empty();
+  const bool runs_once =
+      function.block_of(variable) == Graph::entry && function.flow().predecessors(Graph::entry).empty();
   if (!initializer || runs_once) {
     patch.move_after(anchor, variable, variable);
     return;

@@ -66,11 +66,13 @@ void offer_terminators(Fixer& fixer, BlockId block) {
   };
   for (const BlockId target : guess_targets(function.flow(), block)) offer("OpBranch " + function.name(target));
   // Only where no other lost or unreadable branch may lead here.
- const auto& nodes = function.flow().graph().nodes;
- fixer.spend(nodes.size() / 16);
- if (!function.flow().reachable(block) && std::ranges::count(nodes, Exit::Unknown, &Node::exit) == 1) return offer("OpUnreachable");
+  const auto& nodes = function.flow().graph().nodes;
+  fixer.spend(nodes.size() / 16);
+  if (!function.flow().reachable(block) && std::ranges::count(nodes, Exit::Unknown, &Node::exit) == 1)
+    return offer("OpUnreachable");
   if (function.model().type(function.declaration().type()).is_void()) return offer("OpReturn");
-  if (const Id result = evident_result(fixer.editor(), function, block)) offer("OpReturnValue " + function.name(result));
+  if (const Id result = evident_result(fixer.editor(), function, block))
+    offer("OpReturnValue " + function.name(result));
 }
 
 // Whether each of the instructions is also in the block, above.
@@ -91,7 +93,8 @@ void offer_homes_for(Fixer& fixer, BlockId id, Stray code, Id lost) {
     // Code that is still in use is not left over, and the proof then turns this fix down.
     removal.mend_references([](Operand use) { return !use.inst.is(trait::annotation); });
   };
-  const bool only_jumps = !ends_of({code.first, code.last.next()}, [](Inst inst) { return !inst.is(trait::terminator | trait::merge); });
+  const bool only_jumps =
+      !ends_of({code.first, code.last.next()}, [](Inst inst) { return !inst.is(trait::terminator | trait::merge); });
   if (repeats_the_block(block, code) && (only_jumps || function.flow().complete()))
     return remove(fixer.offer("Remove the repeated code after the terminator", Safety::Safe));
 
@@ -113,7 +116,8 @@ void offer_homes_for(Fixer& fixer, BlockId id, Stray code, Id lost) {
     offer_label(fixer, code.first, {});
   } else {
     Patch& patch = fixer.offer("Keep the code as a block that nothing reaches", Safety::Unsafe);
-    patch.insert_before(code.first, patch.fresh_id("%block", patch.typical_id()) + " = OpLabel").insert_after(code.last, "OpUnreachable");
+    patch.insert_before(code.first, patch.fresh_id("%block", patch.typical_id()) + " = OpLabel")
+        .insert_after(code.last, "OpUnreachable");
   }
   if (!has_terminator && !must_run) move_up(Safety::ChangesBehaviour);
   Patch& removal = fixer.offer_deletion("Remove the code after the terminator", Safety::Unsafe);
@@ -144,7 +148,9 @@ void check_after_terminator(const Context& context, BlockId id) {
                                                   : "remove it or move it up");
   finding.note(block.terminator.span(), "the block ends here");
   if (lost) finding.note(lost.span(), "no block has this label");
-  finding.fix([id, code = Stray{first, last}, label = lost ? lost.id() : Id()](Fixer& fixer) { offer_homes_for(fixer, id, code, label); });
+  finding.fix([id, code = Stray{first, last}, label = lost ? lost.id() : Id()](Fixer& fixer) {
+    offer_homes_for(fixer, id, code, label);
+  });
 }
 
 void report_out_of_place(const Context& context, Inst inst, BlockId id, Inst intruder) {
@@ -169,17 +175,17 @@ void report_out_of_place(const Context& context, Inst inst, BlockId id, Inst int
   finding.fix([moved, phi, home = phi ? id : Graph::entry](Fixer& fixer) {
     Inst anchor = fixer.function().block(home).label;
     while (anchor.next() && (phi ? anchor.next().op() == Op::Phi : anchor.next().is(trait::variable))) ++anchor;
-    
+
     Patch& patch = fixer.offer(
         fmt::format("Move {} to the top of {}", fixer.function().name(moved[0].result()), fixer.function().name(home)),
         Safety::Safe);
     for (const Inst one : moved) {
- if (phi) {
- patch.move_after(anchor, one, one);
- } else {
- hoist_variable(patch, one, anchor);
- }
-}
+      if (phi) {
+        patch.move_after(anchor, one, one);
+      } else {
+        hoist_variable(patch, one, anchor);
+      }
+    }
   });
 }
 
@@ -196,10 +202,11 @@ void check_block_layout(const Context& context, BlockId id) {
     } else if (inst.is(trait::variable) && (intruder || id != Graph::entry)) {
       if (!std::exchange(reported_variable, true)) report_out_of_place(context, inst, id, intruder);
     } else if ((is_declaration(inst) || inst.op() == Op::FunctionParameter) && !inst.damaged()) {
-      Finding& finding = context.report(rule::misplaced_instruction, inst.opcode_span(), "{} cannot stand in a block; it belongs {}",
-                     name_of(inst.op()),
-                     inst.op() == Op::FunctionParameter ? "directly after the OpFunction" : "above the first function");
- if (inst.is(trait::type | trait::constant)) finding.fix(offer_move_to_declarations);
+      Finding& finding = context.report(
+          rule::misplaced_instruction, inst.opcode_span(), "{} cannot stand in a block; it belongs {}",
+          name_of(inst.op()),
+          inst.op() == Op::FunctionParameter ? "directly after the OpFunction" : "above the first function");
+      if (inst.is(trait::type | trait::constant)) finding.fix(offer_move_to_declarations);
     } else if (!intruder && !inst.is(trait::variable) && inst != block.merge &&
                !keeps_block_start(context.model, inst)) {
       intruder = inst;

@@ -43,8 +43,11 @@ void check_loop_controls(const Context& context, Merge merge) {
 }
 
 void offer_merge_removal(Finding& finding, Inst merge) {
-  finding.fix([merge](Fixer& fixer) {
-    fixer.offer(fmt::format("Remove this {}", name_of(merge.op())), Safety::Unsafe).remove(merge); }).yields_to_structure = true;
+  finding
+      .fix([merge](Fixer& fixer) {
+        fixer.offer(fmt::format("Remove this {}", name_of(merge.op())), Safety::Unsafe).remove(merge);
+      })
+      .yields_to_structure = true;
 }
 
 void check_place(const Context& context, const Block& block) {
@@ -65,7 +68,9 @@ void check_place(const Context& context, const Block& block) {
           fixer
               .offer(fmt::format("Move the {} to just before the {}", name_of(merge.op()), name_of(terminator.op())),
                      Safety::Safe)
-              .move_after(fixer.function().section().previous(terminator), merge, merge); }).yields_to_structure = true;
+              .move_after(fixer.function().section().previous(terminator), merge, merge);
+        })
+        .yields_to_structure = true;
   }
 }
 

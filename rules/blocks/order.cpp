@@ -20,7 +20,7 @@ void offer_move_below_dominator(Fixer& fixer, BlockId dominator) {
   const Function& function = fixer.function();
   const Flow& flow = function.flow();
   fixer.spend(dominator.value);
- std::vector<BlockId> moved;
+  std::vector<BlockId> moved;
   for (BlockId block(0); block < dominator; ++block.value)
     if (flow.dominators().dominates(dominator, block)) moved.push_back(block);
   if (moved.empty()) return;
@@ -47,7 +47,7 @@ void check_block_order(const Context& context) {
       context.function.is_opaque())
     return;
   std::map<BlockId, Finding*> reported;
- Finding* topmost = nullptr;
+  Finding* topmost = nullptr;
   for (const BlockId block : flow.blocks()) {
     const BlockId dominator = flow.dominators().parent(block);
     if (!dominator || dominator < block) continue;
@@ -69,7 +69,9 @@ void check_block_order(const Context& context) {
   constexpr size_t most_moved_one_by_one = 3;
   if (reported.size() <= most_moved_one_by_one) return;
   for (const auto& [dominator, finding] : reported) finding->fix({});
-  topmost->fix([](Fixer& fixer) { put_blocks_in_order(fixer.offer("Move each block below its immediate dominator", Safety::Safe)); });
+  topmost->fix([](Fixer& fixer) {
+    put_blocks_in_order(fixer.offer("Move each block below its immediate dominator", Safety::Safe));
+  });
 }
 
 }  // namespace

@@ -81,7 +81,8 @@ void check_distinct_targets(const Context& context, BlockId block, Terminator br
     finding.severity = Severity::Warning;
     finding.message += " (this module states no version)";
   }
-  finding.fix([block, target](Fixer& fixer) { offer_plain_branch(fixer, block, target, Safety::Safe); }).yields_to_structure = finding.severity == Severity::Error;
+  finding.fix([block, target](Fixer& fixer) { offer_plain_branch(fixer, block, target, Safety::Safe); })
+      .yields_to_structure = finding.severity == Severity::Error;
 }
 
 void check_return(const Context& context, Inst inst) {
@@ -100,7 +101,8 @@ void check_return(const Context& context, Inst inst) {
     report(inst.span(), "so it needs OpReturnValue").fix([inst](Fixer& fixer) {
       const Function& function = fixer.function();
       if (const Id result = evident_result(fixer.editor(), function, function.block_of(inst)))
-        fixer.offer("Return " + function.name(result), Safety::Unsafe).replace(inst.span(), "OpReturnValue " + function.name(result));
+        fixer.offer("Return " + function.name(result), Safety::Unsafe)
+            .replace(inst.span(), "OpReturnValue " + function.name(result));
     });
   } else if (returned.is_void()) {
     report(inst.span(), "so it needs OpReturn").fix([inst](Fixer& fixer) {

@@ -29,7 +29,7 @@ struct Finding {
   bool only_under_reconvergence = false;    // holds if a maximally reconverging entry point reaches the function
 
   bool yields_to_structure = false;  // structurizing its function mends it
-  bool needs_every_id = false;  // withheld while some id of the module is undefined or lost
+  bool needs_every_id = false;       // withheld while some id of the module is undefined or lost
 
   Versions versions = every_version;  // in which it holds
   bool shows_stale_version = false;   // the `; Version:` comment cannot be right, so no error may rest on it

@@ -3,8 +3,8 @@
 namespace spvflow {
 
 // The budget counts instructions read and bytes written, and is enough for a fix of every line.
-Fixer::Fixer(const Document& document) : document_(document), budget_(size_t{16} * document.text().size() + 4'000'000) {}
-
+Fixer::Fixer(const Document& document)
+    : document_(document), budget_(size_t{16} * document.text().size() + 4'000'000) {}
 
 std::vector<Fix> Fixer::fixes_of(const Diagnostic& diagnostic) {
   if (!diagnostic.finding->offer_fixes || is_spent()) return {};
@@ -31,7 +31,6 @@ Patch& Fixer::offer(std::string title, Safety safety, Proof proof) {
   fixes_.push_back({std::move(title), safety, proof});
   return patches_.emplace_back(*editor_, function());
 }
-
 
 Patch& Fixer::offer_deletion(std::string title, Safety safety) {
   Patch& patch = offer(std::move(title), safety);

@@ -24,22 +24,22 @@ class Fixer {
   // For a finding's `offer_fixes`:
   Patch& offer(std::string title, Safety safety, Proof proof = Proof::Confirm);
   // The command line makes it only if it is safe, and the code is surely dead.
- Patch& offer_deletion(std::string title, Safety safety = Safety::Safe);
- ModuleEditor& editor() const { return *editor_; }
- const ChunkedText& text() const { return document_.text(); }
+  Patch& offer_deletion(std::string title, Safety safety = Safety::Safe);
+  ModuleEditor& editor() const { return *editor_; }
+  const ChunkedText& text() const { return document_.text(); }
   const Module& module() const { return editor_->module(); }
   // The finding's section.
   const Function& function();
- const Structure& structure();
+  const Structure& structure();
   std::span<const Operand> uses(Id id) { return editor_->uses(id); }
   // An offer that reads more than the instructions that it changes says so here.
- void spend(size_t instructions) { budget_ -= std::min(budget_, instructions); }
+  void spend(size_t instructions) { budget_ -= std::min(budget_, instructions); }
 
  private:
   const Document& document_;
   const Section* section_ = nullptr;
   std::optional<Function> function_;
- std::optional<Structure> structure_;
+  std::optional<Structure> structure_;
   std::map<const Module*, ModuleEditor> editors_;
   ModuleEditor* editor_ = nullptr;
   std::vector<Fix> fixes_;

@@ -80,7 +80,8 @@ std::vector<BlockId> joins_before(Fixer& fixer, BlockId definition, std::span<co
 void offer_repair(Fixer& fixer, const Repair& repair) {
   const Flow& flow = fixer.function().flow();
   Safety safety = repair.kind == Repair::Kind::Retarget ? Safety::ChangesBehaviour : Safety::Unsafe;
-  if (repair.kind == Repair::Kind::CloseLoop) safety = flow.reachable(repair.block) ? Safety::ChangesBehaviour : Safety::Safe;
+  if (repair.kind == Repair::Kind::CloseLoop)
+    safety = flow.reachable(repair.block) ? Safety::ChangesBehaviour : Safety::Safe;
   print(drafted(flow, repair), fixer.offer(repair_title(fixer.function(), repair), safety));
 }
 
@@ -114,14 +115,18 @@ void offer_phi_at_join(Fixer& fixer, Id value, std::span<const Operand> uses) {
   if (!function.model().definition(type) || !flow.reachable(definition.block())) return;
   const std::vector<BlockId> joins = joins_before(fixer, definition.block(), uses);
   if (joins.empty()) return;
-  if (const Id chosen = phi_that_carries(function, value, joins); chosen && std::ranges::none_of(uses, [&](Operand use) { return use.inst.result() == chosen; })) {
-    Patch& patch = fixer.offer(fmt::format("Use {}, the OpPhi that carries {}", function.name(chosen), function.name(value)), Safety::Unsafe);
+  if (const Id chosen = phi_that_carries(function, value, joins);
+      chosen && std::ranges::none_of(uses, [&](Operand use) { return use.inst.result() == chosen; })) {
+    Patch& patch = fixer.offer(
+        fmt::format("Use {}, the OpPhi that carries {}", function.name(chosen), function.name(value)), Safety::Unsafe);
     for (const Operand use : uses) patch.replace(use, function.name(chosen));
   }
 
   std::string carried = function.name(value);
   Patch& patch =
-      fixer.offer(fmt::format("Carry {} through an OpPhi in {}; the value on the other paths is still to be filled in", carried, function.name(joins.back())), Safety::Unsafe);
+      fixer.offer(fmt::format("Carry {} through an OpPhi in {}; the value on the other paths is still to be filled in",
+                              carried, function.name(joins.back())),
+                  Safety::Unsafe);
   BlockId source = definition.block();
   for (const BlockId join : joins) {
     const std::string phi = patch.fresh_id(function.name(value) + "_phi", value);

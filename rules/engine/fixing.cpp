@@ -44,7 +44,8 @@ class Doubts {
 
   static Key key(const Document& document, const Section& section) {
     const auto& modules = document.modules();
-    const auto module = std::ranges::partition_point(modules, [&](const auto& some) { return some->last_chunk().index < section.chunks.front()->index; });
+    const auto module = std::ranges::partition_point(
+        modules, [&](const auto& some) { return some->last_chunk().index < section.chunks.front()->index; });
     return {module - modules.begin(), section.function_id() ? (*module)->ids.name(section.function_id()) : "%"};
   }
 
@@ -55,7 +56,12 @@ class Doubts {
 class Pass {
  public:
   Pass(const Document& document, const Settings& settings, Safety boldest, Doubts& doubts)
-      : document_(document), linter_(document, settings), prover_(linter_), fixer_(document), boldest_(boldest), doubts_(doubts) {
+      : document_(document),
+        linter_(document, settings),
+        prover_(linter_),
+        fixer_(document),
+        boldest_(boldest),
+        doubts_(doubts) {
     std::ranges::copy_if(linter_.diagnostics(), std::back_inserter(wanted_),
                          [](const Diagnostic& diagnostic) { return diagnostic.severity >= Severity::Warning; });
   }
@@ -83,7 +89,8 @@ class Pass {
 
  private:
   bool may_apply(const Fix& fix, const Diagnostic& diagnostic) const {
-    if (fix.deletes_code && (fix.safety != Safety::Safe || doubts_.cover(document_, diagnostic.section()))) return false;
+    if (fix.deletes_code && (fix.safety != Safety::Safe || doubts_.cover(document_, diagnostic.section())))
+      return false;
     return fix.safety <= boldest_ && !is_premature(fix, diagnostic.section());
   }
 

@@ -6,9 +6,9 @@
 namespace spvflow {
 
 struct Fixed {
-  std::string text;         // of the file
-  size_t count = 0;         // of the findings that were fixed
-  std::vector<Edit> edits;  // all passes together, as edits of the original file
+  std::string text;            // of the file
+  size_t count = 0;            // of the findings that were fixed
+  std::vector<Edit> edits;     // all passes together, as edits of the original file
   bool was_cut_short = false;  // a bound on the work was reached, so another run may fix more
 
   // Makes further edits of `text`.

@@ -7,8 +7,12 @@ namespace {
 
 Prover::Mark mark_of(const Document& document, const Diagnostic& diagnostic) {
   const Finding& finding = *diagnostic.finding;
-  return {finding.rule,    finding.severity,      document.in_file(diagnostic.range).begin,
-          finding.message, &diagnostic.section(), finding.yields_to_structure,
+  return {finding.rule,
+          finding.severity,
+          document.in_file(diagnostic.range).begin,
+          finding.message,
+          &diagnostic.section(),
+          finding.yields_to_structure,
           static_cast<bool>(finding.undefined)};
 }
 

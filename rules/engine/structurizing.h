@@ -15,7 +15,8 @@ struct Restructuring {
 
 enum class Extent : uint8_t { TitleOnly, Proved };
 
-std::map<const Section*, Restructuring> restructure(Prover& prover, Fixer& fixer, std::span<const Section* const> functions, Extent extent);
+std::map<const Section*, Restructuring> restructure(Prover& prover, Fixer& fixer,
+                                                    std::span<const Section* const> functions, Extent extent);
 
 struct Structurized {
   struct Remark {

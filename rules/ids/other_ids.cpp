@@ -19,7 +19,7 @@ std::optional<std::string> nearest_id(Fixer& fixer, Operand use) {
   Nearest nearest(spelling);
   const auto offer = [&](Inst inst) {
     fixer.spend(1);
- if (inst.result() && !module.ids.is_numeric(inst.result()) && inst.result() != written && inst != use.inst &&
+    if (inst.result() && !module.ids.is_numeric(inst.result()) && inst.result() != written && inst != use.inst &&
         (use.inst.is(trait::annotation) || wants_label == (inst.op() == Op::Label)))
       nearest.offer(module.ids.name(inst.result()));
   };
@@ -51,8 +51,10 @@ std::vector<std::string> numbers_within(Fixer& fixer, Operand use) {
   for (const std::string& spelling : spellings) {
     const Defined meant = fixer.function().model().definition(module.ids.find(spelling));
     const bool wants_type = use.kind() == TokenKind::Type;
-    const bool fits = use.inst.is(trait::annotation) || (is_label_operand(use) == (meant.op() == Op::Label) && (!wants_type || meant.is(trait::type)));
-    if (meant && fits && (digits != written || fixer.uses(module.ids.find(spelling)).empty())) found.push_back("%" + spelling);
+    const bool fits = use.inst.is(trait::annotation) ||
+                      (is_label_operand(use) == (meant.op() == Op::Label) && (!wants_type || meant.is(trait::type)));
+    if (meant && fits && (digits != written || fixer.uses(module.ids.find(spelling)).empty()))
+      found.push_back("%" + spelling);
   }
   return found;
 }
@@ -100,7 +102,8 @@ void offer_other_ids(Fixer& fixer, const std::vector<Operand>& uses) {
   if (std::optional<std::string> nearest = nearest_id(fixer, uses[0])) names.push_back(std::move(*nearest));
   // Several uses outvote a definition that has none.
   if (const Id near = names.empty() ? Id() : fixer.module().ids.find(std::string_view(names[0]).substr(1));
-      near && !fixer.module().ids.is_numeric(near) && uses.size() > 1 && !fixer.module().definition(uses[0].id()) && fixer.uses(near).empty())
+      near && !fixer.module().ids.is_numeric(near) && uses.size() > 1 && !fixer.module().definition(uses[0].id()) &&
+      fixer.uses(near).empty())
     offer_renamed_definition(fixer, fixer.module().definition(near).inst(), uses[0].id());
   for (const BlockId block : likely_labels(function, uses[0]))
     if (names.size() < 6 && std::ranges::count(names, function.name(block)) == 0) names.push_back(function.name(block));

@@ -232,7 +232,8 @@ class IdChecker {
     }
     const Inst terminator = function_.block(definition.block()).terminator;
     // Under a repeated label, the message would name one block twice.
- if ((!terminator || definition.comes_before(terminator)) && function_.name(definition.block()) != function_.name(block_))
+    if ((!terminator || definition.comes_before(terminator)) &&
+        function_.name(definition.block()) != function_.name(block_))
       undominated_[definition.inst().span().begin + definition.inst().chunk().offset_in_section].push_back(use);
     return true;
   }

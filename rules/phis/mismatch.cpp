@@ -28,14 +28,14 @@ bool is_available(const Function& function, const Structure& structure, Id value
 }
 
 Mismatch compare_parents(const Function& function, const Structure& structure, Phi phi, BlockId block) {
-  
   const auto parents = structure.mended_flow().predecessors(block);
   Mismatch mismatch{phi};
   // Compilers list the parents in one of two orders, which spares nearly every phi the search below.
-  const auto listed =
-      phi.incoming() | std::views::transform([&](Phi::Incoming pair) {
-        return function.model().definition(pair.parent.id()).reliable() ? function.labelled(pair.parent.id()) : BlockId();
-      });
+  const auto listed = phi.incoming() | std::views::transform([&](Phi::Incoming pair) {
+                        return function.model().definition(pair.parent.id()).reliable()
+                                   ? function.labelled(pair.parent.id())
+                                   : BlockId();
+                      });
   if (std::ranges::equal(listed, parents) || std::ranges::equal(listed, parents | std::views::reverse)) return mismatch;
 
   std::vector<std::optional<Phi::Incoming>> pair_for(parents.size());
@@ -56,8 +56,9 @@ Mismatch compare_parents(const Function& function, const Structure& structure, P
       pair_for[rank] = pair;
     } else {
       // Of two pairs for one parent, the wrong one is that whose value cannot come from there.
-      mismatch.surplus.push_back(
-          is_available(function, structure, pair_for[rank]->value.id(), parent) ? pair : std::exchange(*pair_for[rank], pair));
+      mismatch.surplus.push_back(is_available(function, structure, pair_for[rank]->value.id(), parent)
+                                     ? pair
+                                     : std::exchange(*pair_for[rank], pair));
     }
   }
   for (size_t rank = 0; rank < parents.size(); ++rank)

@@ -52,7 +52,8 @@ bool drops_another_value(const Function& function, const Mismatch& mismatch) {
 enum class Surplus : uint8_t { Dropped, GivenToMissing };
 
 // For each of `parents`, the value of each phi; none where it is not evident.
-std::vector<std::vector<Id>> values_from(Fixer& fixer, const std::vector<Mismatch>& alike, std::span<const BlockId> parents) {
+std::vector<std::vector<Id>> values_from(Fixer& fixer, const std::vector<Mismatch>& alike,
+                                         std::span<const BlockId> parents) {
   constexpr size_t most_searched = 8;  // with more pairs lost than this, it is no slip
   std::vector<Phi> phis;
   for (const Mismatch& mismatch : alike) phis.push_back(mismatch.phi);
@@ -62,7 +63,8 @@ std::vector<std::vector<Id>> values_from(Fixer& fixer, const std::vector<Mismatc
   return values;
 }
 
-std::string title_for_added(const Function& function, std::span<const BlockId> parents, const std::vector<std::vector<Id>>& values) {
+std::string title_for_added(const Function& function, std::span<const BlockId> parents,
+                            const std::vector<std::vector<Id>>& values) {
   const std::string names = function.names(parents, ", ", 4);
   if (std::ranges::none_of(parents, [&](BlockId parent) { return function.flow().reachable(parent); }))
     return fmt::format("Add an undefined value for {}, which never runs", names);
@@ -80,8 +82,8 @@ void offer_mended(Fixer& fixer, const std::vector<Mismatch>& alike, Surplus surp
   std::string title = "Turn the pair round";
   if (!first.surplus.empty()) title = fmt::format("Drop the pair for {}", first.surplus[0].parent.text());
   const auto added = std::span(first.missing).subspan(corrected);
- const std::vector<std::vector<Id>> values = values_from(fixer, alike, added);
- if (!added.empty()) title = title_for_added(function, added, values);
+  const std::vector<std::vector<Id>> values = values_from(fixer, alike, added);
+  if (!added.empty()) title = title_for_added(function, added, values);
   if (corrected > 0)
     title = fmt::format("Use {} as the parent of {}", function.name(first.missing[0]), first.surplus[0].value.text());
 
@@ -92,7 +94,7 @@ void offer_mended(Fixer& fixer, const std::vector<Mismatch>& alike, Surplus surp
       std::ranges::any_of(alike, [&](const Mismatch& mismatch) { return drops_another_value(function, mismatch); });
   Patch& patch = fixer.offer(title, guesses ? Safety::Unsafe : Safety::Safe);
   for (size_t index = 0; index < alike.size(); ++index) {
- const auto& [phi, reversed, surplus, missing] = alike[index];
+    const auto& [phi, reversed, surplus, missing] = alike[index];
     for (const Phi::Incoming pair : reversed)
       if (std::ranges::count(surplus, pair) == 0)
         patch.replace(pair.value, std::string(pair.parent.text())).replace(pair.parent, std::string(pair.value.text()));
@@ -182,7 +184,8 @@ void report_alike(const Context& context, Alike alike) {
   for (const BlockId parent : alike.first.missing | std::views::take(Finding::most_notes))
     finding.note(context.function.edge_span({parent, alike.block}),
                  fmt::format("{} branches to {} here", context.name(parent), context.name(alike.block)));
-  for (const Phi other : std::span(alike.phis).subspan(1)) finding.note(other.inst.head_span(), "this OpPhi has the same fault");
+  for (const Phi other : std::span(alike.phis).subspan(1))
+    finding.note(other.inst.head_span(), "this OpPhi has the same fault");
   finding.fix([phis = std::move(alike.phis), block = alike.block](Fixer& fixer) { offer_pairs(fixer, phis, block); });
 }
 
@@ -193,7 +196,8 @@ void check_phi_parents(const Context& context) {
     if (!phi.inst.sound() || block == Graph::entry) continue;
     Mismatch mismatch = compare_parents(context.function, context.structure, phi, block);
     if (mismatch.empty()) continue;
-    if (alike && (alike->block != block || !mismatch.same_as(alike->first))) report_alike(context, *std::exchange(alike, std::nullopt));
+    if (alike && (alike->block != block || !mismatch.same_as(alike->first)))
+      report_alike(context, *std::exchange(alike, std::nullopt));
     if (!alike) alike = {block, std::move(mismatch), {}};
     alike->phis.push_back(phi);
   }

@@ -98,10 +98,13 @@ class PhiValueChecker {
 
  private:
   const Mismatch& mismatch(Inst phi, BlockId block) {
-    return mismatch_ ? *mismatch_ : mismatch_.emplace(compare_parents(context_.function, context_.structure, {phi}, block));
+    return mismatch_ ? *mismatch_
+                     : mismatch_.emplace(compare_parents(context_.function, context_.structure, {phi}, block));
   }
 
-  bool is_at_hand(Id value, BlockId parent) const { return is_available(context_.function, context_.structure, value, parent); }
+  bool is_at_hand(Id value, BlockId parent) const {
+    return is_available(context_.function, context_.structure, value, parent);
+  }
 
   // The pair whose value would serve this one's parent, and the other way round.
   std::optional<Phi::Incoming> swapped_with(Phi::Incoming pair, BlockId parent) const {
@@ -147,9 +150,10 @@ class PhiValueChecker {
     finding.fix([use = pair.value, partner](Fixer& fixer) {
       if (partner)
         fixer.offer(fmt::format("Swap {} and {}", use.text(), partner->value.text()), Safety::Unsafe)
-            .replace(use, std::string(partner->value.text())).replace(partner->value, std::string(use.text()));
+            .replace(use, std::string(partner->value.text()))
+            .replace(partner->value, std::string(use.text()));
       offer_phi_at_join(fixer, use.id(), std::array{use});
-});
+    });
     return false;
   }
 
@@ -171,8 +175,8 @@ class PhiValueChecker {
 
   const Context& context_;
   Detours detours_;
-  std::optional<Mismatch> mismatch_;  // of the phi in hand
- std::optional<Phi::Incoming> swapped_;  // reported with an earlier pair
+  std::optional<Mismatch> mismatch_;      // of the phi in hand
+  std::optional<Phi::Incoming> swapped_;  // reported with an earlier pair
 };
 
 void check_phi_values(const Context& context) {

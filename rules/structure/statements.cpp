@@ -114,7 +114,8 @@ const Rule missing_loop_merge{
 
 const Rule irreducible_cycle{
     "irreducible-cycle", Severity::Error, "A cycle that can be entered at more than one block.",
-    "A loop has one header, so no OpLoopMerge can declare it. `spvflow structurize` gives it a header that chooses the entry by a flag.", R"(
+    "A loop has one header, so no OpLoopMerge can declare it. `spvflow structurize` gives it a header that chooses the entry by a flag.",
+    R"(
 %entry = OpLabel
          OpSelectionMerge %done None
          OpBranchConditional %cond %ping %pong
@@ -268,11 +269,14 @@ class Wording {
         return {&bad_continue_target, declared_continue(header),
                 fmt::format("a path from the continue target {} avoids the back edge in {}", name(other), name(block))};
       case Breach::ContinueHoldsHeader:
-        return {&bad_continue_target, declared_continue(header),
-                fmt::format("the continue construct at {} holds {} itself, and is entered or left as no construct may be", name(other), whole(header))};
+        return {
+            &bad_continue_target, declared_continue(header),
+            fmt::format("the continue construct at {} holds {} itself, and is entered or left as no construct may be",
+                        name(other), whole(header))};
       case Breach::ContinueLacksMerge:
         return {&bad_selection_merge, declared_merge(block),
-                fmt::format("{} is in the continue construct of {}, but its merge block {} is not", name(block), whole(header), name(other))};
+                fmt::format("{} is in the continue construct of {}, but its merge block {} is not", name(block),
+                            whole(header), name(other))};
       case Breach::DeadLoopOwnsLive:
         return {&bad_continue_target, declared_continue(header),
                 fmt::format("{} is unreachable, so the reachable {} cannot be its continue target", whole(header),
@@ -314,7 +318,9 @@ class Wording {
       case Repair::Kind::Retarget: return blame_branch(diagnosis);
       case Repair::Kind::CloseLoop:
         return {&missing_back_edge, terminator.span(),
-                fmt::format("{} has no back edge; {}", whole(repair.target), flow_.reachable(repair.block) ? "its continue construct ends here instead" : "this block must branch back to it, though it never runs")};
+                fmt::format("{} has no back edge; {}", whole(repair.target),
+                            flow_.reachable(repair.block) ? "its continue construct ends here instead"
+                                                          : "this block must branch back to it, though it never runs")};
       case Repair::Kind::FreshContinue: return state(diagnosis.violations[0]);
       default: break;
     }
@@ -370,12 +376,14 @@ class Wording {
   }
 
   std::string describe_exit(BlockId header, Edge edge) const {
-const ConstructId inner = flow_.innermost(edge.from);
-if (flow_.node(header).is_loop_header() && edge.to != header && flow_.branches(edge.from, header) && (!inner || flow_.construct(inner).kind == ConstructKind::Continue))
-  return fmt::format("the back-edge block of {} may go on only to its merge block {}, not to {}", whole(header), name(flow_.node(header).merge), name(edge.to));
+    const ConstructId inner = flow_.innermost(edge.from);
+    if (flow_.node(header).is_loop_header() && edge.to != header && flow_.branches(edge.from, header) &&
+        (!inner || flow_.construct(inner).kind == ConstructKind::Continue))
+      return fmt::format("the back-edge block of {} may go on only to its merge block {}, not to {}", whole(header),
+                         name(flow_.node(header).merge), name(edge.to));
     if (flow_.node(edge.from).exit == Exit::Switch && flow_.construct(inner).header == edge.from)
       return fmt::format("{} is a case of {}, but can be reached without passing it", name(edge.to), whole(edge.from));
-    
+
     const ConstructId loop = flow_.construct(inner).loop;
     const BlockId meant = flow_.merge_owner(edge.to) ? flow_.merge_owner(edge.to) : flow_.continue_owner(edge.to);
     if (loop && meant && flow_.node(meant).is_loop_header() && meant != flow_.construct(loop).header &&
@@ -421,7 +429,7 @@ if (flow_.node(header).is_loop_header() && edge.to != header && flow_.branches(e
     const Repair& repair = diagnosis.repairs[0];
     const Span span = function_.terminator(repair.block).target(repair.slot).span();
     const BlockId wrong = flow_.targets(repair.block)[repair.slot];
-    
+
     const Violation& first = diagnosis.violations[0];
     const bool skips_header = flow_.node(repair.target).is_loop_header() && repair.target < wrong;
     if (skips_header && wrong <= repair.block)
@@ -431,12 +439,12 @@ if (flow_.node(header).is_loop_header() && edge.to != header && flow_.branches(e
       if (const Statement shown = state(violation); shown.span.chunk == span.chunk && shown.span.begin == span.begin)
         return {shown.rule, span, shown.message};
     if (first.kind == Breach::NoBackEdge)
-      return {
-          &missing_back_edge, span,
-          fmt::format("this branch to {} leaves {} without a back edge", name(wrong), whole(first.header))};
+      return {&missing_back_edge, span,
+              fmt::format("this branch to {} leaves {} without a back edge", name(wrong), whole(first.header))};
     if (first.kind == Breach::FallsIntoSeveral || first.kind == Breach::SeveralFallInto)
-      return {&bad_fallthrough, span,
-              fmt::format("fallthrough must form simple chains, and this branch to {} forks or joins one", name(wrong))};
+      return {
+          &bad_fallthrough, span,
+          fmt::format("fallthrough must form simple chains, and this branch to {} forks or joins one", name(wrong))};
     const BlockId entered = skips_header ? repair.target : first.header;
     if (entered && !flow_.dominators().dominates(entered, repair.block))
       return {&bad_construct_entry, span,
@@ -463,15 +471,17 @@ Statement state_cause(const Function& function, const Diagnosis& diagnosis) {
 Statement state_irreducible(const Function& function, Edge closing, std::span<const Edge> entries) {
   std::vector<BlockId> blocks;
   for (const Edge entry : entries) blocks.push_back(entry.to);
-  return {&irreducible_cycle, function.edge_span(closing),
-          fmt::format("this branch closes an irreducible cycle: it can be entered at {}, so it has no header to be a loop",
-                      function.names(blocks, " or ", 4))};
+  return {
+      &irreducible_cycle, function.edge_span(closing),
+      fmt::format("this branch closes an irreducible cycle: it can be entered at {}, so it has no header to be a loop",
+                  function.names(blocks, " or ", 4))};
 }
 
 std::vector<const Rule*> construct_rules() {
   return {&branch_to_first_block, &shared_merge_block,      &bad_loop_merge,        &bad_selection_merge,
-          &bad_continue_target,   &missing_selection_merge, &back_edge_to_non_loop, &missing_loop_merge, &irreducible_cycle, &missing_back_edge,     &multiple_back_edges,     &bad_construct_entry,   &bad_construct_exit,
-          &bad_fallthrough,       &case_out_of_order,       &nesting_too_deep};
+          &bad_continue_target,   &missing_selection_merge, &back_edge_to_non_loop, &missing_loop_merge,
+          &irreducible_cycle,     &missing_back_edge,       &multiple_back_edges,   &bad_construct_entry,
+          &bad_construct_exit,    &bad_fallthrough,         &case_out_of_order,     &nesting_too_deep};
 }
 
 }  // namespace spvflow

@@ -42,7 +42,9 @@ std::string findings_in(const std::string& text, uint32_t chunk_bytes = Document
 // The rules of the findings of at least this severity, separated by spaces.
 std::string rules_in(const std::string& text, Severity least = Severity::Error);
 
-inline Fixed fix_all(const std::string& text, const Settings& settings, Safety boldest) { return spvflow::fix_all(Document(text), settings, boldest); }
+inline Fixed fix_all(const std::string& text, const Settings& settings, Safety boldest) {
+  return spvflow::fix_all(Document(text), settings, boldest);
+}
 
 // A number from the environment, for longer runs by hand.
 size_t knob(const char* name, size_t usual);

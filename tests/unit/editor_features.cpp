@@ -155,7 +155,7 @@ TEST_CASE("colours, inlay hints and calls") {
 
 TEST_CASE("structurizing is the preferred fix where another would change behaviour, and a source action") {
   const std::string fixture = read_file(SPVFLOW_SOURCE "/tests/fixtures/bad-construct-exit.two-loops.spvasm");
-Editor editor("; SPIR-V\n" + example_module(fixture.substr(0, fixture.find("; === "))));
+  Editor editor("; SPIR-V\n" + example_module(fixture.substr(0, fixture.find("; === "))));
   const Json actions = editor.ask("codeAction", "%leave = OpLabel\n         OpBranch %do|ne");
   CHECK(actions[0]["title"] == "Leave both loops through a flag: adds 1 block");
   CHECK(actions[0]["isPreferred"] == true);

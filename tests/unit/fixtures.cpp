@@ -32,7 +32,8 @@ std::string annotated(const Fixture& fixture) {
   std::string result = fmt::format("{}\n", fmt::join(lines, "\n"));
   for (const std::vector<Fix>& fixes : proved_fixes(linter, linter.diagnostics()))
     for (const Fix& fix : fixes)
-      result += fmt::format("; === {} fix: {}\n{}", std::array{"safe", "unsafe", "manual"}.at(static_cast<size_t>(fix.safety)), fix.title,
+      result += fmt::format("; === {} fix: {}\n{}",
+                            std::array{"safe", "unsafe", "manual"}.at(static_cast<size_t>(fix.safety)), fix.title,
                             short_diff(fixture.module, edited(fixture.module, edits_of(fix))));
   return result + fixture.near_miss;
 }

@@ -6,8 +6,8 @@
 #include <algorithm>
 #include <ostream>
 
-#include "server/host/files.h"
 #include "analysis/base/characters.h"
+#include "server/host/files.h"
 #include "tests/support/fixtures.h"
 #include "tests/support/generator.h"
 #include "tests/support/harness.h"

@@ -34,7 +34,8 @@ void Outline::sort_children(BlockId node, std::span<const BlockId> children) {
     return;
   }
   for (const BlockId child : children)
-    (skeleton_.sources(child).size() == 1 && child != skeleton_.wished_merge(node) ? part.arms : part.joins).push_back(child);
+    (skeleton_.sources(child).size() == 1 && child != skeleton_.wished_merge(node) ? part.arms : part.joins)
+        .push_back(child);
   if (is_switch(node) && attempt_.wishes.allows_fallthrough) find_fallthroughs(node);
 }
 

@@ -37,9 +37,9 @@ BlockId Skeleton::usable_wish(BlockId header) {
     around = attempt_.loops[around].parent;
   }
   const LoopId loop = attempt_.loop_of[header];
-  const bool can_declare = own ? around != own
-                               : attempt_.draft.sketch(header).node.exit != Exit::Branch &&
-                                     (!loop || attempt_.loops[loop].latch != header);
+  const bool can_declare =
+      own ? around != own
+          : attempt_.draft.sketch(header).node.exit != Exit::Branch && (!loop || attempt_.loops[loop].latch != header);
   if (can_declare && attempt_.holds(around, header)) return merge;
   if (is_dead) attempt_.doubted_headers.push_back(header);
   return own ? attempt_.loops[own].merge : BlockId();

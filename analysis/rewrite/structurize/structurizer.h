@@ -5,7 +5,7 @@
 namespace spvflow {
 
 struct StructureRules {
-  bool targets_must_differ = false;   // from SPIR-V 1.6
+  bool targets_must_differ = false;     // from SPIR-V 1.6
   bool joins_must_be_declared = false;  // under MaximallyReconvergesKHR
 };
 
