@@ -25,6 +25,7 @@ constexpr int needless_declaration = 5;       // nobody writes a merge instructi
 constexpr int other_kind_of_merge = 3;        // a loop written as a selection, or the reverse
 constexpr int merge_on_true_side = 2;         // compilers put it on the false side
 constexpr int arms_out_of_order = 2;          // a true side that is written after the false one is the merge block
+constexpr int merge_at_a_preheader = 2;       // compilers give a loop a block to start from, so that is not needless
 constexpr int merge_at_a_case = 4;            // a block that has a literal of its own was meant as a case
 constexpr int latch_was_not_the_target = 3;   // a continue target that holds the back edge is hardly the slip
 constexpr int merge_above_its_construct = 2;  // a merge block is written after its construct
@@ -52,6 +53,12 @@ int presumption_of_retarget(const Repair& repair, const Flow& flow) {
   return ends_loop(flow, target) ? branch_turned_break : branch_elsewhere;
 }
 
+bool is_preheader(const Flow& flow, BlockId block) {
+  const auto sources = flow.predecessors(block);
+  return sources.size() == 1 && flow.node(sources[0]).exit == Exit::Branch && flow.node(block).exit == Exit::Branch &&
+         flow.node(flow.targets(block)[0]).is_loop_header() && flow.targets(block)[0] > block;
+}
+
 int presumption_of_declaration(const Repair& repair, const Flow& before, const Flow& after) {
   if (!repair.target) return needless_declaration;
   const Node& old = before.node(repair.block);
@@ -65,6 +72,8 @@ int presumption_of_declaration(const Repair& repair, const Flow& before, const F
   if (!repair.continue_target && old.exit == Exit::Conditional && repair.target == targets[0] &&
       targets[0] < targets[1])
     total += merge_on_true_side;
+  if (!repair.continue_target && old.exit == Exit::Conditional && is_preheader(before, repair.target))
+    total += merge_at_a_preheader;
   if (old.exit == Exit::Switch && old.merge && repair.target != targets[0] &&
       before.branches(repair.block, repair.target))
     total += merge_at_a_case;
