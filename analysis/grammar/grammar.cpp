@@ -209,9 +209,8 @@ ExtendedSet extended_set(std::string_view import_name) {
   for (size_t i = 0; i < tables.sets.size(); ++i) {
     const ExtendedGrammar& candidate = tables.sets[i];
     const bool is_overlay = i >= built_in_tables.sets.size();
-    if (candidate.file != wanted ||
-        !(is_overlay || (set.known && candidate.instructions.size() > set.instructions.size())))
-      continue;
+    const bool knows_more = set.known && candidate.instructions.size() > set.instructions.size();
+    if (candidate.file != wanted || (!is_overlay && !knows_more)) continue;
     set.instructions = candidate.instructions;
     set.known = true;
   }
