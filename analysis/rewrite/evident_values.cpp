@@ -48,7 +48,7 @@ std::vector<Id> evident_phi_values(ModuleEditor& editor, const Function& functio
   std::map<Id, std::vector<Id>> unused;
   for (const Inst inst :
        values_at_end_of(function, parent, tree.dominates(block, parent) ? block : BlockId()) | std::views::reverse)
-    if (wanting.contains(inst.type()) && !(inst.op() == Op::Phi && function.block_of(inst) == block) &&
+    if (wanting.contains(inst.type()) && (inst.op() != Op::Phi || function.block_of(inst) != block) &&
         is_unused(editor, inst.result()))
       unused[inst.type()].push_back(inst.result());
   std::map<Id, std::vector<Id>> unused_constants;
