@@ -29,7 +29,7 @@ void check_vector_type(Typing& typing) {
   const TypeShape component = typing.named_type(typing.operand(0));
   const uint32_t count = typing.operand(1).number().value_or(0);
   if (component.modelled && component.count != 1 &&
-      !(component.type.is_pointer() && (!typing.facts.is_whole() || typing.facts.declares("MaskedGatherScatterINTEL"))))
+      (!component.type.is_pointer() || (typing.facts.is_whole() && !typing.facts.declares("MaskedGatherScatterINTEL"))))
     refuse_part(typing, typing.operand(0), "a vector is made of scalars");
   if ((count < 2 || count > 4) && count != 8 && count != 16 && typing.facts.is_whole() &&
       !typing.facts.declares("LongVectorEXT") && !typing.facts.declares("VectorAnyINTEL"))

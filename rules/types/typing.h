@@ -143,7 +143,7 @@ class Typing {
   void suggest_result(std::string declaration);
 
  private:
-  TypeShape read_shape(Id type) const;
+  TypeShape read_shape(Id id) const;
   bool differ(const Value& given, Id type, std::string_view source, Id from);
   std::string role(Operand operand) const;
 
