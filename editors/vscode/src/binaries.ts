@@ -1,10 +1,11 @@
 import { execFile } from "node:child_process";
+import { watch } from "node:fs";
+import { basename, dirname } from "node:path";
 import { promisify } from "node:util";
 import {
   commands,
   Disposable,
   EventEmitter,
-  RelativePattern,
   Uri,
   window,
   workspace,
@@ -78,15 +79,22 @@ export class Binaries implements CustomReadonlyEditorProvider, TextDocumentConte
     }
   }
 
-  /** By its folder, since compilers often replace a file and do not write into it. */
+  /**
+   * By its folder, since compilers often replace a file and do not write into it. Node's watcher is live on return;
+   * VS Code's starts some time later, and misses a change in between.
+   */
   private watch(shown: Uri, file: Uri): void {
     if (this.watchers.has(shown.toString())) return;
-    const watcher = workspace.createFileSystemWatcher(new RelativePattern(Uri.joinPath(file, ".."), "*"));
-    const follow = (changed: Uri) => {
-      if (changed.fsPath === file.fsPath) this.changed.fire(shown);
-    };
-    const listeners = [watcher.onDidChange(follow), watcher.onDidCreate(follow), watcher.onDidDelete(follow)];
-    this.watchers.set(shown.toString(), Disposable.from(watcher, ...listeners));
+    const watcher = watch(dirname(file.fsPath), (_event, name) => {
+      if (name === basename(file.fsPath)) this.changed.fire(shown);
+    });
+    watcher.on("error", () => {
+      this.changed.fire(shown);
+    });
+    const stop = new Disposable(() => {
+      watcher.close();
+    });
+    this.watchers.set(shown.toString(), stop);
   }
 }
 
