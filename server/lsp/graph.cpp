@@ -1,5 +1,9 @@
+#include "server/lsp/graph.h"
+
+#include <algorithm>
+
+#include "analysis/blame/structure.h"
 #include "analysis/flow/wording.h"
-#include "server/lsp/features.h"
 
 namespace spvflow {
 namespace {
@@ -9,6 +13,8 @@ Json index_or_null(I index) {
   return index ? Json(index.value) : Json();
 }
 
+bool has_blocks(const Section& section) { return section.is_function() && (section.traits & trait::terminator); }
+
 // The function around the offset, else the next one, else the last; in its own module if that has any.
 const Section* nearest_function(const Document& document, uint32_t offset) {
   const Section& here = document.section_at(offset);
@@ -16,7 +22,7 @@ const Section* nearest_function(const Document& document, uint32_t offset) {
     const Section* found = nullptr;
     for (const auto& section : module.sections()) {
       if (found && found->chunks.front()->index >= here.chunks.front()->index) break;
-      if (section->is_function() && (section->traits & trait::terminator)) found = section.get();
+      if (has_blocks(*section)) found = section.get();
     }
     return found;
   };
@@ -25,39 +31,156 @@ const Section* nearest_function(const Document& document, uint32_t offset) {
   return found;
 }
 
-Json edges_of(const Flow& flow) {
-  Json edges = Json::array();
+enum class Link : uint8_t { Branch, DeclaredMerge, DeclaredContinue };
+
+struct Arrow {
+  Edge edge;
+  Link link;
+  std::vector<std::string_view> labels;
+  bool has_error = false;
+};
+
+std::string_view label_of_slot(Terminator terminator, size_t slot) {
+  if (terminator.inst.op() == Op::BranchConditional) return slot == 0 ? "true" : "false";
+  return slot == 0 ? "default" : terminator.literal(slot).text();
+}
+
+// In the order of the blocks that they leave.
+std::vector<Arrow> arrows_of(const Function& function) {
+  const Flow& flow = function.flow();
+  std::vector<Arrow> arrows;
+  BlockTable<size_t> arrow_to(flow.size());
   for (const BlockId block : flow.blocks()) {
-    const auto add = [&](BlockId to, std::string_view kind) {
-      if (to) edges.push_back({{"from", block.value}, {"to", to.value}, {"kind", kind}});
-    };
-    for (const BlockId target : flow.distinct_targets(block)) add(target, name_of(flow.classify({block, target}).kind));
-    add(flow.node(block).merge, "declared merge");
-    add(flow.node(block).continue_target, "declared continue");
+    for (const BlockId target : flow.distinct_targets(block)) {
+      arrow_to[target] = arrows.size();
+      arrows.push_back({{block, target}, Link::Branch, {}});
+    }
+    if (const Terminator terminator = function.terminator(block); terminator.inst && terminator.inst.op() != Op::Branch)
+      for (size_t slot = 0; slot < terminator.target_count(); ++slot)
+        if (const BlockId target = function.labelled(terminator.target(slot).id()))
+          arrows[arrow_to[target]].labels.push_back(label_of_slot(terminator, slot));
+    const Node& node = flow.node(block);
+    if (node.merge) arrows.push_back({{block, node.merge}, Link::DeclaredMerge, {}});
+    if (node.continue_target) arrows.push_back({{block, node.continue_target}, Link::DeclaredContinue, {}});
   }
-  return edges;
+  return arrows;
+}
+
+// The arrow whose operand is at this spot of the block, or none.
+Arrow* arrow_at(const Function& function, BlockId block, const Spot& spot, std::span<Arrow> arrows) {
+  const Block& parts = function.block(block);
+  if (!spot.id() || (spot.inst != parts.terminator && spot.inst != parts.merge)) return nullptr;
+  Link link = Link::Branch;
+  if (spot.inst == parts.merge)
+    link = spot.operand() == function.merge(block).merge_block() ? Link::DeclaredMerge : Link::DeclaredContinue;
+  const BlockId target = function.labelled(spot.id());
+  for (Arrow& arrow : std::ranges::equal_range(arrows, block, {}, [](const Arrow& one) { return one.edge.from; }))
+    if (arrow.link == link && arrow.edge.to == target) return &arrow;
+  return nullptr;
+}
+
+struct Problems {
+  Json listed = Json::array();
+  size_t errors = 0;
+  BlockTable<bool> has_error;
+};
+
+// The file's errors and then its warnings, each with its place in this function if it has one. Marks the arrows.
+Problems place_problems(View& view, const Function& function, std::span<Arrow> arrows) {
+  constexpr size_t most_listed = 1000;  // as many as the editor is sent
+  Problems problems{.has_error = BlockTable<bool>(function.size())};
+  for (const Severity severity : {Severity::Error, Severity::Warning})
+    for (const Diagnostic& diagnostic : view.linter.diagnostics()) {
+      if (diagnostic.severity != severity || !view.shows(diagnostic)) continue;
+      const Inst inst = view.reader.instruction_before(diagnostic.range.begin);
+      const BlockId block = inst && inst.chunk().section == &function.section() ? function.block_of(inst) : BlockId();
+      Arrow* arrow = block ? arrow_at(function, block, view.reader.spot(diagnostic.range.begin), arrows) : nullptr;
+      if (severity == Severity::Error) {
+        ++problems.errors;
+        if (block) problems.has_error[block] = true;
+        if (arrow) arrow->has_error = true;
+      }
+      if (problems.listed.size() == most_listed) continue;
+      Json notes = Json::array();
+      for (const Related& note : diagnostic.related(view.reader.document))
+        notes.push_back({{"message", note.message}, {"range", view.range(note.range)}});
+      problems.listed.push_back({{"severity", severity == Severity::Error ? "error" : "warning"},
+                                 {"rule", diagnostic.rule().name},
+                                 {"message", diagnostic.message()},
+                                 {"range", view.range(diagnostic.range)},
+                                 {"notes", std::move(notes)},
+                                 {"block", index_or_null(block)},
+                                 {"edge", arrow ? Json(arrow - arrows.data()) : Json()}});
+    }
+  return problems;
+}
+
+// A stray branch dissolves the constructs that it enters, and makes their sound edges look wrong. Where the errors
+// are on just such branches, they speak of the constructs that were meant, and so must the picture.
+const Flow& flow_meant(const Flow& written, const Flow& mended, std::span<const Arrow> arrows) {
+  const auto is_explained = [&](const Arrow& arrow) {
+    return arrow.link != Link::Branch || arrow.has_error || mended.branches(arrow.edge.from, arrow.edge.to);
+  };
+  return std::ranges::all_of(arrows, is_explained) ? mended : written;
+}
+
+std::string_view kind_of_arrow(const Flow& flow, const Arrow& arrow) {
+  if (arrow.link == Link::DeclaredMerge) return "declared merge";
+  if (arrow.link == Link::DeclaredContinue) return "declared continue";
+  return name_of(flow.branches(arrow.edge.from, arrow.edge.to) ? flow.classify(arrow.edge).kind : EdgeKind::Illegal);
+}
+
+std::string_view way_out(const Function& function, BlockId block) {
+  switch (function.flow().node(block).exit) {
+    case Exit::Unknown: return "unknown";
+    case Exit::Unreachable: return "unreachable";
+    case Exit::Leave: {
+      const Op op = function.block(block).terminator.op();
+      return op == Op::Return || op == Op::ReturnValue ? "return" : "kill";
+    }
+    default: return "branch";
+  }
+}
+
+Json functions_of(View& view) {
+  Json functions = Json::array();
+  for (const auto& module : view.reader.document.modules())
+    for (const auto& section : module->sections())
+      if (has_blocks(*section))
+        functions.push_back({{"id", Model(*module, *section).name(section->function_id())},
+                             {"range", view.range(view.reader.range(section->first(), section->previous({})))}});
+  return functions;
 }
 
 }  // namespace
 
-Json answer_graph(View& view, const Json& params) {
+const Function* function_drawn(View& view, const Json& params) {
   const Section* section = nearest_function(view.reader.document, view.cursor(params));
   if (!section) return nullptr;
   const Function& function = view.reader.function(*section);
+  return function.size() > 0 ? &function : nullptr;
+}
+
+Json answer_graph(View& view, const Json& params) {
+  const Function* drawn = function_drawn(view, params);
+  if (!drawn) return nullptr;
+  const Function& function = *drawn;
+  const Section& section = function.section();
   const Flow& flow = function.flow();
-  if (function.size() == 0) return nullptr;
-  BlockTable<bool> has_error(function.size());
-  for (const Diagnostic& diagnostic : view.linter.diagnostics())
-    if (diagnostic.severity == Severity::Error && view.shows(diagnostic) && &diagnostic.section() == section)
-      if (const Inst inst = view.reader.instruction_before(diagnostic.range.begin);
-          inst && inst.chunk().section == section)
-        if (const BlockId block = function.block_of(inst)) has_error[block] = true;
+  std::vector<Arrow> arrows = arrows_of(function);
+  Problems problems = place_problems(view, function, arrows);
+  std::optional<Structure> structure;
+  if (std::ranges::any_of(arrows, &Arrow::has_error)) structure.emplace(function);
+  const Flow& meant = structure ? flow_meant(flow, structure->mended_flow(), arrows) : flow;
 
   Json graph{{"function", function.name()},
-             {"range", view.range(view.reader.range(section->first(), section->previous({})))},
+             {"range", view.range(view.reader.range(section.first(), section.previous({})))},
              {"blocks", Json::array()},
              {"constructs", Json::array()},
-             {"edges", edges_of(flow)}};
+             {"edges", Json::array()},
+             {"errors", problems.errors},
+             {"problems", std::move(problems.listed)},
+             {"functions", functions_of(view)}};
   for (const BlockId block : flow.blocks()) {
     size_t instructions = 0;
     for ([[maybe_unused]] const Inst inst : function.block(block).after_label()) ++instructions;
@@ -66,17 +189,25 @@ Json answer_graph(View& view, const Json& params) {
          {"selectionRange", view.range(view.reader.range(function.label_span(block)))},
          {"range", view.range(view.reader.range(function.block(block).label, function.last(block)))},
          {"reachable", flow.reachable(block)},
-         {"hasError", static_cast<bool>(has_error[block])},
+         {"hasError", static_cast<bool>(problems.has_error[block])},
          {"idom", index_or_null(flow.dominators().parent(block))},
-         {"construct", index_or_null(flow.innermost(block))},
+         {"ipdom", index_or_null(flow.reachable(block) ? flow.post_dominators().parent(block) : BlockId())},
+         {"construct", index_or_null(meant.innermost(block))},
+         {"exit", way_out(function, block)},
          {"roles", describe_roles(function, block)},
          {"instructions", instructions}});
   }
-  for (const Construct& construct : flow.constructs())
+  for (const Construct& construct : meant.constructs())
     graph["constructs"].push_back({{"kind", name_of(construct.kind)},
                                    {"first", construct.first.value},
                                    {"header", construct.header.value},
                                    {"parent", index_or_null(construct.parent)}});
+  for (const Arrow& arrow : arrows)
+    graph["edges"].push_back({{"from", arrow.edge.from.value},
+                              {"to", arrow.edge.to.value},
+                              {"kind", kind_of_arrow(meant, arrow)},
+                              {"labels", arrow.labels},
+                              {"hasError", arrow.has_error}});
   return graph;
 }
 

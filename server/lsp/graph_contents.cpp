@@ -1,0 +1,116 @@
+// What is inside a graph's blocks. It is asked for apart, since a large function is drawn only in part.
+
+#include <algorithm>
+
+#include "analysis/query/decorations.h"
+#include "server/lsp/graph.h"
+
+namespace spvflow {
+namespace {
+
+// A block is drawn as a box, which has to stay smaller than a screen.
+constexpr size_t leading_lines = 20;
+constexpr size_t closing_lines = 4;
+constexpr size_t most_faulty_lines = 8;
+constexpr size_t most_operands = 24;
+
+std::string_view colour_name(const Module& module, const Token& token) {
+  if (token.kind == TokenKind::String) return "string";
+  if (token.kind == TokenKind::Number || token.kind == TokenKind::Immediate) return "number";
+  if (token.kind == TokenKind::Enumerant || token.kind == TokenKind::Word) return "enumerant";
+  if (!token.id()) return "plain";
+  switch (role_of(module.definition(token.id()).op)) {
+    case Role::Label: return "label";
+    case Role::Type: return "type";
+    case Role::Function: return "function";
+    case Role::Parameter: return "parameter";
+    case Role::Constant: return "constant";
+    default: return "variable";
+  }
+}
+
+// On one line, without comments or alignment.
+Json words_in(const Module& module, Inst inst) {
+  Json words = Json::array();
+  const auto add = [&](std::string_view text, std::string_view colour) {
+    words.push_back(Json::array({text, colour}));
+  };
+  if (inst.result()) {
+    add(inst.head_span().text(), colour_name(module, inst.tokens()[0]));
+    add("=", "plain");
+  }
+  if (inst.op() != Op::RawWords) add(inst.opcode_span().text(), inst.known() ? "opcode" : "plain");
+  const auto operands = inst.operands();
+  for (const Token& token : operands.first(std::min(operands.size(), most_operands))) {
+    const Span span = inst.span(token);
+    if (span.begin > 0 && span.chunk->text[span.begin - 1] == '|') add("|", "plain");
+    add(span.text(), colour_name(module, token));
+  }
+  if (operands.size() > most_operands) add("…", "plain");
+  return words;
+}
+
+// `faults` are the offsets of the errors, in order.
+Json lines_of_block(View& view, const Function& function, BlockId block, std::span<const uint32_t> faults) {
+  std::vector<Inst> all;
+  for (const Inst inst : function.block(block).after_label())
+    if (inst.op() != Op::FunctionEnd) all.push_back(inst);
+  Json lines = Json::array();
+  size_t omitted = 0;
+  size_t faulty = 0;
+  for (size_t i = 0; i < all.size(); ++i) {
+    const Range range = view.reader.range(all[i].span());
+    const auto fault = std::ranges::lower_bound(faults, range.begin);
+    const bool has_error = fault != faults.end() && *fault <= range.end;
+    const bool is_in_middle = i >= leading_lines && i + closing_lines < all.size();
+    if (is_in_middle && !(has_error && ++faulty <= most_faulty_lines)) {
+      ++omitted;
+      continue;
+    }
+    lines.push_back({{"position", view.position(range.begin)},
+                     {"words", words_in(view.reader.module_of(all[i]), all[i])},
+                     {"hasError", has_error},
+                     {"omittedBefore", std::exchange(omitted, 0)}});
+  }
+  return lines;
+}
+
+}  // namespace
+
+Json answer_block_text(View& view, const Json& params) {
+  const Function* function = function_drawn(view, params);
+  std::vector<uint32_t> faults;
+  for (const Diagnostic& diagnostic : view.linter.diagnostics())
+    if (diagnostic.severity == Severity::Error && view.shows(diagnostic)) faults.push_back(diagnostic.range.begin);
+  std::ranges::sort(faults);
+  Json blocks = Json::array();
+  for (const size_t block : params.at("blocks").get<std::vector<size_t>>())
+    blocks.push_back(function && block < function->size() ? lines_of_block(view, *function, BlockId(block), faults)
+                                                          : Json::array());
+  return blocks;
+}
+
+Json answer_find_id(View& view, const Json& params) {
+  constexpr size_t most_matches = 1000;
+  std::string wanted = params.at("text");
+  if (wanted.starts_with('%')) wanted.erase(0, 1);
+  const Function* function = function_drawn(view, params);
+  Json found = Json::array();
+  if (!function || wanted.empty()) return found;
+
+  enum class Match : uint8_t { Whole, Start, Inside };
+  std::vector<std::pair<Match, Span>> matches;
+  for (const Inst inst : function->section().code) {
+    if (!inst.result()) continue;
+    const std::string_view name = inst.head_span().text().substr(1);
+    const size_t at = name.find(wanted);
+    if (at == 0) matches.emplace_back(name == wanted ? Match::Whole : Match::Start, inst.head_span());
+    if (at != 0 && at != std::string_view::npos) matches.emplace_back(Match::Inside, inst.head_span());
+  }
+  std::ranges::stable_sort(matches, {}, &std::pair<Match, Span>::first);
+  for (const auto& [match, span] : std::span(matches).first(std::min(matches.size(), most_matches)))
+    found.push_back({{"id", span.text()}, {"range", view.range(view.reader.range(span))}});
+  return found;
+}
+
+}  // namespace spvflow
