@@ -1,5 +1,7 @@
 #include "protocol/json_rpc.h"
 
+#include "protocol/stand_ins.h"
+
 namespace spvflow::protocol {
 namespace {
 
@@ -34,6 +36,7 @@ Message read_message(const std::string& body) {
     return invalid(nullptr, ErrorCode::ParseError,
                    "JSON nests deeper than the limit of " + std::to_string(max_json_nesting));
   Json value = Json::parse(body, nullptr, false);
+  if (value.is_discarded()) value = Json::parse(json_with_stand_ins(body), nullptr, false);
   if (value.is_discarded()) return invalid(nullptr, ErrorCode::ParseError, "the message is not valid JSON");
   if (!value.is_object()) return invalid(nullptr, ErrorCode::InvalidRequest, "a message is a JSON object");
   if (!value.contains("method") && (value.contains("result") || value.contains("error")))
@@ -53,7 +56,9 @@ std::string serialized(const Json& value, int indent) {
 }
 
 std::string result_message(const Json& id, Json result) {
-  return envelope({{"id", id}, {"result", std::move(result)}});
+  Json members{{"id", id}};
+  members["result"] = std::move(result);
+  return envelope(std::move(members));
 }
 
 std::string error_message(const Json& id, const RpcError& error) {

@@ -18,6 +18,7 @@ enum class ErrorCode : int32_t {
   InternalError = -32603,
   ServerNotInitialized = -32002,
   RequestFailed = -32803,
+  ContentModified = -32801,
   RequestCancelled = -32800,
 };
 

@@ -13,7 +13,7 @@ enum class DocumentHighlightKind : uint8_t { Text = 1, Read = 2, Write = 3 };
 enum class InsertTextFormat : uint8_t { PlainText = 1, Snippet = 2 };
 
 // Of these two long lists, only the kinds in use.
-enum class SymbolKind : uint8_t { Namespace = 3, Function = 12, Key = 20 };
+enum class SymbolKind : uint8_t { Namespace = 3, Field = 8, Function = 12, Key = 20 };
 enum class CompletionItemKind : uint8_t {
   Function = 3,
   Variable = 6,

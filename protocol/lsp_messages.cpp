@@ -19,15 +19,20 @@ std::string document_uri(const Json& params) { return params.at("textDocument").
 DocumentChange read_did_open(Json params) {
   DocumentChange opened = versioned_document(params);
   opened.language = member_or<std::string>(params, "/textDocument/languageId", "");
-  opened.changes.push_back({std::nullopt, take_text(params["textDocument"])});
+  opened.is_malformed = !params["textDocument"]["text"].is_string();
+  if (!opened.is_malformed) opened.changes.push_back({std::nullopt, take_text(params["textDocument"])});
   return opened;
 }
 
 DocumentChange read_did_change(Json params) {
   DocumentChange changed = versioned_document(params);
-  for (Json& change : params.at("contentChanges").get_ref<Json::array_t&>()) {
-    changed.changes.push_back({std::nullopt, take_text(change)});
-    if (const Json& range = change["range"]; !range.is_null()) changed.changes.back().range = range.get<Range>();
+  try {
+    for (Json& change : params.at("contentChanges").get_ref<Json::array_t&>()) {
+      changed.changes.push_back({std::nullopt, take_text(change)});
+      if (const Json& range = change["range"]; !range.is_null()) changed.changes.back().range = range.get<Range>();
+    }
+  } catch (const std::exception&) {
+    changed.is_malformed = true;
   }
   return changed;
 }
@@ -77,7 +82,15 @@ void to_json(Json& json, const TextEdit& edit) {
   json["newText"] = edit.new_text;
 }
 
-void to_json(Json& json, const WorkspaceEdit& edit) { json["changes"][edit.uri] = edit.edits; }
+void to_json(Json& json, const WorkspaceEdit& edit) {
+  if (!edit.version) {
+    json["changes"][edit.uri] = edit.edits;
+    return;
+  }
+  Json& change = json["documentChanges"][0];
+  change["textDocument"] = {{"uri", edit.uri}, {"version", *edit.version}};
+  change["edits"] = edit.edits;
+}
 
 void to_json(Json& json, const CodeAction& action) {
   json["title"] = action.title;

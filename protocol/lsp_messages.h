@@ -18,11 +18,11 @@ struct DocumentChange {
   std::string uri;
   std::optional<int64_t> version;
   std::vector<ContentChange> changes;
-  std::string language;  // only on opening
+  std::string language;       // only on opening
+  bool is_malformed = false;  // the editor has changed its text, and there is no telling how
 };
 
-// These move the text out of the parameters. They throw unless all is well formed, since half of a change would leave
-// the server's text different from the editor's.
+// These move the text out of the parameters. They throw only if no document is named.
 DocumentChange read_did_open(Json params);
 DocumentChange read_did_change(Json params);
 // Of the document that the parameters name in `textDocument`.
@@ -70,6 +70,7 @@ struct TextEdit {
 struct WorkspaceEdit {
   std::string uri;
   std::vector<TextEdit> edits;
+  std::optional<int64_t> version;  // that they are for, where the client takes one
 };
 
 enum class CodeActionKind : uint8_t { QuickFix, FixAll, Structurize };

@@ -37,21 +37,38 @@ void to_json(Json& json, const Range& range) {
 
 ClientCapabilities read_capabilities(const Json& initialize_params) {
   const Json all = member_or(initialize_params, "/capabilities", Json::object());
-  const char* const hover_formats = "/textDocument/hover/contentFormat";
+  const auto has = [&](const char* pointer) { return !member_or(all, pointer, Json()).is_null(); };
+  // In the order that the client prefers.
+  const auto formats = member_or<std::vector<std::string>>(all, "/textDocument/hover/contentFormat", {});
   return {.utf8_positions = lists(all, "/general/positionEncodings", "utf-8"),
-          .markdown_hover = lists(all, hover_formats, "markdown") || !lists(all, hover_formats, "plaintext"),
+          .markdown_hover = std::ranges::find(formats, "markdown") < std::ranges::find(formats, "plaintext"),
+          .unnecessary_tag = has("/textDocument/publishDiagnostics/tagSupport"),
+          .related_information = member_or(all, "/textDocument/publishDiagnostics/relatedInformation", false),
           .snippets = member_or(all, "/textDocument/completion/completionItem/snippetSupport", false),
           .nested_symbols = member_or(all, "/textDocument/documentSymbol/hierarchicalDocumentSymbolSupport", false),
-          .resolves_edits = lists(all, "/textDocument/codeAction/resolveSupport/properties", "edit"),
+          .later_symbol_kinds = has("/textDocument/documentSymbol/symbolKind/valueSet"),
+          .later_completion_kinds = has("/textDocument/completion/completionItemKind/valueSet"),
+          .action_literals = has("/textDocument/codeAction/codeActionLiteralSupport"),
+          .preferred_actions = member_or(all, "/textDocument/codeAction/isPreferredSupport", false),
+          .resolves_edits = has("/textDocument/codeAction/codeActionLiteralSupport") &&
+                            member_or(all, "/textDocument/codeAction/dataSupport", false) &&
+                            lists(all, "/textDocument/codeAction/resolveSupport/properties", "edit"),
+          .applies_edits = member_or(all, "/workspace/applyEdit", false),
+          .versioned_edits = member_or(all, "/workspace/workspaceEdit/documentChanges", false),
+          .prepares_renames = member_or(all, "/textDocument/rename/prepareSupport", false),
           .watches_files = member_or(all, "/workspace/didChangeWatchedFiles/dynamicRegistration", false),
           .refreshes_inlay_hints = member_or(all, "/workspace/inlayHint/refreshSupport", false),
           .folding_limit = member_or(all, "/textDocument/foldingRange/rangeLimit", SIZE_MAX)};
 }
 
 std::filesystem::path path_of_uri(std::string_view uri) {
-  constexpr std::string_view scheme = "file://";
-  if (!uri.starts_with(scheme)) return {};
-  uri.remove_prefix(std::min(uri.size(), uri.find('/', scheme.size())));
+  constexpr std::string_view scheme = "file:";
+  const auto lower = [](unsigned char c) { return static_cast<char>(std::tolower(c)); };
+  if (!std::ranges::equal(uri.substr(0, scheme.size()), scheme, {}, lower)) return {};
+  uri.remove_prefix(scheme.size());
+  // The host part is optional.
+  if (uri.starts_with("//")) uri.remove_prefix(std::min(uri.size(), uri.find('/', 2)));
+  if (!uri.starts_with('/')) return {};
   std::string path;
   for (size_t i = 0; i < uri.size(); ++i) {
     unsigned char byte = uri[i];

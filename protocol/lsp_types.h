@@ -25,10 +25,19 @@ void to_json(Json& json, const Range& range);
 // What the client said it can do, as far as it changes an answer.
 struct ClientCapabilities {
   bool utf8_positions = false;
-  bool markdown_hover = true;
+  bool markdown_hover = false;
+  bool unnecessary_tag = false;
+  bool related_information = false;
   bool snippets = false;
   bool nested_symbols = false;
+  bool later_symbol_kinds = false;  // those that came after the protocol's first version
+  bool later_completion_kinds = false;
+  bool action_literals = false;  // else a code action is a bare command
+  bool preferred_actions = false;
   bool resolves_edits = false;
+  bool applies_edits = false;
+  bool versioned_edits = false;
+  bool prepares_renames = false;
   bool watches_files = false;
   bool refreshes_inlay_hints = false;
   size_t folding_limit = SIZE_MAX;

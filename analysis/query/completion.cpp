@@ -1,9 +1,8 @@
 #include "analysis/query/completion.h"
 
 #include <algorithm>
-#include <unordered_set>
 
-#include "analysis/flow/wording.h"
+#include "analysis/query/id_suggestions.h"
 
 #include "analysis/query/operands.h"
 #include "analysis/syntax/lexer.h"
@@ -55,119 +54,6 @@ std::optional<Typing> typing_at(const Reader& reader, uint32_t offset) {
   return typing;
 }
 
-class IdSuggester {
- public:
-  IdSuggester(Reader& reader, const Typing& typing, uint32_t offset, Completion& completion)
-      : function_(reader.function(*typing.inst.chunk().section)),
-        module_(reader.module_of(typing.inst)),
-        inst_(typing.inst),
-        block_(function_.block_of(inst_)),
-        typed_(reader.document.text().slice({typing.word.begin, offset})),
-        completion_(completion) {
-    if (typed_.starts_with('%')) typed_.erase(0, 1);
-  }
-
-  void suggest(Operand operand, const OperandSpec& spec) {
-    if (spec.category == Category::ResultType) return add_globals([](Inst inst) { return inst.is(trait::type); });
-    if (inst_.op() == Op::Function) return add_globals([](Inst inst) { return inst.op() == Op::TypeFunction; });
-    if (inst_.is(trait::extended) && operand == Extended{inst_}.set())
-      return add_globals([](Inst inst) { return inst.op() == Op::ExtInstImport; });
-    if (spec.name == "Function" || spec.name == "Entry Point") return add_functions();
-    if (inst_.op() == Op::Phi) return add_phi_operands(*Phi::pair_with(operand), operand);
-    if (is_label_operand(operand)) return add_labels();
-    if (inst_.is(trait::annotation | trait::setting)) return add_everything();
-    if (block_) add_dominating(block_, inst_);
-    add_globals([&](Inst inst) { return !block_ || !inst.is(trait::type); });
-  }
-
- private:
-  static constexpr size_t most_suggestions = 300;
-
-  void add(Inst definition) {
-    const Id id = definition.result();
-    if (!id || completion_.is_cut_short || (wanted_type_ && definition.type() != wanted_type_)) return;
-    std::string name = module_.ids.name(id);
-    if (name.find(typed_) == std::string::npos || !listed_.insert(id.value).second) return;
-    const Id type = definition.is(trait::type) ? id : definition.type();
-    std::string detail = type ? describe_type(function_.model(), type) : "";
-    if (const std::string value = describe_constant(function_.model(), id); !value.empty()) detail += " = " + value;
-    if (definition.op() == Op::Label && definition.chunk().section == &function_.section())
-      if (const auto roles = describe_roles(function_, function_.block_of(definition)); !roles.empty())
-        detail = roles[0];
-    completion_.suggestions.push_back({std::move(name), role_of(definition.op()), std::move(detail), {}});
-    completion_.is_cut_short = completion_.suggestions.size() == most_suggestions;
-  }
-
-  template <class Wanted>
-  void add_globals(Wanted wanted) {
-    const Section& globals = *module_.sections().front();
-    if (globals.is_function()) return;
-    for (const Inst inst : globals.code)
-      if (inst.comes_before(inst_) && wanted(inst)) add(inst);
-  }
-
-  void add_functions() {
-    for (const auto& section : module_.sections())
-      if (section->is_function()) add(section->first());
-  }
-
-  void add_everything() {
-    for (const auto& section : module_.sections())
-      for (const Inst inst : section->code) add(inst);
-  }
-
-  // Those below first: most branches go forward.
-  void add_labels() {
-    for (size_t i = 1; block_ && i <= function_.size(); ++i)
-      if (const BlockId block((block_.value + i) % function_.size()); block != Graph::entry)
-        add(function_.block(block).label);
-  }
-
-  // Nearest first, from just above `stop`, and then the parameters.
-  void add_dominating(BlockId block, Inst stop) {
-    const Flow& flow = function_.flow();
-    const Section& section = function_.section();
-    for (; block && !completion_.is_cut_short; stop = {}) {
-      const Block& current = function_.block(block);
-      for (Inst inst = stop ? section.previous(stop) : function_.last(block); inst != current.label;
-           inst = section.previous(inst))
-        add(inst);
-      // Dead code may use whatever its structure passes through.
-      block = flow.reachable(block) ? flow.dominators().parent(block) : flow.structural_dominators().parent(block);
-    }
-    for (const Inst inst : InstRange{section.first(), function_.block(Graph::entry).label})
-      if (inst.op() == Op::FunctionParameter) add(inst);
-  }
-
-  void add_phi_operands(Phi::Incoming pair, Operand typed) {
-    if (!block_) return;
-    const auto all = function_.flow().predecessors(block_);
-    std::unordered_set<uint32_t> taken;
-    for (const Phi::Incoming other : Phi{inst_}.incoming())
-      if (other != pair) taken.insert(function_.labelled(other.parent.id()).value);
-    std::vector<BlockId> parents(all.begin(), all.end());
-    std::erase_if(parents, [&](BlockId parent) { return taken.contains(parent.value); });
-    if (typed == pair.parent) {
-      for (const BlockId parent : parents) add(function_.block(parent).label);
-      return;
-    }
-    if (const BlockId named = function_.labelled(pair.parent.id())) parents = {named};
-    wanted_type_ = inst_.type();
-    for (const BlockId parent : std::span(parents).first(std::min<size_t>(parents.size(), 8)))
-      add_dominating(parent, {});
-    add_globals([](Inst /*inst*/) { return true; });
-  }
-
-  const Function& function_;
-  const Module& module_;
-  Inst inst_;
-  BlockId block_;
-  Id wanted_type_;
-  std::string typed_;
-  std::unordered_set<uint32_t> listed_;
-  Completion& completion_;
-};
-
 void add_entries(std::span<const Entry> entries, Completion& completion) {
   for (const Entry& entry : entries)
     completion.suggestions.push_back({std::string(entry.name), Role::Enumerant, describe_entry(entry), {}});
@@ -189,15 +75,21 @@ Completion complete_at(Reader& reader, uint32_t offset) {
   if (!typing) return {};
   Completion completion{typing->word};
   if (!typing->operand) {
-    if (reader.document.text().at(typing->word.begin) != '%') add_opcodes(*typing, completion);
+    if (reader.document.text().at(typing->word.begin) != '%') {
+      add_opcodes(*typing, completion);
+    } else {
+      suggest_results(reader, offset, completion);
+    }
     return completion;
   }
   const Model model = reader.model_at(typing->inst);
   const OperandSpec* spec = cursor_after(model, typing->inst, *typing->operand).expected();
   if (!spec) return completion;
   if (spec->category <= Category::Id) {
-    IdSuggester(reader, *typing, offset, completion)
-        .suggest({typing->inst, static_cast<uint32_t>(*typing->operand)}, *spec);
+    suggest_ids(reader, {typing->inst, static_cast<uint32_t>(*typing->operand)}, *spec, offset, completion);
+  } else if (typing->inst.op() == Op::ExtInstImport) {
+    for (const std::string_view name : extended_set_names())
+      completion.suggestions.push_back({'"' + std::string(name) + '"', Role::Enumerant, "", {}});
   } else if (spec->category == Category::ExtendedName) {
     add_entries(model.set_of({typing->inst}).instructions, completion);
   } else if (spec->category == Category::SpecOpcode) {

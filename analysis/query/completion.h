@@ -14,7 +14,7 @@ struct Suggestion {
 struct Completion {
   Range word;                           // what a suggestion replaces
   std::vector<Suggestion> suggestions;  // likeliest first
-  bool is_cut_short = false;
+  bool is_incomplete = false;           // typing on may bring others
 };
 
 Completion complete_at(Reader& reader, uint32_t offset);

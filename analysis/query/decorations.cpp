@@ -53,7 +53,7 @@ std::vector<Coloured> colours_in(const Reader& reader, Range range) {
         word.end > range.begin && word.begin < range.end && word.begin < word.end)
       colours.push_back({word, role, kind == TokenKind::Result});
   };
-  for (size_t index = text.chunk_at(range.begin); index <= text.chunk_at(range.end); ++index) {
+  for (size_t index = text.chunk_at(range.begin); index < text.count() && text.start(index) < range.end; ++index) {
     const Chunk& chunk = text.chunk(index);
     const Module& module = reader.document.module_of(*chunk.section);
     for (size_t i = 0; i < chunk.size(); ++i) {

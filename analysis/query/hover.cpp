@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <unordered_set>
 
 #include "analysis/base/spelling.h"
 #include "analysis/flow/dead_code.h"
@@ -124,6 +125,34 @@ std::vector<std::string> describe_branch(const Function& function, BlockId block
   return lines;
 }
 
+// A line for each edge into the phi's block, and for each pair that has no edge.
+std::vector<std::string> describe_phi(const Function& function, Phi phi) {
+  const Flow& flow = function.flow();
+  const BlockId block = function.block_of(phi.inst);
+  if (!block) return {};
+  std::vector<std::string> lines;
+  std::unordered_set<uint32_t> listed;
+  size_t count = 0;
+  const auto add = [&](BlockId parent, Id label, Id value) {
+    if (++count > most_listed) return;
+    std::string edge = parent && flow.branches(parent, block) ? describe_edge(function, {parent, block})
+                                                              : "which does not branch here";
+    if (parent && !flow.reachable(parent)) edge += edge.empty() ? "unreachable" : ", unreachable";
+    std::string what = value ? function.name(value) : "no value is listed";
+    if (const std::string constant = value ? describe_constant(function.model(), value) : ""; !constant.empty())
+      what += " = " + constant;
+    lines.push_back(fmt::format("From {}{}: {}", function.name(label), edge.empty() ? "" : " (" + edge + ")", what));
+  };
+  for (const auto [value, parent] : phi.incoming()) {
+    listed.insert(function.labelled(parent.id()).value);
+    add(function.labelled(parent.id()), parent.id(), value.id());
+  }
+  for (const BlockId parent : flow.predecessors(block))
+    if (listed.insert(parent.value).second) add(parent, function.block(parent).label.result(), {});
+  if (count > most_listed) lines.push_back(fmt::format("… and {}", counted(count - most_listed, "more edge")));
+  return lines;
+}
+
 std::string describe_use(const Function& function, const Spot& spot, BlockId home) {
   const Flow& flow = function.flow();
   const bool in_phi = spot.inst.op() == Op::Phi;
@@ -165,6 +194,7 @@ void describe_id(Reader& reader, const Spot& spot, Hover& hover) {
     hover.lines.push_back(std::move(stages));
   if (!definition.block) return;
   const Function& function = reader.function(definition.section());
+  if (inst.op() == Op::Phi) std::ranges::move(describe_phi(function, {inst}), std::back_inserter(hover.lines));
   hover.lines.push_back(fmt::format("Defined in block {} of {}.", function.name(definition.block), function.name()));
   if (spot.token->is_use() && spot.inst.chunk().section == &definition.section())
     hover.lines.back() += " " + describe_use(function, spot, definition.block);
@@ -222,6 +252,7 @@ std::optional<Hover> hover_at(Reader& reader, uint32_t offset) {
       if (block && (inst == function.block(block).terminator || inst == function.block(block).merge))
         hover.lines = describe_branch(function, block);
     }
+    if (inst.op() == Op::Phi) hover.lines = describe_phi(reader.function(*inst.chunk().section), {inst});
     describe_grammar(grammar::opcode(inst.op()), describe_opcode(inst.op()), hover);
   }
   if (hover.code.empty() && hover.lines.empty()) return std::nullopt;

@@ -4,10 +4,28 @@
 
 #include <algorithm>
 
+#include "analysis/base/spelling.h"
 #include "analysis/flow/wording.h"
 #include "analysis/query/operands.h"
 
 namespace spvflow {
+namespace {
+
+// `members` are whole neighbours, each followed by all that it holds.
+Region run_of(std::span<const Region> members) {
+  const auto is_block = [](const Region& region) { return region.kind == Region::Kind::Block; };
+  // A construct's first and last regions without children are blocks.
+  const Region& first = *std::ranges::find_if(members, is_block);
+  const Region& last = members.back();
+  return {Region::Kind::Run,
+          members.front().depth,
+          fmt::format("{} … {}", first.name, last.name),
+          counted(static_cast<size_t>(std::ranges::count_if(members, is_block)), "block"),
+          {first.range.begin, last.range.end},
+          first.name_range};
+}
+
+}  // namespace
 
 std::vector<Region> outline_of(Reader& reader, const Section& section) {
   // Clients walk the tree by recursion, and nobody reads one deeper than this.
@@ -56,6 +74,39 @@ std::vector<Region> outline_of(Reader& reader, const Section& section) {
                        fmt::format("{}", fmt::join(roles, ", ")), range, label});
   }
   return regions;
+}
+
+std::vector<Region> abridged(std::vector<Region> regions, size_t most) {
+  if (regions.size() <= most) return regions;
+  std::vector<size_t> at_depth;
+  for (const Region& region : regions) {
+    if (region.depth >= at_depth.size()) at_depth.resize(region.depth + 1);
+    ++at_depth[region.depth];
+  }
+  size_t whole = at_depth[0];
+  uint32_t cut = 1;
+  while (cut < at_depth.size() && whole + at_depth[cut] <= most) whole += at_depth[cut++];
+  const size_t room = most - std::min(most, whole);
+  const size_t run_length = room > 0 ? (at_depth[cut] + room - 1) / room : 0;
+
+  std::vector<Region> kept;
+  for (size_t i = 0; i < regions.size();) {
+    if (regions[i].depth < cut || room == 0) {
+      if (regions[i].depth < cut) kept.push_back(std::move(regions[i]));
+      ++i;
+      continue;
+    }
+    size_t end = i;
+    size_t neighbours = 0;
+    for (; end < regions.size() && regions[end].depth >= cut; ++end) {
+      if (regions[end].depth > cut) continue;
+      if (neighbours == run_length) break;
+      ++neighbours;
+    }
+    kept.push_back(neighbours == 1 ? std::move(regions[i]) : run_of(std::span(regions).subspan(i, end - i)));
+    i = end;
+  }
+  return kept;
 }
 
 std::vector<Range> selection_ranges_at(Reader& reader, uint32_t offset) {

@@ -4,9 +4,10 @@
 
 namespace spvflow {
 
-// A function, a construct or a block. They come in text order, parents first, and each range lies within its parent's.
+// A function, a construct, a block, or a run of neighbours. They come in text order, parents first, and each range
+// lies within its parent's.
 struct Region {
-  enum class Kind : uint8_t { Function, Construct, Block };
+  enum class Kind : uint8_t { Function, Construct, Block, Run };
   Kind kind;
   uint32_t depth;
   std::string name;
@@ -17,6 +18,10 @@ struct Region {
 
 // The construct tree as the text shows it: a construct whose blocks stand apart appears once for each run of them.
 std::vector<Region> outline_of(Reader& reader, const Section& section);
+
+// About `most` regions, and every function. The outer levels are kept whole, the next is gathered into runs, and deeper
+// ones are left out.
+std::vector<Region> abridged(std::vector<Region> regions, size_t most);
 
 // From the word at the offset out to its function.
 std::vector<Range> selection_ranges_at(Reader& reader, uint32_t offset);

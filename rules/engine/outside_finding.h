@@ -13,6 +13,7 @@ class OutsideFinding {
   bool operator==(const OutsideFinding&) const = default;
   // The instruction as it now stands, or none while it is gone.
   Inst follow(const Document& document);
+  size_t module() const { return module_; }
 
   std::string message;
 

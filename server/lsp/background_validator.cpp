@@ -2,8 +2,6 @@
 
 #include <asio/post.hpp>
 
-#include "server/host/validator.h"
-
 namespace spvflow {
 
 void BackgroundValidator::validate(const SlotPtr& slot) {
@@ -11,27 +9,42 @@ void BackgroundValidator::validate(const SlotPtr& slot) {
 }
 
 void BackgroundValidator::start(const SlotPtr& slot, OpenFile& file) {
-  if (!file.wants_validation()) return;
-  asio::post(thread_, [this, slot, where = file.preferences().spirv_val_path, number = file.changes(),
-                       warns = file.preferences().spirv_val_asked_for,
-                       validations = prepare_validations(*file.linter())]() mutable {
-    try {
-      const Tools tools = find_tools(where);
-      for (Validation& validation : validations)
-        if (slot->newest_change == number && !stop_.stop_requested())
-          run_validation(validation, tools, std::chrono::seconds(20), stop_.get_token());
-    } catch (const std::exception& failure) {
-      if (warns && !stop_.stop_requested()) outbox_.warn(failure.what());
-    }
-    documents_.on_strand(slot, [this, number, done = std::move(validations)](OpenFile& current) {
-      if (current.changes() != number || !current.wants_validation()) return;
-      Linter& linter = *current.linter();
-      std::vector<OutsideFinding> findings = validation_findings(linter.document(), done);
-      if (findings.empty() && linter.outside_findings().empty()) return;
-      linter.set_outside_findings(std::move(findings));
-      outbox_.publish(current.diagnostics());
-    });
+  std::exchange(slot->validation, {}).request_stop();
+  if (!file.wants_validation() || stop_.stop_requested()) return;
+  Run run{slot, slot->validation, file.changes(), file.preferences(), prepare_validations(*file.linter())};
+  asio::post(threads_, [this, run = std::move(run)]() mutable {
+    if (!run_tools(run)) return;
+    const SlotPtr of_run = run.slot;
+    documents_.on_strand(of_run, [this, done = std::move(run)](OpenFile& current) { finish(done, current); });
   });
+}
+
+bool BackgroundValidator::run_tools(Run& run) try {
+  constexpr std::chrono::seconds patience(20);
+  const std::stop_callback with_all(stop_.get_token(), [&] { run.stop.request_stop(); });
+  const Tools tools = find_tools(run.preferences.spirv_val_path);
+  for (Validation& validation : run.validations)
+    if (run.slot->newest_change == run.change && !run.stop.stop_requested())
+      run_validation(validation, tools, patience, run.stop.get_token());
+  return true;
+} catch (const std::exception& failure) {
+  if (run.preferences.spirv_val_asked_for && !run.stop.stop_requested()) outbox_.warn(failure.what());
+  return false;
+}
+
+void BackgroundValidator::finish(const Run& run, OpenFile& file) {
+  if (run.stop.stop_requested() || !file.wants_validation()) return;
+  // Its verdict on an older text has no place in this one.
+  if (file.changes() != run.change) return start(run.slot, file);
+  Linter& linter = *file.linter();
+  std::vector<OutsideFinding> findings = validation_findings(linter.document(), run.validations);
+  // A module with errors of our own was not run, so what was said of it stands.
+  for (const OutsideFinding& earlier : linter.outside_findings())
+    if (!std::ranges::binary_search(run.validations, earlier.module(), {}, &Validation::module))
+      findings.push_back(earlier);
+  if (findings.empty() && linter.outside_findings().empty()) return;
+  linter.set_outside_findings(std::move(findings));
+  documents_.publish(run.slot);
 }
 
 }  // namespace spvflow

@@ -2,31 +2,44 @@
 
 #include <stop_token>
 
+#include "server/host/validator.h"
 #include "server/lsp/documents.h"
 
 namespace spvflow {
 
-// Runs spirv-val for open documents on a thread of its own, since it may take minutes, and publishes what it says.
+// Runs spirv-val for open documents on threads of its own, since it may take minutes, and publishes what it says.
 // It may be called on any thread.
 class BackgroundValidator {
  public:
   BackgroundValidator(Documents& documents, Outbox& outbox) : documents_(documents), outbox_(outbox) {}
   BackgroundValidator(const BackgroundValidator&) = delete;
   BackgroundValidator& operator=(const BackgroundValidator&) = delete;
-  ~BackgroundValidator() { thread_.join(); }
+  ~BackgroundValidator() { threads_.join(); }
 
   // Validates the document as it is after the work queued so far, if the user wants that.
   void validate(const SlotPtr& slot);
-  // Ends the run in progress, and starts no other.
+  // Ends the runs in progress, and starts no other.
   void stop() { stop_.request_stop(); }
 
  private:
+  struct Run {
+    SlotPtr slot;
+    std::stop_source stop;
+    uint64_t change;
+    Preferences preferences;
+    std::vector<Validation> validations;
+  };
+
+  // These two run on the document's strand.
   void start(const SlotPtr& slot, OpenFile& file);
+  void finish(const Run& run, OpenFile& file);
+  // False if the tools gave no verdict.
+  bool run_tools(Run& run);
 
   Documents& documents_;
   Outbox& outbox_;
   std::stop_source stop_;
-  asio::thread_pool thread_{1};
+  asio::thread_pool threads_{2};  // so that a long run keeps no other document waiting
 };
 
 }  // namespace spvflow

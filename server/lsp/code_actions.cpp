@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "protocol/stand_ins.h"
 #include "rules/engine/proving.h"
 #include "rules/engine/structurizing.h"
 
@@ -22,6 +23,19 @@ bool is_wanted(const Json& params, CodeActionKind kind) {
                              [&](const std::string& asked) { return name == asked || name.starts_with(asked + "."); });
 }
 
+Json versioned_document(const View& view) {
+  return {{"uri", view.uri}, {"version", view.version ? Json(*view.version) : Json()}};
+}
+
+bool would_damage(const protocol::WorkspaceEdit& edit) {
+  return std::ranges::any_of(edit.edits, protocol::has_stand_in, &protocol::TextEdit::new_text);
+}
+
+Json as_command(const View& view, const CodeAction& action) {
+  const Json argument{{"textDocument", versioned_document(view)}, {"label", action.title}, {"edit", *action.edit}};
+  return {{"title", action.title}, {"command", apply_edit_command}, {"arguments", Json::array({argument})}};
+}
+
 std::vector<Edit> safe_edits(const View& view) {
   return fix_all(view.reader.document, view.linter.settings(), Safety::Safe).edits;
 }
@@ -29,7 +43,7 @@ std::vector<Edit> safe_edits(const View& view) {
 void add_fix_all(View& view, std::vector<CodeAction>& actions) {
   CodeAction action{.title = "Apply all safe spvflow fixes", .kind = CodeActionKind::FixAll};
   if (view.client.resolves_edits) {
-    action.data["textDocument"]["uri"] = view.uri;
+    action.data["textDocument"] = versioned_document(view);
   } else {
     action.edit = view.workspace_edit(safe_edits(view));
     if (action.edit->edits.empty()) return;
@@ -39,7 +53,7 @@ void add_fix_all(View& view, std::vector<CodeAction>& actions) {
 
 // What codeAction/resolve needs to find the function again.
 Json structurizing_data(View& view, const Section& function) {
-  return {{"textDocument", {{"uri", view.uri}}},
+  return {{"textDocument", versioned_document(view)},
           {"structurize", view.position(view.reader.range(function.first().span()).begin)}};
 }
 
@@ -111,17 +125,33 @@ Json answer_code_actions(View& view, const Json& params) {
   if (is_near && is_wanted(params, CodeActionKind::QuickFix)) add_quick_fixes(view, range, actions);
   if (is_wanted(params, CodeActionKind::FixAll)) add_fix_all(view, actions);
   if (is_near && is_wanted(params, CodeActionKind::Structurize)) add_structurize(view, range, actions);
-  return actions;
+  Json all = Json::array();
+  for (CodeAction& action : actions) {
+    if (action.edit && would_damage(*action.edit)) continue;
+    if (!view.client.preferred_actions) action.is_preferred.reset();
+    all.push_back(view.client.action_literals ? Json(action) : as_command(view, action));
+  }
+  return all;
+}
+
+void require_version(const Json& made, std::optional<int64_t> version) {
+  if (version && protocol::member_or(made, "/textDocument/version", *version) != *version)
+    throw protocol::RpcError(protocol::ErrorCode::ContentModified,
+                             "the text has changed since this action was offered");
 }
 
 Json answer_resolve_code_action(View& view, const Json& params) {
-  Json action = params;
   const Json& data = params.at("data");
-  action["edit"] = view.workspace_edit(
+  require_version(data, view.version);
+  const protocol::WorkspaceEdit edit = view.workspace_edit(
       data.contains("structurize")
           ? structurizing_edits(
                 view, view.reader.document.section_at(view.offset(data["structurize"].get<protocol::Position>())))
           : safe_edits(view));
+  if (would_damage(edit))
+    throw protocol::RpcError(protocol::ErrorCode::RequestFailed, "this would rewrite text that is not valid Unicode");
+  Json action = params;
+  action["edit"] = edit;
   return action;
 }
 

@@ -8,29 +8,31 @@
 namespace spvflow {
 namespace {
 
-protocol::CompletionItemKind completion_kind(Role role) {
+protocol::CompletionItemKind completion_kind(const View& view, Role role) {
   using enum protocol::CompletionItemKind;
   constexpr std::array by_role = {Keyword, Reference, Class, Function, Variable, Variable, Constant, EnumMember, Value};
-  return by_role.at(static_cast<size_t>(role));
-}
-
-std::string snippet_of(const Suggestion& opcode) {
-  std::string snippet = opcode.text;
-  int stop = 0;
-  for (const OperandSpec& spec : opcode.operands) {
-    if (spec.quantifier != Quantifier::One) break;
-    std::string placeholder(spec.name);
-    std::erase_if(placeholder, [](char c) { return !IdTable::is_valid({&c, 1}); });
-    if (spec.category <= Category::Id) placeholder.insert(0, "%");
-    snippet += fmt::format(" ${{{}:{}}}", ++stop, spec.category == Category::Mask ? "None" : placeholder);
-  }
-  return snippet;
+  const protocol::CompletionItemKind kind = by_role.at(static_cast<size_t>(role));
+  return kind <= Reference || view.client.later_completion_kinds ? kind : Value;
 }
 
 // In a C literal, the quotes of a string need escapes.
 std::string as_written(const View& view, Range word, const std::string& text) {
   const auto edits = text.starts_with('"') ? view.reader.document.file_edits({{word, text}}) : std::nullopt;
   return edits && edits->size() == 1 ? edits->front().text : text;
+}
+
+// Empty if the opcode needs no operand.
+std::string placeholders_of(const Suggestion& opcode, std::string_view quote) {
+  std::string snippet;
+  int stop = 0;
+  for (const OperandSpec& spec : opcode.operands) {
+    if (spec.quantifier != Quantifier::One) break;
+    std::string placeholder(spec.category == Category::Mask ? "None" : spec.name);
+    std::erase_if(placeholder, [](char c) { return !is_id_character(c); });
+    if (spec.category <= Category::Id) placeholder.insert(0, "%");
+    snippet += fmt::format(" {0}${{{1}:{2}}}{0}", spec.category == Category::String ? quote : "", ++stop, placeholder);
+  }
+  return snippet;
 }
 
 }  // namespace
@@ -41,19 +43,21 @@ Json answer_completion(View& view, const Json& params) {
   // An instruction that has its operands already is only being renamed.
   const char after = view.text().at(found.word.end);
   const bool with_operands = view.client.snippets && after != ' ' && after != '\t';
+  // A snippet escapes the backslash in its turn.
+  const std::string_view quote = as_written(view, found.word, R"("")").starts_with('\\') ? R"(\\")" : R"(")";
   Json items = Json::array();
   for (const Suggestion& suggestion : found.suggestions) {
-    const bool snippet = with_operands && suggestion.role == Role::Opcode;
+    const std::string placeholders = with_operands ? placeholders_of(suggestion, quote) : "";
     items.push_back(
         {{"label", suggestion.text},
-         {"kind", completion_kind(suggestion.role)},
+         {"kind", completion_kind(view, suggestion.role)},
          {"detail", suggestion.detail},
          {"sortText", fmt::format("{:04}", items.size())},
-         {"insertTextFormat", snippet ? protocol::InsertTextFormat::Snippet : protocol::InsertTextFormat::PlainText},
-         {"textEdit",
-          protocol::TextEdit{word, snippet ? snippet_of(suggestion) : as_written(view, found.word, suggestion.text)}}});
+         {"insertTextFormat",
+          placeholders.empty() ? protocol::InsertTextFormat::PlainText : protocol::InsertTextFormat::Snippet},
+         {"textEdit", protocol::TextEdit{word, as_written(view, found.word, suggestion.text) + placeholders}}});
   }
-  return {{"isIncomplete", found.is_cut_short}, {"items", std::move(items)}};
+  return {{"isIncomplete", found.is_incomplete}, {"items", std::move(items)}};
 }
 
 Json answer_signature_help(View& view, const Json& params) {

@@ -11,11 +11,55 @@ namespace {
 constexpr std::array<std::string_view, 8> token_types = {"keyword",   "label",    "type",       "function",
                                                          "parameter", "variable", "enumMember", "number"};
 
-std::string_view token_type(Role role) {
-  // A constant is a read-only variable.
-  constexpr std::array by_role = {"keyword",  "label",    "type",       "function", "parameter",
-                                  "variable", "variable", "enumMember", "number"};
+uint32_t token_type(Role role) {
+  // Places in `token_types`. A constant is a read-only variable.
+  constexpr std::array<uint32_t, 9> by_role = {0, 1, 2, 3, 4, 5, 5, 6, 7};
   return by_role.at(static_cast<size_t>(role));
+}
+
+class TokenEncoder {
+ public:
+  explicit TokenEncoder(View& view) : view_(view) {}
+
+  // Ranges come in order.
+  void add(Range range) {
+    constexpr uint32_t declaration = 1;
+    constexpr uint32_t readonly = 2;
+    std::vector<Coloured> words = colours_in(view_.reader, range);
+    // A reader may have put neighbouring words in another order.
+    const auto place = [&](const Coloured& word) { return view_.reader.document.in_file(word.range).begin; };
+    if (!std::ranges::is_sorted(words, {}, place)) std::ranges::sort(words, {}, place);
+    for (const Coloured& word : words) {
+      const auto [start, end] = view_.range(word.range);
+      if (end.line != start.line) continue;
+      tokens.push_back({start.line - last_.line, start.character - (start.line == last_.line ? last_.character : 0),
+                        end.character - start.character, token_type(word.role),
+                        (word.is_definition ? declaration : 0) | (word.role == Role::Constant ? readonly : 0)});
+      last_ = start;
+    }
+  }
+
+  std::vector<SemanticToken> tokens;
+
+ private:
+  View& view_;
+  protocol::Position last_;
+};
+
+Json flattened(std::span<const SemanticToken> tokens) {
+  Json::array_t numbers;
+  numbers.reserve(tokens.size() * SemanticToken().size());
+  for (const SemanticToken& token : tokens) numbers.insert(numbers.end(), token.begin(), token.end());
+  return numbers;
+}
+
+Json delta(std::span<const SemanticToken> before, std::span<const SemanticToken> after) {
+  constexpr size_t numbers = SemanticToken().size();
+  Json edits = Json::array();
+  for (const TokenEdit& edit : token_edits(before, after))
+    edits.push_back(
+        {{"start", numbers * edit.start}, {"deleteCount", numbers * edit.removed}, {"data", flattened(edit.added)}});
+  return edits;
 }
 
 }  // namespace
@@ -25,27 +69,31 @@ Json semantic_token_legend() {
 }
 
 Json answer_semantic_tokens(View& view, const Json& params) {
-  constexpr uint32_t declaration = 1;
-  constexpr uint32_t readonly = 2;
-  std::vector<uint32_t> data;
-  protocol::Position last;
-  std::vector<Coloured> words = colours_in(
-      view.reader, params.contains("range") ? view.read_range(params["range"]) : Range{0, view.text().size()});
-  // A reader may have put neighbouring words in another order.
-  const auto place = [&](const Coloured& word) { return view.reader.document.in_file(word.range).begin; };
-  if (!std::ranges::is_sorted(words, {}, place)) std::ranges::sort(words, {}, place);
-  for (const Coloured& word : words) {
-    const auto [start, end] = view.range(word.range);
-    if (end.line != start.line) continue;
-    const auto* type = std::ranges::find(token_types, token_type(word.role));
-    data.insert(data.end(), {start.line - last.line, start.character - (start.line == last.line ? last.character : 0),
-                             end.character - start.character, static_cast<uint32_t>(type - token_types.begin()),
-                             (word.is_definition ? declaration : 0) | (word.role == Role::Constant ? readonly : 0)});
-    last = start;
+  // A chunk at a time, so that the work can be given up.
+  const ChunkedText& text = view.text();
+  TokenEncoder encoder(view);
+  for (size_t chunk = 0; chunk < text.count(); ++chunk) {
+    if (view.stop.stop_requested()) return nullptr;
+    encoder.add({text.start(chunk), text.start(chunk + 1)});
   }
-  Json tokens;
-  tokens["data"] = data;
-  return tokens;
+  SentTokens* sent = view.sent_tokens;
+  Json answer;
+  if (sent && sent->result_id > 0 && params.value("previousResultId", "") == std::to_string(sent->result_id)) {
+    answer["edits"] = delta(sent->tokens, encoder.tokens);
+  } else {
+    answer["data"] = flattened(encoder.tokens);
+  }
+  if (sent) {
+    sent->tokens = std::move(encoder.tokens);
+    answer["resultId"] = std::to_string(++sent->result_id);
+  }
+  return answer;
+}
+
+Json answer_range_tokens(View& view, const Json& params) {
+  TokenEncoder encoder(view);
+  encoder.add(view.read_range(params.at("range")));
+  return {{"data", flattened(encoder.tokens)}};
 }
 
 Json answer_inlay_hints(View& view, const Json& params) {

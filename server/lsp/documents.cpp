@@ -11,6 +11,13 @@ namespace spvflow {
 using protocol::ErrorCode;
 using protocol::RpcError;
 
+namespace {
+
+// Work on a smaller one is done in a moment, and a script that sends all its messages at once wants every answer.
+bool is_worth_dropping_work(const Slot& slot) { return slot.bytes_sent >= size_t{1} << 20; }
+
+}  // namespace
+
 SlotPtr Documents::open(protocol::DocumentChange opened, const protocol::ClientCapabilities& client,
                         const Preferences& preferences) {
   SlotPtr& slot = slots_[opened.uri];
@@ -28,50 +35,89 @@ SlotPtr Documents::open(protocol::DocumentChange opened, const protocol::ClientC
 void Documents::change(protocol::DocumentChange changed) {
   const SlotPtr slot = slot_of(changed.uri);
   const uint64_t number = ++slot->newest_change;
+  slot->version = changed.version;
+  for (const protocol::ContentChange& part : changed.changes)
+    slot->bytes_sent = (part.range ? slot->bytes_sent : 0) + part.text.size();
   on_strand(slot, [this, slot, number, changed = std::move(changed)](OpenFile& file) mutable {
     file.change(std::move(changed));
     if (slot->newest_change != number) return;
     on_strand(slot, [this, slot, number](OpenFile& current) {
       if (slot->newest_change != number) return;
       current.refresh_configuration();
-      outbox_.publish(current.diagnostics());
+      publish(slot);
     });
   });
+}
+
+void Documents::lose_all_texts() {
+  for (const auto& [uri, slot] : slots_) change({.uri = uri, .is_malformed = true});
 }
 
 void Documents::close(const std::string& uri) {
   const SlotPtr slot = slot_of(uri);
   slots_.erase(uri);
   ++slot->newest_change;
-  on_strand(slot, [this, slot, uri](OpenFile& /*file*/) {
+  abandon_if_large(slot, "the document was closed");
+  outbox_.send(protocol::notification_message(protocol::PublishDiagnostics{.uri = uri}));
+  asio::post(slot->strand, [slot] {
+    slot->validation.request_stop();
     slot->file.reset();
     platform::release_free_memory();
-    // If it has been opened again meanwhile, its new diagnostics must not be wiped.
-    asio::post(io_, [this, uri] {
-      if (!slots_.contains(uri))
-        outbox_.send_now(protocol::notification_message(protocol::PublishDiagnostics{.uri = uri}));
-    });
   });
 }
 
-void Documents::ask(Feature feature, const Json& request_id, Json params) {
-  const Json& holder = params.contains("data") ? params["data"] : params;
+void Documents::shut_down() {
+  for (const auto& [uri, slot] : slots_) abandon_if_large(slot, "the server is shutting down");
+}
+
+void Documents::abandon_if_large(const SlotPtr& slot, const std::string& why) {
+  if (!is_worth_dropping_work(*slot)) return;
+  slot->abandoned.request_stop();
+  drop_requests([&](const Request& request) { return request.slot == slot; }, {ErrorCode::RequestCancelled, why});
+}
+
+void Documents::ask(Feature feature, const protocol::Message& request) {
+  const Json& holder = request.params.contains("data") ? request.params["data"] : request.params;
   const SlotPtr slot =
       slot_of(holder.contains("item") ? holder["item"].at("uri").get<std::string>() : protocol::document_uri(holder));
-  const auto cancelled = cancellable_[request_id] = std::make_shared<std::atomic<bool>>(false);
-  on_strand(slot, [this, feature, cancelled, id = request_id, asked = std::move(params)](OpenFile& file) {
-    try {
-      if (*cancelled) throw RpcError(ErrorCode::RequestCancelled, "the request was cancelled");
-      outbox_.send(protocol::result_message(id, file.answer(feature, asked)));
-    } catch (const std::exception&) {
-      outbox_.send(protocol::error_message(id, protocol::current_error()));
-    }
-    asio::post(io_, [this, id] { cancellable_.erase(id); });
-  });
+  const Request asked{slot, request.method, slot->newest_change, {}};
+  if (is_worth_dropping_work(*slot))
+    drop_requests(
+        [&](const Request& old) { return old.slot == slot && old.method == asked.method && old.change < asked.change; },
+        {ErrorCode::ContentModified, "the same was asked of a newer text"});
+  if (!unanswered_.emplace(request.id, asked).second)
+    throw RpcError(ErrorCode::InvalidRequest, "an earlier request with this id is still unanswered");
+  on_strand(slot,
+            [this, feature, stop = asked.stop.get_token(), id = request.id, params = request.params](OpenFile& file) {
+              if (stop.stop_requested()) return;
+              std::string answer;
+              try {
+                answer = protocol::result_message(id, file.answer(feature, params, stop));
+              } catch (const std::exception&) {
+                answer = protocol::error_message(id, protocol::current_error());
+              }
+              asio::post(io_, [this, stop, id, body = std::move(answer)] {
+                if (stop.stop_requested()) return;
+                unanswered_.erase(id);
+                outbox_.send_now(body);
+              });
+            });
 }
 
 void Documents::cancel(const Json& request_id) {
-  if (const auto request = cancellable_.find(request_id); request != cancellable_.end()) *request->second = true;
+  if (auto request = unanswered_.extract(request_id)) {
+    request.mapped().stop.request_stop();
+    outbox_.send(protocol::error_message(request_id, {ErrorCode::RequestCancelled, "the request was cancelled"}));
+  }
+}
+
+void Documents::drop_requests(const std::function<bool(const Request&)>& which, const RpcError& why) {
+  std::erase_if(unanswered_, [&](const auto& entry) {
+    if (!which(entry.second)) return false;
+    std::stop_source(entry.second.stop).request_stop();
+    outbox_.send(protocol::error_message(entry.first, why));
+    return true;
+  });
 }
 
 SlotPtr Documents::slot_of(const std::string& uri) const {
@@ -84,13 +130,22 @@ void Documents::on_strand(const SlotPtr& slot, Work work) {
   ++pending_;
   asio::post(slot->strand, [this, slot, task = std::move(work)] {
     try {
-      if (slot->file) task(*slot->file);
+      if (slot->file && !slot->abandoned.stop_requested()) task(*slot->file);
     } catch (const std::exception& failure) {
       spdlog::error("{}", logged(failure.what()));
     }
     asio::post(io_, [this] {
       if (--pending_ == 0) on_idle_();
     });
+  });
+}
+
+void Documents::publish(const SlotPtr& slot) {
+  const protocol::PublishDiagnostics found = slot->file->diagnostics();
+  // What is left in `io` outlives the pool, and so must hold no strand.
+  asio::post(io_, [this, origin = std::weak_ptr(slot), uri = found.uri, body = protocol::notification_message(found)] {
+    if (const auto open = slots_.find(uri); open != slots_.end() && open->second == origin.lock())
+      outbox_.send_now(body);
   });
 }
 

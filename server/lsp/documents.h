@@ -13,12 +13,20 @@ namespace spvflow {
 struct Slot {
   explicit Slot(asio::thread_pool& pool) : strand(asio::make_strand(pool.get_executor())) {}
   asio::strand<asio::thread_pool::executor_type> strand;
-  std::optional<OpenFile> file;  // touched on the strand alone; none once closed
   std::atomic<uint64_t> newest_change = 0;
+  std::stop_source abandoned;  // its work is no longer wanted
+
+  // Touched on the strand alone.
+  std::optional<OpenFile> file;  // none once closed
+  std::stop_source validation;   // of the newest run of spirv-val
+
+  // Touched on the thread that runs `io` alone.
+  std::optional<int64_t> version;
+  size_t bytes_sent = 0;  // since the last whole text, so at least the document's size
 };
 using SlotPtr = std::shared_ptr<Slot>;
 
-// The documents that the client has open. Called on the thread that runs `io`, except for `on_strand`.
+// The documents that the client has open. Called on the thread that runs `io`, except where it says otherwise.
 class Documents {
  public:
   using Work = std::function<void(OpenFile&)>;
@@ -30,29 +38,49 @@ class Documents {
   SlotPtr open(protocol::DocumentChange opened, const protocol::ClientCapabilities& client,
                const Preferences& preferences);
   void change(protocol::DocumentChange changed);
+  // After a change that may have been to any of them.
+  void lose_all_texts();
   void close(const std::string& uri);
-  // Answers a request about one document, unless it is cancelled before its turn.
-  void ask(Feature feature, const Json& request_id, Json params);
+  void shut_down();
+
+  // Answers a request about one document, unless it is cancelled, or the same is asked of a newer text.
+  void ask(Feature feature, const protocol::Message& request);
   void cancel(const Json& request_id);
 
   // Throws an RpcError if it is not open.
   SlotPtr slot_of(const std::string& uri) const;
   const std::map<std::string, SlotPtr>& slots() const { return slots_; }
 
-  // Work counts as pending until it has run, so that the session never ends with an answer unsent.
+  // On any thread. Work counts as pending until it has run, so that the session never ends with an answer unsent.
   void on_strand(const SlotPtr& slot, Work work);
+  // On the strand. Nothing is sent if the document has been closed meanwhile.
+  void publish(const SlotPtr& slot);
   bool is_idle() const { return pending_ == 0; }
   // Waits for the work that is running, and drops the rest.
   void stop();
 
  private:
+  struct Request {
+    SlotPtr slot;
+    std::string method;
+    uint64_t change;  // the newest when it was asked
+    std::stop_source stop;
+  };
+
+  // Answers them with the error at once, wherever they are in their queue.
+  void drop_requests(const std::function<bool(const Request&)>& which, const protocol::RpcError& why);
+  void abandon_if_large(const SlotPtr& slot, const std::string& why);
+
+  // A document takes one thread at most, so this many less one may be slow before any other has to wait.
+  static constexpr size_t threads = 4;
+
   asio::io_context& io_;
   Outbox& outbox_;
   std::function<void()> on_idle_;
   std::atomic<size_t> pending_ = 0;
-  asio::thread_pool pool_{2};  // outlives the slots, whose strands belong to it
+  asio::thread_pool pool_{threads};  // outlives the slots, whose strands belong to it
   std::map<std::string, SlotPtr> slots_;
-  std::map<Json, std::shared_ptr<std::atomic<bool>>> cancellable_;
+  std::map<Json, Request> unanswered_;
 };
 
 }  // namespace spvflow

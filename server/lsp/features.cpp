@@ -1,12 +1,6 @@
 #include "server/lsp/features.h"
 
-#include "analysis/query/format.h"
-
 namespace spvflow {
-
-Json answer_formatting(View& view, const Json& /*params*/) {
-  return view.edits(format_edits(view.reader, view.preferences.nested_indent ? Indent::Nested : Indent::Flat));
-}
 
 namespace {
 
@@ -34,7 +28,8 @@ Feature find_feature(std::string_view method) {
       {"textDocument/completion", on_assembly<answer_completion>},
       {"textDocument/signatureHelp", on_assembly<answer_signature_help>},
       {"textDocument/semanticTokens/full", answer_semantic_tokens},
-      {"textDocument/semanticTokens/range", answer_semantic_tokens},
+      {"textDocument/semanticTokens/full/delta", answer_semantic_tokens},
+      {"textDocument/semanticTokens/range", answer_range_tokens},
       {"textDocument/inlayHint", answer_inlay_hints},
       {"textDocument/prepareCallHierarchy", on_assembly<answer_prepare_calls>},
       {"callHierarchy/incomingCalls", answer_incoming_calls},
@@ -61,7 +56,7 @@ Json server_capabilities(const protocol::ClientCapabilities& client, Standing st
     "selectionRangeProvider": true,
     "completionProvider": {"triggerCharacters": ["%", "|"]},
     "signatureHelpProvider": {"triggerCharacters": [" "]},
-    "semanticTokensProvider": {"full": true, "range": true},
+    "semanticTokensProvider": {"full": {"delta": true}, "range": true},
     "inlayHintProvider": true,
     "callHierarchyProvider": true,
     "documentFormattingProvider": true
@@ -69,6 +64,11 @@ Json server_capabilities(const protocol::ClientCapabilities& client, Standing st
   capabilities["positionEncoding"] = client.utf8_positions ? "utf-8" : "utf-16";
   capabilities["semanticTokensProvider"]["legend"] = semantic_token_legend();
   capabilities["textDocumentSync"]["change"] = protocol::TextDocumentSyncKind::Incremental;
+  if (!client.prepares_renames) capabilities["renameProvider"] = true;
+  if (!client.action_literals) {
+    capabilities["codeActionProvider"] = true;
+    capabilities["executeCommandProvider"]["commands"] = Json::array({apply_edit_command});
+  }
   // An editor takes each of these from one server only, or shows a second one's apart.
   if (standing == Standing::Guest)
     for (const char* provider :

@@ -17,10 +17,17 @@ enum class Standing : uint8_t {
 Json server_capabilities(const protocol::ClientCapabilities& client, Standing standing);
 
 Json answer_hover(View& view, const Json& params);
-Json answer_code_actions(View& view, const Json& params);
-Json answer_resolve_code_action(View& view, const Json& params);
+
 Json answer_graph(View& view, const Json& params);
 Json answer_formatting(View& view, const Json& params);
+
+// code_actions.cpp
+Json answer_code_actions(View& view, const Json& params);
+Json answer_resolve_code_action(View& view, const Json& params);
+// What a code action is to a client that takes only commands.
+inline constexpr std::string_view apply_edit_command = "spvflow.applyEdit";
+// Throws unless an action's data, or a command's argument, was made for this version of its document.
+void require_version(const Json& made, std::optional<int64_t> version);
 
 // navigation.cpp
 Json answer_definition(View& view, const Json& params);
@@ -45,6 +52,7 @@ Json answer_signature_help(View& view, const Json& params);
 
 // decorations.cpp
 Json answer_semantic_tokens(View& view, const Json& params);
+Json answer_range_tokens(View& view, const Json& params);
 Json answer_inlay_hints(View& view, const Json& params);
 Json semantic_token_legend();
 

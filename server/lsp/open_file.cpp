@@ -31,6 +31,8 @@ View OpenFile::view() {
   if (!state_) throw protocol::RpcError(protocol::ErrorCode::RequestFailed, why_no_text_);
   View made(uri_, state_->reader, state_->linter, client_, preferences_);
   made.excluded = excluded_;
+  made.version = version_;
+  made.sent_tokens = &sent_tokens_;
   return made;
 }
 
@@ -38,6 +40,11 @@ View OpenFile::view() {
 void OpenFile::lose_text(const std::string& why) {
   state_.reset();
   why_no_text_ = "spvflow cannot check this file: " + why + ". Reopen it to try again.";
+}
+
+void OpenFile::lose_step() {
+  lose_text("the editor sent a change that could not be read");
+  warn_("a change to " + uri_ + " could not be read, so the file is not checked until you reopen it");
 }
 
 void OpenFile::load(std::string text) {
@@ -52,10 +59,11 @@ void OpenFile::apply(protocol::ContentChange& change) {
     if (text.size() > max_document_size) return lose_text(too_large_message());
     load(std::move(text));
   } else if (state_) {
-    const Range range = view().range_in_file(*change.range);
-    if (state_->document.file().size() - (range.end - range.begin) + text.size() > max_document_size)
+    const std::optional<Edit> edit = view().edit_of_file(*change.range, std::move(text));
+    if (!edit) return lose_step();
+    if (state_->document.file().size() - (edit->range.end - edit->range.begin) + edit->text.size() > max_document_size)
       return lose_text(too_large_message());
-    state_->document.replace(range, text);
+    state_->document.replace(edit->range, edit->text);
   }
 }
 
@@ -63,6 +71,7 @@ void OpenFile::change(protocol::DocumentChange changed) {
   ++changes_;
   version_ = changed.version;
   if (hint_.name.empty() || !changed.language.empty()) hint_ = hint_for(uri_, changed.language);
+  if (changed.is_malformed) return lose_step();
   try {
     for (protocol::ContentChange& change : changed.changes) apply(change);
   } catch (const std::bad_alloc&) {
@@ -104,8 +113,9 @@ protocol::PublishDiagnostics OpenFile::diagnostics() {
   return {uri_, version_, {notice(protocol::DiagnosticSeverity::Warning, "not-checked", why_no_text_)}};
 }
 
-Json OpenFile::answer(Feature feature, const Json& params) {
+Json OpenFile::answer(Feature feature, const Json& params, std::stop_token stop) {
   View current = view();
+  current.stop = std::move(stop);
   return feature(current, params);
 }
 

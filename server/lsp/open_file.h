@@ -19,7 +19,7 @@ class OpenFile {
   bool refresh_configuration();
 
   protocol::PublishDiagnostics diagnostics();
-  Json answer(Feature feature, const Json& params);
+  Json answer(Feature feature, const Json& params, std::stop_token stop);
 
   // Null while the text is not known.
   Linter* linter() { return state_ ? &state_->linter : nullptr; }
@@ -49,6 +49,7 @@ class OpenFile {
   void apply(protocol::ContentChange& change);
   void load(std::string text);
   void lose_text(const std::string& why);
+  void lose_step();
   View view();
 
   std::string uri_;
@@ -62,6 +63,7 @@ class OpenFile {
   uint64_t changes_ = 0;
   std::optional<State> state_;
   std::string why_no_text_;
+  SentTokens sent_tokens_;
 };
 
 }  // namespace spvflow

@@ -18,7 +18,7 @@ class Outbox {
 
   // These may be called on any thread.
   void send(std::string message);
-  void publish(const protocol::PublishDiagnostics& diagnostics) { send(protocol::notification_message(diagnostics)); }
+
   // Shows each text once, until `forget_warnings`.
   void warn(const std::string& text);
 

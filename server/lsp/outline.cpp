@@ -15,9 +15,10 @@ std::vector<Region> whole_outline(View& view) {
   return regions;
 }
 
-protocol::SymbolKind symbol_kind(Region::Kind kind) {
-  if (kind == Region::Kind::Block) return protocol::SymbolKind::Key;
-  return kind == Region::Kind::Construct ? protocol::SymbolKind::Namespace : protocol::SymbolKind::Function;
+protocol::SymbolKind symbol_kind(const View& view, Region::Kind kind) {
+  using protocol::SymbolKind;
+  if (kind == Region::Kind::Block) return view.client.later_symbol_kinds ? SymbolKind::Key : SymbolKind::Field;
+  return kind == Region::Kind::Function ? SymbolKind::Function : SymbolKind::Namespace;
 }
 
 }  // namespace
@@ -25,15 +26,11 @@ protocol::SymbolKind symbol_kind(Region::Kind kind) {
 Json answer_symbols(View& view, const Json& /*params*/) {
   Json all = Json::array();
   std::vector<Json*> open;
-  std::vector<Region> regions = whole_outline(view);
-  // An editor stalls on a larger outline, so blocks give way first, and then constructs.
-  constexpr size_t most_symbols = 10'000;
-  for (const Region::Kind kind : {Region::Kind::Block, Region::Kind::Construct})
-    if (regions.size() > most_symbols)
-      std::erase_if(regions, [&](const Region& region) { return region.kind == kind; });
-  for (const Region& region : regions) {
+  // An editor asks again after each edit, and stalls on a larger outline.
+  constexpr size_t most_symbols = 5000;
+  for (const Region& region : abridged(whole_outline(view), most_symbols)) {
     open.resize(region.depth);
-    Json symbol{{"name", region.name}, {"kind", symbol_kind(region.kind)}};
+    Json symbol{{"name", region.name}, {"kind", symbol_kind(view, region.kind)}};
     if (view.client.nested_symbols) {
       symbol["detail"] = region.detail;
       symbol["selectionRange"] = view.range(region.name_range);

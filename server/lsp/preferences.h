@@ -18,6 +18,9 @@ struct Preferences {
   std::string spirv_val_path;
 };
 
+// Among the settings that a client sends, which may be for another server: those under "spvflow", or else all of them
+// if any is ours. Null if there are none.
+protocol::Json our_settings(const protocol::Json& sent);
 Preferences read_preferences(const protocol::Json& settings);
 
 }  // namespace spvflow

@@ -63,7 +63,7 @@ void Session::receive(std::string_view bytes) try {
     const std::optional<protocol::Frame> frame = frames_.next();
     if (!frame) break;
     switch (frame->kind) {
-      case protocol::Frame::Kind::Message: dispatch(protocol::read_message(frame->text)); break;
+      case protocol::Frame::Kind::Message: receive_message(frame->text); break;
       case protocol::Frame::Kind::Refused:
         dispatch({.kind = Message::Kind::Invalid, .error = RpcError(ErrorCode::ParseError, frame->text)});
         break;
@@ -73,7 +73,17 @@ void Session::receive(std::string_view bytes) try {
 } catch (const std::bad_alloc&) {
   frames_ = {};
   outbox_.send(protocol::error_message(nullptr, protocol::current_error()));
-  outbox_.warn("a message was dropped for lack of memory; reopen the file");
+  documents_.lose_all_texts();
+}
+
+void Session::receive_message(const std::string& body) {
+  Message message = protocol::read_message(body);
+  const bool names_its_document = message.kind == Message::Kind::Notification &&
+                                  protocol::member_or(message.params, "/textDocument/uri", Json()).is_string();
+  const bool may_be_change =
+      message.method == "textDocument/didChange" || (message.error && body.find("contentChanges") != std::string::npos);
+  if (may_be_change && !names_its_document) documents_.lose_all_texts();
+  dispatch(std::move(message));
 }
 
 void Session::dispatch(Message message) {
@@ -97,6 +107,12 @@ void Session::handle_request(Message& message) {
   if (stage_ == Stage::ShutDown) throw RpcError(ErrorCode::InvalidRequest, "the server has shut down");
   if (message.method == "shutdown") {
     stage_ = Stage::ShutDown;
+    validator_.stop();
+    documents_.shut_down();
+    return outbox_.send(protocol::result_message(message.id, nullptr));
+  }
+  if (message.method == "workspace/executeCommand") {
+    execute_command(message.params);
     return outbox_.send(protocol::result_message(message.id, nullptr));
   }
   // Only fix-all is resolved late; any other action is whole already.
@@ -104,13 +120,21 @@ void Session::handle_request(Message& message) {
     return outbox_.send(protocol::result_message(message.id, message.params));
   const Feature feature = find_feature(message.method);
   if (!feature) throw RpcError(ErrorCode::MethodNotFound, "unknown method " + message.method);
-  documents_.ask(feature, message.id, std::move(message.params));
+  documents_.ask(feature, message);
+}
+
+void Session::execute_command(const Json& params) {
+  if (params.at("command") != apply_edit_command) throw RpcError(ErrorCode::InvalidParams, "unknown command");
+  if (!client_.applies_edits) throw RpcError(ErrorCode::RequestFailed, "this editor takes no edits from a server");
+  const Json& argument = params.at("arguments").at(0);
+  require_version(argument, documents_.slot_of(protocol::document_uri(argument))->version);
+  outbox_.request("workspace/applyEdit", {{"label", argument.at("label")}, {"edit", argument.at("edit")}});
 }
 
 Json Session::initialize(const Json& params) {
   if (!params.is_object()) throw RpcError(ErrorCode::InvalidParams, "initialize takes an object");
   client_ = protocol::read_capabilities(params);
-  settings_.set_preferences(params.value("initializationOptions", Json()));
+  settings_.set_preferences(our_settings(params.value("initializationOptions", Json())));
   // A client in another container has an id that means nothing here.
   if (const int process = protocol::member_or(params, "/processId", 0);
       process > 0 && platform::process_exists(process))
@@ -137,8 +161,7 @@ void Session::handle_notification(Message& message) {
   } else if (method == "$/cancelRequest") {
     documents_.cancel(params.at("id"));
   } else if (method == "workspace/didChangeConfiguration") {
-    if (const Json& settings = params.at("settings"); settings.is_object() && !settings.empty())
-      settings_.set_preferences(settings.value("spvflow", settings));
+    if (const Json ours = our_settings(params.at("settings")); ours.is_object()) settings_.set_preferences(ours);
   } else if (method == "workspace/didChangeWatchedFiles") {
     settings_.files_changed();
   } else if (method == "initialized") {

@@ -23,10 +23,12 @@ class Session {
   enum class Stage : uint8_t { New, Running, ShutDown };
 
   void receive(std::string_view bytes);
+  void receive_message(const std::string& body);
   void dispatch(protocol::Message message);
   void handle_request(protocol::Message& message);
   void handle_notification(protocol::Message& message);
   Json initialize(const Json& params);
+  void execute_command(const Json& params);
   void watch();
   void finish();
   void stop_if_finished();

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <ranges>
+
 namespace spvflow {
 
 void SettingsWatcher::set_preferences(const Json& settings) {
@@ -10,11 +12,11 @@ void SettingsWatcher::set_preferences(const Json& settings) {
   if (std::string& environment = preferences_.overrides.target_environment;
       !environment.empty() && !version_of_environment(environment))
     outbox_.warn(unknown_environment_message(std::exchange(environment, "")));
-  for (const auto& [uri, slot] : documents_.slots()) {
-    documents_.on_strand(slot, [this, preferences = preferences_](OpenFile& file) {
+  for (const SlotPtr& slot : std::views::values(documents_.slots())) {
+    documents_.on_strand(slot, [this, slot, preferences = preferences_](OpenFile& file) {
       file.refresh_configuration();
       file.set_preferences(preferences);
-      outbox_.publish(file.diagnostics());
+      documents_.publish(slot);
     });
     validator_.validate(slot);
   }
@@ -31,17 +33,19 @@ void SettingsWatcher::ask_client_to_watch_files() {
 
 void SettingsWatcher::files_changed() {
   outbox_.forget_warnings();
-  for (const auto& [uri, slot] : documents_.slots())
-    documents_.on_strand(slot, [this](OpenFile& file) {
-      file.refresh_configuration();
-      outbox_.publish(file.diagnostics());
+  for (const SlotPtr& slot : std::views::values(documents_.slots()))
+    documents_.on_strand(slot, [this, slot](OpenFile& file) {
+      if (file.refresh_configuration()) validator_.validate(slot);
+      documents_.publish(slot);
     });
 }
 
 void SettingsWatcher::poll_files() {
-  for (const auto& [uri, slot] : documents_.slots())
-    documents_.on_strand(slot, [this](OpenFile& file) {
-      if (file.refresh_configuration()) outbox_.publish(file.diagnostics());
+  for (const SlotPtr& slot : std::views::values(documents_.slots()))
+    documents_.on_strand(slot, [this, slot](OpenFile& file) {
+      if (!file.refresh_configuration()) return;
+      documents_.publish(slot);
+      validator_.validate(slot);
     });
 }
 

@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "protocol/stand_ins.h"
+
 namespace spvflow {
 namespace {
 
@@ -24,6 +26,29 @@ Range View::range_in_file(protocol::Range range) const {
   const uint32_t start = locator_.offset({range.start.line, range.start.character});
   const uint32_t end = locator_.offset({range.end.line, range.end.character});
   return {std::min(start, end), std::max(start, end)};
+}
+
+bool View::is_within_character(protocol::Position position) {
+  const uint32_t at = locator_.offset({position.line, position.character});
+  const bool starts_wide_character = static_cast<unsigned char>(reader.document.file().at(at)) >= 0x80;
+  return starts_wide_character && locator_.position(at).column < position.character;
+}
+
+std::optional<Edit> View::edit_of_file(protocol::Range range, std::string text) {
+  if (std::pair(range.end.line, range.end.character) < std::pair(range.start.line, range.start.character))
+    std::swap(range.start, range.end);
+  Edit edit{range_in_file(range), std::move(text)};
+  const bool cuts_first = is_within_character(range.start);
+  const bool cuts_last = is_within_character(range.end);
+  if ((cuts_first || cuts_last) && client.utf8_positions) return std::nullopt;
+  // The whole pair goes, and the half that the editor keeps comes back.
+  constexpr uint32_t bytes_of_pair = 4;
+  if (cuts_first) edit.text.insert(0, protocol::half_pair_stand_in);
+  if (cuts_last) {
+    edit.range.end += bytes_of_pair;
+    edit.text += protocol::half_pair_stand_in;
+  }
+  return edit;
 }
 
 Range View::read_range(protocol::Range range) const {
@@ -57,7 +82,9 @@ std::vector<protocol::TextEdit> View::edits(std::span<const Edit> edits) {
   return all;
 }
 
-protocol::WorkspaceEdit View::workspace_edit(std::span<const Edit> edits) { return {uri, this->edits(edits)}; }
+protocol::WorkspaceEdit View::workspace_edit(std::span<const Edit> edits) {
+  return {uri, this->edits(edits), client.versioned_edits ? version : std::nullopt};
+}
 
 protocol::Diagnostic View::diagnostic(const Diagnostic& diagnostic) {
   protocol::Diagnostic entry{.range = range(diagnostic.range),
@@ -65,9 +92,14 @@ protocol::Diagnostic View::diagnostic(const Diagnostic& diagnostic) {
                              .code = std::string(diagnostic.rule().name),
                              .source = diagnostic_source,
                              .message = diagnostic.message()};
-  if (diagnostic.rule().marks_dead_code) entry.tags = {protocol::DiagnosticTag::Unnecessary};
-  for (const Related& note : diagnostic.related(reader.document))
-    entry.related.push_back({location(note.range), std::string(note.message)});
+  if (diagnostic.rule().marks_dead_code && client.unnecessary_tag) entry.tags = {protocol::DiagnosticTag::Unnecessary};
+  for (const Related& note : diagnostic.related(reader.document)) {
+    if (client.related_information) {
+      entry.related.push_back({location(note.range), std::string(note.message)});
+    } else {
+      entry.message += fmt::format("\nline {}: {}", position(note.range.begin).line + 1, note.message);
+    }
+  }
   return entry;
 }
 

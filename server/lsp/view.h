@@ -1,9 +1,12 @@
 #pragma once
 
+#include <stop_token>
+
 #include "analysis/query/reader.h"
 #include "protocol/lsp_messages.h"
 #include "rules/engine/linter.h"
 #include "server/lsp/preferences.h"
+#include "server/lsp/token_delta.h"
 
 namespace spvflow {
 
@@ -30,10 +33,14 @@ class View {
   const protocol::ClientCapabilities& client;
   const Preferences& preferences;
   bool excluded = false;  // by the configuration file
+  std::optional<int64_t> version;
+  SentTokens* sent_tokens = nullptr;  // none where nothing is kept between requests
+  std::stop_token stop;               // once it is set, nobody reads the answer
 
   const ChunkedText& text() const { return reader.document.text(); }
-  // Offsets and ranges are of the assembly, but for this one.
-  Range range_in_file(protocol::Range range) const;
+  // None if the change cuts a character of UTF-8 in two.
+  std::optional<Edit> edit_of_file(protocol::Range range, std::string text);
+  // Other offsets and ranges are of the assembly.
   uint32_t offset(protocol::Position position) const {
     return reader.document.from_file(locator_.offset({position.line, position.character}));
   }
@@ -62,7 +69,9 @@ class View {
   std::vector<protocol::Diagnostic> diagnostics();
 
  private:
+  Range range_in_file(protocol::Range range) const;
   protocol::Range file_range(Range in_file);
+  bool is_within_character(protocol::Position position);
 
   Locator locator_;
 };

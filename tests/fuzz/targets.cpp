@@ -21,7 +21,7 @@ void insist(bool holds, std::string_view promise, std::string_view evidence) {
 std::string answers_at(Linter& linter, uint32_t offset, std::span<const std::string_view> methods) {
   Reader reader(linter.document());
   const std::string uri = "file:///fuzz.spvasm";
-  const protocol::ClientCapabilities client{.snippets = true, .nested_symbols = true};
+  const protocol::ClientCapabilities client{.markdown_hover = true, .snippets = true, .nested_symbols = true};
   const Preferences preferences;
   View view(uri, reader, linter, client, preferences);
   const Json here = view.position(offset);

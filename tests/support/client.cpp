@@ -8,6 +8,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <csignal>
 #include <fstream>
 
@@ -52,7 +53,7 @@ int connect_to_logged_port(int log) {
 
 }  // namespace
 
-Client::Client(Link link) {
+Client::Client(Link link, std::vector<std::string> environment) {
   std::signal(SIGPIPE, SIG_IGN);
   const auto input = make_pipe();
   const auto output = make_pipe();
@@ -62,7 +63,10 @@ Client::Client(Link link) {
   ::posix_spawn_file_actions_init(&actions);
   ::posix_spawn_file_actions_adddup2(&actions, input[0], STDIN_FILENO);
   ::posix_spawn_file_actions_adddup2(&actions, output[1], link == Link::Tcp ? STDERR_FILENO : STDOUT_FILENO);
-  errno = ::posix_spawn(&process_, arguments[0], &actions, nullptr, arguments.data(), environ);
+  std::vector<char*> variables(environment.size() + 1);
+  std::ranges::transform(environment, variables.begin(), [](std::string& variable) { return variable.data(); });
+  errno = ::posix_spawn(&process_, arguments[0], &actions, nullptr, arguments.data(),
+                        environment.empty() ? environ : variables.data());
   ::posix_spawn_file_actions_destroy(&actions);
   if (errno != 0) fail_with_errno("cannot start the server");
   ::close(input[0]);
@@ -86,7 +90,13 @@ Client::~Client() {
     if (descriptor >= 0) ::close(descriptor);
 }
 
-Json Client::initialize(const Json& params) {
+Json Client::initialize(Json params) {
+  params.emplace("capabilities", Json::parse(R"({"textDocument": {
+    "publishDiagnostics": {"relatedInformation": true, "tagSupport": {"valueSet": [1]}},
+    "hover": {"contentFormat": ["markdown", "plaintext"]},
+    "completion": {"completionItem": {"snippetSupport": true}},
+    "documentSymbol": {"hierarchicalDocumentSymbolSupport": true},
+    "codeAction": {"codeActionLiteralSupport": {"codeActionKind": {"valueSet": []}}, "isPreferredSupport": true}}})"));
   Json result = request("initialize", params).at("result");
   notify("initialized", Json::object());
   return result;
@@ -139,12 +149,13 @@ void Client::edit(const Json& range, const std::string& text) {
                                     {"contentChanges", Json::array({{{"range", range}, {"text", text}}})}});
 }
 
+Json Client::next(std::string_view method) {
+  return wait_for([&](const Json& message) { return message.value("method", "") == method; })["params"];
+}
+
 Json Client::diagnostics() {
-  const auto published = [](const Json& message) {
-    return message.value("method", "") == "textDocument/publishDiagnostics";
-  };
   for (;;)
-    if (const Json params = wait_for(published)["params"]; params.value("version", 0) == version_)
+    if (const Json params = next("textDocument/publishDiagnostics"); params.value("version", 0) == version_)
       return params["diagnostics"];
 }
 

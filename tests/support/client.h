@@ -15,12 +15,14 @@ class Client {
   enum class Link : uint8_t { Pipes, Tcp };
   static constexpr const char* default_uri = "file:///nowhere/test.spvasm";
 
-  explicit Client(Link link = Link::Pipes);
+  // With no `environment`, the server has the test's own.
+  explicit Client(Link link = Link::Pipes, std::vector<std::string> environment = {});
   Client(const Client&) = delete;
   Client& operator=(const Client&) = delete;
   ~Client();
 
-  Json initialize(const Json& params = {{"capabilities", Json::object()}});
+  // Unless `params` has capabilities, they are those of a usual editor.
+  Json initialize(Json params = Json::object());
   void write(std::string_view bytes) const;
   void notify(std::string_view method, const Json& params) const;
   int send_request(std::string_view method, const Json& params);
@@ -35,6 +37,8 @@ class Client {
   void edit(const Json& range, const std::string& text);
   // Of the newest version.
   Json diagnostics();
+  // The parameters of the server's next request or notification of this method.
+  Json next(std::string_view method);
 
   void close_input();
   int exit_status();

@@ -11,9 +11,7 @@ class Editor {
  public:
   explicit Editor(const std::string& module = loop_example())
       : above_(split(loop_example(), '\n').size()), text_(loop_example() + module) {
-    client.initialize(
-        Json::parse(R"({"capabilities": {"textDocument": {"documentSymbol": {"hierarchicalDocumentSymbolSupport": true},
-                                                                        "completion": {"completionItem": {"snippetSupport": true}}}}})"));
+    client.initialize();
     client.open(text_);
   }
 
@@ -74,6 +72,13 @@ From: %loop (into loop %loop) · To: %done (break out of loop %loop))");
   CHECK(editor.hover("%total %|i") == Containing{"Defined in block %loop of %main. It dominates this use."});
   CHECK(editor.hover("OpBranchCon|ditional") == Containing{"If false, to %done: break out of loop %loop"});
   CHECK(editor.hover("OpBranchCon|ditional") == Containing{"No selection merge is needed"});
+  CHECK(editor.hover("Op|Phi") ==
+        Containing{"From %entry: %zero = 0\nFrom %increment (back edge of loop %loop, unreachable): %next"});
+  CHECK(editor.hover("%total %|i") == Containing{"From %entry: %zero = 0"});
+  CHECK(
+      Editor(replaced(loop_example(), "%zero %entry", "%zero %body")).hover("Op|Phi") ==
+      Containing{
+          "From %body (which does not branch here): %zero = 0\nFrom %increment (back edge of loop %loop, unreachable): %next\nFrom %entry: no value is listed"});
   CHECK(editor.hover("OpLoop|Merge") == Containing{"not a branch"});
   CHECK(editor.hover("OpSLess|Than") == Containing{"%result = OpSLessThan <Result Type> <Operand 1> <Operand 2>"});
   CHECK(editor.hover("GLCom|pute") == Containing{"Capabilities: Shader"});
@@ -112,9 +117,9 @@ TEST_CASE("the outline, folds and selections follow the construct tree") {
 
 TEST_CASE("completion and signature help know the operand") {
   const auto typing = [](const std::string& line) { return replaced(loop_example(), "OpReturn", line + "\nOpReturn"); };
-  CHECK(Editor(typing("OpStore %total %")).completions("%total %|\n", 3) == "%more %i %zero");
+  CHECK(Editor(typing("OpStore %total %")).completions("%total %|\n", 3) == "%i %zero %one");
   CHECK(Editor(typing("%x = OpPhi %int %i %")).completions("%i %|\n") == "%loop %body");
-  CHECK(Editor(typing("%x = OpLoad ")).completions("OpLoad |") == "%void %fn %bool %int %private");
+  CHECK(Editor(typing("%x = OpLoad ")).completions("OpLoad |") == "%bool %int %private %void %fn");
   CHECK(Editor(typing("OpBranch ")).completions("OpBranch |\n") == "%loop %body %increment %done");
   CHECK(Editor(typing("OpStore %total %i Vol")).completions("Vol|", 2) == "None Volatile");
   CHECK(Editor(typing("; Op")).completions("; Op|").empty());
@@ -126,6 +131,26 @@ TEST_CASE("completion and signature help know the operand") {
   CHECK(signature["activeParameter"] == 1);
   CHECK(Editor(typing("%x = OpIA")).ask("completion", "OpIA|\n").dump() ==
         Containing{"OpIAdd ${1:%ResultType} ${2:%Operand1} ${3:%Operand2}"});
+}
+
+TEST_CASE("a completed instruction has its strings in quotes, written as its host needs") {
+  const auto completed = [](const std::string& uri, const std::string& text, const Json& place, const char* opcode) {
+    Client client;
+    client.uri = uri;
+    client.initialize();
+    client.open(text);
+    const Json items = client.ask("textDocument/completion", {{"position", place}})["items"];
+    return *std::ranges::find(items, opcode, [](const Json& item) { return item["label"]; });
+  };
+  const std::string plain = "OpCapability Shader\nOp\n";
+  CHECK(completed("file:///a.spvasm", plain, position(1, 2), "OpName")["textEdit"]["newText"] ==
+        R"(OpName ${1:%Target} "${2:Name}")");
+  // An editor takes a snippet on Enter, even one that changes nothing.
+  CHECK(completed("file:///a.spvasm", plain, position(1, 2), "OpReturn")["insertTextFormat"] == 1);
+  const std::string literal =
+      "auto a = \"OpCapability Shader\\n\"\n\"OpMemoryModel Logical Simple\\n\"\n\"OpNa\\n\"\n\"%v = OpTypeVoid\\n\";\n";
+  CHECK(completed("file:///a.cpp", literal, position(2, 5), "OpName")["textEdit"]["newText"] ==
+        R"(OpName ${1:%Target} \\"${2:Name}\\")");
 }
 
 TEST_CASE("colours, inlay hints and calls") {
@@ -170,7 +195,8 @@ TEST_CASE("structurizing is the preferred fix where another would change behavio
 TEST_CASE("structurizing is worked out only when chosen, where the client resolves actions") {
   Client client;
   client.initialize(Json::parse(
-      R"({"capabilities": {"textDocument": {"codeAction": {"dataSupport": true, "resolveSupport": {"properties": ["edit"]}}}}})"));
+      R"({"capabilities": {"textDocument": {"codeAction": {"codeActionLiteralSupport": {},
+ "dataSupport": true,  "resolveSupport": {"properties": ["edit"]}}}}})"));
   client.open(example_of("irreducible-cycle"));
   const Json action = client.ask("textDocument/codeAction", {{"range", client.diagnostics()[0]["range"]}})[0];
   CHECK(action["title"] == "Give the cycle at %ping one header: adds 3 blocks");
@@ -178,6 +204,7 @@ TEST_CASE("structurizing is worked out only when chosen, where the client resolv
   const Json edits = client.request("codeAction/resolve", action)["result"]["edit"]["changes"][client.uri];
   for (auto edit = edits.rbegin(); edit != edits.rend(); ++edit) client.edit(edit->at("range"), edit->at("newText"));
   CHECK(client.diagnostics().empty());
+  CHECK(client.request("codeAction/resolve", action)["error"]["code"] == -32801);
 }
 
 TEST_CASE("code actions fix, fix all, or allow") {

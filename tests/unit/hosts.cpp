@@ -283,8 +283,7 @@ TEST_CASE("--all finds every kind in a tree, but not what git ignores") {
 TEST_CASE("the server answers within a host's assembly, and nowhere else") {
   Client client;
   client.uri = "file:///nowhere/a.cpp";
-  const Json offered =
-      client.initialize({{"capabilities", Json::object()}, {"initializationOptions", {{"guest", true}}}});
+  const Json offered = client.initialize({{"initializationOptions", {{"guest", true}}}});
   CHECK(!offered["capabilities"].contains("documentFormattingProvider"));
   client.open("int a;\n");
   CHECK(client.diagnostics().empty());

@@ -95,8 +95,7 @@ TEST_CASE("bad messages get the protocol's answer, and the server goes on") {
     CHECK(error_code(client.response(nullptr)) == code);
   }
   CHECK(error_code(client.request("no/such", Json::object())) == -32601);
-  client.notify("textDocument/didChange", {{"textDocument", {{"uri", client.uri}}},
-                                           {"contentChanges", Json::parse(R"([{"text": ""}, {"text": 5}])")}});
+
   for (const std::string_view method : document_requests()) {
     CAPTURE(method);
     CHECK(error_code(client.request(method, 7)) == -32602);
@@ -147,9 +146,9 @@ TEST_CASE("a module can be typed one character at a time, with every request at 
     }
     client.diagnostics();
   }
-  const Json typed = client.ask("textDocument/semanticTokens/full", Json::object());
+  const Json typed = client.ask("textDocument/semanticTokens/full", Json::object())["data"];
   client.open(module);
-  CHECK(client.ask("textDocument/semanticTokens/full", Json::object()) == typed);
+  CHECK(client.ask("textDocument/semanticTokens/full", Json::object())["data"] == typed);
 }
 
 TEST_CASE("superseded versions are skipped, and a queued request can be cancelled") {
@@ -169,6 +168,38 @@ TEST_CASE("superseded versions are skipped, and a queued request can be cancelle
   while (client.wait_for([](const Json& message) { return message.contains("method"); })["params"]["version"] != 21)
     ++published;
   CHECK(published < 10);
+}
+
+TEST_CASE("work on a large file is dropped when it is superseded, closed or shut down") {
+  Client client;
+  client.initialize();
+  const std::string large = large_module(Layout::Flat, 60'000);
+  const Json document{{"uri", client.uri}};
+  const auto hover = [&](const char* id) {
+    return protocol::framed(protocol::request_message(id, "textDocument/hover", place_params(client, 19, 11)));
+  };
+  const auto notice = [](const char* method, const Json& params) {
+    return protocol::framed(protocol::notification_message(method, params));
+  };
+  // Each burst is read in one piece, so no answer can come between its messages.
+  client.open(large);
+  client.diagnostics();
+  client.write(hover("old") +
+               notice("textDocument/didChange", {{"textDocument", document}, {"contentChanges", Json::array()}}) +
+               hover("new"));
+  CHECK(error_code(client.response("old")) == -32801);
+  CHECK(error_code(client.response("new")) == 0);
+  client.write(hover("closed") + notice("textDocument/didClose", {{"textDocument", document}}));
+  CHECK(error_code(client.response("closed")) == -32800);
+
+  client.open(large);
+  const std::string of_large = hover("large");
+  client.uri += ".small";
+  client.open(loop_example());
+  client.diagnostics();
+  client.write(of_large + hover("small") + protocol::framed(protocol::request_message("end", "shutdown", nullptr)));
+  CHECK(error_code(client.response("large")) == -32800);
+  CHECK(error_code(client.response("small")) == 0);
 }
 
 TEST_CASE("the editor gets at most 1,000 diagnostics, errors first, and is told of the rest") {

@@ -1,4 +1,4 @@
-#include "tests/support/client.h"
+
 #include "tests/unit/testing.h"
 
 namespace spvflow::testing {
@@ -73,22 +73,6 @@ TEST_CASE("missing tools are named once, and spvflow's own rules still run") {
   CHECK(split(run.errors, '\n').size() == 2);
   CHECK(run.errors == Containing{"spirv-val was not found"});
   CHECK(run.errors == Containing{"2 warnings"});
-}
-
-TEST_CASE("the server validates on open and save, and keeps the result on its instruction") {
-  require_current_tools();
-  Client client;
-  client.initialize({{"capabilities", Json::object()},
-                     {"initializationOptions", {{"hints", false}, {"spirvVal", {{"enable", true}}}}}});
-  const auto wait_for_validation = [&] {
-    Json found = client.diagnostics();
-    while (found[0]["code"] != "spirv-val") found = client.diagnostics();
-    return found[0]["range"]["start"]["line"];
-  };
-  client.open(with_type_error());
-  CHECK(wait_for_validation() == 29);
-  client.edit(range(5, 0, 0), "\n");
-  CHECK(wait_for_validation() == 30);
 }
 
 }  // namespace spvflow::testing
