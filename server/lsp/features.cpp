@@ -1,5 +1,7 @@
 #include "server/lsp/features.h"
 
+#include "server/lsp/graph.h"
+
 namespace spvflow {
 
 namespace {
@@ -36,6 +38,8 @@ Feature find_feature(std::string_view method) {
       {"callHierarchy/outgoingCalls", answer_outgoing_calls},
       {"textDocument/formatting", answer_formatting},
       {"spvflow/graph", answer_graph},
+      {"spvflow/blockText", answer_block_text},
+      {"spvflow/findId", answer_find_id},
       {"spvflow/instruction", answer_instruction}};
   const auto found = features.find(method);
   return found == features.end() ? nullptr : found->second;

@@ -18,7 +18,6 @@ Json server_capabilities(const protocol::ClientCapabilities& client, Standing st
 
 Json answer_hover(View& view, const Json& params);
 
-Json answer_graph(View& view, const Json& params);
 Json answer_formatting(View& view, const Json& params);
 
 // code_actions.cpp
