@@ -19,6 +19,7 @@ set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 list(APPEND CMAKE_MODULE_PATH "${PROJECT_SOURCE_DIR}/cmake")
 include(Dependencies)
+include(Generators)
 include(Layers)
 
 add_compile_options(-Wall -Wextra -Wpedantic -Wno-missing-field-initializers)

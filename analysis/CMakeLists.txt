@@ -29,3 +29,5 @@ add_custom_command(
   DEPENDS generate_tables "${core_grammar}" ${extended_grammars}
   COMMENT "Generating tables from the SPIR-V grammar")
 target_sources(grammar PRIVATE "${generated}/op.inc" "${generated}/tables.inc")
+
+spvflow_list_generators("${spirv_include}/spirv/spir-v.xml" "${PROJECT_BINARY_DIR}/include/source/generators.inc")

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <map>
 #include <unordered_set>
 
 #include "analysis/source/friendly_names.h"
@@ -21,6 +22,14 @@ std::vector<uint32_t> words_of(std::string_view file) {
   for (size_t i = 0; i < 4 * words.size(); ++i)
     words[i / 4] |= uint32_t{static_cast<unsigned char>(file[i])} << 8 * (big_endian ? 3 - i % 4 : i % 4);
   return words;
+}
+
+std::string generator_name(uint32_t number) {
+  static const std::map<uint32_t, std::string_view> registered = {
+#include "generators.inc"
+  };
+  const auto found = registered.find(number);
+  return found == registered.end() ? fmt::format("Unknown({})", number) : std::string(found->second);
 }
 
 class Disassembler {
@@ -87,7 +96,7 @@ class Disassembler {
 
   void print_module() {
     text_ = fmt::format("; SPIR-V\n; Version: 1.{}\n; Generator: {}; {}\n; Bound: {}\n; Schema: {}\n",
-                        words_[1] >> 8 & 0xFF, words_[2] >> 16, words_[2] & 0xFFFF, bound(), words_[4]);
+                        words_[1] >> 8 & 0xFF, generator_name(words_[2] >> 16), words_[2] & 0xFFFF, bound(), words_[4]);
     BinaryDecoder decoder;
     for (size_t at = header_words; at < words_.size() && text_.size() <= most_text; at += word_count(at)) {
       source_.word_offsets.push_back({static_cast<uint32_t>(text_.size()), static_cast<uint32_t>(at)});

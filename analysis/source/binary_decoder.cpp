@@ -28,9 +28,15 @@ std::string hexadecimal_float(uint64_t bits, uint32_t width, uint32_t fraction_b
   return fmt::format("{}0x1{}p{:+}", sign, digits, exponent - ((1 << (exponent_bits - 1)) - 1));
 }
 
-// Empty for a width that has no literals.
-std::string float_text(uint64_t bits, uint32_t width) {
-  if (width == 16) return bits >> width == 0 ? hexadecimal_float(bits, width, 10) : "";
+// Of the formats that have no decimal spelling; 0 for any other.
+uint32_t fraction_bits_of(uint32_t width, std::string_view encoding) {
+  if (width == 16) return encoding.empty() ? 10 : encoding == "BFloat16KHR" ? 7 : 0;
+  return width != 8 ? 0 : encoding == "Float8E4M3EXT" ? 3 : encoding == "Float8E5M2EXT" ? 2 : 0;
+}
+
+// Empty for a format that has no literals.
+std::string float_text(uint64_t bits, uint32_t width, uint32_t fraction_bits = 0) {
+  if (fraction_bits > 0) return bits >> width == 0 ? hexadecimal_float(bits, width, fraction_bits) : "";
   if (width == 32) {
     const auto value = std::bit_cast<float>(static_cast<uint32_t>(bits));
     return std::isnormal(value) || value == 0 ? fmt::format("{:.9g}", value) : hexadecimal_float(bits, width, 23);
@@ -100,10 +106,10 @@ bool BinaryDecoder::take_name(OperandCursor& cursor) {
   std::string name;
   if (spec.category == Category::SpecOpcode) {
     if (const Op op = grammar::opcode_numbered(rest_[0]); grammar::is_specializable(op)) name = name_of(op).substr(2);
+  } else if (spec.category == Category::Mask && rest_[0] != 0) {
+    name = mask_text(spec.kind().enumerants, rest_[0]);
   } else if (const Entry* entry = grammar::find(spec.kind().enumerants, rest_[0])) {
     name = entry->name;
-  } else if (spec.category == Category::Mask) {
-    name = mask_text(spec.kind().enumerants, rest_[0]);
   }
   if (name.empty()) return false;
   cursor.take_name(name);
@@ -143,7 +149,8 @@ bool BinaryDecoder::take_typed_number() {
   // The first operand is a constant's type, or a switch's selector.
   const auto known = numerics_.find(decoded_.operands.empty() ? 0 : decoded_.operands[0].word);
   if (known == numerics_.end() && decoded_.op != Op::Switch) return false;
-  const auto [kind, width] = known == numerics_.end() ? Numeric{Numeric::Kind::Unsigned, 32} : known->second;
+  const auto [kind, width, fraction_bits] =
+      known == numerics_.end() ? Numeric{Numeric::Kind::Unsigned, 32} : known->second;
   const size_t words = width > 32 ? 2 : 1;
   if (width == 0 || width > 64 || words > rest_.size()) return false;
   const uint64_t bits = rest_[0] | (words == 2 ? uint64_t{rest_[1]} << 32 : 0);
@@ -152,7 +159,7 @@ bool BinaryDecoder::take_typed_number() {
   const int64_t as_signed = static_cast<int64_t>(bits << spare) >> spare;
   std::string text;
   if (kind == Numeric::Kind::Float) {
-    text = float_text(bits, width);
+    text = float_text(bits, width, fraction_bits);
   } else if (kind == Numeric::Kind::Unsigned) {
     if (bits << spare >> spare == bits) text = fmt::to_string(bits);
   } else if ((words == 2 ? static_cast<uint64_t>(as_signed) : static_cast<uint32_t>(as_signed)) == bits) {
@@ -169,8 +176,10 @@ void BinaryDecoder::remember() {
   const uint32_t id = *decoded_.result;
   if (decoded_.op == Op::TypeInt && operands.size() == 2) {
     numerics_[id] = {operands[1].word != 0 ? Numeric::Kind::Signed : Numeric::Kind::Unsigned, operands[0].word};
-  } else if (decoded_.op == Op::TypeFloat && operands.size() == 1) {
-    numerics_[id] = {Numeric::Kind::Float, operands[0].word};
+  } else if (decoded_.op == Op::TypeFloat) {
+    const uint32_t fraction_bits = fraction_bits_of(operands[0].word, operands.size() > 1 ? operands[1].text : "");
+    if (operands.size() == 1 || fraction_bits > 0)
+      numerics_[id] = {Numeric::Kind::Float, operands[0].word, fraction_bits};
   } else if (decoded_.op == Op::ExtInstImport) {
     imports_[id] = extended_set(operands[0].text);
   } else if (const auto type = numerics_.find(operands[0].word); has(decoded_.op, trait::has_type) &&

@@ -41,6 +41,7 @@ class BinaryDecoder {
     enum class Kind : uint8_t { Unsigned, Signed, Float };
     Kind kind;
     uint32_t width;
+    uint32_t fraction_bits = 0;  // of a float that is written in hexadecimal
   };
 
   bool take_operand(OperandCursor& cursor);
