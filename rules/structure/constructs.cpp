@@ -5,6 +5,7 @@
 #include "rules/core/flow_fixes.h"
 #include "rules/core/topic.h"
 #include "rules/structure/case_order.h"
+#include "rules/structure/construct_rules.h"
 #include "rules/structure/statements.h"
 
 namespace spvflow {

@@ -3,226 +3,14 @@
 #include <fmt/format.h>
 
 #include "analysis/flow/wording.h"
+#include "rules/structure/construct_rules.h"
 
 namespace spvflow {
 namespace {
 
-const Rule branch_to_first_block{
-    "branch-to-first-block", Severity::Error, "A branch to the first block of a function.",
-    "The first block runs exactly once. A loop at the start of a function needs a block before it.", R"(
-%loop = OpLabel
-        OpLoopMerge %done %loop None
-        OpBranchConditional %cond %loop %done
-%done = OpLabel
-        OpReturn)"};
-
-const Rule shared_merge_block{
-    "shared-merge-block", Severity::Error, "A block that two headers name as their merge block.",
-    "Each construct ends at a block of its own, even where that block only branches on to the next.", R"(
-%entry = OpLabel
-         OpSelectionMerge %merge None
-         OpBranchConditional %cond %inner %merge
-%inner = OpLabel
-         OpSelectionMerge %merge None
-         OpBranchConditional %cond %then %merge
- %then = OpLabel
-         OpBranch %merge
-%merge = OpLabel
-         OpReturn)"};
-
-const Rule bad_loop_merge{
-    "bad-loop-merge", Severity::Error, "An OpLoopMerge whose merge block is not where the loop ends.",
-    "The merge block is where every break goes. It lies outside the loop, and is reached only through the header.", R"(
-%entry = OpLabel
-         OpBranch %loop
- %loop = OpLabel
-         OpLoopMerge %body %latch None
-         OpBranchConditional %cond %body %done
- %body = OpLabel
-         OpBranch %latch
-%latch = OpLabel
-         OpBranch %loop
- %done = OpLabel
-         OpReturn)"};
-
-const Rule bad_selection_merge{
-    "bad-selection-merge", Severity::Error, "An OpSelectionMerge whose merge block is not where the arms meet.",
-    "The merge block is reached only through the header, and has no part in an enclosing construct's structure.", R"(
-%entry = OpLabel
-         OpSelectionMerge %else None
-         OpBranchConditional %cond %then %else
- %then = OpLabel
-         OpBranch %merge
- %else = OpLabel
-         OpBranch %merge
-%merge = OpLabel
-         OpReturn)"};
-
-const Rule bad_continue_target{
-    "bad-continue-target", Severity::Error, "An OpLoopMerge whose continue target does not lead to the back edge.",
-    "Every path to the back edge passes the continue target, and every path from the continue target takes the back-edge block.",
-    R"(
-%entry = OpLabel
-         OpBranch %loop
- %loop = OpLabel
-         OpLoopMerge %done %body None
-         OpBranch %body
- %body = OpLabel
-         OpBranchConditional %cond %latch %done
-%latch = OpLabel
-         OpBranch %loop
- %done = OpLabel
-         OpReturn)"};
-
-const Rule missing_selection_merge{
-    "missing-selection-merge", Severity::Error, "A switch or a two-way branch with no OpSelectionMerge.",
-    "In a shader, invocations that part must be told where they meet again. A conditional break, continue or back edge needs no merge.",
-    R"(
-%entry = OpLabel
-         OpBranchConditional %cond %then %merge
- %then = OpLabel
-         OpBranch %merge
-%merge = OpLabel
-         OpReturn)"};
-
-const Rule back_edge_to_non_loop{"back-edge-to-non-loop", Severity::Error,
-                                 "A branch that closes a cycle at a block with no OpLoopMerge.",
-                                 "In a shader every cycle, even in dead code, goes through the header of a loop.", R"(
-%entry = OpLabel
-         OpBranch %loop
- %loop = OpLabel
-         OpLoopMerge %done %latch None
-         OpBranch %test
- %test = OpLabel
-         OpBranchConditional %cond %latch %done
-%latch = OpLabel
-         OpBranch %test
- %done = OpLabel
-         OpReturn)"};
-
-const Rule missing_loop_merge{
-    "missing-loop-merge", Severity::Error, "A loop whose header has no OpLoopMerge.",
-    "In a shader, the block that a back edge goes to declares the loop's merge block and continue target.", R"(
-%entry = OpLabel
-         OpBranch %loop
- %loop = OpLabel
-         OpBranchConditional %cond %latch %done
-%latch = OpLabel
-         OpBranch %loop
- %done = OpLabel
-         OpReturn)"};
-
-const Rule irreducible_cycle{
-    "irreducible-cycle", Severity::Error, "A cycle that can be entered at more than one block.",
-    "A loop has one header, so no OpLoopMerge can declare it. `spvflow structurize` gives it a header that chooses the entry by a flag.",
-    R"(
-%entry = OpLabel
-         OpSelectionMerge %done None
-         OpBranchConditional %cond %ping %pong
- %ping = OpLabel
-         OpBranch %pong
- %pong = OpLabel
-         OpBranchConditional %cond %ping %done
- %done = OpLabel
-         OpReturn)"};
-const Rule missing_back_edge{
-    "missing-back-edge", Severity::Error, "A loop header that nothing branches back to.",
-    "A loop has exactly one back edge, even if it never repeats: its continue target then holds just that branch.", R"(
-%entry = OpLabel
-         OpBranch %loop
- %loop = OpLabel
-         OpLoopMerge %done %latch None
-         OpBranch %done
-%latch = OpLabel
-         OpUnreachable
- %done = OpLabel
-         OpReturn)"};
-
-const Rule multiple_back_edges{
-    "multiple-back-edges", Severity::Error, "A loop header that several blocks branch back to.",
-    "A loop has exactly one back edge. A `continue` goes to the continue target, not to the header.", R"(
-%entry = OpLabel
-         OpBranch %loop
- %loop = OpLabel
-         OpLoopMerge %done %latch None
-         OpBranchConditional %cond %body %done
- %body = OpLabel
-         OpSelectionMerge %rest None
-         OpBranchConditional %cond %skip %rest
- %skip = OpLabel
-         OpBranch %loop
- %rest = OpLabel
-         OpBranch %latch
-%latch = OpLabel
-         OpBranch %loop
- %done = OpLabel
-         OpReturn)"};
-
-const Rule bad_construct_entry{
-    "bad-construct-entry", Severity::Error, "A branch into the middle of a construct.",
-    "A construct is entered only at its header, and a continue target only from its own loop.", R"(
-%entry = OpLabel
-         OpBranch %body
- %loop = OpLabel
-         OpLoopMerge %done %latch None
-         OpBranch %body
- %body = OpLabel
-         OpBranchConditional %cond %latch %done
-%latch = OpLabel
-         OpBranch %loop
- %done = OpLabel
-         OpReturn)"};
-
-const Rule bad_construct_exit{
-    "bad-construct-exit", Severity::Error, "A branch that leaves a construct in no structured way.",
-    "A construct is left to its merge block, by a break from the innermost loop or switch, or by a continue of the innermost loop.",
-    R"(
-%entry = OpLabel
-         OpSelectionMerge %outer None
-         OpBranchConditional %cond %test %outer
- %test = OpLabel
-         OpSelectionMerge %inner None
-         OpBranchConditional %cond %then %inner
- %then = OpLabel
-         OpBranch %outer
-%inner = OpLabel
-         OpBranch %outer
-%outer = OpLabel
-         OpReturn)"};
-
-const Rule bad_fallthrough{"bad-fallthrough", Severity::Error,
-                           "A case that falls into two cases, or two that fall into one.",
-                           "Fallthrough forms simple chains, as it does in C.", R"(
-%entry = OpLabel
-         OpSelectionMerge %merge None
-         OpSwitch %n %merge 1 %a 2 %b 3 %c
-    %a = OpLabel
-         OpBranch %c
-    %b = OpLabel
-         OpBranch %c
-    %c = OpLabel
-         OpBranch %merge
-%merge = OpLabel
-         OpReturn)"};
-
-const Rule case_out_of_order{
-    "case-out-of-order", Severity::Error, "A case that falls into one that is not next in the OpSwitch.",
-    "The operand list gives the order of fallthrough. A case that falls into an unlisted default is held to where the default falls.",
-    R"(
-%entry = OpLabel
-         OpSelectionMerge %merge None
-         OpSwitch %n %merge 2 %b 1 %a
-    %a = OpLabel
-         OpBranch %b
-    %b = OpLabel
-         OpBranch %merge
-%merge = OpLabel
-         OpReturn)"};
-
-const Rule nesting_too_deep{"nesting-too-deep", Severity::Error, "Constructs nested more than 1,023 deep.",
-                            "This is a limit of the specification. Move the inner part into a function.", ""};
-
-const Rule* merge_rule(const Node& header) { return header.is_loop_header() ? &bad_loop_merge : &bad_selection_merge; }
+const Rule* merge_rule(const Node& header) {
+  return header.is_loop_header() ? &rule::bad_loop_merge : &rule::bad_selection_merge;
+}
 
 class Wording {
  public:
@@ -233,79 +21,80 @@ class Wording {
     const auto edge = [&] { return function_.edge_span({violation.block, violation.other}); };
     switch (kind) {
       case Breach::BranchToEntry:
-        return {&branch_to_first_block, edge(),
+        return {&rule::branch_to_first_block, edge(),
                 fmt::format("nothing may branch to {}, the first block of the function", name(other))};
       case Breach::SharedMerge:
-        return {&shared_merge_block, declared_merge(header),
+        return {&rule::shared_merge_block, declared_merge(header),
                 fmt::format("{} is already the merge block of {}", name(block), whole(other))};
       case Breach::MergeIsHeader:
         return {merge_rule(flow_.node(header)), declared_merge(header),
                 fmt::format("{} cannot be its own merge block", name(header))};
       case Breach::MergeIsContinue:
-        return {&bad_loop_merge, declared_merge(header),
+        return {&rule::bad_loop_merge, declared_merge(header),
                 fmt::format("the merge block and the continue target of {} must differ", whole(header))};
       case Breach::BackEdgeToNonLoop:
-        return {&back_edge_to_non_loop, edge(),
+        return {&rule::back_edge_to_non_loop, edge(),
                 fmt::format("this branch closes a cycle at {}, which has no OpLoopMerge", name(other))};
       case Breach::NoBackEdge:
-        return {&missing_back_edge, function_.block(header).merge.opcode_span(),
+        return {&rule::missing_back_edge, function_.block(header).merge.opcode_span(),
                 fmt::format("nothing branches back to {}, and a loop needs exactly one back edge", whole(header))};
       case Breach::SeveralBackEdges:
-        return {&multiple_back_edges, function_.edge_span({block, header}),
+        return {&rule::multiple_back_edges, function_.edge_span({block, header}),
                 fmt::format("{} has {} back edges, and may have only one", whole(header),
                             flow_.back_edges_to(header).size())};
       case Breach::SwitchWithoutMerge:
-        return {&missing_selection_merge, function_.block(block).terminator.opcode_span(),
+        return {&rule::missing_selection_merge, function_.block(block).terminator.opcode_span(),
                 "an OpSwitch needs an OpSelectionMerge before it"};
       case Breach::MergeNotDominated:
         return {merge_rule(flow_.node(header)), declared_merge(header),
                 fmt::format("{}, the merge block of {}, can be reached without passing {}", name(block), whole(header),
                             name(header))};
       case Breach::ContinueNotDominant:
-        return {&bad_continue_target, declared_continue(header),
+        return {&rule::bad_continue_target, declared_continue(header),
                 fmt::format("the back edge in {} can be reached without passing the continue target {}", name(block),
                             name(other))};
       case Breach::ContinueEscapes:
-        return {&bad_continue_target, declared_continue(header),
+        return {&rule::bad_continue_target, declared_continue(header),
                 fmt::format("a path from the continue target {} avoids the back edge in {}", name(other), name(block))};
       case Breach::ContinueHoldsHeader:
         return {
-            &bad_continue_target, declared_continue(header),
+            &rule::bad_continue_target, declared_continue(header),
             fmt::format("the continue construct at {} holds {} itself, and is entered or left as no construct may be",
                         name(other), whole(header))};
       case Breach::ContinueLacksMerge:
-        return {&bad_selection_merge, declared_merge(block),
+        return {&rule::bad_selection_merge, declared_merge(block),
                 fmt::format("{} is in the continue construct of {}, but its merge block {} is not", name(block),
                             whole(header), name(other))};
       case Breach::DeadLoopOwnsLive:
-        return {&bad_continue_target, declared_continue(header),
+        return {&rule::bad_continue_target, declared_continue(header),
                 fmt::format("{} is unreachable, so the reachable {} cannot be its continue target", whole(header),
                             name(block))};
       case Breach::CaseNotDominated:
-        return {&bad_construct_entry, function_.edge_span({header, block}),
+        return {&rule::bad_construct_entry, function_.edge_span({header, block}),
                 fmt::format("{} is a case of {}, but can be reached without passing it", name(block), whole(header))};
       case Breach::ContinueFromOutside:
-        return {&bad_construct_entry, edge(),
+        return {&rule::bad_construct_entry, edge(),
                 fmt::format("{} is the continue target of {}, and this branch is not in that loop", name(other),
                             whole(header))};
-      case Breach::BadExit: return {&bad_construct_exit, edge(), describe_exit(header, {block, other})};
+      case Breach::BadExit: return {&rule::bad_construct_exit, edge(), describe_exit(header, {block, other})};
       case Breach::BadEntry:
-        return {&bad_construct_entry, edge(),
+        return {&rule::bad_construct_entry, edge(),
                 fmt::format("this branch enters {} at {}, not at its header", whole(header), name(other))};
       case Breach::FallsIntoSeveral:
-        return {&bad_fallthrough, edge(),
+        return {&rule::bad_fallthrough, edge(),
                 fmt::format("this case falls into {} and into another case; it may fall into only one", name(other))};
       case Breach::SeveralFallInto:
-        return {&bad_fallthrough, edge(), fmt::format("only one case may fall into {}, and another does", name(other))};
+        return {&rule::bad_fallthrough, edge(),
+                fmt::format("only one case may fall into {}, and another does", name(other))};
       case Breach::CaseOrder:
         return {
-            &case_out_of_order, function_.edge_span({header, block}),
+            &rule::case_out_of_order, function_.edge_span({header, block}),
             fmt::format("case {} falls into {}, so it must be listed directly before it", name(block), name(other))};
       case Breach::MissingSelectionMerge:
-        return {&missing_selection_merge, function_.block(block).terminator.opcode_span(),
+        return {&rule::missing_selection_merge, function_.block(block).terminator.opcode_span(),
                 "this branch parts two ways, and neither is a break or continue, so it needs an OpSelectionMerge"};
       default:
-        return {&nesting_too_deep, function_.label_span(block),
+        return {&rule::nesting_too_deep, function_.label_span(block),
                 fmt::format("{} is nested more than {} constructs deep", name(block), max_nesting)};
     }
   }
@@ -317,7 +106,7 @@ class Wording {
     switch (repair.kind) {
       case Repair::Kind::Retarget: return blame_branch(diagnosis);
       case Repair::Kind::CloseLoop:
-        return {&missing_back_edge, terminator.span(),
+        return {&rule::missing_back_edge, terminator.span(),
                 fmt::format("{} has no back edge; {}", whole(repair.target),
                             flow_.reachable(repair.block) ? "its continue construct ends here instead"
                                                           : "this block must branch back to it, though it never runs")};
@@ -327,26 +116,26 @@ class Wording {
     const std::string right = repair.kind == Repair::Kind::Redeclare ? name(repair.target) : "";
     if (repair.continue_target && !node.is_loop_header()) {
       const Span span = node.is_header() ? function_.block(repair.block).merge.opcode_span() : terminator.opcode_span();
-      return {&missing_loop_merge, span,
+      return {&rule::missing_loop_merge, span,
               fmt::format("{} starts a loop, so it needs an OpLoopMerge before this branch{}", name(repair.block),
                           right.empty() ? ""
                                         : fmt::format(": the loop ends at {} and continues at {}", right,
                                                       name(repair.continue_target)))};
     }
     if (!node.is_header())
-      return {&missing_selection_merge, terminator.opcode_span(),
+      return {&rule::missing_selection_merge, terminator.opcode_span(),
               fmt::format("this {} needs an OpSelectionMerge to say where its paths meet{}",
                           node.exit == Exit::Switch ? "switch" : "two-way branch",
                           right.empty() ? ", and a block of its own for that" : ": at " + right)};
     if (node.is_loop_header() && !repair.continue_target)
-      return {&missing_back_edge, function_.block(repair.block).merge.opcode_span(),
+      return {&rule::missing_back_edge, function_.block(repair.block).merge.opcode_span(),
               fmt::format("nothing branches back to {}, so it is no loop", name(repair.block))};
     if (repair.continue_target != node.continue_target) return blame_continue_target(repair);
     const bool shared = std::ranges::count(diagnosis.violations, Breach::SharedMerge, &Violation::kind) > 0;
     std::string remedy = right.empty() ? "it needs a merge block of its own"
                                        : fmt::format("the {} ends at {}", header_kind(node), right);
     if (repair.kind == Repair::Kind::Redeclare && !repair.target) remedy = "this branch needs no merge instruction";
-    return {shared ? &shared_merge_block : merge_rule(node), declared_merge(repair.block),
+    return {shared ? &rule::shared_merge_block : merge_rule(node), declared_merge(repair.block),
             fmt::format("{} cannot be the merge block of {}: {}; {}", name(node.merge), whole(repair.block),
                         why_not_merge(repair), remedy)};
   }
@@ -415,11 +204,11 @@ class Wording {
     const Node& node = flow_.node(repair.block);
     if (repair.target != node.merge)
       return {
-          &bad_loop_merge, declared_merge(repair.block).through(declared_continue(repair.block)),
+          &rule::bad_loop_merge, declared_merge(repair.block).through(declared_continue(repair.block)),
           fmt::format("the operands are swapped: {} ends at {} and continues at {}, and the merge block comes first",
                       whole(repair.block), name(repair.target), name(repair.continue_target))};
     return {
-        &bad_continue_target, declared_continue(repair.block),
+        &rule::bad_continue_target, declared_continue(repair.block),
         fmt::format(
             "{} cannot be the continue target of {}: every repeat must pass that block and go on to the back edge, as it does at {}",
             name(node.continue_target), whole(repair.block), name(repair.continue_target))};
@@ -433,23 +222,23 @@ class Wording {
     const Violation& first = diagnosis.violations[0];
     const bool skips_header = flow_.node(repair.target).is_loop_header() && repair.target < wrong;
     if (skips_header && wrong <= repair.block)
-      return {&back_edge_to_non_loop, span,
+      return {&rule::back_edge_to_non_loop, span,
               fmt::format("this branch goes back to {}, which is not the loop's header", name(wrong))};
     for (const Violation& violation : diagnosis.violations)
       if (const Statement shown = state(violation); shown.span.chunk == span.chunk && shown.span.begin == span.begin)
         return {shown.rule, span, shown.message};
     if (first.kind == Breach::NoBackEdge)
-      return {&missing_back_edge, span,
+      return {&rule::missing_back_edge, span,
               fmt::format("this branch to {} leaves {} without a back edge", name(wrong), whole(first.header))};
     if (first.kind == Breach::FallsIntoSeveral || first.kind == Breach::SeveralFallInto)
       return {
-          &bad_fallthrough, span,
+          &rule::bad_fallthrough, span,
           fmt::format("fallthrough must form simple chains, and this branch to {} forks or joins one", name(wrong))};
     const BlockId entered = skips_header ? repair.target : first.header;
     if (entered && !flow_.dominators().dominates(entered, repair.block))
-      return {&bad_construct_entry, span,
+      return {&rule::bad_construct_entry, span,
               fmt::format("this branch to {} enters {} without passing its header", name(wrong), whole(entered))};
-    return {&bad_construct_exit, span,
+    return {&rule::bad_construct_exit, span,
             fmt::format("this branch to {} is no break, continue or way to a merge block", name(wrong))};
   }
 
@@ -472,16 +261,9 @@ Statement state_irreducible(const Function& function, Edge closing, std::span<co
   std::vector<BlockId> blocks;
   for (const Edge entry : entries) blocks.push_back(entry.to);
   return {
-      &irreducible_cycle, function.edge_span(closing),
+      &rule::irreducible_cycle, function.edge_span(closing),
       fmt::format("this branch closes an irreducible cycle: it can be entered at {}, so it has no header to be a loop",
                   function.names(blocks, " or ", 4))};
-}
-
-std::vector<const Rule*> construct_rules() {
-  return {&branch_to_first_block, &shared_merge_block,      &bad_loop_merge,        &bad_selection_merge,
-          &bad_continue_target,   &missing_selection_merge, &back_edge_to_non_loop, &missing_loop_merge,
-          &irreducible_cycle,     &missing_back_edge,       &multiple_back_edges,   &bad_construct_entry,
-          &bad_construct_exit,    &bad_fallthrough,         &case_out_of_order,     &nesting_too_deep};
 }
 
 }  // namespace spvflow

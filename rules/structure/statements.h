@@ -4,7 +4,7 @@
 #include "analysis/flow/function.h"
 #include "rules/core/rule.h"
 
-// Which rule a fault of structure falls under, and in what words, depends on where blame finds its cause.
+// Under which rule, where and in what words a fault of structure is reported.
 namespace spvflow {
 
 struct Statement {
@@ -19,7 +19,5 @@ Statement state_violation(const Function& function, const Violation& violation);
 Statement state_cause(const Function& function, const Diagnosis& diagnosis);
 
 Statement state_irreducible(const Function& function, Edge closing, std::span<const Edge> entries);
-
-std::vector<const Rule*> construct_rules();
 
 }  // namespace spvflow
