@@ -59,10 +59,16 @@ uint32_t line_of(const Document& document, const Function& function, BlockId blo
   return document.file().line_at(document.in_file(document.range(function.label_span(block))).begin) + 1;
 }
 
+// In a pass dump, with the pass.
+std::string title_of(const Document& document, const Function& function) {
+  const std::string& stage = document.module_of(function.section()).origin().stage;
+  return fmt::format("function {}{}{}", function.name(), stage.empty() ? "" : ", ", printable(stage));
+}
+
 std::string tree_of(const Document& document, const Function& function) {
   constexpr size_t deepest_indent = 64;
   const Flow& flow = function.flow();
-  std::string text = fmt::format("function {}{}\n", function.name(), function.size() == 0 ? " (declaration)" : "");
+  std::string text = fmt::format("{}{}\n", title_of(document, function), function.size() == 0 ? " (declaration)" : "");
   const auto open = [&](ConstructId id, size_t depth) {
     const Construct& construct = flow.construct(id);
     const Node& header = flow.node(construct.header);
@@ -88,19 +94,22 @@ std::string tree_of(const Document& document, const Function& function) {
   return text;
 }
 
-// Ids hold only letters, digits and `_`, so they need no escaping here.
-std::string dot_of(const Function& function, size_t number) {
+// A pass, or an id with a hole in it, may hold any character.
+std::string dot_string(const std::string& text) { return protocol::serialized(printable(text)); }
+
+std::string dot_of(const Document& document, const Function& function, size_t number) {
   const Flow& flow = function.flow();
   const auto node = [&](BlockId block) { return fmt::format("f{}b{}", number, block.value); };
-  std::string text = fmt::format("  subgraph cluster_f{} {{\n    label=\"function {}\";\n", number, function.name());
+  std::string text =
+      fmt::format("  subgraph cluster_f{} {{\n    label={};\n", number, dot_string(title_of(document, function)));
   walk_constructs(
       flow,
       [&](ConstructId id, size_t /*depth*/) {
-        text += fmt::format("    subgraph cluster_f{}c{} {{ label=\"{}\"; style=rounded;\n", number, id.value,
-                            describe_construct(function, id));
+        text += fmt::format("    subgraph cluster_f{}c{} {{ label={}; style=rounded;\n", number, id.value,
+                            dot_string(describe_construct(function, id)));
       },
       [&](BlockId block, size_t /*depth*/) {
-        text += fmt::format("    {} [label=\"{}\"{}];\n", node(block), function.name(block),
+        text += fmt::format("    {} [label={}{}];\n", node(block), dot_string(function.name(block)),
                             flow.reachable(block) ? "" : ", color=gray, fontcolor=gray");
       },
       [&] { text += "    }\n"; });
@@ -134,7 +143,9 @@ std::string json_of(const Document& document, const Function& function) {
     for (const BlockId block : blocks) all.push_back(name(block));
     return all;
   };
-  std::string text = fmt::format(R"({{"id":{},"blocks":[)", protocol::serialized(function.name()));
+  const std::string& stage = document.module_of(function.section()).origin().stage;
+  std::string text = fmt::format(R"({{"id":{},{}"blocks":[)", protocol::serialized(function.name()),
+                                 stage.empty() ? "" : R"("stage":)" + protocol::serialized(stage) + ",");
   for (const BlockId block : flow.blocks()) {
     const std::vector<ConstructId> enclosing = flow.enclosing(block);
     Json constructs = Json::array();
@@ -186,7 +197,7 @@ Status run_cfg(const GraphOptions& options) try {
     if (i > 0) print(Stream::Output, frame.separator);
     switch (options.format) {
       case GraphFormat::Tree: print(Stream::Output, tree_of(document, function)); break;
-      case GraphFormat::Dot: print(Stream::Output, dot_of(function, i)); break;
+      case GraphFormat::Dot: print(Stream::Output, dot_of(document, function, i)); break;
       case GraphFormat::Json: print(Stream::Output, json_of(document, function)); break;
     }
   }
