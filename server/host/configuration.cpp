@@ -128,6 +128,9 @@ class ConfigurationReader {
       if (!severity) refuse(value.source(), R"(a rule is set to "off", "hint", "warning" or "error")");
       all[rule] = *severity;
     }
+    // Whoever passes over files that cannot be read means binaries too.
+    if (const auto unreadable = all.find(find_rule("not-text")); unreadable != all.end())
+      all.try_emplace(find_rule("damaged-binary"), unreadable->second);
     return all;
   }
 
