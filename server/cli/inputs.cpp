@@ -66,8 +66,12 @@ class Gatherer {
 
   void add_file(const std::string& path, const std::string& name, Found found) {
     const fs::path whole = absolute(name);
-    const auto configuration = configuration_in(whole.parent_path());
-    if (!configuration) return;
+    if (const auto configuration = configuration_in(whole.parent_path()))
+      add_file(path, name, found, whole, configuration);
+  }
+
+  void add_file(const std::string& path, const std::string& name, Found found, const fs::path& whole,
+                const std::shared_ptr<const Configuration>& configuration) {
     const bool is_wanted =
         path == "-" || (found == Found::Named && sweep_ == Sweep::Included) || configuration->includes(whole);
     if (!is_wanted && (sweep_ == Sweep::Included || !is_worth_reading(path))) return;
@@ -105,7 +109,9 @@ class Gatherer {
       folders.pop_front();
       if (!walked_.insert(fs::canonical(folder, error).native()).second) continue;
       learn_ignored(folder, root);
-      const std::set<fs::directory_entry> entries(fs::directory_iterator(folder, error), {});
+      std::vector<fs::directory_entry> entries(fs::directory_iterator(folder, error), {});
+      std::ranges::sort(entries, {}, [](const fs::directory_entry& entry) -> auto& { return entry.path().native(); });
+      const fs::path place = absolute(folder / "any").parent_path();
       if (error) inputs.troubles.push_back({folder.string(), "cannot read: " + error.message()});
       for (const fs::directory_entry& entry : entries) {
         if (ignored_.contains(entry.path().native())) continue;
@@ -114,8 +120,8 @@ class Gatherer {
           const std::string name = path == "-" ? "./-" : path.string();
           if (entry.is_symlink(error)) {
             linked_files.push_back(name);
-          } else {
-            add_file(name, name, Found::InFolder);
+          } else if (const auto configuration = configuration_in(place)) {
+            add_file(name, name, Found::InFolder, place / path.filename(), configuration);
           }
         }
         if (!entry.is_directory(error) || path.filename().native().starts_with('.')) continue;

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <ranges>
+
 #include "protocol/lsp_types.h"
 #include "rules/engine/reference.h"
 #include "rules/engine/registry.h"
@@ -13,15 +15,76 @@ namespace {
 using protocol::Json;
 using protocol::serialized;
 
-Json json_range(Locator& locator, Range range) {
-  Json both;
-  for (const auto& [key, offset] : {std::pair("start", range.begin), std::pair("end", range.end)}) {
-    const Position position = locator.position(offset);
-    both[key]["line"] = position.line + 1;
-    both[key]["column"] = position.column + 1;
+// Written straight into text: a tree of values would cost more than finding the errors did.
+class JsonWriter {
+ public:
+  explicit JsonWriter(const FileReport& file) : file_(file), locator_(file.text, Encoding::CodePoints) {}
+
+  std::string run() {
+    write(R"({{"path":{},"diagnostics":)", serialized(file_.name));
+    write_list(std::views::iota(size_t{0}, file_.diagnostics.size()),
+               [&](size_t i) { write_diagnostic(file_.diagnostics[i], file_.fixes[i]); });
+    text_ += '}';
+    return std::move(text_);
   }
-  return both;
-}
+
+ private:
+  template <class... Args>
+  void write(fmt::format_string<Args...> format, Args&&... args) {
+    text_ += fmt::format(format, std::forward<Args>(args)...);
+  }
+
+  void write_list(const auto& items, const auto& write_item) {
+    text_ += '[';
+    for (const auto& item : items) {
+      if (text_.back() != '[') text_ += ',';
+      write_item(item);
+    }
+    text_ += ']';
+  }
+
+  void write_range(Range range) {
+    const Position start = locator_.position(range.begin);
+    const Position end = locator_.position(range.end);
+    write(R"("range":{{"end":{{"column":{},"line":{}}},"start":{{"column":{},"line":{}}}}})", end.column + 1,
+          end.line + 1, start.column + 1, start.line + 1);
+  }
+
+  void write_fix(const Fix& fix) {
+    text_ += fix.safety == Safety::ChangesBehaviour ? R"({"changes_behaviour":true,"edits":)" : R"({"edits":)";
+    write_list(file_.file_edits_of(fix), [&](const Edit& edit) {
+      text_ += '{';
+      write_range(edit.range);
+      write(R"(,"text":{}}})", serialized(edit.text));
+    });
+    write(R"(,"safe":{},"title":{}}})", fix.safety == Safety::Safe, serialized(fix.title));
+  }
+
+  void write_diagnostic(const Diagnostic& diagnostic, std::span<const Fix> fixes) {
+    text_ += R"({"fixes":)";
+    write_list(fixes, [&](const Fix& fix) { write_fix(fix); });
+    write(R"(,"message":{},)", serialized(diagnostic.message()));
+    write_range(file_.range_of(diagnostic));
+    text_ += R"(,"related":)";
+    write_list(file_.notes_of(diagnostic), [&](const Related& note) {
+      write(R"({{"message":{},)", serialized(note.message));
+      write_range(note.range);
+      text_ += '}';
+    });
+    write(R"(,"rule":"{}","severity":"{}")", diagnostic.rule().name, name_of(diagnostic.severity));
+    if (const std::optional<ShaderLine> source = file_.shader_line_of(diagnostic)) {
+      Json place{{"file", source->file}, {"line", source->line}};
+      if (source->text) place["text"] = *source->text;
+      write(R"(,"source":{})", serialized(place));
+    }
+    if (const std::optional<uint32_t> word = file_.word_of(diagnostic)) write(R"(,"word":{})", *word);
+    text_ += '}';
+  }
+
+  const FileReport& file_;
+  Locator locator_;
+  std::string text_;
+};
 
 Json sarif_region(Locator& locator, Range range) {
   const Position start = locator.position(range.begin);
@@ -83,33 +146,7 @@ Json sarif_driver() {
 
 }  // namespace
 
-std::string json_report(const FileReport& file) {
-  Locator locator(file.text, Encoding::CodePoints);
-  std::string text = fmt::format(R"({{"path":{},"diagnostics":[)", serialized(file.name));
-  for (size_t i = 0; i < file.diagnostics.size(); ++i) {
-    const Diagnostic& diagnostic = file.diagnostics[i];
-    Json entry{{"rule", diagnostic.rule().name},  {"severity", name_of(diagnostic.severity)},
-               {"message", diagnostic.message()}, {"range", json_range(locator, file.range_of(diagnostic))},
-               {"related", Json::array()},        {"fixes", Json::array()}};
-    if (const std::optional<uint32_t> word = file.word_of(diagnostic)) entry["word"] = *word;
-    if (const std::optional<ShaderLine> source = file.shader_line_of(diagnostic)) {
-      entry["source"] = {{"file", source->file}, {"line", source->line}};
-      if (source->text) entry["source"]["text"] = *source->text;
-    }
-    for (const Related& note : file.notes_of(diagnostic))
-      entry["related"].push_back({{"message", note.message}, {"range", json_range(locator, note.range)}});
-    for (const Fix& fix : file.fixes[i]) {
-      Json edits = Json::array();
-      for (const Edit& edit : file.file_edits_of(fix))
-        edits.push_back({{"range", json_range(locator, edit.range)}, {"text", edit.text}});
-      entry["fixes"].push_back(
-          {{"title", fix.title}, {"safe", fix.safety == Safety::Safe}, {"edits", std::move(edits)}});
-      if (fix.safety == Safety::ChangesBehaviour) entry["fixes"].back()["changes_behaviour"] = true;
-    }
-    text.append(i > 0 ? "," : "").append(serialized(entry));
-  }
-  return text + "]}";
-}
+std::string json_report(const FileReport& file) { return JsonWriter(file).run(); }
 
 std::string sarif_report(const FileReport& file) {
   Locator locator(file.text, Encoding::CodePoints);

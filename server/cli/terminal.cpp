@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <system_error>
 
 #include "analysis/base/colours.h"
@@ -11,6 +12,7 @@
 namespace spvflow {
 
 std::string printable(std::string_view text) {
+  if (std::ranges::all_of(text, [](char c) { return c >= ' ' && c <= '~'; })) return std::string(text);
   std::string shown;
   shown.reserve(text.size());
   while (!text.empty()) {
@@ -30,6 +32,7 @@ std::string printable(std::string_view text) {
 }
 
 std::string printable_without_colours(std::string_view text) {
+  if (text.find(escape_character) == std::string_view::npos) return printable(text);
   std::string plain;
   while (!text.empty()) {
     const std::string_view code = text.substr(0, control_sequence_length(text));
