@@ -38,17 +38,18 @@ bool is_its_own_cause(const Flow& flow, const Violation& violation) {
 
 class Search {
  public:
-  Search(const Flow& flow, Discipline discipline, std::vector<Violation> violations, std::span<const Edge> phi_edges)
+  Search(const Flow& flow, Discipline discipline, std::span<const Violation> violations,
+         std::span<const Edge> phi_edges)
       : flow_(flow),
         discipline_(discipline),
         phi_edges_(phi_edges),
-        violations_(std::move(violations)),
+        violations_(violations),
         explained_(violations_.size()),
         oddness_(oddness(flow, phi_edges)),
         trials_left_(std::clamp<size_t>(affordable_trials(flow), fewest_trials,
                                         trials_for_any_graph + trials_for_each_violation * violations_.size())) {}
 
-  std::vector<Diagnosis> run() {
+  std::vector<Diagnosis> run(JointRepair& joint) {
     std::vector<Diagnosis> diagnoses;
     for (size_t i = 0; i < violations_.size(); ++i)
       if (!explained_[i] && trials_left_ > 0 && !is_its_own_cause(flow_, violations_[i]))
@@ -65,7 +66,7 @@ class Search {
       diagnoses[group->second].violations.push_back(violation);
     }
     if (!contradict_each_other(diagnoses)) return diagnoses;
-    std::vector<Diagnosis> together = redeclare_together(flow_, violations_);
+    const std::vector<Diagnosis>& together = joint.diagnoses();
     // A lost merge instruction can hide the lack of another, so there may be one error more.
     return together.empty() || together.size() > diagnoses.size() + 1 ? diagnoses : together;
   }
@@ -153,7 +154,7 @@ class Search {
   const Flow& flow_;
   Discipline discipline_;
   std::span<const Edge> phi_edges_;
-  std::vector<Violation> violations_;
+  std::span<const Violation> violations_;
   std::vector<bool> explained_;
   int oddness_;
   size_t trials_left_;
@@ -161,11 +162,12 @@ class Search {
 
 }  // namespace
 
-std::vector<Diagnosis> diagnose(const Flow& flow, Discipline discipline, std::vector<Violation> violations,
+std::vector<Diagnosis> diagnose(const Flow& flow, Discipline discipline, std::span<const Violation> violations,
                                 std::span<const Edge> phi_edges) {
-  if (std::vector<Diagnosis> lost = lost_merges(flow, violations); !lost.empty()) return lost;
+  JointRepair joint(flow, violations);
+  if (joint.only_adds_merges()) return std::move(joint.diagnoses());
   const std::vector<Stretch> stretches = stretches_of(flow);
-  if (stretches.size() == 1) return Search(flow, discipline, std::move(violations), phi_edges).run();
+  if (stretches.size() == 1) return Search(flow, discipline, violations, phi_edges).run(joint);
 
   std::map<size_t, std::vector<Violation>> by_stretch;
   for (const Violation& violation : violations) {
@@ -183,7 +185,7 @@ std::vector<Diagnosis> diagnose(const Flow& flow, Discipline discipline, std::ve
                        stretch.outward(local.other)};
     };
     const Flow part(stretch.cut_from(flow));
-    std::vector<Violation> local = find_violations(part, discipline);
+    const std::vector<Violation> local = find_violations(part, discipline);
     if (!std::ranges::equal(local, own, {}, outward)) {
       unplaced.insert(unplaced.end(), own.begin(), own.end());
       continue;
@@ -192,7 +194,8 @@ std::vector<Diagnosis> diagnose(const Flow& flow, Discipline discipline, std::ve
     for (auto edge = std::ranges::lower_bound(phi_edges, BlockId(stretch.first), {}, &Edge::from);
          edge != phi_edges.end() && edge->from.value < stretch.last; ++edge)
       if (stretch.holds(edge->to)) local_phi_edges.push_back({stretch.inward(edge->from), stretch.inward(edge->to)});
-    for (Diagnosis& found : Search(part, discipline, std::move(local), local_phi_edges).run()) {
+    JointRepair joint_in_part(part, local);
+    for (Diagnosis& found : Search(part, discipline, local, local_phi_edges).run(joint_in_part)) {
       for (Violation& violation : found.violations) violation = outward(violation);
       for (Repair& repair : found.repairs)
         for (BlockId* block : {&repair.block, &repair.target, &repair.continue_target})

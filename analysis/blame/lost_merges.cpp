@@ -5,6 +5,7 @@
 #include "analysis/rewrite/structurize/structurizer.h"
 
 namespace spvflow {
+namespace {
 
 // The structurizer keeps the declarations that are right, so the others are the slips.
 std::vector<Diagnosis> redeclare_together(const Flow& flow, std::span<const Violation> violations) {
@@ -33,17 +34,23 @@ std::vector<Diagnosis> redeclare_together(const Flow& flow, std::span<const Viol
   return diagnoses;
 }
 
-std::vector<Diagnosis> lost_merges(const Flow& flow, std::span<const Violation> violations) {
+}  // namespace
+
+std::vector<Diagnosis>& JointRepair::diagnoses() {
+  return diagnoses_ ? *diagnoses_ : diagnoses_.emplace(redeclare_together(flow_, violations_));
+}
+
+bool JointRepair::only_adds_merges() {
   const auto is_a_lack = [](const Violation& violation) {
     return violation.kind == Breach::MissingSelectionMerge || violation.kind == Breach::SwitchWithoutMerge ||
            violation.kind == Breach::BackEdgeToNonLoop;
   };
-  if (violations.size() < 2 || !std::ranges::all_of(violations, is_a_lack)) return {};
-  std::vector<Diagnosis> diagnoses = redeclare_together(flow, violations);
-  const auto only_adds = [&](const Diagnosis& diagnosis) { return !flow.node(diagnosis.repairs[0].block).is_header(); };
+  if (violations_.size() < 2 || !std::ranges::all_of(violations_, is_a_lack)) return false;
+  const auto only_adds = [&](const Diagnosis& diagnosis) {
+    return !flow_.node(diagnosis.repairs[0].block).is_header();
+  };
   // One loss, with many symptoms, is left to the search as well.
-  if (diagnoses.size() < 2 || !std::ranges::all_of(diagnoses, only_adds)) diagnoses.clear();
-  return diagnoses;
+  return diagnoses().size() > 1 && std::ranges::all_of(diagnoses(), only_adds);
 }
 
 }  // namespace spvflow

@@ -4,11 +4,21 @@
 
 namespace spvflow {
 
-// Where several merge instructions are missing or wrong, what is right for one depends on the others. Gives one
-// diagnosis for each, such that together they leave no violation; or none at all, if that takes more than declarations.
-std::vector<Diagnosis> redeclare_together(const Flow& flow, std::span<const Violation> violations);
+// Where several merge instructions are missing or wrong, what is right for one depends on the others.
+class JointRepair {
+ public:
+  JointRepair(const Flow& flow, std::span<const Violation> violations) : flow_(flow), violations_(violations) {}
 
-// Where several merge instructions are missing and nothing else is wrong, one diagnosis for each; otherwise none.
-std::vector<Diagnosis> lost_merges(const Flow& flow, std::span<const Violation> violations);
+  // One diagnosis for each, such that together they leave no violation; or none at all, if that takes more than
+  // declarations. Worked out once.
+  std::vector<Diagnosis>& diagnoses();
+  // Whether several merge instructions are missing, and nothing else is wrong.
+  bool only_adds_merges();
+
+ private:
+  const Flow& flow_;
+  std::span<const Violation> violations_;
+  std::optional<std::vector<Diagnosis>> diagnoses_;
+};
 
 }  // namespace spvflow

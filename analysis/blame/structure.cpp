@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "analysis/blame/hidden_headers.h"
 #include "analysis/flow/strays.h"
 
 namespace spvflow {
@@ -22,14 +23,14 @@ std::vector<Edge> phi_edges(const Function& function) {
 
 }  // namespace
 
-Structure::Structure(const Function& function) : flow_(function.flow()) {
+Structure::Structure(const Function& function) : flow_(function.flow()), holes_(function) {
   if (function.size() == 0 || function.is_opaque() || !function.section().is_function()) return;
   const Discipline discipline = function.model().facts().shader ? Discipline::Structured : Discipline::Free;
-  std::vector<Violation> violations = find_violations(flow_, discipline);
-  holds_ = violations.empty() && !code_before_first_label(function);
-  if (violations.empty()) return;
+  const std::vector<Violation> violations = find_violations(flow_, discipline);
+  holds_ = violations.empty() && !code_before_first_label(function) && !holes_.any();
+  if (violations.empty() || (holes_.any() && holes_may_explain(function, holes_, violations))) return;
 
-  diagnoses_ = diagnose(flow_, discipline, std::move(violations), phi_edges(function));
+  diagnoses_ = diagnose(flow_, discipline, violations, phi_edges(function));
   Draft mended(flow_);
   for (const Diagnosis& diagnosis : diagnoses_) {
     if (diagnosis.repairs.empty()) continue;

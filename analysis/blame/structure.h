@@ -3,7 +3,7 @@
 #include <set>
 
 #include "analysis/blame/blame.h"
-#include "analysis/flow/function.h"
+#include "analysis/flow/holes.h"
 
 namespace spvflow {
 
@@ -13,14 +13,17 @@ class Structure {
   explicit Structure(const Function& function);
 
   std::span<const Diagnosis> diagnoses() const { return diagnoses_; }
-  // Whether it is a function that starts with a label and breaks no rule of structure. Lints would only echo a fault.
+  // Whether it is a function that starts with a label, has no hole and breaks no rule of structure. Lints would only
+  // echo a fault.
   bool holds() const { return holds_; }
   // The flow once wrong branches are mended, so that their other symptoms go unreported.
   const Flow& mended_flow() const { return mended_ ? *mended_ : flow_; }
   bool is_branch_blamed(BlockId block) const { return blamed_branches_.contains(block); }
+  const Holes& holes() const { return holes_; }
 
  private:
   const Flow& flow_;
+  Holes holes_;
   std::vector<Diagnosis> diagnoses_;
   bool holds_ = false;
   std::optional<Flow> mended_;

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "analysis/flow/holes.h"
+
 namespace spvflow {
 namespace {
 
@@ -27,6 +29,7 @@ Graph Function::read_blocks() {
   blocks_.reserve(labels);
   graph.nodes.reserve(labels);
   Inst stop = section_.code.stop;
+  bool has_holes = false;
   const auto doubt_last_block = [&] {
     if (!blocks_.empty()) graph.nodes.back().merge_unknown = true;
   };
@@ -34,7 +37,9 @@ Graph Function::read_blocks() {
     if (!inst.known()) {
       // An unreadable line may have been a label, after the terminator, or a merge instruction, just before it.
       const Inst next = inst.next();
-      if (inst.op() == Op::RawWords) {
+      if (is_hole(inst)) {
+        has_holes = true;
+      } else if (inst.op() == Op::RawWords) {
         const RawWords raw{inst};
         opaque_ = opaque_ || raw.opcode() == Op::Unrecognized || has(raw.opcode(), trait::control_flow) ||
                   !raw.is_one_instruction();
@@ -64,6 +69,10 @@ Graph Function::read_blocks() {
   if (!blocks_.empty()) blocks_.back().stop = stop;
   graph.targets.reserve(size(), 2 * size());
   for (const Block& block : blocks_) read_edges(block, graph);
+  if (has_holes && holes_hide_flow(section_, graph)) {
+    opaque_ = true;
+    for (Node& node : graph.nodes) node.merge_unknown = true;
+  }
   return graph;
 }
 

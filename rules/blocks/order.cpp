@@ -51,6 +51,8 @@ void check_block_order(const Context& context) {
   for (const BlockId block : flow.blocks()) {
     const BlockId dominator = flow.dominators().parent(block);
     if (!dominator || dominator < block) continue;
+    const auto may_bypass = [&](BlockId holed) { return !flow.dominators().dominates(dominator, holed); };
+    if (std::ranges::any_of(context.structure.holes().blocks(), may_bypass)) continue;
     Finding*& first = reported[dominator];
     if (first) {
       first->note(context.function.label_span(block), "this block must come below it too");

@@ -77,6 +77,7 @@ void check_distinct_targets(const Context& context, BlockId block, Terminator br
   Finding& finding =
       context.report(same_branch_targets, branch.target(1).span(),
                      "both targets are {}, which SPIR-V 1.6 forbids; use OpBranch", context.name(target));
+  finding.needs_distinct_targets = true;
   if (!context.version) {
     finding.severity = Severity::Warning;
     finding.message += " (this module states no version)";
@@ -132,7 +133,10 @@ void check_terminator(const Context& context, BlockId block) {
       check_scrutinee(context, terminator.subject(), Op::TypeInt, "a selector must be a scalar integer");
       break;
     case Op::Return:
-    case Op::ReturnValue: check_return(context, terminator.inst); break;
+    case Op::ReturnValue:
+      // A hole may end this function and start another.
+      if (!context.structure.holes().any()) check_return(context, terminator.inst);
+      break;
     default: break;
   }
 }

@@ -28,8 +28,9 @@ struct Finding {
   bool hides_a_definition = false;          // a syntax fault where a result id was to be
   bool only_under_reconvergence = false;    // holds if a maximally reconverging entry point reaches the function
 
-  bool yields_to_structure = false;  // structurizing its function mends it
-  bool needs_every_id = false;       // withheld while some id of the module is undefined or lost
+  bool yields_to_structure = false;     // structurizing its function mends it
+  bool needs_distinct_targets = false;  // shows that no conditional branch there may name one block twice
+  bool needs_every_id = false;          // withheld while some id of the module is undefined or lost
 
   Versions versions = every_version;  // in which it holds
   bool shows_stale_version = false;   // the `; Version:` comment cannot be right, so no error may rest on it

@@ -198,7 +198,8 @@ class IdChecker {
   // Of a fragment's ids, only the labels of a function with no holes are sure to be here.
   bool may_be_defined_elsewhere(Operand use) {
     if (context_.facts.fidelity != Fidelity::Partial) return false;
-    if (!is_label_operand(use) || use.inst.raw() || function_.is_opaque() || is_hole(context_.name(use.id())))
+    if (!is_label_operand(use) || use.inst.raw() || function_.is_opaque() || context_.structure.holes().any() ||
+        is_hole(context_.name(use.id())))
       return true;
     if (!has_holed_labels_)
       has_holed_labels_ = std::ranges::any_of(std::views::iota(size_t{0}, function_.size()),

@@ -7,7 +7,8 @@ bool is_in_doubt(const Function& function, const Structure& structure, BlockId p
   const Block& block = function.block(parent);
   const bool hides_a_block =
       block.terminator && block.terminator.next() != block.stop && function.last(parent).is(trait::terminator);
-  return function.flow().node(parent).exit == Exit::Unknown || structure.is_branch_blamed(parent) || hides_a_block;
+  return function.flow().node(parent).exit == Exit::Unknown || structure.is_branch_blamed(parent) || hides_a_block ||
+         structure.holes().first_in(parent);
 }
 
 }  // namespace

@@ -194,6 +194,9 @@ void check_phi_parents(const Context& context) {
   std::optional<Alike> alike;
   for (const auto& [phi, block] : context.function.phis()) {
     if (!phi.inst.sound() || block == Graph::entry) continue;
+    // A hole above it may start another block, and one just below may hold more pairs.
+    if (const Inst hole = context.structure.holes().first_in(block); hole && !phi.inst.next().comes_before(hole))
+      continue;
     Mismatch mismatch = compare_parents(context.function, context.structure, phi, block);
     if (mismatch.empty()) continue;
     if (alike && (alike->block != block || !mismatch.same_as(alike->first)))
