@@ -2,9 +2,8 @@
 
 #include <algorithm>
 #include <cassert>
-#include <map>
-#include <sstream>
 
+#include "analysis/model/pieces.h"
 #include "analysis/syntax/chunker.h"
 #include "analysis/syntax/reparse.h"
 
@@ -71,32 +70,8 @@ std::optional<std::vector<Edit>> Document::file_edits(std::vector<Edit> edits) c
   if (!is_editable()) return std::nullopt;
   if (!file_) return edits;
   if (!source_.assembly) return edits.empty() ? std::optional(edits) : std::nullopt;
-  return rests_on_missing_text(edits) ? std::nullopt
-                                      : written_on(source_.canvases, source_.map, *source_.assembly, edits);
-}
-
-// The other pieces of a module may use any of its ids, and define any other, so no id may come or go. Functions that
-// stand alone in a file have no other pieces to break, but their types and constants are not known.
-bool Document::rests_on_missing_text(std::span<const Edit> edits) const {
-  std::map<std::pair<const Module*, std::string>, int> gained;
-  for (const Edit& edit : edits) {
-    const Module& module = module_at(text_.chunk_at(edit.range.begin));
-    if (module.origin().fidelity != Fidelity::Partial) continue;
-    // An edit may end just before the `=` of the id that it changes.
-    const std::string removed = text_.slice(edit.range);
-    const std::string after = text_.slice({edit.range.end, std::min(text_.size(), edit.range.end + 64)});
-    const std::string_view equals = trimmed(after).starts_with('=') ? " =" : "";
-    for (const auto& [text, change] : {std::pair(removed, -1), std::pair(edit.text, 1)}) {
-      std::istringstream words(text + std::string(equals));
-      for (std::string previous, word; words >> word; previous = word) {
-        if (is_hole(word) || (change > 0 && has(grammar::find_opcode(word), trait::type | trait::constant)))
-          return true;
-        if (word == "=" && module.origin().shortfall != Shortfall::NoDeclarations)
-          gained[{&module, previous}] += change;
-      }
-    }
-  }
-  return std::ranges::any_of(gained, [](const auto& id) { return id.second != 0; });
+  return rests_on_missing_text(*this, edits) ? std::nullopt
+                                             : written_on(source_.canvases, source_.map, *source_.assembly, edits);
 }
 
 bool Document::has_code() const {

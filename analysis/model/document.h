@@ -60,7 +60,6 @@ class Document {
   void parse(std::string text, const Origin& origin);
   void add_module(Parsed parsed, const Origin& origin);
   bool keeps_reader(const Edit& edit) const;
-  bool rests_on_missing_text(std::span<const Edit> edits) const;
   Module& module_at(size_t chunk) const;
   size_t first_chunk_that_read(uint32_t offset) const;
   bool reparse_around(const Edit& edit);

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <algorithm>
+
 #include "analysis/syntax/inst.h"
 
 namespace spvflow {
@@ -25,6 +27,9 @@ struct Section {
   InstRange text_after;
 
   bool is_function() const { return chunks.front()->opens_function(); }
+  bool has_faults() const {
+    return std::ranges::any_of(chunks, [](const Chunk* chunk) { return !chunk->faults.empty(); });
+  }
   Id function_id() const { return is_function() ? Inst(chunks.front(), 0).result() : Id(); }
   Inst first() const { return chunks.front()->size() > 0 ? Inst(chunks.front(), 0) : Inst(); }
   // The instruction before `inst`; before none comes the last.

@@ -4,6 +4,9 @@
 
 #include <charconv>
 
+#include "analysis/model/instructions.h"
+#include "analysis/model/pieces.h"
+
 namespace spvflow {
 namespace {
 
@@ -42,16 +45,39 @@ void ModuleEditor::survey() {
   for (const Inst inst : first.code)
     if ((inst.op() == Op::Undef || inst.is(trait::type | trait::constant)) && inst.sound() && inst.result())
       declarations_.try_emplace(without_result(inst), Declared{ids.name(inst.result()), std::nullopt});
+  if (is_partial()) presume_types();
+}
+
+// A condition shows what bool is called. Where nothing can be joined on, spirv-dis's names stand for the rest.
+void ModuleEditor::presume_types() {
+  const auto presume = [&](const char* type, std::string name) {
+    declarations_.try_emplace(type, Declared{std::move(name), std::nullopt});
+  };
+  for (const auto& section : module_.sections())
+    for (const Inst inst : section->code) {
+      if (inst.op() != Op::BranchConditional) continue;
+      if (const Definition& condition = module_.definition(Terminator{inst}.subject().id());
+          condition.reliable() && condition.inst().type())
+        presume("OpTypeBool", module_.ids.name(condition.inst().type()));
+    }
+  if (!module_.origin().stands_alone) return;
+  presume("OpTypeBool", "%bool");
+  if (module_.ids.find("int") && !module_.ids.find("uint")) {
+    presume("OpTypeInt 32 1", "%int");
+  } else {
+    presume("OpTypeInt 32 0", "%uint");
+  }
 }
 
 std::string ModuleEditor::fresh_id(const std::string& hint, Id like) {
   survey();
-  if (!like || module_.ids.is_numeric(like)) return fmt::format("%{}", next_number_++);
+  if ((!like || module_.ids.is_numeric(like)) && !is_partial()) return fmt::format("%{}", next_number_++);
   ++named_count_;
   for (size_t& attempt = attempts_[hint];;) {
     std::string name = ++attempt == 1 ? hint : fmt::format("{}_{}", hint, attempt);
     const Id known = module_.ids.find(std::string_view(name).substr(1));
     if (known && (module_.definition(known) || !uses(known).empty())) continue;
+    if (is_named_in_other_piece(document_, module_, std::string_view(name).substr(1))) continue;
     if (attempt == 1 || attempts_.try_emplace(name, 1).second) return name;
   }
 }

@@ -12,13 +12,15 @@ namespace spvflow {
 // several need is the same in each, so that they can be applied together.
 class ModuleEditor {
  public:
-  ModuleEditor(const Document& document, const Module& module) : text_(document.text()), module_(module) {}
+  ModuleEditor(const Document& document, const Module& module)
+      : document_(document), text_(document.text()), module_(module) {}
 
   const ChunkedText& text() const { return text_; }
   const Module& module() const { return module_; }
   std::span<const Operand> uses(Id id);
+  bool is_partial() const { return module_.origin().fidelity == Fidelity::Partial; }
 
-  // A number if `like` is one, else a name made from `hint`.
+  // A number if `like` is one and all the module's numbers are known, else a name made from `hint`.
   std::string fresh_id(const std::string& hint, Id like);
 
   struct Declared {
@@ -33,7 +35,9 @@ class ModuleEditor {
 
  private:
   void survey();
+  void presume_types();
 
+  const Document& document_;
   const ChunkedText& text_;
   const Module& module_;
   std::optional<Uses> uses_;

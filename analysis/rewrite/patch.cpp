@@ -142,7 +142,9 @@ Patch& Patch::move_after(Inst anchor, Inst first, Inst last) {
 
 std::string Patch::fresh_id(const std::string& hint, Id like) {
   adds_ids_ = true;
-  return editor_.fresh_id(hint, like);
+  // The text that is missing is unlikely to have a name that starts with this function's.
+  const std::string prefix = editor_.is_partial() && function_.section().function_id() ? function_.name() + "_" : "%";
+  return editor_.fresh_id(hint.starts_with(prefix) ? hint : prefix + hint.substr(1), like);
 }
 
 // Types and functions often have names where nothing else has, so a label shows the habit best.

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <unordered_map>
+#include <unordered_set>
 
 #include "analysis/source/cpp_literal.h"
 #include "analysis/source/lines.h"
@@ -23,6 +24,7 @@ class CppReader {
         ++at_;
       }
     }
+    find_lone_preambles();
     find_later_joins();
     for (Assembly& one : found_) source_.add(std::move(one.excerpt), one.survey);
     for (const std::string_view comment : split_.comments) source_.add_comment(comment);
@@ -39,6 +41,8 @@ class CppReader {
     Excerpt excerpt;
     Survey survey;
     Place variable;  // of the name that it is assigned to, or negative
+    Place start;
+    bool lacks_only_functions;
   };
 
   const CppToken& token(Place place) const {
@@ -151,8 +155,10 @@ class CppReader {
     const Survey found = survey(excerpt.text());
     if (!found.is_assembly()) return;
     const bool is_preamble = token(start - 1).is("return") && (found.functions == 0 || found.ends_in_function);
+    const bool lacks_only_functions =
+        found.has_settings() && found.has_types && found.has_entry_point && found.functions == 0;
     if (!found.is_whole() || is_preamble) excerpt.origin.fidelity = Fidelity::Partial;
-    found_.push_back({std::move(excerpt), found, variable_before(start)});
+    found_.push_back({std::move(excerpt), found, variable_before(start), start, lacks_only_functions});
   }
 
   bool is_altered(Place use) const {
@@ -162,6 +168,59 @@ class CppReader {
     };
     return extends(use - 1) || extends(use + 1) || (token(use + 1).is(".") && alters(token(use + 2).text)) ||
            (token(use - 1).is("(") && alters(token(use - 2).text));
+  }
+
+  // The names that stand between a type and a `(`, and those that are given a lambda.
+  std::unordered_set<std::string_view> functions_of_this_file() const {
+    std::unordered_set<std::string_view> names;
+    for (Place place = 1; place < std::ssize(split_.tokens); ++place) {
+      const CppToken& type = token(place - 2);
+      const bool follows_type =
+          (type.kind == Kind::Word && !type.is("return")) || type.is(">") || type.is("&") || type.is("*");
+      if ((token(place).is("(") && follows_type) || (token(place).is("=") && token(place + 1).is("[")))
+        names.insert(token(place - 1).text);
+    }
+    return names;
+  }
+
+  // Whether, up to the end of its block, the variable is used, and only as a whole argument of a function from
+  // elsewhere, with no other string of assembly at hand that the function could join it to.
+  bool is_passed_alone(Place variable, Place stop, const std::unordered_set<std::string_view>& own_functions) const {
+    std::vector<std::string_view> callees;
+    bool is_used = false;
+    for (Place place = variable + 1, depth = 0; place < stop; ++place) {
+      const CppToken& current = token(place);
+      depth += current.is("{") ? 1 : current.is("}") ? -1 : 0;
+      if (depth < 0) return is_used;
+      if (current.is("(")) callees.push_back(token(place - 1).text);
+      if (current.is(")") && !callees.empty()) callees.pop_back();
+      if (!current.is(token(variable).text)) continue;
+      is_used = (token(place - 1).is("(") || token(place - 1).is(",")) &&
+                (token(place + 1).is(")") || token(place + 1).is(",")) && depth == 0 && callees.size() == 1 &&
+                !own_functions.contains(callees.back());
+      if (!is_used) return false;
+    }
+    return false;
+  }
+
+  // Declarations with an entry point and no function are a preamble, unless their block uses them as they are.
+  void find_lone_preambles() {
+    if (std::ranges::none_of(found_, &Assembly::lacks_only_functions)) return;
+    const std::unordered_set<std::string_view> own_functions = functions_of_this_file();
+    for (size_t i = 0; i < found_.size(); ++i) {
+      Assembly& one = found_[i];
+      const Place stop = i + 1 < found_.size() ? found_[i + 1].start : std::ssize(split_.tokens);
+      if (one.lacks_only_functions && one.variable >= 0 &&
+          (i == 0 || block_ends_between(found_[i - 1].start, one.start)) &&
+          is_passed_alone(one.variable, stop, own_functions))
+        one.excerpt.origin.fidelity = Fidelity::Exact;
+    }
+  }
+
+  bool block_ends_between(Place first, Place stop) const {
+    for (Place depth = 0; first < stop; ++first)
+      if ((depth += token(first).is("{") ? 1 : token(first).is("}") ? -1 : 0) < 0) return true;
+    return false;
   }
 
   // What looks whole is only a piece if its variable is joined to something, or altered, further down.

@@ -42,7 +42,7 @@ void HostSource::add(Excerpt excerpt, const Survey& found) {
   origin.begin = static_cast<uint32_t>(out_.text.size());
   // Code may come before a piece and after it. As holes, that keeps its loose ends from being judged.
   if (origin.fidelity == Fidelity::Partial) {
-    origin.presumed_shader = found.has_merges && !found.has_kernel_words;
+    origin.presumed_shader = (origin.presumed_shader || found.has_merges) && !found.has_kernel_words;
     out_.write(fmt::format("{}\n", unknown_text));
     if (found.last != Op::FunctionEnd)
       excerpt.write(fmt::format("{0}\n{1}", excerpt.at_line_start() ? "" : unknown_text, unknown_text), excerpt.end());

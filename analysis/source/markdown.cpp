@@ -74,6 +74,7 @@ Source read_markdown(std::string_view file) {
     const Survey found = survey(code.text());
     if (names_spirv(fence->info) ? found.instructions == 0 : !found.is_assembly()) continue;
     if (!found.is_whole()) code.origin.fidelity = Fidelity::Partial;
+    code.origin.stands_alone = !found.has_named_holes;
     source.add(std::move(code), found);
   }
   return source.finish();

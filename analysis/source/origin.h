@@ -20,6 +20,7 @@ struct Origin {
   Fidelity fidelity = Fidelity::Exact;
   Shortfall shortfall = Shortfall::None;
   bool presumed_shader = false;         // its capabilities are not all there, but it is written like a shader
+  bool stands_alone = false;            // though partial, it is shown to a reader, and joined to no other text
   std::string environment;              // by spirv-as's name, or empty
   bool environment_is_binding = false;  // else any other source of one wins
   std::string stage;                    // where it is one state of a module among several: "after pass ccp"

@@ -103,7 +103,7 @@ Opening read_opening(std::string_view file, FileKind named, FileHint::Found foun
 }
 
 // Assembly with holes, or functions with no declarations at all. None for any other.
-std::optional<Source> read_partial(std::string_view file, const Opening& opening) {
+std::optional<Source> read_partial(std::string_view file, const Opening& opening, const FileHint& hint) {
   const Survey found = survey(file);
   const bool is_bare =
       !found.has_capability && !found.has_memory_model && !found.has_types && found.functions > 0 && found.has_blocks;
@@ -111,6 +111,8 @@ std::optional<Source> read_partial(std::string_view file, const Opening& opening
   Excerpt whole;
   whole.origin = {.fidelity = Fidelity::Partial,
                   .shortfall = found.has_named_holes ? Shortfall::None : Shortfall::NoDeclarations,
+                  .presumed_shader = hint.expects_shaders,
+                  .stands_alone = !found.has_named_holes,
                   .environment = std::string(opening.environment)};
   whole.start_canvas({});
   whole.copy(file);
@@ -123,10 +125,10 @@ std::optional<Source> read_partial(std::string_view file, const Opening& opening
 
 bool holds_modules(const Source& source) { return !source.assembly->empty(); }
 
-Source read_text(std::string_view file, const Opening& opening, FileKind named, FileHint::Found found) {
+Source read_text(std::string_view file, const Opening& opening, FileKind named, const FileHint& hint) {
   const bool is_coloured = file.find(escape_character) != std::string_view::npos;
   const bool has_setting = opening.horizon != SIZE_MAX;
-  const bool may_be_anything = found == FileHint::Found::BySearch && named != FileKind::Assembly;
+  const bool may_be_anything = hint.found == FileHint::Found::BySearch && named != FileKind::Assembly;
   if (named == FileKind::Log || (may_be_anything && (opening.has_title || !has_setting)))
     return read_log(file, named == FileKind::Unknown ? Endings::Arbitrary : Endings::Meaningful);
   // With no line that starts as assembly does, the lines may have a prefix.
@@ -135,7 +137,7 @@ Source read_text(std::string_view file, const Opening& opening, FileKind named, 
     if (Source log = read_log(file, Endings::Meaningful); holds_modules(log)) return log;
   const bool may_have_holes = contains(file, "${");
   if (may_have_holes || !has_setting)
-    if (std::optional<Source> partial = read_partial(file, opening)) return std::move(*partial);
+    if (std::optional<Source> partial = read_partial(file, opening, hint)) return std::move(*partial);
   return {.origins = {{.environment = std::string(opening.environment)}},
           .horizon = may_have_holes || is_coloured ? SIZE_MAX : opening.horizon};
 }
@@ -143,6 +145,7 @@ Source read_text(std::string_view file, const Opening& opening, FileKind named, 
 }  // namespace
 
 Source read_source(std::string_view file, const FileHint& hint) {
+  if (hint.origin) return {.origins = {*hint.origin}};
   if (is_spirv_binary(file)) return read_binary(file, IdNames::Friendly);
   if (file.starts_with("\xFF\xFE") || file.starts_with("\xFE\xFF")) return unreadable(is_utf16);
   const FileKind named = kind_by_name(hint.name);
@@ -162,7 +165,7 @@ Source read_source(std::string_view file, const FileHint& hint) {
     case FileKind::Listing: return read_listing(file);
     case FileKind::Utf16: return unreadable(is_utf16);
     case FileKind::OtherBinary: return unreadable(is_other_binary);
-    default: return read_text(file, opening, named, hint.found);
+    default: return read_text(file, opening, named, hint);
   }
 }
 

@@ -16,6 +16,8 @@ struct FileHint {
 
   std::string name;  // only its extension counts
   Found found = Found::Named;
+  bool expects_shaders = false;  // so a bare function is taken for a shader's, unless it shows otherwise
+  std::optional<Origin> origin;  // if given, the file is the assembly that a reader has made already
 };
 
 // An `allow` comment in the host's language. The assembly has a copy of it, apart from what it is about.

@@ -33,10 +33,11 @@ struct Survey {
     return !starts_with_other && !has_escapes && instructions > 1 && instruction_lines > other_lines &&
            (results > 0 || has_capability);
   }
+  bool has_settings() const { return has_capability && has_memory_model && !has_holes && !has_quoted_holes; }
   // Whether it has all the parts that a module needs, as far as a look can tell.
   bool is_whole() const {
-    return has_capability && has_memory_model && !has_holes && !has_quoted_holes &&
-           (functions > 0 || (has_types && !has_entry_point)) && (!ends_in_function || has(last, trait::terminator));
+    return has_settings() && (functions > 0 || (has_types && !has_entry_point)) &&
+           (!ends_in_function || has(last, trait::terminator));
   }
 };
 

@@ -29,7 +29,9 @@ struct StructurizedFile {
 };
 
 StructurizedFile structurize_input(const Input& input, const StructurizeOptions& options) {
-  const Document document(read_file(input.path), input.hint());
+  FileHint hint = input.hint();
+  hint.expects_shaders = true;
+  const Document document(read_file(input.path), hint);
   if (!input.excluded && !document.why_unreadable().empty()) throw Failure(std::string(document.why_unreadable()));
   if (!input.excluded && document.form() == Form::Disassembly)
     throw Failure("a binary is read-only; `spvflow dis` gives assembly to work on");

@@ -193,7 +193,7 @@ TEST_CASE("any word or line of a valid module may be a hole") {
   }
 }
 
-TEST_CASE("a fix is written beside a hole, but never across a join, and brings no id into a piece") {
+TEST_CASE("a fix is written beside a hole, but never across a join") {
   const std::string holed = replaced(faulty_module, "%end None", "%end ${control}");
   CHECK(fixed_as(holed, "a.spvasm") == replaced(holed, "%ned", "%end"));
   const std::string joined = "f(R\"(" + replaced(faulty_module, "%ned", "%n)\" + R\"(ed") + ")\");";
@@ -201,7 +201,8 @@ TEST_CASE("a fix is written beside a hole, but never across a join, and brings n
   CHECK(fixed_as(joined, "a.cpp") == joined);
   const std::string unlabelled = "s += R\"(" + replaced(sound_function, "%entry = OpLabel\n", "") + ")\";";
   CHECK(lines_and_rules(unlabelled, "a.cpp") == "2 missing-label;");
-  CHECK(fixed_as(unlabelled, "a.cpp") == unlabelled);
+  CHECK(fixed_as(unlabelled, "a.cpp") ==
+        replaced(unlabelled, "OpSelectionMerge", "%f_block = OpLabel\nOpSelectionMerge"));
 }
 
 TEST_CASE("a function pasted into a file has one error for its declarations, and its own") {
