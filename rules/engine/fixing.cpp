@@ -15,8 +15,7 @@ constexpr size_t most_passes_before_structurizing = 12;
 
 // A guess about a function rests on all of it, so it waits for the lines that cannot be read.
 bool is_premature(const Fix& fix, const Section& section) {
-  return fix.proof == Proof::Compare && section.is_function() &&
-         std::ranges::any_of(section.chunks, [](const Chunk* chunk) { return !chunk->faults.empty(); });
+  return fix.proof == Proof::Compare && section.is_function() && section.has_faults();
 }
 
 // The functions in which code that looks dead may only be cut off: by a slip, or by a guess at its repair.
@@ -55,14 +54,9 @@ class Doubts {
 
 class Pass {
  public:
-  Pass(const Document& document, const Settings& settings, Safety boldest, Doubts& doubts)
-      : document_(document),
-        linter_(document, settings),
-        prover_(linter_),
-        fixer_(document),
-        boldest_(boldest),
-        doubts_(doubts) {
-    std::ranges::copy_if(linter_.diagnostics(), std::back_inserter(wanted_),
+  Pass(Linted& linted, Safety boldest, Doubts& doubts)
+      : document_(*linted.document), prover_(linted.prover), fixer_(document_), boldest_(boldest), doubts_(doubts) {
+    std::ranges::copy_if(linted.linter.diagnostics(), std::back_inserter(wanted_),
                          [](const Diagnostic& diagnostic) { return diagnostic.severity >= Severity::Warning; });
   }
 
@@ -129,8 +123,7 @@ class Pass {
   }
 
   const Document& document_;
-  Linter linter_;
-  Prover prover_;
+  Prover& prover_;
   Fixer fixer_;
   Safety boldest_;
   Doubts& doubts_;
@@ -141,8 +134,8 @@ class Pass {
 
 }  // namespace
 
-void Fixed::add(std::span<const Edit> more) {
-  text = edited(text, more);
+void Fixed::add(std::span<const Edit> more, std::string result) {
+  text = std::move(result);
   edits = composed(edits, more, text);
 }
 
@@ -152,22 +145,22 @@ Fixed fix_all(const Document& document, const Settings& settings, Safety boldest
   std::unordered_set<size_t> seen;
   Pass::Means means = Pass::Means::SmallRepairsFirst;
   // A document has one linter, so even the first pass works on a copy.
-  std::unique_ptr<Document> current = document.after({});
+  auto current = std::make_unique<Linted>(document, std::span<const Edit>(), settings);
   for (size_t passes = 0; passes < most_passes; ++passes) {
     const bool goes_round = !seen.insert(std::hash<std::string>{}(fixed.text)).second;
     if (goes_round && means == Pass::Means::StructurizingFirst) return fixed;
     if (goes_round || passes == most_passes_before_structurizing) means = Pass::Means::StructurizingFirst;
     std::vector<Edit> edits;
     {
-      Pass pass(*current, settings, std::min(boldest, Safety::Unsafe), doubts);
+      Pass pass(*current, std::min(boldest, Safety::Unsafe), doubts);
       edits = pass.run(means);
       fixed.was_cut_short = pass.was_cut_short;
       if (edits.empty()) return fixed;
-      if (edited(fixed.text, edits).size() > max_document_size) break;
+      if (!fits_after(*current->document, edits)) break;
       fixed.count += pass.count;
     }
-    fixed.add(edits);
-    current = current->after(edits);
+    current = std::make_unique<Linted>(*current->document, edits, settings);
+    fixed.add(edits, current->document->file().whole());
   }
   fixed.was_cut_short = true;
   return fixed;

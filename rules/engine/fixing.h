@@ -11,8 +11,8 @@ struct Fixed {
   std::vector<Edit> edits;     // all passes together, as edits of the original file
   bool was_cut_short = false;  // a bound on the work was reached, so another run may fix more
 
-  // Makes further edits of `text`.
-  void add(std::span<const Edit> more);
+  // Notes further edits of `text`, and takes what they make of it.
+  void add(std::span<const Edit> more, std::string result);
 };
 
 // Applies the best fix of every error and warning, again and again until nothing changes. It never applies one that

@@ -16,6 +16,7 @@ class Prover {
     std::string message;
     const Section* section;
     bool yields_to_structure;
+    bool needs_distinct_targets;
     bool is_undefined_id;
   };
 
@@ -27,26 +28,53 @@ class Prover {
   };
 
   struct Verdict {
-    std::vector<bool> stays;  // for each of `marks()`
+    std::vector<std::pair<uint32_t, const Rule*>> gone;  // by place in the file, sorted
     std::unordered_map<const Section*, Tally> tallies;
   };
 
-  explicit Prover(Linter& linter) : linter_(linter), document_(linter.document()) {}
+  // With a `focus`, only that function is of interest, and edits that stay within it are tried on a Slice.
+  explicit Prover(Linter& linter, const Section* focus = nullptr);
+  Prover(const Prover&) = delete;
+  Prover& operator=(const Prover&) = delete;
+  ~Prover();
 
   const Document& document() const { return document_; }
-  // Of the document as it stands, in text order.
+  // Of the document as it stands, or at least of the focus, in text order.
   const std::vector<Mark>& marks();
-  bool is_gone(const Diagnostic& diagnostic, const Verdict& verdict);
+  bool is_gone(const Diagnostic& diagnostic, const Verdict& verdict) const;
 
   // Takes edits of the assembly. None if they cannot be written to the file.
-  std::optional<Verdict> attempt(std::vector<Edit> edits);
+  std::optional<Verdict> attempt(const std::vector<Edit>& edits);
+  // Of the text that its attempts have parsed.
+  size_t bytes_parsed() const { return bytes_parsed_; }
 
  private:
-  std::vector<Mark> marks_after(std::span<const Edit> in_file) const;
+  struct Nearby;
+
+  Nearby* nearby();
+  std::optional<Verdict> attempt_nearby(std::span<const Edit> edits);
+  const std::vector<Mark>& all_marks();
+  std::vector<Mark> marks_in(const Document& after, std::span<const Edit> in_file);
+  Verdict compare_with(const Document& after, std::span<const Edit> in_file);
 
   Linter& linter_;
   const Document& document_;
+  const Section* focus_;  // none once a slice has proved of no use
+  std::unique_ptr<Nearby> nearby_;
   std::optional<std::vector<Mark>> marks_;
+  size_t bytes_parsed_ = 0;
 };
+
+// A copy of a file after some edits of it, with its findings.
+struct Linted {
+  Linted(const Document& original, std::span<const Edit> edits, const Settings& settings)
+      : document(original.after(edits)), linter(*document, settings), prover(linter) {}
+
+  std::unique_ptr<Document> document;
+  Linter linter;
+  Prover prover;
+};
+
+bool fits_after(const Document& document, std::span<const Edit> in_file);
 
 }  // namespace spvflow

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <deque>
+#include <ranges>
 
 #include "rules/engine/structurizing.h"
 
@@ -19,10 +20,12 @@ struct Candidate {
 struct Group {
   std::vector<Candidate*> members;
   bool is_alone_in_module = false;
+  bool is_shortcut = false;  // each member would have had a trial of its own, and gets one if this fails
 };
 
 // Fixes in different functions seldom affect each other, so one lint of the whole text tries a group from each. In a
-// function with many findings, a group holds one fix of each, and is halved if it fails.
+// function with many findings, a group holds one fix of each, and is halved if it fails. In a file with many, fixes
+// that need no comparing are first tried together too.
 class Trials {
  public:
   Trials(Prover& prover, std::span<const Diagnostic> diagnostics, Wanted wanted)
@@ -48,25 +51,36 @@ class Trials {
   };
 
   void form_groups(std::span<Candidate> candidates, size_t most_alone) {
+    constexpr size_t many_candidates = 500;  // a report that nobody reads through, but must not wait for
     std::map<uint32_t, std::vector<Candidate*>> by_section;
-    for (Candidate& candidate : candidates)
+    std::set<size_t> compared;
+    for (Candidate& candidate : candidates) {
       by_section[diagnostics_[candidate.finding].section().chunks.front()->index].push_back(&candidate);
+      if (candidate.fix->proof == Proof::Compare) compared.insert(candidate.finding);
+    }
     for (const auto& [start, own] : by_section) {
       Queue& queue = queues_.emplace_back(Queue{&diagnostics_[own[0]->finding].section(), {}});
+      // What declarations say is felt in every function.
+      const bool is_alone = !queue.section->is_function();
+      const bool is_crowded = own.size() > most_alone;
+      std::vector<Group> singles;
       size_t rank = 0;
       for (size_t i = 0; i < own.size(); ++i) {
         rank = i > 0 && own[i]->finding == own[i - 1]->finding ? rank + 1 : 0;
-        const size_t place = own.size() <= most_alone ? i : rank;
-        // What declarations say is felt in every function.
-        if (place == queue.groups.size()) queue.groups.push_back({{}, !queue.section->is_function()});
-        queue.groups[place].members.push_back(own[i]);
+        if (!is_crowded && (candidates.size() <= many_candidates || compared.contains(own[i]->finding))) {
+          singles.push_back({{own[i]}, is_alone});
+          continue;
+        }
+        if (rank == queue.groups.size()) queue.groups.push_back({{}, is_alone, !is_crowded});
+        queue.groups[rank].members.push_back(own[i]);
       }
+      std::ranges::move(singles, std::back_inserter(queue.groups));
     }
   }
 
   // Those that collide with an earlier one wait for a later round.
   static Group take_group(Queue& queue, ChangeSet& together) {
-    Group taken{{}, queue.groups.front().is_alone_in_module};
+    Group taken{{}, queue.groups.front().is_alone_in_module, queue.groups.front().is_shortcut};
     Group put_off = taken;
     for (Candidate* candidate : queue.groups.front().members)
       (together.add(candidate->fix->change) ? taken : put_off).members.push_back(candidate);
@@ -124,6 +138,14 @@ class Trials {
       if (candidate->fix->proof != Proof::Compare) return tally.new_errors + errors_elsewhere > 0;
       return errors_elsewhere > 0 && queue.section->is_function();
     };
+    const auto holds = [&](const Candidate* candidate) {
+      return !does_harm(candidate) && prover_.is_gone(diagnostics_[candidate->finding], verdict);
+    };
+    if (group.members.size() > 1 && group.is_shortcut && !std::ranges::all_of(group.members, holds)) {
+      for (Candidate* candidate : group.members | std::views::reverse)
+        queue.groups.push_front({{candidate}, group.is_alone_in_module});
+      return;
+    }
     if (group.members.size() > 1 && std::ranges::any_of(group.members, does_harm)) {
       const auto middle = group.members.begin() + std::ssize(group.members) / 2;
       queue.groups.push_front({{middle, group.members.end()}, group.is_alone_in_module});
@@ -132,7 +154,7 @@ class Trials {
     }
     for (Candidate* candidate : group.members) {
       candidate->leaves = {tally.errors + errors_elsewhere, tally.warnings};
-      candidate->holds = !does_harm(candidate) && prover_.is_gone(diagnostics_[candidate->finding], verdict);
+      candidate->holds = holds(candidate);
       if (wanted_ == Wanted::BestAutomatic && candidate->holds && candidate->fix->proof == Proof::Confirm)
         is_settled_[candidate->finding] = true;
     }
@@ -175,6 +197,13 @@ void doubt_deletions(Prover& prover, std::span<const Diagnostic> diagnostics, st
       if ((*errors)[&diagnostics[i].section()] > (diagnostics[i].finding->severity == Severity::Error ? 1U : 0U))
         fix.safety = Safety::Unsafe;
     }
+}
+
+const Section* section_of_all(std::span<const Diagnostic> diagnostics) {
+  const bool is_one = !diagnostics.empty() && std::ranges::all_of(diagnostics, [&](const Diagnostic& diagnostic) {
+    return &diagnostic.section() == &diagnostics[0].section();
+  });
+  return is_one ? &diagnostics[0].section() : nullptr;
 }
 
 // Each finding carries the edits of the whole function, so only so many get them.
@@ -233,8 +262,13 @@ std::vector<std::vector<Fix>> proved_small_fixes(Prover& prover, Fixer& fixer, s
 
 std::vector<std::vector<Fix>> proved_fixes(Linter& linter, std::span<const Diagnostic> diagnostics, Severity least,
                                            Wanted wanted) {
-  Prover prover(linter);
-  Fixer fixer(linter.document());
+  Prover prover(linter, section_of_all(diagnostics));
+  return proved_fixes(prover, diagnostics, least, wanted);
+}
+
+std::vector<std::vector<Fix>> proved_fixes(Prover& prover, std::span<const Diagnostic> diagnostics, Severity least,
+                                           Wanted wanted) {
+  Fixer fixer(prover.document());
   bool was_cut_short = false;
   std::vector<std::vector<Fix>> fixes = proved_small_fixes(prover, fixer, diagnostics, least, wanted, was_cut_short);
   add_structurizing(prover, fixer, diagnostics, wanted, fixes);

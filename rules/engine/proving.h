@@ -16,6 +16,8 @@ enum class Wanted : uint8_t {
 // fixes until earlier ones are mended.
 std::vector<std::vector<Fix>> proved_fixes(Linter& linter, std::span<const Diagnostic> diagnostics,
                                            Severity least = Severity::Hint, Wanted wanted = Wanted::All);
+std::vector<std::vector<Fix>> proved_fixes(Prover& prover, std::span<const Diagnostic> diagnostics,
+                                           Severity least = Severity::Hint, Wanted wanted = Wanted::All);
 
 // Only the findings' own fixes, without structurizing. `was_cut_short` is set if a bound was reached.
 std::vector<std::vector<Fix>> proved_small_fixes(Prover& prover, Fixer& fixer, std::span<const Diagnostic> diagnostics,

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "analysis/base/spelling.h"
+#include "analysis/flow/holes.h"
 #include "analysis/flow/strays.h"
 #include "analysis/flow/violations.h"
 #include "analysis/rewrite/printer.h"
@@ -16,9 +17,8 @@ namespace {
 // Empty if its blocks and branches are all known.
 std::string why_unknown(const Function& function) {
   const Section& section = function.section();
-  if (std::ranges::any_of(section.chunks, [](const Chunk* chunk) { return !chunk->faults.empty(); }) ||
-      (section.traits & trait::plain_text))
-    return "it has a line that does not parse";
+  if (section.has_faults() || (section.traits & trait::plain_text)) return "it has a line that does not parse";
+  if (Holes(function).any()) return "it has a hole, which may hold labels or branches";
   if (!function.is_readable()) return "it has raw words that may be labels or branches";
   if (code_before_first_label(function)) return "it does not start with a label";
   for (const BlockId block : function.blocks()) {
@@ -112,16 +112,6 @@ const Section& section_at(const Document& document, Place place) {
   return *document.modules()[place.first]->sections()[place.second];
 }
 
-// A copy of the file after some edits, with its findings.
-struct Linted {
-  Linted(const Document& original, std::span<const Edit> edits, const Settings& settings)
-      : document(original.after(edits)), linter(*document, settings), prover(linter) {}
-
-  std::unique_ptr<Document> document;
-  Linter linter;
-  Prover prover;
-};
-
 class Command {
  public:
   Command(const Document& document, const Settings& settings)
@@ -188,10 +178,9 @@ class Command {
 
   bool try_all() {
     std::set<Place> given_first_block;
-    Fixed fixed{document_.file().whole()};
-    fixed.add(first_blocks(given_first_block));
+    const std::vector<Edit> preparation = first_blocks(given_first_block);
     std::optional<Linted> changed;
-    Linted& linted = fixed.edits.empty() ? unchanged_ : changed.emplace(document_, fixed.edits, settings_);
+    Linted& linted = preparation.empty() ? unchanged_ : changed.emplace(document_, preparation, settings_);
     const Document* prepared = linted.document.get();
     Fixer fixer(*prepared);
     std::vector<const Section*> sections;
@@ -212,8 +201,9 @@ class Command {
       all.add(own.fix->change);
       for (const std::string& note : own.notes) remark(place, Kind::Note, note);
     }
-    fixed.add(prepared->file_edits(all.edits()).value_or(std::vector<Edit>()));
-    fixed.count = wanted_.size();
+    Fixed fixed{prepared->file().whole(), wanted_.size(), preparation};
+    const std::vector<Edit> edits = prepared->file_edits(all.edits()).value_or(std::vector<Edit>());
+    fixed.add(edits, edited(fixed.text, edits));
     result_.fixed = std::move(fixed);
     return true;
   }
@@ -231,18 +221,24 @@ std::map<const Section*, Restructuring> restructure(Prover& prover, Fixer& fixer
                                                     std::span<const Section* const> functions, Extent extent) {
   std::set<const Section*> with_equal_targets;
   for (const Prover::Mark& mark : prover.marks())
-    if (mark.rule->name == "same-branch-targets") with_equal_targets.insert(mark.section);
+    if (mark.needs_distinct_targets) with_equal_targets.insert(mark.section);
   std::map<const Section*, Restructuring> all;
+  std::map<const Module*, std::vector<const Section*>> by_module;
+  for (const Section* section : functions) by_module[&prover.document().module_of(*section)].push_back(section);
   std::map<const Module*, std::set<Id>> convergent;
+  for (const auto& [module, own] : by_module) convergent[module] = convergent_functions(*module, own);
   ChangeSet together;
   for (const Section* section : functions) {
     if (all.contains(section)) continue;
     const Module* module = &prover.document().module_of(*section);
-    if (!convergent.contains(module)) convergent[module] = convergent_functions(*module);
+
     Restructuring& made = all[section] = draft_for(fixer, *section, with_equal_targets, convergent[module], extent);
     if (made.fix && extent == Extent::Proved &&
         !(prover.document().file_edits(edits_of(*made.fix)) && together.add(made.fix->change)))
-      refuse(made, "the change cannot be written in this file's own form");
+      refuse(made,
+             module->facts().fidelity == Fidelity::Partial
+                 ? "it is in a piece of a module, and the change would cross a join or need a declaration outside it"
+                 : "the change cannot be written in this file's own form");
   }
   if (extent == Extent::TitleOnly ||
       std::ranges::none_of(all, [](const auto& entry) { return entry.second.fix.has_value(); }))

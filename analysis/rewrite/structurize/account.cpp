@@ -4,6 +4,7 @@
 
 #include "analysis/base/spelling.h"
 #include "analysis/flow/wording.h"
+#include "analysis/model/summary.h"
 
 namespace spvflow {
 namespace {
@@ -11,8 +12,7 @@ namespace {
 // Whether the result depends on which invocations run it together.
 bool is_convergent(Inst inst) {
   const std::string_view name = name_of(inst.op());
-  return inst.op() == Op::ControlBarrier ||
-         std::ranges::any_of(std::array{"OpGroup", "OpSubgroup", "OpDPd", "OpFwidth", "OpControlBarrier"},
+  return std::ranges::any_of(std::array{"OpGroup", "OpSubgroup", "OpDPd", "OpFwidth", "OpControlBarrier"},
                              [&](std::string_view start) { return name.starts_with(start); }) ||
          name.ends_with("ImplicitLod") || name == "OpImageQueryLod";
 }
@@ -57,15 +57,22 @@ std::string account_of(const Draft& draft, const Function& function) {
   return fmt::format("{}: adds {}", means_of(draft, function), added == 0 ? "no block" : counted(added, "block"));
 }
 
-std::set<Id> convergent_functions(const Module& module) {
+std::set<Id> convergent_functions(const Module& module, std::vector<const Section*> functions) {
   std::vector<Id> found;
   std::map<Id, std::vector<Id>> callers;
-  for (const auto& section : module.sections())
-    for (const Inst inst : section->code) {
-      if (!inst.sound() || !section->is_function()) continue;
-      if (is_convergent(inst)) found.push_back(section->function_id());
-      if (inst.op() == Op::FunctionCall) callers[Call{inst}.callee().id()].push_back(section->function_id());
+  std::set<const Section*> seen(functions.begin(), functions.end());
+  while (!functions.empty()) {
+    const Section& section = *functions.back();
+    functions.pop_back();
+    for (const Inst inst : section.code)
+      if (inst.sound() && is_convergent(inst)) found.push_back(section.function_id());
+    for (const Id callee : summarize(section, Model(module, section)).callees) {
+      callers[callee].push_back(section.function_id());
+      for (const Definition& definition : module.definitions().all(callee))
+        if (definition.op == Op::Function && seen.insert(&definition.section()).second)
+          functions.push_back(&definition.section());
     }
+  }
   std::set<Id> all;
   for (size_t i = 0; i < found.size(); ++i)
     if (const Id callee = found[i]; all.insert(callee).second)

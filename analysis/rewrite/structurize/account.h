@@ -11,8 +11,8 @@ namespace spvflow {
 // "Leave both loops through a flag: adds 2 blocks".
 std::string account_of(const Draft& draft, const Function& function);
 
-// The functions that hold a barrier, derivative or group operation, or that call one that does.
-std::set<Id> convergent_functions(const Module& module);
+// Of `functions` and all that they call, those that hold a barrier, derivative or group operation, or lead to one.
+std::set<Id> convergent_functions(const Module& module, std::vector<const Section*> functions);
 
 // One for each merge block that was chosen for a construct that holds a barrier, derivative or group operation.
 std::vector<std::string> reconvergence_notes(const Draft& draft, const Function& function,
