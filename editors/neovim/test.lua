@@ -1,4 +1,5 @@
--- Run with spvflow on PATH: nvim --clean --headless -l editors/neovim/test.lua
+-- Run with spvflow on PATH: nvim --clean --headless -l editors/neovim/test.lua [RUNTIME]
+-- RUNTIME is a folder with the tree-sitter grammar, laid out as Neovim wants it.
 
 dofile(vim.fs.joinpath(vim.fs.dirname(arg[0]), "spvflow.lua"))
 
@@ -82,3 +83,56 @@ await("a hover that names the dominator", function()
   local lines = window and vim.api.nvim_buf_get_lines(vim.api.nvim_win_get_buf(window), 0, -1, true) or {}
   return table.concat(lines, "\n"):find("Immediate dominator[^\n]*%%entry") ~= nil
 end)
+
+local folder = vim.fn.tempname()
+vim.fn.mkdir(folder)
+local function edit(name, lines)
+  vim.fn.writefile(lines, vim.fs.joinpath(folder, name))
+  vim.cmd("edit! " .. vim.fs.joinpath(folder, name))
+end
+
+local faulty = { "OpCapability Shader", "OpMemoryModel Logical GLSL450", "OpNoSuchThing" }
+local function around(before, after)
+  return vim.iter({ before, faulty, after }):flatten():totable()
+end
+
+edit(".spvflow.toml", { 'include = ["*.asm.frag", "spec.md"]', 'exclude = ["theirs.*"]' })
+for _, file in ipairs({
+  { "dump.txt", "spvasm", around({ "; SPIR-V" }, {}) },
+  { "a.asm.frag", "spvasm", faulty },
+  { "a.amber", "amber", around({ "#!amber", "SHADER compute a SPIRV-ASM" }, { "END" }) },
+  { "spec.md", "markdown", around({ "```spirv" }, { "```" }) },
+}) do
+  local name, filetype, lines = unpack(file)
+  edit(name, lines)
+  assert(vim.bo.filetype == filetype, name .. " has the type " .. vim.bo.filetype)
+  await("an error in " .. name, function()
+    return vim.iter(errors()):any(function(found)
+      return found.code == "unknown-opcode"
+    end)
+  end)
+end
+for _, name in ipairs({ "a.frag", "theirs.asm.frag" }) do
+  edit(name, faulty)
+  assert(vim.bo.filetype == "glsl", name .. " has the type " .. vim.bo.filetype)
+end
+
+if arg[1] then
+  vim.opt.runtimepath:append(arg[1])
+  local function is_label_at(line)
+    vim.treesitter.get_parser():parse(true)
+    return vim.iter(vim.treesitter.get_captures_at_pos(0, line - 1, 1)):any(function(found)
+      return found.capture == "label"
+    end)
+  end
+  edit("b.spvasm", { "%f = OpFunction %void None %fn", "%a = OpLabel", "OpReturn", "OpFunctionEnd" })
+  assert(is_label_at(2), "the grammar gives no colour")
+  vim.wo.foldexpr = "v:lua.vim.treesitter.foldexpr()"
+  vim.wo.foldmethod = "expr"
+  await("a block to fold within its function", function()
+    return vim.fn.foldlevel(3) == 2 and vim.fn.foldlevel(4) == 1
+  end)
+  edit("b.md", { "```spirv", "%a = OpLabel", "```" })
+  vim.treesitter.start()
+  assert(is_label_at(2), "a fence in Markdown has no colour")
+end

@@ -28,3 +28,13 @@ refused() {
     exit 1
   fi
 }
+
+# build_grammar PARSER QUERIES: builds the tree-sitter grammar in ./grammar, and installs it as that file and folder.
+build_grammar() {
+  need tree-sitter cc
+  export XDG_CACHE_HOME=$scratch/cache
+  cp -r "$source_folder/editors/tree-sitter-spvasm" grammar
+  mkdir -p "$(dirname "$1")" "$2"
+  cp grammar/queries/* "$2"
+  (cd grammar && tree-sitter generate --js-runtime native && tree-sitter build --output "$1")
+}

@@ -6,6 +6,7 @@ import { binaryScheme } from "./binaries";
 import { languagesServed, type Standing } from "./recognize";
 import type { ServerProgram } from "./serverProgram";
 import { serverSettings, servesCpp } from "./settings";
+import { provideHover } from "./hoverLinks";
 
 // The client's default would mark every line of the server's log as an error.
 function copyToLog(stream: Readable, log: LogOutputChannel): void {
@@ -83,6 +84,7 @@ export class Connection {
         initializationOptions: () => ({ ...serverSettings(), guest: this.standing === "guest" }),
         outputChannel: this.log,
         stdioOptions: { stdout: copyToLog, stderr: copyToLog },
+        middleware: { provideHover },
       },
     );
     this.client.onDidChangeState(({ newState }) => {

@@ -11,6 +11,11 @@ import {
 import { isListing, languagesServed, mentionsAssembly, type Standing } from "./recognize";
 import { servesCpp } from "./settings";
 
+/** VS Code reads a first line only when it opens a file, and a new one is empty then. */
+function isPastedModule(document: TextDocument): boolean {
+  return document.isUntitled && document.languageId === "plaintext" && document.lineAt(0).text === "; SPIR-V";
+}
+
 /** Knows which open documents hold assembly, so that no server starts for those that do not. */
 export class Documents implements Disposable {
   private readonly withAssembly = new WeakSet<TextDocument>();
@@ -51,6 +56,7 @@ export class Documents implements Disposable {
       this.listings.add(uri);
       void languages.setTextDocumentLanguage(document, "spirv");
     }
+    if (isPastedModule(document)) void languages.setTextDocumentLanguage(document, "spirv");
     const standing = standingOfLanguage(document);
     if (!standing || (document.languageId !== "spirv" && !mentionsAssembly(document.getText()))) return;
     this.withAssembly.add(document);
@@ -59,6 +65,7 @@ export class Documents implements Disposable {
   }
 
   private inspectChange({ document, contentChanges }: TextDocumentChangeEvent): void {
+    if (isPastedModule(document)) this.inspect(document);
     if (this.withAssembly.has(document) || !standingOfLanguage(document)) return;
     const lineAt = (line: number) => document.lineAt(Math.min(line, document.lineCount - 1)).text;
     if (contentChanges.some(({ text, range }) => mentionsAssembly(text + lineAt(range.start.line)))) {

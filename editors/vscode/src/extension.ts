@@ -2,6 +2,7 @@ import { commands, type ExtensionContext } from "vscode";
 import { Binaries } from "./binaries";
 import { goToInstruction } from "./goToInstruction";
 import { GraphPanel } from "./graphPanel";
+import { registerHoverLinks } from "./hoverLinks";
 import { Server } from "./server";
 
 let server: Server | undefined;
@@ -12,6 +13,7 @@ export async function activate(context: ExtensionContext): Promise<void> {
   server = started;
   context.subscriptions.push(
     graph,
+    registerHoverLinks(),
     new Binaries(started.program),
     commands.registerCommand("spvflow.restart", () => started.restart()),
     commands.registerCommand("spvflow.goToInstruction", () => goToInstruction(started)),

@@ -6,6 +6,7 @@ import { after, before, describe, test } from "node:test";
 import which from "which";
 import { needs } from "../tools";
 import { Stage } from "./stage";
+import { typingScenarios } from "./typing";
 import type { Workbench } from "./workbench";
 
 const { VSIX: vsix = "", EDITOR_TOOLS: tools = "" } = process.env;
@@ -56,6 +57,8 @@ function scenario(name: string, steps: (code: Workbench) => Promise<void>, after
 describe("the packaged extension in VS Code", required, () => {
   before(() => stage.start({ tools, vsix, chromium: executablePath }));
   after(() => stage.stop());
+
+  typingScenarios(stage);
 
   scenario("shows a diagnostic", async (code) => {
     await code.run("Go to Next Problem (Error, Warning, Info)");

@@ -1,0 +1,67 @@
+// SPIR-V assembly. An opcode is known by its shape, so new ones need no change here. Only the three that open and
+// close functions and blocks are spelt out.
+
+const defining = ($, opcode) =>
+  seq(field("result", $.id), "=", field("opcode", alias(opcode, $.opcode)), repeat($._operand));
+
+export default grammar({
+  name: "spvasm",
+  extras: ($) => [/\s/, $.comment],
+  word: ($) => $.opcode,
+  reserved: { global: () => ["OpFunction", "OpFunctionEnd", "OpLabel"] },
+
+  // Line breaks mean nothing, so an id may be one more operand or the next result. The tokens after it decide.
+  conflicts: ($) => [
+    [$.instruction],
+    [$.label],
+    [$.function_header],
+    [$.block],
+    [$._code],
+    [$._function_and_rest],
+    [$.function, $._unclosed_function],
+  ],
+
+  rules: {
+    // A piece of a module, such as a few blocks in Markdown, is as good as a whole one.
+    source_file: ($) =>
+      seq(
+        repeat(choice($.text, $.raw_word)),
+        optional($._code),
+        optional(seq($.function_end, optional($._code))),
+        repeat(choice($._function_and_rest, alias($._unclosed_function, $.function))),
+      ),
+    _function_and_rest: ($) => seq($.function, repeat($.text), optional($._code)),
+    _code: ($) => choice(repeat1($.instruction), seq(repeat($.instruction), repeat1($.block))),
+
+    function: ($) => seq($.function_header, optional($._code), $.function_end),
+    _unclosed_function: ($) => seq($.function_header, optional($._code)),
+    function_header: ($) => defining($, "OpFunction"),
+    function_end: ($) => seq(field("opcode", alias("OpFunctionEnd", $.opcode)), repeat($.raw_word)),
+
+    block: ($) => seq($.label, repeat($.instruction)),
+    label: ($) => defining($, "OpLabel"),
+
+    instruction: ($) =>
+      seq(
+        optional(seq(field("result", $.id), "=")),
+        field("opcode", $.opcode),
+        optional(seq("(", $.number, ",", $.number, ")")),
+        repeat($._operand),
+      ),
+    _operand: ($) => choice($.id, $.number, $.string, $.raw_word, $.enumerant, $.mask),
+    mask: ($) => seq($.enumerant, repeat1(seq("|", $.enumerant))),
+
+    string: ($) => seq('"', repeat(choice(token.immediate(prec(1, /[^"\\]+/)), $.escape)), token.immediate('"')),
+    escape: () => token.immediate(/\\(.|\r?\n)/),
+
+    // Of two that match the same text, the earlier wins: `1e5` is a number, and `1D` an enumerant.
+    id: () => /%[^\s;"=]+/,
+    opcode: () => /Op[A-Z]\w*/,
+    number: () => /[-+]?(0[xX][\da-fA-F]*\.?[\da-fA-F]*([pP][-+]?\d+)?|(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?)/,
+    enumerant: () => /\d*[A-Za-z_]\w*/,
+    raw_word: () => /![^\s;]+/,
+    comment: () => /;[^\r\n]*/,
+    // A title, or a compiler's message, above or below a module.
+    text: () => token(prec(-1, /\S[^\r\n]*/)),
+  },
+});
