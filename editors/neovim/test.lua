@@ -91,6 +91,26 @@ local function edit(name, lines)
   vim.cmd("edit! " .. vim.fs.joinpath(folder, name))
 end
 
+if arg[1] then
+  vim.opt.runtimepath:append(arg[1])
+  local function is_label_at(line)
+    vim.treesitter.get_parser():parse(true)
+    return vim.iter(vim.treesitter.get_captures_at_pos(0, line - 1, 1)):any(function(found)
+      return found.capture == "label"
+    end)
+  end
+  edit("b.spvasm", { "%f = OpFunction %void None %fn", "%a = OpLabel", "OpReturn", "OpFunctionEnd" })
+  assert(is_label_at(2), "the grammar gives no colour")
+  vim.wo.foldexpr = "v:lua.vim.treesitter.foldexpr()"
+  vim.wo.foldmethod = "expr"
+  await("a block to fold within its function", function()
+    return vim.fn.foldlevel(3) == 2 and vim.fn.foldlevel(4) == 1
+  end)
+  edit("b.md", { "```spirv", "%a = OpLabel", "```" })
+  vim.treesitter.start()
+  assert(is_label_at(2), "a fence in Markdown has no colour")
+end
+
 local faulty = { "OpCapability Shader", "OpMemoryModel Logical GLSL450", "OpNoSuchThing" }
 local function around(before, after)
   return vim.iter({ before, faulty, after }):flatten():totable()
@@ -115,24 +135,4 @@ end
 for _, name in ipairs({ "a.frag", "theirs.asm.frag" }) do
   edit(name, faulty)
   assert(vim.bo.filetype == "glsl", name .. " has the type " .. vim.bo.filetype)
-end
-
-if arg[1] then
-  vim.opt.runtimepath:append(arg[1])
-  local function is_label_at(line)
-    vim.treesitter.get_parser():parse(true)
-    return vim.iter(vim.treesitter.get_captures_at_pos(0, line - 1, 1)):any(function(found)
-      return found.capture == "label"
-    end)
-  end
-  edit("b.spvasm", { "%f = OpFunction %void None %fn", "%a = OpLabel", "OpReturn", "OpFunctionEnd" })
-  assert(is_label_at(2), "the grammar gives no colour")
-  vim.wo.foldexpr = "v:lua.vim.treesitter.foldexpr()"
-  vim.wo.foldmethod = "expr"
-  await("a block to fold within its function", function()
-    return vim.fn.foldlevel(3) == 2 and vim.fn.foldlevel(4) == 1
-  end)
-  edit("b.md", { "```spirv", "%a = OpLabel", "```" })
-  vim.treesitter.start()
-  assert(is_label_at(2), "a fence in Markdown has no colour")
 end

@@ -29,7 +29,7 @@ terminal new-session -d -x 160 -y 50 'COLORTERM=truecolor hx a.spvasm'
 # The time only bounds a failing test.
 shows() {
   until terminal capture-pane -p -e | grep -E -- "$1" >/dev/null; do
-    if ((SECONDS > 120)); then
+    if ((SECONDS > 60)); then
       terminal capture-pane -p -e
       echo "Helix does not show $1"
       exit 1
@@ -39,11 +39,13 @@ shows() {
 }
 coloured() { shows "38;2;0;0;$1m$2"; }
 
-coloured 1 OpLoopMerge
-coloured 2 %increment
+coloured 1 OpBranchConditional
+coloured 2 %body
 coloured 3 %int
 coloured 4 '; Version'
-terminal send-keys 32G
+shows '● 1'
+terminal send-keys Space d
 shows dead-after-break
+terminal send-keys C-c
 terminal send-keys ':open a.md' Enter
 coloured 2 %fenced

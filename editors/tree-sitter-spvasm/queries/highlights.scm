@@ -14,12 +14,12 @@
 (label result: (id) @label)
 
 ; What has a result names its type first, unless it is a type itself.
-(instruction result: (id) (opcode) @_opcode . (id) @type
-  (#not-match? @_opcode "^OpType"))
-(instruction result: (id) @type (opcode) @_opcode
-  (#match? @_opcode "^OpType"))
+(instruction result: (id) (opcode) @keyword . (id) @type
+  (#not-match? @keyword "^OpType"))
+(instruction result: (id) @type (opcode) @keyword
+  (#match? @keyword "^OpType"))
 
-(instruction (opcode) @_opcode (id) @label
-  (#any-of? @_opcode "OpBranch" "OpSelectionMerge" "OpLoopMerge"))
-(instruction (opcode) @_opcode . (id) (id) @label
-  (#any-of? @_opcode "OpBranchConditional" "OpSwitch"))
+(instruction (opcode) @keyword . (id)+ @label
+  (#any-of? @keyword "OpBranch" "OpSelectionMerge" "OpLoopMerge"))
+(instruction (opcode) @keyword . (id) . [(id) @label (number)]+
+  (#any-of? @keyword "OpBranchConditional" "OpSwitch"))
