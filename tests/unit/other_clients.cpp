@@ -161,6 +161,14 @@ TEST_CASE("an edit names the version that it is for") {
   CHECK(edit["documentChanges"][0]["edits"].size() == 3);
 }
 
+TEST_CASE("a plug-in can ask whether the configuration includes a file") {
+  const Folder folder;
+  folder.write(".spvflow.toml", "include = ['*.asm.frag']\nexclude = ['theirs/**']");
+  for (const auto& [name, status] :
+       {std::pair("a/b.asm.frag", 0), std::pair("b.frag", 1), std::pair("theirs/b.asm.frag", 1)})
+    CHECK(spvflow({"lsp", "--includes", folder.path / name}).status == status);
+}
+
 TEST_CASE("an excluded file is not formatted") {
   const Folder folder;
   folder.write(".spvflow.toml", "exclude = ['theirs.spvasm']");
