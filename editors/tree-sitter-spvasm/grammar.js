@@ -1,25 +1,14 @@
 // SPIR-V assembly. An opcode is known by its shape, so new ones need no change here. Only the three that open and
 // close functions and blocks are spelt out.
 
-const defining = ($, opcode) =>
-  seq(field("result", $.id), "=", field("opcode", alias(opcode, $.opcode)), repeat($._operand));
+const defining = ($, result, opcode) =>
+  seq(field("result", alias(result, $.id)), "=", field("opcode", alias(opcode, $.opcode)), repeat($._operand));
 
 export default grammar({
   name: "spvasm",
   extras: ($) => [/\s/, $.comment],
   word: ($) => $.opcode,
-  reserved: { global: () => ["OpFunction", "OpFunctionEnd", "OpLabel"] },
-
-  // Line breaks mean nothing, so an id may be one more operand or the next result. The tokens after it decide.
-  conflicts: ($) => [
-    [$.instruction],
-    [$.label],
-    [$.function_header],
-    [$.block],
-    [$._code],
-    [$._function_and_rest],
-    [$.function, $._unclosed_function],
-  ],
+  externals: ($) => [$.id, $._result, $._label_result, $._function_result],
 
   rules: {
     // A piece of a module, such as a few blocks in Markdown, is as good as a whole one.
@@ -27,23 +16,21 @@ export default grammar({
       seq(
         repeat(choice($.text, $.raw_word)),
         optional($._code),
-        optional(seq($.function_end, optional($._code))),
-        repeat(choice($._function_and_rest, alias($._unclosed_function, $.function))),
+        repeat(choice(seq($.function, repeat($.text), optional($._code)), alias($._unclosed_function, $.function))),
       ),
-    _function_and_rest: ($) => seq($.function, repeat($.text), optional($._code)),
     _code: ($) => choice(repeat1($.instruction), seq(repeat($.instruction), repeat1($.block))),
 
     function: ($) => seq($.function_header, optional($._code), $.function_end),
     _unclosed_function: ($) => seq($.function_header, optional($._code)),
-    function_header: ($) => defining($, "OpFunction"),
+    function_header: ($) => defining($, $._function_result, "OpFunction"),
     function_end: ($) => seq(field("opcode", alias("OpFunctionEnd", $.opcode)), repeat($.raw_word)),
 
     block: ($) => seq($.label, repeat($.instruction)),
-    label: ($) => defining($, "OpLabel"),
+    label: ($) => defining($, $._label_result, "OpLabel"),
 
     instruction: ($) =>
       seq(
-        optional(seq(field("result", $.id), "=")),
+        optional(seq(field("result", alias($._result, $.id)), "=")),
         field("opcode", $.opcode),
         optional(seq("(", $.number, ",", $.number, ")")),
         repeat($._operand),
@@ -55,7 +42,6 @@ export default grammar({
     escape: () => token.immediate(/\\(.|\r?\n)/),
 
     // Of two that match the same text, the earlier wins: `1e5` is a number, and `1D` an enumerant.
-    id: () => /%[^\s;"=]+/,
     opcode: () => /Op[A-Z]\w*/,
     number: () => /[-+]?(0[xX][\da-fA-F]*\.?[\da-fA-F]*([pP][-+]?\d+)?|(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?)/,
     enumerant: () => /\d*[A-Za-z_]\w*/,
