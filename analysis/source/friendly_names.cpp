@@ -94,7 +94,9 @@ std::string FriendlyNames::describe(const Decoded& instruction) const {
       std::ranges::replace(value, '-', 'n');
       return name(0) + "_" + value;
     }
-    default: return name_of(instruction.op) == "OpTypeUntypedPointerKHR" ? "_ptr_" + operand(0).text : "";
+    default:
+      if (name_of(instruction.op) == "OpTypeNodePayloadArrayAMDX") return "_payloadarr_" + name(0);
+      return name_of(instruction.op) == "OpTypeUntypedPointerKHR" ? "_ptr_" + operand(0).text : "";
   }
 }
 

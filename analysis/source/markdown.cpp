@@ -63,7 +63,7 @@ Excerpt take_fenced(const Fence& opening, std::string_view& rest) {
 
 }  // namespace
 
-Source read_markdown(std::string_view file) {
+Source read_markdown(std::string_view file, const FileHint& hint) {
   HostSource source(file);
   for (std::string_view rest = without_byte_order_mark(file); !rest.empty();) {
     const std::string_view line = take_line(rest);
@@ -74,6 +74,7 @@ Source read_markdown(std::string_view file) {
     const Survey found = survey(code.text());
     if (names_spirv(fence->info) ? found.instructions == 0 : !found.is_assembly()) continue;
     if (!found.is_whole()) code.origin.fidelity = Fidelity::Partial;
+    code.origin.presumed_shader = hint.expects_shaders && !found.has_capability;
     code.origin.stands_alone = !found.has_named_holes;
     source.add(std::move(code), found);
   }

@@ -13,7 +13,7 @@ bool opens_amber_shader(std::string_view line);
 Source read_cpp(std::string_view file);
 
 // Fenced code.
-Source read_markdown(std::string_view file);
+Source read_markdown(std::string_view file, const FileHint& hint);
 
 // Modules among other lines, perhaps with colour codes and a prefix on each line.
 enum class Endings : uint8_t {

@@ -154,13 +154,15 @@ Source read_source(std::string_view file, const FileHint& hint) {
   Opening opening = read_opening(file, named, hint.found);
   // Assembly from its first line on is that, whatever its name.
   if (is_host && (opening.horizon == SIZE_MAX || opening.has_title)) opening.kind = named;
-  const bool needs_lines =
-      opening.kind == FileKind::Amber || opening.kind == FileKind::Markdown || named == FileKind::Log;
-  if (needs_lines && !contains(file, "\n") && contains(file, "\r")) return unreadable(has_bare_returns);
+  const bool needs_lines = opening.kind == FileKind::Amber || opening.kind == FileKind::Markdown ||
+                           opening.kind == FileKind::Log || named == FileKind::Log;
+  if (!contains(file, "\n") && contains(file, "\r") &&
+      (needs_lines || (opening.kind == FileKind::Unknown && contains(file, "${"))))
+    return unreadable(has_bare_returns);
   switch (opening.kind) {
     case FileKind::Amber: return read_amber(file);
     case FileKind::Cpp: return read_cpp(file);
-    case FileKind::Markdown: return read_markdown(file);
+    case FileKind::Markdown: return read_markdown(file, hint);
     case FileKind::Log: return read_log(file, Endings::Meaningful);
     case FileKind::Listing: return read_listing(file);
     case FileKind::Utf16: return unreadable(is_utf16);

@@ -35,6 +35,8 @@ OpDecorate %v BuiltIn NumWorkgroups
 %h = OpTypeFloat 16
 %f = OpTypeFloat 32
 %d = OpTypeFloat 64
+%b = OpTypeFloat 16 BFloat16KHR
+%e = OpTypeFloat 8 Float8E4M3EXT
 %i8 = OpTypeInt 8 1
 %i64 = OpTypeInt 64 1
 %p = OpTypePointer Input %f
@@ -48,6 +50,8 @@ OpDecorate %v BuiltIn NumWorkgroups
 %c7 = OpConstant %f -0.0
 %c8 = OpConstant %i8 -128
 %c9 = OpConstant %i64 -5000000000
+%c10 = OpConstant %b -1.5
+%c11 = OpConstant %e 0.25
 %sum = OpSpecConstantOp %i8 IAdd %c8 %c8
 %x = OpExtInst %f %glsl Sqrt %c3
 OpStore %v %x Volatile|Aligned 4
@@ -83,7 +87,7 @@ OpFunctionEnd
 TEST_CASE("dis prints what spirv-dis prints, and spirv-as turns it back into the same words") {
   require_current_tools();
   Random random(knob("SPVFLOW_SEED", 0));
-  const auto body = [](const std::string& text) { return text.substr(text.find("; Bound")); };
+  const auto body = [](const std::string& text) { return text.substr(text.find("; Generator")); };
   for (const std::string& text : {odd_literals, with_lines, random_module(random), random_module(random)}) {
     const std::string binary = assembled(text);
     CHECK(body(spvflow({"dis", "-"}, binary).output) == body(run_tool({"spirv-dis", "-"}, binary).output));
@@ -117,6 +121,15 @@ TEST_CASE("a damaged binary gets one clear error") {
     CHECK(spvflow({"dis", "-"}, binary).status == 2);
   }
   CHECK(spvflow({"dis", "-"}, with_lines).errors == Containing{"assembly text already"});
+}
+
+TEST_CASE("the setting of not-text covers a damaged binary, unless that has its own") {
+  const Folder folder;
+  const std::string path = folder.write("a.spv", with_header({}));
+  folder.write(".spvflow.toml", "[rules]\nnot-text = \"off\"\n");
+  CHECK(spvflow({"check", path}).status == 0);
+  folder.write(".spvflow.toml", "[rules]\nnot-text = \"off\"\ndamaged-binary = \"error\"\n");
+  CHECK(spvflow({"check", path}).status == 1);
 }
 
 TEST_CASE("no change to a binary's words breaks a promise") {
