@@ -50,31 +50,35 @@ class Trials {
     std::deque<Group> groups;
   };
 
+  // Whether they hold together only if each holds alone. A guess is ranked by what it leaves, and a change to the
+  // structure may shift the blame for other faults, unless each is a line that was lost.
+  bool are_independent(std::span<Candidate* const> candidates) const {
+    return std::ranges::all_of(candidates, [&](const Candidate* candidate) {
+      const Finding& finding = *diagnostics_[candidate->finding].finding;
+      const std::vector<Edit>& edits = candidate->fix->change.edits;
+      const bool only_inserts = edits.size() == 1 && edits[0].range.begin == edits[0].range.end;
+      return candidate->fix->proof == Proof::Confirm && finding.rule == &diagnostics_[candidates[0]->finding].rule() &&
+             (only_inserts || !finding.yields_to_structure);
+    });
+  }
+
   void form_groups(std::span<Candidate> candidates, size_t most_alone) {
     constexpr size_t many_candidates = 500;  // a report that nobody reads through, but must not wait for
     std::map<uint32_t, std::vector<Candidate*>> by_section;
-    std::set<size_t> compared;
-    for (Candidate& candidate : candidates) {
+    for (Candidate& candidate : candidates)
       by_section[diagnostics_[candidate.finding].section().chunks.front()->index].push_back(&candidate);
-      if (candidate.fix->proof == Proof::Compare) compared.insert(candidate.finding);
-    }
     for (const auto& [start, own] : by_section) {
       Queue& queue = queues_.emplace_back(Queue{&diagnostics_[own[0]->finding].section(), {}});
-      // What declarations say is felt in every function.
-      const bool is_alone = !queue.section->is_function();
       const bool is_crowded = own.size() > most_alone;
-      std::vector<Group> singles;
+      const bool is_shortcut = !is_crowded && candidates.size() > many_candidates && are_independent(own);
       size_t rank = 0;
       for (size_t i = 0; i < own.size(); ++i) {
         rank = i > 0 && own[i]->finding == own[i - 1]->finding ? rank + 1 : 0;
-        if (!is_crowded && (candidates.size() <= many_candidates || compared.contains(own[i]->finding))) {
-          singles.push_back({{own[i]}, is_alone});
-          continue;
-        }
-        if (rank == queue.groups.size()) queue.groups.push_back({{}, is_alone, !is_crowded});
-        queue.groups[rank].members.push_back(own[i]);
+        const size_t place = is_crowded || is_shortcut ? rank : i;
+        // What declarations say is felt in every function.
+        if (place == queue.groups.size()) queue.groups.push_back({{}, !queue.section->is_function(), is_shortcut});
+        queue.groups[place].members.push_back(own[i]);
       }
-      std::ranges::move(singles, std::back_inserter(queue.groups));
     }
   }
 

@@ -114,11 +114,11 @@ const Section& section_at(const Document& document, Place place) {
 
 class Command {
  public:
-  Command(const Document& document, const Settings& settings)
-      : document_(document), settings_(settings), unchanged_(document, {}, settings) {}
+  Command(Linter& linter, const Section* only)
+      : document_(linter.document()), settings_(linter.settings()), only_(only), prover_(linter, only) {}
 
-  Structurized run(const Section* only) {
-    choose_functions(only);
+  Structurized run() {
+    choose_functions();
     // A function that gets a first block and is then refused must lose it again.
     while (!wanted_.empty() && !try_all()) {
     }
@@ -138,17 +138,17 @@ class Command {
                                kind == Kind::Refusal});
   }
 
-  void choose_functions(const Section* only) {
+  void choose_functions() {
     result_.fixed.text = document_.file().whole();
-    const Document* copy = unchanged_.document.get();
+
     std::map<const Section*, bool> has_structural_error;
-    for (const Prover::Mark& mark : unchanged_.prover.marks())
+    for (const Prover::Mark& mark : prover_.marks())
       if (mark.severity == Severity::Error) has_structural_error[mark.section] |= mark.yields_to_structure;
-    for (size_t i = 0; i < copy->modules().size(); ++i) {
-      const Module& module = *copy->modules()[i];
+    for (size_t i = 0; i < document_.modules().size(); ++i) {
+      const Module& module = *document_.modules()[i];
       for (size_t j = 0; j < module.sections().size() && module.facts().shader; ++j) {
         const Section& section = *module.sections()[j];
-        if (!section.is_function() || (only && only != &section_at(document_, {i, j}))) continue;
+        if (!section.is_function() || (only_ && only_ != &section)) continue;
         const Function function(module, section);
         const bool needs_it = has_structural_error.contains(&section) && has_structural_error[&section];
         // An undefined label may have been reported elsewhere, and raw words are no error.
@@ -180,12 +180,12 @@ class Command {
     std::set<Place> given_first_block;
     const std::vector<Edit> preparation = first_blocks(given_first_block);
     std::optional<Linted> changed;
-    Linted& linted = preparation.empty() ? unchanged_ : changed.emplace(document_, preparation, settings_);
-    const Document* prepared = linted.document.get();
+    Prover& prover = preparation.empty() ? prover_ : changed.emplace(document_, preparation, settings_).prover;
+    const Document* prepared = &prover.document();
     Fixer fixer(*prepared);
     std::vector<const Section*> sections;
     for (const Place& place : wanted_) sections.push_back(&section_at(*prepared, place));
-    std::map<const Section*, Restructuring> made = restructure(linted.prover, fixer, sections, Extent::Proved);
+    std::map<const Section*, Restructuring> made = restructure(prover, fixer, sections, Extent::Proved);
 
     bool must_undo = false;
     std::erase_if(wanted_, [&](const Place& place) {
@@ -210,7 +210,8 @@ class Command {
 
   const Document& document_;
   const Settings& settings_;
-  Linted unchanged_;
+  const Section* only_;
+  Prover prover_;
   std::set<Place> wanted_;
   Structurized result_;
 };
@@ -256,8 +257,12 @@ std::map<const Section*, Restructuring> restructure(Prover& prover, Fixer& fixer
   return all;
 }
 
-Structurized structurize(const Document& document, const Settings& settings, const Section* function) {
-  return Command(document, settings).run(function);
+Structurized structurize(const Document& document, const Settings& settings) {
+  // The document may have a linter already.
+  Linted copy(document, {}, settings);
+  return Command(copy.linter, nullptr).run();
 }
+
+Structurized structurize(Linter& linter, const Section& function) { return Command(linter, &function).run(); }
 
 }  // namespace spvflow

@@ -29,7 +29,9 @@ struct Structurized {
   std::vector<Remark> remarks;
 };
 
-// Structurizes each function that has an error of structure, or only `function` if that is given.
-Structurized structurize(const Document& document, const Settings& settings, const Section* function = nullptr);
+// Structurizes each function that has an error of structure.
+Structurized structurize(const Document& document, const Settings& settings);
+// Only this one.
+Structurized structurize(Linter& linter, const Section& function);
 
 }  // namespace spvflow

@@ -340,7 +340,10 @@ void check_for_declarations(const ModuleContext& context) {
   Operand first;
   std::set<Id> missing;
   for_each_use(context.module, [&](Id id, Operand use) {
-    if (!context.module.definition(id) && !is_label_operand(use) && missing.insert(id).second && !first) first = use;
+    if (context.module.definition(id) || is_label_operand(use)) return;
+    missing.insert(id);
+    // Not at a constant that a fix has put above them, or that fix would seem to bring an error.
+    if (!first && use.inst.chunk().section->is_function()) first = use;
   });
   if (!first) return;
   context.report(undefined_id, first.span(), "the declarations above this code are missing, so {}{} not defined",

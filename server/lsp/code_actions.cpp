@@ -59,7 +59,7 @@ Json structurizing_data(View& view, const Section& function) {
 
 // Throws if the function has to be left as it is.
 std::vector<Edit> structurizing_edits(const View& view, const Section& function) {
-  Structurized made = structurize(view.reader.document, view.linter.settings(), &function);
+  Structurized made = structurize(view.linter, function);
   for (const Structurized::Remark& remark : made.remarks)
     if (remark.is_refusal) throw protocol::RpcError(protocol::ErrorCode::RequestFailed, remark.text);
   return std::move(made.fixed.edits);
@@ -73,7 +73,7 @@ void add_structurize(View& view, Range range, std::vector<CodeAction>& actions) 
   if (view.client.resolves_edits) {
     action.data = structurizing_data(view, function);
   } else {
-    const Structurized made = structurize(view.reader.document, view.linter.settings(), &function);
+    const Structurized made = structurize(view.linter, function);
     if (made.fixed.edits.empty()) return;
     action.edit = view.workspace_edit(made.fixed.edits);
   }
