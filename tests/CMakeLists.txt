@@ -1,5 +1,5 @@
 file(GLOB support_sources CONFIGURE_DEPENDS support/*.cpp)
-add_library(test_support STATIC ${support_sources} fuzz/targets.cpp fuzz/structurizer.cpp)
+add_library(test_support STATIC ${support_sources} fuzz/mutator.cpp fuzz/structurizer.cpp fuzz/targets.cpp)
 target_link_libraries(test_support PUBLIC lsp)
 target_include_directories(test_support PUBLIC "${PROJECT_SOURCE_DIR}")
 target_compile_definitions(test_support PUBLIC

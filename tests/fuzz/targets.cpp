@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <numeric>
+
 #include "analysis/query/format.h"
 #include "analysis/query/shader_lines.h"
 #include "protocol/framing.h"
@@ -45,30 +47,63 @@ std::string without_white_space(std::string text) {
   return text;
 }
 
-void exercise(const std::string& text, const FileHint& hint = {}) {
+// Says which of an input's checks are made. The same input always gets the same.
+class Sampler {
+ public:
+  Sampler(const std::string& input, Promises promises) : bits_(std::hash<std::string>{}(input)), promises_(promises) {}
+
+  // `cost` is a rough count of the lints that a check takes, so each adds the same small share to the mean run.
+  bool affords(size_t cost) {
+    constexpr size_t share = 8;
+    return promises_ == Promises::All || draw(share * cost) == 0;
+  }
+
+  // Of `count` forms of the input.
+  std::vector<size_t> forms(size_t count) {
+    if (promises_ == Promises::Sample) return {draw(count)};
+    std::vector<size_t> all(count);
+    std::iota(all.begin(), all.end(), 0);
+    return all;
+  }
+
+ private:
+  size_t draw(size_t limit) { return std::exchange(bits_, bits_ / limit) % limit; }
+
+  size_t bits_;
+  Promises promises_;
+};
+
+void insist_on_fixes(Linter& linter, const std::string& text) {
+  const std::span<const Diagnostic> all = linter.diagnostics();
+  for (const std::vector<Fix>& fixes : proved_fixes(linter, all.first(std::min<size_t>(all.size(), 4))))
+    for (const Fix& fix : fixes)
+      for (const Edit& edit : linter.document().file_edits(edits_of(fix)).value_or(std::vector<Edit>()))
+        insist(edit.range.begin <= edit.range.end && edit.range.end <= text.size(), "edits lie in the text", text);
+}
+
+void exercise(const std::string& text, Promises promises, const FileHint& hint = {}) {
+  Sampler sampler(text, promises);
   const Document document(text, hint);
   Linter linter(document, settings_for(text));
-  const std::string found = rendered(linter);
-  const auto findings = [&](uint32_t chunk_bytes, size_t parts) {
-    const Document other(text, hint, chunk_bytes, {.count = parts});
-    Linter of_other(other, linter.settings());
-    return rendered(of_other);
-  };
-  insist(found == findings(1, 1), "chunks do not matter", text);
-  insist(found == findings(Document::usual_chunk_bytes, 2 + text.size() % 16), "parts do not matter", text);
+  ShaderLines shader_lines(document);
   for (const Diagnostic& diagnostic : linter.diagnostics()) {
     const Range place = document.in_file(diagnostic.range);
     insist(place.begin <= place.end && place.end <= document.file().size(), "findings lie in the file", text);
-    ShaderLines(document).at(diagnostic.range.begin);
+    shader_lines.at(diagnostic.range.begin);
   }
-  for (const std::vector<Fix>& fixes :
-       proved_fixes(linter, std::span(linter.diagnostics()).first(std::min<size_t>(linter.diagnostics().size(), 4))))
-    for (const Fix& fix : fixes)
-      for (const Edit& edit : document.file_edits(edits_of(fix)).value_or(std::vector<Edit>()))
-        insist(edit.range.begin <= edit.range.end && edit.range.end <= text.size(), "edits lie in the text", text);
-  Reader reader(document);
-  insist(without_white_space(edited(text, format_edits(reader, Indent::Nested))) == without_white_space(text),
-         "formatting changes white space only", text);
+  const auto finds_the_same = [&](uint32_t chunk_bytes, size_t parts) {
+    const Document other(text, hint, chunk_bytes, {.count = parts});
+    Linter of_other(other, linter.settings());
+    return rendered(of_other) == rendered(linter);
+  };
+  if (sampler.affords(2)) insist(finds_the_same(1, 1), "chunks do not matter", text);
+  if (sampler.affords(2))
+    insist(finds_the_same(Document::usual_chunk_bytes, 2 + text.size() % 16), "parts do not matter", text);
+  if (sampler.affords(4)) insist_on_fixes(linter, text);
+  if (Reader reader(document); sampler.affords(1))
+    insist(without_white_space(edited(text, format_edits(reader, Indent::Nested))) == without_white_space(text),
+           "formatting changes white space only", text);
+  if (!sampler.affords(1)) return;
   Random random(std::hash<std::string>{}(text));
   const size_t size = document.file().size();
   const auto offset = static_cast<uint32_t>(size - random.below(std::min<size_t>(size, 600) + 1));
@@ -76,7 +111,24 @@ void exercise(const std::string& text, const FileHint& hint = {}) {
              document_requests().subspan(random.below(document_requests().size() - 1), 2));
 }
 
+void exercise_forms(const std::vector<std::string>& forms, Promises promises, const std::string& name) {
+  // Hashed apart from the form itself, or a form would always get the same checks.
+  for (const size_t form : Sampler(forms[0] + name, promises).forms(forms.size()))
+    exercise(forms[form], promises, {name});
+}
+
 }  // namespace
+
+const std::map<std::string_view, FuzzTarget>& fuzz_targets() {
+  static const std::map<std::string_view, FuzzTarget> targets = {
+      {"assembly", {exercise_assembly, true}}, {"fixes", {exercise_fixes, true}},
+      {"edits", {exercise_edits, true}},       {"structurizer", {exercise_structurizer, true}},
+      {"amber", {exercise_amber, true}},       {"cpp", {exercise_cpp, true}},
+      {"markdown", {exercise_markdown, true}}, {"log", {exercise_log, true}},
+      {"template", {exercise_template, true}}, {"listing", {exercise_listing, false}},
+      {"binary", {exercise_binary, false}},    {"framing", {exercise_framing, false}}};
+  return targets;
+}
 
 std::span<const std::string_view> document_requests() {
   static const std::vector<std::string_view> methods = {"textDocument/hover",
@@ -104,36 +156,44 @@ std::span<const std::string_view> document_requests() {
   return methods;
 }
 
-void exercise_assembly(const std::string& text) { exercise(example_module(text)); }
+void exercise_assembly(const std::string& text, Promises promises) { exercise(example_module(text), promises); }
 
-void exercise_listing(const std::string& text) { exercise("// Module Version 10000\n" + text); }
-
-void exercise_amber(const std::string& text) {
-  exercise(text, {"a.amber"});
-  exercise("SHADER compute a SPIRV-ASM\n" + example_module(text), {"a.amber"});
+void exercise_fixes(const std::string& text, Promises /*promises*/) {
+  const std::string module = example_module(text);
+  const Fixed fixed = fix_all(module, settings_for(module), Safety::Unsafe);
+  insist(edited(module, fixed.edits) == fixed.text, "the edits of all passes give the fixed text", module);
 }
 
-void exercise_cpp(const std::string& text) {
-  exercise(text, {"a.cpp"});
-  exercise("auto a = R\"(" + example_module(text), {"a.cpp"});
-  exercise("auto a = \"OpCapability Shader\\n\"\n\"" + replaced(text, "\n", "\\n\"\n\""), {"a.cpp"});
+void exercise_listing(const std::string& text, Promises promises) {
+  exercise("// Module Version 10000\n" + text, promises);
 }
 
-void exercise_markdown(const std::string& text) {
-  exercise(text, {"a.md"});
-  exercise("> ```spirv\n> " + replaced(text, "\n", "\n> "), {"a.md"});
+void exercise_amber(const std::string& text, Promises promises) {
+  exercise_forms({text, "SHADER compute a SPIRV-ASM\n" + example_module(text)}, promises, "a.amber");
 }
 
-void exercise_log(const std::string& text) {
-  exercise(text, {"a.log"});
-  exercise("1 I: " + replaced(example_module(text), "\n", "\n23 I: "), {"a.log"});
+void exercise_cpp(const std::string& text, Promises promises) {
+  exercise_forms({text, "auto a = R\"(" + example_module(text),
+                  "auto a = \"OpCapability Shader\\n\"\n\"" + replaced(text, "\n", "\\n\"\n\"")},
+                 promises, "a.cpp");
 }
 
-void exercise_template(const std::string& text) { exercise("${top}\n" + example_module(text)); }
+void exercise_markdown(const std::string& text, Promises promises) {
+  exercise_forms({text, "> ```spirv\n> " + replaced(text, "\n", "\n> ")}, promises, "a.md");
+}
 
-void exercise_binary(const std::string& bytes) {
+void exercise_log(const std::string& text, Promises promises) {
+  exercise_forms({text, "1 I: " + replaced(example_module(text), "\n", "\n23 I: ")}, promises, "a.log");
+}
+
+void exercise_template(const std::string& text, Promises promises) {
+  exercise("${top}\n" + example_module(text), promises);
+}
+
+void exercise_binary(const std::string& bytes, Promises promises) {
   const std::string file = std::string("\3\2#\7\0\0\1\0\0\0\0\0\0\0\1\0\0\0\0\0", 20) + bytes;
-  exercise(file);
+  exercise(file, promises);
+  if (!Sampler(bytes, promises).affords(2)) return;
   const Document document(file);
   Linter linter(document, {});
   const std::string shown = document.file().whole();
@@ -142,7 +202,7 @@ void exercise_binary(const std::string& bytes) {
     insist(rendered(linter) == findings_in(shown), "a binary has the findings of its disassembly", shown);
 }
 
-void exercise_edits(const std::string& bytes) {
+void exercise_edits(const std::string& bytes, Promises promises) {
   static const std::vector<std::string> typed = {"",
                                                  "",
                                                  "",
@@ -176,7 +236,8 @@ void exercise_edits(const std::string& bytes) {
                                                  "OpCapability Kernel\n",
                                                  "OpName %main \"a\nb\"\n",
                                                  "OpUnknown(0, 2) %zero\n"};
-  constexpr size_t steps = 8;
+  // The fuzzer makes many short runs, and compares only their ends.
+  const size_t steps = promises == Promises::All ? 8 : 2;
   Random random(std::hash<std::string>{}(bytes));
   std::string text = bytes.starts_with("; SPIR-V") ? bytes : example_module(bytes);
   Document document(text, random.pick(std::array<uint32_t, 4>{1, 64, 300, Document::usual_chunk_bytes}),
@@ -197,14 +258,20 @@ void exercise_edits(const std::string& bytes) {
     const std::string before = text;
     text.replace(begin, end - begin, replacement);
     document.replace({static_cast<uint32_t>(begin), static_cast<uint32_t>(end)}, replacement);
-    if (random.one_in(4)) continue;
+    if (promises == Promises::Sample && step + 1 < steps) {
+      linter.diagnostics();
+      continue;
+    }
+    if (promises == Promises::All && random.one_in(4)) continue;
 
     const Document fresh(text);
     Linter fresh_linter(fresh, linter.settings());
     const auto offset = static_cast<uint32_t>(anywhere());
     const auto state = [&](Linter& of) {
       return of.document().file().whole() + rendered(of) +
-             answers_at(of, of.document().from_file(offset), document_requests().first(4));
+             answers_at(
+                 of, of.document().from_file(offset),
+                 promises == Promises::All ? document_requests().first(4) : document_requests().subspan(offset % 4, 1));
     };
     if (const std::string kept = state(linter); kept != state(fresh_linter))
       insist(false, "edits equal a fresh open",
@@ -213,7 +280,7 @@ void exercise_edits(const std::string& bytes) {
   }
 }
 
-void exercise_framing(const std::string& bytes) {
+void exercise_framing(const std::string& bytes, Promises /*promises*/) {
   const auto frames_of = [&](size_t piece) {
     protocol::FrameReader reader;
     std::string all;
