@@ -29,6 +29,7 @@ inline constexpr Traits may_name_function = 1U << 17;
 inline constexpr Traits merge = 1U << 18;
 inline constexpr Traits computes = 1U << 19;  // arithmetic and the like, which never takes a pointer
 inline constexpr Traits combines_image = 1U << 20;
+inline constexpr Traits gathers = 1U << 21;  // a barrier or a derivative, which other invocations must run too
 }  // namespace trait
 
 enum class Category : uint8_t {

@@ -47,6 +47,8 @@ inline Traits traits_of(const std::string& name, const std::string& group, const
       {trait::extended, kinds.contains("LiteralExtInstInteger")},
       {trait::line, name == "OpLine" || name == "OpNoLine"},
       {trait::combines_image, name == "OpSampledImage"},
+      {trait::gathers, group == "Derivative" || name.ends_with("ImplicitLod") || name == "OpImageQueryLod" ||
+                           name == "OpControlBarrier"},
       {trait::graph, group == "Graph"},
       {trait::computes,
        name != "OpSelect" && (group == "Arithmetic" || group == "Bit" || group == "Relational_and_Logical")},

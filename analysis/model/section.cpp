@@ -1,7 +1,11 @@
 #include "analysis/model/section.h"
 
+#include <atomic>
+
 namespace spvflow {
 namespace {
+
+std::atomic<uint64_t> sections_made;
 
 // Without a header, a module starts at once or, after other text, at its first capability or like setting.
 Inst start_of_code(const Section& section) {
@@ -33,7 +37,7 @@ Inst end_of_code(const Section& section, Inst start) {
 }  // namespace
 
 Section::Section(std::span<Chunk* const> parts, Place in_module)
-    : place(in_module), chunks(parts.begin(), parts.end()) {
+    : serial(++sections_made), place(in_module), chunks(parts.begin(), parts.end()) {
   uint32_t offset = 0;
   for (size_t i = 0; i < chunks.size(); ++i) {
     chunks[i]->section = this;

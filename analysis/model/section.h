@@ -19,6 +19,7 @@ struct Section {
   Section(const Section&) = delete;
   Section& operator=(const Section&) = delete;
 
+  uint64_t serial;  // unlike its address, no later section has it
   Place place;
   std::vector<Chunk*> chunks;
   Traits traits = 0;

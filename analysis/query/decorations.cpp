@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "analysis/flow/wording.h"
+#include "analysis/query/uniformity.h"
 
 namespace spvflow {
 namespace {
@@ -16,22 +17,25 @@ std::optional<Role> token_role(const Module& module, const Token& token) {
   return role_of(module.definition(token.id()).op);
 }
 
-void add_inlays(const Reader& reader, const Function& function, BlockId block, std::vector<Inlay>& inlays) {
+void add_inlays(Reader& reader, const Function& function, BlockId block, std::vector<Inlay>& inlays) {
   const Flow& flow = function.flow();
   std::vector<std::string> roles;
   if (flow.merge_owner(block)) roles.push_back("merge of " + function.name(flow.merge_owner(block)));
   if (flow.continue_owner(block)) roles.push_back("continue of " + function.name(flow.continue_owner(block)));
   if (!roles.empty())
-    inlays.push_back({reader.range(function.block(block).label.span()).end, std::nullopt,
+    inlays.push_back({reader.range(function.block(block).label.span()).end, Inlay::Kind::Label,
                       fmt::format("{}", fmt::join(roles, ", ")), ""});
   const Inst terminator = function.block(block).terminator;
   if (!terminator) return;
+  if (std::optional<Parting> parting = describe_parting(reader, function, block))
+    inlays.push_back({reader.range(Terminator{terminator}.subject().span()).end, Inlay::Kind::Divergence,
+                      std::move(parting->label), std::move(parting->reason)});
   for (const Operand target : Terminator{terminator}.targets()) {
     const Edge edge{block, function.labelled(target.id())};
     if (!edge.to) continue;
     if (const EdgeKind kind = flow.classify(edge).kind; kind >= EdgeKind::Break && kind <= EdgeKind::Fallthrough)
-      inlays.push_back(
-          {reader.range(target.span()).end, kind, std::string(name_of(kind)), describe_edge(function, edge)});
+      inlays.push_back({reader.range(target.span()).end, Inlay::Kind::Edge, std::string(name_of(kind)),
+                        describe_edge(function, edge), kind});
   }
 }
 

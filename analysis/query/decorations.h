@@ -20,10 +20,13 @@ struct Coloured {
 std::vector<Coloured> colours_in(const Reader& reader, Range range);
 
 struct Inlay {
+  enum class Kind : uint8_t { Label, Edge, Divergence };
+
   uint32_t offset;
-  std::optional<EdgeKind> edge;  // none on a label
+  Kind kind;
   std::string text;
   std::string tooltip;
+  EdgeKind edge = EdgeKind::Internal;
 };
 
 std::vector<Inlay> inlays_in(Reader& reader, Range range);

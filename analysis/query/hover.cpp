@@ -11,6 +11,7 @@
 
 #include "analysis/query/module_hovers.h"
 #include "analysis/query/operands.h"
+#include "analysis/query/uniformity.h"
 
 namespace spvflow {
 namespace {
@@ -59,7 +60,7 @@ void describe_dominance(const Function& function, BlockId block, std::vector<std
                               frontier.empty() ? "empty" : function.names(frontier, ", ")));
 }
 
-std::vector<std::string> describe_block(const Function& function, BlockId block) {
+std::vector<std::string> describe_block(Reader& reader, const Function& function, BlockId block) {
   const Flow& flow = function.flow();
   std::vector<std::string> title = describe_roles(function, block);
   title.insert(title.begin(), fmt::format("block {} in {}", function.name(block), function.name()));
@@ -74,6 +75,7 @@ std::vector<std::string> describe_block(const Function& function, BlockId block)
     lines.push_back("This block is unreachable: " + why_unreachable(function, block));
   }
   lines.push_back(edges_line(function, block));
+  if (flow.reachable(block)) std::ranges::move(describe_company(reader, function, block), std::back_inserter(lines));
   if (!flow.complete()) lines.emplace_back("Some branches of this function cannot be read, and are left out.");
   return lines;
 }
@@ -177,7 +179,7 @@ void describe_id(Reader& reader, const Spot& spot, Hover& hover) {
     return;
   }
   if (definition.op == Op::Label) {
-    hover.lines = describe_block(reader.function(definition.section()), definition.block);
+    hover.lines = describe_block(reader, reader.function(definition.section()), definition.block);
     return;
   }
   const Inst inst = definition.inst();
@@ -192,6 +194,8 @@ void describe_id(Reader& reader, const Spot& spot, Hover& hover) {
   std::ranges::move(describe_layout(model, id), std::back_inserter(hover.lines));
   if (std::string stages = inst.op() == Op::Function ? describe_stages_reaching(module, id) : ""; !stages.empty())
     hover.lines.push_back(std::move(stages));
+  if (std::string spread = describe_uniformity(reader, module, id); !spread.empty())
+    hover.lines.push_back(std::move(spread));
   if (!definition.block) return;
   const Function& function = reader.function(definition.section());
   if (inst.op() == Op::Phi) std::ranges::move(describe_phi(function, {inst}), std::back_inserter(hover.lines));
@@ -248,7 +252,7 @@ std::optional<Hover> hover_at(Reader& reader, uint32_t offset) {
     if (inst.is(trait::control_flow)) {
       const Function& function = reader.function(*inst.chunk().section);
       const BlockId block = function.block_of(inst);
-      if (block && inst == function.block(block).label) hover.lines = describe_block(function, block);
+      if (block && inst == function.block(block).label) hover.lines = describe_block(reader, function, block);
       if (block && (inst == function.block(block).terminator || inst == function.block(block).merge))
         hover.lines = describe_branch(function, block);
     }

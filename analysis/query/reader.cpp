@@ -11,6 +11,13 @@ const Function& Reader::function(const Section& section) {
   return *function_;
 }
 
+Divergence& Reader::divergence(const Module& module) {
+  if (std::exchange(generation_, document.generation()) != document.generation()) divergences_.clear();
+  KeptDivergence& kept = divergences_[&module];
+  if (std::exchange(kept.revision, document.revision()) != document.revision()) kept.divergence.refresh(module);
+  return kept.divergence;
+}
+
 Inst Reader::instruction_before(uint32_t offset) const {
   const ChunkedText& text = document.text();
   const Chunk& chunk = text.chunk(text.chunk_at(offset));

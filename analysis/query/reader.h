@@ -1,5 +1,8 @@
 #pragma once
 
+#include <map>
+
+#include "analysis/flow/divergence/divergence.h"
 #include "analysis/flow/function.h"
 #include "analysis/model/document.h"
 
@@ -30,6 +33,8 @@ class Reader {
   Range range(Inst first, Inst last) const { return {range(first.span()).begin, range(last.span()).end}; }
   // Lasts until the next call, or the next edit.
   const Function& function(const Section& section);
+  // Up to date until the next edit.
+  Divergence& divergence(const Module& module);
   // The last instruction that starts at or before `offset` in its module.
   Inst instruction_before(uint32_t offset) const;
   Spot spot(uint32_t offset) const;
@@ -39,6 +44,13 @@ class Reader {
  private:
   std::optional<Function> function_;
   uint64_t revision_ = 0;
+
+  struct KeptDivergence {
+    Divergence divergence;
+    std::optional<uint64_t> revision;
+  };
+  std::map<const Module*, KeptDivergence> divergences_;
+  uint64_t generation_ = 0;
 };
 
 }  // namespace spvflow

@@ -7,6 +7,10 @@
 
 namespace spvflow {
 
+namespace divergence {
+class Divergence;
+}
+
 // The rules of one file, and the checks that report them. Each topic is named in rules/engine/topics.inc.
 struct Topic {
   std::vector<const Rule*> rules;
@@ -17,6 +21,8 @@ struct Topic {
   void (*check_block)(const Context&, BlockId) = nullptr;
   void (*check_declarations)(const DeclarationsContext&) = nullptr;
   void (*check_module)(const ModuleContext&) = nullptr;
+  // Likewise, in a module that has barriers or derivatives.
+  void (*check_gatherings)(const ModuleContext&, divergence::Divergence&) = nullptr;
   std::optional<Finding> (*check_document)(const Document&) = nullptr;
 };
 

@@ -69,6 +69,7 @@ Linter::Checked Linter::check(const Module& module, const Section& section) cons
 
 void Linter::keep(const Section& section, Checked result, ModuleState& state) {
   ++sections_checked_;
+  if (section.traits & trait::gathers) state.gathering.insert(&section);
   const Checked& checked = state.sections[&section] = std::move(result);
   if (checked.findings.empty() && checked.allows.empty()) {
     state.noisy.erase(&section);
@@ -100,6 +101,7 @@ void Linter::update(Module& module, ModuleState& state) {
   for (const Section* section : changes.removed) {
     assert(state.sections.contains(section));
     before.insert(std::move(state.sections.extract(section).mapped().summary));
+    state.gathering.erase(section);
     state.noisy.erase(section);
   }
   std::unordered_set<const Section*> stale(changes.added.begin(), changes.added.end());
@@ -154,7 +156,23 @@ void Linter::add(const Finding& finding) {
     diagnostics_.push_back({&finding, severity, document_.range(finding.span), {}});
 }
 
-void Linter::collect(const Module& module, const ModuleState& state, std::vector<const Allow*>& allows) {
+void Linter::check_gatherings(const ModuleContext& context, ModuleState& state) const {
+  if (state.gathering.empty()) return;
+  const auto is_on = [&](const Rule* rule) { return settings_.severity_of({rule}) != Severity::Off; };
+  for (const Topic* topic : topics_)
+    if (topic->check_gatherings && std::ranges::any_of(topic->rules, is_on)) {
+      state.divergence.refresh(context.module);
+      topic->check_gatherings(context, state.divergence);
+    }
+}
+
+uint64_t Linter::functions_traced() const {
+  uint64_t count = 0;
+  for (const ModuleState& state : modules_) count += state.divergence.functions_traced();
+  return count;
+}
+
+void Linter::collect(const Module& module, ModuleState& state, std::vector<const Allow*>& allows) {
   std::vector<const Section*> sections(state.noisy.begin(), state.noisy.end());
   std::ranges::sort(sections, {}, [](const Section* section) { return section->chunks.front()->index; });
   const size_t first_of_module = diagnostics_.size();
@@ -184,7 +202,8 @@ void Linter::collect(const Module& module, const ModuleState& state, std::vector
   const ModuleContext context(module, *state.calls, findings);
   for (const Topic* topic : topics_)
     if (topic->check_module) topic->check_module(context);
-  for (const std::list<Finding>* list : {&*state.of_declarations, &std::as_const(findings)})
+  check_gatherings(context, state);
+  for (const std::list<Finding>* list : {&*state.of_declarations, &findings})
     for (const Finding& finding : *list)
       if (state.holds(finding) && (!finding.needs_every_id || (undefined.empty() && lost_results == 0))) add(finding);
   remove_echoes(diagnostics_, first_of_module);
@@ -209,7 +228,7 @@ const std::vector<Diagnostic>& Linter::diagnostics() {
   if (revision_ == document_.revision()) return diagnostics_;
   revision_ = document_.revision();
   if (std::exchange(generation_, document_.generation()) != document_.generation())
-    modules_.assign(document_.modules().size(), {});
+    modules_ = std::vector<ModuleState>(document_.modules().size());
 
   diagnostics_.clear();
   uncached_findings_.clear();

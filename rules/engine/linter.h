@@ -5,6 +5,7 @@
 #include <unordered_map>
 #include <unordered_set>
 
+#include "analysis/flow/divergence/divergence.h"
 #include "analysis/model/call_graph.h"
 #include "analysis/model/document.h"
 #include "rules/core/finding.h"
@@ -13,6 +14,8 @@
 #include "rules/engine/suppressions.h"
 
 namespace spvflow {
+
+class ModuleContext;
 
 struct Settings {
   TargetOptions target;
@@ -49,6 +52,7 @@ class Linter {
   const Settings& settings() const { return settings_; }
   uint64_t sections_checked() const { return sections_checked_; }
   uint64_t declarations_checked() const { return declarations_checked_; }
+  uint64_t functions_traced() const;
 
  private:
   struct Checked {
@@ -63,6 +67,8 @@ class Linter {
     std::unordered_set<const Section*> noisy;  // those with findings or allow comments
     std::optional<CallGraph> calls;
     std::unordered_set<uint32_t> reconverging;
+    std::unordered_set<const Section*> gathering;  // those with barriers or derivatives
+    Divergence divergence;                         // kept up only while there are some
 
     std::optional<std::list<Finding>> of_declarations;  // none once they are stale
     bool reads_functions = false;  // those findings point into functions, or rest on ids being unique
@@ -88,7 +94,8 @@ class Linter {
   static void trace_calls(const Module& module, ModuleState& state);
   void check_declarations(const Module& module, ModuleState& state);
   void choose_version(const Module& module, ModuleState& state) const;
-  void collect(const Module& module, const ModuleState& state, std::vector<const Allow*>& allows);
+  void check_gatherings(const ModuleContext& context, ModuleState& state) const;
+  void collect(const Module& module, ModuleState& state, std::vector<const Allow*>& allows);
   void add(const Finding& finding);
 
   const Document& document_;

@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include "analysis/base/spelling.h"
+#include "analysis/flow/divergence/divergence.h"
 #include "analysis/flow/violations.h"
 #include "analysis/flow/wording.h"
 #include "analysis/model/document.h"
@@ -130,7 +131,7 @@ std::string dot_of(const Document& document, const Function& function, size_t nu
   return text + "  }\n";
 }
 
-std::string json_of(const Document& document, const Function& function) {
+std::string json_of(const Document& document, const Function& function, Divergence& divergence) {
   const Flow& flow = function.flow();
   // Each block lists its constructs, so the output grows with the square of the depth.
   if (std::ranges::any_of(flow.constructs(),
@@ -161,6 +162,7 @@ std::string json_of(const Document& document, const Function& function) {
                      {"structural_idom", name(flow.structural_dominators().parent(block))},
                      {"merge", name(flow.node(block).merge)},
                      {"continue", name(flow.node(block).continue_target)},
+                     {"uniform", divergence.is_uniform(function.section(), block)},
                      {"constructs", std::move(constructs)}};
     text.append(block == Graph::entry ? "\n" : ",\n").append(protocol::serialized(entry));
   }
@@ -192,13 +194,17 @@ Status run_cfg(const GraphOptions& options) try {
   if (options.format == GraphFormat::Dot) frame = {"digraph cfg {\n  node [shape=box];\n", "", "}\n"};
   if (options.format == GraphFormat::Json) frame = {"{\"functions\":[", ",\n", "]}\n"};
   print(Stream::Output, frame.opening);
+  Divergence divergence;
   for (size_t i = 0; i < sections.size(); ++i) {
-    const Function function(document.module_of(*sections[i]), *sections[i]);
+    const Module& module = document.module_of(*sections[i]);
+    const Function function(module, *sections[i]);
+    if (options.format == GraphFormat::Json && (i == 0 || &module != &document.module_of(*sections[i - 1])))
+      divergence.refresh(module);
     if (i > 0) print(Stream::Output, frame.separator);
     switch (options.format) {
       case GraphFormat::Tree: print(Stream::Output, tree_of(document, function)); break;
       case GraphFormat::Dot: print(Stream::Output, dot_of(document, function, i)); break;
-      case GraphFormat::Json: print(Stream::Output, json_of(document, function)); break;
+      case GraphFormat::Json: print(Stream::Output, json_of(document, function, divergence)); break;
     }
   }
   print(Stream::Output, frame.closing);

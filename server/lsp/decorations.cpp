@@ -46,6 +46,14 @@ class TokenEncoder {
   protocol::Position last_;
 };
 
+bool is_wanted(const Inlay& inlay, const Preferences& preferences) {
+  switch (inlay.kind) {
+    case Inlay::Kind::Label: return preferences.label_inlays;
+    case Inlay::Kind::Divergence: return preferences.divergence_inlays;
+    default: return std::ranges::count(preferences.hidden_edge_inlays, inlay.edge) == 0;
+  }
+}
+
 Json flattened(std::span<const SemanticToken> tokens) {
   Json::array_t numbers;
   numbers.reserve(tokens.size() * SemanticToken().size());
@@ -99,9 +107,7 @@ Json answer_range_tokens(View& view, const Json& params) {
 Json answer_inlay_hints(View& view, const Json& params) {
   Json all = Json::array();
   for (const Inlay& inlay : inlays_in(view.reader, view.read_range(params.at("range")))) {
-    if (inlay.edge ? std::ranges::count(view.preferences.hidden_edge_inlays, *inlay.edge) > 0
-                   : !view.preferences.label_inlays)
-      continue;
+    if (!is_wanted(inlay, view.preferences)) continue;
     all.push_back({{"position", view.position(inlay.offset)}, {"label", inlay.text}, {"paddingLeft", true}});
     if (!inlay.tooltip.empty()) all.back()["tooltip"] = inlay.tooltip;
   }

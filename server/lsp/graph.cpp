@@ -169,6 +169,7 @@ Json answer_graph(View& view, const Json& params) {
   const Flow& flow = function.flow();
   std::vector<Arrow> arrows = arrows_of(function);
   Problems problems = place_problems(view, function, arrows);
+  Divergence& divergence = view.reader.divergence(view.reader.document.module_of(section));
   std::optional<Structure> structure;
   if (std::ranges::any_of(arrows, &Arrow::has_error)) structure.emplace(function);
   const Flow& meant = structure ? flow_meant(flow, structure->mended_flow(), arrows) : flow;
@@ -189,6 +190,7 @@ Json answer_graph(View& view, const Json& params) {
          {"selectionRange", view.range(view.reader.range(function.label_span(block)))},
          {"range", view.range(view.reader.range(function.block(block).label, function.last(block)))},
          {"reachable", flow.reachable(block)},
+         {"uniform", divergence.is_uniform(section, block)},
          {"hasError", static_cast<bool>(problems.has_error[block])},
          {"idom", index_or_null(flow.dominators().parent(block))},
          {"ipdom", index_or_null(flow.reachable(block) ? flow.post_dominators().parent(block) : BlockId())},

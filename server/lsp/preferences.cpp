@@ -11,13 +11,15 @@ namespace setting {
 constexpr const char* target_environment = "/targetEnv";
 constexpr const char* hints = "/hints";
 constexpr const char* label_inlays = "/inlayHints/labels";
+constexpr const char* divergence_inlays = "/inlayHints/divergence";
 constexpr const char* nested_indent = "/format/nestedIndent";
 constexpr const char* spirv_val = "/spirvVal/enable";
 constexpr const char* spirv_val_path = "/spirvVal/path";
 constexpr std::array edge_inlays = {
     std::pair("/inlayHints/break", EdgeKind::Break), std::pair("/inlayHints/continue", EdgeKind::Continue),
     std::pair("/inlayHints/backEdge", EdgeKind::Back), std::pair("/inlayHints/fallthrough", EdgeKind::Fallthrough)};
-constexpr std::array others = {target_environment, hints, label_inlays, nested_indent, spirv_val, spirv_val_path};
+constexpr std::array others = {target_environment, hints,     label_inlays,  divergence_inlays,
+                               nested_indent,      spirv_val, spirv_val_path};
 }  // namespace setting
 
 }  // namespace
@@ -40,6 +42,7 @@ Preferences read_preferences(const protocol::Json& settings) {
       .overrides = {.target_environment = member_or<std::string>(settings, setting::target_environment, "")},
       .hints = member_or(settings, setting::hints, true),
       .label_inlays = member_or(settings, setting::label_inlays, true),
+      .divergence_inlays = member_or(settings, setting::divergence_inlays, true),
       .nested_indent = member_or(settings, setting::nested_indent, false),
       .spirv_val_asked_for = member_or(settings, setting::spirv_val, false),
       .spirv_val_path = member_or<std::string>(settings, setting::spirv_val_path, "")};

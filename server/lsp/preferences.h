@@ -12,6 +12,7 @@ struct Preferences {
   bool hints = true;
   std::vector<EdgeKind> hidden_edge_inlays;
   bool label_inlays = true;
+  bool divergence_inlays = true;
   bool nested_indent = false;
   bool spirv_val = false;
   bool spirv_val_asked_for = false;  // else it runs only because it was found, and its failures are no news

@@ -8,6 +8,7 @@
 #include <set>
 #include <sstream>
 #include <stdexcept>
+#include <utility>
 
 namespace spvflow::testing {
 namespace {
@@ -49,6 +50,7 @@ const std::map<std::string, std::function<uint32_t(uint32_t, uint32_t)>>& binary
       {"OpBitwiseAnd", std::bit_and()},
       {"OpShiftRightLogical", [](uint32_t a, uint32_t b) { return a >> (b % 32); }},
       {"OpIEqual", std::equal_to()},
+{"OpULessThan", std::less()},
       {"OpSLessThan", [](uint32_t a, uint32_t b) { return static_cast<int32_t>(a) < static_cast<int32_t>(b); }}};
   return all;
 }
@@ -69,13 +71,21 @@ class Program {
     is_whole_ = is_whole_ && is_well_formed();
   }
 
+  Trace trace(uint32_t setting, uint32_t invocation) {
+    invocation_ = invocation;
+    trace_.emplace();
+    trace_->ending = run(setting).ending;
+    return *std::exchange(trace_, std::nullopt);
+  }
+
   Run run(uint32_t setting) {
     setting_ = setting;
     run_ = {};
     globals_.clear();
     cells_.clear();
     steps_ = 0;
-    try {
+ moment_.clear();
+ try {
       require(is_whole_);
       for (size_t at = 0; lines_.at(at).opcode != "OpFunction"; ++at) declare(lines_[at], globals_);
       global_cells_ = cells_.size();
@@ -132,7 +142,8 @@ class Program {
     } else if (line.opcode == "OpUndef") {
       values[line.result] = std::nullopt;
     } else if (line.opcode == "OpVariable") {
-      const Value blank = line.operands.at(1) == "Function" ? Value() : 0;
+      const std::string& storage = line.operands.at(1);
+      const Value blank = storage == "Function" ? Value() : storage == "Input" ? invocation_ : 0;
       const Value first = line.operands.size() > 2 ? value_of(line.operands[2], values) : blank;
       values[line.result] = cells_.size();
       cells_.insert(cells_.end(), cells_a_variable, first);
@@ -173,11 +184,32 @@ class Program {
     } else if (opcode == "OpFunctionCall") {
       std::vector<Value> arguments;
       for (size_t i = 2; i < line.operands.size(); ++i) arguments.push_back(operand(i));
+      const size_t outside = moment_.size();
+      moment_.push_back({line.result});
       locals[line.result] = call(line.operands.at(1), arguments, depth + 1);
+      moment_.resize(outside);
     } else {
       require(declare(line, locals) || opcode.ends_with("Merge") || opcode.ends_with("Line") ||
               opcode.ends_with("Barrier"));
     }
+    if (locals.contains(line.result)) record(line.result, locals[line.result]);
+  }
+
+  void record(const std::string& id, Value value) {
+    if (!trace_ || !value) return;
+    std::string moment;
+    for (const Period& period : moment_) moment += period.start + ":" + std::to_string(period.round) + " ";
+    trace_->values[id][moment].push_back(*value);
+  }
+
+  void keep_time(const std::string& block) {
+    ++trace_->visits[block];
+    if (!moment_.empty() && moment_.back().end == block) moment_.pop_back();
+    size_t at = line_of_.at(block) + 1;
+    while (lines_.at(at).opcode != "OpLoopMerge" && lines_[at].opcode != "OpLabel" && lines_[at].opcode != "OpFunctionEnd") ++at;
+    if (lines_[at].opcode != "OpLoopMerge") return;
+    if (moment_.empty() || moment_.back().start != block) moment_.push_back({block, lines_[at].operands.at(0)});
+    ++moment_.back().round;
   }
 
   // Empty if the line is no branch.
@@ -192,10 +224,11 @@ class Program {
   }
 
   // All phis of a block take their values at once. Returns the line after them.
-  size_t enter(const std::string& block, const std::string& from, Values& locals) const {
+  size_t enter(const std::string& block, const std::string& from, Values& locals) {
     size_t at = line_of_.at(block);
     require(lines_[at].opcode == "OpLabel");
-    Values arrived;
+    if (trace_) keep_time(block);
+ Values arrived;
     for (++at; lines_.at(at).opcode == "OpPhi" || lines_[at].opcode.ends_with("Line"); ++at) {
       const std::vector<std::string>& operands = lines_[at].operands;
       if (lines_[at].opcode != "OpPhi") continue;
@@ -203,7 +236,7 @@ class Program {
       const auto parent = static_cast<size_t>(std::ranges::find(operands, from) - operands.begin());
       arrived[lines_[at].result] = value_of(operands.at(parent - 1), locals);
     }
-    for (const auto& [id, value] : arrived) locals[id] = value;
+    for (const auto& [id, value] : arrived) record(id, locals[id] = value);
     return at;
   }
 
@@ -211,7 +244,10 @@ class Program {
     size_t at = line_of_.at(function);
     require(lines_[at++].opcode == "OpFunction" && depth < most_calls_deep);
     Values locals;
-    for (const Value argument : arguments) locals[lines_.at(at++).result] = argument;
+    for (const Value argument : arguments) {
+      const std::string& parameter = lines_.at(at++).result;
+      record(parameter, locals[parameter] = argument);
+    }
     std::string block = lines_.at(at).result;
     for (at = enter(block, "", locals);;) {
       const Line& line = lines_.at(at++);
@@ -232,6 +268,16 @@ class Program {
   std::map<std::string, size_t> line_of_;
   bool is_whole_ = true;
 
+  // A call, or a loop that is being run.
+  struct Period {
+    std::string start;
+    std::string end;
+    size_t round = 0;
+  };
+
+  std::optional<Trace> trace_;
+  std::vector<Period> moment_;
+  uint32_t invocation_ = 0;
   uint32_t setting_ = 0;
   Run run_;
   Values globals_;
@@ -243,6 +289,13 @@ class Program {
 }  // namespace
 
 Run run_program(const std::string& module, uint32_t setting) { return Program(module).run(setting); }
+
+std::vector<Trace> run_invocations(const std::string& module, uint32_t setting, uint32_t count) {
+  Program program(module);
+  std::vector<Trace> traces;
+  for (uint32_t invocation = 0; invocation < count; ++invocation) traces.push_back(program.trace(setting, invocation));
+  return traces;
+}
 
 bool computes_the_same(const std::string& before, const std::string& after) {
   if (before == after) return true;

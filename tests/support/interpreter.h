@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <string>
 #include <vector>
 
@@ -24,6 +25,17 @@ struct Run {
 
 // Runs %main. Every specialization constant takes its value from `setting`.
 Run run_program(const std::string& module, uint32_t setting);
+
+// What one invocation did.
+struct Trace {
+  Run::Ending ending = Run::Ending::Returned;
+  std::map<std::string, size_t> visits;  // of each block
+  // For each id, the values that it took at each moment: a moment is the calls and the rounds of declared loops.
+  std::map<std::string, std::map<std::string, std::vector<uint32_t>>> values;
+};
+
+// As `run_program`, for invocations that each find their own number in every Input variable.
+std::vector<Trace> run_invocations(const std::string& module, uint32_t setting, uint32_t count);
 
 // Whether each of several runs that has a meaning in `before` goes the same way in `after`.
 bool computes_the_same(const std::string& before, const std::string& after);

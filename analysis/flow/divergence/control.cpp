@@ -1,0 +1,121 @@
+#include "analysis/flow/divergence/control.h"
+
+namespace spvflow::divergence {
+namespace {
+
+// The return or kill in which an arm of a branch ends, if that is plain to see. It serves only to explain.
+Inst ending_of(const Function& function, BlockId arm) {
+  constexpr int farthest = 8;
+  const Flow& flow = function.flow();
+  BlockId block = arm;
+  for (int step = 0; step < farthest && flow.dominators().dominates(arm, block); ++step) {
+    const Node& node = flow.node(block);
+    if (node.exit == Exit::Leave) return function.block(block).terminator;
+    if (!node.is_header() && node.exit != Exit::Branch) break;
+    block = node.is_header() ? node.merge : flow.targets(block).front();
+  }
+  return {};
+}
+
+}  // namespace
+
+Control::Control(const Function& function, const NaturalLoops& loops, std::span<const BlockId> order,
+                 std::span<const BlockId> exits, Dependences& graph, Allowance& allowance)
+    : function_(function),
+      flow_(function.flow()),
+      loops_(loops),
+      post_dominators_(flow_.graph().targets, flow_.graph().targets.reversed(), exits),
+      graph_(graph),
+      allowance_(allowance),
+      repeats_(loops.size()),
+      rounds_(loops.size()),
+      arrives_(flow_.size()),
+      reached_(flow_.size()),
+      runs_(flow_.size()),
+      way_in_(flow_.size()),
+      last_climb_(flow_.size()) {
+  graph.branches.resize(flow_.size());
+  for (const BlockId block : order)
+    if (const auto targets = flow_.targets(block);
+        std::ranges::adjacent_find(targets, std::not_equal_to()) != targets.end())
+      graph.branches[block] =
+          graph.facts.add({FactKind::Branch, function.block(block).terminator, function.block(block).label.result()});
+  for (size_t i = loops.size(); i-- > 0;) {
+    const LoopId loop(i);
+    repeats_[loop] = graph.facts.add({FactKind::Repetition, function.block(loops.header(loop)).label});
+    rounds_[loop] = graph.either(repeats_[loop], loops.parent(loop) ? rounds_[loops.parent(loop)] : FactId());
+  }
+  for (const BlockId block : order) add_block(block);
+  for (const LoopId loop : loops.all()) {
+    const BlockId header = loops.header(loop);
+    std::vector<BlockId> latches;
+    for (const BlockId from : flow_.predecessors(header))
+      if (loops.contains(loop, from)) latches.push_back(from);
+    graph.link(decisions(header, latches, header, Matter::Route), repeats_[loop]);
+    if (latches.size() > 1) way_in_[header] = graph.either(way_in_[header], repeats_[loop]);
+  }
+}
+
+void Control::add_block(BlockId block) {
+  if (const BlockId above = flow_.dominators().parent(block)) {
+    std::vector<BlockId> sources;
+    for (const BlockId from : flow_.predecessors(block))
+      if (flow_.reachable(from) && !flow_.dominators().dominates(block, from)) sources.push_back(from);
+    if (!post_dominators_.post_dominates(block, above))
+      arrives_[block] = decisions(above, sources, block, Matter::Arrival);
+    if (sources.size() > 1) way_in_[block] = decisions(above, sources, block, Matter::Route);
+    reached_[block] = graph_.either(arrives_[block], reached_[above]);
+  }
+  const LoopId loop = loops_.innermost(block);
+  runs_[block] = graph_.either(reached_[block], loop ? rounds_[loop] : FactId());
+}
+
+FactId Control::decisions(BlockId top, std::span<const BlockId> sources, BlockId target, Matter matter) {
+  // Once the target is sure to follow, a decision changes the route to it but not the arrival.
+  const auto counts = [&](BlockId block) {
+    return matter == Matter::Route || !post_dominators_.post_dominates(target, block);
+  };
+  const FactId all = graph_.facts.add({});
+  ++climbs_;
+  for (const BlockId source : sources) {
+    if (counts(source)) {
+      graph_.link(matter == Matter::Arrival ? branch_towards({source, target}) : graph_.branches[source], all);
+      for (LoopId left = loops_.innermost(source); left && !loops_.contains(left, target) && allowance_.spend();
+           left = loops_.parent(left))
+        graph_.link(repeats_[left], all);
+    }
+    for (BlockId block = source;
+         block != top && std::exchange(last_climb_[block], climbs_) != climbs_ && allowance_.spend();
+         block = flow_.dominators().parent(block))
+      if (counts(flow_.dominators().parent(block))) graph_.link(arrives_[block], all);
+  }
+  return all;
+}
+
+FactId Control::branch_towards(Edge edge) {
+  const FactId branch = graph_.branches[edge.from];
+  const auto targets = flow_.targets(edge.from);
+  if (!branch || targets.size() != 2) return branch;
+  const BlockId other = targets[0] == edge.to ? targets[1] : targets[0];
+  const Inst ending = flow_.predecessors(other).size() == 1 && other != flow_.node(edge.from).merge
+                          ? ending_of(function_, other)
+                          : Inst();
+  if (!ending) return branch;
+  const bool returns = ending.op() == Op::Return || ending.op() == Op::ReturnValue;
+  const FactId departure = graph_.facts.add({returns ? FactKind::Departure : FactKind::Kill, ending});
+  graph_.link(branch, departure);
+  return departure;
+}
+
+FactId Control::seen_from(BlockId block, FactId fact) {
+  LoopId loop = fact ? graph_.facts[fact].loop : LoopId();
+  if (!loop || loops_.contains(loop, block)) return fact;
+  const FactId after = graph_.facts.add({});
+  graph_.link(fact, after);
+  for (; loop && !loops_.contains(loop, block) && allowance_.spend(); loop = loops_.parent(loop))
+    graph_.link(repeats_[loop], after);
+  graph_.facts[after].loop = loop;
+  return after;
+}
+
+}  // namespace spvflow::divergence

@@ -1,0 +1,49 @@
+#pragma once
+
+#include "analysis/flow/divergence/dependences.h"
+#include "analysis/flow/function.h"
+
+namespace spvflow::divergence {
+
+// The facts of a function's control flow: which branches decide that a block runs, by which edge it is entered, and how
+// often a loop goes round. Each is measured from the immediate dominator, so that invocations which stay together
+// inside a divergent region are still seen to agree. The branches' conditions are left for the caller to link.
+class Control {
+ public:
+  // `order` is the reachable blocks in reverse postorder, and `exits` are those at which an invocation can end.
+  Control(const Function& function, const NaturalLoops& loops, std::span<const BlockId> order,
+          std::span<const BlockId> exits, Dependences& graph, Allowance& allowance);
+
+  // Whether, and how often, the block runs in one call of the function.
+  FactId runs(BlockId block) const { return runs_[block]; }
+  // By which edge it is entered.
+  FactId way_in(BlockId block) const { return way_in_[block]; }
+  // A fact as a block sees it. Past a loop in which it changes, it also depends on the round in which that was left.
+  FactId seen_from(BlockId block, FactId fact);
+
+ private:
+  enum class Matter : uint8_t { Arrival, Route };
+
+  void add_block(BlockId block);
+  // Joins the decisions between `top` and the edges from `sources` to `target`.
+  FactId decisions(BlockId top, std::span<const BlockId> sources, BlockId target, Matter matter);
+  FactId branch_towards(Edge edge);
+
+  const Function& function_;
+  const Flow& flow_;
+  const NaturalLoops& loops_;
+  const PostDominators post_dominators_;
+  Dependences& graph_;
+  Allowance& allowance_;
+
+  Table<LoopId, FactId> repeats_;
+  Table<LoopId, FactId> rounds_;  // of the loop and all around it
+  BlockTable<FactId> arrives_;    // given that its immediate dominator runs
+  BlockTable<FactId> reached_;
+  BlockTable<FactId> runs_;
+  BlockTable<FactId> way_in_;
+  BlockTable<uint32_t> last_climb_;
+  uint32_t climbs_ = 0;
+};
+
+}  // namespace spvflow::divergence

@@ -1,0 +1,90 @@
+#pragma once
+
+#include <memory>
+
+#include "analysis/flow/divergence/globals.h"
+
+namespace spvflow::divergence {
+
+// Something in a function that may differ between invocations. It lasts until the next `refresh`.
+struct Subject {
+  const Section* section = nullptr;
+  FactId fact;
+};
+
+// How something differs.
+struct Verdict {
+  std::optional<Scope> together;  // the widest scope within which it is surely the same
+  Evidence evidence;              // the best, within the next wider scope
+
+  Scope narrowest() const { return together ? static_cast<Scope>(static_cast<int>(*together) + 1) : Scope::Quad; }
+};
+
+// Which values differ between the invocations of a module, and which blocks they do not reach together.
+//
+// Each function has its dependences, and for each question a summary: the ports through which a difference can reach
+// each fact. Summaries are made from the callees up, and what really comes in is handed from the callers down. A
+// question is worked out when it is first asked, and an edit redoes only the functions whose text or callees changed.
+class Divergence {
+ public:
+  Divergence();
+  Divergence(Divergence&& other) noexcept;
+  Divergence& operator=(Divergence&& other) noexcept;
+  ~Divergence();
+
+  // Must come first, and after every edit.
+  void refresh(const Module& module);
+
+  // Whether the block runs, and how often.
+  Subject block(const Section& section, BlockId block) const;
+  // The way that its terminator goes.
+  Subject branch(const Section& section, BlockId block) const;
+  // None unless the id is a value of that function, in a block that can run.
+  std::optional<Subject> value(const Section& section, Id id) const;
+  // Each barrier and derivative, with who comes to it.
+  std::vector<std::pair<Inst, Subject>> gatherings() const;
+
+  bool differs(Subject subject, Question question);
+  // Whether all invocations that start together run the block the same number of times.
+  bool is_uniform(const Section& section, BlockId id) {
+    return !differs(block(section, id), {Scope::Workgroup, Evidence::Unknown});
+  }
+  // None if it is the same for all.
+  std::optional<Verdict> verdict(Subject subject);
+  // From a subject that differs back to the source, each fact the cause of the one before. A null stands for a stretch
+  // that is left out.
+  std::vector<const Fact*> chain(Subject subject, Question question);
+
+  uint64_t functions_traced() const { return functions_traced_; }
+
+ private:
+  struct Unit;
+  struct Answer;
+
+  bool declarations_changed(const Module& module);
+  Unit* unit_of(const Section& section) const;
+  Unit* unit_named(Id function) const;
+  void order_units();
+  void retrace(Unit& unit);
+  void solve(Question question);
+  std::vector<Dependences::Link> links_through_calls(const Unit& unit, Question question,
+                                                     std::vector<FactId>& sources) const;
+  void summarize(Unit& unit, Question question);
+  void hand_down(Unit& unit, Question question) const;
+  const Answer& explained(Unit& unit, Question question) const;
+
+  const Module* module_ = nullptr;
+  std::vector<uint64_t> declarations_;  // the serial numbers of the sections that `globals_` rests on
+  std::optional<Globals> globals_;
+  std::unordered_map<uint64_t, std::unique_ptr<Unit>> units_;  // by their sections' serial numbers
+  std::vector<Unit*> order_;                                   // callees first
+  std::array<bool, Question::count> solved_{};
+  uint64_t functions_traced_ = 0;
+  uint64_t summaries_made_ = 0;
+};
+
+}  // namespace spvflow::divergence
+
+namespace spvflow {
+using divergence::Divergence;
+}

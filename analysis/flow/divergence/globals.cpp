@@ -1,0 +1,185 @@
+#include "analysis/flow/divergence/globals.h"
+
+#include "analysis/grammar/names.h"
+
+namespace spvflow::divergence {
+namespace {
+
+constexpr uint8_t every_axis = 0b111;
+
+constexpr std::string_view workgroup_built_ins =
+    "NumWorkgroups WorkgroupSize WorkgroupId WorkDim GlobalSize EnqueuedWorkgroupSize GlobalOffset SubgroupSize "
+    "SubgroupMaxSize NumSubgroups NumEnqueuedSubgroups BaseVertex BaseInstance DrawIndex DeviceIndex PatchVertices "
+    "LaunchSizeKHR LaunchSizeNV MeshViewCountNV MeshViewIndicesNV WarpsPerSMNV SMCountNV CoreCountARM CoreMaxIDARM WarpMaxIDARM";
+constexpr std::string_view subgroup_built_ins = "SubgroupId WarpIDNV SMIDNV CoreIDARM WarpIDARM";
+constexpr std::string_view primitive_built_ins =
+    "FrontFacing PrimitiveId Layer ViewportIndex ViewIndex ShadingRateKHR FragSizeEXT FragmentSizeNV "
+    "FragInvocationCountEXT InvocationsPerPixelNV";
+
+bool has_named_decoration(const Model& model, Id id, std::optional<uint32_t> member, std::string_view names) {
+  const auto all = std::ranges::equal_range(model.decorations(id), member, {}, &Decoration::member);
+  return std::ranges::any_of(all, [&](const Decoration& decoration) {
+    return is_among(grammar::enumerant_name("Decoration", static_cast<uint32_t>(decoration.kind)), names);
+  });
+}
+
+Questions built_in_differs(std::string_view name, Stages stages, uint8_t wide_axes) {
+  if (name == "SubgroupSize" && (stages & stage::kernel)) return differs::between_subgroups;
+  if (is_among(name, workgroup_built_ins)) return differs::never;
+  if (is_among(name, subgroup_built_ins)) return differs::between_subgroups;
+  // A patch or a mesh workgroup works on one primitive and one view.
+  if (is_among(name, primitive_built_ins) && stages != 0 &&
+      !(stages & ~(stage::tessellation_control | stage::workgroups)))
+    return differs::never;
+  if (is_among(name, primitive_built_ins) && !(stages & ~stage::fragment)) return differs::between_quads;
+  if (wide_axes == 0 && is_among(name, "LocalInvocationIndex LocalInvocationId GlobalInvocationId GlobalLinearId"))
+    return differs::never;
+  return differs::certainly;
+}
+
+template <class IsOne>
+uint8_t axes_not_one(IsOne is_one) {
+  return static_cast<uint8_t>((is_one(0U) ? 0 : 1) | (is_one(1U) ? 0 : 2) | (is_one(2U) ? 0 : 4));
+}
+
+Globals::Memory made_of(std::vector<Source> members) {
+  Globals::Memory memory;
+  for (const Source& member : members)
+    if ((member.differs & ~memory.whole.differs) != 0)
+      memory.whole = {static_cast<Questions>(member.differs | memory.whole.differs), member.reason};
+  if (std::ranges::any_of(members, [&](const Source& member) { return member.differs != memory.whole.differs; }))
+    memory.members = std::move(members);
+  return memory;
+}
+
+// `of_member` judges each member of a block, which may be one of an array.
+template <class OfMember>
+Globals::Memory read_block(Type held, OfMember of_member) {
+  const Type block = held.without_arrays();
+  std::vector<Source> members;
+  for (uint32_t member = 0; member < block.member_count(); ++member) members.push_back(of_member(block.id(), member));
+  Globals::Memory memory = made_of(std::move(members));
+  if (held != block) memory.members.clear();
+  return memory;
+}
+
+}  // namespace
+
+Questions beyond_scope(const Model& model, Id scope) {
+  const std::optional<uint64_t> named = model.constant(scope).bits();
+  if (!named || named == static_cast<uint64_t>(spv::Scope::Invocation)) return differs::certainly;
+  return named == static_cast<uint64_t>(spv::Scope::Subgroup) ? differs::between_subgroups : differs::never;
+}
+
+Globals::Globals(const Module& module) {
+  const Section& declarations = *module.sections().front();
+  if (declarations.is_function()) return;
+  const Model model(module, declarations);
+  read_entry_points(declarations, model);
+  for (const Inst inst : declarations.code) {
+    if (!inst.sound()) continue;
+    if (inst.is(trait::variable)) variables_.set(inst.result(), read_variable(model, inst));
+    const Decorate decorate{inst};
+    if (inst.op() == Op::Decorate && names(decorate.decoration(), spv::Decoration::Uniform))
+      promises_.set(decorate.target().id(), differs::between_subgroups);
+    if (inst.op() == Op::DecorateId && names(decorate.decoration(), spv::Decoration::UniformId))
+      promises_.set(decorate.target().id(), beyond_scope(model, decorate.argument(0).id()));
+  }
+}
+
+void Globals::read_entry_points(const Section& declarations, const Model& model) {
+  std::vector<EntryPoint> entries;
+  IdMap<uint8_t> wide_axes;
+  std::optional<uint8_t> overriding;
+  for (const Inst inst : declarations.code) {
+    if (!inst.sound()) continue;
+    if (inst.op() == Op::EntryPoint) entries.push_back({inst});
+    if (const ExecutionMode mode{inst};
+        (inst.op() == Op::ExecutionMode && names(mode.mode(), spv::ExecutionMode::LocalSize)) ||
+        (inst.op() == Op::ExecutionModeId && names(mode.mode(), spv::ExecutionMode::LocalSizeId)))
+      wide_axes.set(mode.entry_point().id(), axes_not_one([&](uint32_t axis) {
+                      const Operand size = mode.arguments()[axis];
+                      return size.id() ? model.constant(size.id()).bits() == 1U : size.number() == 1U;
+                    }));
+    if (inst.is(trait::constant) && model.decoration_value(inst.result(), spv::Decoration::BuiltIn) ==
+                                        static_cast<uint32_t>(spv::BuiltIn::WorkgroupSize))
+      overriding = axes_not_one(
+          [&](uint32_t axis) { return model.constant(model.constant(inst.result()).member_id(axis)).bits() == 1U; });
+  }
+  for (const EntryPoint& entry : entries) {
+    const Stages stage = stage_of(entry);
+    const uint8_t* declared = wide_axes.find(entry.function().id());
+    entry_points_.push_back(entry.function().id());
+    stages_ |= stage;
+    for (const Operand variable : entry.interface()) {
+      Users& users = users_[variable.id().value];
+      users.stages |= stage;
+      users.wide_axes |= overriding.value_or(declared ? *declared : every_axis);
+    }
+  }
+}
+
+Globals::Memory Globals::read_input(const Model& model, Id variable, Type held) const {
+  const auto listed = users_.find(variable.value);
+  const Users users = listed == users_.end() ? Users{stages_, every_axis} : listed->second;
+  const auto judge = [&](Id id, std::optional<uint32_t> member, uint8_t axes) -> Source {
+    if (const std::optional<uint32_t> built_in = model.decoration_value(id, spv::Decoration::BuiltIn, member))
+      return {built_in_differs(grammar::enumerant_name("BuiltIn", *built_in), users.stages, axes), Reason::BuiltIn};
+    constexpr std::string_view flat = "Flat PerPrimitiveEXT PerPrimitiveNV PerVertexKHR PerVertexNV";
+    if (has_named_decoration(model, id, member, flat) || has_named_decoration(model, variable, {}, flat))
+      return {differs::between_quads, Reason::FlatInput};
+    // A template may have its decorations in a hole.
+    if (model.facts().fidelity == Fidelity::Partial) return {differs::for_all_we_know};
+    return {differs::certainly, Reason::Input};
+  };
+  if (held.without_arrays().op() == Op::TypeStruct)
+    return read_block(held, [&](Id block, uint32_t member) { return judge(block, member, users.wide_axes); });
+  if (held.op() != Op::TypeVector || held.count() != 3) return {judge(variable, {}, users.wide_axes)};
+  return made_of({judge(variable, {}, users.wide_axes & 1), judge(variable, {}, users.wide_axes & 2),
+                  judge(variable, {}, users.wide_axes & 4)});
+}
+
+Globals::Memory Globals::read_variable(const Model& model, Inst variable) {
+  const Type pointer = model.type(variable.type());
+  if (!pointer.is_pointer()) return {{differs::for_all_we_know}};
+  const spv::StorageClass storage = pointer.storage_class();
+  const Type held = pointer.op() == Op::TypePointer ? pointer.inner() : Type();
+  const Id id = variable.result();
+  if (storage == spv::StorageClass::Input) return read_input(model, id, held);
+  if (is_own(storage) && own_.size() < port::count - port::first_global) {
+    own_.push_back(id);
+    return {any_in(storage), {}, static_cast<Port>(port::first_global + own_.size() - 1)};
+  }
+  if (is_own(storage)) return {any_in(storage)};
+  const Type block = held.without_arrays();
+  if (model.has_decoration(id, spv::Decoration::NonWritable) || model.has_decoration(id, spv::Decoration::Constant) ||
+      (storage == spv::StorageClass::Uniform && !model.has_decoration(block.id(), spv::Decoration::BufferBlock)))
+    return {};
+  if (block.op() != Op::TypeStruct) return {any_in(storage)};
+  return read_block(held, [&](Id type, uint32_t member) {
+    return has_named_decoration(model, type, member, "NonWritable") ? Source() : any_in(storage);
+  });
+}
+
+bool Globals::is_own(spv::StorageClass storage) const {
+  return storage == spv::StorageClass::Function || storage == spv::StorageClass::Private ||
+         (storage == spv::StorageClass::Output && !(stages_ & (stage::tessellation_control | stage::workgroups)));
+}
+
+Source Globals::any_in(spv::StorageClass storage) const {
+  if (is_own(storage) || storage == spv::StorageClass::Input) return {differs::for_all_we_know};
+  if (storage == spv::StorageClass::UniformConstant || storage == spv::StorageClass::PushConstant) return {};
+  const std::string_view name = grammar::enumerant_name("StorageClass", static_cast<uint32_t>(storage));
+  if (name == "TaskPayloadWorkgroupEXT" && !(stages_ & stage::task)) return {};
+  if (name.find("RayPayload") != std::string_view::npos || name.find("CallableData") != std::string_view::npos ||
+      name.starts_with("Hit"))
+    return {differs::certainly, Reason::Input};
+  return {differs::possibly, Reason::SharedMemory};
+}
+
+Questions Globals::promised(Id value) const {
+  const Questions* promise = promises_.find(value);
+  return promise ? *promise : differs::certainly;
+}
+
+}  // namespace spvflow::divergence

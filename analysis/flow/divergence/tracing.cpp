@@ -1,0 +1,509 @@
+// One walk down the dominator tree, which keeps the contents of each variable as a fact, as SSA construction would.
+
+#include "analysis/flow/divergence/tracing.h"
+
+#include "analysis/flow/divergence/control.h"
+#include "analysis/flow/divergence/operations.h"
+#include "analysis/flow/holes.h"
+
+namespace spvflow::divergence {
+namespace {
+
+bool is_return(Op op) { return op == Op::Return || op == Op::ReturnValue; }
+
+// Unlike a vector's components, its parts often have nothing to do with each other.
+bool is_mixed(Type type) { return type.op() == Op::TypeStruct || type.is_array(); }
+
+// OpUnreachable is never run, unless the call before it kills. A loop that never ends counts as an exit.
+std::vector<BlockId> exits_of(const Flow& flow, const Storage& storage) {
+  std::vector<BlockId> exits = flow.traps();
+  for (const BlockId block : flow.blocks())
+    if (const Exit exit = flow.node(block).exit;
+        flow.reachable(block) && (exit == Exit::Leave || (exit == Exit::Unreachable && storage.calls_a_killer())))
+      exits.push_back(block);
+  return exits;
+}
+
+class Tracer {
+ public:
+  Tracer(const Module& module, const Function& function, std::span<const BlockId> order, const Globals& globals,
+         const EffectsOf& effects_of, Dependences& graph, Allowance& allowance)
+      : module_(module),
+        function_(function),
+        model_(function.model()),
+        globals_(globals),
+        effects_of_(effects_of),
+        graph_(graph),
+        allowance_(allowance),
+        loops_(function.flow(), order),
+        storage_(function, order, globals, effects_of, allowance),
+        exits_(exits_of(function.flow(), storage_)),
+        control_(function, loops_, order, exits_, graph, allowance),
+        contents_(storage_.cell_count()),
+        first_meeting_(function.size()) {}
+
+  void run(std::span<const BlockId> order) {
+    graph_.blocks.resize(function_.size());
+    open_ports();
+    for (const BlockId block : order) open_meetings(block);
+    walk(order);
+    for (const Function::PlacedPhi& placed : function_.phis()) link_phi(placed);
+    close_ports();
+  }
+
+ private:
+  // A fact for the whole, and one for each member where they are known apart.
+  struct Value {
+    FactId whole;
+    std::vector<FactId> members;
+  };
+  struct Return {
+    BlockId block;
+    std::vector<FactId> outputs;  // as in the graph
+  };
+
+  // Facts
+
+  FactId add(Fact fact, std::span<const FactId> causes) {
+    if (fact.source.differs == differs::never && std::ranges::none_of(causes, &FactId::operator bool)) return {};
+    const FactId added = graph_.facts.add(fact);
+    for (const FactId cause : causes) {
+      if (!cause) continue;
+      graph_.link(cause, added);
+      // An inner loop has the lower number, and none the highest.
+      graph_.facts[added].loop = std::min(graph_.facts[added].loop, graph_.facts[cause].loop);
+    }
+    return added;
+  }
+  FactId add(Fact fact, std::initializer_list<FactId> causes = {}) { return add(fact, std::span(causes)); }
+  FactId weakened(FactId fact) { return add({.passes = differs::possibly}, {fact}); }
+  FactId unknown(Inst inst) { return add({FactKind::Value, inst, {}, here(), {differs::for_all_we_know}}); }
+  LoopId here() const { return loops_.innermost(block_); }
+
+  // Values
+
+  FactId fact_of(Id id) {
+    if (const FactId* local = graph_.values.find(id)) return control_.seen_from(block_, *local);
+    if (const Definition& found = module_.definition(id); found.reliable() && !found.section().is_function()) return {};
+    return add({.kind = FactKind::Value, .subject = id, .source = {differs::for_all_we_know}});
+  }
+
+  Value value_of(Id id) {
+    Value value{fact_of(id)};
+    if (const std::vector<FactId>* members = members_.find(id))
+      for (const FactId member : *members) value.members.push_back(control_.seen_from(block_, member));
+    return value;
+  }
+
+  Value joined(std::vector<FactId> members) {
+    if (members.size() == 1) return {members[0]};
+    const FactId whole = add({}, members);
+    return {whole, std::move(members)};
+  }
+
+  // A fact for each of so many members.
+  std::vector<FactId> spread(const Value& value, size_t count, Type type) {
+    if (count > 1 && value.members.size() == count) return value.members;
+    std::vector<FactId> members(count, count > 1 && is_mixed(type) ? weakened(value.whole) : value.whole);
+    return members;
+  }
+
+  // Another function's id has no type here, or the dependences would rest on that function's text.
+  Type type_of(Id id) const {
+    const Definition& found = module_.definition(id);
+    return found && (&found.section() == &function_.section() || !found.section().is_function()) ? model_.type_of(id)
+                                                                                                 : Type();
+  }
+
+  void define(Inst inst, Value value) {
+    const Id id = inst.result();
+    if (const Questions passes = globals_.promised(id); passes != differs::certainly) {
+      value = {add({.passes = passes}, {value.whole})};
+    } else if (model_.has_decoration(id, spv::Decoration::NonUniform)) {
+      value = {
+          add({}, {value.whole, add({FactKind::Value, inst, {}, here(), {differs::possibly, Reason::Decorated}})})};
+    }
+    graph_.values.set(id, value.whole);
+    if (!value.members.empty()) members_.set(id, std::move(value.members));
+  }
+
+  // Gives each of a value's facts the instruction's name.
+  void define_as(Inst inst, Value value) {
+    value.whole = add({FactKind::Value, inst}, {value.whole});
+    for (FactId& member : value.members) member = add({FactKind::Value, inst}, {member});
+    define(inst, std::move(value));
+  }
+
+  // Memory
+
+  FactId content(CellId cell) { return control_.seen_from(block_, contents_[cell]); }
+  void set(CellId cell, FactId fact) { undo_.emplace_back(cell, std::exchange(contents_[cell], fact)); }
+
+  const Holder* followed(const Address* address) const {
+    const Holder* holder = address && address->holder ? &storage_.holders()[address->holder] : nullptr;
+    return holder && !holder->is_lost ? holder : nullptr;
+  }
+
+  Value read(Inst inst, Id pointer) {
+    const Address* address = storage_.address(pointer);
+    const FactId where = fact_of(pointer);
+    const Holder* holder = followed(address);
+    if (!holder) return read_shared(inst, pointer, where);
+    const Reach reach = storage_.reach(*address);
+    const bool is_one_of_many =
+        !reach.is_exact && is_mixed(holder->held) &&
+        (!holder->is_split() || reach.cells > 1 || is_mixed(model_.type(holder->held.member_id(*address->member))));
+    std::vector<FactId> members;
+    for (uint32_t i = 0; i < reach.cells; ++i) {
+      const FactId held = content(reach.cell(i));
+      members.push_back(add({FactKind::Read, inst, holder->id}, {is_one_of_many ? weakened(held) : held, where}));
+    }
+    Value value = joined(std::move(members));
+    if (!reach.is_exact) value.members.clear();
+    return value;
+  }
+
+  Value read_shared(Inst inst, Id pointer, FactId where) {
+    const Address* address = storage_.address(pointer);
+    const auto from = [&](Source source) {
+      const bool changes = source.reason == Reason::SharedMemory || source.reason == Reason::NotFollowed;
+      const LoopId loop = changes && source.differs != differs::never ? here() : LoopId();
+      return add({FactKind::Read, inst, address ? address->root : pointer, loop, source}, {where});
+    };
+    const Globals::Memory* memory = address ? globals_.find(address->root) : nullptr;
+    if (!memory) {
+      const Type type = type_of(pointer);
+      return {from(type.is_pointer() ? globals_.any_in(type.storage_class()) : Source{differs::for_all_we_know})};
+    }
+    if (address->member && *address->member < memory->members.size()) return {from(memory->members[*address->member])};
+    Value value{from(memory->whole)};
+    if (address->depth == 0 && memory->members.size() <= most_members)
+      for (const Source& member : memory->members) value.members.push_back(from(member));
+    return value;
+  }
+
+  void write(Inst inst, Id pointer, const Value& value) {
+    const Address* address = storage_.address(pointer);
+    const Holder* holder = followed(address);
+    if (!holder) return;
+    const Reach reach = storage_.reach(*address);
+    const FactId where = reach.is_exact ? FactId() : fact_of(pointer);
+    const std::vector<FactId> stored =
+        reach.is_exact ? spread(value, reach.cells, holder->held) : std::vector(reach.cells, value.whole);
+    for (uint32_t i = 0; i < reach.cells; ++i) {
+      const FactId written = add({FactKind::Write, inst, holder->id}, {stored[i], where});
+      set(reach.cell(i), reach.is_exact ? written : add({}, {written, content(reach.cell(i))}));
+    }
+  }
+
+  // Instructions
+
+  void construct(Inst inst) {
+    std::vector<FactId> parts;
+    for (const Operand part : operands_from(inst, 1)) parts.push_back(fact_of(part.id()));
+    Value value = joined(std::move(parts));
+    const Type type = model_.type(inst.type());
+    if (value.members.size() > most_members || (type.op() == Op::TypeVector && type.count() != value.members.size()))
+      value.members.clear();
+    define_as(inst, std::move(value));
+  }
+
+  void extract(Inst inst) {
+    const Value from = value_of(inst.id(1));
+    const uint32_t index = inst.number(2).value_or(UINT32_MAX);
+    const bool is_apart = index < from.members.size();
+    const FactId part = is_apart ? from.members[index] : from.whole;
+    const bool is_one_of_many = is_mixed(type_of(inst.id(1))) && (!is_apart || inst.operands().size() > 3);
+    define_as(inst, {is_one_of_many ? weakened(part) : part});
+  }
+
+  void compute(Inst inst) {
+    const Behaviour behaviour = behaviour_of(model_, inst);
+    std::vector<FactId> operands;
+    std::vector<Id> pointers;
+    for (const Token& token : inst.operands()) {
+      if (token.kind != TokenKind::Id) continue;
+      const bool is_accessed = inst.op() == Op::ExtInst && type_of(token.id()).is_pointer();
+      operands.push_back(is_accessed ? read(inst, token.id()).whole : fact_of(token.id()));
+      if (is_accessed) pointers.push_back(token.id());
+    }
+    FactId result =
+        add({FactKind::Value, inst, {}, behaviour.is_pure ? LoopId() : here(), behaviour.source, behaviour.passes},
+            operands);
+    if (behaviour.lane && result) result = add({}, {result, add({FactKind::Value, inst}, {fact_of(behaviour.lane)})});
+    for (const Id pointer : pointers) write(inst, pointer, {result});
+    define(inst, {result});
+  }
+
+  FactId company() { return graph_.either(control_.runs(block_), content(Storage::company)); }
+
+  void call(Call call) {
+    const Inst inst = call.inst;
+    const Id callee = call.callee().id();
+    const Effects* effects = effects_of_(callee);
+    if (!effects) return define(inst, {unknown(inst)});
+    Dependences::Call made{callee};
+    std::vector<std::pair<Inlet, Id>> written;
+    const auto pass = [&](Inlet inlet, Id argument) {
+      const bool is_variable = effects->used[inlet.first];
+      const Type type = type_of(argument);
+      const Value passed = is_variable ? read(inst, argument) : value_of(argument);
+      for (size_t i = 0; const FactId member : spread(passed, inlet.count, is_variable ? type.inner() : type))
+        made.inputs.push_back({inlet[i++], add({FactKind::Argument, inst, argument}, {member})});
+      if (effects->written[inlet.first]) written.emplace_back(inlet, argument);
+    };
+    const auto outcome = [&](Port port) {
+      const FactId fact =
+          graph_.facts.add({.kind = FactKind::Outcome, .inst = inst, .subject = callee, .loop = here(), .port = port});
+      made.outputs.push_back({port, fact});
+      return fact;
+    };
+    made.inputs.push_back({port::company, add({FactKind::Caller, inst, callee}, {company()})});
+    size_t index = 0;
+    for (const Operand argument : call.arguments())
+      if (const Inlet inlet = effects->parameter(index++); inlet.count > 0) pass(inlet, argument.id());
+    for (Port port = port::first_global; (effects->used >> port).any(); ++port)
+      if (effects->used[port]) pass({port, 1}, globals_.variable_at(port));
+    std::erase_if(made.inputs, [](const Passage& input) { return !input.fact; });
+    for (const auto& [inlet, pointer] : written) {
+      std::vector<FactId> members;
+      for (size_t i = 0; i < inlet.count; ++i) members.push_back(outcome(inlet[i]));
+      write(inst, pointer, joined(std::move(members)));
+    }
+    if (effects->kills()) {
+      const FactId some_call = add({FactKind::Kill, inst, callee}, {control_.runs(block_)});
+      set(Storage::company, add({}, {content(Storage::company), outcome(port::company), some_call}));
+    }
+    define(inst, {outcome(port::own)});
+    graph_.calls.push_back(std::move(made));
+  }
+
+  void visit(Inst inst) {
+    if (inst.is(trait::gathers) && inst.sound()) graph_.gatherings.push_back({inst, company()});
+    if (!inst.known() || !inst.sound()) return define(inst, {unknown(inst)});
+    switch (inst.op()) {
+      case Op::Phi:
+        phis_.set(inst.result(), graph_.facts.add({FactKind::Value, inst, {}, here()}));
+        return define(inst, {inst.result() ? *phis_.find(inst.result()) : FactId()});
+      case Op::Variable:
+        define(inst, {});
+        if (const Operand initializer = Variable{inst}.initializer())
+          write(inst, inst.result(), value_of(initializer.id()));
+        return;
+      case Op::Load: return define(inst, read(inst, Load{inst}.pointer().id()));
+      case Op::Store: return write(inst, inst.id(0), value_of(inst.id(1)));
+      case Op::CopyMemory: return write(inst, inst.id(0), read(inst, inst.id(1)));
+      case Op::CopyObject: return define_as(inst, value_of(inst.id(1)));
+      case Op::CompositeConstruct: return construct(inst);
+      case Op::CompositeExtract: return extract(inst);
+      case Op::FunctionCall: return call({inst});
+      default:
+        if (inst.result() && !is_remark(model_, inst)) compute(inst);
+    }
+  }
+
+  // Blocks
+
+  void open_meetings(BlockId block) {
+    first_meeting_[block] = FactId(graph_.facts.size());
+    for (const CellId cell : storage_.meeting_at(block)) {
+      const FactId meeting = graph_.facts.add({.loop = loops_.innermost(block)});
+      // Who is killed already depends on who comes to the call.
+      if (cell == Storage::company) continue;
+      graph_.facts[meeting] = {FactKind::Mixture, function_.block(block).label, storage_.name_of(cell),
+                               loops_.innermost(block)};
+      graph_.link(control_.way_in(block), meeting);
+    }
+  }
+
+  void visit(BlockId block) {
+    block_ = block;
+    for (FactId fact = first_meeting_[block]; const CellId cell : storage_.meeting_at(block))
+      set(cell, FactId(fact.value++));
+    graph_.blocks[block] = company();
+    const Inst terminator = function_.block(block).terminator;
+    for (const Inst inst : InstRange{function_.block(block).label.next(), terminator}) visit(inst);
+    const Id subject = Terminator{terminator}.subject().id();
+    if (graph_.branches[block]) graph_.link(fact_of(subject), graph_.branches[block]);
+    if (is_return(terminator.op())) {
+      Return& made = returns_.emplace_back(Return{block, {subject ? fact_of(subject) : FactId()}});
+      for (const CellId cell : leaving_) made.outputs.push_back(content(cell));
+    }
+    for (const BlockId target : function_.flow().distinct_targets(block))
+      for (FactId fact = first_meeting_[target]; const CellId cell : storage_.meeting_at(target))
+        graph_.link(control_.seen_from(target, contents_[cell]), FactId(fact.value++));
+  }
+
+  void walk(std::span<const BlockId> order) {
+    BlockTable<BlockId> first_child(function_.size());
+    BlockTable<BlockId> sibling(function_.size());
+    for (const BlockId block : order.subspan(1) | std::views::reverse)
+      sibling[block] = std::exchange(first_child[function_.flow().dominators().parent(block)], block);
+    // Each block to visit, with the number of changes that its dominators made.
+    for (std::vector<std::pair<BlockId, size_t>> pending{{Graph::entry, undo_.size()}};
+         !pending.empty() && !allowance_.is_spent();) {
+      const auto [block, kept] = pending.back();
+      pending.pop_back();
+      for (; undo_.size() > kept; undo_.pop_back()) contents_[undo_.back().first] = undo_.back().second;
+      const size_t facts_before = graph_.facts.size();
+      visit(block);
+      allowance_.spend(graph_.facts.size() - facts_before);
+      if (sibling[block]) pending.emplace_back(sibling[block], kept);
+      if (first_child[block]) pending.emplace_back(first_child[block], undo_.size());
+    }
+  }
+
+  void link_phi(const Function::PlacedPhi& placed) {
+    const FactId* fact = phis_.find(placed.phi.inst.result());
+    if (!fact) return;
+    block_ = placed.block;
+    Id first;
+    bool is_a_choice = false;
+    for (const Phi::Incoming pair : placed.phi.incoming()) {
+      const BlockId parent = function_.labelled(pair.parent.id());
+      if (parent && !function_.flow().reachable(parent)) continue;
+      graph_.link(fact_of(pair.value.id()), *fact);
+      is_a_choice = is_a_choice || (first && first != pair.value.id());
+      first = pair.value.id();
+    }
+    if (is_a_choice) graph_.link(control_.way_in(block_), *fact);
+  }
+
+  // Ports
+
+  FactId input(Port port, Id subject) {
+    const FactId fact = graph_.facts.add({.kind = FactKind::Parameter, .subject = subject, .port = port});
+    graph_.inputs.push_back({port, fact});
+    return fact;
+  }
+
+  void open_ports() {
+    block_ = Graph::entry;
+    contents_[Storage::company] = input(port::company, function_.section().function_id());
+    graph_.outputs.push_back({port::own});
+    for (const Holder& holder : storage_.holders())
+      if (holder.inlet.count > 0) open_holder(holder);
+    if (storage_.calls_a_killer()) leaving_.push_back(Storage::company);
+    for (const auto& [inst, inlet] : storage_.parameters()) {
+      graph_.effects.parameters.push_back(inlet);
+      // Where a pointer to a variable points is the caller's affair.
+      std::vector<FactId> members;
+      for (size_t i = 0; i < inlet.count && !graph_.effects.used[inlet.first]; ++i)
+        members.push_back(input(inlet[i], inst.result()));
+      define(inst, inlet.count == 0 ? Value{unknown(inst)} : joined(std::move(members)));
+    }
+  }
+
+  void open_holder(const Holder& holder) {
+    const bool is_written = holder.is_written && !holder.is_lost;
+    graph_.effects.used.set(holder.inlet.first);
+    graph_.effects.lost.set(holder.inlet.first, holder.is_lost);
+    graph_.effects.written.set(holder.inlet.first, is_written);
+    for (uint32_t i = 0; i < holder.cells; ++i) {
+      contents_[holder.cell(i)] = input(holder.inlet[i], holder.id);
+      if (!is_written) continue;
+      graph_.outputs.push_back({holder.inlet[i]});
+      leaving_.push_back(holder.cell(i));
+    }
+  }
+
+  // The returns meet as the edges of a phi do.
+  void close_ports() {
+    FactId taken;
+    if (returns_.size() > 1) {
+      taken = graph_.facts.add({FactKind::Returned, function_.declaration()});
+      for (const Return& some : returns_) graph_.link(control_.runs(some.block), taken);
+    }
+    for (size_t i = 0; i < graph_.outputs.size(); ++i) {
+      const FactId output = graph_.outputs[i].fact = graph_.facts.add({});
+      for (const Return& some : returns_) graph_.link(some.outputs[i], output);
+      // None is any of the values that all agree on, so only one fact at every return is surely one value.
+      const auto is_another = [&](const Return& some) {
+        return !some.outputs[i] || some.outputs[i] != returns_[0].outputs[i];
+      };
+      if (std::ranges::any_of(returns_, is_another)) graph_.link(taken, output);
+    }
+    close_company();
+  }
+
+  void close_company() {
+    const FactId survivors = graph_.facts.add({});
+    bool kills = storage_.calls_a_killer();
+    if (kills)
+      for (const Return& some : returns_) graph_.link(some.outputs.back(), survivors);
+    for (const BlockId block : exits_)
+      if (const Inst ending = function_.block(block).terminator; !is_return(ending.op())) {
+        const bool is_kill = function_.flow().node(block).exit == Exit::Leave;
+        graph_.link(add({is_kill ? FactKind::Kill : FactKind::Junction, ending}, {control_.runs(block)}), survivors);
+        kills = true;
+      }
+    graph_.effects.written.set(port::company, kills);
+    if (kills) graph_.outputs.push_back({port::company, survivors});
+  }
+
+  const Module& module_;
+  const Function& function_;
+  const Model& model_;
+  const Globals& globals_;
+  const EffectsOf& effects_of_;
+  Dependences& graph_;
+  Allowance& allowance_;
+  const NaturalLoops loops_;
+  const Storage storage_;
+  const std::vector<BlockId> exits_;
+  Control control_;
+
+  BlockId block_;
+  Table<CellId, FactId> contents_;
+  std::vector<std::pair<CellId, FactId>> undo_;
+  BlockTable<FactId> first_meeting_;
+  IdMap<std::vector<FactId>> members_;
+  IdMap<FactId> phis_;
+  std::vector<CellId> leaving_;  // the cells that a return hands back
+  std::vector<Return> returns_;
+};
+
+Dependences opaque_dependences(const Function& function, const Globals& globals, const EffectsOf& effects_of) {
+  Dependences graph;
+  graph.opaque = graph.facts.add({FactKind::Opaque, function.declaration(), {}, {}, {differs::for_all_we_know}});
+  graph.inputs = {{port::company, graph.facts.add({.kind = FactKind::Parameter,
+                                                   .subject = function.section().function_id(),
+                                                   .port = port::company})}};
+  graph.blocks = {graph.inputs[0].fact};
+  graph.outputs = {{port::own, graph.opaque}, {port::company, graph.opaque}};
+  graph.effects.used = graph.effects.lost = globals.ports();
+  for (const Inst inst : function.section().code) {
+    const Effects* callee = inst.op() == Op::FunctionCall ? effects_of(Call{inst}.callee().id()) : nullptr;
+    const bool is_kill = inst.is(trait::terminator) && !is_return(inst.op()) && inst.op() != Op::Unreachable &&
+                         Terminator{inst}.target_count() == 0;
+    if (is_kill || (callee && callee->kills())) graph.effects.written.set(port::company);
+  }
+  return graph;
+}
+
+// Far more than compilers' output needs, which is about ten steps an instruction.
+size_t steps_allowed(const Section& section) {
+  size_t instructions = 0;
+  for (const Chunk* chunk : section.chunks) instructions += chunk->size();
+  return 64 * instructions + 100'000;
+}
+
+}  // namespace
+
+Dependences trace(const Module& module, const Function& function, const Globals& globals, const EffectsOf& effects_of) {
+  const Flow& flow = function.flow();
+  const auto is_unread = [](const Node& node) { return node.exit == Exit::Unknown; };
+  if (function.is_readable() && !Holes(function).any() && flow.predecessors(Graph::entry).empty() &&
+      std::ranges::none_of(flow.graph().nodes, is_unread) && NaturalLoops::suffice_for(flow)) {
+    DepthFirst walk(flow.graph().targets);
+    walk.walk_from(Graph::entry);
+    const std::vector<BlockId> order(walk.postorder.rbegin(), walk.postorder.rend());
+    Dependences graph;
+    Allowance allowance(steps_allowed(function.section()));
+    Tracer(module, function, order, globals, effects_of, graph, allowance).run(order);
+    if (!allowance.is_spent()) return graph;
+  }
+  return opaque_dependences(function, globals, effects_of);
+}
+
+}  // namespace spvflow::divergence

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "analysis/flow/divergence/storage.h"
+
+namespace spvflow::divergence {
+
+// The dependences of a function that has blocks. They last as long as its section.
+Dependences trace(const Module& module, const Function& function, const Globals& globals, const EffectsOf& effects_of);
+
+}  // namespace spvflow::divergence

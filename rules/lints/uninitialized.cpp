@@ -1,0 +1,55 @@
+#include "analysis/flow/unset_reads.h"
+#include "rules/core/topic.h"
+
+namespace spvflow {
+namespace {
+
+const Rule uninitialized_read{
+    "uninitialized-read", Severity::Warning, "A load of a Function variable that no store reaches.",
+    "The value is undefined, and differs from one driver to the next. It is only a hint where some paths do store "
+    "first, since the others may never be taken.",
+    R"(
+%entry = OpLabel
+%total = OpVariable %local Function
+  %old = OpLoad %int %total
+  %sum = OpIAdd %int %old %n
+         OpStore %out %sum
+         OpReturn)"};
+
+void offer_initializer(Fixer& fixer, Inst variable) {
+  const Function& function = fixer.function();
+  const Type held = function.model().type(variable.type()).inner();
+  const Type element = held.without_arrays();
+  const bool is_data = element.is_bool() || element.number() || element.op() == Op::TypeVector ||
+                       element.op() == Op::TypeMatrix || element.op() == Op::TypeStruct;
+  if (!is_data) return;
+  Patch& patch =
+      fixer.offer(fmt::format("Initialise {} with zero", function.name(variable.result())), Safety::ChangesBehaviour);
+  const std::string type = function.name(held.id());
+  const std::string written_zero = held.number() ? patch.editor().declaration("OpConstant " + type + " 0").name : "";
+  patch.append_operands(variable, written_zero.empty()
+                                      ? patch.declared("OpConstantNull " + type, "%null_" + type.substr(1))
+                                      : patch.declared("OpConstant " + type + " 0", written_zero));
+}
+
+void check_unset_reads(const Context& context) {
+  if (!context.is_well_formed()) return;
+  for (const UnsetRead& read : find_unset_reads(context.function)) {
+    const std::string name = context.name(read.variable.result());
+    Finding& finding =
+        context.report(uninitialized_read, Load{read.load}.pointer().span(),
+                       "{} {} read before anything is stored to it", name, read.is_certain ? "is" : "may be");
+    if (!read.is_certain) finding.severity = Severity::Hint;
+    finding.note(read.variable.head_span(), name + " has no initialiser");
+    if (read.path.back() != Graph::entry)
+      finding.note(context.function.label_span(read.path.back()),
+                   "nothing is stored to it on the path " + context.function.describe_path(read.path));
+    finding.fix([variable = read.variable](Fixer& fixer) { offer_initializer(fixer, variable); });
+  }
+}
+
+}  // namespace
+
+extern const Topic uninitialized_topic{.rules = {&uninitialized_read}, .check_section = check_unset_reads};
+
+}  // namespace spvflow
