@@ -15,10 +15,15 @@ class SemiDominators {
     for (uint32_t w = count; w-- > 1;) {
       Vertex& vertex = vertices_[w];
       for (const BlockId predecessor : predecessors[walk.preorder[w]])
-        if (walk.seen(predecessor))
-          vertex.semi = std::min(vertex.semi, vertices_[least_on_path(walk.number[predecessor])].semi);
-      vertex.next_in_bucket = std::exchange(vertices_[vertex.semi].bucket, w);
+        if (const uint32_t v = walk.number[predecessor]; v != DepthFirst::unseen)
+          vertex.semi = std::min(vertex.semi, v <= w ? v : vertices_[least_on_path(v)].semi);
       const uint32_t parent = vertex.ancestor = walk.parent[w];
+      // Most blocks are settled here: no path can get round a parent that is also the semidominator.
+      if (vertex.semi == parent) {
+        vertex.dominator = parent;
+      } else {
+        vertex.next_in_bucket = std::exchange(vertices_[vertex.semi].bucket, w);
+      }
       for (uint32_t v = std::exchange(vertices_[parent].bucket, none); v != none; v = vertices_[v].next_in_bucket) {
         const uint32_t least = least_on_path(v);
         vertices_[v].dominator = vertices_[least].semi < vertices_[v].semi ? least : parent;
@@ -43,7 +48,6 @@ class SemiDominators {
   };
 
   uint32_t least_on_path(uint32_t v) {
-    if (vertices_[v].ancestor == none) return v;
     for (uint32_t u = v; vertices_[vertices_[u].ancestor].ancestor != none; u = vertices_[u].ancestor)
       path_.push_back(u);
     for (; !path_.empty(); path_.pop_back()) {

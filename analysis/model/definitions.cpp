@@ -49,19 +49,25 @@ std::span<const Definition> Definitions::all(Id id) const {
 
 void Definitions::add(const Passage& passage, size_t id_count, std::vector<Signature>* signatures) {
   if (first_.size() < id_count) first_.resize(id_count, none_);
-  for_each_definition(passage, [&](Id id, const Definition& definition) {
-    if (signatures) signatures->push_back(signature_of(id, definition, passage.function));
-    Definition& first = first_[id];
-    if (!first) {
-      first = definition;
-      return;
+  std::vector<std::pair<Id, Definition>> latecomers;
+  for_each_definition(passage, [&](Id id, Definition definition) {
+    if (first_[id]) {
+      latecomers.emplace_back(id, definition);
+    } else {
+      first_[id] = definition;
     }
-    std::vector<Definition>& rivals = contested_[id.value];
-    if (!first.contested) rivals.push_back(first);
-    rivals.push_back(definition);
-    first.contested = true;
-    unsettled_.push_back(id);
   });
+  for (const auto& [id, definition] : latecomers) {
+    std::vector<Definition>& rivals = contested_[id.value];
+    if (!first_[id].contested) rivals.push_back(first_[id]);
+    rivals.push_back(definition);
+    first_[id].contested = true;
+    unsettled_.push_back(id);
+  }
+  if (signatures)
+    for_each_definition(passage, [&](Id id, const Definition& definition) {
+      signatures->push_back(signature_of(id, definition, passage.function));
+    });
 }
 
 void Definitions::remove(const Passage& passage, std::vector<Signature>& signatures) {

@@ -5,6 +5,7 @@
 
 #include "analysis/grammar/names.h"
 #include "analysis/grammar/operand_cursor.h"
+#include "analysis/model/distinct.h"
 
 namespace spvflow {
 namespace {
@@ -143,12 +144,12 @@ void for_each_requirement(const Section& section, const Model& model, const Visi
   const Facts& facts = model.facts();
   std::bitset<grammar::most_opcodes> seen;
   std::array<uint64_t, 31> recent{};
-  for (const Inst inst : section.code) {
+  for_each_distinct(section, model, [&](Inst inst) {
     const auto index = static_cast<size_t>(inst.op());
-    if (!inst.sound() || !inst.known()) continue;
+    if (!inst.sound() || !inst.known()) return;
     if (!seen[index]) visit_opcode(inst, facts, visit);
     seen[index] = true;
-    if (inst.is(trait::computes)) continue;
+    if (inst.is(trait::computes)) return;
     if (inst.op() == Op::Constant || inst.op() == Op::Undef) visit_constant(inst, model, visit);
     if (inst.op() == Op::TypeInt || inst.op() == Op::TypeFloat || inst.op() == Op::TypeVector)
       visit_width(inst, facts, visit);
@@ -159,7 +160,7 @@ void for_each_requirement(const Section& section, const Model& model, const Visi
     if (const uint64_t key = enumerants_key(inst);
         key == UINT64_MAX || (key != 0 && std::exchange(recent[key % recent.size()], key) != key))
       visit_enumerants(inst, facts, visit);
-  }
+  });
 }
 
 }  // namespace spvflow

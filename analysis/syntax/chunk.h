@@ -93,6 +93,7 @@ struct Chunk {
   const Chunk* next_in_section = nullptr;
   uint32_t offset_in_section = 0;
   mutable std::vector<uint32_t> line_starts;  // after each line break; filled when a position is first asked for
+  std::vector<uint16_t> distinct;             // see forms.h
 
   size_t size() const { return instructions.size() - 1; }
   bool opens_function() const { return size() > 0 && instructions.front().op == Op::Function; }

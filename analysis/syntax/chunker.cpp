@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "analysis/syntax/forms.h"
+
 namespace spvflow {
 
 Chunker::Chunker(std::shared_ptr<const std::string> text, uint32_t chunk_bytes, uint32_t line_start)
@@ -76,6 +78,7 @@ std::unique_ptr<Chunk> Chunker::finish(uint32_t end) {
   // Copying leaves the chunk no spare capacity, and the parser its buffers.
   chunk->instructions = parser_.instructions;
   chunk->tokens = parser_.tokens;
+  chunk->distinct = distinct_instructions(*chunk);
   chunk->faults.swap(parser_.faults);
   parser_.instructions.clear();
   parser_.tokens.clear();

@@ -38,12 +38,14 @@ ParsedNumber parse_integer(std::string_view text, const NumberType& type) {
   if (type.width > 64) return refuse(text, "cannot be written: integer literals have at most 64 bits");
   std::string_view digits = text;
   const bool negative = digits.starts_with('-');
-  take_one(digits, "+-");
+  if (negative || digits.starts_with('+')) digits.remove_prefix(1);
   const bool hex = take_hex_prefix(digits);
-  const int decimal_or_octal = digits.starts_with('0') ? 8 : 10;
+
   uint64_t magnitude = 0;
   const char* end = digits.data() + digits.size();
-  const auto [stop, error] = std::from_chars(digits.data(), end, magnitude, hex ? 16 : decimal_or_octal);
+  const auto [stop, error] = hex || digits.starts_with('0')
+                                 ? std::from_chars(digits.data(), end, magnitude, hex ? 16 : 8)
+                                 : std::from_chars(digits.data(), end, magnitude);
   if (stop != end || error == std::errc::invalid_argument)
     return refuse(text, fmt::format("is not an integer; a {} is expected here", type.describe()));
   if (type.width == 0) return {};

@@ -5,6 +5,7 @@
 #include <cstring>
 
 #include "analysis/grammar/operand_cursor.h"
+
 #include "analysis/syntax/lexer.h"
 
 namespace spvflow {
@@ -49,8 +50,15 @@ class RecentWords {
 // Every loop here stops at the text's terminating NUL.
 class PlainLines {
  public:
-  PlainLines(const std::string& text, IdTable& ids, std::vector<Token>& tokens)
-      : text_(text.data()), end_(text_ + text.size()), ids_(ids), tokens_(tokens) {}
+  // With no array among its members, the compiler keeps them in registers.
+  PlainLines(const std::string& text, IdTable& ids, std::vector<Token>& tokens, RecentWords& recent_ids,
+             RecentWords& recent_opcodes)
+      : text_(text.data()),
+        end_(text_ + text.size()),
+        ids_(ids),
+        tokens_(tokens),
+        recent_ids_(recent_ids),
+        recent_opcodes_(recent_opcodes) {}
 
   PlainRun run(uint32_t begin, uint32_t limit, std::vector<Instruction>& instructions) {
     at_ = text_ + begin;
@@ -85,15 +93,21 @@ class PlainLines {
     return {start, at};
   }
 
-  // Nine digits cannot overflow, and a leading zero would mean octal, or another id.
-  std::optional<uint32_t> read_number() {
-    const char* const start = at_;
-    const char* at = start;
-    uint32_t number = 0;
-    for (; is_digit(*at); ++at) number = number * 10 + static_cast<uint32_t>(*at - '0');
-    at_ = at;
-    if (at == start || at - start > 9 || (*start == '0' && at - start > 1) || !at_word_end()) return std::nullopt;
-    return number;
+  // Up to seven digits, all at once. A leading zero would mean octal, or another id.
+  [[gnu::always_inline]] std::optional<uint32_t> read_number() {
+    if (std::endian::native != std::endian::little || end_ - at_ < 8) return std::nullopt;
+    uint64_t digits = 0;
+    std::memcpy(&digits, at_, sizeof digits);
+    digits ^= 0x3030303030303030U;
+    const int length = std::countr_zero(((digits + 0x7676767676767676U) | digits) & 0x8080808080808080U) / 8;
+    if (length == 0 || length == 8 || (*at_ == '0' && length > 1)) return std::nullopt;
+    at_ += length;
+    if (!at_word_end()) return std::nullopt;
+    // Neighbours join into twos, fours and the whole.
+    digits <<= 64 - 8 * length;
+    digits = (digits * (10 << 8 | 1) >> 8) & 0x00FF00FF00FF00FFU;
+    digits = (digits * (100 << 16 | 1) >> 16) & 0x0000FFFF0000FFFFU;
+    return static_cast<uint32_t>(digits * (uint64_t{10000} << 32 | 1) >> 32);
   }
 
   [[gnu::always_inline]] bool read_id(TokenKind kind) {
@@ -119,7 +133,7 @@ class PlainLines {
 
   bool at_opcode() const { return at_[0] == 'O' && at_[1] == 'p' && at_[2] >= 'A' && at_[2] <= 'Z'; }
 
-  bool read_head(Instruction& instruction) {
+  [[gnu::always_inline]] bool read_head(Instruction& instruction) {
     instruction.first_token = static_cast<uint32_t>(tokens_.size());
     if (*at_ == '%') {
       if (!read_id(TokenKind::Result) || at_[0] != ' ' || at_[1] != '=' || at_[2] != ' ') return false;
@@ -146,7 +160,15 @@ class PlainLines {
     if (op == Op::Unrecognized || op == Op::Function || op == Op::FunctionEnd || !at_word_end() ||
         has(op, trait::has_result) != instruction.has_result)
       return false;
-    OperandCursor cursor(grammar::opcode(op).operands);
+    std::span<const OperandSpec> specs = grammar::opcode(op).operands;
+    for (; !specs.empty() && specs[0].category <= Category::Id && specs[0].quantifier == Quantifier::One;
+         specs = specs.subspan(1)) {
+      if (at_[0] != ' ' || at_[1] != '%') return false;
+      ++at_;
+      if (!read_id(specs[0].category == Category::Id ? TokenKind::Id : TokenKind::Type)) return false;
+    }
+    if (*at_ == '\n') return specs.empty() || specs[0].quantifier != Quantifier::One;
+    OperandCursor cursor(specs);
     while (at_[0] == ' ' && at_[1] > ' ' && at_[1] != ';') {
       ++at_;
       if (!cursor.expected() || !read_operand(cursor)) return false;
@@ -175,11 +197,13 @@ class PlainLines {
   }
 
   bool skip_to_next_line() {
-    while (*at_ == ' ' || *at_ == '\r') ++at_;
-    // A trailing comment, as `spirv-dis --offsets` writes. One with a colon may speak to a tool.
-    if (*at_ == ';')
-      while (*at_ != '\n' && *at_ != '\0' && *at_ != ':') ++at_;
-    if (*at_ != '\n') return false;
+    if (*at_ != '\n') {
+      while (*at_ == ' ' || *at_ == '\r') ++at_;
+      // A trailing comment, as `spirv-dis --offsets` writes. One with a colon may speak to a tool.
+      if (*at_ == ';')
+        while (*at_ != '\n' && *at_ != '\0' && *at_ != ':') ++at_;
+      if (*at_ != '\n') return false;
+    }
     at_ = skip_indentation(at_ + 1, end_);
     while (is_blank(*at_)) ++at_;
     return true;
@@ -190,15 +214,18 @@ class PlainLines {
   const char* at_ = nullptr;
   IdTable& ids_;
   std::vector<Token>& tokens_;
-  RecentWords recent_ids_;
-  RecentWords recent_opcodes_;
+
+  RecentWords& recent_ids_;
+  RecentWords& recent_opcodes_;
 };
 
 }  // namespace
 
 PlainRun parse_plain_lines(const std::string& text, uint32_t begin, uint32_t limit, IdTable& ids,
                            std::vector<Instruction>& instructions, std::vector<Token>& tokens) {
-  return PlainLines(text, ids, tokens).run(begin, limit, instructions);
+  RecentWords recent_ids;
+  RecentWords recent_opcodes;
+  return PlainLines(text, ids, tokens, recent_ids, recent_opcodes).run(begin, limit, instructions);
 }
 
 }  // namespace spvflow

@@ -136,6 +136,8 @@ class IdChecker {
       : context_(context), function_(context.function), flow_(context.structure.mended_flow()), detours_(context) {}
 
   void run() {
+    Id latest;  // the last value of this block, which the next instruction nearly always uses
+
     for (const Inst inst : context_.section.code) {
       if (inst.op() == Op::Label) {
         block_ = BlockId(block_.value + 1);
@@ -147,7 +149,7 @@ class IdChecker {
       for (size_t i = 0; i < operands.size(); ++i) {
         if (!operands[i].is_use()) continue;
         const Id id(operands[i].value);
-        if (fine_above_[id.value % fine_above_.size()] == id) continue;
+        if (id == latest || fine_above_[id.value % fine_above_.size()] == id) continue;
         const Defined definition = context_.model.definition(id);
         if (!is_plainly_fine(definition, inst)) {
           check_use({inst, static_cast<uint32_t>(i)}, definition);
@@ -155,6 +157,8 @@ class IdChecker {
           fine_above_[id.value % fine_above_.size()] = id;
         }
       }
+      if (const Id result = inst.result()) latest = inst.op() == Op::Label ? Id() : result;
+
       if (inst.is(trait::terminator)) executes_ = false;
     }
     for (const auto& [position, uses] : undominated_) report_undominated(uses);
@@ -170,9 +174,8 @@ class IdChecker {
     return at_hand && definition.comes_before(user);
   }
 
-  void check_use(Operand use, Defined definition) {
+  [[gnu::noinline]] void check_use(Operand use, Defined definition) {
     const Inst inst = use.inst;
-
     const bool as_label = is_label_operand(use);
 
     if (inst.damaged() || inst.op() == Op::RawWords || (context_.facts.fidelity != Fidelity::Exact && !block_)) return;
