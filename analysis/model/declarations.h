@@ -15,6 +15,9 @@ struct Global {
   Type held;  // unknown for an untyped variable
 
   Id id() const { return inst.result(); }
+  bool is_input_or_output() const {
+    return storage == spv::StorageClass::Input || storage == spv::StorageClass::Output;
+  }
   std::string_view storage_name() const { return Variable{inst}.storage_class().text(); }
 };
 

@@ -103,6 +103,20 @@ struct Load {
   Operand pointer() const { return {inst, 1}; }
 };
 
+// OpAccessChain or OpInBoundsAccessChain.
+struct ChainOfAccess {
+  Inst inst;
+
+  Operand base() const { return {inst, 1}; }
+};
+
+// Of OpControlBarrier or OpMemoryBarrier.
+struct BarrierScopes {
+  Inst inst;
+
+  auto all() const { return operands_from(inst, 0) | std::views::take(inst.op() == Op::ControlBarrier ? 2 : 1); }
+};
+
 // OpVariable or OpUntypedVariableKHR.
 struct Variable {
   Inst inst;

@@ -1,7 +1,5 @@
 #include "analysis/model/layout.h"
 
-#include <set>
-
 namespace spvflow {
 namespace {
 
@@ -24,6 +22,23 @@ std::vector<MemberLayout> members_of(const Model& model, Type structure) {
     if (decoration.kind == spv::Decoration::ColMajor) member.column_major = true;
   }
   return members;
+}
+
+Id ExplicitLayouts::first_within(Type type) {
+  const auto lays_out = [](const Decoration& decoration) {
+    using enum spv::Decoration;
+    const spv::Decoration kind = decoration.kind;
+    return kind == Offset || kind == ArrayStride || kind == MatrixStride || kind == Block || kind == BufferBlock;
+  };
+  for (std::vector<Type> queue{type}; !queue.empty();) {
+    const Type next = queue.back();
+    queue.pop_back();
+    if ((!next.is_array() && next.op() != Op::TypeStruct) || !seen_.insert(next.id()).second) continue;
+    if (std::ranges::any_of(model_.decorations(next.id()), lays_out)) return next.id();
+    for (size_t i = 0; i < (next.is_array() ? 1 : next.member_count()); ++i)
+      queue.push_back(model_.type(next.is_array() ? next.inner_id() : next.member_id(i)));
+  }
+  return {};
 }
 
 Extent Layout::extent(Type type, const MemberLayout& member) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <set>
 
 #include "analysis/model/model.h"
 
@@ -43,6 +44,20 @@ class Layout {
   const Model& model_;
   Packing packing_;
   std::map<Id, Extent> structs_;
+};
+
+// Finds the decorations that lay a type out for a buffer. Each type is looked at once.
+class ExplicitLayouts {
+ public:
+  explicit ExplicitLayouts(const Model& model) : model_(model) {}
+
+  // The type itself, or one that it holds, that has such a decoration; none if there is none, or if it is part of a
+  // type that was asked about before.
+  Id first_within(Type type);
+
+ private:
+  const Model& model_;
+  std::set<Id> seen_;
 };
 
 inline uint64_t aligned_up(uint64_t bytes, uint64_t alignment) {

@@ -1,5 +1,6 @@
 #include "analysis/model/summary.h"
 
+#include "analysis/model/distinct.h"
 #include "analysis/model/stages.h"
 
 namespace spvflow {
@@ -21,21 +22,27 @@ void keep_each_once(std::vector<Item>& items) {
 
 void summarize_code(const Section& section, const Model& model, Summary& summary) {
   std::array<Id, 16> recent;
+  const bool has_addresses = model.facts().declares("PhysicalStorageBufferAddresses");
   const bool has_meshes = model.facts().declares("MeshShadingEXT");
-  for (const Inst inst : section.code) {
-    if (inst.is(trait::computes | trait::merge | trait::line) || !inst.sound()) continue;
+  for_each_distinct(section, model, [&](Inst inst) {
+    if (inst.is(trait::computes | trait::merge | trait::line) || !inst.sound()) return;
+    if (const Type type = has_addresses ? model.type(inst.type()) : Type();
+        type.op() == Op::TypePointer && type.storage_class() == spv::StorageClass::PhysicalStorageBuffer)
+      summary.physical_pointers.push_back(type.id());
+    if (is_workgroup_barrier(model, inst)) summary.has_workgroup_barrier = true;
     if (stages_running(inst.op()) != stage::all) summary.limited_opcodes.push_back(inst.op());
     if (has_meshes && loads_output(model, inst)) summary.reads_mesh_output = true;
     if (inst.op() == Op::FunctionCall) summary.callees.push_back(Call{inst}.callee().id());
     if (!inst.known() || inst.is(trait::annotation | trait::setting) ||
         (inst.is(trait::terminator) && inst.op() != Op::ReturnValue))
-      continue;
+      return;
     for (const Token& token : inst.operands())
       if (token.kind == TokenKind::Id && std::exchange(recent[token.value % recent.size()], token.id()) != token.id())
         if (const Defined used = model.definition(token.id()); used.is(trait::variable) && !used.is_local())
           summary.globals.push_back(token.id());
-  }
+  });
   keep_each_once(summary.globals);
+  keep_each_once(summary.physical_pointers);
   keep_each_once(summary.limited_opcodes);
 }
 
@@ -44,6 +51,14 @@ void summarize_code(const Section& section, const Model& model, Summary& summary
 bool loads_output(const Model& model, Inst inst) {
   const Type pointer = inst.op() == Op::Load ? model.type_of(Load{inst}.pointer().id()) : Type();
   return pointer.is_pointer() && pointer.storage_class() == spv::StorageClass::Output;
+}
+
+bool is_workgroup_barrier(const Model& model, Inst inst) {
+  const auto is_workgroup = [&](Operand scope) {
+    return model.constant(scope.id()).bits() == static_cast<uint32_t>(spv::Scope::Workgroup);
+  };
+  return (inst.op() == Op::ControlBarrier || inst.op() == Op::MemoryBarrier) &&
+         std::ranges::any_of(BarrierScopes{inst}.all(), is_workgroup);
 }
 
 Summary summarize(const Section& section, const Model& model) {

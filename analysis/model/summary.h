@@ -10,15 +10,19 @@ struct Summary {
   Id function;  // none for a section outside functions
   // In a function, those that it calls or enqueues; outside, entry points, exports and the like.
   std::vector<Id> functions_named;
-  std::vector<Id> callees;          // in text order
-  std::vector<Id> globals;          // the variables outside functions that it uses, sorted
-  bool reads_mesh_output = false;   // it loads from Output, in a module with mesh shaders
+  std::vector<Id> callees;            // in text order
+  std::vector<Id> globals;            // the variables outside functions that it uses, sorted
+  bool reads_mesh_output = false;     // it loads from Output, in a module with mesh shaders
+  std::vector<Id> physical_pointers;  // the pointer types to PhysicalStorageBuffer of which it has values, sorted
+  bool has_workgroup_barrier = false;
   std::vector<Op> limited_opcodes;  // those that only some stages may run, sorted
 
   auto operator<=>(const Summary&) const = default;
 };
 
 bool loads_output(const Model& model, Inst inst);
+// A barrier of which a scope is the workgroup.
+bool is_workgroup_barrier(const Model& model, Inst inst);
 Summary summarize(const Section& section, const Model& model);
 
 }  // namespace spvflow

@@ -20,4 +20,11 @@ std::function<void(Fixer&)> adding(std::string instruction) {
   };
 }
 
+std::function<void(Fixer&)> removing(Decorate decorate) {
+  return [decorate](Fixer& fixer) {
+    fixer.offer(fmt::format("Remove the {} decoration", decorate.decoration().text()), Safety::Unsafe)
+        .remove(decorate.inst);
+  };
+}
+
 }  // namespace spvflow

@@ -9,5 +9,7 @@ void add_declaration(Patch& patch, const std::string& instruction);
 
 // A fix that adds one such instruction, which is a guess.
 std::function<void(Fixer&)> adding(std::string instruction);
+// A fix that removes a decoration, which is a guess too.
+std::function<void(Fixer&)> removing(Decorate decorate);
 
 }  // namespace spvflow

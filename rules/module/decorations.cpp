@@ -146,11 +146,31 @@ void check_function_linkage(const Context& context) {
                    context.function.name());
 }
 
+// A struct's members are all built-ins, or none is.
+void check_built_in_members(const Context& context, Inst inst) {
+  const Type type = context.model.type(inst.result());
+  std::set<uint32_t> built_ins;
+  for (const Decoration& decoration : context.model.decorations(inst.result()))
+    if (decoration.kind == Deco::BuiltIn && decoration.member) built_ins.insert(*decoration.member);
+  if (!type || built_ins.empty() || !context.facts.is_whole()) return;
+  for (uint32_t member = 0; member < type.member_count(); ++member)
+    if (!built_ins.contains(member) && *built_ins.rbegin() < type.member_count()) {
+      context.report(bad_decoration, inst.head_span(), "member {} of {} is a built-in, so member {} must be one too",
+                     *built_ins.begin(), context.name(type.id()), member);
+      return;
+    }
+}
+
 void check_decorations(const Context& context) {
   if (context.section.is_function()) return check_function_linkage(context);
   if (!context.section.place.is_first || context.facts.fidelity != Fidelity::Exact) return;
   DecorationCheck check(context);
+  // What could not be read may be a decoration.
+  const bool has_faults =
+      std::ranges::any_of(context.section.chunks, [](const Chunk* chunk) { return !chunk->faults.empty(); });
+
   for (const Inst inst : context.section.code) {
+    if (inst.op() == Op::TypeStruct && !has_faults) check_built_in_members(context, inst);
     if (!inst.is(trait::annotation) || inst.op() == Op::Name || !inst.sound()) continue;
     if (inst.op() == Op::MemberName || inst.op() == Op::MemberDecorate)
       check_member_index(context, Annotation{inst}.target(), Annotation{inst}.member());

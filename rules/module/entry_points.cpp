@@ -42,10 +42,6 @@ const Rule interface_mismatch{
 
 constexpr MinorVersion lists_every_global = 4;
 
-bool is_input_or_output(const Global& global) {
-  return global.storage == spv::StorageClass::Input || global.storage == spv::StorageClass::Output;
-}
-
 void check_entry_function(const DeclarationsContext& context, const Shader& shader, const std::set<Id>& called) {
   const Operand function = shader.entry.function();
   const Defined definition = context.model.definition(function.id());
@@ -107,7 +103,7 @@ void check_interface(const DeclarationsContext& context, const Shader& shader) {
                     "is listed twice, which SPIR-V 1.4 and later forbid");
     } else if (definition.sound() && (!definition.is(trait::variable) || definition.is_local())) {
       report_listed(context, operand, every_version, "is no global variable, so it cannot be part of an interface");
-    } else if (global && !is_input_or_output(*global)) {
+    } else if (global && !global->is_input_or_output()) {
       report_listed(context, operand, before_version(lists_every_global),
                     "is neither Input nor Output, and before SPIR-V 1.4 an interface lists no others");
     }
@@ -120,7 +116,7 @@ void check_interface(const DeclarationsContext& context, const Shader& shader) {
   std::ranges::sort(unlisted);
   std::vector<Id> always;
   std::vector<Id> lately;
-  for (const Global* global : unlisted) (is_input_or_output(*global) ? always : lately).push_back(global->id());
+  for (const Global* global : unlisted) (global->is_input_or_output() ? always : lately).push_back(global->id());
   report_unlisted(context, shader, always, every_version);
   report_unlisted(context, shader, lately, from_version(lists_every_global));
 }

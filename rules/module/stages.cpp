@@ -36,6 +36,23 @@ Stages stages_holding(spv::StorageClass storage, const Target& target) {
   }
 }
 
+constexpr Stages with_workgroups = stage::workgroups | stage::tessellation_control;
+
+std::string_view vuid_of_stages(spv::StorageClass storage) {
+  using enum spv::StorageClass;
+  switch (storage) {
+    case Output: return "None-04644";
+    case Workgroup: return "None-04645";
+    case CallableDataKHR: return "CallableDataKHR-04704";
+    case IncomingCallableDataKHR: return "IncomingCallableDataKHR-04705";
+    case RayPayloadKHR: return "RayPayloadKHR-04698";
+    case HitAttributeKHR: return "HitAttributeKHR-04701";
+    case IncomingRayPayloadKHR: return "IncomingRayPayloadKHR-04699";
+    case ShaderRecordBufferKHR: return "ShaderRecordBufferKHR-07119";
+    default: return "";
+  }
+}
+
 class StageCheck {
  public:
   explicit StageCheck(const DeclarationsContext& context) : context_(context) {}
@@ -64,6 +81,8 @@ class StageCheck {
     for (const Reach::Step& step : shader.reach.steps) {
       if (shader.stage == stage::mesh && step.summary->reads_mesh_output)
         report_output_read(shader, step.summary->function);
+      if (step.summary->has_workgroup_barrier && context_.target.is_vulkan() && !(shader.stage & with_workgroups))
+        report_workgroup_barrier(shader, step.summary->function);
       if (lacks_interlock && std::ranges::count(step.summary->limited_opcodes, Op::BeginInvocationInterlockEXT) > 0)
         report_opcode(shader, step.summary->function, Op::BeginInvocationInterlockEXT,
                       "needs an interlock execution mode");
@@ -75,22 +94,43 @@ class StageCheck {
           !context_.module.definition(user).reliable())
         continue;
       Finding& finding =
-          context_.report(wrong_stage, first_use(context_.module, user, id), "{} is in {}, which {} does not have",
-                          context_.model.name(id), global.storage_name(), shader.describe(context_.model));
+          context_.report(wrong_stage, first_use(context_.module, user, id), "{} is in {}, which {} does not have{}",
+                          context_.model.name(id), global.storage_name(), shader.describe(context_.model),
+                          cited(vuid_of_stages(global.storage)));
       note_call_chain(context_, finding, shader, user);
       finding.note_definition(id, "declared here");
     }
   }
 
  private:
+  std::string cited(std::string_view vuid) const {
+    return context_.target.is_vulkan() && !vuid.empty() ? fmt::format(" (VUID-StandaloneSpirv-{})", vuid) : "";
+  }
+
+  void report_workgroup_barrier(const Shader& shader, Id function) {
+    if (!reported_opcodes_.emplace(function, Op::ControlBarrier).second ||
+        !context_.module.definition(function).reliable())
+      return;
+    const Inst barrier = find_in_function(context_.module, function,
+                                          [&](Inst some) { return is_workgroup_barrier(context_.model, some); });
+    const bool waits = barrier.op() == Op::ControlBarrier &&
+                       context_.model.constant(BarrierScopes{barrier}.all().front().id()).bits() ==
+                           static_cast<uint32_t>(spv::Scope::Workgroup);
+    note_call_chain(
+        context_,
+        context_.report(wrong_stage, barrier.span(), "this barrier is for a workgroup, which {} does not have{}",
+                        shader.describe(context_.model), cited(waits ? "None-04637" : "None-07321")),
+        shader, function);
+  }
+
   void report_output_read(const Shader& shader, Id function) {
     if (!reported_opcodes_.emplace(function, Op::Load).second || !context_.module.definition(function).reliable())
       return;
     const Inst load =
         find_in_function(context_.module, function, [&](Inst some) { return loads_output(context_.model, some); });
     note_call_chain(context_,
-                    context_.report(wrong_stage, load.span(), "this loads an output, which {} may only write",
-                                    shader.describe(context_.model)),
+                    context_.report(wrong_stage, load.span(), "this loads an output, which {} may only write{}",
+                                    shader.describe(context_.model), cited("MeshEXT-07107")),
                     shader, function);
   }
 

@@ -47,7 +47,9 @@ void check_call(Typing& typing) {
     typing.refuse(rule::operand_count_mismatch, call.callee(), "{} takes {}, but is given {}",
                   typing.name(call.callee()), counted(signature.member_count(), "argument"), arguments.size());
   for (uint32_t i = 0; i < arguments.size() && !typing.has_objected(); ++i)
-    typing.need_type(typing.value(arguments[i]), signature.member_id(i), "the type of this parameter of", callee);
+    if (const Value argument = typing.value(arguments[i]);
+        typing.need_type(argument, signature.member_id(i), "the type of this parameter of", callee))
+      check_pointer_argument(typing, argument);
 }
 
 constexpr std::array<TypingRow, 2> rows_of_functions = {

@@ -139,6 +139,7 @@ void check_select(Typing& typing) {
   if (chosen.id == other.id) typing.need_type(result, chosen.id, "the type of", chosen.operand.id());
   typing.need_type(chosen, result.id, "its result type");
   typing.need_type(other, result.id, "its result type");
+  check_varying_pointer(typing, chosen);
   if (!result.modelled || !condition.modelled || typing.has_objected()) return;
   if (condition.count > 1 && condition.count != result.count)
     typing.want(condition, "one bool, or one for each component,");

@@ -69,20 +69,6 @@ void check_member_types(Typing& typing) {
 
 void check_pointer_type(Typing& typing) { typing.named_type(typing.operand(1)); }
 
-void check_image_type(Typing& typing) {
-  if (const TypeShape texel = typing.named_type(typing.operand(0));
-      texel.modelled && !texel.type.is_void() && !TypeForm{scalar::numbers, 1}.admits(texel))
-    refuse_part(typing, typing.operand(0), "an image's sampled type is a scalar number, or void");
-}
-
-void check_sampled_image_type(Typing& typing) {
-  const TypeShape image = typing.named_type(typing.operand(0));
-  if (image.modelled && image.type.op() != Op::TypeImage)
-    refuse_part(typing, typing.operand(0), "a sampled image holds an image");
-  if (image.type.op() == Op::TypeImage && image.type.image().sampled == Image::for_storage)
-    refuse_part(typing, typing.operand(0), "a sampled image cannot hold a storage image, whose Sampled operand is 2");
-}
-
 void check_forward_pointer(Typing& typing) {
   const Operand pointer = ForwardPointer{typing.inst}.pointer();
   const TypeShape declared = typing.named_type(pointer);
@@ -96,14 +82,13 @@ void check_forward_pointer(Typing& typing) {
                    {pointer.id()}});
 }
 
-constexpr std::array<TypingRow, 9> rows_of_declarations = {{{"TypeInt TypeFloat", check_number_type},
+constexpr std::array<TypingRow, 7> rows_of_declarations = {{{"TypeInt TypeFloat", check_number_type},
                                                             {"TypeVector", check_vector_type},
                                                             {"TypeMatrix", check_matrix_type},
                                                             {"TypeArray TypeRuntimeArray", check_array_type},
                                                             {"TypeStruct TypeFunction", check_member_types},
                                                             {"TypePointer", check_pointer_type},
-                                                            {"TypeImage", check_image_type},
-                                                            {"TypeSampledImage", check_sampled_image_type},
+
                                                             {"TypeForwardPointer", check_forward_pointer}}};
 
 }  // namespace

@@ -1,4 +1,5 @@
 #include "analysis/base/spelling.h"
+#include "rules/core/type_words.h"
 #include "rules/types/typing.h"
 
 namespace spvflow {
@@ -32,6 +33,23 @@ void need_texel(Typing& typing, const Value& texel, TypeForm form, const ImageOp
                 image.operand.id());
 }
 
+// `dimensions` are separated by spaces. An extension's dimension may allow anything.
+void need_dimension(Typing& typing, const ImageOperand& image, std::string_view dimensions) {
+  if (const std::string_view name = grammar::enumerant_name("Dim", static_cast<uint32_t>(image.image.dimension));
+      image.image.axes() > 0 && !is_among(name, dimensions))
+    typing.refuse(rule::bad_image_use, image.operand, "this {} needs an image that is {}, but {} is {}",
+                  typing.operation(), either_of(words_of(dimensions)), typing.name(image.operand), name);
+}
+
+void need_constant(Typing& typing, const Value& given, std::string_view role, std::string_view vuid = "") {
+  if (const Defined definition = typing.model.definition(given.operand.id());
+      definition.sound() && definition.is_local() && !definition.is(trait::constant))
+    typing.refuse(rule::bad_image_use, given.operand, "{} must be a constant, but {} is an {}{}", role,
+                  typing.name(given.operand), name_of(definition.op()), vuid);
+}
+
+constexpr std::string_view with_levels = "1D 2D 3D Cube";
+
 // The parameters of the mask follow in the order of its bits, and these come first.
 void check_image_operands(Typing& typing, Operand mask, const ImageOperand& image) {
   using enum spv::ImageOperandsMask;
@@ -51,10 +69,29 @@ void check_image_operands(Typing& typing, Operand mask, const ImageOperand& imag
                   name);
   if (is_explicit && (has(Bias) || (has(Lod) && has(Grad))))
     typing.refuse(rule::bad_image_use, mask, "{} takes either Lod or Grad, and no Bias", name);
+  // AMD's extensions give reads, writes and gathers a level of detail.
+  const bool is_extended = std::ranges::any_of(typing.facts.extensions,
+                                               [](const std::string& some) { return some.starts_with("SPV_AMD_"); });
+  if (!is_implicit && !is_explicit && !is_extended && typing.facts.shader && typing.facts.is_whole() &&
+      (has(Bias) || has(Grad) || (has(Lod) && typing.op != Op::ImageFetch)))
+    typing.refuse(rule::bad_image_use, mask, "{} takes no {}", name,
+                  typing.op == Op::ImageFetch ? "Bias or Grad" : "Bias, Lod or Grad");
+  if (has(Bias) || has(Lod)) need_dimension(typing, image, with_levels);
+  if (image.image.multisampled && !has(Sample))
+    typing.refuse(rule::bad_image_use, image.operand, "{} is multisampled, so {} needs the image operand Sample",
+                  typing.name(image.operand), name);
   if (has(Bias)) typing.need(next(), {scalar::floats, 1});
   if (has(Lod)) typing.need(next(), {is_explicit || name.ends_with("Gather") ? scalar::floats : scalar::integers, 1});
   for (int axis = 0; axis < (has(Grad) ? 2 : 0); ++axis) need_plane(next(), scalar::floats);
-  if (has(ConstOffset)) need_plane(next(), scalar::integers);
+  if (has(ConstOffset)) {
+    const Value offset = next();
+    need_plane(offset, scalar::integers);
+    need_constant(typing, offset, "a ConstOffset");
+  }
+  if (has(Offset) && typing.target.is_vulkan() && !name.ends_with("Gather"))
+    typing.refuse(
+        rule::bad_image_use, mask,
+        "without maintenance8, only a gather takes Offset; ConstOffset takes a constant (VUID-RuntimeSpirv-Offset-10213)");
   if (has(Offset)) need_plane(next(), scalar::integers);
   if (has(ConstOffsets)) typing.need(next(), Op::TypeArray, "an array of four offsets");
   if (has(Sample)) typing.need(next(), {scalar::integers, 1});
@@ -79,7 +116,32 @@ void check_sample(Typing& typing) {
   if (image.image.multisampled)
     typing.refuse(rule::bad_image_use, image.operand, "{} is multisampled, so it can be fetched from but not sampled",
                   typing.name(image.operand));
+  if (gathers) need_dimension(typing, image, "2D Cube Rect");
+  if (gathers && !compares && typing.target.is_vulkan())
+    need_constant(typing, typing.value(typing.operand(2)), "the component to gather",
+                  " (VUID-StandaloneSpirv-OpImageGather-04664)");
+  if (projected > 0) need_dimension(typing, image, "1D 2D 3D Rect");
+  if (projected > 0 && image.image.arrayed)
+    typing.refuse(rule::bad_image_use, image.operand, "{} is arrayed, so its coordinates cannot be projected",
+                  typing.name(image.operand));
+  if (compares && image.image.dimension == spv::Dim::Dim3D && typing.target.is_vulkan())
+    typing.refuse(rule::bad_image_use, image.operand,
+                  "{} is 3D, so it has no depth to compare (VUID-StandaloneSpirv-OpImage-04777)",
+                  typing.name(image.operand));
   check_image_operands(typing, typing.operand(compares || gathers ? 3 : 2), image);
+}
+
+void check_storage_access(Typing& typing, const ImageOperand& image) {
+  const bool reads = typing.op == Op::ImageRead;
+  if (reads && typing.result.count > 0 && typing.result.count != 4) {
+    typing.want(typing.result, "four components in Vulkan (VUID-StandaloneSpirv-Result-04780)");
+    typing.suggest_result(fmt::format("OpTypeVector {} 4", typing.model.name(typing.result.component)));
+  }
+  const std::string_view capability = reads ? "StorageImageReadWithoutFormat" : "StorageImageWriteWithoutFormat";
+  if (image.image.format == 0 && image.image.dimension != spv::Dim::SubpassData && image.image.axes() > 0 &&
+      typing.facts.is_whole() && !typing.facts.declares(capability))
+    typing.refuse(rule::bad_image_use, image.operand, "the format of {} is Unknown, so {} needs the capability {}",
+                  typing.name(image.operand), typing.operation(), capability);
 }
 
 void check_texel_access(Typing& typing) {
@@ -97,6 +159,8 @@ void check_texel_access(Typing& typing) {
     typing.refuse(rule::bad_image_use, image.operand,
                   "{} is for an image whose Sampled operand is {}, and that of {} is {}", typing.operation(),
                   fetches ? "1" : "0 or 2", typing.name(image.operand), image.image.sampled);
+  if (fetches) need_dimension(typing, image, "1D 2D 3D Rect Buffer SubpassData");
+  if (!fetches && typing.target.is_vulkan()) check_storage_access(typing, image);
   check_image_operands(typing, typing.operand(writes ? 3 : 2), image);
 }
 
@@ -115,11 +179,32 @@ void check_image_of_sampled(Typing& typing) {
     typing.need_type(typing.result, image.type.id(), "the image type of", image.operand.id());
 }
 
+void check_queried_image(Typing& typing, const ImageOperand& image) {
+  const auto refuse = [&](std::string_view why) {
+    typing.refuse(rule::bad_image_use, image.operand, "{} cannot ask about {}, which {}", typing.operation(),
+                  typing.name(image.operand), why);
+  };
+  const bool has_levels = image.image.sampled == Image::for_sampling && !image.image.multisampled &&
+                          is_among(image.type.dimension_name(), with_levels);
+  if (typing.op == Op::ImageQuerySize) {
+    if (has_levels) refuse("has levels; use OpImageQuerySizeLod");
+  } else if (typing.op == Op::ImageQuerySamples) {
+    need_dimension(typing, image, "2D");
+    if (!image.image.multisampled) refuse("is not multisampled");
+  } else {
+    need_dimension(typing, image, with_levels);
+    if (typing.op == Op::ImageQuerySizeLod && image.image.multisampled) refuse("is multisampled; use OpImageQuerySize");
+    if (image.image.sampled == Image::for_storage && typing.target.is_vulkan())
+      refuse("is a storage image (VUID-StandaloneSpirv-OpImageQuerySizeLod-04659)");
+  }
+}
+
 void check_image_query(Typing& typing) {
   const bool is_lod = typing.op == Op::ImageQueryLod;
   const auto [given, second] = typing.arguments<2>();
   const ImageOperand image = need_image(typing, given, is_lod ? Op::TypeSampledImage : Op::TypeImage);
   if (!image) return;
+  check_queried_image(typing, image);
   if (is_lod) {
     need_coordinate(typing, second, typing.facts.declares("Kernel") ? scalar::numbers : scalar::floats,
                     image.image.axes(), image);

@@ -1,7 +1,9 @@
 // One pass over a section, which hands each instruction to the check of its opcode.
 
+#include <map>
 #include <set>
 
+#include "analysis/model/distinct.h"
 #include "rules/core/topic.h"
 #include "rules/core/type_words.h"
 #include "rules/types/typing.h"
@@ -98,7 +100,7 @@ Typing::Check check_for(Op op) {
     for (const auto& [name, known] : grammar::opcode_names())
       if (has_signature(known)) made[static_cast<size_t>(known)] = check_signature;
     for (const auto rows : {composite_rows(), constant_rows(), declaration_rows(), function_rows(), image_rows(),
-                            matrix_rows(), memory_rows(), synchronization_rows()})
+                            image_type_rows(), matrix_rows(), memory_rows(), pointer_rows(), synchronization_rows()})
       for (const TypingRow& row : rows)
         for (const std::string_view name : words_of(row.opcodes))
           made[static_cast<size_t>(opcode_called(name))] = row.check;
@@ -112,6 +114,8 @@ Typing::Check check_for(Op op) {
 // The opcode that does the same to operands of this type, if the instruction is right with it.
 Op counterpart_that_fits(Typing& typing, Inst inst) {
   if (!has_signature(inst.op())) return Op::Unrecognized;
+  typing.judge(check_signature, inst, inst.op(), inst.type());
+
   for (const Op other : counterparts(inst.op(), typing.value(typing.operand(0)).scalar))
     if (!typing.judge(check_signature, inst, other, inst.type())) return other;
   return Op::Unrecognized;
@@ -199,29 +203,101 @@ void report_objection(const Context& context, Typing& typing, Typing::Check chec
   }
 }
 
-void check_instruction_types(const Context& context) {
-  if (context.facts.fidelity != Fidelity::Exact) return;
-  Typing typing(context.model, context.target);
-  Id set;
-  bool is_glsl = false;
-  for (const Inst inst : context.section.code) {
-    Typing::Check check = check_for(inst.op());
-    if (inst.op() == Op::ExtInst && inst.sound()) {
-      if (const Id named = Extended{inst}.set().id(); std::exchange(set, named) != named)
-        is_glsl = context.model.import_name(set) == "GLSL.std.450";
-      check = is_glsl ? check_glsl_signature : nullptr;
+class TypeCheck {
+ public:
+  explicit TypeCheck(const Context& context) : context_(context), typing_(context.model, context.target) {}
+
+  void run() {
+    if (forms_decide(context_.section, context_.model)) {
+      for (const Chunk* chunk : context_.section.chunks)
+        if (std::ranges::any_of(chunk->distinct, [&](uint16_t index) { return objects_to({chunk, index}); }))
+          for (size_t index = 0; index < chunk->size(); ++index) gather({chunk, index});
+    } else {
+      for (const Inst inst : context_.section.code) gather(inst);
     }
-    if (!check || !inst.sound()) continue;
-    if (std::optional<Objection>& objection = typing.judge(check, inst, inst.op(), inst.type()))
-      report_objection(context, typing, check, inst, Objection(std::move(*objection)));
+    blame_definitions();
+    for (const auto& [inst, objection] : objections_)
+      report_objection(context_, typing_, check_of(inst), inst, objection);
   }
+
+ private:
+  Typing::Check check_of(Inst inst) {
+    if (!inst.sound()) return nullptr;
+    if (inst.op() != Op::ExtInst) return check_for(inst.op());
+    if (const Id named = Extended{inst}.set().id(); std::exchange(set_, named) != named)
+      is_glsl_ = context_.model.import_name(set_) == "GLSL.std.450";
+    return is_glsl_ ? check_glsl_signature : nullptr;
+  }
+
+  bool objects_to(Inst inst) {
+    const Typing::Check check = check_of(inst);
+    return check && typing_.judge(check, inst, inst.op(), inst.type());
+  }
+
+  void gather(Inst inst) {
+    if (const Typing::Check check = check_of(inst))
+      if (std::optional<Objection>& objection = typing_.judge(check, inst, inst.op(), inst.type()))
+        objections_.emplace_back(inst, std::move(*objection));
+  }
+
+  // A value that could as well have the type that every one of its uses wants is wrong where it is defined.
+  void blame_definitions() {
+    struct Demand {
+      size_t first;  // of the objections
+      int agreeing_uses = 0;
+    };
+    std::map<Id, Demand> demands;
+    for (size_t i = 0; i < objections_.size(); ++i)
+      if (const Objection& objection = objections_[i].second;
+          objection.wanted_operand && context_.model.definition(objection.at.id()).block())
+        if (Demand& demand = demands.try_emplace(objection.at.id(), Demand{i}).first->second;
+            objections_[demand.first].second.wanted_operand == objection.wanted_operand)
+          --demand.agreeing_uses;
+    if (demands.empty()) return;
+    for (const Inst inst : context_.section.code)
+      for (const Token& token : inst.operands())
+        if (const auto demand = demands.find(token.id()); demand != demands.end()) ++demand->second.agreeing_uses;
+    for (const auto& [id, demand] : demands)
+      if (demand.agreeing_uses == 0)
+        blame_definition(context_.model.definition(id).inst(), objections_[demand.first].second);
+  }
+
+  void blame_definition(Inst definition, const Objection& of_use) {
+    const Typing::Check check = check_of(definition);
+    const Id wanted = of_use.wanted_operand;
+    if (!check || check == check_result_type_only || !definition.is(trait::needs_block) || objects_to(definition) ||
+        typing_.judge(check, definition, definition.op(), wanted))
+      return;
+    const std::string name = context_.name(definition.result());
+    context_
+        .report(rule::type_mismatch, result_type_of(definition).span(),
+                "{} is given the type {}, but is used only as {}", name,
+                type_in_words(context_.model, definition.type()), type_in_words(context_.model, wanted))
+        .note(of_use.at.span(), of_use.message)
+        .fix([definition, name, type = context_.name(wanted)](Fixer& fixer) {
+          fixer.offer(fmt::format("Give {} the type {}", name, type), Safety::Unsafe)
+              .replace(result_type_of(definition), type);
+        })
+        .doubts = definition.result();
+  }
+
+  const Context& context_;
+  Typing typing_;
+  std::vector<std::pair<Inst, Objection>> objections_;
+  Id set_;
+  bool is_glsl_ = false;
+};
+
+void check_instruction_types(const Context& context) {
+  if (context.facts.fidelity == Fidelity::Exact) TypeCheck(context).run();
 }
 
 }  // namespace
 
 extern const Topic instruction_types_topic{
     .rules = {&rule::wrong_kind_of_id, &rule::type_mismatch, &rule::operand_count_mismatch, &rule::index_out_of_range,
-              &rule::bad_storage_class, &rule::bad_memory_operand, &rule::bad_image_use, &rule::bad_type_declaration},
+              &rule::bad_storage_class, &rule::bad_memory_operand, &rule::bad_pointer_use, &rule::bad_image_use,
+              &rule::bad_type_declaration},
     .check_section = check_instruction_types};
 
 }  // namespace spvflow

@@ -36,8 +36,19 @@ void check_variable(Typing& typing) {
   if (const Type held = pointer.type.inner();
       is_logical_pointer(typing.model, held) && held.storage_class() != spv::StorageClass::PhysicalStorageBuffer)
     typing.want(pointer, "no room for a pointer under Logical addressing, without variable pointers");
-  if (const Operand initializer = variable.initializer())
-    typing.need_type(typing.value(initializer), pointer.type.inner_id(), "the pointee of", pointer.id);
+  if (pointer.type.inner().without_arrays().is_bool() &&
+      (names(storage, spv::StorageClass::Input) || names(storage, spv::StorageClass::Output)) &&
+      typing.facts.is_whole() && !typing.model.has_decoration(typing.inst.result(), spv::Decoration::BuiltIn))
+    typing.refuse(rule::bad_storage_class, storage, "only a built-in is a bool in {}; pass an integer{}",
+                  storage.text(), typing.target.is_vulkan() ? " (VUID-StandaloneSpirv-Input-07290)" : "");
+  const Operand initializer = variable.initializer();
+  if (!initializer) return;
+  typing.need_type(typing.value(initializer), pointer.type.inner_id(), "the pointee of", pointer.id);
+  if (const Defined value = typing.model.definition(initializer.id());
+      value.sound() && (value.is_local() || value.op() == Op::Undef) && !value.is(trait::constant))
+    typing.refuse(rule::wrong_kind_of_id, initializer,
+                  "a variable starts as a constant or a global variable, but {} is an {}", typing.name(initializer),
+                  name_of(value.op()));
 }
 
 // False unless it is known to be a pointer with a pointee.
@@ -74,21 +85,36 @@ void check_memory_access(Typing& typing, const Value& pointer, Operand access) {
     check_memory_scope(typing, {access.inst, access.position + (has(spv::MemoryAccessMask::Aligned) ? 2 : 1)});
 }
 
+Id start_of_chain(const Model& model, Id pointer) {
+  constexpr int longest = 32;
+  for (int length = 0; length < longest; ++length) {
+    const Defined link = model.definition(pointer);
+    if (!link.sound() || !link.is_here() || (link.op() != Op::AccessChain && link.op() != Op::InBoundsAccessChain))
+      break;
+    pointer = ChainOfAccess{link.inst()}.base().id();
+  }
+  return pointer;
+}
+
+bool ends_in_runtime_array(const Model& model, Type type) {
+  if (type.op() == Op::TypeStruct && type.member_count() > 0)
+    type = model.type(type.member_id(type.member_count() - 1));
+  return type.op() == Op::TypeRuntimeArray;
+}
+
 void check_load(Typing& typing) {
   const auto [pointer] = typing.arguments<1>();
   if (!need_pointer(typing, pointer)) return;
   typing.need_type(typing.result, pointer.type.inner_id(), "the pointee of", pointer.operand.id());
+  if (typing.result.count == 0 && ends_in_runtime_array(typing.model, pointer.type.inner()))
+    typing.want(pointer, "a pointer to something of a fixed size");
   check_memory_access(typing, pointer, typing.operand(1));
 }
 
 void check_store(Typing& typing) {
-  using enum spv::StorageClass;
   const auto [pointer, object] = typing.arguments<2>();
   if (!need_pointer(typing, pointer)) return;
-  if (const spv::StorageClass storage = pointer.type.storage_class();
-      storage == UniformConstant || storage == Input || storage == PushConstant)
-    typing.refuse(rule::bad_storage_class, pointer.operand, "{} points to {}, which is read-only",
-                  typing.name(pointer.operand), pointer.type.storage_class_name());
+  check_writable(typing, pointer);
   typing.need_type(object, pointer.type.inner_id(), "the pointee of", pointer.operand.id());
   if (typing.target.is_vulkan() && object.type.is_image_or_sampler() && !typing.facts.bindless_textures &&
       typing.facts.is_whole())
@@ -111,6 +137,10 @@ TypeShape part_at(Typing& typing, const Value& base, const TypeShape& composite,
   if (!composite.modelled || !typing.need(index, {scalar::integers, 1})) return {};
   const Parts parts(typing, composite);
   const bool is_struct = composite.type.op() == Op::TypeStruct;
+  if (const Constant constant = typing.model.constant(operand.id());
+      typing.facts.logical_addressing && constant.op() == Op::Constant && constant.literal().starts_with('-') &&
+      constant.bits() > 0U)
+    typing.refuse(rule::index_out_of_range, operand, "{} is negative, which no index may be", typing.name(operand));
   if (parts.exist && !is_struct) return typing.shape(parts.at(0));
   const std::optional<uint64_t> member = typing.model.constant(operand.id()).bits();
   if (is_struct && member && member < parts.count) return typing.shape(parts.at(*member));
@@ -131,6 +161,7 @@ void check_access_chain(Typing& typing) {
   const auto [base] = typing.arguments<1>();
   if (!need_pointer(typing, base)) return;
   const bool has_element = typing.op == Op::PtrAccessChain || typing.op == Op::InBoundsPtrAccessChain;
+  if (has_element) check_varying_pointer(typing, base);
   TypeShape reached = typing.shape(base.type.inner_id());
   for (const Operand index : typing.operands_after(has_element ? 2 : 1))
     reached = part_at(typing, base, reached, index);
@@ -149,7 +180,9 @@ void check_access_chain(Typing& typing) {
 
 void check_array_length(Typing& typing) {
   const auto [pointer] = typing.arguments<1>();
-  typing.need(typing.result, {scalar::unsigned_integers, 1});
+  if (typing.need(typing.result, {scalar::unsigned_integers, 1}) && typing.result.width < 32)
+    typing.want(typing.result, "an unsigned integer of 32 or 64 bits");
+
   if (!need_pointer(typing, pointer)) return;
   const TypeShape block = typing.shape(pointer.type.inner_id());
   if (!block.modelled) return;
@@ -171,6 +204,26 @@ constexpr std::array<TypingRow, 6> rows_of_memory = {
      {"ArrayLength", check_array_length}}};
 
 }  // namespace
+
+void check_writable(Typing& typing, const Value& pointer) {
+  using enum spv::StorageClass;
+  const spv::StorageClass storage = pointer.type.storage_class();
+  if (storage == UniformConstant || storage == Input || storage == PushConstant)
+    typing.refuse(rule::bad_storage_class, pointer.operand, "{} points to {}, which is read-only",
+                  typing.name(pointer.operand), pointer.type.storage_class_name());
+  if (storage != Uniform || !typing.target.is_vulkan()) return;
+  const Id variable = start_of_chain(typing.model, pointer.operand.id());
+  if (const Type held = typing.model.type_of(variable).inner().without_arrays();
+      typing.model.definition(variable).op() == Op::Variable &&
+      typing.model.has_decoration(held.id(), spv::Decoration::Block))
+    typing.object(
+        {&rule::bad_storage_class,
+         pointer.operand,
+         fmt::format(
+             "{} is a uniform block, which is read-only; a storage buffer can be written (VUID-StandaloneSpirv-Uniform-06925)",
+             typing.model.name(variable)),
+         {variable}});
+}
 
 std::span<const TypingRow> memory_rows() { return rows_of_memory; }
 

@@ -41,14 +41,19 @@ constexpr TypeForm one_float{scalar::floats, 1};
 constexpr TypeForm one_integer{scalar::integers, 1};
 constexpr TypeForm one_bool{scalar::bools, 1};
 constexpr TypeForm float_vector{scalar::floats, TypeForm::any_vector};
+constexpr TypeForm one_unsigned{scalar::unsigned_integers, 1, 32};
 constexpr TypeForm one_word{scalar::integers, 1, 32};
+
+constexpr std::string_view derivatives =
+    "DPdx DPdy Fwidth DPdxFine DPdyFine FwidthFine DPdxCoarse DPdyCoarse FwidthCoarse";
 
 const std::vector<TypeSignature>& core_signatures() {
   static const std::vector<TypeSignature> all = {
-      {"FAdd:adds FSub:subtracts FMul:multiplies FDiv:divides FRem:divides FMod:divides FNegate:negates QuantizeToF16:rounds "
-       "DPdx DPdy Fwidth DPdxFine DPdyFine FwidthFine DPdxCoarse DPdyCoarse FwidthCoarse",
+      {"FAdd:adds FSub:subtracts FMul:multiplies FDiv:divides FRem:divides FMod:divides FNegate:negates",
        any_floats,
        {{any_floats, Tie::Type}}},
+      {"QuantizeToF16:rounds", {scalar::floats, TypeForm::any_count, 32}, {{any_floats, Tie::Type}}},
+      {derivatives, any_floats, {{any_floats, Tie::Type}}},
       {"IAdd:adds ISub:subtracts IMul:multiplies SDiv:divides SRem:divides SMod:divides SNegate:negates BitwiseOr:combines "
        "BitwiseXor:combines BitwiseAnd:combines Not:inverts",
        any_integers,
@@ -94,8 +99,9 @@ const std::vector<TypeSignature>& core_signatures() {
       {"IsHelperInvocationEXT", one_bool, {}},
       {"AssumeTrueKHR", {}, {{one_bool}}},
       {"ExpectKHR", {scalar::integers | scalar::bools}, {{{scalar::all}, Tie::Type}}},
-      {"SetMeshOutputsEXT", {}, {{{scalar::unsigned_integers, 1, 32}}}},
-      {"ReportIntersectionKHR", one_bool, {{{scalar::floats, 1, 32}}, {{scalar::unsigned_integers, 1, 32}}}}};
+      {"SetMeshOutputsEXT", {}, {{one_unsigned}}},
+      {"EmitMeshTasksEXT", {}, {{one_unsigned}, {one_unsigned}, {one_unsigned}, {}}},
+      {"ReportIntersectionKHR", one_bool, {{{scalar::floats, 1, 32}}, {one_unsigned}}}};
   return all;
 }
 
@@ -108,9 +114,8 @@ const std::vector<TypeSignature>& glsl_signatures() {
        "FaceForward Reflect NMin NMax NClamp",
        any_floats,
        {{any_floats, Tie::Type}}},
-      {"SAbs SSign UMin SMin UMax SMax UClamp SClamp FindILsb FindSMsb FindUMsb",
-       any_integers,
-       {{any_integers, Tie::Size}}},
+      {"FindSMsb FindUMsb", {scalar::integers, TypeForm::any_count, 32}, {{any_integers, Tie::Size}}},
+      {"SAbs SSign UMin SMin UMax SMax UClamp SClamp FindILsb", any_integers, {{any_integers, Tie::Size}}},
       {"Ldexp", any_floats, {{any_floats, Tie::Type}, {any_integers, Tie::Count}}},
       {"Length", one_float, {{any_floats, Tie::Component}}},
       {"Distance", one_float, {{any_floats, Tie::Component}}, Among::Type},
@@ -242,11 +247,24 @@ void check_against(Typing& typing, const NamedSignature& named) {
 
 bool has_signature(Op op) { return signature_for(op).signature != nullptr; }
 
-void check_signature(Typing& typing) { check_against(typing, signature_for(typing.op)); }
+void check_signature(Typing& typing) {
+  check_against(typing, signature_for(typing.op));
+  if (typing.result.width == 64 && is_among(typing.operation().substr(2), derivatives))
+    typing.want(typing.result, "32-bit floats");
+  if (!typing.target.is_vulkan() ||
+      !is_among(typing.operation(), "OpBitFieldInsert OpBitFieldSExtract OpBitFieldUExtract OpBitReverse OpBitCount"))
+    return;
+  if (const Value base = typing.value(typing.operand(0)); base.width != 0 && base.width != 32)
+    typing.want(base, "32-bit integers without maintenance9 (VUID-RuntimeSpirv-None-10824)");
+}
 
 void check_glsl_signature(Typing& typing) {
+  constexpr std::string_view without_doubles =
+      "Radians Degrees Sin Cos Tan Asin Acos Atan Sinh Cosh Tanh Asinh Acosh Atanh Atan2 Pow Exp Log Exp2 Log2";
   static const auto table = by_name(glsl_signatures());
   const std::string_view name = typing.operation();
+  if (typing.result.width == 64 && typing.result.scalar == scalar::floats && is_among(name, without_doubles))
+    typing.want(typing.result, "floats of 16 or 32 bits");
   if (const auto found = table.find(name); found != table.end()) return check_against(typing, found->second);
   if (typing.argument_count() == 0) return;
   const Value first = typing.value(typing.operand(0));

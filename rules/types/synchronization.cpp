@@ -18,6 +18,38 @@ void check_memory_order(Typing& typing, Operand semantics, uint64_t bits) {
       !typing.facts.declares("VulkanMemoryModel"))
     typing.refuse(rule::bad_memory_operand, semantics, "{} names semantics that need the capability VulkanMemoryModel",
                   typing.name(semantics));
+  const bool is_vulkan = typing.target.is_vulkan();
+  const auto refuse = [&](std::string_view why, std::string_view vuid) {
+    typing.refuse(rule::bad_memory_operand, semantics, "{} {}{}", typing.name(semantics), why,
+                  is_vulkan ? fmt::format(" (VUID-StandaloneSpirv-MemorySemantics-{})", vuid) : "");
+  };
+  if (typing.op == Op::AtomicStore && has(Acquire | AcquireRelease) != 0)
+    refuse("acquires, which a store cannot", "10867");
+  if (typing.op == Op::AtomicLoad && has(Release | AcquireRelease) != 0)
+    refuse("releases, which a load cannot", "10868");
+  if (!is_vulkan) return;
+  const bool orders = has(Acquire | Release | AcquireRelease | SequentiallyConsistent) != 0;
+  const bool names_memory = has(UniformMemory | WorkgroupMemory | ImageMemory | OutputMemory) != 0;
+  if (has(SequentiallyConsistent) != 0) refuse("is SequentiallyConsistent, which Vulkan does not have", "10866");
+  if (!orders && typing.op == Op::MemoryBarrier)
+    refuse("neither acquires nor releases, so the barrier does nothing", "10869");
+  if (orders && !names_memory)
+    refuse("orders no memory: add UniformMemory, WorkgroupMemory, ImageMemory or OutputMemory", "10870");
+  if (!orders && names_memory) refuse("names memory, so it needs Acquire, Release or AcquireRelease", "10871");
+}
+
+void check_execution_scope(Typing& typing, Operand scope, uint64_t bits) {
+  if (!typing.target.is_vulkan() || bits == static_cast<uint32_t>(spv::Scope::Subgroup)) return;
+  if (typing.op != Op::ControlBarrier) {
+    typing.refuse(rule::bad_memory_operand, scope,
+                  "the scope of {} is Subgroup, 3, but {} is {} (VUID-StandaloneSpirv-None-04642)", typing.operation(),
+                  typing.name(scope), bits);
+  } else if (bits != static_cast<uint32_t>(spv::Scope::Workgroup)) {
+    typing.refuse(
+        rule::bad_memory_operand, scope,
+        "a barrier waits for a Workgroup, 2, or a Subgroup, 3, but {} is {} (VUID-StandaloneSpirv-None-04636)",
+        typing.name(scope), bits);
+  }
 }
 
 // The grammar says which operands these are.
@@ -42,7 +74,17 @@ void check_scopes_and_semantics(Typing& typing) {
       typing.refuse(rule::bad_memory_operand, given.operand, "{} is {}, which is no scope", typing.name(given.operand),
                     *bits);
     if (is_scope && specs[i].name != "Execution") check_memory_scope(typing, given.operand);
+    if (is_scope && specs[i].name == "Execution") check_execution_scope(typing, given.operand, *bits);
   }
+}
+
+void check_atomic_storage(Typing& typing, const Value& pointer) {
+  using enum spv::StorageClass;
+  const spv::StorageClass storage = pointer.type.storage_class();
+  if (storage == Private || storage == Input || storage == Output || storage == PushConstant ||
+      storage == UniformConstant || (storage == Function && typing.facts.shader))
+    typing.refuse(rule::bad_storage_class, pointer.operand, "{} points to {}, which has no atomics",
+                  typing.name(pointer.operand), pointer.type.storage_class_name());
 }
 
 void check_atomic(Typing& typing) {
@@ -50,7 +92,9 @@ void check_atomic(Typing& typing) {
   const std::string_view name = name_of(typing.op);
   const bool moves = typing.op == Op::AtomicLoad || typing.op == Op::AtomicStore || typing.op == Op::AtomicExchange;
   if (typing.need(pointer, Op::TypePointer, "a pointer")) {
+    check_atomic_storage(typing, pointer);
     const TypeShape held = typing.shape(pointer.type.inner_id());
+
     const TypeForm form =
         moves ? TypeForm{scalar::numbers}
               : (name.starts_with("OpAtomicF") ? TypeForm{scalar::floats} : TypeForm{scalar::integers, 1});
@@ -100,6 +144,9 @@ void check_memory_scope(Typing& typing, Operand scope) {
       !facts.declares("VulkanMemoryModelDeviceScope"))
     typing.refuse(rule::bad_memory_operand, scope,
                   "under the Vulkan memory model, the scope Device needs the capability VulkanMemoryModelDeviceScope");
+  if (bits == static_cast<uint32_t>(spv::Scope::QueueFamily) && facts.is_whole() &&
+      !facts.declares("VulkanMemoryModel"))
+    typing.refuse(rule::bad_memory_operand, scope, "the scope QueueFamily needs the capability VulkanMemoryModel");
   if (bits == static_cast<uint32_t>(spv::Scope::CrossDevice) && typing.target.is_vulkan())
     typing.refuse(rule::bad_memory_operand, scope,
                   "{} is CrossDevice, a scope that Vulkan does not have (VUID-StandaloneSpirv-None-04638)",

@@ -96,7 +96,10 @@ bool Typing::differ(const Value& given, Id type, std::string_view source, Id fro
                  is_result(given.operand)
                      ? fmt::format("{} gives {}, {}, but {}", operation(), origin, wanted, describe(given))
                      : fmt::format("{} needs {}, {}, but {}", operation(), origin, wanted, describe(given)),
-                 {given.id, from, type}});
+                 {given.id, from, type},
+                 every_version,
+                 "",
+                 type});
 }
 
 void Typing::suggest_result(std::string declaration) {

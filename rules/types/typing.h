@@ -17,6 +17,7 @@ extern const Rule operand_count_mismatch;
 extern const Rule index_out_of_range;
 extern const Rule bad_storage_class;
 extern const Rule bad_memory_operand;
+extern const Rule bad_pointer_use;
 extern const Rule bad_image_use;
 extern const Rule bad_type_declaration;
 }  // namespace rule
@@ -71,6 +72,7 @@ struct Objection {
   std::vector<Id> named;  // ids whose definitions are worth a note
   Versions versions = every_version;
   std::string wanted_result;  // the declaration of the right result type, such as "OpTypeBool", where it may be missing
+  Id wanted_operand;          // the type that the operand lacks, where just one will do
 };
 
 class Typing {
@@ -163,8 +165,10 @@ std::span<const TypingRow> constant_rows();
 std::span<const TypingRow> declaration_rows();
 std::span<const TypingRow> function_rows();
 std::span<const TypingRow> image_rows();
+std::span<const TypingRow> image_type_rows();
 std::span<const TypingRow> matrix_rows();
 std::span<const TypingRow> memory_rows();
+std::span<const TypingRow> pointer_rows();
 std::span<const TypingRow> synchronization_rows();
 
 // The check of the opcodes whose types are rows of a table, and those opcodes.
@@ -188,6 +192,11 @@ struct Parts {
 };
 
 void check_memory_scope(Typing& typing, Operand scope);
+// For a pointer that is chosen, compared or stepped.
+void check_varying_pointer(Typing& typing, const Value& pointer);
+void check_pointer_argument(Typing& typing, const Value& argument);
+// Refuses a write to memory that can only be read.
+void check_writable(Typing& typing, const Value& pointer);
 // Each constituent is one part of the result.
 void check_constituents(Typing& typing);
 

@@ -45,8 +45,10 @@ class LayoutCheck {
         relaxed_(packing != Packing::Scalar && (context.target.block_layout == BlockLayout::Relaxed ||
                                                 context.target.environment->name != "vulkan1.0")) {}
 
-  void check_block(const Global& global, Type block) {
-    global_ = &global;
+  // `owner` is the variable or the pointer type that puts it in memory.
+  void check_block(Id owner, std::string_view storage, Type block) {
+    owner_ = owner;
+    storage_ = storage;
     block_ = block;
     for (queue_ = {block}; !queue_.empty();) {
       const Type structure = queue_.back();
@@ -67,8 +69,7 @@ class LayoutCheck {
 
   Finding& report(Id type, Span span, const std::string& message) {
     Finding& finding = context_.report(vulkan_block_layout, span, "{}", message);
-    finding.note_definition(global_->id(),
-                            fmt::format("{} puts it in {}", model_.name(global_->id()), global_->storage_name()));
+    finding.note_definition(owner_, fmt::format("{} puts it in {}", model_.name(owner_), storage_));
     finding.echoes = finding.causes = {"the layout of " + model_.name(type)};
     return finding;
   }
@@ -77,7 +78,7 @@ class LayoutCheck {
   bool report_missing(Id type, const std::string& owner, std::string_view decoration, const std::string& repair) {
     if (context_.declarations.complete)
       report(type, context_.module.definition(type).inst().head_span(),
-             fmt::format("{} is in a buffer, so it needs {}", owner, decoration))
+             fmt::format("{} is in a buffer, so it needs {} (VUID-StandaloneSpirv-None-10684)", owner, decoration))
           .fix(adding(repair))
           .needs_every_id = true;
     return false;
@@ -202,7 +203,8 @@ class LayoutCheck {
   Layout layout_;
   const Packing packing_;
   const bool relaxed_;
-  const Global* global_ = nullptr;
+  Id owner_;
+  std::string_view storage_;
   Type block_;
   std::vector<Type> queue_;
   std::set<Id> seen_;
@@ -219,14 +221,23 @@ void check_block_layouts(const DeclarationsContext& context) {
   LayoutCheck extended(context, Packing::Extended);
   for (const Global& global : context.declarations.globals) {
     const Type block = global.held.is_array() ? global.held.inner() : global.held;
-    if (block.op() != Op::TypeStruct ||
-        (global.storage != Uniform && global.storage != StorageBuffer && global.storage != PushConstant))
+    // The layout of shared memory has an option of its own in spirv-val.
+    const bool is_shared_block = global.storage == Workgroup && chosen != BlockLayout::Scalar &&
+                                 context.facts.declares("WorkgroupMemoryExplicitLayoutKHR") &&
+                                 context.model.has_decoration(block.id(), spv::Decoration::Block);
+    if (block.op() != Op::TypeStruct || (global.storage != Uniform && global.storage != StorageBuffer &&
+                                         global.storage != PushConstant && !is_shared_block))
       continue;
     const bool is_uniform =
         global.storage == Uniform && context.model.has_decoration(block.id(), spv::Decoration::Block);
     (is_uniform && chosen != BlockLayout::Scalar && chosen != BlockLayout::UniformStandard ? extended : standard)
-        .check_block(global, block);
+        .check_block(global.id(), global.storage_name(), block);
   }
+  for (const Shader& shader : context.declarations.shaders)
+    for (const Reach::Step& step : shader.reach.steps)
+      for (const Id id : step.summary->physical_pointers)
+        if (const Type pointer = context.model.type(id); pointer.inner().op() == Op::TypeStruct)
+          standard.check_block(id, pointer.storage_class_name(), pointer.inner());
 }
 
 }  // namespace

@@ -1,8 +1,10 @@
 #include <set>
 
 #include "rules/core/call_chains.h"
+#include "rules/core/declaration_fixes.h"
 #include "rules/core/topic.h"
 #include "rules/core/type_words.h"
+#include "rules/vulkan/built_in_rows.h"
 
 namespace spvflow {
 namespace {
@@ -26,113 +28,146 @@ const Rule vulkan_built_in{"vulkan-built-in", Severity::Error,
           OpReturn
           OpFunctionEnd)"};
 
-struct BuiltInRow {
-  std::string_view name;
-  Op scalar;       // of 32 bits, unless it is a bool
-  uint32_t count;  // of a vector; 1 for a scalar, and 0 for an array
-  std::string_view type_vuid;
-  Stages inputs = stage::all;
-  Stages outputs = stage::all;
+// A variable that is a built-in, or a member of its block that is one.
+struct BuiltInPart {
+  Id owner;
+  std::optional<uint32_t> member;
+  Type type;
+  const BuiltInRow* row;
 };
 
-constexpr Stages before_rasterization = stage::vertex | stage::tessellation | stage::geometry | stage::meshes;
-
-constexpr std::array<BuiltInRow, 27> built_in_rows = {
-    {{"Position", Op::TypeFloat, 4, "04321", stage::tessellation | stage::geometry, before_rasterization},
-     {"PointSize", Op::TypeFloat, 1, "04317", stage::tessellation | stage::geometry, before_rasterization},
-     {"ClipDistance", Op::TypeFloat, 0, "04191"},
-     {"CullDistance", Op::TypeFloat, 0, "04200"},
-     {"VertexIndex", Op::TypeInt, 1, "04400", stage::vertex, 0},
-     {"InstanceIndex", Op::TypeInt, 1, "04265", stage::vertex, 0},
-     {"BaseVertex", Op::TypeInt, 1, "04186", stage::vertex, 0},
-     {"BaseInstance", Op::TypeInt, 1, "04183", stage::vertex, 0},
-     {"DrawIndex", Op::TypeInt, 1, "04209"},
-     {"InvocationId", Op::TypeInt, 1, "04259", stage::tessellation_control | stage::geometry, 0},
-     {"PrimitiveId", Op::TypeInt, 1, "04337"},
-     {"Layer", Op::TypeInt, 1, "04276"},
-     {"ViewportIndex", Op::TypeInt, 1, "04408"},
-     {"ViewIndex", Op::TypeInt, 1, "04403"},
-     {"TessCoord", Op::TypeFloat, 3, "04389", stage::tessellation_evaluation, 0},
-     {"FragCoord", Op::TypeFloat, 4, "04212", stage::fragment, 0},
-     {"PointCoord", Op::TypeFloat, 2, "04313", stage::fragment, 0},
-     {"FrontFacing", Op::TypeBool, 1, "04231", stage::fragment, 0},
-     {"HelperInvocation", Op::TypeBool, 1, "04241", stage::fragment, 0},
-     {"SampleId", Op::TypeInt, 1, "04356", stage::fragment, 0},
-     {"SampleMask", Op::TypeInt, 0, "04359", stage::fragment, stage::fragment},
-     {"FragDepth", Op::TypeFloat, 1, "04215", 0, stage::fragment},
-     {"GlobalInvocationId", Op::TypeInt, 3, "04238", stage::workgroups, 0},
-     {"LocalInvocationId", Op::TypeInt, 3, "04283", stage::workgroups, 0},
-     {"WorkgroupId", Op::TypeInt, 3, "04424", stage::workgroups, 0},
-     {"NumWorkgroups", Op::TypeInt, 3, "04298", stage::workgroups, 0},
-     {"LocalInvocationIndex", Op::TypeInt, 1, "04286", stage::workgroups, 0}}};
-
-const BuiltInRow* row_of(std::optional<uint32_t> built_in) {
-  const auto* row = std::ranges::find(built_in_rows, built_in ? grammar::enumerant_name("BuiltIn", *built_in) : "",
-                                      &BuiltInRow::name);
-  return row == built_in_rows.end() ? nullptr : row;
+std::vector<BuiltInPart> built_ins_of(const Model& model, const Global& global) {
+  std::vector<BuiltInPart> parts;
+  if (const BuiltInRow* row = built_in_row(model.decoration_value(global.id(), spv::Decoration::BuiltIn)))
+    parts.push_back({global.id(), std::nullopt, global.held, row});
+  const Type block = global.held.without_arrays();
+  if (block.op() != Op::TypeStruct) return parts;
+  for (const Decoration& decoration : model.decorations(block.id()))
+    if (decoration.kind == spv::Decoration::BuiltIn && decoration.member && *decoration.member < block.member_count())
+      if (const BuiltInRow* row = built_in_row(decoration.value))
+        parts.push_back({block.id(), decoration.member, model.type(block.member_id(*decoration.member)), row});
+  return parts;
 }
 
-// What is not known suits it.
-bool suits(const BuiltInRow& row, Type type) {
-  // There may be one for each vertex or primitive.
-  const bool is_array = type.is_array();
-  const bool may_be_arrayed = row.count == 0 || row.outputs == before_rasterization || row.outputs == stage::all;
-  type = type.without_arrays();
-  const bool is_vector = type.op() == Op::TypeVector;
-  const Type scalar = is_vector ? type.inner() : type;
-  if (!scalar || type.op() > Op::TypePipe || type.op() == Op::TypeStruct) return true;
-  if (is_array ? !may_be_arrayed : row.count == 0) return false;
-  return scalar.op() == row.scalar && (is_vector ? type.count() : 1) == std::max(row.count, 1U) &&
-         (scalar.is_bool() || scalar.number()->width == 32);
-}
+class BuiltInCheck {
+ public:
+  explicit BuiltInCheck(const DeclarationsContext& context) : context_(context), model_(context.model) {}
 
-void check_built_in_type(const DeclarationsContext& context, Id owner, const Decoration& decoration, Type type) {
-  const BuiltInRow* row = decoration.kind == spv::Decoration::BuiltIn ? row_of(decoration.value) : nullptr;
-  if (!row || suits(*row, type)) return;
-  std::string wanted = row->scalar == Op::TypeInt ? "32-bit integer" : "32-bit float";
-  if (row->scalar == Op::TypeBool) wanted = "bool";
-  wanted = row->count == 1 ? "a " + wanted
-                           : (row->count == 0 ? fmt::format("an array of {}s", wanted)
-                                              : fmt::format("a vector of {} {}s", row->count, wanted));
-  context
-      .report(vulkan_built_in, context.module.definition(owner).inst().head_span(),
-              "{0} is {1}, but {2}{3} is {4} (VUID-{0}-{0}-{5})", row->name, wanted,
-              decoration.member ? fmt::format("member {} of ", *decoration.member) : "", context.model.name(owner),
-              type_in_words(context.model, type.id()), row->type_vuid)
-      .note_definition(type.id(), "declared here");
-}
-
-void check_built_in_stages(const DeclarationsContext& context, const Shader& shader, std::set<Id>& reported) {
-  for (const auto& [id, user] : shader.used) {
-    const Global& global = *context.declarations.global(id);
-    const BuiltInRow* row = row_of(context.model.decoration_value(id, spv::Decoration::BuiltIn));
-    const bool is_input = global.storage == spv::StorageClass::Input;
-    if (!row || (!is_input && global.storage != spv::StorageClass::Output) ||
-        ((is_input ? row->inputs : row->outputs) & shader.stage) || !reported.insert(id).second)
-      continue;
-    note_call_chain(context,
-                    context.report(vulkan_built_in, global.inst.head_span(), "{} has no {} {}",
-                                   shader.describe(context.model), is_input ? "input" : "output", row->name),
-                    shader, user);
+  // Whether it is used or not.
+  void check_storage(const Global& global) {
+    const BuiltInRow* row = built_in_row(model_.decoration_value(global.id(), spv::Decoration::BuiltIn));
+    if (!row || (row->inputs != 0 && row->outputs != 0)) return;
+    const bool is_input = row->inputs != 0;
+    if (global.storage != (is_input ? spv::StorageClass::Input : spv::StorageClass::Output) && is_first(global.id()))
+      context_.report(vulkan_built_in, Variable{global.inst}.storage_class().span(),
+                      "{} is an {}, but {} is in {} ({})", row->name, is_input ? "Input" : "Output",
+                      model_.name(global.id()), global.storage_name(),
+                      row->vuid(is_input ? row->vuids.no_output : row->vuids.no_input));
   }
+
+  void check(const Shader& shader) {
+    for (const auto& [id, user] : shader.used) {
+      const Global& global = *context_.declarations.global(id);
+      for (const BuiltInPart& part : built_ins_of(model_, global))
+        // spirv-val does not hold all the members of a mesh's blocks to their stage.
+        if (check_type(part) && shader.stage != 0 && !(part.member && (shader.stage & stage::meshes))) check_stage(shader, user, global, *part.row);
+    }
+    std::map<std::pair<spv::StorageClass, uint32_t>, Id> listed;
+    for (const Operand operand : shader.entry.interface()) {
+      const Global* global = context_.declarations.global(operand.id());
+      const std::optional<uint32_t> built_in = model_.decoration_value(operand.id(), spv::Decoration::BuiltIn);
+      if (!global || !built_in || !global->is_input_or_output()) continue;
+      check_location(*global);
+      if (const Id first = listed.try_emplace({global->storage, *built_in}, global->id()).first->second;
+          first != global->id())
+        report_repeat(*global, first, *built_in);
+    }
+  }
+
+ private:
+  bool is_first(Id id, std::optional<uint32_t> member = {}) { return reported_.emplace(id, member).second; }
+
+  bool check_type(const BuiltInPart& part) {
+    if (part.row->suits(part.type)) return true;
+    if (is_first(part.owner, part.member))
+      context_
+          .report(vulkan_built_in, context_.module.definition(part.owner).inst().head_span(),
+                  "{} is {}, but {}{} is {} ({})", part.row->name, part.row->type.words(),
+                  part.member ? fmt::format("member {} of ", *part.member) : "", model_.name(part.owner),
+                  type_in_words(model_, part.type.id()), part.row->vuid(part.row->vuids.type))
+          .note_definition(part.type.id(), "declared here");
+    return false;
+  }
+
+  void check_stage(const Shader& shader, Id user, const Global& global, const BuiltInRow& row) {
+    if (!global.is_input_or_output()) return;
+    const bool is_input = global.storage == spv::StorageClass::Input;
+    if (((is_input ? row.inputs : row.outputs) & shader.stage) == 0) {
+      const uint32_t of_direction = is_input ? row.vuids.no_input : row.vuids.no_output;
+      const bool has_it_at_all = ((row.inputs | row.outputs) & shader.stage) != 0;
+      if (is_first(global.id()))
+        note_call_chain(context_,
+                        context_.report(vulkan_built_in, global.inst.head_span(), "{} has no {} {} ({})",
+                                        shader.describe(model_), is_input ? "input" : "output", row.name,
+                                        row.vuid(has_it_at_all ? of_direction : row.vuids.stage)),
+                        shader, user);
+    } else if (row.name == "FragDepth" && context_.declarations.complete &&
+               shader.modes_among("DepthReplacing").empty() && context_.module.definition(user).reliable()) {
+      Finding& finding = context_.report(vulkan_built_in, first_use(context_.module, user, global.id()),
+                                         "{} uses FragDepth, so it needs the execution mode DepthReplacing ({})",
+                                         shader.describe(model_), row.vuid(row.vuids.type + 1));
+      finding.fix(adding(fmt::format("OpExecutionMode {} DepthReplacing", shader.entry.function().text())))
+          .needs_every_id = true;
+      note_call_chain(context_, finding, shader, user);
+    }
+  }
+
+  void check_location(const Global& global) {
+    for (const spv::Decoration kind : {spv::Decoration::Location, spv::Decoration::Component})
+      if (const Decorate decorate = context_.declarations.decorating(global.id(), {}, kind);
+          decorate.inst && is_first(global.id()))
+        context_
+            .report(vulkan_built_in, decorate.decoration().span(),
+                    "{} is a built-in, so it has no {} (VUID-StandaloneSpirv-Location-04915)", model_.name(global.id()),
+                    decorate.decoration().text())
+            .fix(removing(decorate));
+  }
+
+  void report_repeat(const Global& global, Id first, uint32_t built_in) {
+    if (!is_first(global.id())) return;
+    context_
+        .report(vulkan_built_in, global.inst.head_span(),
+                "{} and {} are both the {} built-in {} of one entry point (VUID-StandaloneSpirv-OpEntryPoint-{})",
+                model_.name(first), model_.name(global.id()), global.storage_name(),
+                grammar::enumerant_name("BuiltIn", built_in),
+                global.storage == spv::StorageClass::Input ? "09658" : "09659")
+        .note_definition(first, "declared here");
+  }
+
+  const DeclarationsContext& context_;
+  const Model& model_;
+  std::set<std::pair<Id, std::optional<uint32_t>>> reported_;
+};
+
+void check_workgroup_size(const DeclarationsContext& context) {
+  constexpr BuiltInRow row{"WorkgroupSize", {Op::TypeInt, 3}, 0, 0, {0, 0, 0, 4427}};
+  for (const Inst inst : context.declarations.section.code)
+    if (inst.is(trait::constant) &&
+        context.model.decoration_value(inst.result(), spv::Decoration::BuiltIn) ==
+            static_cast<uint32_t>(spv::BuiltIn::WorkgroupSize) &&
+        !row.suits(context.model.type(inst.type())))
+      context.report(vulkan_built_in, inst.head_span(), "WorkgroupSize is {}, but {} is {} ({})", row.type.words(),
+                     context.model.name(inst.result()), type_in_words(context.model, inst.type()),
+                     row.vuid(row.vuids.type));
 }
 
 void check_built_ins(const DeclarationsContext& context) {
   if (!context.target.is_vulkan()) return;
-  std::set<Id> seen;
-  const std::set<Id> used = context.declarations.used_globals();
-  for (const Global& global : context.declarations.globals) {
-    if (!used.contains(global.id())) continue;
-    for (const Decoration& decoration : context.model.decorations(global.id()))
-      check_built_in_type(context, global.id(), decoration, global.held);
-    const Type block = global.held.without_arrays();
-    if (block.op() != Op::TypeStruct || !seen.insert(block.id()).second) continue;
-    for (const Decoration& decoration : context.model.decorations(block.id()))
-      if (decoration.member && *decoration.member < block.member_count())
-        check_built_in_type(context, block.id(), decoration, context.model.type(block.member_id(*decoration.member)));
-  }
-  for (const Shader& shader : context.declarations.shaders)
-    if (shader.stage != 0) check_built_in_stages(context, shader, seen);
+  BuiltInCheck check(context);
+  for (const Global& global : context.declarations.globals) check.check_storage(global);
+
+  for (const Shader& shader : context.declarations.shaders) check.check(shader);
+  check_workgroup_size(context);
 }
 
 }  // namespace

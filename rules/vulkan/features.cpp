@@ -57,7 +57,7 @@ void check_features(const DeclarationsContext& context) {
         inst.op() == Op::Capability &&
         is_among(
             capability.text(),
-            "Kernel Addresses Linkage Vector16 Float16Buffer ImageBasic ImageReadWrite ImageMipmap Pipes DeviceEnqueue LiteralSampler GenericPointer NamedBarrier PipeStorage SubgroupDispatch"))
+            "Kernel Addresses Linkage Vector16 Float16Buffer ImageBasic ImageReadWrite ImageMipmap Pipes DeviceEnqueue LiteralSampler GenericPointer NamedBarrier SampledRect ImageRect PipeStorage SubgroupDispatch"))
       context.report(vulkan_unsupported, capability.span(), "Vulkan does not have the capability {}",
                      capability.text());
     if (const Operand kind = Decorate{inst}.decoration();
@@ -77,6 +77,11 @@ void check_features(const DeclarationsContext& context) {
       context.report(vulkan_unsupported, initializer.span(),
                      "a variable in {} has no initializer in Vulkan (VUID-StandaloneSpirv-OpVariable-04651)",
                      global.storage_name());
+    } else if (const Defined value = context.model.definition(initializer.id());
+               global.storage == Workgroup && value.sound() && value.op() != Op::ConstantNull) {
+      context.report(
+          vulkan_unsupported, initializer.span(),
+          "a variable in Workgroup can only start as an OpConstantNull (VUID-StandaloneSpirv-OpVariable-04734)");
     }
   }
 }

@@ -38,39 +38,62 @@ struct Footprint {
   uint64_t step() const { return (length + components_a_location - 1) / components_a_location; }
 };
 
-// Empty for a struct, or what is not known.
-Footprint footprint_of(const Model& model, Type type) {
-  if (!type.without_arrays()) return {};
-  uint64_t count = 1;
-  const auto repeat = [&](uint64_t times) {
-    count = std::min(most_locations, count * std::min(most_locations, times));
-  };
-  for (; type.is_array(); type = type.inner())
-    repeat(type.op() == Op::TypeArray ? model.constant(type.length_id()).bits().value_or(1) : 1);
-  if (type.op() == Op::TypeMatrix) {
-    repeat(type.count());
-    type = type.inner();
+class Footprints {
+ public:
+  // A struct's members are declared above it, so one pass measures them all.
+  explicit Footprints(const DeclarationsContext& context) : model_(context.model) {
+    for (const Inst inst : context.declarations.section.code) {
+      const Type type = inst.op() == Op::TypeStruct ? model_.type(inst.result()) : Type();
+      if (!type) continue;
+      uint64_t locations = 0;
+      for (size_t i = 0; i < type.member_count(); ++i) {
+        const Footprint member = of(model_.type(type.member_id(i)));
+        locations = std::min(most_locations, locations + member.count * member.step());
+      }
+      of_structs_[type.id()] = locations;
+    }
   }
-  const bool is_vector = type.op() == Op::TypeVector;
-  const std::optional<NumberType> number = (is_vector ? type.inner() : type).number();
-  if (!number) return {};
-  return {count,
-          std::min<uint64_t>(is_vector ? type.count() : 1, components_a_location) * (number->width == 64 ? 2 : 1)};
-}
+
+  // Empty for what is not known. A struct takes its locations whole.
+  Footprint of(Type type) const {
+    if (!type.without_arrays()) return {};
+    uint64_t count = 1;
+    const auto repeat = [&](uint64_t times) {
+      count = std::min(most_locations, count * std::min(most_locations, times));
+    };
+    for (; type.is_array(); type = type.inner())
+      repeat(type.op() == Op::TypeArray ? model_.constant(type.length_id()).bits().value_or(1) : 1);
+    if (const auto measured = of_structs_.find(type.id()); measured != of_structs_.end()) {
+      repeat(measured->second);
+      return {count, components_a_location};
+    }
+    if (type.op() == Op::TypeMatrix) {
+      repeat(type.count());
+      type = type.inner();
+    }
+    const bool is_vector = type.op() == Op::TypeVector;
+    const std::optional<NumberType> number = (is_vector ? type.inner() : type).number();
+    if (!number) return {};
+    return {count,
+            std::min<uint64_t>(is_vector ? type.count() : 1, components_a_location) * (number->width == 64 ? 2 : 1)};
+  }
+
+ private:
+  const Model& model_;
+  std::map<Id, uint64_t> of_structs_;
+};
 
 class LocationCheck {
  public:
-  LocationCheck(const DeclarationsContext& context, const Shader& shader)
-      : context_(context), model_(context.model), shader_(shader) {}
+  LocationCheck(const DeclarationsContext& context, const Shader& shader, const Footprints& footprints)
+      : context_(context), model_(context.model), shader_(shader), footprints_(footprints) {}
 
   void run() {
     std::set<Id> seen;
     std::vector<const Global*> unplaced;
     for (const Operand listed : shader_.entry.interface()) {
       const Global* global = context_.declarations.global(listed.id());
-      if (!global || !seen.insert(listed.id()).second ||
-          (global->storage != spv::StorageClass::Input && global->storage != spv::StorageClass::Output))
-        continue;
+      if (!global || !seen.insert(listed.id()).second || !global->is_input_or_output()) continue;
       check_interpolation(*global);
       if (!place(*global)) unplaced.push_back(global);
     }
@@ -78,7 +101,7 @@ class LocationCheck {
       uint64_t& free = first_free_[global->storage];
       report_missing(*global, "needs a Location (VUID-StandaloneSpirv-Location-04916)",
                      fmt::format("Location {}", free));
-      const Footprint footprint = footprint_of(model_, per_invocation_type(*global));
+      const Footprint footprint = footprints_.of(per_invocation_type(*global));
       free += std::max<uint64_t>(1, footprint.count * footprint.step());
     }
   }
@@ -93,23 +116,32 @@ class LocationCheck {
     return finding.note(shader_.entry.execution_model().span(), "it is in the interface of this entry point");
   }
 
-  void report_missing(const Global& global, const std::string& objection, const std::string& decoration) {
-    if (!context_.declarations.complete) return;
+  static void tolerate(Finding& finding) {
+    finding.severity = Severity::Warning;
+    finding.message += "; spirv-val lets this through";
+  }
+
+  // Null where the declarations may not be all there.
+  Finding* report_missing(const Global& global, const std::string& objection, const std::string& decoration) {
+    if (!context_.declarations.complete) return nullptr;
     Finding& finding = report(global, global.inst.head_span(), objection);
     finding.needs_every_id = true;
     if (!decoration.empty()) finding.fix(adding(fmt::format("OpDecorate {} {}", model_.name(global.id()), decoration)));
+    return &finding;
   }
 
   void check_interpolation(const Global& global) {
     const std::optional<NumberType> number =
         (global.held.op() == Op::TypeVector ? global.held.inner() : global.held).number();
-    if (shader_.stage == stage::fragment && global.storage == spv::StorageClass::Input && number &&
-        (number->kind != NumberType::Kind::Float || number->width == 64) && !has(global, spv::Decoration::Flat))
-      report_missing(
-          global,
-          fmt::format("is {}, which cannot be interpolated, so it needs Flat (VUID-StandaloneSpirv-Flat-04744)",
-                      type_in_words(model_, global.held.id())),
-          "Flat");
+    if (shader_.stage != stage::fragment || global.storage != spv::StorageClass::Input || !number ||
+        (number->kind == NumberType::Kind::Float && number->width != 64) || has(global, spv::Decoration::Flat))
+      return;
+    Finding* finding = report_missing(
+        global,
+        fmt::format("is {}, which cannot be interpolated, so it needs Flat (VUID-StandaloneSpirv-Flat-04744)",
+                    type_in_words(model_, global.held.id())),
+        "Flat");
+    if (finding && number->kind == NumberType::Kind::Float && global.held.op() == Op::TypeVector) tolerate(*finding);
   }
 
   // Without the array that has an element for each vertex.
@@ -158,7 +190,9 @@ class LocationCheck {
   }
 
   void occupy(const Global& global, Type type, uint64_t location, uint64_t component) {
-    const Footprint footprint = footprint_of(model_, type);
+    // spirv-val does not count the inner dimensions of an array.
+    if (type.is_array() && type.inner().is_array()) miscounted_.insert(global.id());
+    const Footprint footprint = footprints_.of(type);
     uint64_t& free = first_free_[global.storage];
     free = std::max(free, location + std::max<uint64_t>(1, footprint.count * footprint.step()));
     // Patches, the second source of a blend and each stream have locations of their own.
@@ -171,12 +205,13 @@ class LocationCheck {
         const auto [owner, is_new] = owners.try_emplace(slot, global.id());
         if (is_new) continue;
         const Decorate decorate = context_.declarations.decorating(global.id(), {}, spv::Decoration::Location);
-        report(
+        Finding& finding = report(
             global, decorate.inst ? decorate.inst.span() : global.inst.head_span(),
             fmt::format("takes location {}, component {}, which {} already has (VUID-StandaloneSpirv-OpEntryPoint-{})",
                         slot / components_a_location, slot % components_a_location, model_.name(owner->second),
-                        global.storage == spv::StorageClass::Input ? "08721" : "08722"))
-            .note_definition(owner->second, "declared here");
+                        global.storage == spv::StorageClass::Input ? "08721" : "08722"));
+        finding.note_definition(owner->second, "declared here");
+        if (miscounted_.contains(global.id()) || miscounted_.contains(owner->second)) tolerate(finding);
         return;
       }
   }
@@ -184,14 +219,17 @@ class LocationCheck {
   const DeclarationsContext& context_;
   const Model& model_;
   const Shader& shader_;
+  const Footprints& footprints_;
   std::map<std::tuple<spv::StorageClass, bool, uint32_t, uint32_t>, std::map<uint64_t, Id>> owners_;
   std::map<spv::StorageClass, uint64_t> first_free_;
+  std::set<Id> miscounted_;
 };
 
 void check_locations(const DeclarationsContext& context) {
   if (!context.target.is_vulkan()) return;
+  const Footprints footprints(context);
   for (const Shader& shader : context.declarations.shaders)
-    if (shader.stage & stage::classic) LocationCheck(context, shader).run();
+    if (shader.stage & stage::classic) LocationCheck(context, shader, footprints).run();
 }
 
 }  // namespace

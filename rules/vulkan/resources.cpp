@@ -94,10 +94,53 @@ void check_bindings(const DeclarationsContext& context) {
   }
 }
 
+// A runtime array ends a storage buffer, or is an array of descriptors.
+void check_runtime_array(const DeclarationsContext& context, const Global& global) {
+  using enum spv::StorageClass;
+  const Model& model = context.model;
+  const Type held = global.held;
+  const auto refuse = [&](std::string_view why) -> Finding& {
+    return context.report(vulkan_resource, global.inst.head_span(),
+                          "{} {} (VUID-StandaloneSpirv-OpTypeRuntimeArray-04680)", model.name(global.id()), why);
+  };
+  if (global.storage > StorageBuffer || !context.declarations.complete) return;
+  if (held.op() == Op::TypeRuntimeArray) {
+    if (global.storage != Uniform && global.storage != StorageBuffer && global.storage != UniformConstant) {
+      refuse(fmt::format("is in {}, so its array needs a length", global.storage_name()));
+    } else if (!context.facts.declares("RuntimeDescriptorArray") && !context.facts.declares("DescriptorHeapEXT")) {
+      refuse("is an array of descriptors with no length, which needs the capability RuntimeDescriptorArray")
+          .fix(adding("OpCapability RuntimeDescriptorArray"));
+    }
+  } else if (held.op() == Op::TypeStruct && held.member_count() > 0 && global.storage != StorageBuffer &&
+             global.storage != Uniform &&
+             model.type(held.member_id(held.member_count() - 1)).op() == Op::TypeRuntimeArray) {
+    refuse(fmt::format("is in {}, so it cannot end in a runtime array", global.storage_name()));
+  }
+}
+
+void check_push_constants(const DeclarationsContext& context, const Shader& shader) {
+  std::vector<const Global*> blocks;
+  for (const auto& [id, user] : shader.used)
+    if (const Global* global = context.declarations.global(id); global->storage == spv::StorageClass::PushConstant)
+      blocks.push_back(global);
+  if (blocks.size() < 2 || context.facts.declares("PushConstantBanksNV")) return;
+  std::ranges::sort(blocks);
+  context
+      .report(vulkan_resource, blocks[1]->inst.head_span(),
+              "{} uses {} and {}, but has only one block of push constants (VUID-StandaloneSpirv-OpEntryPoint-06674)",
+              shader.describe(context.model), context.model.name(blocks[0]->id()), context.model.name(blocks[1]->id()))
+      .note_definition(blocks[0]->id(), "declared here");
+}
+
 void check_resources(const DeclarationsContext& context) {
   if (!context.target.is_vulkan()) return;
   std::set<Id> reported;
-  for (const Global& global : context.declarations.globals) check_resource_type(context, global, reported);
+  for (const Global& global : context.declarations.globals) {
+    check_resource_type(context, global, reported);
+    check_runtime_array(context, global);
+  }
+  for (const Shader& shader : context.declarations.shaders) check_push_constants(context, shader);
+
   if (context.declarations.complete) check_bindings(context);
 }
 

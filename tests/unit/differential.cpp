@@ -7,16 +7,6 @@
 namespace spvflow::testing {
 namespace {
 
-// Types and operands of ordinary instructions are spirv-val's business.
-bool is_beyond_our_rules(const std::string& complaint) {
-  return std::ranges::any_of(
-      std::array{"requires a type", "Expected ", "OpStore", "OpLoad", "OpFunctionCall", "is not a type"},
-      [&](const char* words) {
-        return complaint.starts_with("spirv-val") &&
-               complaint.substr(0, complaint.find('\n')).find(words) != std::string::npos;
-      });
-}
-
 std::string formatted(const std::string& text, Indent indent) {
   const Document document(text);
   Reader reader(document);
@@ -38,13 +28,13 @@ TEST_CASE("random modules with slips get spirv-val's verdict, and what --fix cal
     REQUIRE_MESSAGE(rules_in(text).empty(), text);
     for (size_t slips = random.below(3); slips > 0; --slips) text = with_slip(random, text);
     const std::string complaint = complaint_of_tools(text);
-    if (is_beyond_our_rules(complaint)) continue;
+
     INFO("seed ", seed, "\n", text, complaint, findings_in(text));
     CHECK(rules_in(text).empty() == complaint.empty());
     const std::string fixed = fix_all(text, {}, complaint.empty() ? Safety::Safe : Safety::Unsafe).text;
     if (fixed == text || (!complaint.empty() && !rules_in(fixed).empty())) continue;
     const std::string after = complaint_of_tools(fixed);
-    CHECK_MESSAGE((after.empty() || (!complaint.empty() && is_beyond_our_rules(after))), fixed, after);
+    CHECK_MESSAGE(after.empty(), fixed, after);
   }
 }
 

@@ -1,0 +1,148 @@
+#include <set>
+
+#include "analysis/model/layout.h"
+#include "rules/core/declaration_fixes.h"
+#include "rules/core/topic.h"
+#include "rules/core/type_words.h"
+
+namespace spvflow {
+namespace {
+
+const Rule vulkan_decoration{
+    "vulkan-decoration", Severity::Error,
+    "A decoration on a variable whose storage class, stage or type does not take it.",
+    "Locations and interpolation are for inputs and outputs, and bindings for resources. Only memory that the host sees is laid "
+    "out: a copy of a buffer's struct in a variable needs a type of its own, and OpCopyLogical.",
+    R"(
+; With --target-env vulkan1.2
+           OpCapability Shader
+           OpMemoryModel Logical GLSL450
+           OpEntryPoint Vertex %main "main"
+           OpDecorate %shade Location 0
+   %void = OpTypeVoid
+     %fn = OpTypeFunction %void
+  %float = OpTypeFloat 32
+%private = OpTypePointer Private %float
+  %shade = OpVariable %private Private
+   %main = OpFunction %void None %fn
+  %entry = OpLabel
+           OpReturn
+           OpFunctionEnd)"};
+
+bool is_interpolation(spv::Decoration kind) {
+  using enum spv::Decoration;
+  return kind == Flat || kind == NoPerspective || kind == Sample || kind == Centroid;
+}
+
+void refuse_decoration(const DeclarationsContext& context, const Global& global, spv::Decoration kind,
+                       std::string_view why, std::string_view vuid) {
+  const Decorate decorate = context.declarations.decorating(global.id(), {}, kind);
+  if (!decorate.inst) return;
+  Finding& finding =
+      context.report(vulkan_decoration, decorate.decoration().span(), "{} cannot have {}: {} (VUID-StandaloneSpirv-{})",
+                     context.model.name(global.id()), decorate.decoration().text(), why, vuid);
+  finding.note_definition(global.id(), "declared here").fix(removing(decorate));
+  finding.echoes = finding.causes = {"the decorations of " + context.model.name(global.id())};
+}
+
+void check_storage_of_decorations(const DeclarationsContext& context, const Global& global) {
+  using enum spv::Decoration;
+  using Storage = spv::StorageClass;
+  // Extensions give their own storage classes locations and bindings.
+  if (global.storage > Storage::StorageBuffer) return;
+  const bool is_resource = global.storage == Storage::Uniform || global.storage == Storage::StorageBuffer ||
+                           global.storage == Storage::UniformConstant;
+  for (const Decoration& decoration : context.model.decorations(global.id())) {
+    const spv::Decoration kind = decoration.kind;
+    const auto refuse = [&](std::string_view owners, std::string_view vuid) {
+      refuse_decoration(context, global, kind,
+                        fmt::format("that is for {}, and this variable is in {}", owners, global.storage_name()), vuid);
+    };
+    if ((kind == Location || kind == Component) && !global.is_input_or_output())
+      refuse("inputs and outputs", "Location-06672");
+    if (is_interpolation(kind) && !global.is_input_or_output()) refuse("inputs and outputs", "Flat-04670");
+    if ((kind == Binding || kind == DescriptorSet) && !is_resource)
+      refuse("buffers, images and samplers", "DescriptorSet-06491");
+    if (kind == InputAttachmentIndex && global.storage != Storage::UniformConstant)
+      refuse("UniformConstant", "InputAttachmentIndex-06678");
+  }
+}
+
+void check_component(const DeclarationsContext& context, const Global& global) {
+  constexpr uint32_t components = 4;
+  const std::optional<uint32_t> first = context.model.decoration_value(global.id(), spv::Decoration::Component);
+  const Type type = global.held.without_arrays();
+  if (!first || !type || !global.is_input_or_output()) return;
+  const auto refuse = [&](std::string_view why, std::string_view vuid) {
+    refuse_decoration(context, global, spv::Decoration::Component, why, vuid);
+  };
+  if (type.op() == Op::TypeStruct || type.op() == Op::TypeMatrix)
+    return refuse("it holds no scalars or vectors", "Component-10583");
+  const bool is_vector = type.op() == Op::TypeVector;
+  const std::optional<NumberType> number = (is_vector ? type.inner() : type).number();
+  if (!number) return;
+  const bool is_wide = number->width == 64;
+  const uint64_t taken = uint64_t{is_vector ? type.count() : 1} * (is_wide ? 2 : 1);
+  if (*first >= components) return refuse("a location has the components 0 to 3", "Component-04920");
+  if (is_wide && taken > components) return refuse("it takes more than one location", "Component-07703");
+  if (is_wide && *first % 2 != 0) return refuse("a 64-bit number starts at component 0 or 2", "Component-04923");
+  if (*first + taken > components)
+    refuse(fmt::format("from component {} on, its {} do not fit in the location", *first, taken),
+           is_wide ? "Component-04922" : "Component-04921");
+}
+
+// Nothing lies between a vertex shader and its inputs, or a fragment shader and its outputs.
+void check_interpolation_of(const DeclarationsContext& context, const Shader& shader) {
+  if (shader.stage != stage::vertex && shader.stage != stage::fragment) return;
+  const bool is_vertex = shader.stage == stage::vertex;
+  for (const Operand listed : shader.entry.interface())
+    if (const Global* global = context.declarations.global(listed.id());
+        global && global->storage == (is_vertex ? spv::StorageClass::Input : spv::StorageClass::Output))
+      for (const Decoration& decoration : context.model.decorations(global->id()))
+        if (is_interpolation(decoration.kind))
+          refuse_decoration(context, *global, decoration.kind,
+                            fmt::format("an {} of {} is not interpolated", is_vertex ? "input" : "output",
+                                        shader.describe(context.model)),
+                            is_vertex ? "Flat-06202" : "Flat-06201");
+}
+
+void check_vulkan_decorations(const DeclarationsContext& context) {
+  if (!context.target.is_vulkan()) return;
+  for (const Global& global : context.declarations.globals) {
+    check_storage_of_decorations(context, global);
+    check_component(context, global);
+  }
+  for (const Shader& shader : context.declarations.shaders) check_interpolation_of(context, shader);
+}
+
+void check_variables_without_layout(const Context& context) {
+  using enum spv::StorageClass;
+  constexpr MinorVersion first_strict_version = 5;
+  if (!context.target.is_vulkan() || !(context.section.traits & trait::variable) || !context.facts.is_whole()) return;
+  ExplicitLayouts layouts(context.model);
+  for (const Inst inst : context.section.code) {
+    const Type pointer = inst.op() == Op::Variable && inst.sound() ? context.model.type(inst.type()) : Type();
+    if (pointer.op() != Op::TypePointer) continue;
+    const spv::StorageClass storage = pointer.storage_class();
+    const bool is_shared = storage == Workgroup && !context.facts.declares("WorkgroupMemoryExplicitLayoutKHR");
+    const Versions versions = is_shared ? every_version : from_version(first_strict_version);
+    if ((!is_shared && storage != Function && storage != Private) || !context.target.may_be(versions)) continue;
+    const Id laid_out = layouts.first_within(pointer.inner());
+    if (!laid_out) continue;
+    Finding& finding = context.report(
+        vulkan_decoration, inst.head_span(),
+        "{} is in {}, so it cannot hold {}, which is laid out for a buffer (VUID-StandaloneSpirv-None-10684)",
+        context.name(inst.result()), pointer.storage_class_name(), context.name(laid_out));
+    finding.note_definition(laid_out, "it has offsets, a stride or Block; declare the type again without them");
+    finding.versions = versions;
+    finding.echoes = finding.causes = {"the layout of " + context.name(laid_out)};
+  }
+}
+
+}  // namespace
+
+extern const Topic vulkan_decorations_topic{.rules = {&vulkan_decoration},
+                                            .check_section = check_variables_without_layout,
+                                            .check_declarations = check_vulkan_decorations};
+
+}  // namespace spvflow

@@ -1,0 +1,165 @@
+// Mistakes beyond control flow, each beside its near miss, with the real spirv-val as the judge of both.
+
+#include "tests/unit/testing.h"
+
+namespace spvflow::testing {
+namespace {
+
+// The parts of a small shader. In any of them, `<wrong|right>` stands for the mistake and its near miss.
+struct Mistake {
+  std::string_view rule;
+  std::string_view words;  // of the message
+  std::string_view code;
+  std::string_view declarations;
+  std::string_view decorations;
+  std::string_view entry = "GLCompute %main \"main\"\nOpExecutionMode %main LocalSize 1 1 1";
+};
+
+constexpr std::string_view compute_with_v = "GLCompute %main \"main\" %v\nOpExecutionMode %main LocalSize 1 1 1";
+constexpr std::string_view fragment = "Fragment %main \"main\"\nOpExecutionMode %main OriginUpperLeft";
+constexpr std::string_view fragment_with_v = "Fragment %main \"main\" %v\nOpExecutionMode %main OriginUpperLeft";
+constexpr std::string_view vertex_with_v = "Vertex %main \"main\" %v";
+constexpr std::string_view vertex_with_both = "Vertex %main \"main\" %v %w";
+constexpr std::string_view bound_block =
+    "OpDecorate %S Block\nOpMemberDecorate %S 0 Offset 0\nOpDecorate %v Binding 0\nOpDecorate %v DescriptorSet 0";
+
+const std::vector<Mistake> mistakes = {
+    {"type-mismatch", "%sum is given the type %i (32-bit signed integer), but is used only as %u",
+     "%v = OpVariable %p Function\n%sum = OpIAdd <%i|%u> %c1 %c1\nOpStore %v %sum\nOpStore %v %sum",
+     "%p = OpTypePointer Function %u"},
+    {"type-mismatch", "10824", "%z = OpUndef <%l|%u>\n%x = OpBitCount %u %z"},
+    {"type-mismatch", "16 or 32 bits", "%z = OpUndef %d\n%x = OpExtInst %d %glsl <Sin|Sqrt> %z"},
+    {"type-mismatch", "32-bit floats", "%z = OpUndef %d\n%x = <OpDPdx|OpFNegate> %d %z", "", "", fragment},
+    {"index-out-of-range", "negative", "%v = OpVariable %p Function\n%x = OpAccessChain %q %v %k",
+     "%k = OpConstant %i <-1|1>\n%p = OpTypePointer Function %f4\n%q = OpTypePointer Function %f"},
+    {"bad-storage-class", "06925", "%x = OpAccessChain %q %v %c0\n<OpStore %x %c1|%y = OpLoad %u %x>",
+     "%S = OpTypeStruct %u\n%p = OpTypePointer Uniform %S\n%q = OpTypePointer Uniform %u\n%v = OpVariable %p Uniform",
+     bound_block, compute_with_v},
+    {"bad-storage-class", "no atomics", "%x = OpAtomicIAdd %u %v %c1 %c0 %c1",
+     "%p = OpTypePointer <Private|Workgroup> %u\n%v = OpVariable %p <Private|Workgroup>", "", compute_with_v},
+    {"bad-storage-class", "07290", "", "%p = OpTypePointer Output <%b|%u>\n%v = OpVariable %p Output",
+     "OpDecorate %v Location 0", vertex_with_v},
+    {"bad-pointer-use", "whole variable",
+     "%v = OpVariable %p Function\n%w = OpVariable %q Function\n%x = OpAccessChain %q %v %c0\n%r = OpFunctionCall %void %take <%x|%w>\n"
+     "OpReturn\nOpFunctionEnd\n%take = OpFunction %void None %g\n%given = OpFunctionParameter %q\n%start = OpLabel",
+     "%p = OpTypePointer Function %f4\n%q = OpTypePointer Function %f\n%g = OpTypeFunction %void %q"},
+    {"bad-memory-operand", "10870", "OpControlBarrier %c2 %c2 %k", "%k = OpConstant %u <0x8|0x108>"},
+    {"bad-memory-operand", "10871", "OpControlBarrier %c2 %c2 %k", "%k = OpConstant %u <0x100|0>"},
+    {"bad-memory-operand", "10866", "OpMemoryBarrier %c1 %k", "%k = OpConstant %u <0x50|0x48>"},
+    {"bad-memory-operand", "04636", "OpControlBarrier <%c1|%c2> %c2 %c0"},
+    {"bad-memory-operand", "04642", "%x = OpGroupNonUniformElect %b <%c2|%c3>"},
+    {"wrong-stage", "04637", "OpControlBarrier <%c2|%c3> %c3 %c0", "", "", fragment},
+    {"bad-type-declaration", "04965", "", "%I = OpTypeImage %f 2D 0 0 0 2 <R32ui|R32f>"},
+    {"bad-type-declaration", "04656", "", "%I = OpTypeImage <%d|%f> 2D 0 0 0 1 Unknown"},
+    {"bad-image-use", "StorageImageReadWithoutFormat", "%m = OpUndef %I\n%x = OpImageRead %f4 %m %c0",
+     "%I = OpTypeImage %f 1D 0 0 0 2 <Unknown|R32f>"},
+    {"type-mismatch", "04780", "%m = OpUndef %I\n%x = OpImageRead <%f|%f4> %m %c0",
+     "%I = OpTypeImage %f 1D 0 0 0 2 R32f"},
+    {"bad-image-use", "use OpImageQuerySizeLod",
+     "%m = OpUndef %I\n%x = <OpImageQuerySize %u %m|OpImageQuerySizeLod %u %m %c0>",
+     "%I = OpTypeImage %f 1D 0 0 0 1 Unknown"},
+    {"bad-image-use", "must be a constant",
+     "%m = OpUndef %I\n%o = OpIAdd %u %c1 %c1\n%x = OpImageFetch %f4 %m %c0 ConstOffset <%o|%c1>",
+     "%I = OpTypeImage %f 1D 0 0 0 1 Unknown"},
+    {"bad-decoration", "must be one too", "", "%S = OpTypeStruct %f4 <%f|>", "OpMemberDecorate %S 0 BuiltIn Position"},
+    {"vulkan-built-in", "04216", "%z = OpUndef %f\nOpStore %v %z",
+     "%p = OpTypePointer Output %f\n%v = OpVariable %p Output",
+     "<|OpExecutionMode %main DepthReplacing>\nOpDecorate %v BuiltIn FragDepth", fragment_with_v},
+    {"vulkan-built-in", "04360", "%z = OpLoad %f2 %v", "%p = OpTypePointer Input %f2\n%v = OpVariable %p Input",
+     "OpDecorate %v <BuiltIn SamplePosition|Location 0>", vertex_with_v},
+    {"vulkan-built-in", "04399", "", "%p = OpTypePointer <Output|Input> %u\n%v = OpVariable %p <Output|Input>",
+     "OpDecorate %v BuiltIn VertexIndex", vertex_with_v},
+    {"vulkan-built-in", "04915", "", "%p = OpTypePointer Output %f4\n%v = OpVariable %p Output",
+     "OpDecorate %v BuiltIn Position\n<OpDecorate %v Location 0|>", vertex_with_v},
+    {"vulkan-built-in", "09659", "",
+     "%p = OpTypePointer Output %f4\n%v = OpVariable %p Output\n%w = OpVariable %p Output",
+     "OpDecorate %v BuiltIn Position\nOpDecorate %w <BuiltIn Position|Location 0>", vertex_with_both},
+    {"vulkan-decoration", "10684", "%v = OpVariable %p Function",
+     "%A = OpTypeArray %u %c2\n%S = OpTypeStruct %A\n%p = OpTypePointer Function %S", "<OpDecorate %A ArrayStride 4|>"},
+    {"vulkan-decoration", "04921", "", "%p = OpTypePointer Output %f2\n%v = OpVariable %p Output",
+     "OpDecorate %v Location 0\nOpDecorate %v Component <3|2>", vertex_with_v},
+    {"vulkan-decoration", "06202", "", "%p = OpTypePointer Input %u\n%v = OpVariable %p Input",
+     "OpDecorate %v Location 0\n<OpDecorate %v Flat|>", vertex_with_v},
+    {"vulkan-location", "takes location 2", "",
+     "%T = OpTypeStruct %f %f\n%S = OpTypeStruct %f4 %T\n%p = OpTypePointer Output %S\n%q = OpTypePointer Output %f\n%v = OpVariable %p Output\n%w = OpVariable %q Output",
+     "OpDecorate %v Location 0\nOpDecorate %w Location <2|3>", vertex_with_both},
+    {"vulkan-resource", "06674", "%x = OpLoad %S %v\n<%y = OpLoad %S %w|>",
+     "%S = OpTypeStruct %u\n%p = OpTypePointer PushConstant %S\n%v = OpVariable %p PushConstant\n%w = OpVariable %p PushConstant",
+     "OpDecorate %S Block\nOpMemberDecorate %S 0 Offset 0", "Vertex %main \"main\" %v <%w|>"},
+    {"vulkan-resource", "RuntimeDescriptorArray", "",
+     "%T = OpTypeSampler\n%A = <OpTypeRuntimeArray %T|OpTypeArray %T %c2>\n%p = OpTypePointer UniformConstant %A\n%v = OpVariable %p UniformConstant", "OpDecorate %v Binding 0\nOpDecorate %v DescriptorSet 0"},
+    {"vulkan-unsupported", "04734", "",
+     "%k = OpConstantNull %u\n%p = OpTypePointer Workgroup %u\n%v = OpVariable %p Workgroup <%c0|%k>"},
+    {"vulkan-block-layout", "cannot start at byte 2", "%z = OpUndef %l\n%x = OpConvertUToPtr %p %z",
+     "%S = OpTypeStruct %u\n%p = OpTypePointer PhysicalStorageBuffer %S", "OpMemberDecorate %S 0 Offset <2|4>"},
+};
+
+enum class Side : uint8_t { Wrong, Right };
+
+std::string shader_of(const Mistake& mistake, Side side) {
+  const bool has_addresses = mistake.declarations.find("PhysicalStorageBuffer") != std::string_view::npos;
+  std::string text = "; With --target-env vulkan1.2\n";
+  for (const std::string& name :
+       split("Shader Int64 Float64 Image1D ImageQuery GroupNonUniform SampleRateShading PhysicalStorageBufferAddresses",
+             ' '))
+    text += "OpCapability " + name + "\n";
+  text += fmt::format(
+      "%glsl = OpExtInstImport \"GLSL.std.450\"\nOpMemoryModel {} GLSL450\nOpEntryPoint {}\n{}\n"
+      "%void = OpTypeVoid\n%fn = OpTypeFunction %void\n%b = OpTypeBool\n%i = OpTypeInt 32 1\n%u = OpTypeInt 32 0\n"
+      "%l = OpTypeInt 64 0\n%f = OpTypeFloat 32\n%d = OpTypeFloat 64\n%f2 = OpTypeVector %f 2\n%f4 = OpTypeVector %f 4\n"
+      "%c0 = OpConstant %u 0\n%c1 = OpConstant %u 1\n%c2 = OpConstant %u 2\n%c3 = OpConstant %u 3\n{}\n"
+      "%main = OpFunction %void None %fn\n%entry = OpLabel\n{}\nOpReturn\nOpFunctionEnd\n",
+      has_addresses ? "PhysicalStorageBuffer64" : "Logical", mistake.entry, mistake.decorations, mistake.declarations,
+      mistake.code);
+  for (size_t open = 0; (open = text.find('<')) != std::string::npos;) {
+    const size_t bar = text.find('|', open);
+    const size_t close = text.find('>', bar);
+    text.replace(open, close + 1 - open,
+                 side == Side::Wrong ? text.substr(open + 1, bar - open - 1) : text.substr(bar + 1, close - bar - 1));
+  }
+  return text;
+}
+
+}  // namespace
+
+TEST_CASE("each mistake is one error, and its near miss none, as spirv-val agrees") {
+  require_current_tools();
+  for (const Mistake& mistake : mistakes) {
+    const std::string wrong = shader_of(mistake, Side::Wrong);
+    const std::string right = shader_of(mistake, Side::Right);
+    INFO(mistake.words, "\n", findings_in(wrong));
+    CHECK(rules_in(wrong) == mistake.rule);
+    CHECK(findings_in(wrong) == Containing{std::string(mistake.words)});
+    CHECK(complaint_of_tools(wrong).starts_with("spirv-val"));
+    CHECK(rules_in(right) == "");
+    CHECK(complaint_of_tools(right) == "");
+  }
+}
+
+TEST_CASE("what Vulkan forbids of an interface and spirv-val lets through is a warning") {
+  require_current_tools();
+  for (
+      const Mistake& mistake : std::vector<Mistake>{
+          {"vulkan-location", "needs Flat", "",
+           "%d2 = OpTypeVector %d 2\n%p = OpTypePointer Input %d2\n%v = OpVariable %p Input",
+           "OpDecorate %v Location 0", fragment_with_v},
+          {"vulkan-location", "already has", "",
+           "%A = OpTypeArray %f %c3\n%B = OpTypeArray %A %c3\n%p = OpTypePointer Output %B\n%q = OpTypePointer Output %f\n%v = OpVariable %p Output\n%w = OpVariable %q Output",
+           "OpDecorate %v Location 0\nOpDecorate %w Location 4", vertex_with_both}}) {
+    const std::string text = shader_of(mistake, Side::Wrong);
+    CHECK(rules_in(text) == "");
+    CHECK(rules_in(text, Severity::Warning) == mistake.rule);
+    CHECK(findings_in(text) == Containing{std::string(mistake.words)});
+    CHECK(complaint_of_tools(text) == "");
+  }
+}
+
+TEST_CASE("every repeat of a faulty instruction is an error, wherever chunks are cut") {
+  std::string code = "%entry = OpLabel\n";
+  for (int i = 0; i < 40; ++i) code += fmt::format("%a{0} = OpIAdd %int %n %one\n%b{0} = OpFAdd %int %a{0} %one\n", i);
+  const std::string text = example_module(code + "OpReturn");
+  CHECK(split(rules_in(text), ' ').size() == 40);
+  CHECK(findings_in(text, 64) == findings_in(text));
+}
+
+}  // namespace spvflow::testing
