@@ -2,15 +2,29 @@ import js from "@eslint/js";
 import { defineConfig } from "eslint/config";
 import typescript from "typescript-eslint";
 
-export default defineConfig({ ignores: ["out"] }, js.configs.recommended, {
-  files: ["**/*.ts"],
-  extends: [typescript.configs.strictTypeChecked, typescript.configs.stylisticTypeChecked],
-  languageOptions: { parserOptions: { projectService: true, tsconfigRootDir: import.meta.dirname } },
-  rules: {
-    "@typescript-eslint/restrict-template-expressions": ["error", { allowNumber: true }],
-    "@typescript-eslint/no-floating-promises": [
-      "error",
-      { allowForKnownSafeCalls: [{ from: "package", package: "node:test", name: ["describe", "test"] }] },
-    ],
+export default defineConfig(
+  { ignores: ["out"] },
+  js.configs.recommended,
+  {
+    files: ["**/*.ts"],
+    extends: [typescript.configs.strictTypeChecked, typescript.configs.stylisticTypeChecked],
+    languageOptions: { parserOptions: { projectService: true, tsconfigRootDir: import.meta.dirname } },
+    rules: {
+      "@typescript-eslint/restrict-template-expressions": ["error", { allowNumber: true }],
+      "@typescript-eslint/no-floating-promises": [
+        "error",
+        { allowForKnownSafeCalls: [{ from: "package", package: "node:test", name: ["describe", "test"] }] },
+      ],
+    },
   },
-});
+  {
+    // The graph is to work in any host.
+    files: ["src/graph/**", "webview/**"],
+    rules: {
+      "no-restricted-imports": [
+        "error",
+        { paths: ["vscode"], patterns: ["node:*", "vscode-languageclient*"] },
+      ],
+    },
+  },
+);

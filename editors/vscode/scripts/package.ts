@@ -3,6 +3,7 @@ import { createVSIX } from "@vscode/vsce";
 import { build } from "esbuild";
 import { chmod, copyFile, mkdir, rm, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
+import { bundleWebview, common } from "./bundle";
 import { thirdPartyNotices } from "./notices";
 
 const { SPVFLOW: server, VSIX: output } = process.env;
@@ -12,7 +13,7 @@ if (!server || !output) {
 }
 
 await rm("out", { recursive: true, force: true });
-const common = { bundle: true, minify: true, metafile: true, target: "es2023" } as const;
+
 const bundles = await Promise.all([
   build({
     ...common,
@@ -20,15 +21,10 @@ const bundles = await Promise.all([
     outfile: "out/extension.cjs",
     platform: "node",
     external: ["vscode"],
+    // The other build of jsonc-parser loads its parts at run time.
+    mainFields: ["module", "main"],
   }),
-  build({
-    ...common,
-    entryPoints: ["webview/main.ts", "webview/worker.ts", "webview/style.css"],
-    outdir: "out/webview",
-    target: "chrome122",
-    // Viz.js reads this, and a classic worker has no import.meta.
-    define: { "import.meta.url": "self.location.href" },
-  }),
+  bundleWebview("out/webview"),
 ]);
 const bundledFiles = bundles.flatMap(({ metafile }) => Object.keys(metafile.inputs));
 await writeFile("out/THIRD-PARTY-NOTICES.txt", thirdPartyNotices(bundledFiles));

@@ -14,11 +14,8 @@ import {
   type TextDocumentContentProvider,
   type WebviewPanel,
 } from "vscode";
-import { isBinary } from "./recognize";
+import { binaryScheme, isBinary } from "./recognize";
 import type { ServerProgram } from "./serverProgram";
-
-/** Of a binary's disassembly, whose path is the binary's own. */
-export const binaryScheme = "spvflow-binary";
 
 /** The most that the server takes in one document. */
 const mostAssemblyBytes = 256 << 20;

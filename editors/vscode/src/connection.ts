@@ -1,9 +1,9 @@
 import { createInterface } from "node:readline";
 import type { Readable } from "node:stream";
 import type { LogOutputChannel } from "vscode";
-import { DidChangeConfigurationNotification, LanguageClient, State } from "vscode-languageclient/node";
-import { binaryScheme } from "./binaries";
-import { languagesServed, type Standing } from "./recognize";
+import { DidChangeConfigurationNotification, State } from "vscode-languageclient/node";
+import { Client } from "./client";
+import { languagesServed, schemesServed, type Standing } from "./recognize";
 import type { ServerProgram } from "./serverProgram";
 import { serverSettings, servesCpp } from "./settings";
 import { provideHover } from "./hoverLinks";
@@ -17,8 +17,11 @@ function copyToLog(stream: Readable, log: LogOutputChannel): void {
 
 /** One server process, which starts when a document first needs it. */
 export class Connection {
-  private client: LanguageClient | undefined;
+  private client: Client | undefined;
+  private stopped: Promise<unknown> = Promise.resolve();
   private restarted = Promise.resolve();
+  /** Rises with every stop, so that a start which one has overtaken is given up. */
+  private stops = 0;
   private isNeeded = false;
 
   constructor(
@@ -34,27 +37,22 @@ export class Connection {
     void this.restart();
   }
 
-  /** Restarts wait for each other, so that two servers never run for one document. */
+  /** Waits for the last server to end, so that two never run for one document, but not for it to have started. */
   restart(): Promise<void> {
-    this.restarted = this.restarted
-      .then(() => this.stop())
-      .then(() => this.start())
-      .catch((error: unknown) => {
-        this.log.error(String(error));
-      });
+    this.restarted = this.start(this.stop()).catch((error: unknown) => {
+      this.log.error(String(error));
+    });
     return this.restarted;
   }
 
   async stop(): Promise<void> {
-    const client = this.client;
+    this.stops++;
+    this.stopped = Promise.all([this.stopped, this.client?.retire()]);
     this.client = undefined;
-    // A hung server fails to shut down, and the client then kills it.
-    await client?.dispose().catch((error: unknown) => {
-      this.log.warn(String(error));
-    });
+    await this.stopped;
   }
 
-  async running(): Promise<LanguageClient> {
+  async running(): Promise<Client> {
     await this.restarted;
     if (!this.client?.isRunning()) {
       throw new Error('The spvflow server is not running. Run "SPIR-V: Restart Language Server".');
@@ -70,18 +68,22 @@ export class Connection {
     });
   }
 
-  private async start(): Promise<void> {
+  private async start(stopping: Promise<void>): Promise<void> {
+    const stops = this.stops;
+    await stopping;
     const program = this.isNeeded ? await this.program() : undefined;
-    if (!program) return;
-    this.client = new LanguageClient(
+    if (!program || stops !== this.stops) return;
+    this.client = new Client(
       "spvflow",
       { command: program.command, args: ["lsp"], options: { cwd: program.cwd } },
       {
         documentSelector: languagesServed(this.standing, servesCpp()).flatMap((language) =>
-          ["file", "untitled", binaryScheme].map((scheme) => ({ language, scheme })),
+          schemesServed.map((scheme) => ({ language, scheme })),
         ),
         diagnosticCollectionName: `spvflow-${this.standing}`,
         initializationOptions: () => ({ ...serverSettings(), guest: this.standing === "guest" }),
+        // Without a handler the failure is shown twice.
+        initializationFailedHandler: () => false,
         outputChannel: this.log,
         stdioOptions: { stdout: copyToLog, stderr: copyToLog },
         middleware: { provideHover },

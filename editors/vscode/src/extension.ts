@@ -7,7 +7,7 @@ import { Server } from "./server";
 
 let server: Server | undefined;
 
-export async function activate(context: ExtensionContext): Promise<void> {
+export function activate(context: ExtensionContext): void {
   const started = new Server(context);
   const graph = new GraphPanel(context.extensionUri, started);
   server = started;
@@ -15,13 +15,13 @@ export async function activate(context: ExtensionContext): Promise<void> {
     graph,
     registerHoverLinks(),
     new Binaries(started.program),
-    commands.registerCommand("spvflow.restart", () => started.restart()),
+    commands.registerCommand("spvflow.restart", () => void started.restart()),
     commands.registerCommand("spvflow.goToInstruction", () => goToInstruction(started)),
     commands.registerCommand("spvflow.showGraph", () => {
       graph.show();
     }),
   );
-  await started.restart();
+  void started.restart();
 }
 
 export async function deactivate(): Promise<void> {

@@ -14,6 +14,6 @@ export async function goToInstruction(server: Server): Promise<void> {
   const number = parseInstructionNumber(answer ?? "");
   if (!number) return;
   const range = await server.instruction(editor, number);
-  if (range) moveCursor(editor, range);
+  if (range) moveCursor(editor, range.start);
   else void window.showWarningMessage(`This module has no instruction ${number}.`);
 }

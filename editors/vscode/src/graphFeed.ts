@@ -1,137 +1,151 @@
+import { basename } from "node:path";
 import {
   Disposable,
   languages,
+  TextEditorSelectionChangeKind,
+  Uri,
   window,
   workspace,
+  type TextDocument,
   type TextEditor,
-  type Uri,
   type WebviewPanel,
 } from "vscode";
-import { cursorOf, moveCursor } from "./editor";
-import type { Mode } from "./graph/diagram";
-import { blockAt, holds } from "./graph/lookup";
-import type { FromWebview, ToWebview } from "./graph/messages";
-import { SceneComposer } from "./graph/scene";
-import type { FunctionGraph, Range } from "./protocol";
+import type { WorkspaceEdit } from "vscode-languageserver-types";
+import { cursorOf, editorAtHand, moveCursor, showDocument } from "./editor";
+import type { Focus, GraphHost, Requests } from "./graph/host";
+import { GraphPresenter } from "./graph/presenter";
+import type { Position } from "./protocol";
 import type { Server } from "./server";
+import { coloursOfTheme } from "./theme";
+import type { FromWebview, ToWebview } from "./webviewMessages";
 
-/** A pause this long ends a burst of typing. The graph of a large function is megabytes. */
-const quietMilliseconds = 120;
+export const panelTitle = "Control Flow";
 
-/** Keeps a panel on the function at the cursor of the SPIR-V editor that was active last. */
-export class GraphFeed implements Disposable {
-  /** What the panel shows, while that is up to date. */
-  private graph: FunctionGraph | null = null;
-  private current: number | undefined;
-  private mode: Mode = "flow";
-  private readonly composer = new SceneComposer();
-  private timer: NodeJS.Timeout | undefined;
-  /** Rises with every change, so that an answer which a change has overtaken is dropped. */
-  private generation = 0;
+/** The graph's host in VS Code. It follows the cursor of the SPIR-V editor that was active last. */
+export class GraphFeed implements GraphHost, Disposable {
+  private readonly presenter = new GraphPresenter(this);
+  private followed: { document: TextDocument; position: Position } | undefined;
+  /** None while the document is out of sight since a reload. */
+  private editor: TextEditor | undefined;
   private readonly subscriptions: Disposable;
 
   constructor(
     private readonly panel: WebviewPanel,
-    private editor: TextEditor,
     private readonly server: Server,
   ) {
+    const isFollowed = (uri: Uri) => uri.toString() === this.followed?.document.uri.toString();
     this.subscriptions = Disposable.from(
-      server.onDidStart(this.refresh),
+      this.presenter,
+      server.onDidStart(() => {
+        if (!this.followed) this.followEditor(editorAtHand());
+        this.presenter.refresh();
+      }),
       panel.onDidChangeViewState(() => {
-        if (!this.graph) this.refresh();
+        this.presenter.update();
       }),
-      panel.webview.onDidReceiveMessage(async (message: FromWebview) => {
-        if (message.type === "reveal") {
-          await this.reveal(message.range);
-          return;
-        }
-        this.mode = message.mode;
-        if (this.graph) this.show(this.graph);
-        else this.refresh();
+      panel.webview.onDidReceiveMessage((message: FromWebview) => this.receive(message)),
+      window.onDidChangeActiveTextEditor(() => {
+        this.followEditor(editorAtHand());
       }),
-      window.onDidChangeActiveTextEditor((active) => {
-        if (!active || !server.serves(active.document) || active === this.editor) return;
-        // A click on the old graph would otherwise land in the new file.
-        if (active.document !== this.editor.document) this.notify("Drawing…");
-        this.editor = active;
-        this.refresh();
+      window.onDidChangeTextEditorSelection(({ textEditor, kind }) => {
+        // The echo of the graph's own move may come after its next one.
+        const isEcho = panel.active && kind === TextEditorSelectionChangeKind.Command;
+        if (textEditor === this.editor && !isEcho) this.followEditor(textEditor);
       }),
-      window.onDidChangeTextEditorSelection(({ textEditor }) => {
-        if (textEditor === this.editor) this.followCursor();
+      workspace.onDidChangeTextDocument(({ document, contentChanges }) => {
+        if (isFollowed(document.uri) && contentChanges.length > 0) this.presenter.textChanged();
       }),
-      workspace.onDidChangeTextDocument(({ document }) => {
-        this.refreshIfShown([document.uri]);
-      }),
-      workspace.onDidCloseTextDocument(({ uri }) => {
-        this.refreshIfShown([uri]);
+      workspace.onDidCloseTextDocument(({ uri, isClosed }) => {
+        // A change of language also counts as closing.
+        if (isFollowed(uri) && isClosed) this.follow(undefined);
       }),
       languages.onDidChangeDiagnostics(({ uris }) => {
-        this.refreshIfShown(uris);
+        if (uris.some(isFollowed)) this.presenter.refresh();
       }),
     );
   }
 
   dispose(): void {
-    this.invalidate();
     this.subscriptions.dispose();
   }
 
-  private invalidate(): void {
-    this.graph = null;
-    this.generation++;
-    clearTimeout(this.timer);
+  /** False if the editor has nothing to draw. */
+  followEditor(editor: TextEditor | undefined): boolean {
+    if (!editor || !this.server.serves(editor.document)) return false;
+    this.editor = editor;
+    this.follow({ document: editor.document, position: cursorOf(editor) });
+    return true;
   }
 
-  private readonly refresh = (): void => {
-    this.invalidate();
-    if (this.panel.visible) this.timer = setTimeout(() => void this.fetch(), quietMilliseconds);
-  };
-
-  private refreshIfShown(changed: readonly Uri[]): void {
-    const shown = this.editor.document.uri.toString();
-    if (changed.some((uri) => uri.toString() === shown)) this.refresh();
+  follow(place: GraphFeed["followed"]): void {
+    this.followed = place;
+    const fileName = basename(place?.document.uri.path ?? "");
+    this.panel.title = place ? `${panelTitle}: ${fileName}` : panelTitle;
+    this.presenter.follow(
+      place && { uri: place.document.uri.toString(), fileName, position: place.position },
+    );
+    this.sendPlace();
   }
 
-  private followCursor(): void {
-    const cursor = cursorOf(this.editor);
-    if (!this.graph || !holds(this.graph, cursor)) this.refresh();
-    else if (blockAt(this.graph, cursor) !== this.current) this.show(this.graph);
+  async ask<Method extends keyof Requests>(
+    method: Method,
+    params: Requests[Method][0],
+  ): Promise<Requests[Method][1]> {
+    return (await this.server.clientFor(this.followed?.document)).sendRequest(method, params);
   }
 
-  private async fetch(): Promise<void> {
-    const generation = this.generation;
-    const answer = await this.graphOrExcuse();
-    if (generation !== this.generation) return;
-    if (typeof answer === "string") this.notify(answer);
-    else this.show(answer);
+  post(message: ToWebview): void {
+    void this.panel.webview.postMessage(message);
   }
 
-  private async graphOrExcuse(): Promise<FunctionGraph | string> {
-    if (this.editor.document.isClosed) return "Open a SPIR-V file to see its graph.";
-    try {
-      return (await this.server.graph(this.editor)) ?? "This file has no function with blocks.";
-    } catch (error) {
-      return error instanceof Error ? error.message : String(error);
+  isVisible(): boolean {
+    return this.panel.visible;
+  }
+
+  async moveCursor(position: Position, focus: Focus): Promise<void> {
+    if (!this.followed) return;
+    const { document } = this.followed;
+    this.followed.position = position;
+    this.sendPlace();
+    const inSight = window.visibleTextEditors.find((one) => one === this.editor && one.document === document);
+    if (inSight) moveCursor(inSight, position);
+    if (inSight && focus === "graph") return;
+    const columns = { avoided: this.panel.viewColumn, preferred: inSight?.viewColumn };
+    this.editor = await showDocument(document, { ...columns, preserveFocus: focus === "graph" });
+    if (this.editor && this.editor !== inSight) moveCursor(this.editor, position);
+  }
+
+  async applyEdit(edit: WorkspaceEdit): Promise<void> {
+    const client = await this.server.clientFor(this.followed?.document);
+    if (!(await workspace.applyEdit(await client.protocol2CodeConverter.asWorkspaceEdit(edit)))) {
+      throw new Error("The fix could not be applied.");
     }
   }
 
-  private show(graph: FunctionGraph): void {
-    this.graph = graph;
-    this.current = blockAt(graph, cursorOf(this.editor));
-    const uri = this.editor.document.uri.toString();
-    this.post({ type: "scene", scene: this.composer.compose(uri, graph, this.mode, this.current) });
+  async save(suggestedName: string, text: string): Promise<void> {
+    const source = this.followed?.document;
+    const folder =
+      source && !source.isUntitled
+        ? Uri.joinPath(source.uri.with({ scheme: "file" }), "..")
+        : workspace.workspaceFolders?.[0]?.uri;
+    const file = await window.showSaveDialog({ defaultUri: folder && Uri.joinPath(folder, suggestedName) });
+    if (!file) return;
+    await workspace.fs.writeFile(file, new TextEncoder().encode(text));
+    window.setStatusBarMessage(`Saved ${basename(file.path)}`, 5000);
   }
 
-  private notify(text: string): void {
-    this.post({ type: "notice", text });
+  private async receive(message: FromWebview): Promise<void> {
+    if (message.type === "theme") {
+      this.post({ type: "colours", colours: await coloursOfTheme(message.id) });
+      return;
+    }
+    if (message.type === "options") this.sendPlace();
+    await this.presenter.receive(message);
   }
 
-  private async reveal(range: Range): Promise<void> {
-    const { document, viewColumn } = this.editor;
-    moveCursor(await window.showTextDocument(document, viewColumn), range);
-  }
-
-  private post(message: ToWebview): void {
-    void this.panel.webview.postMessage(message);
+  private sendPlace(): void {
+    if (!this.followed) return;
+    const { document, position } = this.followed;
+    this.post({ type: "place", place: { uri: document.uri.toString(), position } });
   }
 }

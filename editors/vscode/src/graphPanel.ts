@@ -1,47 +1,98 @@
-import { Uri, ViewColumn, window, type Disposable, type WebviewPanel } from "vscode";
-import { GraphFeed } from "./graphFeed";
+import {
+  Uri,
+  ViewColumn,
+  window,
+  workspace,
+  type Disposable,
+  type WebviewPanel,
+  type WebviewPanelSerializer,
+} from "vscode";
+import { editorAtHand } from "./editor";
 import { graphPage } from "./graph/page";
+import { GraphFeed, panelTitle } from "./graphFeed";
 import type { Server } from "./server";
+import type { PanelState } from "./webviewMessages";
 
-/** The one graph panel, opened on demand. */
-export class GraphPanel implements Disposable {
-  private panel: WebviewPanel | undefined;
+const viewType = "spvflow.graph";
+
+interface OpenPanel {
+  panel: WebviewPanel;
+  feed: GraphFeed;
+}
+
+/** The one graph panel, opened on demand, and again after a reload. */
+export class GraphPanel implements WebviewPanelSerializer<PanelState | undefined>, Disposable {
+  private open: OpenPanel | undefined;
+  private readonly registration = window.registerWebviewPanelSerializer(viewType, this);
 
   constructor(
     private readonly extension: Uri,
     private readonly server: Server,
   ) {}
 
+  /** The panel itself stays, for VS Code to restore. */
+  dispose(): void {
+    this.registration.dispose();
+    this.open?.feed.dispose();
+  }
+
+  /** Opens the graph beside the text. Once it is in sight, gives it the keyboard. */
   show(): void {
-    const editor = window.activeTextEditor;
-    if (!editor || !this.server.serves(editor.document)) return;
-    if (this.panel) {
-      this.panel.reveal(undefined, true);
+    const editor = editorAtHand();
+    if (!editor || !this.server.serves(editor.document)) {
+      if (this.open?.panel.active) return;
+      void window.showInformationMessage(
+        "The graph is drawn for SPIR-V assembly in a file or an untitled editor.",
+      );
       return;
     }
-    const assets = Uri.joinPath(this.extension, "out", "webview");
-    const panel = window.createWebviewPanel(
-      "spvflow.graph",
-      "Control Flow",
-      { viewColumn: ViewColumn.Beside, preserveFocus: true },
-      { enableScripts: true, localResourceRoots: [assets], retainContextWhenHidden: true },
+    const textColumn = window.tabGroups.activeTabGroup.viewColumn;
+    if (this.open) {
+      const { panel } = this.open;
+      const coversText = panel.viewColumn === textColumn && !panel.active;
+      panel.reveal(coversText ? ViewColumn.Beside : panel.viewColumn, !panel.visible);
+    }
+    const { feed } =
+      this.open ??
+      this.adopt(
+        window.createWebviewPanel(
+          viewType,
+          panelTitle,
+          { viewColumn: ViewColumn.Beside, preserveFocus: true },
+          { retainContextWhenHidden: true },
+        ),
+      );
+    feed.followEditor(editor);
+  }
+
+  async deserializeWebviewPanel(panel: WebviewPanel, state: PanelState | undefined): Promise<void> {
+    // A hidden panel is restored only when it is shown, by when there may be a new one.
+    this.open?.panel.dispose();
+    const { feed } = this.adopt(panel);
+    const { place } = state ?? {};
+    const showing = window.visibleTextEditors.filter(
+      ({ document }) => document.uri.toString() === place?.uri,
     );
-    const feed = new GraphFeed(panel, editor, this.server);
+    if ([editorAtHand(), ...showing].some((editor) => feed.followEditor(editor)) || !place) return;
+    const document = await workspace.openTextDocument(Uri.parse(place.uri)).then(undefined, () => undefined);
+    if (this.open?.feed === feed && document) feed.follow({ document, position: place.position });
+  }
+
+  private adopt(panel: WebviewPanel): OpenPanel {
+    const feed = new GraphFeed(panel, this.server);
     panel.onDidDispose(() => {
       feed.dispose();
-      this.panel = undefined;
+      if (this.open?.panel === panel) this.open = undefined;
     });
+    const assets = Uri.joinPath(this.extension, "out", "webview");
     const asset = (name: string) => panel.webview.asWebviewUri(Uri.joinPath(assets, name)).toString();
+    panel.webview.options = { enableScripts: true, localResourceRoots: [assets] };
     panel.webview.html = graphPage({
       cspSource: panel.webview.cspSource,
       script: asset("main.js"),
       worker: asset("worker.js"),
       style: asset("style.css"),
     });
-    this.panel = panel;
-  }
-
-  dispose(): void {
-    this.panel?.dispose();
+    return (this.open = { panel, feed });
   }
 }

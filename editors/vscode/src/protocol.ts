@@ -1,4 +1,4 @@
-// The server's two custom requests. Numbers index `blocks` or `constructs`.
+// The server's custom requests. Numbers index `blocks` or `constructs`.
 
 export interface Position {
   line: number;
@@ -26,6 +26,9 @@ export interface Block {
   reachable: boolean;
   hasError: boolean;
   idom: number | null;
+  ipdom: number | null;
+  exit: "branch" | "return" | "kill" | "unreachable" | "unknown";
+  uniform?: boolean;
   construct: number | null;
   roles: string[];
   instructions: number;
@@ -54,6 +57,23 @@ export interface Edge {
   from: number;
   to: number;
   kind: EdgeKind;
+  labels: string[];
+  hasError: boolean;
+}
+
+export interface Problem {
+  severity: "error" | "warning";
+  rule: string;
+  message: string;
+  range: Range;
+  notes: { message: string; range: Range }[];
+  block: number | null;
+  edge: number | null;
+}
+
+export interface PlacedId {
+  id: string;
+  range: Range;
 }
 
 export interface FunctionGraph {
@@ -62,4 +82,30 @@ export interface FunctionGraph {
   blocks: Block[];
   constructs: Construct[];
   edges: Edge[];
+  /** These three are of the whole file. */
+  errors: number;
+  problems: Problem[];
+  functions: PlacedId[];
+}
+
+export type Colour =
+  | "opcode"
+  | "label"
+  | "type"
+  | "function"
+  | "parameter"
+  | "variable"
+  | "constant"
+  | "enumerant"
+  | "number"
+  | "string"
+  | "plain";
+
+export type Word = [text: string, colour: Colour];
+
+export interface BlockLine {
+  position: Position;
+  words: Word[];
+  hasError: boolean;
+  omittedBefore: number;
 }

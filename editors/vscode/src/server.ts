@@ -6,10 +6,11 @@ import {
   type TextDocument,
   type TextEditor,
 } from "vscode";
+import type { Client } from "./client";
 import { Connection } from "./connection";
 import { Documents } from "./documents";
 import { paramsAtCursor } from "./editor";
-import type { FunctionGraph, InstructionParams, Range } from "./protocol";
+import type { InstructionParams, Range } from "./protocol";
 import type { Standing } from "./recognize";
 import { findServer, type ServerProgram } from "./serverProgram";
 
@@ -54,8 +55,9 @@ export class Server {
 
   async restart(): Promise<void> {
     this.found = undefined;
-    await this.forEach((connection) => connection.restart());
+    const restarted = this.forEach((connection) => connection.restart());
     this.documents.inspectAll();
+    await restarted;
   }
 
   stop(): Promise<void> {
@@ -66,17 +68,13 @@ export class Server {
     return this.documents.standingOf(document) !== undefined;
   }
 
-  async graph(editor: TextEditor): Promise<FunctionGraph | null> {
-    return (await this.connectionOf(editor).running()).sendRequest("spvflow/graph", paramsAtCursor(editor));
+  clientFor(document: TextDocument | undefined): Promise<Client> {
+    return this.connections[(document && this.documents.standingOf(document)) ?? "owner"].running();
   }
 
   async instruction(editor: TextEditor, number: number): Promise<Range | null> {
     const params: InstructionParams = { ...paramsAtCursor(editor), number };
-    return (await this.connectionOf(editor).running()).sendRequest("spvflow/instruction", params);
-  }
-
-  private connectionOf({ document }: TextEditor): Connection {
-    return this.connections[this.documents.standingOf(document) ?? "owner"];
+    return (await this.clientFor(editor.document)).sendRequest("spvflow/instruction", params);
   }
 
   private async forEach(work: (connection: Connection) => Promise<void>): Promise<void> {

@@ -1,6 +1,5 @@
-import { execFile } from "node:child_process";
-import { promisify } from "node:util";
 import { commands, window, workspace, type ExtensionContext, type LogOutputChannel } from "vscode";
+import { probe } from "./programPath";
 import { serverPath } from "./settings";
 
 export interface ServerProgram {
@@ -18,22 +17,21 @@ export async function findServer(
   // A relative path in the user's own settings must not resolve inside an untrusted folder either.
   const trustedFolder = workspace.isTrusted ? workspace.workspaceFolders?.[0] : undefined;
   const cwd = trustedFolder?.uri.fsPath ?? context.extensionPath;
-  try {
-    const { stdout } = await promisify(execFile)(command, ["--version"], { cwd, timeout: 10_000 });
-    log.info(`${command}: ${stdout.trim()}`);
+  const found = await probe(command, cwd);
+  if ("version" in found) {
+    log.info(`${command}: ${found.version}`);
     return { command, cwd };
-  } catch (error) {
-    log.error(String(error));
-    void explainMissingServer(configured !== "", log);
-    return undefined;
   }
+  log.error(`${command} ${found.fault}: ${found.detail}`);
+  const message = configured
+    ? `The program in spvflow.server.path ${found.fault}. Correct that setting, or clear it to use the server inside the extension.`
+    : `The server inside the spvflow extension ${found.fault}. Install the .vsix made for this platform, or build spvflow and set spvflow.server.path.`;
+  void offerSetting(message, log);
+  return undefined;
 }
 
 // Notifications turn link syntax into commands, so the path goes to the log instead.
-async function explainMissingServer(configured: boolean, log: LogOutputChannel): Promise<void> {
-  const message = configured
-    ? "The program in spvflow.server.path does not start. Correct that setting, or clear it to use the server inside the extension."
-    : "The server inside the spvflow extension does not start. Install the .vsix made for this platform, or build spvflow and set spvflow.server.path.";
+async function offerSetting(message: string, log: LogOutputChannel): Promise<void> {
   const choice = await window.showErrorMessage(message, "Open Setting", "Show Log");
   if (choice === "Show Log") log.show();
   if (choice === "Open Setting") {

@@ -1,4 +1,6 @@
+import { homedir } from "node:os";
 import { workspace } from "vscode";
+import { expandPath } from "./programPath";
 
 /**
  * A setting that decides what program runs. The manifest restricts these too; reading only the
@@ -11,8 +13,16 @@ function guarded(name: string): string | boolean | undefined {
     : settings.inspect<string | boolean>(name)?.globalValue;
 }
 
+function guardedPath(name: string): string {
+  const folders = workspace.isTrusted ? (workspace.workspaceFolders ?? []) : [];
+  return expandPath(String(guarded(name) ?? ""), {
+    home: homedir(),
+    workspace: folders.map(({ name, uri }) => ({ name, path: uri.fsPath })),
+  });
+}
+
 export function serverPath(): string {
-  return String(guarded("server.path") ?? "");
+  return guardedPath("server.path");
 }
 
 export function servesCpp(): boolean {
@@ -25,7 +35,7 @@ export function serverSettings(): object {
     // With no `enable`, the server runs the tools if it finds them.
     spirvVal: {
       enable: guarded("spirvVal.enable") ?? (workspace.isTrusted ? undefined : false),
-      path: guarded("spirvVal.path") ?? "",
+      path: guardedPath("spirvVal.path"),
     },
   };
 }

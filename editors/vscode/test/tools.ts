@@ -6,3 +6,6 @@ export function needs(tools: Record<string, unknown>): { skip: string | false } 
   if (process.env.CI === "true") throw new Error(reason);
   return { skip: reason };
 }
+
+/** Only a bound on a failing test: every wait ends on a condition. */
+export const patienceMilliseconds = 40_000;

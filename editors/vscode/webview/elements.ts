@@ -5,13 +5,49 @@ function element<T extends Element>(id: string, type: new () => T): T {
 }
 
 export const elements = {
-  function: element("function", HTMLElement),
+  function: element("function", HTMLSelectElement),
   summary: element("summary", HTMLElement),
-  notice: element("notice", HTMLElement),
-  dominators: element("dominators", HTMLInputElement),
-  zoomIn: element("zoom-in", HTMLButtonElement),
-  zoomOut: element("zoom-out", HTMLButtonElement),
-  fit: element("fit", HTMLButtonElement),
+  tally: element("tally", HTMLElement),
+  find: element("find", HTMLInputElement),
+  mode: element("mode", HTMLSelectElement),
+  instructions: element("instructions", HTMLInputElement),
+  divergence: element("divergence", HTMLInputElement),
+  cards: element("cards", HTMLElement),
   canvas: element("canvas", SVGSVGElement),
+  patterns: element("patterns", SVGDefsElement),
   drawing: element("drawing", SVGGElement),
+  minimap: element("minimap", SVGSVGElement),
+  notice: element("notice", HTMLElement),
+  status: element("status", HTMLElement),
+  keys: element("keys", HTMLElement),
+  legend: element("legend", HTMLElement),
 };
+
+export function button(id: string): HTMLButtonElement {
+  return element(id, HTMLButtonElement);
+}
+
+type Content = (Node | string)[];
+
+/** In both, a string becomes text and never markup. */
+export function svg<Tag extends keyof SVGElementTagNameMap>(
+  tag: Tag,
+  attributes: Record<string, string | number>,
+  ...content: Content
+): SVGElementTagNameMap[Tag] {
+  const made = document.createElementNS("http://www.w3.org/2000/svg", tag);
+  for (const [name, value] of Object.entries(attributes)) made.setAttribute(name, String(value));
+  made.append(...content);
+  return made;
+}
+
+export function html<Tag extends keyof HTMLElementTagNameMap>(
+  tag: Tag,
+  className: string,
+  ...content: Content
+): HTMLElementTagNameMap[Tag] {
+  const made = document.createElement(tag);
+  made.className = className;
+  made.append(...content);
+  return made;
+}

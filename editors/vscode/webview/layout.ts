@@ -7,6 +7,7 @@ const patienceMilliseconds = 4000;
 export class Layout {
   private readonly script: Promise<string>;
   private worker: Worker | undefined;
+  private last: { source: string; result: LayoutResult } | undefined;
 
   constructor(scriptUrl: string) {
     this.script = fetch(scriptUrl)
@@ -15,6 +16,12 @@ export class Layout {
   }
 
   async run(graph: Graph): Promise<LayoutResult> {
+    const source = JSON.stringify(graph);
+    if (source !== this.last?.source) this.last = { source, result: await this.runAnew(graph) };
+    return this.last.result;
+  }
+
+  private async runAnew(graph: Graph): Promise<LayoutResult> {
     const worker = (this.worker ??= await this.startWorker());
     let timer: number | undefined;
     const result = await new Promise<LayoutResult>((resolve) => {

@@ -1,36 +1,38 @@
-import type { FromWebview, ToWebview } from "../src/graph/messages";
-import { elements } from "./elements";
-import { Layout } from "./layout";
-import { Painter } from "./painter";
-import { Viewport } from "./viewport";
+// The page's start in VS Code. No other file here knows of that.
+import { defaultOptions, type ToPage } from "../src/graph/messages";
+import type { PanelState, ThemeRequest, ToWebview } from "../src/webviewMessages";
+import { startPage } from "./start";
 
-const zoomStep = 1.3;
+const vscode = acquireVsCodeApi<PanelState>();
 
-const host = acquireVsCodeApi();
-const viewport = new Viewport(elements.canvas, elements.drawing);
-const painter = new Painter(new Layout(document.body.dataset.worker ?? ""), viewport, (range) => {
-  post({ type: "reveal", range });
+function keep(change: PanelState): void {
+  vscode.setState({ ...vscode.getState(), ...change });
+}
+
+const show: (message: ToPage) => void = startPage({
+  post: (message) => {
+    vscode.postMessage(message);
+  },
+  options: { ...defaultOptions, ...vscode.getState()?.options },
+  keepOptions: (options) => {
+    keep({ options });
+  },
 });
-
-function post(message: FromWebview): void {
-  host.postMessage(message);
-}
-
-function postMode(): void {
-  post({ type: "mode", mode: elements.dominators.checked ? "dominators" : "flow" });
-}
 
 addEventListener("message", ({ data }: MessageEvent<ToWebview>) => {
-  painter.show(data);
+  if (data.type === "place") {
+    keep({ place: data.place });
+  } else if (data.type === "colours") {
+    document.body.style.cssText = "";
+    for (const [name, colour] of Object.entries(data.colours))
+      document.body.style.setProperty(`--${name}`, colour);
+  } else {
+    show(data);
+  }
 });
-elements.dominators.onchange = postMode;
-elements.zoomIn.onclick = () => {
-  viewport.scaleBy(zoomStep);
-};
-elements.zoomOut.onclick = () => {
-  viewport.scaleBy(1 / zoomStep);
-};
-elements.fit.onclick = () => {
-  viewport.fit();
-};
-postMode();
+
+function askForColours(): void {
+  vscode.postMessage({ type: "theme", id: document.body.dataset.vscodeThemeId ?? "" } satisfies ThemeRequest);
+}
+new MutationObserver(askForColours).observe(document.body, { attributeFilter: ["data-vscode-theme-id"] });
+askForColours();

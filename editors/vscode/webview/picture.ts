@@ -1,47 +1,108 @@
-import { nodeName } from "../src/graph/diagram";
-import type { Drawing } from "../src/graph/scene";
-import type { Range } from "../src/protocol";
-import { elements } from "./elements";
+import { allFrames, type DrawnNode } from "../src/graph/drawing";
+import { at } from "../src/graph/lookup";
+import type { Highlight, Scene } from "../src/graph/messages";
+import type { Measure } from "../src/graph/metrics";
+import type { Box, Placement } from "../src/graph/placement";
+import type { Position } from "../src/protocol";
+import type { Post } from "./pageHost";
+import { arrowShape, frameShape, nodeShape } from "./shapes";
 
-export function showNotice(text: string): void {
-  elements.notice.textContent = text;
-  elements.function.textContent = "";
-  elements.summary.textContent = "";
-  elements.drawing.replaceChildren();
-}
+/** A scene with its layout, as elements that answer to the mouse. */
+export class Picture {
+  readonly shapes: SVGGElement[];
+  private readonly nodes: SVGGElement[];
+  private readonly arrows: (SVGGElement | undefined)[];
+  private current: number[] = [];
 
-export function showDrawing(svg: string): void {
-  const parsed = new DOMParser().parseFromString(svg, "image/svg+xml");
-  // Graphviz titles everything with its internal names, which would show as tooltips.
-  for (const title of parsed.querySelectorAll("g:not(.node) > title")) title.remove();
-  elements.notice.textContent = "";
-  elements.drawing.replaceChildren(...parsed.documentElement.children);
-}
+  constructor(
+    readonly scene: Scene,
+    readonly placement: Placement,
+    measure: Measure,
+    private readonly post: Post,
+  ) {
+    const { drawing } = scene;
+    this.nodes = drawing.nodes.map((node, index) => this.makeNode(node, at(placement.nodes, index), measure));
+    this.arrows = drawing.arrows.map((arrow, index) => {
+      const route = placement.arrows[index];
+      const shape = route && arrowShape(arrow, route);
+      if (shape && arrow.position) this.leadsTo(shape, arrow.position);
+      return shape;
+    });
+    const frames = allFrames(drawing).map((frame, index) => {
+      const box = placement.frames[index];
+      const { shape, title } = box ? frameShape(frame, box) : {};
+      const { key } = frame;
+      if (title && key)
+        title.onclick = () => {
+          post({ type: "collapse", key });
+        };
+      return shape;
+    });
+    this.shapes = [...frames, ...this.arrows, ...this.nodes].filter((shape) => shape !== undefined);
+  }
 
-/** Ties the drawing to the text. An edit can move blocks without changing the drawing. */
-export function annotate(name: string, drawing: Drawing, open: (target: Range) => void): void {
-  elements.function.textContent = name;
-  elements.summary.textContent = drawing.summary;
-  drawing.nodes.forEach((node, index) => {
-    const element = document.getElementById(nodeName(index));
-    const tooltip = element?.querySelector("title");
-    if (!element || !tooltip) return;
-    tooltip.textContent = node.tooltip;
-    element.role = "button";
-    element.ariaLabel = node.title;
-    element.tabIndex = 0;
-    element.onclick = () => {
-      open(node.target);
+  mark(highlight: Highlight): void {
+    this.current = highlight.current;
+    for (const relation of ["current", "dominating", "dominated"] as const) {
+      const marked = new Set(highlight[relation]);
+      this.nodes.forEach((shape, node) => shape.classList.toggle(relation, marked.has(node)));
+    }
+    this.scene.drawing.arrows.forEach(({ from, to }, arrow) => {
+      this.arrows[arrow]?.classList.toggle("lit", this.current.includes(from) || this.current.includes(to));
+    });
+  }
+
+  indexOf(key: string | undefined): number | undefined {
+    const index = this.scene.drawing.nodes.findIndex((node) => node.key === key);
+    return index < 0 ? undefined : index;
+  }
+
+  focusedIndex(): number | undefined {
+    const index = this.nodes.findIndex((shape) => shape === document.activeElement);
+    return index < 0 ? undefined : index;
+  }
+
+  /** The node that keys act on. */
+  activeIndex(): number | undefined {
+    return this.focusedIndex() ?? this.current[0];
+  }
+
+  activeNode(): DrawnNode | undefined {
+    return this.scene.drawing.nodes[this.activeIndex() ?? -1];
+  }
+
+  activeBox(): Box | undefined {
+    return this.placement.nodes[this.activeIndex() ?? -1];
+  }
+
+  focus(node: number): void {
+    this.nodes[node]?.focus({ preventScroll: true });
+  }
+
+  /** Goes to a block's text, where the cursor may be already; or expands a collapsed node. */
+  open({ key, states, position }: DrawnNode): void {
+    const isCurrent = this.current.includes(this.indexOf(key) ?? -1);
+    if (states.includes("collapsed")) this.post({ type: "expand", key });
+    else this.post({ type: "go", position: isCurrent ? undefined : position, focus: "text" });
+  }
+
+  private makeNode(node: DrawnNode, box: Box, measure: Measure): SVGGElement {
+    const { shape, rows } = nodeShape(node, box, measure);
+    if (node.states.includes("collapsed"))
+      shape.onclick = ({ detail }) => {
+        if (detail <= 1) this.open(node);
+      };
+    else this.leadsTo(shape, node.position);
+    node.rows.forEach(({ position }, row) => {
+      if (position) this.leadsTo(at(rows, row), position);
+    });
+    return shape;
+  }
+
+  private leadsTo(shape: SVGGElement, position: Position): void {
+    shape.onclick = (event) => {
+      event.stopPropagation();
+      if (event.detail <= 1) this.post({ type: "go", position, focus: "graph" });
     };
-    element.onkeydown = ({ key }) => {
-      if (key === "Enter" || key === " ") open(node.target);
-    };
-  });
-}
-
-export function markCurrent(node: number | undefined): Element | null {
-  elements.drawing.querySelector(".current")?.classList.remove("current");
-  const element = node === undefined ? null : document.getElementById(nodeName(node));
-  element?.classList.add("current");
-  return element;
+  }
 }

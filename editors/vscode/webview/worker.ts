@@ -1,6 +1,7 @@
 import { instance, type Graph } from "@viz-js/viz";
+import { place, type Placement } from "../src/graph/placement";
 
-export type LayoutResult = { svg: string } | { error: string };
+export type LayoutResult = { placement: Placement } | { error: string };
 
 const graphviz = instance();
 
@@ -12,7 +13,7 @@ graphviz.then(announce, announce);
 
 addEventListener("message", ({ data }: MessageEvent<Graph>) => {
   graphviz
-    .then((viz): LayoutResult => ({ svg: viz.renderString(data, { format: "svg" }) }))
+    .then((viz): LayoutResult => ({ placement: place(viz, data) }))
     .catch((error: unknown): LayoutResult => ({ error: String(error) }))
     .then(postMessage, reportError);
 });

@@ -1,105 +1,74 @@
 import type { Graph } from "@viz-js/viz";
-import type { EdgeKind, FunctionGraph } from "../protocol";
-import type { View, ViewBox } from "./collapse";
-import { describeNode } from "./describe";
-import { escapeLabel } from "./escape";
-import { at } from "./lookup";
+import { allFrames, type Arrow, type Drawing, type Frame } from "./drawing";
+import { sizeOf, smallFont, type Measure } from "./metrics";
 
-export type Mode = "flow" | "dominators";
-
-interface Arrow {
-  from: number;
-  to: number;
-  kind: EdgeKind | "dominates";
-}
+export const pointsPerInch = 72;
+/** The width of a character of Courier, at a size of 1. */
+const courierAdvance = 0.6;
 
 type Subgraph = NonNullable<Graph["subgraphs"]>[number];
 
-// Graphviz knows Courier's widths, which are those of most editor fonts.
-const fontname = "Courier";
-
-/** Also the id of the node's SVG element. */
-export function nodeName(node: number): string {
-  return `node-${node}`;
+/** Laid out forwards, a back edge keeps its loop's header on top. */
+export function orient({ from, to, kind }: Arrow): {
+  tail: number;
+  head: number;
+  dir: string;
+  weight: number;
+} {
+  if (kind === "back-edge") return { tail: to, head: from, dir: "back", weight: 1 };
+  return {
+    tail: from,
+    head: to,
+    dir: "forward",
+    weight: kind.startsWith("declared") || kind === "illegal" ? 1 : 4,
+  };
 }
 
-function arrowsBetweenBlocks(graph: FunctionGraph, mode: Mode): Arrow[] {
-  if (mode === "flow") return graph.edges;
-  return graph.blocks.flatMap(({ idom }, to) =>
-    idom === null ? [] : [{ from: idom, to, kind: "dominates" }],
-  );
+/** A continue construct has most of its edges at the top. */
+export function hasTitleBelow({ kind }: Frame): boolean {
+  return kind === "continue";
 }
 
-function edges(graph: FunctionGraph, view: View, mode: Mode): Graph["edges"] {
-  const distinct = new Map<string, Arrow & { reachable: boolean }>();
-  for (const arrow of arrowsBetweenBlocks(graph, mode)) {
-    const from = at(view.nodeOf, arrow.from);
-    const to = at(view.nodeOf, arrow.to);
-    if (from === to && at(view.nodes, from).blocks.length > 1) continue;
-    const key = `${from} ${to} ${arrow.kind}`;
-    const reachable = at(graph.blocks, arrow.from).reachable || distinct.get(key)?.reachable === true;
-    distinct.set(key, { from, to, kind: arrow.kind, reachable });
-  }
-  return [...distinct.values()].map(({ from, to, kind, reachable }) => {
-    // Laid out forwards, a back edge keeps its loop's header on top.
-    const backwards = kind === "back edge";
-    const declared = kind.startsWith("declared");
-    return {
-      tail: nodeName(backwards ? to : from),
-      head: nodeName(backwards ? from : to),
-      attributes: {
-        class: kind.replace(" ", "-") + (reachable ? "" : " dead"),
-        dir: backwards ? "back" : "forward",
-        arrowhead: declared ? "empty" : "normal",
-        weight: declared || backwards ? 1 : 4,
-      },
-    };
-  });
+export function titleOf({ title, key }: Frame): string {
+  return key ? `− ${title}` : title;
 }
 
-function nodes(graph: FunctionGraph, view: View): Graph["nodes"] {
-  return view.nodes.map((node, index) => {
-    const { title, details, classes } = describeNode(graph, node);
-    const lines = details.map((line) => `<br/><font point-size="9">${escapeLabel(line)}</font>`);
-    const label = { html: escapeLabel(title) + lines.join("") };
-    return { name: nodeName(index), attributes: { id: nodeName(index), class: classes.join(" "), label } };
-  });
-}
-
-function clusters({ boxes }: ViewBox, prefix: string): Subgraph[] {
-  return boxes.map((box, index) => ({
-    name: `${prefix}_${index}`,
-    graphAttributes: box.construct && {
-      class: box.construct.kind,
-      label: box.construct.kind,
-      labeljust: "l",
-      // A continue construct has most of its edges at the top.
-      labelloc: box.construct.kind === "continue" ? "b" : "t",
-      style: "rounded",
-      fontname,
-      fontsize: 9,
+/** Graphviz's input. It is told sizes and no text, so an edit that keeps the sizes needs no new layout. */
+export function diagram(drawing: Drawing, measure: Measure): Graph {
+  const font = { fontname: "Courier", fontsize: smallFont };
+  const roomFor = (text: string) => "x".repeat(Math.ceil(measure(text) / courierAdvance));
+  const frames = allFrames(drawing);
+  const cluster = (frame: Frame): Subgraph => ({
+    name: `cluster${frames.indexOf(frame)}`,
+    graphAttributes: {
+      ...font,
+      label: roomFor(titleOf(frame)),
+      labelloc: hasTitleBelow(frame) ? "b" : "t",
       margin: 10,
     },
-    nodes: box.nodes.map((node) => ({ name: nodeName(node) })),
-    subgraphs: clusters(box, `${prefix}_${index}`),
-  }));
-}
-
-/** Graphviz's input. It carries classes and no colours, which the style sheet takes from the theme. */
-export function diagram(graph: FunctionGraph, view: View, mode: Mode): Graph {
+    nodes: frame.nodes.map((node) => ({ name: `node${node}` })),
+    subgraphs: frame.frames.map(cluster),
+  });
   return {
-    graphAttributes: { bgcolor: "transparent", fontname, nodesep: 0.25, ranksep: 0.3, newrank: true },
-    nodeAttributes: {
-      shape: "box",
-      style: "rounded",
-      fontname,
-      fontsize: 12,
-      height: 0.35,
-      margin: "0.12,0.06",
-    },
-    edgeAttributes: { arrowsize: 0.65 },
-    nodes: nodes(graph, view),
-    edges: edges(graph, view, mode),
-    subgraphs: mode === "flow" ? clusters(view.outermost, "cluster") : [],
+    graphAttributes: { nodesep: 0.25, ranksep: 0.3, newrank: true },
+    nodeAttributes: { shape: "box", fixedsize: true, label: "" },
+    edgeAttributes: { ...font, arrowsize: 0.7 },
+    nodes: drawing.nodes.map((node, index) => {
+      const { width, height } = sizeOf(node, measure);
+      return {
+        name: `node${index}`,
+        attributes: { width: width / pointsPerInch, height: height / pointsPerInch },
+      };
+    }),
+    edges: drawing.arrows.map((arrow, index) => {
+      const { tail, head, dir, weight } = orient(arrow);
+      const label = arrow.label && roomFor(`${arrow.label} `);
+      return {
+        tail: `node${tail}`,
+        head: `node${head}`,
+        attributes: { id: `arrow${index}`, dir, weight, label },
+      };
+    }),
+    subgraphs: drawing.frames.map(cluster),
   };
 }

@@ -1,13 +1,14 @@
-/** Makes text safe in HTML and in Graphviz's HTML-like labels. */
 export function escapeHtml(text: string): string {
   return text.replace(/[&<>"']/g, (character) => `&#${character.charCodeAt(0)};`);
 }
 
-const longestLabel = 40;
+/** Cut to `length`, and without what XML cannot hold or what would reorder the text around it. */
+export function legible(text: string, length: number): string {
+  const shown = text.length > length ? `${text.slice(0, length - 1)}…` : text;
+  return shown.replace(/[\t\r\n]/g, " ").replace(/[\p{Cc}\p{Cs}\p{Bidi_Control}\uFFFE\uFFFF]/gu, "\uFFFD");
+}
 
-/** A line of a Graphviz HTML-like label that shows `text` literally, cut to a drawable length. */
-export function escapeLabel(text: string): string {
-  const shown = text.length > longestLabel ? `${text.slice(0, longestLabel - 3)}...` : text;
-  // XML cannot hold control characters, and Graphviz expands \N and its kin even in HTML.
-  return escapeHtml(shown.replace(/[\p{Cc}\p{Cs}\uFFFE\uFFFF]/gu, "\uFFFD").replaceAll("\\", "\\\\"));
+/** For a quoted label, in which Graphviz expands both \N and its kin, and entities. */
+export function escapeDot(text: string): string {
+  return text.replace(/[\\"]/g, "\\$&").replaceAll("&", "&amp;");
 }

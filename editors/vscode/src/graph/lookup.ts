@@ -1,4 +1,4 @@
-import type { FunctionGraph, Position } from "../protocol";
+import type { FunctionGraph, Position, Range } from "../protocol";
 
 export function at<T>(items: readonly T[], index: number): T {
   const item = items[index];
@@ -6,17 +6,25 @@ export function at<T>(items: readonly T[], index: number): T {
   return item;
 }
 
-function isAfter(a: Position, b: Position): boolean {
-  return a.line > b.line || (a.line === b.line && a.character > b.character);
+export function compare(a: Position, b: Position): number {
+  return a.line - b.line || a.character - b.character;
 }
 
-export function holds({ range }: FunctionGraph, position: Position): boolean {
-  return !isAfter(range.start, position) && !isAfter(position, range.end);
+export function holds({ range }: { range: Range }, position: Position): boolean {
+  return compare(range.start, position) <= 0 && compare(position, range.end) <= 0;
 }
 
 /** The block at `position`. Indentation belongs to its line, and a gap to the block above it. */
 export function blockAt(graph: FunctionGraph, position: Position): number | undefined {
   if (position.line > graph.range.end.line) return undefined;
-  const index = graph.blocks.findLastIndex(({ range }) => range.start.line <= position.line);
+  const index = graph.blocks.findLastIndex(
+    ({ range }, block) =>
+      compare(range.start, position) <= 0 ||
+      (range.start.line === position.line && graph.blocks[block - 1]?.range.end.line !== position.line),
+  );
   return index < 0 ? undefined : index;
+}
+
+export function counted(count: number, noun: string): string {
+  return `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
 }

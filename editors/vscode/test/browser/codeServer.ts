@@ -16,6 +16,7 @@ const settings = {
   "chat.disableAIFeatures": true,
   "telemetry.telemetryLevel": "off",
   "editor.minimap.enabled": false,
+  "remote.autoForwardPorts": false,
   // So that closing an edited file asks no question.
   "files.autoSave": "onFocusChange",
   "security.workspace.trust.startupPrompt": "never",

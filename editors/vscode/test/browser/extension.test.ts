@@ -1,9 +1,11 @@
 import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
-import { readFile, writeFile } from "node:fs/promises";
-import { join } from "node:path";
+import { chmod, readFile, writeFile } from "node:fs/promises";
+import { basename, join } from "node:path";
 import { after, before, describe, test } from "node:test";
+import type { Locator } from "playwright-core";
 import which from "which";
+import { lineIn, search as source } from "../modules";
 import { needs } from "../tools";
 import { Stage } from "./stage";
 import { typingScenarios } from "./typing";
@@ -17,20 +19,8 @@ const required = needs({
   chromium: executablePath,
 });
 
-const source = await readFile(join(import.meta.dirname, "search.spvasm"), "utf8");
-
 function lineOf(text: string): number {
-  return source.split("\n").findIndex((line) => line.includes(text)) + 1;
-}
-
-function moduleWithSwitch(cases: number): string {
-  const numbers = Array.from({ length: cases }, (_, index) => index);
-  return [
-    source.slice(0, source.indexOf("OpBranch")) + "OpSelectionMerge %end None",
-    `OpSwitch %wanted %end ${numbers.map((n) => `${n} %case${n}`).join(" ")}`,
-    ...numbers.map((n) => `%case${n} = OpLabel\nOpBranch %end`),
-    "%end = OpLabel\nOpReturn\nOpFunctionEnd\n",
-  ].join("\n");
+  return lineIn(source, text) + 1;
 }
 
 /** A function of one block that ends in these words. */
@@ -39,6 +29,16 @@ function binaryEndingIn(...terminator: number[]): Uint8Array {
   const settings = [0x20011, 1, 0x20011, 5, 0x3000e, 0, 1];
   const code = [0x20013, 1, 0x30021, 2, 1, 0x50036, 1, 3, 0, 2, 0x200f8, 4, ...terminator, 0x10038];
   return new Uint8Array(Uint32Array.from([...header, ...settings, ...code]).buffer);
+}
+
+/** The first time, it never answers `initialize`. */
+const hangsOnce = `#!/bin/sh
+if [ "$1" = lsp ] && mkdir has-hung; then exec sleep 600; fi
+exec "$HOME"/extensions/spvflow*/out/spvflow "$@"
+`;
+
+interface Styled {
+  getComputedStyle(element: unknown): { getPropertyValue(name: string): string };
 }
 
 const stage = new Stage();
@@ -76,34 +76,91 @@ describe("the packaged extension in VS Code", required, () => {
   });
 
   scenario(
-    "the graph shows constructs, errors and dead blocks, and a click goes to the block",
+    "the graph follows the cursor in the editor's colours, leads back to the text, and is saved",
     async (code) => {
       await code.showGraph();
-      await code.graph.locator(".cluster.loop").waitFor();
       await code.goTo(lineOf("%body = OpLabel"), 9);
       await code.blockIs("%body", "current");
-      await code.blockIs("%header", "error");
-      await code.blockIs("%spare", "dead");
-      await code.clickBlock("%latch");
-      await code.cursorOn(lineOf("%latch = OpLabel"));
-      await code.blockIs("%latch", "current");
+      const colour = async (word: Locator, property: string) =>
+        word
+          .first()
+          .evaluate(
+            (element, name) =>
+              (globalThis as unknown as Styled).getComputedStyle(element).getPropertyValue(name),
+            property,
+          );
+      assert.equal(
+        await colour(code.graph.locator("tspan", { hasText: "OpIEqual" }), "fill"),
+        await colour(code.page.locator(".view-line span span", { hasText: "OpIEqual" }), "color"),
+      );
+      await code.clickBlock("%found");
+      await code.blockIs("%found", "current");
+      await code.page.keyboard.press("s");
+      await code.page.locator(".quick-input-widget .monaco-list-row", { hasText: ".vscode" }).waitFor();
+      const path = await code.page.locator(".quick-input-box input").inputValue();
+      await code.page.keyboard.press("Enter");
+      await code.page
+        .locator(".statusbar")
+        .getByText(/^Saved shader\d+-main.svg/)
+        .waitFor();
+      assert.match(await readFile(path, "utf8"), /^<svg.*OpIEqual/s);
+      await code.clickBlock("%body");
+      await code.blockIs("%body", "current");
+      await code.page.keyboard.press("Enter");
+      await code.cursorOn(lineOf("%body = OpLabel"));
     },
   );
 
-  scenario("the graph zooms, and switches to the dominator tree", async (code) => {
-    await code.showGraph();
-    const width = async () => (await code.block("%body").boundingBox())?.width ?? NaN;
-    const fitted = await width();
-    await code.graph.getByLabel("Zoom out").click();
-    assert.ok((await width()) < fitted);
+  scenario(
+    "the graph names its file, keeps off the text, follows a diff view, and outlasts a reload",
+    async (code) => {
+      const groups = code.page.locator(".editor-group-container");
+      const graphTab = groups.nth(1).locator(".tab.active", { hasText: /Control Flow: shader\d+.spvasm/ });
+      await code.showGraph();
+      await code.clickBlock("%header");
+      await code.openFile(await stage.write(source.replaceAll("%body", "%other")));
+      await code.block("%other").waitFor();
+      await graphTab.waitFor();
+      await code.run("View: Join All Editor Groups");
+      await groups.nth(1).waitFor({ state: "detached" });
+      await code.showGraph();
+      await graphTab.waitFor();
 
-    await code.graph.getByLabel("Dominator tree").check();
-    await code.graph.locator(".cluster.loop").waitFor({ state: "detached" });
-    assert.equal(await code.graph.locator("#canvas .edge").count(), 6);
-    await code.graph.getByLabel("Dominator tree").uncheck();
-    await code.graph.locator(".cluster.loop").waitFor();
-    await code.clickBlock("%header");
-    await code.cursorOn(lineOf("%header = OpLabel"));
+      await code.run("View: Focus First Editor Group");
+      await code.run("File: Compare Active File with Saved");
+      await code.page.locator(".monaco-diff-editor").waitFor();
+      await code.run("Focus Secondary Side in Active Editor");
+      await code.clickBlock("%header");
+      await code.blockIs("%header", "current");
+      await code.page.keyboard.press("Enter");
+      await code.page.locator(".monaco-diff-editor .modified .monaco-editor.focused").waitFor();
+      await code.cursorOn(lineOf("%header = OpLabel"));
+      await code.run("View: Close Editor");
+
+      await code.reload();
+      await code.block("%other").waitFor();
+      await graphTab.waitFor();
+    },
+  );
+
+  scenario("Enter after a label that is not written yet gives one new line", async (code) => {
+    const line = lineOf("OpBranch %latch");
+    await code.goTo(line, 99);
+    for (let left = "latch".length; left > 0; left--) await code.page.keyboard.press("Backspace");
+    await code.page.keyboard.type("he");
+    await code.page.locator(".suggest-widget.visible .monaco-list-row", { hasText: "%header" }).waitFor();
+    await code.page.keyboard.press("Enter");
+    await code.cursorOn(line + 1);
+    await code.page.locator(".view-line", { hasText: /OpBranch\s%he$/ }).waitFor();
+  });
+
+  scenario("a fix in the graph's card edits the text", async (code) => {
+    await code.showGraph();
+    await code.graph.getByLabel("Next error").click();
+    await code.graph.locator(".fix", { hasText: "%found" }).first().click();
+    await code.page.locator(".squiggly-error").waitFor({ state: "detached" });
+    await code.graph.getByText("1 warning").waitFor();
+    await code.run("File: Save All");
   });
 
   scenario("a quick fix removes the error from the editor and the graph", async (code) => {
@@ -144,14 +201,6 @@ describe("the packaged extension in VS Code", required, () => {
     await hint.waitFor({ state: "detached" });
   });
 
-  scenario("a function of 15,000 blocks is collapsed, and opens around the cursor", async (code) => {
-    await code.showGraph();
-    await code.openFile(await stage.write(moduleWithSwitch(15_000)));
-    await code.graph.getByText(/^15,002 blocks, [\d,]+ collapsed$/).waitFor();
-    await code.goTo(lineOf("%entry = OpLabel") + 3 + 2 * 9_000, 1);
-    await code.blockIs("%case9000", "current");
-  });
-
   test("assembly in Markdown and, once asked for, in C++ gets diagnostics and the graph", () =>
     stage.inWindow(async (code) => {
       await code.openFile(await stage.write("```spirv\n" + source + "```\n", "md"));
@@ -183,7 +232,7 @@ describe("the packaged extension in VS Code", required, () => {
     }));
 
   scenario(
-    "once the workspace is trusted its server path counts, and a missing server is explained",
+    "once trusted, a wrong server path gets one message, and a server that hangs can be restarted",
     async (code) => {
       // The palette lists this command only late in a window's start, and does not refresh while it is open.
       await code.page.locator(".statusbar").getByText("Restricted Mode").click();
@@ -191,9 +240,25 @@ describe("the packaged extension in VS Code", required, () => {
         .getByRole("button", { name: /^Trust\b/ })
         .first()
         .click();
-      await code.page
-        .locator(".notification-toast", { hasText: "spvflow.server.path does not start" })
+      const toasts = code.page.locator(".notification-toast", { hasText: /spvflow/ });
+      await toasts
+        .filter({ hasText: "spvflow.server.path was not found" })
+        .getByRole("button", { name: "Open Setting" })
         .waitFor();
+      await code.page.locator(".squiggly-error").waitFor({ state: "detached" });
+
+      const script = await stage.write(hangsOnce, "sh");
+      await chmod(script, 0o755);
+      await stage.configure({ "spvflow.server.path": `\${workspaceFolder}/${basename(script)}` });
+      await code.page.locator(".explorer-item", { hasText: "has-hung" }).waitFor();
+      await code.run("Restart Language Server");
+      await code.page.locator(".squiggly-error").waitFor();
+      await code.run("Notifications: Show Notifications");
+      const messages = code.page.locator(".notifications-center .notification-list-item", {
+        hasText: /spvflow/,
+      });
+      await messages.first().waitFor();
+      assert.equal(await messages.count(), 1);
     },
     "discard",
   );

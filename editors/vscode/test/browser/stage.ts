@@ -2,11 +2,9 @@ import { mkdir, mkdtemp, rename, rm, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { chromium, type Browser } from "playwright-core";
+import { patienceMilliseconds } from "../tools";
 import { startCodeServer, type CodeServer } from "./codeServer";
 import { Workbench } from "./workbench";
-
-/** Only a bound on a failing test: every wait ends on a condition. */
-const patienceMilliseconds = 120_000;
 
 /**
  * Gives each test a window with no editor open, and files of its own. The workspace is untrusted and names a server

@@ -11,8 +11,12 @@ export class Workbench {
 
   async open(host: string, folder: string): Promise<void> {
     await this.page.goto(`http://${host}/?${new URLSearchParams({ folder }).toString()}`);
-    // While it starts, VS Code moves the focus, which would close a picker.
-    await this.page.waitForFunction('performance.getEntriesByName("code/didStartWorkbench").length > 0');
+    await this.started();
+  }
+
+  async reload(): Promise<void> {
+    await Promise.all([this.page.waitForEvent("load"), this.run("Developer: Reload Window")]);
+    await this.started();
   }
 
   async closeEditors(): Promise<void> {
@@ -49,7 +53,7 @@ export class Workbench {
    * become the active editor again after it. So the button stays down until the news has arrived.
    */
   async clickBlock(id: string): Promise<void> {
-    await this.block(id).hover();
+    await this.block(id).locator(".name").hover();
     await this.page.mouse.down();
     await this.page
       .locator(".editor-group-container.active .tab.active", { hasText: "Control Flow" })
@@ -66,6 +70,11 @@ export class Workbench {
     await this.block(id)
       .and(this.graph.locator(`.${state}`))
       .waitFor();
+  }
+
+  /** While it starts, VS Code moves the focus, which would close a picker. */
+  private async started(): Promise<void> {
+    await this.page.waitForFunction('performance.getEntriesByName("code/didStartWorkbench").length > 0');
   }
 
   private async pick(query: string, entry: string): Promise<void> {

@@ -1,3 +1,6 @@
+import { collapse } from "../../src/graph/collapse";
+import { draw, type Drawing } from "../../src/graph/drawing";
+import { buildHierarchy, type Structure } from "../../src/graph/hierarchy";
 import type { Block, Construct, Edge, FunctionGraph, Range } from "../../src/protocol";
 
 function lines(first: number, last: number): Range {
@@ -8,13 +11,16 @@ function lines(first: number, last: number): Range {
 export function graphOf(
   blocks: Partial<Block>[],
   constructs: Construct[] = [],
-  edges: Edge[] = [],
+  edges: Partial<Edge>[] = [],
 ): FunctionGraph {
   return {
     function: "%main",
     range: lines(0, 2 * blocks.length + 1),
     constructs,
-    edges,
+    edges: edges.map((edge) => ({ from: 0, to: 0, kind: "internal", labels: [], hasError: false, ...edge })),
+    errors: 0,
+    problems: [],
+    functions: [],
     blocks: blocks.map((block, index) => ({
       id: `%b${index}`,
       range: lines(2 * index + 1, 2 * index + 2),
@@ -22,6 +28,8 @@ export function graphOf(
       reachable: true,
       hasError: false,
       idom: index === 0 ? null : index - 1,
+      ipdom: null,
+      exit: "branch",
       construct: null,
       roles: [],
       instructions: 2,
@@ -30,15 +38,26 @@ export function graphOf(
   };
 }
 
+export function measure(text: string): number {
+  return 0.6 * text.length;
+}
+
+export function drawn(
+  graph: FunctionGraph,
+  { structure = "flow", budget = Infinity }: { structure?: Structure; budget?: number } = {},
+): Drawing {
+  return draw(graph, [collapse(buildHierarchy(graph, structure), 0, budget)], new Map());
+}
+
 export function times<T>(length: number, make: (index: number) => T): T[] {
   return Array.from({ length }, (_, index) => make(index));
 }
 
 export const smallLoop = graphOf(
   [
-    { id: "%entry" },
-    { id: "%header", construct: 0 },
-    { id: "%latch", construct: 1, hasError: true },
+    { id: "%entry", ipdom: 1 },
+    { id: "%header", construct: 0, ipdom: 3 },
+    { id: "%latch", construct: 1, hasError: true, ipdom: 1 },
     { id: "%done", idom: 1, roles: ["merge of %header"] },
     { id: "%lost", idom: null, reachable: false },
   ],
@@ -63,7 +82,7 @@ export function wideSwitch(cases: number): FunctionGraph {
       { kind: "switch", first: 0, header: 0, parent: null },
       ...times<Construct>(cases, (index) => ({ kind: "case", first: index + 1, header: 0, parent: 0 })),
     ],
-    times<Edge[]>(cases, (index) => [
+    times<Partial<Edge>[]>(cases, (index) => [
       { from: 0, to: index + 1, kind: "entry" },
       { from: index + 1, to: cases + 1, kind: "break" },
     ]).flat(),
@@ -71,11 +90,26 @@ export function wideSwitch(cases: number): FunctionGraph {
 }
 
 export function chain(length: number): FunctionGraph {
-  const edges = times<Edge>(length - 1, (from) => ({ from, to: from + 1, kind: "internal" }));
+  const edges = times<Partial<Edge>>(length - 1, (from) => ({ from, to: from + 1, kind: "internal" }));
   return graphOf(
     times(length, () => ({})),
     [],
     edges,
+  );
+}
+
+/** Trees from the first block and from the last, with deep runs and wide fans that take no notice of the text's order. */
+export function randomTree(size: number, seed: number): FunctionGraph {
+  let state = seed;
+  const below = (limit: number) => (state = (state * 48271) % 0x7fffffff) % limit;
+  const earlier = (index: number) =>
+    [index - 1, index - 1, below(index), below(Math.min(index, 3))][below(4)] ?? 0;
+  const last = size - 1;
+  return graphOf(
+    times(size, (index) => ({
+      idom: index === 0 ? null : earlier(index),
+      ipdom: index === last ? null : last - earlier(last - index),
+    })),
   );
 }
 
@@ -91,7 +125,7 @@ export function nestedSelections(depth: number): FunctionGraph {
     times(depth, (level) => ({ kind: "selection", first: level, header: level, parent: enclosing(level) })),
     [
       ...chain(2 * depth).edges,
-      ...times<Edge>(depth, (from) => ({ from, to: mergeOf(from), kind: "merge" })),
+      ...times<Partial<Edge>>(depth, (from) => ({ from, to: mergeOf(from), kind: "merge" })),
     ],
   );
 }
