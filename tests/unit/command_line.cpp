@@ -206,7 +206,8 @@ TEST_CASE("cfg prints the tree, DOT and JSON") {
   CHECK(Json::parse(spvflow({"cfg", "--format=json", "--function=main", "-"}, loop_example())
                         .output)["functions"][0]["blocks"][2] == Json::parse(R"({
     "id": "%body", "line": 29, "reachable": true, "predecessors": ["%loop"], "successors": ["%done"], "idom": "%loop", "ipdom": "%done",
-    "structural_idom": "%loop", "merge": null, "continue": null, "constructs": [{"kind": "loop", "header": "%loop"}]})"));
+    "structural_idom": "%loop", "merge": null, "continue": null, "uniform": true,
+    "constructs": [{"kind": "loop", "header": "%loop"}]})"));
   CHECK(spvflow({"cfg", "--function=%mian", "-"}, loop_example()).errors == Containing{"the nearest is %main"});
 }
 

@@ -62,7 +62,9 @@ TEST_CASE("hovers") {
 Inside: loop %loop
 Immediate dominator: %loop (dominators: %entry › %loop)
 Immediate post-dominator: %done · Dominates: 1 block · Dominance frontier: %done
-From: %loop (into loop %loop) · To: %done (break out of loop %loop))");
+From: %loop (into loop %loop) · To: %done (break out of loop %loop)
+Control dependent on: %loop (if %more is true)
+Uniform: all invocations reach it together.)");
   CHECK(editor.ask("hover", "%more %bo|dy")["contents"]["value"].get<std::string>() ==
         Containing{"[`%body`](file:///nowhere/test.spvasm#L66,8)"});
   CHECK(editor.hover("%incre|ment = ") ==
