@@ -34,6 +34,8 @@ void Document::load(std::string file) {
   }
 
   const std::vector<Origin>& origins = source_.origins;
+  if (source_.canvases.empty() && origins.size() == 1 && origins[0].begin == 0)
+    return parse(*std::exchange(source_.assembly, std::nullopt), origins[0]);
   for (size_t i = 0; i < origins.size(); ++i) {
     const size_t end = i + 1 < origins.size() ? origins[i + 1].begin : source_.assembly->size();
     parse(source_.assembly->substr(origins[i].begin, end - origins[i].begin), origins[i]);

@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include <array>
+#include <algorithm>
 #include <bit>
 #include <cmath>
 
@@ -57,11 +57,44 @@ std::string mask_text(std::span<const Entry> bits, uint32_t mask) {
   return text;
 }
 
+size_t plain_words_of(Op op) {
+  if (!has(op, trait::known) || has(op, trait::type | trait::constant)) return 0;
+  const std::span<const OperandSpec> specs = grammar::opcode(op).operands;
+  const auto other = std::ranges::find_if(specs, [](const OperandSpec& spec) { return spec.category > Category::Id; });
+  if (other == specs.end() && !specs.empty() && specs.back().quantifier >= Quantifier::Many) return SIZE_MAX;
+  return 1 + (has(op, trait::has_result) ? 1 : 0) + static_cast<size_t>(other - specs.begin());
+}
+
 }  // namespace
 
+const BinaryDecoder::Opcode& BinaryDecoder::opcode_in(uint32_t first_word) {
+  const uint32_t number = first_word & 0xFFFF;
+  Opcode& known = opcodes_[number % opcodes_.size()];
+  if (known.number != number) {
+    const Op op = grammar::opcode_numbered(number);
+    known = {number, op, plain_words_of(op)};
+  }
+  return known;
+}
+
+Op BinaryDecoder::take_plain(std::span<const uint32_t> words) {
+  const Opcode& opcode = opcode_in(words[0]);
+  const size_t result = result_word(opcode.op);
+  if (words.size() > opcode.plain_words || words.size() <= result) return Op::Unrecognized;
+  if (result == 2) types_[words[2]] = words[1];
+  return opcode.op;
+}
+
+// Of a type, or of an integer value.
+std::optional<BinaryDecoder::Numeric> BinaryDecoder::numeric_of(uint32_t id) const {
+  if (const auto type = numerics_.find(id); type != numerics_.end()) return type->second;
+  const auto type = numerics_.find(types_.of(id));
+  return type == numerics_.end() || type->second.kind == Numeric::Kind::Float ? std::nullopt
+                                                                              : std::optional(type->second);
+}
+
 const Decoded& BinaryDecoder::decode(std::span<const uint32_t> words) {
-  constexpr uint32_t opcode_mask = 0xFFFF;
-  decoded_.op = grammar::opcode_numbered(words[0] & opcode_mask);
+  decoded_.op = opcode_in(words[0]).op;
   decoded_.result.reset();
   decoded_.operands.clear();
   rest_ = words.subspan(1);
@@ -147,10 +180,9 @@ bool BinaryDecoder::take_string() {
 
 bool BinaryDecoder::take_typed_number() {
   // The first operand is a constant's type, or a switch's selector.
-  const auto known = numerics_.find(decoded_.operands.empty() ? 0 : decoded_.operands[0].word);
-  if (known == numerics_.end() && decoded_.op != Op::Switch) return false;
-  const auto [kind, width, fraction_bits] =
-      known == numerics_.end() ? Numeric{Numeric::Kind::Unsigned, 32} : known->second;
+  const std::optional<Numeric> known = numeric_of(decoded_.operands.empty() ? 0 : decoded_.operands[0].word);
+  if (!known && decoded_.op != Op::Switch) return false;
+  const auto [kind, width, fraction_bits] = known.value_or(Numeric{Numeric::Kind::Unsigned, 32});
   const size_t words = width > 32 ? 2 : 1;
   if (width == 0 || width > 64 || words > rest_.size()) return false;
   const uint64_t bits = rest_[0] | (words == 2 ? uint64_t{rest_[1]} << 32 : 0);
@@ -182,10 +214,8 @@ void BinaryDecoder::remember() {
       numerics_[id] = {Numeric::Kind::Float, operands[0].word, fraction_bits};
   } else if (decoded_.op == Op::ExtInstImport) {
     imports_[id] = extended_set(operands[0].text);
-  } else if (const auto type = numerics_.find(operands[0].word); has(decoded_.op, trait::has_type) &&
-                                                                 type != numerics_.end() &&
-                                                                 type->second.kind != Numeric::Kind::Float) {
-    numerics_.emplace(id, Numeric(type->second));
+  } else if (has(decoded_.op, trait::has_type)) {
+    types_[id] = operands[0].word;
   }
 }
 

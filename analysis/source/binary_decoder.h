@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <optional>
 #include <span>
 #include <string>
@@ -7,6 +8,7 @@
 #include <vector>
 
 #include "analysis/grammar/operand_cursor.h"
+#include "analysis/source/by_number.h"
 
 namespace spvflow {
 
@@ -30,9 +32,17 @@ struct Decoded {
   bool has_open_string = false;
 };
 
+// Where an instruction has its result id; 0 if it has none.
+inline size_t result_word(Op op) { return !has(op, trait::has_result) ? 0 : has(op, trait::has_type) ? 2 : 1; }
+
 // Tells the words of instructions apart. They must come in order, since literals take their form from earlier types.
 class BinaryDecoder {
  public:
+  explicit BinaryDecoder(size_t dense_ids) : types_(dense_ids) {}
+
+  // Most code is an opcode and ids, and needs no decoding. Takes such an instruction, and gives its opcode; gives
+  // Unrecognized for one that `decode` must take.
+  Op take_plain(std::span<const uint32_t> words);
   // Lasts until the next call.
   const Decoded& decode(std::span<const uint32_t> words);
 
@@ -44,6 +54,14 @@ class BinaryDecoder {
     uint32_t fraction_bits = 0;  // of a float that is written in hexadecimal
   };
 
+  struct Opcode {
+    uint32_t number = UINT32_MAX;
+    Op op = Op::Unrecognized;
+    size_t plain_words = 0;  // with more, an instruction has something other than ids
+  };
+
+  const Opcode& opcode_in(uint32_t first_word);
+  std::optional<Numeric> numeric_of(uint32_t id) const;
   bool take_operand(OperandCursor& cursor);
   bool take_name(OperandCursor& cursor);
   bool take_extended_name(OperandCursor& cursor);
@@ -54,7 +72,9 @@ class BinaryDecoder {
 
   std::span<const uint32_t> rest_;
   Decoded decoded_;
-  std::unordered_map<uint32_t, Numeric> numerics_;  // of each scalar type, and of each value of one
+  std::unordered_map<uint32_t, Numeric> numerics_;  // of each scalar type
+  ByNumber<uint32_t> types_;                        // of values
+  std::array<Opcode, 509> opcodes_;                 // the last that was met of each remainder
   std::unordered_map<uint32_t, ExtendedSet> imports_;
 };
 

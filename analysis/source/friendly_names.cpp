@@ -49,8 +49,7 @@ std::string float_name(uint32_t width, std::string_view encoding) {
 }  // namespace
 
 std::string FriendlyNames::operator[](uint32_t id) const {
-  const auto found = names_.find(id);
-  return found == names_.end() ? fmt::to_string(id) : found->second;
+  return given(id).empty() ? fmt::to_string(id) : std::string(given(id));
 }
 
 void FriendlyNames::learn(const Decoded& instruction) {
@@ -101,14 +100,15 @@ std::string FriendlyNames::describe(const Decoded& instruction) const {
 }
 
 void FriendlyNames::claim(uint32_t id, std::string wanted) {
-  if (wanted.empty() || wanted.size() > longest_name || names_.contains(id)) return;
+  if (wanted.empty() || wanted.size() > longest_name || !given(id).empty()) return;
   std::ranges::replace_if(wanted, [](unsigned char c) { return std::isalnum(c) == 0; }, '_');
   // A plain number is the name of the id that has it.
   if (wanted.find_first_not_of("0123456789") == std::string::npos && wanted != fmt::to_string(id))
     taken_.try_emplace(wanted);
   std::string name = wanted;
   while (!taken_.try_emplace(name).second) name = fmt::format("{}_{}", wanted, taken_[wanted]++);
-  names_.emplace(id, std::move(name));
+  places_[id] = static_cast<uint32_t>(names_.size());
+  names_.push_back(std::move(name));
 }
 
 }  // namespace spvflow
