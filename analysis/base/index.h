@@ -31,9 +31,10 @@ struct IndexRange {
     void operator++() { ++at; }
     bool operator==(const Iterator&) const = default;
   };
-  uint32_t count;
-  Iterator begin() const { return {0}; }
-  Iterator end() const { return {count}; }
+  uint32_t stop;
+  uint32_t first = 0;
+  Iterator begin() const { return {first}; }
+  Iterator end() const { return {stop}; }
 };
 
 // An array addressed by one kind of index.

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 
+#include "analysis/base/cancellation.h"
 #include "analysis/blame/lost_merges.h"
 #include "analysis/blame/plausibility.h"
 #include "analysis/blame/stretch.h"
@@ -52,7 +53,7 @@ class Search {
   std::vector<Diagnosis> run(JointRepair& joint) {
     std::vector<Diagnosis> diagnoses;
     for (size_t i = 0; i < violations_.size(); ++i)
-      if (!explained_[i] && trials_left_ > 0 && !is_its_own_cause(flow_, violations_[i]))
+      if (!explained_[i] && may_try() && !is_its_own_cause(flow_, violations_[i]))
         if (auto found = search(i)) diagnoses.push_back(std::move(*found));
     // What is left is reported as it stands, together where it concerns one construct or one target.
     std::map<std::pair<BlockId, BlockId>, size_t> groups;
@@ -65,7 +66,7 @@ class Search {
       if (is_new) diagnoses.emplace_back();
       diagnoses[group->second].violations.push_back(violation);
     }
-    if (!contradict_each_other(diagnoses)) return diagnoses;
+    if (is_cancelled() || !contradict_each_other(diagnoses)) return diagnoses;
     const std::vector<Diagnosis>& together = joint.diagnoses();
     // A lost merge instruction can hide the lack of another, so there may be one error more.
     return together.empty() || together.size() > diagnoses.size() + 1 ? diagnoses : together;
@@ -77,6 +78,8 @@ class Search {
     std::vector<size_t> removed;
     int cost;
   };
+
+  bool may_try() const { return trials_left_ > 0 && !is_cancelled(); }
 
   // Each repair was found with the other faults still in place, so two may lay claim to one block.
   bool contradict_each_other(const std::vector<Diagnosis>& diagnoses) const {
@@ -129,7 +132,7 @@ class Search {
       ++symptoms;
       for (const auto& group : suspect_repairs(flow_, violations_[i], phi_edges_)) {
         for (const Repair& repair : group) {
-          if (trials_left_ == 0 || std::ranges::count(tried, repair) > 0) continue;
+          if (!may_try() || std::ranges::count(tried, repair) > 0) continue;
           tried.push_back(repair);
           if (auto trial = try_repair(repair, wanted)) good.push_back(std::move(*trial));
         }
@@ -166,6 +169,7 @@ std::vector<Diagnosis> diagnose(const Flow& flow, Discipline discipline, std::sp
                                 std::span<const Edge> phi_edges) {
   JointRepair joint(flow, violations);
   if (joint.only_adds_merges()) return std::move(joint.diagnoses());
+  if (is_cancelled()) return {};
   const std::vector<Stretch> stretches = stretches_of(flow);
   if (stretches.size() == 1) return Search(flow, discipline, violations, phi_edges).run(joint);
 
@@ -179,6 +183,7 @@ std::vector<Diagnosis> diagnose(const Flow& flow, Discipline discipline, std::sp
   std::vector<Diagnosis> diagnoses;
   std::vector<Violation> unplaced;
   for (auto& [index, own] : by_stretch) {
+    if (is_cancelled()) break;
     const Stretch& stretch = stretches[index];
     const auto outward = [&](Violation local) {
       return Violation{local.kind, stretch.outward(local.header), stretch.outward(local.block),

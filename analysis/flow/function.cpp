@@ -20,66 +20,116 @@ Exit exit_of(Op terminator) {
 }  // namespace
 
 Function::Function(const Module& module, const Section& section)
-    : module_(module), section_(section), model_(module, section), flow_(read_blocks()) {}
+    : module_(module),
+      section_(section),
+      model_(module, section),
+      flow_(read_whole()),
+      had_contested_ids_(module.definitions().any_contested()),
+      stamps_seen_(section.stamps_issued) {}
 
-Graph Function::read_blocks() {
+Graph Function::read_whole() {
   Graph graph;
-  size_t labels = 0;
-  for (const Chunk* chunk : section_.chunks) labels += chunk->labels;
-  blocks_.reserve(labels);
+  const size_t labels = section_.chunks.back()->labels_above + section_.chunks.back()->labels;
+  text_.blocks.reserve(labels);
   graph.nodes.reserve(labels);
-  Inst stop = section_.code.stop;
-  bool has_holes = false;
-  const auto doubt_last_block = [&] {
-    if (!blocks_.empty()) graph.nodes.back().merge_unknown = true;
-  };
-  for (const Inst inst : section_.code) {
-    if (!inst.known()) {
-      // An unreadable line may have been a label, after the terminator, or a merge instruction, just before it.
-      const Inst next = inst.next();
-      if (is_hole(inst)) {
-        has_holes = true;
-      } else if (inst.op() == Op::RawWords) {
-        const RawWords raw{inst};
-        opaque_ = opaque_ || raw.opcode() == Op::Unrecognized || has(raw.opcode(), trait::control_flow) ||
-                  !raw.is_one_instruction();
-      } else if (!blocks_.empty() &&
-                 (blocks_.back().terminator || (next && next.is(trait::terminator) && !inst.result()))) {
-        doubt_last_block();
-      }
-    }
-    if (!inst.is(trait::control_flow)) continue;
-    if (inst.op() == Op::Label) {
-      if (!blocks_.empty()) blocks_.back().stop = inst;
-      blocks_.push_back({.label = inst});
-      graph.nodes.push_back({.merge_unknown = inst.damaged()});
-    } else if (inst.op() == Op::FunctionEnd) {
-      stop = inst;
-    } else if (blocks_.empty()) {
-      continue;
-    } else if (Block& block = blocks_.back(); !block.terminator) {
-      if (inst.is(trait::terminator)) block.terminator = inst;
-      if (inst.op() == Op::Phi) phis_.push_back({{inst}, BlockId(size() - 1)});
-      if (inst.is(trait::merge))
-        if (const Inst earlier = std::exchange(block.merge, inst)) extra_merges_.push_back(earlier);
-    } else if (inst.is(trait::merge)) {
-      if (!block.merge) block.merge = inst;
-    }
-  }
-  if (!blocks_.empty()) blocks_.back().stop = stop;
-  graph.targets.reserve(size(), 2 * size());
-  for (const Block& block : blocks_) read_edges(block, graph);
-  if (has_holes && holes_hide_flow(section_, graph)) {
-    opaque_ = true;
+  read_blocks(section_.code, text_, graph);
+  if (text_.has_holes && holes_hide_flow(section_, graph)) {
+    text_.is_opaque = true;
     for (Node& node : graph.nodes) node.merge_unknown = true;
   }
   return graph;
 }
 
+void Function::read_blocks(InstRange code, Landmarks& text, Graph& graph) const {
+  Inst stop = code.stop;
+  const auto doubt_last_block = [&] {
+    if (!text.blocks.empty()) graph.nodes.back().merge_unknown = true;
+  };
+  for (const Inst inst : code) {
+    if (!inst.known()) {
+      // An unreadable line may have been a label, after the terminator, or a merge instruction, just before it.
+      const Inst next = inst.next();
+      if (is_hole(inst)) {
+        text.has_holes = true;
+      } else if (inst.op() == Op::RawWords) {
+        const RawWords raw{inst};
+        text.is_opaque = text.is_opaque || raw.opcode() == Op::Unrecognized || has(raw.opcode(), trait::control_flow) ||
+                         !raw.is_one_instruction();
+      } else if (!text.blocks.empty() &&
+                 (text.blocks.back().terminator || (next && next.is(trait::terminator) && !inst.result()))) {
+        doubt_last_block();
+      }
+    }
+    if (!inst.is(trait::control_flow)) continue;
+    if (inst.op() == Op::Label) {
+      if (!text.blocks.empty()) text.blocks.back().stop = inst;
+      text.blocks.push_back({.label = inst});
+      graph.nodes.push_back({.merge_unknown = inst.damaged()});
+    } else if (inst.op() == Op::FunctionEnd) {
+      stop = inst;
+    } else if (text.blocks.empty()) {
+      continue;
+    } else if (Block& block = text.blocks.back(); !block.terminator) {
+      if (inst.is(trait::terminator)) block.terminator = inst;
+      if (inst.op() == Op::Phi) text.phis.push_back({{inst}, BlockId(text.blocks.size() - 1)});
+      if (inst.is(trait::merge))
+        if (const Inst earlier = std::exchange(block.merge, inst)) text.extra_merges.push_back(earlier);
+    } else if (inst.is(trait::merge)) {
+      if (!block.merge) block.merge = inst;
+    } else if (inst.is(trait::terminator)) {
+      text.has_extra_terminators = true;
+    }
+  }
+  if (!text.blocks.empty()) text.blocks.back().stop = stop;
+  graph.targets.reserve(text.blocks.size(), 2 * text.blocks.size());
+  for (const Block& block : text.blocks) read_edges(block, graph);
+}
+
+bool Function::read_again(InstRange code, BlockId first) {
+  Landmarks text;
+  Graph graph;
+  read_blocks(code, text, graph);
+  if (!text.is_tidy()) return false;
+  for (const BlockId local : graph.blocks()) {
+    const BlockId block(first.value + local.value);
+    if (graph.nodes[local] != flow_.node(block) || !std::ranges::equal(graph.targets[local], flow_.targets(block)))
+      return false;
+    text_.blocks[block] = text.blocks[local];
+  }
+  for (PlacedPhi& placed : text.phis) placed.block.value += first.value;
+  const auto old = phis_in({first.value + static_cast<uint32_t>(graph.size()), first.value});
+  const auto at = text_.phis.begin() + (old.data() - text_.phis.data());
+  if (old.size() == text.phis.size()) {
+    std::ranges::copy(text.phis, at);
+  } else {
+    text_.phis.insert(text_.phis.erase(at, at + std::ssize(old)), text.phis.begin(), text.phis.end());
+  }
+  return true;
+}
+
+bool Function::follow_retouches() {
+  if (!is_tidy() || module_.definitions().any_contested()) return false;
+  const uint32_t seen = std::exchange(stamps_seen_, section_.stamps_issued);
+  for (size_t position = 0; position < section_.stamps.size(); ++position) {
+    if (section_.stamps[position] < seen) continue;
+    // From the block in which the chunk starts, to the first label in a chunk that has stayed.
+    const Chunk& chunk = *section_.chunks[position];
+    InstRange code{section_.first(), {}};
+    if (chunk.labels_above > 0) code.first = text_.blocks[BlockId(chunk.labels_above - 1)].label;
+    while (++position < section_.stamps.size() &&
+           (section_.stamps[position] >= seen || section_.chunks[position]->labels == 0)) {
+    }
+    if (position < section_.stamps.size())
+      code.stop = text_.blocks[BlockId(section_.chunks[position]->labels_above)].label;
+    if (!read_again(code, BlockId(std::max(chunk.labels_above, 1U) - 1))) return false;
+  }
+  return true;
+}
+
 void Function::read_edges(const Block& block, Graph& graph) const {
   Node& node = graph.nodes[BlockId(graph.targets.size())];
   const auto doubtful = [&](Id label) { return module_.definition(label).contested; };
-  node.merge_unknown = node.merge_unknown || opaque_ || doubtful(block.label.result());
+  node.merge_unknown = node.merge_unknown || text_.is_opaque || doubtful(block.label.result());
   if (const Merge merge{block.merge}; merge.inst) {
     const bool loop = merge.is_loop();
     const BlockId merge_block = labelled(merge.merge_block().id());
@@ -123,8 +173,21 @@ BlockId Function::labelled(Id label) const {
 
 BlockId Function::block_of(Inst inst) const {
   const auto later =
-      std::ranges::partition_point(blocks_, [&](const Block& block) { return !inst.comes_before(block.label); });
-  return later == blocks_.begin() ? BlockId() : BlockId(static_cast<size_t>(later - blocks_.begin() - 1));
+      std::ranges::partition_point(text_.blocks, [&](const Block& block) { return !inst.comes_before(block.label); });
+  return later == text_.blocks.begin() ? BlockId() : BlockId(static_cast<size_t>(later - text_.blocks.begin() - 1));
+}
+
+IndexRange<BlockId> Function::blocks_starting_in(InstRange code) const {
+  const auto labels_above = [&](Inst inst) {
+    const auto is_above = [&](const Block& block) { return !inst || block.label.comes_before(inst); };
+    return static_cast<uint32_t>(std::ranges::partition_point(text_.blocks, is_above) - text_.blocks.begin());
+  };
+  return {.stop = labels_above(code.stop), .first = labels_above(code.first)};
+}
+
+std::span<const Function::PlacedPhi> Function::phis_in(IndexRange<BlockId> blocks) const {
+  return {std::ranges::lower_bound(text_.phis, BlockId(blocks.first), {}, &PlacedPhi::block),
+          std::ranges::lower_bound(text_.phis, BlockId(blocks.stop), {}, &PlacedPhi::block)};
 }
 
 BlockId Function::block_needing(Operand use) const {
@@ -134,7 +197,7 @@ BlockId Function::block_needing(Operand use) const {
 
 std::vector<Phi> Function::phis(BlockId id) const {
   std::vector<Phi> found;
-  for (const PlacedPhi& placed : std::ranges::equal_range(phis_, id, {}, &PlacedPhi::block))
+  for (const PlacedPhi& placed : std::ranges::equal_range(text_.phis, id, {}, &PlacedPhi::block))
     found.push_back(placed.phi);
   return found;
 }
@@ -165,7 +228,7 @@ std::string Function::describe_path(std::span<const BlockId> path) const {
 }
 
 Span Function::edge_span(Edge edge) const {
-  const Inst terminator = blocks_[edge.from].terminator;
+  const Inst terminator = text_.blocks[edge.from].terminator;
   if (!terminator) return last(edge.from).span();
   for (const Operand target : Terminator{terminator}.targets())
     if (labelled(target.id()) == edge.to) return target.span();

@@ -27,14 +27,20 @@ class Function {
   // The OpFunction, or none.
   Inst declaration() const { return section_.is_function() ? section_.first() : Inst(); }
   // Whether it is a function of its module, and can be read as blocks.
-  bool is_readable() const { return section_.is_function() && section_.code.first == section_.first() && !opaque_; }
-  const Block& block(BlockId id) const { return blocks_[id]; }
-  IndexRange<BlockId> blocks() const { return blocks_.indices(); }
-  size_t size() const { return blocks_.size(); }
+  bool is_readable() const {
+    return section_.is_function() && section_.code.first == section_.first() && !text_.is_opaque;
+  }
+  const Block& block(BlockId id) const { return text_.blocks[id]; }
+  IndexRange<BlockId> blocks() const { return text_.blocks.indices(); }
+  size_t size() const { return text_.blocks.size(); }
   const Flow& flow() const { return flow_; }
   const Model& model() const { return model_; }
   // Raw words here may encode labels and branches, so nothing is known of its blocks.
-  bool is_opaque() const { return opaque_; }
+  bool is_opaque() const { return text_.is_opaque; }
+  // Whether each block has at most one merge instruction and one terminator, and no id two definitions.
+  bool is_tidy() const { return text_.is_tidy() && !had_contested_ids_; }
+  // Takes in the section's retouches. False, and of no more use, unless it was and is tidy and has the same graph.
+  bool follow_retouches();
   std::vector<Id> take_lookups() { return model_.take_lookups(); }
 
   // In text order, up to each block's terminator.
@@ -42,44 +48,59 @@ class Function {
     Phi phi;
     BlockId block;
   };
-  std::span<const PlacedPhi> phis() const { return phis_; }
+  std::span<const PlacedPhi> phis() const { return text_.phis; }
   std::vector<Phi> phis(BlockId id) const;
+  std::span<const PlacedPhi> phis_in(IndexRange<BlockId> blocks) const;
   // The first pair for that parent.
   std::optional<Phi::Incoming> pair_for(Phi phi, BlockId parent) const;
   // Merge instructions that a later one in the same block overrides.
-  std::span<const Inst> extra_merges() const { return extra_merges_; }
+  std::span<const Inst> extra_merges() const { return text_.extra_merges; }
 
   // The block of this function that has this label, or none.
   BlockId labelled(Id label) const;
   BlockId block_of(Inst inst) const;
+  IndexRange<BlockId> blocks_starting_in(InstRange code) const;
   // Where an operand's value has to be at hand: for a phi, in the parent.
   BlockId block_needing(Operand use) const;
-  Terminator terminator(BlockId id) const { return {blocks_[id].terminator}; }
-  Merge merge(BlockId id) const { return {blocks_[id].merge}; }
-  Inst last(BlockId id) const { return section_.previous(blocks_[id].stop); }
+  Terminator terminator(BlockId id) const { return {text_.blocks[id].terminator}; }
+  Merge merge(BlockId id) const { return {text_.blocks[id].merge}; }
+  Inst last(BlockId id) const { return section_.previous(text_.blocks[id].stop); }
 
   std::string name() const;
   std::string name(Id id) const { return model_.name(id); }
-  std::string name(BlockId id) const { return name(blocks_[id].label.result()); }
+  std::string name(BlockId id) const { return name(text_.blocks[id].label.result()); }
   std::string names(std::span<const BlockId> ids, std::string_view separator, size_t at_most = 8) const;
   // `%entry → … → %else → %merge`, for a path that may start later than the first block.
   std::string describe_path(std::span<const BlockId> path) const;
-  Span label_span(BlockId id) const { return blocks_[id].label.head_span(); }
+  Span label_span(BlockId id) const { return text_.blocks[id].label.head_span(); }
   // The operand of the first branch along this edge.
   Span edge_span(Edge edge) const;
 
  private:
-  Graph read_blocks();
+  // Where the instructions that shape some blocks are.
+  struct Landmarks {
+    BlockTable<Block> blocks;
+    std::vector<PlacedPhi> phis;
+    std::vector<Inst> extra_merges;
+    bool is_opaque = false;
+    bool has_holes = false;
+    bool has_extra_terminators = false;
+
+    bool is_tidy() const { return !is_opaque && !has_holes && !has_extra_terminators && extra_merges.empty(); }
+  };
+
+  Graph read_whole();
+  void read_blocks(InstRange code, Landmarks& text, Graph& graph) const;
   void read_edges(const Block& block, Graph& graph) const;
+  bool read_again(InstRange code, BlockId first);
 
   const Module& module_;  // only for the labels that this section defines
   const Section& section_;
   Model model_;
-  BlockTable<Block> blocks_;
-  std::vector<PlacedPhi> phis_;
-  std::vector<Inst> extra_merges_;
-  bool opaque_ = false;
+  Landmarks text_;
   Flow flow_;
+  bool had_contested_ids_;
+  uint32_t stamps_seen_;
 };
 
 }  // namespace spvflow

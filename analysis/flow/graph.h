@@ -19,6 +19,7 @@ struct Node {
   BlockId merge;
   BlockId continue_target;  // of a loop header alone
 
+  bool operator==(const Node&) const = default;
   bool ends_in_branch() const { return exit == Exit::Branch || exit == Exit::Conditional || exit == Exit::Switch; }
   bool is_header() const { return static_cast<bool>(merge); }
   bool is_loop_header() const { return static_cast<bool>(continue_target); }

@@ -24,27 +24,30 @@ std::vector<std::unique_ptr<Section>> make_sections(ChunkedText& text, ChunkRang
   return made;
 }
 
-// Most edits leave a function's first chunk, its end and its number of blocks alone, and so all its other definitions.
+// Most edits leave a function's id, its ends and its number of blocks alone, and so all its other definitions.
 bool is_inner_edit(const ChunkedText& text, ChunkRange replaced, const ChunkedText::Chunks& added) {
-  const Section& section = *text.chunk(replaced.first).section;
-  if (section.place.is_first || !section.is_function() || replaced.first == section.chunks.front()->index ||
-      replaced.last > section.chunks.back()->index)
-    return false;
-  int64_t gained = 0;
-  for (size_t i = replaced.first; i < replaced.last; ++i) gained -= text.chunk(i).labels;
+  const Chunk& first = text.chunk(replaced.first);
+  const Chunk& last = text.chunk(replaced.last - 1);
+  const Section& section = *first.section;
+  if (section.place.is_first || !section.is_function() || last.section != &section) return false;
+  uint32_t labels = first.labels_above;
   for (const auto& chunk : added) {
-    if (chunk->opens_function() || chunk->closes_function()) return false;
-    gained += chunk->labels;
+    if (chunk->size() == 0 || chunk->opens_function() != (chunk == added.front() && first.opens_function()) ||
+        chunk->closes_function() != (chunk == added.back() && last.closes_function()) ||
+        (chunk->opens_function() && Inst(chunk.get(), 0).result() != section.function_id()))
+      return false;
+    labels += chunk->labels;
   }
-  return gained == 0;
+  return labels == last.labels_above + last.labels;
 }
 
 // Chunks that lie inside one function.
 Passage inner_passage(const ChunkedText& text, ChunkRange chunks) {
-  const Section& section = *text.chunk(chunks.first).section;
-  Passage passage{{Inst(&text.chunk(chunks.first), 0), Inst(&text.chunk(chunks.last), 0)}, section.function_id(), {}};
-  for (size_t i = section.chunks.front()->index; i < chunks.first; ++i) passage.block.value += text.chunk(i).labels;
-  return passage;
+  const Chunk& first = text.chunk(chunks.first);
+  const Chunk* below = text.chunk(chunks.last - 1).next_in_section;
+  return {{Inst(&first, 0), below ? Inst(below, 0) : Inst()},
+          first.section->function_id(),
+          BlockId(first.labels_above - 1)};
 }
 
 // Both lists are in text order, so what differs lies between their common start and their common end.
@@ -90,12 +93,14 @@ std::span<std::unique_ptr<Section>> Module::sections_touched(const ChunkedText& 
 
 void Module::replace(ChunkedText& text, ChunkRange replaced, ChunkedText::Chunks added) {
   assert(replaced.first < replaced.last && !added.empty());
+  const bool is_inner = is_inner_edit(text, replaced, added);
+  if (std::optional<Retouch> small = is_inner ? as_retouch(text, replaced, added) : std::nullopt)
+    return retouch(text, replaced, std::move(added), std::move(*small));
   const auto old = sections_touched(text, replaced, added);
   const Section::Place place{old.front()->place.is_first, old.back()->place.is_last};
   const ChunkRange inserted{replaced.first, replaced.first + added.size()};
   const ChunkRange rebuilt{old.front()->chunks.front()->index,
                            old.back()->chunks.back()->index + 1 + inserted.last - replaced.last};
-  const bool is_inner = is_inner_edit(text, replaced, added);
 
   std::vector<Signature> before;
   for (const auto& section : old)
@@ -115,9 +120,36 @@ void Module::replace(ChunkedText& text, ChunkRange replaced, ChunkedText::Chunks
   if (place.is_first) reread_declarations();
 }
 
+void Module::retouch(ChunkedText& text, ChunkRange replaced, ChunkedText::Chunks added, Retouch retouch) {
+  Section& section = *sections_[position_of(*retouch.section)];
+  const size_t position = replaced.first - section.chunks.front()->index;
+  std::vector<Chunk*> chunks;
+  for (const auto& chunk : added) chunks.push_back(chunk.get());
+
+  std::vector<Signature> before;
+  definitions_.remove(inner_passage(text, replaced), before);
+  text.splice(replaced.first, replaced.last, std::move(added));
+  section.retouch(position, replaced.last - replaced.first, chunks);
+  std::vector<Signature> after;
+  definitions_.add(inner_passage(text, {replaced.first, replaced.first + chunks.size()}), ids.size(), &after);
+  definitions_.settle();
+
+  if (std::ranges::count(changes_.added, &section) > 0) return add_difference(before, after, changes_.redefined);
+  auto kept = std::ranges::find(changes_.retouches, &section, &Retouch::section);
+  if (kept == changes_.retouches.end()) kept = changes_.retouches.insert(kept, {&section});
+  add_difference(before, after, kept->redefined);
+  std::ranges::copy(retouch.results, std::back_inserter(kept->results));
+  kept->changes_phis = kept->changes_phis || retouch.changes_phis;
+}
+
 void Module::swap_in(std::span<std::unique_ptr<Section>> old, Sections made) {
-  for (const auto& section : old)
+  for (const auto& section : old) {
     if (std::erase(changes_.added, section.get()) == 0) changes_.removed.push_back(section.get());
+    const auto retouch = std::ranges::find(changes_.retouches, section.get(), &Retouch::section);
+    if (retouch == changes_.retouches.end()) continue;
+    std::ranges::copy(retouch->redefined, std::back_inserter(changes_.redefined));
+    changes_.retouches.erase(retouch);
+  }
   for (const auto& section : made) changes_.added.push_back(section.get());
   if (made.size() == old.size()) {
     std::ranges::move(made, old.begin());

@@ -5,7 +5,7 @@
 #include "analysis/model/decorations.h"
 #include "analysis/model/definitions.h"
 #include "analysis/model/facts.h"
-#include "analysis/syntax/chunked_text.h"
+#include "analysis/model/retouch.h"
 #include "analysis/syntax/id_table.h"
 
 namespace spvflow {
@@ -14,7 +14,8 @@ namespace spvflow {
 struct ModuleChanges {
   std::vector<const Section*> removed;  // for their addresses alone; forget these before using `added`
   std::vector<const Section*> added;
-  std::vector<Id> redefined;  // or decorated differently
+  std::vector<Retouch> retouches;  // one for each section, and none for those above
+  std::vector<Id> redefined;       // or decorated differently
   bool facts = false;
 };
 
@@ -47,6 +48,7 @@ class Module {
 
   std::span<std::unique_ptr<Section>> sections_touched(const ChunkedText& text, ChunkRange replaced,
                                                        const ChunkedText::Chunks& added);
+  void retouch(ChunkedText& text, ChunkRange replaced, ChunkedText::Chunks added, Retouch retouch);
   void swap_in(std::span<std::unique_ptr<Section>> old, Sections made);
   void reread_declarations();
   size_t position_of(const Section& section) const;

@@ -140,11 +140,11 @@ Versions versions_with(const Availability& availability) {
   return from_version(minor_of(availability.version).value_or(0));
 }
 
-void for_each_requirement(const Section& section, const Model& model, const VisitRequirement& visit) {
+void for_each_requirement(const Portion& portion, const Model& model, const VisitRequirement& visit) {
   const Facts& facts = model.facts();
   std::bitset<grammar::most_opcodes> seen;
   std::array<uint64_t, 31> recent{};
-  for_each_distinct(section, model, [&](Inst inst) {
+  for_each_distinct(portion, model, [&](Inst inst) {
     const auto index = static_cast<size_t>(inst.op());
     if (!inst.sound() || !inst.known()) return;
     if (!seen[index]) visit_opcode(inst, facts, visit);

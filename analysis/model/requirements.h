@@ -16,7 +16,7 @@ struct Requirement {
 };
 
 // In text order. What has been visited may be left out when it comes again.
-void for_each_requirement(const Section& section, const Model& model,
+void for_each_requirement(const Portion& portion, const Model& model,
                           const std::function<void(const Requirement&)>& visit);
 
 // The versions that have it without an extension, and those that no longer have it at all.

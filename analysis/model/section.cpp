@@ -1,6 +1,7 @@
 #include "analysis/model/section.h"
 
 #include <atomic>
+#include <numeric>
 
 namespace spvflow {
 namespace {
@@ -37,20 +38,55 @@ Inst end_of_code(const Section& section, Inst start) {
 }  // namespace
 
 Section::Section(std::span<Chunk* const> parts, Place in_module)
-    : serial(++sections_made), place(in_module), chunks(parts.begin(), parts.end()) {
-  uint32_t offset = 0;
-  for (size_t i = 0; i < chunks.size(); ++i) {
-    chunks[i]->section = this;
-    chunks[i]->next_in_section = i + 1 < chunks.size() ? chunks[i + 1] : nullptr;
-    chunks[i]->offset_in_section = offset;
-    offset += static_cast<uint32_t>(chunks[i]->text.size());
-    traits |= chunks[i]->traits;
-  }
+    : serial(++sections_made),
+      place(in_module),
+      chunks(parts.begin(), parts.end()),
+      stamps_issued(static_cast<uint32_t>(parts.size())) {
+  link(0, chunks.size());
   const Inst start = place.is_first ? start_of_code(*this) : first();
   const Inst end = place.is_last ? end_of_code(*this, start) : Inst();
   text_before = {first(), start};
   code = {start, end};
   text_after = {end, {}};
+}
+
+void Section::link(size_t first, size_t last) {
+  for (size_t i = first; i < last; ++i) {
+    Chunk& chunk = *chunks[i];
+    Chunk* const above = i > 0 ? chunks[i - 1] : nullptr;
+    chunk.section = this;
+    chunk.next_in_section = i + 1 < chunks.size() ? chunks[i + 1] : nullptr;
+    chunk.offset_in_section = above ? above->offset_in_section + static_cast<uint32_t>(above->text.size()) : 0;
+    chunk.labels_above = above ? above->labels_above + above->labels : 0;
+    if (above) above->next_in_section = &chunk;
+    traits |= chunk.traits;
+  }
+}
+
+void Section::retouch(size_t position, size_t count, std::span<Chunk* const> added) {
+  if (stamps.empty()) {
+    stamps.resize(chunks.size());
+    std::iota(stamps.begin(), stamps.end(), 0);
+  }
+  const auto put = [&](auto& list, const auto& items) {
+    const auto at = list.begin() + static_cast<ptrdiff_t>(position);
+    list.insert(list.erase(at, at + static_cast<ptrdiff_t>(count)), items.begin(), items.end());
+  };
+  std::vector<uint32_t> issued(added.size());
+  for (uint32_t& stamp : issued) stamp = stamps_issued++;
+  put(stamps, issued);
+  put(chunks, added);
+
+  const size_t below = position + added.size();
+  link(position, below);
+  if (below < chunks.size()) {
+    const Chunk& last = *added.back();
+    const auto shift =
+        static_cast<uint32_t>(last.offset_in_section + last.text.size() - chunks[below]->offset_in_section);
+    for (Chunk* chunk : std::span(chunks).subspan(below)) chunk->offset_in_section += shift;
+  }
+  text_before = {first(), first()};
+  code = {first(), {}};
 }
 
 Inst Section::previous(Inst inst) const {

@@ -6,8 +6,8 @@
 
 namespace spvflow {
 
-// The unit of checking: one function, or a run of instructions outside functions. An edit replaces it whole. It does
-// not know its module, so that a check can reach other sections only through a Model.
+// The unit of checking: one function, or a run of instructions outside functions. An edit replaces it whole, unless
+// it is a Retouch. It does not know its module, so that a check can reach other sections only through a Model.
 struct Section {
   struct Place {
     bool is_first;
@@ -22,6 +22,9 @@ struct Section {
   uint64_t serial;  // unlike its address, no later section has it
   Place place;
   std::vector<Chunk*> chunks;
+  // Each chunk's number among all that the section has held. Empty until the first retouch.
+  std::vector<uint32_t> stamps;
+  uint32_t stamps_issued;
   Traits traits = 0;
   InstRange text_before;  // a title or a log above a module without a header
   InstRange code;
@@ -36,6 +39,20 @@ struct Section {
   // The instruction before `inst`; before none comes the last.
   Inst previous(Inst inst) const;
   bool in_code(Inst inst) const;
+  // Puts `added` in place of `count` chunks of a function.
+  void retouch(size_t position, size_t count, std::span<Chunk* const> added);
+
+ private:
+  void link(size_t first, size_t last);
+};
+
+// Some of a section's chunks in text order, and their code as unbroken runs.
+struct Portion {
+  const Section& section;
+  std::span<Chunk* const> chunks;
+  std::span<const InstRange> runs;
+
+  static Portion of(const Section& whole) { return {whole, whole.chunks, {&whole.code, 1}}; }
 };
 
 }  // namespace spvflow

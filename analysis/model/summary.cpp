@@ -20,11 +20,17 @@ void keep_each_once(std::vector<Item>& items) {
   items.erase(std::ranges::unique(items).begin(), items.end());
 }
 
-void summarize_code(const Section& section, const Model& model, Summary& summary) {
+void sort_sets(Summary& summary) {
+  keep_each_once(summary.globals);
+  keep_each_once(summary.physical_pointers);
+  keep_each_once(summary.limited_opcodes);
+}
+
+void summarize_code(const Portion& portion, const Model& model, Summary& summary) {
   std::array<Id, 16> recent;
   const bool has_addresses = model.facts().declares("PhysicalStorageBufferAddresses");
   const bool has_meshes = model.facts().declares("MeshShadingEXT");
-  for_each_distinct(section, model, [&](Inst inst) {
+  for_each_distinct(portion, model, [&](Inst inst) {
     if (inst.is(trait::computes | trait::merge | trait::line) || !inst.sound()) return;
     if (const Type type = has_addresses ? model.type(inst.type()) : Type();
         type.op() == Op::TypePointer && type.storage_class() == spv::StorageClass::PhysicalStorageBuffer)
@@ -41,9 +47,7 @@ void summarize_code(const Section& section, const Model& model, Summary& summary
         if (const Defined used = model.definition(token.id()); used.is(trait::variable) && !used.is_local())
           summary.globals.push_back(token.id());
   });
-  keep_each_once(summary.globals);
-  keep_each_once(summary.physical_pointers);
-  keep_each_once(summary.limited_opcodes);
+  sort_sets(summary);
 }
 
 }  // namespace
@@ -61,19 +65,36 @@ bool is_workgroup_barrier(const Model& model, Inst inst) {
          std::ranges::any_of(BarrierScopes{inst}.all(), is_workgroup);
 }
 
-Summary summarize(const Section& section, const Model& model) {
-  Summary summary{section.function_id()};
-  if (summary.function) summarize_code(section, model, summary);
-  if (!(section.traits & trait::may_name_function)) return summary;
-  for (const Inst inst : section.code) {
-    if ((inst.known() && !inst.is(trait::may_name_function)) || inst.is(trait::type | trait::line) ||
-        is_mere_mention(inst))
-      continue;
-    for (const Token& token : inst.operands())
-      if (token.kind == TokenKind::Id && model.definition(token.id()).op() == Op::Function)
-        summary.functions_named.push_back(token.id());
-  }
+Summary summarize(const Portion& portion, const Model& model) {
+  Summary summary{portion.section.function_id()};
+  if (summary.function) summarize_code(portion, model, summary);
+  if (!(portion.section.traits & trait::may_name_function)) return summary;
+  for (const InstRange run : portion.runs)
+    for (const Inst inst : run) {
+      if ((inst.known() && !inst.is(trait::may_name_function)) || inst.is(trait::type | trait::line) ||
+          is_mere_mention(inst))
+        continue;
+      for (const Token& token : inst.operands())
+        if (token.kind == TokenKind::Id && model.definition(token.id()).op() == Op::Function)
+          summary.functions_named.push_back(token.id());
+    }
   return summary;
+}
+
+Summary joined(std::span<const Summary* const> parts) {
+  Summary whole{parts.front()->function};
+  for (const Summary* part : parts) {
+    const auto append = [&](auto list) { std::ranges::copy(part->*list, std::back_inserter(whole.*list)); };
+    append(&Summary::functions_named);
+    append(&Summary::callees);
+    append(&Summary::globals);
+    append(&Summary::physical_pointers);
+    append(&Summary::limited_opcodes);
+    whole.reads_mesh_output = whole.reads_mesh_output || part->reads_mesh_output;
+    whole.has_workgroup_barrier = whole.has_workgroup_barrier || part->has_workgroup_barrier;
+  }
+  sort_sets(whole);
+  return whole;
 }
 
 }  // namespace spvflow

@@ -23,6 +23,9 @@ struct Summary {
 bool loads_output(const Model& model, Inst inst);
 // A barrier of which a scope is the workgroup.
 bool is_workgroup_barrier(const Model& model, Inst inst);
-Summary summarize(const Section& section, const Model& model);
+Summary summarize(const Portion& portion, const Model& model);
+inline Summary summarize(const Section& section, const Model& model) { return summarize(Portion::of(section), model); }
+// Of a function, from those of its portions in text order.
+Summary joined(std::span<const Summary* const> parts);
 
 }  // namespace spvflow

@@ -47,7 +47,7 @@ std::string describe_need_for(const Module& module, uint32_t capability) {
   grammar::add_implied(capability, implied);
   std::vector<std::string> needs;
   for (const auto& section : module.sections())
-    for_each_requirement(*section, Model(module, *section), [&](const Requirement& requirement) {
+    for_each_requirement(Portion::of(*section), Model(module, *section), [&](const Requirement& requirement) {
       const std::vector<std::string_view> names = grammar::names_in(requirement.availability.capabilities);
       if (std::ranges::find_first_of(names, implied) != names.end() && std::ranges::count(needs, requirement.what) == 0)
         needs.emplace_back(requirement.what);

@@ -43,6 +43,7 @@ class Reader {
 
  private:
   std::optional<Function> function_;
+  uint64_t serial_ = 0;  // of its section
   uint64_t revision_ = 0;
 
   struct KeptDivergence {

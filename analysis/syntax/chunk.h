@@ -92,6 +92,7 @@ struct Chunk {
   const Section* section = nullptr;
   const Chunk* next_in_section = nullptr;
   uint32_t offset_in_section = 0;
+  uint32_t labels_above = 0;                  // in its section
   mutable std::vector<uint32_t> line_starts;  // after each line break; filled when a position is first asked for
   std::vector<uint16_t> distinct;             // see forms.h
 

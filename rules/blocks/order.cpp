@@ -78,6 +78,6 @@ void check_block_order(const Context& context) {
 
 }  // namespace
 
-extern const Topic block_order_topic{.rules = {&block_before_dominator}, .check_section = check_block_order};
+extern const Topic block_order_topic{.rules = {&block_before_dominator}, .check_flow = check_block_order};
 
 }  // namespace spvflow

@@ -10,31 +10,47 @@
 
 namespace spvflow {
 
+// A section as blocks, with what is wrong with its shape.
+struct Anatomy {
+  Anatomy(const Module& module, const Section& section)
+      : function(module, section), structure(function), lost_labels(function) {}
+
+  Function function;
+  Structure structure;
+  LostLabels lost_labels;
+};
+
 // All that a check is given: facts about one section, and a way to report. It can change no fact and read no finding,
 // so checks cannot depend on their order; and it reaches other sections only through `model`, so it cannot go stale.
 class Context {
  public:
-  Context(const Function& checked, const TargetOptions& options, std::list<Finding>& findings)
-      : section(checked.section()),
-        model(checked.model()),
+  Context(const Anatomy& checked, const Portion& due, std::span<const Function::PlacedPhi> due_phis,
+          const TargetOptions& options, std::list<Finding>& findings)
+      : section(due.section),
+        portion(due),
+        phis(due_phis),
+        model(checked.function.model()),
         facts(model.facts()),
         target(options, facts),
         version(target.version),
-        function(checked),
-        flow(checked.flow()),
-        structure(checked),
-        lost_labels(checked),
+        function(checked.function),
+        flow(function.flow()),
+        structure(checked.structure),
+        lost_labels(checked.lost_labels),
         findings_(findings) {}
 
   const Section& section;
+  // What a `check_code` is to look at: the whole section, or after a small edit a part of it.
+  const Portion portion;
+  const std::span<const Function::PlacedPhi> phis;
   const Model& model;
   const Facts& facts;
   const Target target;
   const std::optional<MinorVersion> version;
   const Function& function;
   const Flow& flow;
-  const Structure structure;
-  const LostLabels lost_labels;
+  const Structure& structure;
+  const LostLabels& lost_labels;
 
   // Whether the function's shape is whole and valid, so that a lint on it is more than the echo of an error.
   bool is_well_formed() const { return structure.holds() && flow.complete(); }

@@ -1,5 +1,7 @@
 #include "rules/core/fixer.h"
 
+#include "analysis/base/cancellation.h"
+
 namespace spvflow {
 
 // The budget counts instructions read and bytes written, and is enough for a fix of every line.
@@ -7,7 +9,7 @@ Fixer::Fixer(const Document& document)
     : document_(document), budget_(size_t{16} * document.text().size() + 4'000'000) {}
 
 std::vector<Fix> Fixer::fixes_of(const Diagnostic& diagnostic) {
-  if (!diagnostic.finding->offer_fixes || is_spent()) return {};
+  if (!diagnostic.finding->offer_fixes || is_spent() || is_cancelled()) return {};
   std::vector<Fix> fixes = fixes_in(diagnostic.section(), diagnostic.finding->offer_fixes);
   for (Fix& fix : fixes) {
     for (const Edit& edit : fix.change.edits) spend(1 + edit.text.size());

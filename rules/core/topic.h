@@ -15,7 +15,12 @@ class Divergence;
 struct Topic {
   std::vector<const Rule*> rules;
   // Each of these may be null.
+  // Reads anything in the section, so it runs after every edit there.
   void (*check_section)(const Context&) = nullptr;
+  // Reads the graph, and text only to word a finding.
+  void (*check_flow)(const Context&) = nullptr;
+  // Reads `context.portion` or `context.phis`, and the definitions of their operands.
+  void (*check_code)(const Context&) = nullptr;
   // For each block, unless raw words hide the blocks. All topics see one block before the next, since a giant function
   // does not fit in the processor's cache.
   void (*check_block)(const Context&, BlockId) = nullptr;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "analysis/base/cancellation.h"
 #include "rules/engine/proving.h"
 #include "rules/engine/structurizing.h"
 
@@ -155,7 +156,7 @@ Fixed fix_all(const Document& document, const Settings& settings, Safety boldest
       Pass pass(*current, std::min(boldest, Safety::Unsafe), doubts);
       edits = pass.run(means);
       fixed.was_cut_short = pass.was_cut_short;
-      if (edits.empty()) return fixed;
+      if (edits.empty() || is_cancelled()) return fixed;
       if (!fits_after(*current->document, edits)) break;
       fixed.count += pass.count;
     }

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 #include <cassert>
-#include <set>
 
+#include "analysis/base/cancellation.h"
 #include "rules/core/topic.h"
 #include "rules/engine/echoes.h"
 #include "rules/engine/stages.h"
@@ -12,28 +12,27 @@ namespace spvflow {
 
 namespace {
 
-// The sections that define one of the ids, or looked one up.
+// The sections that define one of the ids, or looked one up, apart from `except`.
 template <class Sections>
-void add_dependents(const Module& module, std::span<const Id> ids, const Sections& sections,
+void add_dependents(const Module& module, std::span<const Id> ids, const Sections& sections, const Section* except,
                     std::unordered_set<const Section*>& stale) {
   if (ids.empty()) return;
   Table<Id, bool> changed(module.ids.size());
   for (const Id id : ids) {
     if (changed[id]) continue;
     changed[id] = true;
-    for (const Definition& definition : module.definitions().all(id)) stale.insert(&definition.section());
+    for (const Definition& definition : module.definitions().all(id))
+      if (&definition.section() != except) stale.insert(&definition.section());
   }
   for (const auto& [section, checked] : sections)
-    if (std::ranges::any_of(checked.looked_up, [&](Id id) { return changed[id]; })) stale.insert(section);
+    if (section != except && std::ranges::any_of(checked.looked_up, [&](Id id) { return changed[id]; }))
+      stale.insert(section);
 }
 
 }  // namespace
 
 Linter::Linter(const Document& document, Settings settings, std::span<const Topic* const> topics)
-    : document_(document), settings_(std::move(settings)), topics_(topics) {
-  std::ranges::copy_if(topics, std::back_inserter(block_topics_),
-                       [](const Topic* topic) { return topic->check_block != nullptr; });
-}
+    : document_(document), settings_(std::move(settings)), topics_(topics), checks_(topics) {}
 
 void Linter::configure(Settings settings) {
   if (settings == settings_) return;
@@ -48,29 +47,16 @@ void Linter::set_outside_findings(std::vector<OutsideFinding> findings) {
   revision_.reset();
 }
 
-Linter::Checked Linter::check(const Module& module, const Section& section) const {
-  Checked checked;
-  if (module.facts().has_code) {
-    Function function(module, section);
-    std::list<Finding> findings;
-    const Context context(function, settings_.target, findings);
-    for (const Topic* topic : topics_)
-      if (topic->check_section) topic->check_section(context);
-    if (!function.is_opaque())
-      for (const BlockId block : function.blocks())
-        for (const Topic* topic : block_topics_) topic->check_block(context, block);
-    checked.findings.assign(std::make_move_iterator(findings.begin()), std::make_move_iterator(findings.end()));
-    checked.summary = summarize(section, function.model());
-    checked.looked_up = function.take_lookups();
-  }
-  checked.allows = read_allows(section, checked.findings);
-  return checked;
-}
-
 void Linter::keep(const Section& section, Checked result, ModuleState& state) {
   ++sections_checked_;
   if (section.traits & trait::gathers) state.gathering.insert(&section);
-  const Checked& checked = state.sections[&section] = std::move(result);
+  const auto [entry, is_new] = state.sections.try_emplace(&section);
+  Checked& checked = entry->second;
+  if (state.calls && (is_new || checked.summary != result.summary)) {
+    if (!is_new) state.summaries_gone.insert(std::move(checked.summary));
+    state.summaries_come.insert(result.summary);
+  }
+  checked = std::move(result);
   if (checked.findings.empty() && checked.allows.empty()) {
     state.noisy.erase(&section);
   } else {
@@ -78,45 +64,92 @@ void Linter::keep(const Section& section, Checked result, ModuleState& state) {
   }
 }
 
-void Linter::check_all(const Module& module, ModuleState& state) {
+void Linter::start(const Module& module, ModuleState& state) {
   state = {};
   const auto& sections = module.sections();
-  std::vector<Checked> results(sections.size());
+  std::vector<std::optional<Checked>> results(sections.size());
   // Threads would cost more than they save on each of many small modules.
   (document_.modules().size() == 1 ? document_.workers() : Workers()).run(sections.size(), [&](size_t i) {
-    results[i] = check(module, *sections[i]);
+    if (is_cancelled()) return;
+    results[i] = SectionChecker(module, *sections[i], checks_, settings_.target).check_whole();
+    if (is_cancelled()) results[i].reset();
   });
   state.sections.reserve(sections.size());
-  for (size_t i = 0; i < sections.size(); ++i) keep(*sections[i], std::move(results[i]), state);
-  trace_calls(module, state);
+  for (size_t i = 0; i < sections.size(); ++i)
+    if (results[i]) {
+      keep(*sections[i], std::move(*results[i]), state);
+    } else {
+      state.stale.insert(sections[i].get());
+    }
+}
+
+void Linter::note_changes(const Module& module, const ModuleChanges& changes, ModuleState& state) {
+  for (const Section* section : changes.removed) {
+    if (auto old = state.sections.extract(section)) state.summaries_gone.insert(std::move(old.mapped().summary));
+    for (auto* set : {&state.stale, &state.gathering, &state.noisy}) set->erase(section);
+    if (state.edited && &state.edited->section() == section) state.edited.reset();
+  }
+  state.stale.insert(changes.added.begin(), changes.added.end());
+  add_dependents(module, changes.redefined, state.sections, nullptr, state.stale);
+  for (const Retouch& retouch : changes.retouches)
+    add_dependents(module, retouch.redefined, state.sections, retouch.section, state.stale);
+  if (state.stale.contains(module.sections().front().get()) || state.reads_functions ||
+      module.definitions().any_contested())
+    state.of_declarations.reset();
+}
+
+void Linter::follow(const Retouch& retouch, ModuleState& state) {
+  const Section& section = *retouch.section;
+  std::optional<Checked> checked;
+  if (state.edited && &state.edited->section() == &section && !state.stale.contains(&section)) {
+    // It is short, and stopping would lose the flow.
+    const Cancellable::Suspended suspended;
+    const uint64_t before = state.edited->chunks_checked();
+    checked = state.edited->check_after(retouch);
+    chunks_checked_ += state.edited->chunks_checked() - before;
+  }
+  if (!checked) {
+    state.stale.insert(&section);
+    return;
+  }
+  std::vector<Id>& ids = checked->looked_up;
+  std::ranges::copy(state.sections.at(&section).looked_up, std::back_inserter(ids));
+  std::ranges::sort(ids);
+  ids.erase(std::ranges::unique(ids).begin(), ids.end());
+  keep(section, std::move(*checked), state);
+}
+
+void Linter::check_stale(const Module& module, const Section* edited, ModuleState& state) {
+  if (state.edited && state.stale.contains(&state.edited->section())) state.edited.reset();
+  for (auto next = state.stale.begin(); next != state.stale.end(); next = state.stale.erase(next)) {
+    const Section& section = **next;
+    auto checker = std::make_unique<SectionChecker>(module, section, checks_, settings_.target);
+    Checked checked = checker->check_whole();
+    if (is_cancelled()) return;
+    chunks_checked_ += checker->chunks_checked();
+    keep(section, std::move(checked), state);
+    if (&section == edited) state.edited = std::move(checker);
+  }
 }
 
 void Linter::update(Module& module, ModuleState& state) {
   const ModuleChanges changes = module.take_changes();
-  if (state.sections.empty() || changes.facts) return check_all(module, state);
-  if (changes.added.empty()) return;
-
-  std::multiset<Summary> before;
-  std::multiset<Summary> after;
-  for (const Section* section : changes.removed) {
-    assert(state.sections.contains(section));
-    before.insert(std::move(state.sections.extract(section).mapped().summary));
-    state.gathering.erase(section);
-    state.noisy.erase(section);
+  if (state.sections.empty() || changes.facts) {
+    start(module, state);
+  } else if (!changes.added.empty() || !changes.retouches.empty() || !state.stale.empty()) {
+    note_changes(module, changes, state);
+    for (const Retouch& retouch : changes.retouches) follow(retouch, state);
+    const Section* edited = changes.added.empty() ? nullptr : changes.added.back();
+    check_stale(module, changes.retouches.empty() ? edited : changes.retouches.back().section, state);
   }
-  std::unordered_set<const Section*> stale(changes.added.begin(), changes.added.end());
-  add_dependents(module, changes.redefined, state.sections, stale);
-  for (const Section* section : stale) {
-    if (const auto old = state.sections.find(section); old != state.sections.end())
-      before.insert(std::move(old->second.summary));
-    keep(*section, check(module, *section), state);
-    after.insert(state.sections[section].summary);
-  }
+  if (!state.stale.empty()) return;
   assert(state.sections.size() == module.sections().size());
-  if (before != after) trace_calls(module, state);
-  if (before != after || stale.contains(module.sections().front().get()) || state.reads_functions ||
-      module.definitions().any_contested())
+  if (!state.calls || state.summaries_gone != state.summaries_come) {
+    trace_calls(module, state);
     state.of_declarations.reset();
+  }
+  state.summaries_gone.clear();
+  state.summaries_come.clear();
 }
 
 void Linter::check_declarations(const Module& module, ModuleState& state) {
@@ -162,7 +195,7 @@ void Linter::check_gatherings(const ModuleContext& context, ModuleState& state) 
   for (const Topic* topic : topics_)
     if (topic->check_gatherings && std::ranges::any_of(topic->rules, is_on)) {
       state.divergence.refresh(context.module);
-      topic->check_gatherings(context, state.divergence);
+      if (!is_cancelled()) topic->check_gatherings(context, state.divergence);
     }
 }
 
@@ -213,6 +246,7 @@ void Linter::collect(const Module& module, ModuleState& state, std::vector<const
 std::unordered_set<const Module*> Linter::modules_with_errors() {
   diagnostics();
   std::unordered_set<const Module*> broken;
+  if (!revision_) return broken;
   for (const ModuleState& state : modules_)
     for (const Section* section : state.noisy)
       for (const Checked& checked = state.sections.at(section); const Finding& finding : checked.findings)
@@ -226,7 +260,7 @@ std::unordered_set<const Module*> Linter::modules_with_errors() {
 
 const std::vector<Diagnostic>& Linter::diagnostics() {
   if (revision_ == document_.revision()) return diagnostics_;
-  revision_ = document_.revision();
+  revision_.reset();
   if (std::exchange(generation_, document_.generation()) != document_.generation())
     modules_ = std::vector<ModuleState>(document_.modules().size());
 
@@ -236,6 +270,7 @@ const std::vector<Diagnostic>& Linter::diagnostics() {
   std::vector<const Allow*> allows;
   for (size_t i = 0; i < modules_.size(); ++i) {
     update(*document_.modules()[i], modules_[i]);
+    if (is_cancelled()) return diagnostics_ = {};
     if (!modules_[i].of_declarations) check_declarations(*document_.modules()[i], modules_[i]);
     choose_version(*document_.modules()[i], modules_[i]);
     collect(*document_.modules()[i], modules_[i], allows);
@@ -254,6 +289,8 @@ const std::vector<Diagnostic>& Linter::diagnostics() {
   std::ranges::stable_sort(diagnostics_, {}, [](const Diagnostic& diagnostic) {
     return std::tuple(diagnostic.range.begin, diagnostic.severity != Severity::Error, diagnostic.rule().name);
   });
+  if (is_cancelled()) return diagnostics_ = {};
+  revision_ = document_.revision();
   return diagnostics_;
 }
 

@@ -2,6 +2,7 @@
 
 #include <list>
 #include <map>
+#include <set>
 #include <unordered_map>
 #include <unordered_set>
 
@@ -11,7 +12,7 @@
 #include "rules/core/finding.h"
 #include "rules/engine/outside_finding.h"
 #include "rules/engine/registry.h"
-#include "rules/engine/suppressions.h"
+#include "rules/engine/section_checker.h"
 
 namespace spvflow {
 
@@ -35,8 +36,11 @@ class Linter {
  public:
   // No result depends on the order of `topics`.
   Linter(const Document& document, Settings settings, std::span<const Topic* const> topics = all_topics());
+  Linter(const Linter&) = delete;
+  Linter& operator=(const Linter&) = delete;
 
   // In text order. Both the list and its findings last until the document, the settings or the outside findings change.
+  // If the work is cancelled the list is empty, and the next call goes on where this one stopped.
   const std::vector<Diagnostic>& diagnostics();
 
   // Those that spirv-as or spirv-val would refuse for a rule of ours, whether or not the finding is silenced.
@@ -51,19 +55,17 @@ class Linter {
   const Document& document() const { return document_; }
   const Settings& settings() const { return settings_; }
   uint64_t sections_checked() const { return sections_checked_; }
+  uint64_t chunks_checked() const { return chunks_checked_; }
   uint64_t declarations_checked() const { return declarations_checked_; }
   uint64_t functions_traced() const;
 
  private:
-  struct Checked {
-    std::vector<Finding> findings;
-    std::vector<Id> looked_up;
-    Summary summary;
-    std::vector<Allow> allows;
-  };
-
   struct ModuleState {
     std::unordered_map<const Section*, Checked> sections;
+    std::unordered_set<const Section*> stale;
+    std::unique_ptr<SectionChecker> edited;  // of the section that was last checked after an edit of its own
+    std::multiset<Summary> summaries_gone;   // since `calls` was made
+    std::multiset<Summary> summaries_come;
     std::unordered_set<const Section*> noisy;  // those with findings or allow comments
     std::optional<CallGraph> calls;
     std::unordered_set<uint32_t> reconverging;
@@ -87,9 +89,10 @@ class Linter {
   };
 
   void update(Module& module, ModuleState& state);
-  void check_all(const Module& module, ModuleState& state);
-  // May run for several sections at once.
-  Checked check(const Module& module, const Section& section) const;
+  void start(const Module& module, ModuleState& state);
+  static void note_changes(const Module& module, const ModuleChanges& changes, ModuleState& state);
+  void follow(const Retouch& retouch, ModuleState& state);
+  void check_stale(const Module& module, const Section* edited, ModuleState& state);
   void keep(const Section& section, Checked result, ModuleState& state);
   static void trace_calls(const Module& module, ModuleState& state);
   void check_declarations(const Module& module, ModuleState& state);
@@ -101,7 +104,7 @@ class Linter {
   const Document& document_;
   Settings settings_;
   std::span<const Topic* const> topics_;
-  std::vector<const Topic*> block_topics_;
+  SectionChecks checks_;
   uint64_t generation_ = 0;
   std::optional<uint64_t> revision_;  // of the document, when `diagnostics_` was made
   std::vector<ModuleState> modules_;
@@ -109,6 +112,7 @@ class Linter {
   std::vector<OutsideFinding> outside_findings_;
   std::vector<Diagnostic> diagnostics_;
   uint64_t sections_checked_ = 0;
+  uint64_t chunks_checked_ = 0;
   uint64_t declarations_checked_ = 0;
 };
 

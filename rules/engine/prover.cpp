@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "analysis/base/cancellation.h"
 #include "rules/engine/slice.h"
 
 namespace spvflow {
@@ -180,6 +181,7 @@ Prover::Verdict Prover::compare_with(const Document& edited, std::span<const Edi
 }
 
 std::optional<Prover::Verdict> Prover::attempt(const std::vector<Edit>& edits) {
+  if (is_cancelled()) return std::nullopt;
   const std::optional<std::vector<Edit>> in_file = document_.file_edits(edits);
   if (!in_file || !fits_after(document_, *in_file)) return std::nullopt;
   if (std::optional<Verdict> verdict = attempt_nearby(edits)) return verdict;

@@ -43,7 +43,7 @@ class Prover {
   const std::vector<Mark>& marks();
   bool is_gone(const Diagnostic& diagnostic, const Verdict& verdict) const;
 
-  // Takes edits of the assembly. None if they cannot be written to the file.
+  // Takes edits of the assembly. None if they cannot be written to the file, or the work is cancelled.
   std::optional<Verdict> attempt(const std::vector<Edit>& edits);
   // Of the text that its attempts have parsed.
   size_t bytes_parsed() const { return bytes_parsed_; }

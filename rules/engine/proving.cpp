@@ -4,6 +4,7 @@
 #include <deque>
 #include <ranges>
 
+#include "analysis/base/cancellation.h"
 #include "rules/engine/structurizing.h"
 
 namespace spvflow {
@@ -40,7 +41,7 @@ class Trials {
     const size_t most_rounds = std::clamp<size_t>(
         bytes_in_all_rounds / (prover_.document().text().size() + bytes_an_error * diagnostics_.size()), 12, 400);
     form_groups(candidates, most_rounds / 2);
-    for (size_t round = 0; round < most_rounds && !queues_.empty(); ++round) run_round();
+    for (size_t round = 0; round < most_rounds && !queues_.empty() && !is_cancelled(); ++round) run_round();
     return queues_.empty();
   }
 
@@ -223,7 +224,7 @@ void add_structurizing(Prover& prover, Fixer& fixer, std::span<const Diagnostic>
     stuck.push_back(i);
     if (sections.empty() || sections.back() != &diagnostics[i].section()) sections.push_back(&diagnostics[i].section());
   }
-  if (stuck.empty()) return;
+  if (stuck.empty() || is_cancelled()) return;
   std::map<const Section*, Restructuring> made =
       restructure(prover, fixer, sections, wanted == Wanted::AllButLargeEdits ? Extent::TitleOnly : Extent::Proved);
   std::map<const Section*, size_t> edits_given;

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "analysis/base/cancellation.h"
 #include "analysis/base/spelling.h"
 #include "analysis/flow/holes.h"
 #include "analysis/flow/strays.h"
@@ -120,7 +121,7 @@ class Command {
   Structurized run() {
     choose_functions();
     // A function that gets a first block and is then refused must lose it again.
-    while (!wanted_.empty() && !try_all()) {
+    while (!wanted_.empty() && !is_cancelled() && !try_all()) {
     }
     std::ranges::stable_sort(result_.remarks, {}, &Structurized::Remark::offset);
     return std::move(result_);
@@ -230,7 +231,7 @@ std::map<const Section*, Restructuring> restructure(Prover& prover, Fixer& fixer
   for (const auto& [module, own] : by_module) convergent[module] = convergent_functions(*module, own);
   ChangeSet together;
   for (const Section* section : functions) {
-    if (all.contains(section)) continue;
+    if (all.contains(section) || is_cancelled()) continue;
     const Module* module = &prover.document().module_of(*section);
 
     Restructuring& made = all[section] = draft_for(fixer, *section, with_equal_targets, convergent[module], extent);

@@ -91,9 +91,9 @@ Range scope_of(const Document& document, const Allow& allow) {
 
 }  // namespace
 
-std::vector<Allow> read_allows(const Section& section, std::vector<Finding>& findings) {
+std::vector<Allow> read_allows(std::span<Chunk* const> chunks, std::vector<Finding>& findings) {
   std::vector<Allow> allows;
-  for (const Chunk* chunk : section.chunks)
+  for (const Chunk* chunk : chunks)
     for (const uint32_t offset : chunk->comments) read_comment(comment_at(*chunk, offset), allows, findings);
   return allows;
 }

@@ -16,7 +16,7 @@ struct Allow {
 };
 
 // Adds a finding for each comment that cannot be understood.
-std::vector<Allow> read_allows(const Section& section, std::vector<Finding>& findings);
+std::vector<Allow> read_allows(std::span<Chunk* const> chunks, std::vector<Finding>& findings);
 
 // Removes what the comments silence. Returns a finding for each that silences nothing.
 std::vector<Finding> apply_allows(const Document& document, std::span<const Allow* const> allows,

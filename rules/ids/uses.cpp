@@ -136,13 +136,25 @@ class IdChecker {
       : context_(context), function_(context.function), flow_(context.structure.mended_flow()), detours_(context) {}
 
   void run() {
-    Id latest;  // the last value of this block, which the next instruction nearly always uses
+    for (const InstRange code : context_.portion.runs) check(code);
+    for (const auto& [position, uses] : undominated_) report_undominated(uses);
+    for (const std::vector<Operand>& uses : undefined_) report_undefined(context_, uses);
+  }
 
-    for (const Inst inst : context_.section.code) {
-      if (inst.op() == Op::Label) {
-        block_ = BlockId(block_.value + 1);
-        executes_ = flow_.reachable(block_) && !function_.is_opaque();
-      }
+ private:
+  void enter(BlockId block) {
+    block_ = block;
+    executes_ = block && flow_.reachable(block) && !function_.is_opaque();
+  }
+
+  void check(InstRange code) {
+    enter(BlockId(function_.blocks_starting_in(code).first - 1));
+    if (const Inst end = block_ ? function_.block(block_).terminator : Inst();
+        end && code.first && end.comes_before(code.first))
+      executes_ = false;
+    Id latest;  // the last value of this block, which the next instruction nearly always uses
+    for (const Inst inst : code) {
+      if (inst.op() == Op::Label) enter(BlockId(block_.value + 1));
       if (inst.op() == Op::TypeForwardPointer) forward_pointers_.insert(ForwardPointer{inst}.pointer().id());
 
       const auto operands = inst.operands();
@@ -161,11 +173,8 @@ class IdChecker {
 
       if (inst.is(trait::terminator)) executes_ = false;
     }
-    for (const auto& [position, uses] : undominated_) report_undominated(uses);
-    for (const std::vector<Operand>& uses : undefined_) report_undefined(context_, uses);
   }
 
- private:
   // Nearly every use is of a global declared above, or of a value from earlier in the same block.
   bool is_plainly_fine(Defined definition, Inst user) const {
     if (!definition) return false;
@@ -358,7 +367,7 @@ void check_for_declarations(const ModuleContext& context) {
 
 extern const Topic id_uses_topic{.rules = {&undefined_id, &use_before_definition, &id_from_other_function,
                                            &use_not_dominated, &foreign_id_in_dead_block, &image_crosses_blocks},
-                                 .check_section = check_uses,
+                                 .check_code = check_uses,
                                  .check_module = check_for_declarations};
 
 }  // namespace spvflow

@@ -92,7 +92,7 @@ void check_constant_condition(const Context& context, BlockId block) {
 }  // namespace
 
 extern const Topic idle_flow_topic{.rules = {&infinite_loop, &loop_never_repeats, &constant_condition},
-                                   .check_section = check_loops,
+                                   .check_flow = check_loops,
                                    .check_block = check_constant_condition};
 
 }  // namespace spvflow

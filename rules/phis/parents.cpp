@@ -192,7 +192,7 @@ void report_alike(const Context& context, Alike alike) {
 void check_phi_parents(const Context& context) {
   if (context.function.is_opaque()) return;
   std::optional<Alike> alike;
-  for (const auto& [phi, block] : context.function.phis()) {
+  for (const auto& [phi, block] : context.phis) {
     if (!phi.inst.sound() || block == Graph::entry) continue;
     // A hole above it may start another block, and one just below may hold more pairs.
     if (const Inst hole = context.structure.holes().first_in(block); hole && !phi.inst.next().comes_before(hole))
@@ -209,6 +209,6 @@ void check_phi_parents(const Context& context) {
 
 }  // namespace
 
-extern const Topic phi_parents_topic{.rules = {&phi_parent_mismatch}, .check_section = check_phi_parents};
+extern const Topic phi_parents_topic{.rules = {&phi_parent_mismatch}, .check_code = check_phi_parents};
 
 }  // namespace spvflow

@@ -182,7 +182,7 @@ class PhiValueChecker {
 void check_phi_values(const Context& context) {
   if (context.function.is_opaque()) return;
   PhiValueChecker checker(context);
-  for (const auto& [phi, block] : context.function.phis())
+  for (const auto& [phi, block] : context.phis)
     if (phi.inst.sound() && block != Graph::entry) checker.check(phi, block);
 }
 
@@ -190,6 +190,6 @@ void check_phi_values(const Context& context) {
 
 extern const Topic phi_values_topic{
     .rules = {&phi_type_mismatch, &bad_phi_type, &phi_value_not_dominating, &redundant_phi},
-    .check_section = check_phi_values};
+    .check_code = check_phi_values};
 
 }  // namespace spvflow

@@ -159,7 +159,7 @@ class AvailabilityCheck {
 void check_availability(const Context& context) {
   if (!context.facts.is_whole()) return;
   AvailabilityCheck check(context);
-  for_each_requirement(context.section, context.model,
+  for_each_requirement(context.portion, context.model,
                        [&](const Requirement& requirement) { check.check(requirement); });
   if (!context.section.place.is_first) return;
   for (const Inst inst : context.section.code)
@@ -169,6 +169,6 @@ void check_availability(const Context& context) {
 }  // namespace
 
 extern const Topic availability_topic{.rules = {&missing_capability, &missing_extension, &wrong_version},
-                                      .check_section = check_availability};
+                                      .check_code = check_availability};
 
 }  // namespace spvflow

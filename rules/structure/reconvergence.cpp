@@ -62,6 +62,6 @@ void check_reconvergence(const Context& context) {
 
 }  // namespace
 
-extern const Topic reconvergence_topic{.rules = {&bad_reconvergence}, .check_section = check_reconvergence};
+extern const Topic reconvergence_topic{.rules = {&bad_reconvergence}, .check_flow = check_reconvergence};
 
 }  // namespace spvflow

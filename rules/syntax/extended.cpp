@@ -116,15 +116,16 @@ void check_extended_instructions(const Context& context) {
   const Section& section = context.section;
   if (context.facts.fidelity == Fidelity::Approximate || (section.is_function() && !(section.traits & trait::extended)))
     return;
-  for (const Inst inst : section.code) {
-    if (inst.op() == Op::ExtInstImport && inst.sound()) check_import(context, {inst});
-    if (inst.is(trait::extended) && inst.sound()) check_extended(context, {inst});
-  }
+  for (const InstRange run : context.portion.runs)
+    for (const Inst inst : run) {
+      if (inst.op() == Op::ExtInstImport && inst.sound()) check_import(context, {inst});
+      if (inst.is(trait::extended) && inst.sound()) check_extended(context, {inst});
+    }
 }
 
 }  // namespace
 
 extern const Topic extended_instructions_topic{.rules = {&unknown_extended_instruction},
-                                               .check_section = check_extended_instructions};
+                                               .check_code = check_extended_instructions};
 
 }  // namespace spvflow

@@ -137,16 +137,10 @@ void report_fault(const Context& context, Inst inst, const SyntaxFault& fault) {
   });
 }
 
-void check_syntax(const Context& context) {
-  if (context.facts.fidelity == Fidelity::Approximate) return;
-  for (const Chunk* chunk : context.section.chunks)
-    for (const SyntaxFault& fault : chunk->faults)
-      if (const Inst inst(chunk, fault.instruction); context.section.in_code(inst)) report_fault(context, inst, fault);
-  // In a template, text may be a placeholder of any form.
-  if (!(context.section.traits & trait::plain_text) || context.facts.fidelity == Fidelity::Partial) return;
-  // Neighbouring lines of text are one slip: a pasted log, or the rest of a broken string.
+// Neighbouring lines of text are one slip: a pasted log, or the rest of a broken string.
+void check_plain_text(const Context& context, InstRange code) {
   Finding* run = nullptr;
-  for (const Inst inst : context.section.code) {
+  for (const Inst inst : code) {
     if (inst.op() != Op::PlainText) {
       run = nullptr;
     } else if (run) {
@@ -158,12 +152,22 @@ void check_syntax(const Context& context) {
   }
 }
 
+void check_syntax(const Context& context) {
+  if (context.facts.fidelity == Fidelity::Approximate) return;
+  for (const Chunk* chunk : context.portion.chunks)
+    for (const SyntaxFault& fault : chunk->faults)
+      if (const Inst inst(chunk, fault.instruction); context.section.in_code(inst)) report_fault(context, inst, fault);
+  // In a template, text may be a placeholder of any form.
+  if (!(context.section.traits & trait::plain_text) || context.facts.fidelity == Fidelity::Partial) return;
+  for (const InstRange run : context.portion.runs) check_plain_text(context, run);
+}
+
 }  // namespace
 
 extern const Topic syntax_faults_topic{
     .rules = {&rule::unknown_enumerant, &rule::missing_operand, &rule::extra_operand, &rule::malformed_operand,
               &rule::instruction_too_long, &malformed_instruction, &unknown_opcode, &unclosed_string,
               &missing_result_id, &unexpected_result_id, &rule::newer_than_grammar},
-    .check_section = check_syntax};
+    .check_code = check_syntax};
 
 }  // namespace spvflow

@@ -209,11 +209,12 @@ class TypeCheck {
 
   void run() {
     if (forms_decide(context_.section, context_.model)) {
-      for (const Chunk* chunk : context_.section.chunks)
+      for (const Chunk* chunk : context_.portion.chunks)
         if (std::ranges::any_of(chunk->distinct, [&](uint16_t index) { return objects_to({chunk, index}); }))
           for (size_t index = 0; index < chunk->size(); ++index) gather({chunk, index});
     } else {
-      for (const Inst inst : context_.section.code) gather(inst);
+      for (const InstRange run : context_.portion.runs)
+        for (const Inst inst : run) gather(inst);
     }
     blame_definitions();
     for (const auto& [inst, objection] : objections_)
@@ -298,6 +299,6 @@ extern const Topic instruction_types_topic{
     .rules = {&rule::wrong_kind_of_id, &rule::type_mismatch, &rule::operand_count_mismatch, &rule::index_out_of_range,
               &rule::bad_storage_class, &rule::bad_memory_operand, &rule::bad_pointer_use, &rule::bad_image_use,
               &rule::bad_type_declaration},
-    .check_section = check_instruction_types};
+    .check_code = check_instruction_types};
 
 }  // namespace spvflow

@@ -50,14 +50,14 @@ void check_sampled_images(const Context& context) {
       context.facts.fidelity != Fidelity::Exact)
     return;
   std::map<Id, std::vector<Operand>> strays;
-  for (const BlockId block : context.function.blocks())
-    for (const Inst inst : context.function.block(block).all()) {
+  for (const InstRange run : context.portion.runs)
+    for (const Inst inst : run) {
       if (!inst.sound() || inst.is(trait::computes | trait::control_flow | trait::extended)) continue;
       for (const Operand use : operands_from(inst, 0))
-        if (const Defined definition = context.model.definition(use.id()); definition.op() == Op::SampledImage &&
-                                                                           definition.sound() && definition.block() &&
-                                                                           definition.block() != block)
-          strays[use.id()].push_back(use);
+        if (const Defined definition = context.model.definition(use.id());
+            definition.op() == Op::SampledImage && definition.sound() && definition.block())
+          if (const BlockId block = context.function.block_of(inst); block && block != definition.block())
+            strays[use.id()].push_back(use);
     }
   for (const auto& [id, uses] : strays) {
     const Defined definition = context.model.definition(id);
@@ -74,7 +74,6 @@ void check_sampled_images(const Context& context) {
 
 }  // namespace
 
-extern const Topic sampled_images_topic{.rules = {&sampled_image_crosses_blocks},
-                                        .check_section = check_sampled_images};
+extern const Topic sampled_images_topic{.rules = {&sampled_image_crosses_blocks}, .check_code = check_sampled_images};
 
 }  // namespace spvflow

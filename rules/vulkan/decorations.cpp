@@ -120,29 +120,30 @@ void check_variables_without_layout(const Context& context) {
   constexpr MinorVersion first_strict_version = 5;
   if (!context.target.is_vulkan() || !(context.section.traits & trait::variable) || !context.facts.is_whole()) return;
   ExplicitLayouts layouts(context.model);
-  for (const Inst inst : context.section.code) {
-    const Type pointer = inst.op() == Op::Variable && inst.sound() ? context.model.type(inst.type()) : Type();
-    if (pointer.op() != Op::TypePointer) continue;
-    const spv::StorageClass storage = pointer.storage_class();
-    const bool is_shared = storage == Workgroup && !context.facts.declares("WorkgroupMemoryExplicitLayoutKHR");
-    const Versions versions = is_shared ? every_version : from_version(first_strict_version);
-    if ((!is_shared && storage != Function && storage != Private) || !context.target.may_be(versions)) continue;
-    const Id laid_out = layouts.first_within(pointer.inner());
-    if (!laid_out) continue;
-    Finding& finding = context.report(
-        vulkan_decoration, inst.head_span(),
-        "{} is in {}, so it cannot hold {}, which is laid out for a buffer (VUID-StandaloneSpirv-None-10684)",
-        context.name(inst.result()), pointer.storage_class_name(), context.name(laid_out));
-    finding.note_definition(laid_out, "it has offsets, a stride or Block; declare the type again without them");
-    finding.versions = versions;
-    finding.echoes = finding.causes = {"the layout of " + context.name(laid_out)};
-  }
+  for (const InstRange run : context.portion.runs)
+    for (const Inst inst : run) {
+      const Type pointer = inst.op() == Op::Variable && inst.sound() ? context.model.type(inst.type()) : Type();
+      if (pointer.op() != Op::TypePointer) continue;
+      const spv::StorageClass storage = pointer.storage_class();
+      const bool is_shared = storage == Workgroup && !context.facts.declares("WorkgroupMemoryExplicitLayoutKHR");
+      const Versions versions = is_shared ? every_version : from_version(first_strict_version);
+      if ((!is_shared && storage != Function && storage != Private) || !context.target.may_be(versions)) continue;
+      const Id laid_out = layouts.first_within(pointer.inner());
+      if (!laid_out) continue;
+      Finding& finding = context.report(
+          vulkan_decoration, inst.head_span(),
+          "{} is in {}, so it cannot hold {}, which is laid out for a buffer (VUID-StandaloneSpirv-None-10684)",
+          context.name(inst.result()), pointer.storage_class_name(), context.name(laid_out));
+      finding.note_definition(laid_out, "it has offsets, a stride or Block; declare the type again without them");
+      finding.versions = versions;
+      finding.echoes = finding.causes = {"the layout of " + context.name(laid_out)};
+    }
 }
 
 }  // namespace
 
 extern const Topic vulkan_decorations_topic{.rules = {&vulkan_decoration},
-                                            .check_section = check_variables_without_layout,
+                                            .check_code = check_variables_without_layout,
                                             .check_declarations = check_vulkan_decorations};
 
 }  // namespace spvflow

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "analysis/base/cancellation.h"
 #include "analysis/query/decorations.h"
 #include "server/lsp/features.h"
 
@@ -81,7 +82,7 @@ Json answer_semantic_tokens(View& view, const Json& params) {
   const ChunkedText& text = view.text();
   TokenEncoder encoder(view);
   for (size_t chunk = 0; chunk < text.count(); ++chunk) {
-    if (view.stop.stop_requested()) return nullptr;
+    if (is_cancelled()) return nullptr;
     encoder.add({text.start(chunk), text.start(chunk + 1)});
   }
   SentTokens* sent = view.sent_tokens;

@@ -4,6 +4,7 @@
 
 #include <asio/post.hpp>
 
+#include "analysis/base/cancellation.h"
 #include "server/platform/memory.h"
 
 namespace spvflow {
@@ -15,6 +16,7 @@ namespace {
 
 // Work on a smaller one is done in a moment, and a script that sends all its messages at once wants every answer.
 bool is_worth_dropping_work(const Slot& slot) { return slot.bytes_sent >= size_t{1} << 20; }
+bool is_worth_dropping_fix_searches(const Slot& slot) { return slot.bytes_sent >= size_t{64} << 10; }
 
 }  // namespace
 
@@ -30,20 +32,24 @@ SlotPtr Documents::open(protocol::DocumentChange opened, const protocol::ClientC
   return slot;
 }
 
-// Every edit is applied, in order. The analysis queues behind whatever has arrived meanwhile, and is skipped if that
-// includes a newer edit.
+// Every edit is applied, in order. The analysis queues behind whatever has arrived meanwhile, and a newer edit stops
+// it.
 void Documents::change(protocol::DocumentChange changed) {
   const SlotPtr slot = slot_of(changed.uri);
-  const uint64_t number = ++slot->newest_change;
+  ++slot->newest_change;
   slot->version = changed.version;
   for (const protocol::ContentChange& part : changed.changes)
     slot->bytes_sent = (part.range ? slot->bytes_sent : 0) + part.text.size();
-  on_strand(slot, [this, slot, number, changed = std::move(changed)](OpenFile& file) mutable {
+  std::exchange(slot->analysis, {}).request_stop();
+  drop_fix_searches(slot, {ErrorCode::ContentModified, "the text has changed"});
+  on_strand(slot, [this, slot, superseded = slot->analysis.get_token(),
+                   changed = std::move(changed)](OpenFile& file) mutable {
     file.change(std::move(changed));
-    if (slot->newest_change != number) return;
-    on_strand(slot, [this, slot, number](OpenFile& current) {
-      if (slot->newest_change != number) return;
+    if (superseded.stop_requested()) return;
+    on_strand(slot, [this, slot, superseded](OpenFile& current) {
+      if (superseded.stop_requested()) return;
       current.refresh_configuration();
+      const Cancellable until(superseded);
       publish(slot);
     });
   });
@@ -57,7 +63,8 @@ void Documents::close(const std::string& uri) {
   const SlotPtr slot = slot_of(uri);
   slots_.erase(uri);
   ++slot->newest_change;
-  abandon_if_large(slot, "the document was closed");
+  slot->analysis.request_stop();
+  abandon(slot, "the document was closed");
   outbox_.send(protocol::notification_message(protocol::PublishDiagnostics{.uri = uri}));
   asio::post(slot->strand, [slot] {
     slot->validation.request_stop();
@@ -67,10 +74,20 @@ void Documents::close(const std::string& uri) {
 }
 
 void Documents::shut_down() {
-  for (const auto& [uri, slot] : slots_) abandon_if_large(slot, "the server is shutting down");
+  for (const auto& [uri, slot] : slots_) abandon(slot, "the server is shutting down");
 }
 
-void Documents::abandon_if_large(const SlotPtr& slot, const std::string& why) {
+void Documents::drop_fix_searches(const SlotPtr& slot, const RpcError& why) {
+  if (!is_worth_dropping_fix_searches(*slot)) return;
+  drop_requests(
+      [&](const Request& request) {
+        return request.slot == slot && request.method.find("codeAction") != std::string::npos;
+      },
+      why);
+}
+
+void Documents::abandon(const SlotPtr& slot, const std::string& why) {
+  drop_fix_searches(slot, {ErrorCode::RequestCancelled, why});
   if (!is_worth_dropping_work(*slot)) return;
   slot->abandoned.request_stop();
   drop_requests([&](const Request& request) { return request.slot == slot; }, {ErrorCode::RequestCancelled, why});
@@ -90,12 +107,14 @@ void Documents::ask(Feature feature, const protocol::Message& request) {
   on_strand(slot,
             [this, feature, stop = asked.stop.get_token(), id = request.id, params = request.params](OpenFile& file) {
               if (stop.stop_requested()) return;
+              const Cancellable until(stop);
               std::string answer;
               try {
-                answer = protocol::result_message(id, file.answer(feature, params, stop));
+                answer = protocol::result_message(id, file.answer(feature, params));
               } catch (const std::exception&) {
                 answer = protocol::error_message(id, protocol::current_error());
               }
+              if (is_cancelled()) return;
               asio::post(io_, [this, stop, id, body = std::move(answer)] {
                 if (stop.stop_requested()) return;
                 unanswered_.erase(id);
@@ -130,7 +149,8 @@ void Documents::on_strand(const SlotPtr& slot, Work work) {
   ++pending_;
   asio::post(slot->strand, [this, slot, task = std::move(work)] {
     try {
-      if (slot->file && !slot->abandoned.stop_requested()) task(*slot->file);
+      const Cancellable until(slot->abandoned.get_token());
+      if (slot->file && !is_cancelled()) task(*slot->file);
     } catch (const std::exception& failure) {
       spdlog::error("{}", logged(failure.what()));
     }
@@ -142,6 +162,7 @@ void Documents::on_strand(const SlotPtr& slot, Work work) {
 
 void Documents::publish(const SlotPtr& slot) {
   const protocol::PublishDiagnostics found = slot->file->diagnostics();
+  if (is_cancelled()) return;
   // What is left in `io` outlives the pool, and so must hold no strand.
   asio::post(io_, [this, origin = std::weak_ptr(slot), uri = found.uri, body = protocol::notification_message(found)] {
     if (const auto open = slots_.find(uri); open != slots_.end() && open->second == origin.lock())

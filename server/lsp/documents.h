@@ -3,6 +3,7 @@
 #include <asio/strand.hpp>
 #include <asio/thread_pool.hpp>
 #include <atomic>
+#include <stop_token>
 
 #include "server/lsp/open_file.h"
 #include "server/lsp/outbox.h"
@@ -22,7 +23,8 @@ struct Slot {
 
   // Touched on the thread that runs `io` alone.
   std::optional<int64_t> version;
-  size_t bytes_sent = 0;  // since the last whole text, so at least the document's size
+  std::stop_source analysis;  // of the newest text
+  size_t bytes_sent = 0;      // since the last whole text, so at least the document's size
 };
 using SlotPtr = std::shared_ptr<Slot>;
 
@@ -53,7 +55,7 @@ class Documents {
 
   // On any thread. Work counts as pending until it has run, so that the session never ends with an answer unsent.
   void on_strand(const SlotPtr& slot, Work work);
-  // On the strand. Nothing is sent if the document has been closed meanwhile.
+  // On the strand. Nothing is sent if the work is cancelled, or the document has been closed meanwhile.
   void publish(const SlotPtr& slot);
   bool is_idle() const { return pending_ == 0; }
   // Waits for the work that is running, and drops the rest.
@@ -69,7 +71,8 @@ class Documents {
 
   // Answers them with the error at once, wherever they are in their queue.
   void drop_requests(const std::function<bool(const Request&)>& which, const protocol::RpcError& why);
-  void abandon_if_large(const SlotPtr& slot, const std::string& why);
+  void drop_fix_searches(const SlotPtr& slot, const protocol::RpcError& why);
+  void abandon(const SlotPtr& slot, const std::string& why);
 
   // A document takes one thread at most, so this many less one may be slow before any other has to wait.
   static constexpr size_t threads = 4;

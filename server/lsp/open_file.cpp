@@ -113,9 +113,8 @@ protocol::PublishDiagnostics OpenFile::diagnostics() {
   return {uri_, version_, {notice(protocol::DiagnosticSeverity::Warning, "not-checked", why_no_text_)}};
 }
 
-Json OpenFile::answer(Feature feature, const Json& params, std::stop_token stop) {
+Json OpenFile::answer(Feature feature, const Json& params) {
   View current = view();
-  current.stop = std::move(stop);
   return feature(current, params);
 }
 

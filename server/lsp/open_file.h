@@ -19,7 +19,7 @@ class OpenFile {
   bool refresh_configuration();
 
   protocol::PublishDiagnostics diagnostics();
-  Json answer(Feature feature, const Json& params, std::stop_token stop);
+  Json answer(Feature feature, const Json& params);
 
   // Null while the text is not known.
   Linter* linter() { return state_ ? &state_->linter : nullptr; }

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <stop_token>
-
 #include "analysis/query/reader.h"
 #include "protocol/lsp_messages.h"
 #include "rules/engine/linter.h"
@@ -35,7 +33,6 @@ class View {
   bool excluded = false;  // by the configuration file
   std::optional<int64_t> version;
   SentTokens* sent_tokens = nullptr;  // none where nothing is kept between requests
-  std::stop_token stop;               // once it is set, nobody reads the answer
 
   const ChunkedText& text() const { return reader.document.text(); }
   // None if the change cuts a character of UTF-8 in two.

@@ -1,3 +1,7 @@
+#include "analysis/base/cancellation.h"
+#include "rules/engine/fixing.h"
+#include "rules/engine/proving.h"
+#include "rules/engine/structurizing.h"
 #include "tests/fuzz/targets.h"
 #include "tests/unit/testing.h"
 
@@ -7,6 +11,7 @@ namespace {
 struct Work {
   uint64_t chunks;
   uint64_t sections;
+  uint64_t chunks_checked;
 };
 
 class Editing {
@@ -20,15 +25,52 @@ class Editing {
     const std::string text = document.text().whole();
     const auto at =
         static_cast<uint32_t>(text.find(from, static_cast<size_t>(share * static_cast<double>(text.size()))));
-    const Work before{document.chunks_lexed(), linter.sections_checked()};
+    const Work before{document.chunks_lexed(), linter.sections_checked(), linter.chunks_checked()};
     document.replace({at, at + static_cast<uint32_t>(from.size())}, to);
     CHECK(rendered(linter) == findings_in(document.text().whole()));
-    return {document.chunks_lexed() - before.chunks, linter.sections_checked() - before.sections};
+    return {document.chunks_lexed() - before.chunks, linter.sections_checked() - before.sections,
+            linter.chunks_checked() - before.chunks_checked};
   }
 
   Document document;
   Linter linter;
 };
+
+// Changes, moves, copies or deletes a line of a function, other than a label.
+Edit random_retouch(Random& random, const std::string& text) {
+  const size_t start = text.find('\n', std::min(text.find("OpLabel"), text.size() - 1)) + 1;
+  const auto any_line = [&] {
+    for (int tries = 0; tries < 20; ++tries) {
+      const size_t begin = text.rfind('\n', start + random.below(text.size() - start + 1) - 1) + 1;
+      const size_t end = std::min(text.find('\n', begin), text.size() - 1) + 1;
+      if (text.substr(begin, end - begin).find("OpLabel") == std::string::npos)
+        return Range{static_cast<uint32_t>(begin), static_cast<uint32_t>(end)};
+    }
+    return Range{static_cast<uint32_t>(start), static_cast<uint32_t>(start)};
+  };
+  const auto any_id_in = [&](Range range) {
+    const size_t begin = text.find('%', range.begin + random.below(range.end - range.begin + 1) * 2 / 3);
+    const size_t end = std::min(text.find_first_of(" \n", begin), text.size());
+    return begin < range.end ? Range{static_cast<uint32_t>(begin), static_cast<uint32_t>(end)}
+                             : Range{range.begin, range.begin};
+  };
+  const auto text_of = [&](Range range) { return text.substr(range.begin, range.end - range.begin); };
+  const Range line = any_line();
+  const Range other = any_line();
+  switch (random.below(7)) {
+    case 0: return {line, ""};
+    case 1: return {{line.begin, line.begin}, replaced(text_of(other), " =", std::to_string(random.below(3)) + " =")};
+    case 2:
+      if (other.begin < line.end) return {line, "OpNop\n" + text_of(line)};
+      return {{line.begin, other.end}, text_of({line.end, other.end}) + text_of(line)};
+    case 3:
+      return {{line.begin, line.begin},
+              random.pick(std::array{"OpSto\n", "words\n", "; spvflow: allow(undefined-id)\n",
+                                     "%r = OpFunctionCall %void %main\n", "OpKill\n", "OpLine %zero 1 1\n"})};
+    case 4: return {any_id_in(line), "%lost"};
+    default: return {any_id_in(line), text_of(any_id_in(other))};
+  }
+}
 
 }  // namespace
 
@@ -108,6 +150,150 @@ TEST_CASE("an edit in a giant function parses one neighbourhood") {
   Editing editing(large_module(Layout::Flat, 5000));
   REQUIRE(editing.document.text().count() > 15);
   CHECK(editing.replace(0.5, "OpStore", "OpNop\nOpStore").chunks <= 2);
+}
+
+TEST_CASE("an edit that leaves a giant function's flow alone checks only its neighbourhood") {
+  Editing editing(large_module(Layout::Flat, 8000));
+  const size_t all = editing.document.text().count() - 1;
+  REQUIRE(all > 30);
+  const auto chunks_after = [&](double share, std::string_view from, std::string_view to) {
+    return editing.replace(share, from, to).chunks_checked;
+  };
+  constexpr size_t few = 10;
+  CHECK(chunks_after(0.5, "OpStore", "OpNop\nOpStore") == all);
+  CHECK(chunks_after(0.6, "OpIMul", "OpISub") < few);
+  CHECK(chunks_after(0.1, "OpIMul", "OpIMu") < few);
+  CHECK(editing.linter.diagnostics().size() == 1);
+  CHECK(chunks_after(0, "OpLoad", "; first\n%extra = OpUndef %int\n; ") < few);
+  CHECK(chunks_after(0.9999, "OpFunctionEnd", "; last\nOpFunctionEnd") < few);
+  CHECK(chunks_after(0.3, "OpPhi %int", "OpPhi %bool") < few);
+  CHECK(chunks_after(0.5, "OpBranch %", "OpBranch %x") == all);
+  CHECK(chunks_after(0.7, "OpIMul", "OpISub") < 3 * all);
+  CHECK(chunks_after(0.8, "OpIMul", "OpISub") < 4 * few);
+}
+
+// Chunks of a line or a few make every function long, and each edit is one that may be a retouch.
+TEST_CASE("after any run of retouches, findings equal those of a fresh open") {
+  const size_t first = knob("SPVFLOW_SEED", 0);
+  const std::vector<Fixture> examples = fixtures();
+  for (size_t seed = first; seed < first + knob("SPVFLOW_CASES", 150); ++seed) {
+    CAPTURE(seed);
+    Random random(seed);
+    std::string text = random.one_in(2) ? random_module(random) : random.pick(examples).module;
+    if (random.one_in(4)) text = with_slip(random, text);
+    Document document(text, random.pick(std::array<uint32_t, 3>{1, 80, 300}));
+    Linter linter(document, settings_for(text));
+    std::vector<Edit> undoings;
+    for (int step = 0; step < 16; ++step) {
+      const bool undoes = !undoings.empty() && random.one_in(3);
+      const Edit edit = undoes ? undoings.back() : random_retouch(random, text);
+      if (undoes) undoings.pop_back();
+      if (!undoes)
+        undoings.push_back({{edit.range.begin, edit.range.begin + static_cast<uint32_t>(edit.text.size())},
+                            text.substr(edit.range.begin, edit.range.end - edit.range.begin)});
+      CAPTURE(text);
+      text = edited(text, {&edit, 1});
+      CAPTURE(text);
+      document.replace(edit.range, edit.text);
+      if (random.one_in(5)) continue;
+      const Document fresh(text);
+      Linter of_fresh(fresh, linter.settings());
+      REQUIRE(rendered(linter) == rendered(of_fresh));
+    }
+  }
+}
+
+TEST_CASE("a retouch reaches the uses of a value through access chains") {
+  const std::string text = R"(; With --target-env vulkan1.1
+OpCapability Shader
+OpMemoryModel Logical GLSL450
+OpEntryPoint GLCompute %main "main"
+OpExecutionMode %main LocalSize 1 1 1
+OpDecorate %constants Block
+OpMemberDecorate %constants 0 Offset 0
+OpDecorate %buffer BufferBlock
+OpMemberDecorate %buffer 0 Offset 0
+OpDecorate %read DescriptorSet 0
+OpDecorate %read Binding 0
+OpDecorate %written DescriptorSet 0
+OpDecorate %written Binding 1
+%void = OpTypeVoid
+%fn = OpTypeFunction %void
+%int = OpTypeInt 32 1
+%pair = OpTypeVector %int 2
+%zero = OpConstant %int 0
+%constants = OpTypeStruct %pair
+%buffer = OpTypeStruct %pair
+%to_constants = OpTypePointer Uniform %constants
+%to_buffer = OpTypePointer Uniform %buffer
+%to_pair = OpTypePointer Uniform %pair
+%to_int = OpTypePointer Uniform %int
+%read = OpVariable %to_constants Uniform
+%written = OpVariable %to_buffer Uniform
+%main = OpFunction %void None %fn
+%entry = OpLabel
+%member = OpAccessChain %to_pair %written %zero
+%part = OpAccessChain %to_int %member %zero
+OpNop
+OpNop
+OpStore %part %zero
+OpReturn
+OpFunctionEnd
+)";
+  Document document(text, 1);
+  Linter linter(document, settings_for(text));
+  const auto at = static_cast<uint32_t>(text.find("%written %zero"));
+  for (const std::string_view base : {"%written", "%written", "%written", "%read   ", "%written"}) {
+    document.replace({at, at + 8}, base);
+    CHECK(linter.diagnostics().size() == (base == "%written" ? 0 : 1));
+  }
+}
+
+TEST_CASE("a linter that was cancelled at any point goes on to the right findings") {
+  // Stands for a stop that comes from another thread in the middle of the work.
+  static std::stop_source stop;
+  static int checks_left = 0;
+  static const Topic interrupting{.check_section = [](const Context&) {
+    if (--checks_left == 0) stop.request_stop();
+  }};
+  std::vector<const Topic*> topics(all_topics().begin(), all_topics().end());
+  topics.insert(topics.begin(), &interrupting);
+  for (size_t seed = 0; seed < knob("SPVFLOW_CASES", 40); ++seed) {
+    CAPTURE(seed);
+    Random random(seed);
+    std::string text = with_slip(random, random_module(random));
+    Document document(text, 300);
+    Linter linter(document, settings_for(text), topics);
+    for (int step = 0; step < 6; ++step) {
+      stop = {};
+      checks_left = 1 + static_cast<int>(random.below(3));
+      {
+        const Cancellable until(stop.get_token());
+        const size_t found = linter.diagnostics().size();
+        if (is_cancelled()) CHECK(found == 0);
+      }
+      const auto at = static_cast<uint32_t>(text.find('\n', random.below(text.size() - 1)));
+      const Edit edit = random.one_in(2) ? random_retouch(random, text) : Edit{{at, at}, "x"};
+      text = edited(text, {&edit, 1});
+      document.replace(edit.range, edit.text);
+    }
+    CHECK(rendered(linter) == findings_in(text));
+  }
+}
+
+TEST_CASE("a cancelled search for fixes parses and changes nothing more") {
+  const std::string text = replaced(large_module(Layout::Flat, 500), "OpSelectionMerge", "; OpSelectionMerge");
+  const Document document(text);
+  Linter linter(document, {});
+  const std::vector<Diagnostic> found = linter.diagnostics();
+  std::stop_source stop;
+  stop.request_stop();
+  const Cancellable until(stop.get_token());
+  Prover prover(linter);
+  CHECK(proved_fixes(prover, found)[0].empty());
+  CHECK(prover.bytes_parsed() == 0);
+  CHECK(fix_all(document, {}, Safety::Unsafe).text == text);
+  CHECK(structurize(linter, found[0].section()).fixed.text == text);
 }
 
 TEST_CASE("typing and deleting names leaves neither ids nor chunks behind") {

@@ -3,6 +3,7 @@
 #include <set>
 #include <unordered_set>
 
+#include "analysis/base/cancellation.h"
 #include "analysis/flow/divergence/tracing.h"
 
 namespace spvflow::divergence {
@@ -71,7 +72,7 @@ struct Divergence::Unit {
     std::optional<Effects> assumed;  // when the caller was traced
   };
 
-  explicit Unit(const Section& own) : section(&own) {
+  explicit Unit(const Section& own) : section(&own), stamps(own.stamps_issued) {
     for (const Inst inst : own.code)
       if (const Id id = inst.op() == Op::FunctionCall ? Call{inst}.callee().id() : Id(); id && !callee_index.find(id)) {
         callee_index.set(id, callees.size());
@@ -80,6 +81,7 @@ struct Divergence::Unit {
   }
 
   const Section* section;
+  uint32_t stamps;              // a retouch issues more
   std::vector<Callee> callees;  // in text order, since the numbers of ids depend on past edits
   IdMap<size_t> callee_index;
   std::optional<Dependences> graph;
@@ -107,7 +109,7 @@ bool Divergence::declarations_changed(const Module& module) {
   for (const auto& section : module.sections())
     if (!section->is_function() || section->place.is_first || (section->traits & (trait::type | trait::constant)) ||
         module.definitions().any_contested())
-      serials.push_back(section->serial);
+      serials.insert(serials.end(), {section->serial, section->stamps_issued});
   return std::exchange(declarations_, serials) != serials;
 }
 
@@ -125,11 +127,13 @@ void Divergence::refresh(const Module& module) {
     if (!section->is_function() || std::ranges::all_of(section->chunks, std::logical_not(), &Chunk::labels)) continue;
     std::unique_ptr<Unit>& unit = units_[section->serial];
     const auto kept = old.find(section->serial);
-    unit = kept == old.end() ? std::make_unique<Unit>(*section) : std::move(kept->second);
+    unit = kept == old.end() || kept->second->stamps != section->stamps_issued ? std::make_unique<Unit>(*section)
+                                                                               : std::move(kept->second);
     order_.push_back(unit.get());
   }
   order_units();
-  for (Unit* unit : order_) retrace(*unit);
+  for (Unit* unit : order_)
+    if (!is_cancelled()) retrace(*unit);
 }
 
 Divergence::Unit* Divergence::unit_of(const Section& section) const {

@@ -32,7 +32,7 @@ class Divergence {
   Divergence& operator=(Divergence&& other) noexcept;
   ~Divergence();
 
-  // Must come first, and after every edit.
+  // Must come first, after every edit, and again if it was cancelled.
   void refresh(const Module& module);
 
   // Whether the block runs, and how often.

@@ -7,6 +7,8 @@
 
 #include "analysis/rewrite/structurize/outline.h"
 
+#include "analysis/base/cancellation.h"
+
 namespace spvflow::structurizing {
 namespace {
 
@@ -43,6 +45,7 @@ class Nester {
   void run() {
     for (const BlockId node : outline_.order()) draft_.set_merge(skeleton_.block_of(node), {}, {});
     for (const BlockId node : outline_.order() | std::views::reverse) {
+      if (is_cancelled()) return;
       if (skeleton_.is_loop_header(node)) {
         nest_loop(node);
       } else if (draft_.sketch(skeleton_.block_of(node)).node.exit == Exit::Switch) {

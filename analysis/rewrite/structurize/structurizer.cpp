@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cassert>
 
+#include "analysis/base/cancellation.h"
 #include "analysis/flow/violations.h"
 #include "analysis/rewrite/case_order.h"
 #include "analysis/rewrite/structurize/plan.h"
@@ -100,7 +101,7 @@ class Structurizer {
       flat.flattens = true;
       consider(flat);
     }
-    return best_ ? std::optional(std::move(best_->draft)) : std::nullopt;
+    return best_ && !is_cancelled() ? std::optional(std::move(best_->draft)) : std::nullopt;
   }
 
  private:
@@ -127,12 +128,12 @@ class Structurizer {
   }
 
   std::optional<Attempt> settled(Wishes wishes) const {
-    for (int tries = 1; tries <= most_tries + 1; ++tries) {
+    for (int tries = 1; tries <= most_tries + 1 && !is_cancelled(); ++tries) {
       Attempt attempt(flow_, wishes);
       drop_what_cannot_stay(attempt);
       shape_loops(attempt);
-      if (!attempt.failed()) nest_constructs(attempt);
-      if (attempt.too_deep) break;
+      if (!attempt.failed() && !is_cancelled()) nest_constructs(attempt);
+      if (attempt.too_deep || is_cancelled()) break;
       if (!attempt.failed()) return attempt;
       for (const BlockId header : attempt.doubted_headers)
         if (header.value < flow_.size()) drop_wish(wishes, attempt, header);

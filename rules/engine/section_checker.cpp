@@ -1,0 +1,226 @@
+#include "rules/engine/section_checker.h"
+
+#include <numeric>
+#include <set>
+#include <unordered_set>
+
+#include "analysis/base/cancellation.h"
+#include "analysis/flow/strays.h"
+
+namespace spvflow {
+namespace {
+
+template <class Item>
+void sort_each_once(std::vector<Item>& items) {
+  std::ranges::sort(items);
+  items.erase(std::ranges::unique(items).begin(), items.end());
+}
+
+void run_checks(std::span<void (*const)(const Context&)> checks, const Context& context) {
+  for (const auto check : checks)
+    if (!is_cancelled()) check(context);
+}
+
+void take_findings(std::list<Finding>& findings, Checked& checked) {
+  std::ranges::move(findings, std::back_inserter(checked.findings));
+  findings.clear();
+}
+
+InstRange code_of(const Chunk& chunk) {
+  return {Inst(&chunk, 0), chunk.next_in_section ? Inst(chunk.next_in_section, 0) : Inst()};
+}
+
+}  // namespace
+
+SectionChecks::SectionChecks(std::span<const Topic* const> topics) {
+  for (const Topic* topic : topics) {
+    if (topic->check_section) of_section.push_back(topic->check_section);
+    if (topic->check_flow) of_flow.push_back(topic->check_flow);
+    if (topic->check_code) of_code.push_back(topic->check_code);
+    if (topic->check_block) of_block.push_back(topic->check_block);
+  }
+}
+
+// What would let a change be felt far from where it is made.
+bool SectionChecker::can_follow() const {
+  return !section_.place.is_first && section_.is_function() && anatomy_.function.is_tidy() &&
+         module_.facts().fidelity == Fidelity::Exact && module_.facts().has_code &&
+         !(section_.traits & (trait::type | trait::constant)) && !code_before_first_label(anatomy_.function);
+}
+
+void SectionChecker::run_on_function(Checked& checked) {
+  std::list<Finding> findings;
+  const Context context(anatomy_, Portion::of(section_), {}, options_, findings);
+  if (!flow_is_quiet_) run_checks(checks_.of_flow, context);
+  flow_is_quiet_ = findings.empty();
+  run_checks(checks_.of_section, context);
+  take_findings(findings, checked);
+}
+
+void SectionChecker::run_on(const Portion& portion, std::span<const Function::PlacedPhi> phis, Checked& checked) {
+  const Function& function = anatomy_.function;
+  std::list<Finding> findings;
+  const Context context(anatomy_, portion, phis, options_, findings);
+  run_checks(checks_.of_code, context);
+  if (!function.is_opaque() && !is_cancelled())
+    for (const InstRange run : portion.runs)
+      for (const BlockId block : function.blocks_starting_in(run))
+        for (const auto check : checks_.of_block) check(context, block);
+  take_findings(findings, checked);
+  checked.allows = read_allows(portion.chunks, checked.findings);
+  chunks_checked_ += portion.chunks.size();
+}
+
+Checked SectionChecker::run_on(const Positions& positions) {
+  std::vector<Chunk*> chunks;
+  std::vector<InstRange> runs;
+  for (const uint32_t position : positions) {
+    const InstRange code = code_of(*chunks.emplace_back(section_.chunks[position]));
+    if (runs.empty() || runs.back().stop != code.first) runs.push_back(code);
+    runs.back().stop = code.stop;
+  }
+  std::vector<Function::PlacedPhi> phis;
+  for (const InstRange run : runs)
+    std::ranges::copy(anatomy_.function.phis_in(anatomy_.function.blocks_starting_in(run)), std::back_inserter(phis));
+  Checked checked;
+  if (!positions.empty()) run_on({section_, chunks, runs}, phis, checked);
+  return checked;
+}
+
+Checked SectionChecker::check_whole() {
+  Checked checked;
+  if (!module_.facts().has_code) {
+    checked.allows = read_allows(section_.chunks, checked.findings);
+    return checked;
+  }
+  run_on(Portion::of(section_), anatomy_.function.phis(), checked);
+  code_was_quiet_ = checked.findings.empty() && checked.allows.empty();
+  run_on_function(checked);
+  checked.summary = summarize(Portion::of(section_), anatomy_.function.model());
+  could_follow_ = can_follow();
+  stamps_seen_ = section_.stamps_issued;
+  checked.looked_up = anatomy_.function.take_lookups();
+  return checked;
+}
+
+SectionChecker::Positions SectionChecker::unseen_chunks() const {
+  Positions unseen;
+  for (uint32_t position = 0; position < section_.stamps.size(); ++position)
+    if (section_.stamps[position] >= stamps_seen_) unseen.push_back(position);
+  return unseen;
+}
+
+void SectionChecker::note_uses(uint32_t position) {
+  const Chunk* chunk = section_.chunks[position];
+  std::vector<Id> used;
+  for (const Token& token : chunk->tokens) {
+    if (!token.is_use()) continue;
+    const Definition& definition = module_.definition(token.id());
+    if (!definition || (definition.chunk != chunk && definition.op != Op::Label && &definition.section() == &section_))
+      used.push_back(token.id());
+  }
+  sort_each_once(used);
+  for (const Id id : used) users_.emplace(id.value, section_.stamps[position]);
+}
+
+// A check may follow an access chain back to its start, so a chain changes with its base.
+void SectionChecker::add_users(std::vector<Id> results, Positions& positions) const {
+  if (results.empty()) return;
+  std::vector<const Chunk*> by_stamp(section_.stamps_issued);
+  for (size_t position = 0; position < section_.stamps.size(); ++position)
+    by_stamp[section_.stamps[position]] = section_.chunks[position];
+  std::unordered_set<const Chunk*> added;
+  std::multimap<Id, Id> chains;  // in those chunks, by their bases
+  const auto add = [&](const Chunk* chunk) {
+    if (!chunk || chunk->section != &section_ || !added.insert(chunk).second) return;
+    positions.push_back(chunk->index - section_.chunks.front()->index);
+    for (const Inst inst : code_of(*chunk))
+      if (inst.op() == Op::AccessChain || inst.op() == Op::InBoundsAccessChain)
+        chains.emplace(ChainOfAccess{inst}.base().id(), inst.result());
+  };
+  std::set<Id> followed;
+  while (!results.empty()) {
+    const Id id = results.back();
+    results.pop_back();
+    if (!id || !followed.insert(id).second) continue;
+    add(module_.definition(id).chunk);
+    for (auto [user, last] = users_.equal_range(id.value); user != last; ++user) add(by_stamp[user->second]);
+    for (auto [chain, last] = chains.equal_range(id); chain != last; ++chain) results.push_back(chain->second);
+  }
+}
+
+// A block is checked with the chunk that has its label.
+void SectionChecker::add_starts_of_blocks(Positions& positions) const {
+  for (const uint32_t position : Positions(positions))
+    if (const uint32_t above = section_.chunks[position]->labels_above; above > 0)
+      positions.push_back(anatomy_.function.block(BlockId(above - 1)).label.chunk().index -
+                          section_.chunks.front()->index);
+  sort_each_once(positions);
+}
+
+void SectionChecker::update_summary(const Positions& due) {
+  bool has_changed = stamps_.size() != section_.stamps.size();
+  for (const uint32_t position : due) {
+    const InstRange code = code_of(*section_.chunks[position]);
+    Summary summary = summarize({section_, {&section_.chunks[position], 1}, {&code, 1}}, anatomy_.function.model());
+    has_changed = has_changed || summary != summaries_[stamps_[position]];
+    summaries_[section_.stamps[position]] = std::move(summary);
+  }
+  // Chunks may also have come at one place and gone at another.
+  for (uint32_t position = 0; position < stamps_.size() && !has_changed; ++position)
+    has_changed = stamps_[position] != section_.stamps[position] && section_.stamps[position] < stamps_seen_;
+  stamps_ = section_.stamps;
+  if (!has_changed) return;
+  std::vector<const Summary*> parts;
+  for (const uint32_t stamp : stamps_) parts.push_back(&summaries_[stamp]);
+  summary_ = joined(parts);
+}
+
+// One finding may stand for several places, which show only once its own chunk is left out.
+void SectionChecker::mark_noisy(Positions candidates) {
+  constexpr int most_rounds = 4;
+  for (int round = 0; round < most_rounds; ++round) {
+    std::erase_if(candidates, [&](uint32_t position) { return is_noisy_[stamps_[position]]; });
+    const Checked checked = run_on(candidates);
+    Positions noisy;
+    const auto add = [&](const Span& span) { noisy.push_back(span.chunk->index - section_.chunks.front()->index); };
+    for (const Finding& finding : checked.findings) add(finding.span);
+    for (const Allow& allow : checked.allows) add(allow.comment);
+    if (noisy.empty()) return;
+    add_starts_of_blocks(noisy);
+    for (const uint32_t position : noisy) is_noisy_[stamps_[position]] = true;
+  }
+  for (const uint32_t position : candidates) is_noisy_[stamps_[position]] = true;
+}
+
+std::optional<Checked> SectionChecker::check_after(const Retouch& retouch) {
+  // Blame weighs what the phis say.
+  if (!could_follow_ || (retouch.changes_phis && !anatomy_.structure.holds()) ||
+      !anatomy_.function.follow_retouches() || !can_follow())
+    return std::nullopt;
+  const bool is_first = stamps_.empty();
+  Positions all(is_first ? section_.chunks.size() : 0);
+  std::iota(all.begin(), all.end(), 0);
+  summaries_.resize(section_.stamps_issued);
+  is_noisy_.resize(section_.stamps_issued);
+
+  Positions due = unseen_chunks();
+  for (const uint32_t position : is_first ? all : due) note_uses(position);
+  add_users(retouch.results, due);
+  add_starts_of_blocks(due);
+  update_summary(is_first ? all : due);
+  mark_noisy(is_first && !code_was_quiet_ ? all : due);
+  stamps_seen_ = section_.stamps_issued;
+
+  Positions noisy;
+  for (uint32_t position = 0; position < stamps_.size(); ++position)
+    if (is_noisy_[stamps_[position]]) noisy.push_back(position);
+  Checked checked = run_on(noisy);
+  if (checked.findings.empty() && checked.allows.empty()) is_noisy_.assign(is_noisy_.size(), false);
+  run_on_function(checked);
+  checked.summary = summary_;
+  checked.looked_up = anatomy_.function.take_lookups();
+  return checked;
+}
+
+}  // namespace spvflow
