@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 
 namespace spvflow {
 namespace {
@@ -12,8 +13,21 @@ constexpr size_t longest_word = Nearest::any_distance;
 
 char folded(char c) { return c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c; }
 
+// A bit for each letter, whatever its case. Other characters share them.
+uint32_t letters_of(std::string_view word) {
+  uint32_t letters = 0;
+  for (const char c : word) letters |= 1U << (c & 31);
+  return letters;
+}
+
 // Edits, counting a swap of neighbours as one and ignoring case. Gives up once past `limit`.
 size_t edit_distance(std::string_view a, std::string_view b, size_t limit) {
+  // Each letter that only one word has takes an edit, which rules out most words cheaply.
+  const uint32_t of_a = letters_of(a);
+  const uint32_t of_b = letters_of(b);
+  if (const auto lacking = static_cast<size_t>(std::max(std::popcount(of_a & ~of_b), std::popcount(of_b & ~of_a)));
+      lacking > limit)
+    return lacking;
   std::array<std::array<uint8_t, longest_word + 1>, 3> rows;
   for (size_t j = 0; j <= b.size(); ++j) rows[0][j] = static_cast<uint8_t>(j);
   for (size_t i = 1; i <= a.size(); ++i) {
