@@ -15,7 +15,8 @@ set_source_files_properties(unit/main.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION 
 target_link_libraries(spvflow_tests PRIVATE test_support doctest::doctest)
 add_dependencies(spvflow_tests spvflow)
 
-add_executable(spvflow_bench bench/bench.cpp)
+file(GLOB bench_sources CONFIGURE_DEPENDS bench/*.cpp)
+add_executable(spvflow_bench ${bench_sources})
 target_link_libraries(spvflow_bench PRIVATE test_support)
 
 if(SPVFLOW_FUZZ)

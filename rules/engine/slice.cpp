@@ -26,6 +26,8 @@ std::set<std::string> outward_effects(const Module& module, const Section& funct
   for (const std::vector<Id>* ids : {&summary.functions_named, &summary.callees, &summary.globals})
     for (const Id id : *ids) effects.insert(module.ids.name(id));
   for (const Op op : summary.limited_opcodes) effects.emplace(name_of(op));
+  for (const Id id : summary.physical_pointers) effects.insert(module.ids.name(id));
+  if (summary.has_workgroup_barrier) effects.emplace("waits for its workgroup");
   if (summary.reads_mesh_output) effects.emplace("reads a mesh's output");
   return effects;
 }

@@ -85,7 +85,7 @@ class Check {
     Outcome outcome;
     std::error_code no_size;
     if (const uintmax_t size = std::filesystem::file_size(input.path, no_size); size <= max_document_size)
-      platform::expect_allocations(4 * size);
+      platform::expect_allocations((input.path.ends_with(".spv") ? 12 : 4) * size);
     std::string text = read_file(input.path);
     const Settings settings = input.configuration->settings(options_.overrides);
     const bool writes = options_.fix && !options_.diff;

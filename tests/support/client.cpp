@@ -139,9 +139,9 @@ Json Client::ask(std::string_view method, Json params) {
   return answer.at("result");
 }
 
-void Client::open(const std::string& text) {
+void Client::open(const std::string& text, std::string_view language) {
   notify("textDocument/didOpen",
-         {{"textDocument", {{"uri", uri}, {"languageId", "spirv"}, {"version", ++version_}, {"text", text}}}});
+         {{"textDocument", {{"uri", uri}, {"languageId", language}, {"version", ++version_}, {"text", text}}}});
 }
 
 void Client::edit(const Json& range, const std::string& text) {

@@ -33,7 +33,7 @@ class Client {
   // The result of a request about the open document.
   Json ask(std::string_view method, Json params);
 
-  void open(const std::string& text);
+  void open(const std::string& text, std::string_view language = "spirv");
   void edit(const Json& range, const std::string& text);
   // Of the newest version.
   Json diagnostics();
