@@ -7,5 +7,6 @@ export SPVFLOW=$build_folder/spvflow VSIX=$scratch/spvflow.vsix
 npm test
 npm run package
 need chromium
+npm run test:page
 [[ -d ${EDITOR_TOOLS:-}/share/code-server ]] || skip "conda-forge's code-server under EDITOR_TOOLS"
 npm run test:browser
