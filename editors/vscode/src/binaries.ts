@@ -85,12 +85,8 @@ export class Binaries implements CustomReadonlyEditorProvider, TextDocumentConte
     const watcher = watch(dirname(file.fsPath), (_event, name) => {
       if (name === basename(file.fsPath)) this.changed.fire(shown);
     });
-    watcher.on("error", () => {
-      this.changed.fire(shown);
-    });
-    const stop = new Disposable(() => {
-      watcher.close();
-    });
+    watcher.on("error", () => this.changed.fire(shown));
+    const stop = new Disposable(() => watcher.close());
     this.watchers.set(shown.toString(), stop);
   }
 }

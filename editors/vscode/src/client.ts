@@ -10,9 +10,9 @@ export class Client extends LanguageClient {
   async retire(): Promise<void> {
     this.isRetired = true;
     const server = this.serverProcess;
-    await this.dispose(shutdownMilliseconds).catch((error: unknown) => {
-      this.warn("The server did not shut down, and is killed.", error, false);
-    });
+    await this.dispose(shutdownMilliseconds).catch((error: unknown) =>
+      this.warn("The server did not shut down, and is killed.", error, false),
+    );
     server?.kill("SIGKILL");
   }
 

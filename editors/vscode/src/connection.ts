@@ -3,16 +3,14 @@ import type { Readable } from "node:stream";
 import type { LogOutputChannel } from "vscode";
 import { DidChangeConfigurationNotification, State } from "vscode-languageclient/node";
 import { Client } from "./client";
+import { provideHover } from "./hoverLinks";
 import { languagesServed, schemesServed, type Standing } from "./recognize";
 import type { ServerProgram } from "./serverProgram";
 import { serverSettings, servesCpp } from "./settings";
-import { provideHover } from "./hoverLinks";
 
 // The client's default would mark every line of the server's log as an error.
 function copyToLog(stream: Readable, log: LogOutputChannel): void {
-  createInterface(stream).on("line", (line) => {
-    log.info(line);
-  });
+  createInterface(stream).on("line", (line) => log.info(line));
 }
 
 /** One server process, which starts when a document first needs it. */
@@ -39,9 +37,7 @@ export class Connection {
 
   /** Waits for the last server to end, so that two never run for one document, but not for it to have started. */
   restart(): Promise<void> {
-    this.restarted = this.start(this.stop()).catch((error: unknown) => {
-      this.log.error(String(error));
-    });
+    this.restarted = this.start(this.stop()).catch((error: unknown) => this.log.error(String(error)));
     return this.restarted;
   }
 

@@ -25,15 +25,9 @@ export class Documents implements Disposable {
   readonly onDidFind = this.found.event;
   private readonly subscriptions = Disposable.from(
     this.found,
-    workspace.onDidOpenTextDocument((document) => {
-      this.inspect(document);
-    }),
-    workspace.onDidChangeTextDocument((change) => {
-      this.inspectChange(change);
-    }),
-    window.onDidChangeActiveTextEditor(() => {
-      this.offerCommands();
-    }),
+    workspace.onDidOpenTextDocument((document) => this.inspect(document)),
+    workspace.onDidChangeTextDocument((change) => this.inspectChange(change)),
+    window.onDidChangeActiveTextEditor(() => this.offerCommands()),
   );
 
   dispose(): void {

@@ -40,14 +40,16 @@ export function editorAtHand(): TextEditor | undefined {
   return window.visibleTextEditors.find(({ document }) => document.uri.toString() === fileOf(tab));
 }
 
+interface Showing {
+  avoided?: ViewColumn;
+  preferred?: ViewColumn;
+  preserveFocus: boolean;
+}
+
 /** Shows a document where it is open already, in a diff view too, but never in the column `avoided`. */
 export async function showDocument(
   document: TextDocument,
-  {
-    avoided,
-    preferred,
-    preserveFocus,
-  }: { avoided?: ViewColumn; preferred?: ViewColumn; preserveFocus: boolean },
+  { avoided, preferred, preserveFocus }: Showing,
 ): Promise<TextEditor | undefined> {
   const groups = window.tabGroups.all.filter(({ viewColumn }) => viewColumn !== avoided);
   const tabs = groups.flatMap((group) => group.tabs).filter((tab) => fileOf(tab) === document.uri.toString());

@@ -1,7 +1,7 @@
 import { commands, type ExtensionContext } from "vscode";
 import { Binaries } from "./binaries";
 import { goToInstruction } from "./goToInstruction";
-import { GraphPanel } from "./graphPanel";
+import { GraphPanel } from "./panel/panel";
 import { registerHoverLinks } from "./hoverLinks";
 import { Server } from "./server";
 
@@ -17,9 +17,7 @@ export function activate(context: ExtensionContext): void {
     new Binaries(started.program),
     commands.registerCommand("spvflow.restart", () => void started.restart()),
     commands.registerCommand("spvflow.goToInstruction", () => goToInstruction(started)),
-    commands.registerCommand("spvflow.showGraph", () => {
-      graph.show();
-    }),
+    commands.registerCommand("spvflow.showGraph", () => graph.show()),
   );
   void started.restart();
 }

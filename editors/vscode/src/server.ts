@@ -28,9 +28,7 @@ export class Server {
 
   constructor(private readonly context: ExtensionContext) {
     const connect = (standing: Standing) =>
-      new Connection(standing, this.program, this.log, () => {
-        this.started.fire();
-      });
+      new Connection(standing, this.program, this.log, () => this.started.fire());
     this.connections = { owner: connect("owner"), guest: connect("guest") };
     context.subscriptions.push(
       this.log,

@@ -33,12 +33,8 @@ function connectOptions(host: PageHost, painter: Painter): void {
 }
 
 function connectSearch(post: Post): void {
-  const find = (step: Step) => {
-    post({ type: "find", text: elements.find.value.trim(), step });
-  };
-  elements.find.oninput = () => {
-    find(1);
-  };
+  const find = (step: Step) => post({ type: "find", text: elements.find.value.trim(), step });
+  elements.find.oninput = () => find(1);
   elements.find.onkeydown = ({ key, shiftKey }) => {
     if (key === "Enter") find(shiftKey ? -1 : 1);
   };
@@ -54,23 +50,13 @@ export function connectControls(host: PageHost, painter: Painter, viewport: View
     if (key !== undefined) post({ type, key });
   };
   const clicks: Record<string, () => void> = {
-    "previous-problem": () => {
-      post({ type: "problem", step: -1 });
-    },
-    "next-problem": () => {
-      post({ type: "problem", step: 1 });
-    },
+    "previous-problem": () => post({ type: "problem", step: -1 }),
+    "next-problem": () => post({ type: "problem", step: 1 }),
     collapse: onActiveNode("collapse"),
     expand: onActiveNode("expand"),
-    "zoom-in": () => {
-      viewport.scaleBy(zoomStep);
-    },
-    "zoom-out": () => {
-      viewport.scaleBy(1 / zoomStep);
-    },
-    fit: () => {
-      viewport.fit();
-    },
+    "zoom-in": () => viewport.scaleBy(zoomStep),
+    "zoom-out": () => viewport.scaleBy(1 / zoomStep),
+    fit: () => viewport.fit(),
     help: () => elements.keys.toggleAttribute("hidden"),
     "save-svg": () => {
       if (painter.picture) post({ type: "save", extension: "svg", text: standaloneSvg(painter.picture) });
@@ -84,9 +70,7 @@ export function connectControls(host: PageHost, painter: Painter, viewport: View
   };
   for (const [id, click] of Object.entries(clicks)) button(id).onclick = click;
   // The first click has moved the cursor, and may have moved the block from under the mouse.
-  elements.canvas.ondblclick = () => {
-    post({ type: "go", focus: "text" });
-  };
+  elements.canvas.ondblclick = () => post({ type: "go", focus: "text" });
   connectOptions(host, painter);
   connectSearch(post);
 }

@@ -2,8 +2,9 @@ import { neighbour, type Direction } from "../src/graph/neighbour";
 import { button, elements } from "./elements";
 import type { Post } from "./pageHost";
 import type { Painter } from "./painter";
-import type { Picture } from "./picture";
 import type { Viewport } from "./viewport";
+
+type Action = () => void;
 
 const panStep = 80;
 
@@ -14,29 +15,8 @@ const arrows: Record<string, { direction: Direction; x: number; y: number }> = {
   ArrowRight: { direction: "right", x: 1, y: 0 },
 };
 
-/** The keys that do what a click on a control does. */
-const controls: Record<string, HTMLElement> = {
-  n: button("next-problem"),
-  p: button("previous-problem"),
-  c: button("collapse"),
-  e: button("expand"),
-  "+": button("zoom-in"),
-  "=": button("zoom-in"),
-  "-": button("zoom-out"),
-  "0": button("fit"),
-  s: button("save-svg"),
-  t: button("save-dot"),
-  "?": button("help"),
-  i: elements.instructions,
-  d: elements.divergence,
-};
-
-function moveSelection(picture: Picture, direction: Direction, post: Post): void {
-  const from = picture.activeIndex();
-  const { nodes, arrows } = picture.scene.drawing;
-  const to = from === undefined ? 0 : (neighbour(picture.placement.nodes, arrows, from, direction) ?? from);
-  picture.focus(to);
-  post({ type: "select", key: nodes[to]?.key ?? "" });
+function clickOn(control: HTMLElement): Action {
+  return () => control.click();
 }
 
 function nextView(): void {
@@ -44,55 +24,62 @@ function nextView(): void {
   elements.mode.dispatchEvent(new Event("change"));
 }
 
+function startSearch(): void {
+  elements.find.select();
+  elements.find.focus();
+}
+
+/** The keys that work the controls around the drawing. */
+const shortcuts: Record<string, Action> = {
+  n: clickOn(button("next-problem")),
+  p: clickOn(button("previous-problem")),
+  c: clickOn(button("collapse")),
+  e: clickOn(button("expand")),
+  "+": clickOn(button("zoom-in")),
+  "=": clickOn(button("zoom-in")),
+  "-": clickOn(button("zoom-out")),
+  "0": clickOn(button("fit")),
+  s: clickOn(button("save-svg")),
+  t: clickOn(button("save-dot")),
+  "?": clickOn(button("help")),
+  i: clickOn(elements.instructions),
+  d: clickOn(elements.divergence),
+  v: nextView,
+  "/": startSearch,
+  f: () => elements.function.focus(),
+  ".": () => elements.cards.querySelector<HTMLElement>(".fix")?.focus(),
+};
+
 export function connectKeys(post: Post, painter: Painter, viewport: Viewport): void {
-  const escape = (target: Element) => {
+  function escape(target: Element): void {
     if (!elements.keys.hidden) elements.keys.hidden = true;
     else if (target.closest("button, input, select")) painter.focusGraph();
     else post({ type: "go", focus: "text" });
-  };
+  }
 
-  const actionFor = ({ key, shiftKey }: KeyboardEvent, target: Element): (() => void) | undefined => {
-    if (key === "Escape")
-      return () => {
-        escape(target);
-      };
-    if (target.matches("select, #find")) return undefined;
+  function moveSelection(direction: Direction): void {
     const { picture } = painter;
+    if (!picture) return;
+    const from = picture.activeIndex();
+    const { nodes, arrows } = picture.scene.drawing;
+    const to = from === undefined ? 0 : (neighbour(picture.placement.nodes, arrows, from, direction) ?? from);
+    picture.focus(to);
+    post({ type: "select", key: nodes[to]?.key ?? "" });
+  }
+
+  function actionFor({ key, shiftKey }: KeyboardEvent, target: Element): Action | undefined {
+    if (key === "Escape") return () => escape(target);
+    if (target.matches("select, #find")) return undefined;
     const arrow = arrows[key];
     if (arrow && target.closest("#cards")) return undefined;
-    if (arrow && shiftKey)
-      return () => {
-        viewport.panBy(arrow.x * panStep, arrow.y * panStep);
-      };
-    if (arrow && picture)
-      return () => {
-        moveSelection(picture, arrow.direction, post);
-      };
-    const node = target.matches("button, input") ? undefined : picture?.activeNode();
-    if (node && key === " ")
-      return () => {
-        post({ type: "select", key: node.key });
-      };
-    if (node && key === "Enter") return () => picture?.open(node);
-    if (key === "E" && shiftKey)
-      return () => {
-        post({ type: "expandAll" });
-      };
-    const letter = key.toLowerCase();
-    if (letter === "v") return nextView;
-    if (letter === "/")
-      return () => {
-        elements.find.select();
-        elements.find.focus();
-      };
-    if (letter === "f")
-      return () => {
-        elements.function.focus();
-      };
-    if (letter === ".") return () => elements.cards.querySelector<HTMLElement>(".fix")?.focus();
-    const control = controls[letter];
-    return control?.click.bind(control);
-  };
+    if (arrow && shiftKey) return () => viewport.panBy(arrow.x * panStep, arrow.y * panStep);
+    if (arrow) return () => moveSelection(arrow.direction);
+    const node = target.matches("button, input") ? undefined : painter.picture?.activeNode();
+    if (node && key === " ") return () => post({ type: "select", key: node.key });
+    if (node && key === "Enter") return () => painter.picture?.open(node);
+    if (key === "E" && shiftKey) return () => post({ type: "expandAll" });
+    return shortcuts[key.toLowerCase()];
+  }
 
   document.addEventListener("keydown", (event) => {
     if (event.ctrlKey || event.metaKey || event.altKey || !(event.target instanceof Element)) return;

@@ -26,9 +26,7 @@ export class Layout {
     let timer: number | undefined;
     const result = await new Promise<LayoutResult>((resolve) => {
       timer = setTimeout(resolve, patienceMilliseconds, { error: "the layout takes too long" });
-      worker.onmessage = ({ data }: MessageEvent<LayoutResult>) => {
-        resolve(data);
-      };
+      worker.onmessage = ({ data }: MessageEvent<LayoutResult>) => resolve(data);
       worker.postMessage(graph);
     });
     clearTimeout(timer);
@@ -44,9 +42,7 @@ export class Layout {
     const worker = new Worker(await this.script);
     await new Promise((resolve, reject) => {
       worker.onmessage = resolve;
-      worker.onerror = () => {
-        reject(new Error("Graphviz does not start"));
-      };
+      worker.onerror = () => reject(new Error("Graphviz does not start"));
     });
     return worker;
   }

@@ -1,6 +1,6 @@
 // The page's start in VS Code. No other file here knows of that.
-import { defaultOptions, type ToPage } from "../src/graph/messages";
-import type { PanelState, ThemeRequest, ToWebview } from "../src/webviewMessages";
+import { defaultOptions } from "../src/graph/messages";
+import type { PanelState, ThemeRequest, ToWebview } from "../src/panel/messages";
 import { startPage } from "./start";
 
 const vscode = acquireVsCodeApi<PanelState>();
@@ -9,14 +9,10 @@ function keep(change: PanelState): void {
   vscode.setState({ ...vscode.getState(), ...change });
 }
 
-const show: (message: ToPage) => void = startPage({
-  post: (message) => {
-    vscode.postMessage(message);
-  },
+const show = startPage({
+  post: (message) => vscode.postMessage(message),
   options: { ...defaultOptions, ...vscode.getState()?.options },
-  keepOptions: (options) => {
-    keep({ options });
-  },
+  keepOptions: (options) => keep({ options }),
 });
 
 addEventListener("message", ({ data }: MessageEvent<ToWebview>) => {

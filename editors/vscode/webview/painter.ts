@@ -49,9 +49,9 @@ export class Painter {
         if (message.type === "notice") this.clear(message.text);
         else if (this.newestScene) await this.paint(this.newestScene, message.highlight);
       })
-      .catch((error: unknown) => {
-        this.clear(`The graph cannot be drawn: ${error instanceof Error ? error.message : String(error)}`);
-      });
+      .catch((error: unknown) =>
+        this.clear(`The graph cannot be drawn: ${error instanceof Error ? error.message : String(error)}`),
+      );
   }
 
   focusGraph(): void {

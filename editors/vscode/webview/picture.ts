@@ -32,10 +32,7 @@ export class Picture {
       const box = placement.frames[index];
       const { shape, title } = box ? frameShape(frame, box) : {};
       const { key } = frame;
-      if (title && key)
-        title.onclick = () => {
-          post({ type: "collapse", key });
-        };
+      if (title && key) title.onclick = () => post({ type: "collapse", key });
       return shape;
     });
     this.shapes = [...frames, ...this.arrows, ...this.nodes].filter((shape) => shape !== undefined);

@@ -31,9 +31,7 @@ function cardShape({ severity, heading, message, notes, fixes }: ProblemCard, po
   const control = (className: string, label: string, message: Parameters<Post>[0]) => {
     const made = html("button", className, label);
     made.title = label;
-    made.onclick = () => {
-      post(message);
-    };
+    made.onclick = () => post(message);
     return made;
   };
   return html(

@@ -29,9 +29,7 @@ function shiftToShow(start: number, length: number, frame: number): number {
 export class Viewport {
   private readonly surface = select(elements.canvas);
   private readonly zoom = zoom<SVGSVGElement, unknown>().scaleExtent([0.002, 4]).clickDistance(4);
-  private readonly minimap = new Minimap(({ x, y }) => {
-    this.zoom.translateTo(this.surface, x, y);
-  });
+  private readonly minimap = new Minimap(({ x, y }) => this.zoom.translateTo(this.surface, x, y));
   private bounds: Box | undefined;
   private watched: Box | undefined;
   /** How the scale follows the panel's size: all that can be read, all of the drawing, or not at all. */

@@ -8,13 +8,15 @@ const courierAdvance = 0.6;
 
 type Subgraph = NonNullable<Graph["subgraphs"]>[number];
 
-/** Laid out forwards, a back edge keeps its loop's header on top. */
-export function orient({ from, to, kind }: Arrow): {
+interface GraphvizEdge {
   tail: number;
   head: number;
-  dir: string;
+  dir: "forward" | "back";
   weight: number;
-} {
+}
+
+/** Laid out forwards, a back edge keeps its loop's header on top. */
+export function orient({ from, to, kind }: Arrow): GraphvizEdge {
   if (kind === "back-edge") return { tail: to, head: from, dir: "back", weight: 1 };
   return {
     tail: from,

@@ -1,5 +1,5 @@
 import { collapse, keyIn, type View, type ViewNode } from "./collapse";
-import { ancestorsOf, type Hierarchy, type Part, type Structure } from "./hierarchy";
+import { ancestorsOf, type Hierarchy, type Structure } from "./hierarchy";
 import { at } from "./lookup";
 
 const largestWholeFunction = 400;
@@ -30,7 +30,8 @@ export class Folding {
     return this.view(hierarchy);
   }
 
-  expand(hierarchy: Hierarchy, { key, first }: ViewNode): void {
+  expand(hierarchy: Hierarchy, { key, first, blocks }: ViewNode): void {
+    if (blocks.length === 1) return;
     const { opened, closed } = this.byHand;
     closed.delete(key);
     opened.add(key);
@@ -40,8 +41,9 @@ export class Folding {
       this.focus.set(hierarchy.structure, first);
   }
 
-  /** Closes the nearest construct or subtree that has more than this part, or a run that was opened by hand. */
-  collapseAround({ structure }: Hierarchy, inner: Part): void {
+  /** Closes the nearest construct or subtree that has more than this node, or a run that was opened by hand. */
+  collapseAround({ structure }: Hierarchy, { part: inner }: ViewNode): void {
+    if (!inner) return;
     for (const part of ancestorsOf(inner)) {
       const key = keyIn(structure, part.key);
       const isNamed = part.kind === "construct" || part.kind === "subtree";

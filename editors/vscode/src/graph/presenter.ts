@@ -38,9 +38,7 @@ export class GraphPresenter {
   }
 
   dispose(): void {
-    this.isFresh = false;
-    this.generation++;
-    clearTimeout(this.timer);
+    this.abandonWork();
   }
 
   follow(cursor: Cursor | undefined): void {
@@ -62,11 +60,9 @@ export class GraphPresenter {
 
   /** For when the server may have something else to say. */
   refresh(): void {
-    this.dispose();
+    this.abandonWork();
     if (!this.host.isVisible()) return;
-    this.timer = setTimeout(() => {
-      this.attempt((isOvertaken) => this.fetch(isOvertaken));
-    }, quietMilliseconds);
+    this.timer = setTimeout(() => this.attempt((isOvertaken) => this.fetch(isOvertaken)), quietMilliseconds);
   }
 
   /** For when the page comes into sight. */
@@ -133,12 +129,12 @@ export class GraphPresenter {
     shown: ShownFunction,
     cursor: Cursor,
   ) {
-    const { node, hierarchy } = shown.find(key) ?? {};
-    if (action === "expand" && node && node.blocks.length > 1 && hierarchy)
-      this.folding.expand(hierarchy, node);
-    if (action === "collapse" && node?.part && hierarchy) this.folding.collapseAround(hierarchy, node.part);
+    const found = shown.find(key);
+    const node = found?.node;
+    if (action === "expand" && found) this.folding.expand(found.hierarchy, found.node);
+    if (action === "collapse" && found) this.folding.collapseAround(found.hierarchy, found.node);
     // Any other key is that of a construct's frame.
-    if (action === "collapse" && !node) this.folding.close(key);
+    if (action === "collapse" && !found) this.folding.close(key);
 
     const current = blockAt(shown.graph, cursor.position);
     const staysPut = !node || (action !== "select" && current !== undefined && node.blocks.includes(current));
@@ -153,6 +149,12 @@ export class GraphPresenter {
     const cursor = { ...this.cursor, position: position ?? this.cursor.position };
     this.follow(cursor);
     await this.host.moveCursor(cursor.position, focus);
+  }
+
+  private abandonWork(): void {
+    this.isFresh = false;
+    this.generation++;
+    clearTimeout(this.timer);
   }
 
   private attempt(work: (isOvertaken: () => boolean) => Promise<void>): void {

@@ -60,9 +60,7 @@ export async function startCodeServer(tools: string, vsix: string, home: string)
       const address = /listening on http:\/\/([\d.:]+)/.exec(line)?.[1];
       if (address) resolve(address);
     });
-    exited.then(() => {
-      reject(new Error("code-server ended before it listened"));
-    }, reject);
+    exited.then(() => reject(new Error("code-server ended before it listened")), reject);
   });
   return {
     host,

@@ -7,7 +7,7 @@ import { basename, join } from "node:path";
 import { chromium, type Page } from "playwright-core";
 import { bundleWebview } from "../../scripts/bundle";
 import { graphPage } from "../../src/graph/page";
-import type { FromWebview } from "../../src/webviewMessages";
+import type { FromWebview } from "../../src/panel/messages";
 import type { Session } from "../session";
 import { patienceMilliseconds } from "../tools";
 

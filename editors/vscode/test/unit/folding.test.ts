@@ -37,7 +37,7 @@ test("an edit may delete the block that the picture was opened around", () => {
 test("collapsing skips a construct of one block, and expanding undoes it", () => {
   const folding = new Folding();
   const hierarchy = buildHierarchy(smallLoop, "flow");
-  folding.collapseAround(hierarchy, at(hierarchy.leaves, 2));
+  folding.collapseAround(hierarchy, at(folding.view(hierarchy).nodes, 2));
   const loop = at(folding.view(hierarchy).nodes, 1);
   assert.deepEqual(loop.blocks, [1, 2]);
   folding.expand(hierarchy, loop);
@@ -54,7 +54,7 @@ test("expanding by hand closes nothing else, and can be undone", () => {
     keys(before).filter((key) => !keys(after).includes(key)),
     [run.key],
   );
-  folding.collapseAround(long, at(after.nodes, 0).part ?? assert.fail());
+  folding.collapseAround(long, at(after.nodes, 0));
   assert.deepEqual(keys(folding.view(long)), keys(before));
 });
 

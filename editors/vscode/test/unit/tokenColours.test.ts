@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { tokenColours } from "../../src/tokenColours";
+import { tokenColours } from "../../src/panel/tokenColours";
 
 test("a theme's most specific rule colours a word, and a later rule wins a tie", () => {
   const rule = (scope: string | string[], foreground?: string) => ({ scope, settings: { foreground } });

@@ -2,7 +2,7 @@
 import { parse } from "jsonc-parser";
 import { extensions, Uri, workspace } from "vscode";
 import { tokenColours, type TokenRule } from "./tokenColours";
-import type { Colours } from "./webviewMessages";
+import type { Colours } from "./messages";
 
 interface Manifest {
   contributes?: { themes?: { id?: string; label?: string; path: string }[] };

@@ -11,13 +11,13 @@ import {
   type WebviewPanel,
 } from "vscode";
 import type { WorkspaceEdit } from "vscode-languageserver-types";
-import { cursorOf, editorAtHand, moveCursor, showDocument } from "./editor";
-import type { Focus, GraphHost, Requests } from "./graph/host";
-import { GraphPresenter } from "./graph/presenter";
-import type { Position } from "./protocol";
-import type { Server } from "./server";
+import { cursorOf, editorAtHand, moveCursor, showDocument } from "../editor";
+import type { Focus, GraphHost, Requests } from "../graph/host";
+import { GraphPresenter } from "../graph/presenter";
+import type { Position } from "../protocol";
+import type { Server } from "../server";
 import { coloursOfTheme } from "./theme";
-import type { FromWebview, ToWebview } from "./webviewMessages";
+import type { FromWebview, ToWebview } from "./messages";
 
 export const panelTitle = "Control Flow";
 
@@ -40,13 +40,9 @@ export class GraphFeed implements GraphHost, Disposable {
         if (!this.followed) this.followEditor(editorAtHand());
         this.presenter.refresh();
       }),
-      panel.onDidChangeViewState(() => {
-        this.presenter.update();
-      }),
+      panel.onDidChangeViewState(() => this.presenter.update()),
       panel.webview.onDidReceiveMessage((message: FromWebview) => this.receive(message)),
-      window.onDidChangeActiveTextEditor(() => {
-        this.followEditor(editorAtHand());
-      }),
+      window.onDidChangeActiveTextEditor(() => this.followEditor(editorAtHand())),
       window.onDidChangeTextEditorSelection(({ textEditor, kind }) => {
         // The echo of the graph's own move may come after its next one.
         const isEcho = panel.active && kind === TextEditorSelectionChangeKind.Command;

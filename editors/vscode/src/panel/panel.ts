@@ -7,11 +7,11 @@ import {
   type WebviewPanel,
   type WebviewPanelSerializer,
 } from "vscode";
-import { editorAtHand } from "./editor";
-import { graphPage } from "./graph/page";
-import { GraphFeed, panelTitle } from "./graphFeed";
-import type { Server } from "./server";
-import type { PanelState } from "./webviewMessages";
+import { editorAtHand } from "../editor";
+import { graphPage } from "../graph/page";
+import { GraphFeed, panelTitle } from "./feed";
+import type { Server } from "../server";
+import type { PanelState } from "./messages";
 
 const viewType = "spvflow.graph";
 

@@ -1,5 +1,5 @@
-import type { Colour } from "./protocol";
-import type { Colours } from "./webviewMessages";
+import type { Colour } from "../protocol";
+import type { Colours } from "./messages";
 
 export interface TokenRule {
   scope?: string | string[];
