@@ -3,7 +3,6 @@ import {
   Disposable,
   EventEmitter,
   languages,
-  window,
   workspace,
   type TextDocument,
   type TextDocumentChangeEvent,
@@ -27,7 +26,6 @@ export class Documents implements Disposable {
     this.found,
     workspace.onDidOpenTextDocument((document) => this.inspect(document)),
     workspace.onDidChangeTextDocument((change) => this.inspectChange(change)),
-    window.onDidChangeActiveTextEditor(() => this.offerCommands()),
   );
 
   dispose(): void {
@@ -67,9 +65,11 @@ export class Documents implements Disposable {
     }
   }
 
+  /** By path, since each editor's title bar decides for itself. Which form a menu sees depends on the scheme. */
   private offerCommands(): void {
-    const active = window.activeTextEditor?.document;
-    void commands.executeCommand("setContext", "spvflow.hasAssembly", active && !!this.standingOf(active));
+    const served = workspace.textDocuments.filter((document) => this.standingOf(document));
+    const paths = served.flatMap(({ uri }) => [uri.path, uri.fsPath]);
+    void commands.executeCommand("setContext", "spvflow.withAssembly", paths);
   }
 }
 

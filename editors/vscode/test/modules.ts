@@ -13,6 +13,11 @@ export function lineIn(text: string, part: string): number {
   return line;
 }
 
+/** In `search`, as an editor counts. */
+export function lineOf(part: string): number {
+  return lineIn(search, part) + 1;
+}
+
 /** Each body is a function's blocks. The first function is %main. */
 export function moduleOf(...bodies: string[]): string {
   const functions = bodies.map(
@@ -38,6 +43,31 @@ OpBranch %second
 OpBranch %end
 %end = OpLabel
 OpReturn`);
+
+export const divergentIf = `OpCapability Shader
+OpMemoryModel Logical GLSL450
+OpEntryPoint GLCompute %main "main" %lane_in
+OpExecutionMode %main LocalSize 32 1 1
+OpDecorate %lane_in BuiltIn LocalInvocationIndex
+%void = OpTypeVoid
+%bool = OpTypeBool
+%uint = OpTypeInt 32 0
+%input = OpTypePointer Input %uint
+%signature = OpTypeFunction %void
+%zero = OpConstant %uint 0
+%lane_in = OpVariable %input Input
+%main = OpFunction %void None %signature
+%entry = OpLabel
+%lane = OpLoad %uint %lane_in
+%leads = OpIEqual %bool %lane %zero
+OpSelectionMerge %join None
+OpBranchConditional %leads %then %join
+%then = OpLabel
+OpBranch %join
+%join = OpLabel
+OpReturn
+OpFunctionEnd
+`;
 
 export function moduleWithSwitch(cases: number): string {
   const numbers = Array.from({ length: cases }, (_, index) => index);

@@ -1,11 +1,11 @@
-import { allFrames, type DrawnNode } from "../src/graph/drawing";
+import { allFrames, type DrawnNode, type Frame } from "../src/graph/drawing";
 import { at } from "../src/graph/lookup";
 import type { Highlight, Scene } from "../src/graph/messages";
 import type { Measure } from "../src/graph/metrics";
 import type { Box, Placement } from "../src/graph/placement";
 import type { Position } from "../src/protocol";
 import type { Post } from "./pageHost";
-import { arrowShape, frameShape, nodeShape } from "./shapes";
+import { arrowShape, frameShape, frameTitleShape, nodeShape } from "./shapes";
 
 /** A scene with its layout, as elements that answer to the mouse. */
 export class Picture {
@@ -28,14 +28,16 @@ export class Picture {
       if (shape && arrow.position) this.leadsTo(shape, arrow.position);
       return shape;
     });
-    const frames = allFrames(drawing).map((frame, index) => {
+    const frames = allFrames(drawing).flatMap((frame, index) => {
       const box = placement.frames[index];
-      const { shape, title } = box ? frameShape(frame, box) : {};
-      const { key } = frame;
-      if (title && key) title.onclick = () => post({ type: "collapse", key });
-      return shape;
+      return box ? [{ frame, box }] : [];
     });
-    this.shapes = [...frames, ...this.arrows, ...this.nodes].filter((shape) => shape !== undefined);
+    this.shapes = [
+      ...frames.map(({ frame, box }) => frameShape(frame, box)),
+      ...this.arrows.filter((shape) => shape !== undefined),
+      ...frames.map(({ frame, box }) => this.makeFrameTitle(frame, box)),
+      ...this.nodes,
+    ];
   }
 
   mark(highlight: Highlight): void {
@@ -93,6 +95,13 @@ export class Picture {
     node.rows.forEach(({ position }, row) => {
       if (position) this.leadsTo(at(rows, row), position);
     });
+    return shape;
+  }
+
+  private makeFrameTitle(frame: Frame, box: Box): SVGGElement {
+    const shape = frameTitleShape(frame, box);
+    const { key } = frame;
+    if (key) shape.onclick = () => this.post({ type: "collapse", key });
     return shape;
   }
 

@@ -60,7 +60,7 @@ export function nodeShape(node: DrawnNode, { x, y, width, height }: Box, measure
     svg("rect", { class: "ring", x: -4, y: -4, width: width + 8, height: height + 8, rx: corner + 3 }),
     svg("rect", { class: "body", ...whole }),
     svg("rect", { class: "band", ...whole, height: titleHeight }),
-    svg("rect", { class: "hatch", ...whole }),
+    svg("rect", { class: "hatch", ...whole, height: titleHeight }),
     text("name", padding, titleHeight / 2, metrics.titleFont, node.title),
     ...markShape(node, sign - 2, measure),
     svg("path", { class: "sign up", d: `M${sign} 15h9l-4.5-8z` }),
@@ -91,12 +91,14 @@ export function arrowShape(arrow: Arrow, { points, tip, label }: Route): SVGGEle
   );
 }
 
-export function frameShape(frame: Frame, box: Box) {
+export function frameShape({ kind }: Frame, box: Box): SVGGElement {
+  return svg("g", { class: `cluster ${kind}` }, svg("rect", { ...box, rx: 2 * corner }));
+}
+
+/** Apart from its frame, which lies below the edges, so that it can lie above them. */
+export function frameTitleShape(frame: Frame, box: Box): SVGGElement {
   const middle = hasTitleBelow(frame) ? box.y + box.height - smallFont : box.y + smallFont;
   const title = text(frame.key ? "handle" : "", box.x + padding, middle, smallFont, titleOf(frame));
   if (frame.key) title.append(svg("title", {}, "Click to collapse"));
-  return {
-    shape: svg("g", { class: `cluster ${frame.kind}` }, svg("rect", { ...box, rx: 2 * corner }), title),
-    title,
-  };
+  return svg("g", { class: `cluster ${frame.kind}` }, title);
 }

@@ -7,8 +7,8 @@ const margin = 12;
 const captionHeight = 28;
 
 const inherited = [
-  ...["fill", "fill-opacity", "stroke", "stroke-width", "stroke-opacity", "stroke-dasharray", "paint-order"],
-  ...["font-style", "font-weight", "text-anchor"],
+  ...["fill", "fill-opacity", "stroke", "stroke-width", "stroke-opacity", "stroke-dasharray"],
+  ...["stroke-linejoin", "paint-order", "font-style", "font-weight", "text-anchor"],
 ];
 
 /** Few programs besides browsers read `color(srgb …)`, which is what a mixed colour computes to. */

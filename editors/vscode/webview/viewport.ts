@@ -25,6 +25,11 @@ function shiftToShow(start: number, length: number, frame: number): number {
   return (isLong ? margin : (frame - length) / 2) - start;
 }
 
+/** Along one axis: the offset that uses empty room at the start to bring the end into the frame. */
+function raised(offset: number, length: number, frame: number): number {
+  return Math.min(offset, Math.max(frame - margin - length, margin));
+}
+
 /** Pans and zooms the drawing, and keeps one box of it in sight. */
 export class Viewport {
   private readonly surface = select(elements.canvas);
@@ -97,7 +102,9 @@ export class Viewport {
     const down = shiftToShow(y + k * box.y, k * box.height, uncovered);
     this.moveTo(
       across === 0 ? x : filling(x + across, k * this.bounds.width, width),
-      down === 0 ? y : filling(y + down, k * this.bounds.height, uncovered),
+      down === 0
+        ? raised(y, k * this.bounds.height, uncovered)
+        : filling(y + down, k * this.bounds.height, uncovered),
       k,
     );
   }

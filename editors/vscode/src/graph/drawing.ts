@@ -104,7 +104,7 @@ function drawNode(
     return { ...common, title: legible(title, longestTitle), rows: [detailRow(counts.join(", "))], tooltip };
   }
   const facts = [`line ${common.position.line + 1}`, counted(block.instructions, "instruction")];
-  if (states.includes("divergent")) facts.push("divergent");
+  if (states.includes("divergent")) facts.push("may be divergent");
   const body = view.structure === "flow" ? bodyRows(texts.get(node.first) ?? [], errors) : [];
   return {
     ...common,

@@ -26,7 +26,7 @@ const blockLegend = [
   ["error", "error"],
   ["warning", "warning"],
   ["dead", "never reached"],
-  ["divergent", "divergent"],
+  ["divergent", "may be divergent"],
   ["collapsed", "collapsed"],
 ] as const;
 

@@ -62,11 +62,16 @@ export function cardOf(graph: FunctionGraph, problem: Problem): ProblemCard {
 
 const longestFunctionName = 60;
 
+/** In a file of several modules, only their lines tell the functions apart. */
 export function functionChoices(graph: FunctionGraph): Scene["functions"] {
   const errors = ofSeverity(graph, "error");
+  const hasNamesakes = new Set(graph.functions.map(({ id }) => id)).size < graph.functions.length;
   return graph.functions.map((one) => {
     const own = errors.filter(({ range }) => holds(one, range.start)).length;
-    const label = legible(one.id, longestFunctionName) + (own > 0 ? ` (${counted(own, "error")})` : "");
+    const label =
+      legible(one.id, longestFunctionName) +
+      (hasNamesakes ? `, line ${one.range.start.line + 1}` : "") +
+      (own > 0 ? ` (${counted(own, "error")})` : "");
     return { label, position: one.range.start };
   });
 }

@@ -1,10 +1,17 @@
 import { mkdir, mkdtemp, rename, rm, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { test } from "node:test";
 import { chromium, type Browser } from "playwright-core";
+import { search } from "../modules";
 import { patienceMilliseconds } from "../tools";
 import { startCodeServer, type CodeServer } from "./codeServer";
 import { Workbench } from "./workbench";
+
+type Steps = (code: Workbench) => Promise<void>;
+
+/** "discard" is for a test that changes its window for good. A failed test's is always discarded. */
+type Afterwards = "reuse" | "discard";
 
 /**
  * Gives each test a window with no editor open, and files of its own. The workspace is untrusted and names a server
@@ -35,11 +42,18 @@ export class Stage {
     if (this.home) await rm(this.home, { recursive: true, force: true, maxRetries: 3 });
   }
 
-  /** `afterwards` is "discard" for a test that changes the window for good. A failed test's is always discarded. */
-  async inWindow(
-    steps: (code: Workbench) => Promise<void>,
-    afterwards: "reuse" | "discard" = "reuse",
-  ): Promise<void> {
+  /** A test that starts in its own copy of search.spvasm, once the server has checked that. */
+  scenario(name: string, steps: Steps, afterwards?: Afterwards): void {
+    test(name, () =>
+      this.inWindow(async (code) => {
+        await code.openFile(await this.write(search));
+        await code.page.locator(".squiggly-error").waitFor();
+        await steps(code);
+      }, afterwards),
+    );
+  }
+
+  async inWindow(steps: Steps, afterwards: Afterwards = "reuse"): Promise<void> {
     await this.configure({});
     const code = this.spare ?? (await this.newWindow());
     this.spare = undefined;
@@ -57,6 +71,12 @@ export class Stage {
   async write(text: string | Uint8Array, extension = "spvasm"): Promise<string> {
     const path = join(this.folder, `shader${++this.files}.${extension}`);
     await writeFile(path, text);
+    return path;
+  }
+
+  async writeProgram(name: string, script: string): Promise<string> {
+    const path = join(this.folder, name);
+    await writeFile(path, script, { mode: 0o755 });
     return path;
   }
 

@@ -19,6 +19,20 @@ export class Workbench {
     await this.started();
   }
 
+  /** The palette lists this command only late in a window's start, and does not refresh while it is open. */
+  async trustWorkspace(): Promise<void> {
+    const restricted = this.page.locator(".statusbar").getByText("Restricted Mode");
+    await restricted.click();
+    await this.page
+      .getByRole("button", { name: /^Trust\b/ })
+      .first()
+      .click();
+    await restricted.waitFor({ state: "detached" });
+    const modal = this.page.locator(".monaco-modal-editor-block");
+    await modal.getByRole("button", { name: /^Close Modal/ }).click();
+    await modal.waitFor({ state: "detached" });
+  }
+
   async closeEditors(): Promise<void> {
     await this.run("View: Close All Editors");
     await this.page.locator(".tabs-container .tab").first().waitFor({ state: "detached" });

@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { after, before, describe, test } from "node:test";
 import type { Page } from "playwright-core";
 import which from "which";
-import { lineIn, moduleOf, moduleWithIfs, search, strayBranch } from "../modules";
+import { divergentIf, lineIn, moduleOf, moduleWithIfs, search, strayBranch } from "../modules";
 import { server, Session } from "../session";
 import { needs, patienceMilliseconds } from "../tools";
 import { startSite, type Site } from "./site";
@@ -178,16 +178,31 @@ describe("the graph's page in Chromium", needs({ SPVFLOW: server, chromium: exec
     assert.equal(await page.locator(node("%c", ".current")).count(), 2);
   });
 
-  const hostile = "%<img/src=x>&lt\\N\u0001";
-  const hostileModule = moduleOf(`${hostile} = OpLabel\n%v = OpUndef %uint "</text><script>"\nOpReturn`);
+  scenario("a card does not cover a graph that fits above it", search, "%entry =", async (page) => {
+    const fitted = (await page.locator("#drawing").boundingBox()) ?? assert.fail();
+    await page.setViewportSize({ width: 700, height: Math.ceil(fitted.height) + 300 });
+    await press(page, "n");
+    await page.locator("#cards .fix").first().waitFor();
+    await inSight(page, "#drawing");
+  });
+
+  scenario("a key shades the blocks that not all invocations run", divergentIf, "%entry =", async (page) => {
+    const hatched = page.locator("#canvas .node", { has: page.locator(".hatch:visible") });
+    assert.equal(await hatched.count(), 0);
+    await press(page, "d");
+    await page.locator("#legend").getByText("divergent").waitFor();
+    assert.deepEqual(await hatched.locator(".name").allTextContents(), ["%then"]);
+  });
+
+  const markup = '"</text><img/src=x>&lt;\\N\u0001"';
+  const shownMarkup = markup.replace("\u0001", "\uFFFD");
 
   scenario(
     "users' text stays text on the page and in the files that it saves",
-    hostileModule,
+    moduleOf(`%entry = OpLabel\nOpName %entry ${markup}\nOpReturn`),
     "OpReturn",
     async (page, session) => {
-      const shown = hostile.replace("\u0001", "\uFFFD");
-      assert.equal(await page.locator("#canvas .name").textContent(), shown);
+      assert.equal(await page.locator("#canvas .string").textContent(), ` ${shownMarkup}`);
       assert.equal(await page.locator("img, main script").count(), 0);
       await press(page, "s", "t");
       const dot = await session.until(() => session.saved.get("shader-main.dot"));
@@ -198,7 +213,8 @@ describe("the graph's page in Chromium", needs({ SPVFLOW: server, chromium: exec
       await page.goto(`data:image/svg+xml,${encodeURIComponent(svg)}`);
       assert.equal(await page.locator("parsererror, img, script").count(), 0);
       const texts = await page.locator("text").allTextContents();
-      assert.deepEqual(texts.slice(0, 2), ["%main in shader.spvasm", shown]);
+      assert.deepEqual(texts.slice(0, 2), ["%main in shader.spvasm", "%entry"]);
+      assert.ok(texts.some((text) => text.endsWith(shownMarkup)));
       assert.equal(await page.locator("tspan", { hasText: "OpReturn" }).getAttribute("fill"), colour);
     },
   );

@@ -11,7 +11,7 @@ function scenario(
   name: string,
   text: string,
   cursor: string,
-  steps: (session: Session) => Promise<void>,
+  steps: (session: Session) => Promise<void> | void,
 ): void {
   test(name, () =>
     Session.of(text, cursor, async (session) => {
@@ -88,6 +88,14 @@ describe("the presenter, with the real server", needs({ SPVFLOW: server }), () =
       assert.deepEqual([session.line, session.scene.shownFunction], [lineIn(twoFaults, "%gone"), 2]);
     },
   );
+
+  scenario("functions of one name are told apart by their lines", search + search, "%body =", (session) => {
+    const [first, offset] = [lineIn(search, "%main =") + 1, search.split("\n").length - 1];
+    assert.deepEqual(
+      session.scene?.functions.map(({ label }) => label),
+      [`%main, line ${first} (1 error)`, `%main, line ${first + offset} (1 error)`],
+    );
+  });
 
   scenario(
     "the cursor's block has its dominators, or in that tree post-dominators",

@@ -1,0 +1,102 @@
+import assert from "node:assert/strict";
+import { readFile } from "node:fs/promises";
+import type { Locator } from "playwright-core";
+import { lineOf, search } from "../modules";
+import type { Stage } from "./stage";
+
+interface Styled {
+  getComputedStyle(element: unknown): { getPropertyValue(name: string): string };
+}
+
+function styleOf(word: Locator, property: string): Promise<string> {
+  return word
+    .first()
+    .evaluate(
+      (element, name) => (globalThis as unknown as Styled).getComputedStyle(element).getPropertyValue(name),
+      property,
+    );
+}
+
+export function graphScenarios(stage: Stage): void {
+  stage.scenario(
+    "the graph follows the cursor in the editor's colours, leads back to the text, and is saved",
+    async (code) => {
+      await code.showGraph();
+      await code.goTo(lineOf("%body = OpLabel"), 9);
+      await code.blockIs("%body", "current");
+      assert.equal(
+        await styleOf(code.graph.locator("tspan", { hasText: "OpIEqual" }), "fill"),
+        await styleOf(code.page.locator(".view-line span span", { hasText: "OpIEqual" }), "color"),
+      );
+      await code.clickBlock("%found");
+      await code.blockIs("%found", "current");
+      await code.page.keyboard.press("s");
+      await code.page.locator(".quick-input-widget .monaco-list-row", { hasText: ".vscode" }).waitFor();
+      const path = await code.page.locator(".quick-input-box input").inputValue();
+      await code.page.keyboard.press("Enter");
+      await code.page
+        .locator(".statusbar")
+        .getByText(/^Saved shader\d+-main.svg/)
+        .waitFor();
+      assert.match(await readFile(path, "utf8"), /^<svg.*OpIEqual/s);
+      await code.clickBlock("%body");
+      await code.blockIs("%body", "current");
+      await code.page.keyboard.press("Enter");
+      await code.cursorOn(lineOf("%body = OpLabel"));
+    },
+  );
+
+  stage.scenario(
+    "the graph names its file, keeps off the text, follows a diff view, and outlasts a reload",
+    async (code) => {
+      const groups = code.page.locator(".editor-group-container");
+      const graphTab = groups.nth(1).locator(".tab.active", { hasText: /Control Flow: shader\d+.spvasm/ });
+      await code.showGraph();
+      await code.clickBlock("%header");
+      await code.openFile(await stage.write(search.replaceAll("%body", "%other")));
+      await code.block("%other").waitFor();
+      await graphTab.waitFor();
+      await code.run("View: Join All Editor Groups");
+      await groups.nth(1).waitFor({ state: "detached" });
+      await code.showGraph();
+      await graphTab.waitFor();
+
+      await code.run("View: Focus First Editor Group");
+      await code.run("File: Compare Active File with Saved");
+      await code.page.locator(".monaco-diff-editor").waitFor();
+      await code.run("Focus First Side in Active Editor");
+      await code.clickBlock("%header");
+      await code.blockIs("%header", "current");
+      await code.page.keyboard.press("Enter");
+      await code.page.locator(".monaco-diff-editor .modified .monaco-editor.focused").waitFor();
+      await code.cursorOn(lineOf("%header = OpLabel"));
+      await code.run("View: Close Editor");
+
+      await code.reload();
+      await code.block("%other").waitFor();
+      await graphTab.waitFor();
+    },
+  );
+
+  stage.scenario("a fix in the graph's card edits the text", async (code) => {
+    await code.showGraph();
+    await code.graph.getByLabel("Next error").click();
+    await code.graph.locator(".fix", { hasText: "%found" }).first().click();
+    await code.page.locator(".squiggly-error").waitFor({ state: "detached" });
+    await code.graph.getByText("1 warning").waitFor();
+    await code.run("File: Save All");
+  });
+
+  stage.scenario("a quick fix removes the error from the editor and the graph", async (code) => {
+    await code.showGraph();
+    await code.blockIs("%header", "error");
+    await code.goTo(lineOf("OpPhi"), 62);
+    await code.run("Quick Fix");
+    await code.page
+      .locator(".action-widget .monaco-list-row.action.focused", { hasText: "%found" })
+      .waitFor();
+    await code.page.keyboard.press("Enter");
+    await code.page.locator(".squiggly-error").waitFor({ state: "detached" });
+    await code.block("%header").and(code.graph.locator(":not(.error)")).waitFor();
+  });
+}

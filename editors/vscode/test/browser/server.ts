@@ -1,0 +1,56 @@
+import assert from "node:assert/strict";
+import { basename, dirname } from "node:path";
+import { divergentIf, lineOf } from "../modules";
+import type { Stage } from "./stage";
+
+/** The first time, it never answers `initialize`. */
+const hangsOnce = `#!/bin/sh
+if [ "$1" = lsp ] && mkdir has-hung; then exec sleep 600; fi
+exec "$HOME"/extensions/spvflow*/out/spvflow "$@"
+`;
+
+export function serverScenarios(stage: Stage): void {
+  stage.scenario("a restarted server goes on serving the graph", async (code) => {
+    await code.showGraph();
+    await code.run("Restart Language Server");
+    await code.goTo(lineOf("%spare = OpLabel"), 13);
+    await code.page.keyboard.type("2");
+    await code.blockIs("%spare2", "current");
+  });
+
+  stage.scenario(
+    "once trusted: a wrong server path gets one message, a hung server restarts, and spirv-val runs unasked",
+    async (code) => {
+      await code.trustWorkspace();
+      await code.page
+        .locator(".notification-toast", { hasText: "spvflow.server.path was not found" })
+        .getByRole("button", { name: "Open Setting" })
+        .waitFor();
+      await code.page.locator(".squiggly-error").waitFor({ state: "detached" });
+
+      const server = await stage.writeProgram("hangs-once", hangsOnce);
+      await stage.writeProgram("spirv-as", "#!/bin/sh\n");
+      await stage.writeProgram("spirv-val", '#!/bin/sh\necho "error: line 15: A refusal"; exit 1\n');
+      await stage.configure({
+        "spvflow.server.path": `\${workspaceFolder}/${basename(server)}`,
+        "spvflow.spirvVal.path": dirname(server),
+      });
+      await code.page.locator(".explorer-item", { hasText: "has-hung" }).waitFor();
+      await code.run("Restart Language Server");
+      await code.page.locator(".squiggly-error").first().waitFor();
+
+      await code.openFile(await stage.write(divergentIf));
+      await code.page.locator(".squiggly-error").waitFor();
+      await code.run("Go to Next Problem (Error, Warning, Info)");
+      await code.page.locator(".marker-widget", { hasText: "A refusal" }).waitFor();
+
+      await code.run("Notifications: Show Notifications");
+      const messages = code.page.locator(".notifications-center .notification-list-item", {
+        hasText: /spvflow/,
+      });
+      await messages.first().waitFor();
+      assert.equal(await messages.count(), 1);
+    },
+    "discard",
+  );
+}
