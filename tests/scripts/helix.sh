@@ -5,6 +5,11 @@ need hx tmux
 export XDG_CONFIG_HOME=$scratch
 build_grammar "$scratch/helix/runtime/grammars/spvasm.so" helix/runtime/queries/spvasm
 cp "$source_folder/editors/helix/languages.toml" helix
+cat >>helix/languages.toml <<'END'
+[[language]]
+name = "markdown"
+language-servers = ["spvflow-guest"]
+END
 mkdir helix/themes
 cat >helix/themes/test.toml <<'END'
 "ui.selection" = { modifiers = ["reversed"] }
@@ -18,9 +23,20 @@ cp "$example" a.spvasm
 cat >a.md <<'END'
 A fence:
 ```spirv
+OpCapability Shader
+OpMemoryModel Logical GLSL450
+OpNoSuchThing
 %fenced = OpLabel
 ```
 END
+cat >a.amber <<'EOF'
+#!amber
+SHADER compute a SPIRV-ASM
+OpCapability Shader
+OpMemoryModel Logical GLSL450
+OpNoSuchThing
+END
+EOF
 
 terminal() { tmux -S "$scratch/socket" -f /dev/null "$@"; }
 trap 'terminal kill-server || true; rm -rf "$scratch"' EXIT
@@ -47,5 +63,18 @@ shows '● 1'
 terminal send-keys Space d
 shows dead-after-break
 terminal send-keys C-c
+
+# With a longer label on offer, Enter still ends the line.
+terminal send-keys '/%body = OpLabel' Enter 'oOpBranch %bo'
+shows '%body.*reference'
+terminal send-keys Enter '; below'
+coloured 4 '; below'
+shows '%bo[^a-z]'
+terminal send-keys Escape
+shows NOR
+
 terminal send-keys ':open a.md' Enter
 coloured 2 %fenced
+shows 'a\.md.*●'
+terminal send-keys ':open a.amber' Enter
+shows 'a\.amber.*●'
