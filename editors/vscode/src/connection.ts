@@ -3,6 +3,7 @@ import type { Readable } from "node:stream";
 import type { LogOutputChannel } from "vscode";
 import { DidChangeConfigurationNotification, State } from "vscode-languageclient/node";
 import { Client } from "./client";
+import { provideCompletionItem } from "./completion";
 import { provideHover } from "./hoverLinks";
 import { languagesServed, schemesServed, type Standing } from "./recognize";
 import type { ServerProgram } from "./serverProgram";
@@ -82,7 +83,7 @@ export class Connection {
         initializationFailedHandler: () => false,
         outputChannel: this.log,
         stdioOptions: { stdout: copyToLog, stderr: copyToLog },
-        middleware: { provideHover },
+        middleware: { provideCompletionItem, provideHover },
       },
     );
     this.client.onDidChangeState(({ newState }) => {

@@ -37,6 +37,22 @@ export function typingScenarios(stage: Stage): void {
       await lineThatIs(code, /^OpSourceExtension\s"Extension"$/);
     }));
 
+  test("in a completed instruction, Tab takes a suggestion and goes on to the next operand", () =>
+    stage.inWindow(async (code) => {
+      await code.openFile(await stage.write(start));
+      await code.page.locator(".squiggly-error").first().waitFor();
+      await code.goTo(7, 1);
+      await typeUntilOffered(code, "%r = OpFunctionCal", "OpFunctionCall");
+      await code.page.keyboard.press("Tab");
+      await lineThatIs(code, /OpFunctionCall\s%ResultType\s%Function$/);
+      await typeUntilOffered(code, "%vo", "%void");
+      await code.page.keyboard.press("Tab");
+      await code.page.locator(".statusbar").getByText(`(${"%Function".length} selected)`).waitFor();
+      await code.page.keyboard.type("%f");
+      await lineThatIs(code, /OpFunctionCall\s%void\s%f$/);
+      await code.page.locator(".snippet-placeholder").first().waitFor({ state: "detached" });
+    }));
+
   test("a hover in an untitled file has links", () =>
     stage.inWindow(async (code) => {
       await code.run("File: New Untitled Text File");
