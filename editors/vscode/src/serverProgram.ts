@@ -1,6 +1,8 @@
-import { commands, window, workspace, type ExtensionContext, type LogOutputChannel } from "vscode";
+import { commands, env, window, workspace, type ExtensionContext, type LogOutputChannel } from "vscode";
 import { probe } from "./programPath";
 import { serverPath } from "./settings";
+
+const pathSetting = "spvflow.server.path";
 
 export interface ServerProgram {
   command: string;
@@ -24,8 +26,8 @@ export async function findServer(
   }
   log.error(`${command} ${found.fault}: ${found.detail}`);
   const message = configured
-    ? `The program in spvflow.server.path ${found.fault}. Correct that setting, or clear it to use the server inside the extension.`
-    : `The server inside the spvflow extension ${found.fault}. Install the .vsix made for this platform, or build spvflow and set spvflow.server.path.`;
+    ? `The program in ${pathSetting} ${found.fault}. Correct that setting, or clear it to use the server inside the extension.`
+    : `The server inside the spvflow extension ${found.fault}. Install the .vsix made for this platform, or build spvflow and set ${pathSetting}.`;
   void offerSetting(message, log);
   return undefined;
 }
@@ -34,7 +36,12 @@ export async function findServer(
 async function offerSetting(message: string, log: LogOutputChannel): Promise<void> {
   const choice = await window.showErrorMessage(message, "Open Setting", "Show Log");
   if (choice === "Show Log") log.show();
-  if (choice === "Open Setting") {
-    await commands.executeCommand("workbench.action.openSettings", "spvflow.server.path");
-  }
+  if (choice === "Open Setting") await commands.executeCommand(settingsPage(), { query: pathSetting });
+}
+
+/** The page that has the value in force. In a remote window, the user's own page does not list this setting. */
+function settingsPage(): string {
+  const isWorkspaces = workspace.getConfiguration().inspect(pathSetting)?.workspaceValue !== undefined;
+  if (isWorkspaces && workspace.isTrusted) return "workbench.action.openWorkspaceSettings";
+  return env.remoteName ? "workbench.action.openRemoteSettings" : "workbench.action.openSettings";
 }

@@ -17,8 +17,8 @@ const settings = {
   "telemetry.telemetryLevel": "off",
   "editor.minimap.enabled": false,
   "remote.autoForwardPorts": false,
-  // So that closing an edited file asks no question.
-  "files.autoSave": "onFocusChange",
+  // A save that is under way as its editor closes brings up a dialog.
+  "files.autoSave": "off",
   "security.workspace.trust.startupPrompt": "never",
   "security.workspace.trust.banner": "never",
 };

@@ -25,7 +25,10 @@ export function serverScenarios(stage: Stage): void {
       await code.page
         .locator(".notification-toast", { hasText: "spvflow.server.path was not found" })
         .getByRole("button", { name: "Open Setting" })
-        .waitFor();
+        .click();
+      const setting = code.page.locator('.settings-editor [data-key="spvflow.server.path"] input');
+      assert.equal(await setting.inputValue(), "./absent");
+      await code.closeModalEditor();
       await code.page.locator(".squiggly-error").waitFor({ state: "detached" });
 
       const server = await stage.writeProgram("hangs-once", hangsOnce);
@@ -44,12 +47,11 @@ export function serverScenarios(stage: Stage): void {
       await code.run("Go to Next Problem (Error, Warning, Info)");
       await code.page.locator(".marker-widget", { hasText: "A refusal" }).waitFor();
 
+      // The one message went with the click, and no other has come.
       await code.run("Notifications: Show Notifications");
-      const messages = code.page.locator(".notifications-center .notification-list-item", {
-        hasText: /spvflow/,
-      });
-      await messages.first().waitFor();
-      assert.equal(await messages.count(), 1);
+      const messages = code.page.locator(".notifications-center.visible");
+      await messages.waitFor();
+      assert.doesNotMatch(await messages.innerText(), /spvflow/);
     },
     "discard",
   );

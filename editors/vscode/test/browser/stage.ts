@@ -62,6 +62,11 @@ export class Stage {
       if (afterwards === "discard") return;
       await code.closeEditors();
       this.spare = code;
+    } catch (error) {
+      const path = join(tmpdir(), `spvflow-failure-${Date.now()}.png`);
+      await code.page.screenshot({ path });
+      console.error(`The window at the failure: ${path}`);
+      throw error;
     } finally {
       if (!this.spare) await code.page.close();
     }

@@ -28,12 +28,19 @@ export class Workbench {
       .first()
       .click();
     await restricted.waitFor({ state: "detached" });
+    await this.closeModalEditor();
+  }
+
+  async closeModalEditor(): Promise<void> {
     const modal = this.page.locator(".monaco-modal-editor-block");
     await modal.getByRole("button", { name: /^Close Modal/ }).click();
     await modal.waitFor({ state: "detached" });
   }
 
   async closeEditors(): Promise<void> {
+    const edited = this.page.locator(".tabs-container .tab.dirty").first();
+    if (await edited.isVisible()) await this.run("File: Save All");
+    await edited.waitFor({ state: "detached" });
     await this.run("View: Close All Editors");
     await this.page.locator(".tabs-container .tab").first().waitFor({ state: "detached" });
   }
