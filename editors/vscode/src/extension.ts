@@ -1,5 +1,6 @@
 import { commands, type ExtensionContext } from "vscode";
-import { Binaries } from "./binaries";
+import { registerBinaryEditor } from "./binaryEditor";
+import { Disassemblies } from "./disassemblies";
 import { goToInstruction } from "./goToInstruction";
 import { GraphPanel } from "./panel/panel";
 import { registerHoverLinks } from "./hoverLinks";
@@ -14,7 +15,8 @@ export function activate(context: ExtensionContext): void {
   context.subscriptions.push(
     graph,
     registerHoverLinks(),
-    new Binaries(started.program),
+    registerBinaryEditor(),
+    new Disassemblies(started.program),
     commands.registerCommand("spvflow.restart", () => void started.restart()),
     commands.registerCommand("spvflow.goToInstruction", () => goToInstruction(started)),
     commands.registerCommand("spvflow.showGraph", () => graph.show()),

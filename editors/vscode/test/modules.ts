@@ -95,3 +95,13 @@ OpBranch %if${n + 1}
   );
   return moduleOf(`${ifs.join("")}%if${count} = OpLabel\nOpReturn`);
 }
+
+export const [opBranch, opReturn] = [0x200f9, 0x100fd];
+
+/** A function of one block, %4, that ends in these words. */
+export function binaryEndingIn(...terminator: number[]): Uint8Array {
+  const header = [0x07230203, 0x10000, 0, 5, 0];
+  const settings = [0x20011, 1, 0x20011, 5, 0x3000e, 0, 1];
+  const code = [0x20013, 1, 0x30021, 2, 1, 0x50036, 1, 3, 0, 2, 0x200f8, 4, ...terminator, 0x10038];
+  return new Uint8Array(Uint32Array.from([...header, ...settings, ...code]).buffer);
+}

@@ -29,6 +29,7 @@ export class Session implements GraphHost {
   notice = "";
   status = "";
   line = 0;
+  isReadOnly = false;
   focus: Focus = "text";
   readonly saved = new Map<string, string>();
   private version = 1;
@@ -116,6 +117,10 @@ export class Session implements GraphHost {
 
   isVisible(): boolean {
     return true;
+  }
+
+  isEditable(): boolean {
+    return !this.isReadOnly;
   }
 
   moveCursor({ line }: Position, focus: Focus): Promise<void> {

@@ -26,6 +26,10 @@ export class Fixes {
   async fetch(uri: string, problem: Problem): Promise<void> {
     const { offers, actions } = this;
     if (offers.has(problem)) return;
+    if (!this.host.isEditable()) {
+      offers.set(problem, []);
+      return;
+    }
     const near = await this.host.ask("textDocument/codeAction", {
       textDocument: { uri },
       range: problem.range,

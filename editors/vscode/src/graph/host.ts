@@ -31,6 +31,7 @@ export interface GraphHost {
   ): Promise<Requests[Method][1]>;
   post(message: ToPage): void;
   isVisible(): boolean;
+  isEditable(): boolean;
   moveCursor(position: Position, focus: Focus): Promise<void>;
   applyEdit(edit: WorkspaceEdit): Promise<void>;
   save(suggestedName: string, text: string): Promise<void>;

@@ -15,6 +15,7 @@ import { cursorOf, editorAtHand, moveCursor, showDocument } from "../editor";
 import type { Focus, GraphHost, Requests } from "../graph/host";
 import { GraphPresenter } from "../graph/presenter";
 import type { Position } from "../protocol";
+import { binaryScheme } from "../recognize";
 import type { Server } from "../server";
 import { coloursOfTheme } from "./theme";
 import type { FromWebview, ToWebview } from "./messages";
@@ -96,6 +97,10 @@ export class GraphFeed implements GraphHost, Disposable {
 
   isVisible(): boolean {
     return this.panel.visible;
+  }
+
+  isEditable(): boolean {
+    return this.followed?.document.uri.scheme !== binaryScheme;
   }
 
   async moveCursor(position: Position, focus: Focus): Promise<void> {

@@ -1,15 +1,7 @@
 import { writeFile } from "node:fs/promises";
 import { test } from "node:test";
-import { search } from "../modules";
+import { binaryEndingIn, opBranch, opReturn, search } from "../modules";
 import type { Stage } from "./stage";
-
-/** A function of one block that ends in these words. */
-function binaryEndingIn(...terminator: number[]): Uint8Array {
-  const header = [0x07230203, 0x10000, 0, 5, 0];
-  const settings = [0x20011, 1, 0x20011, 5, 0x3000e, 0, 1];
-  const code = [0x20013, 1, 0x30021, 2, 1, 0x50036, 1, 3, 0, 2, 0x200f8, 4, ...terminator, 0x10038];
-  return new Uint8Array(Uint32Array.from([...header, ...settings, ...code]).buffer);
-}
 
 export function fileScenarios(stage: Stage): void {
   for (const [host, extension, text] of [
@@ -36,11 +28,10 @@ export function fileScenarios(stage: Stage): void {
 
   // A new window opens a file as text until it has read the manifests, so this too starts from a checked file.
   stage.scenario("a binary opens as assembly, and follows its file", async (code) => {
-    const [branch, leave] = [0x200f9, 0x100fd];
-    const path = await stage.write(binaryEndingIn(branch, 4), "spv");
+    const path = await stage.write(binaryEndingIn(opBranch, 4), "spv");
     await code.openFile(path);
     await code.page.locator(`[data-uri$="${path}"] .squiggly-error`).first().waitFor();
-    await writeFile(path, binaryEndingIn(leave));
+    await writeFile(path, binaryEndingIn(opReturn));
     await code.page.locator(".view-line", { hasText: "OpReturn" }).waitFor();
     await code.page.locator(".squiggly-error").first().waitFor({ state: "detached" });
     await code.showGraph();

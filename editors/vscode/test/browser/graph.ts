@@ -1,7 +1,8 @@
 import assert from "node:assert/strict";
 import { readFile } from "node:fs/promises";
+import { basename } from "node:path";
 import type { Locator } from "playwright-core";
-import { lineOf, search } from "../modules";
+import { binaryEndingIn, lineOf, opReturn, search } from "../modules";
 import type { Stage } from "./stage";
 
 interface Styled {
@@ -47,13 +48,14 @@ export function graphScenarios(stage: Stage): void {
   );
 
   stage.scenario(
-    "the graph names its file, keeps off the text, follows a diff view, and outlasts a reload",
+    "the graph names its file, keeps off the text, follows a diff view, and outlasts a reload, as does a binary",
     async (code) => {
       const groups = code.page.locator(".editor-group-container");
       const graphTab = groups.nth(1).locator(".tab.active", { hasText: /Control Flow: shader\d+.spvasm/ });
       await code.showGraph();
       await code.clickBlock("%header");
-      await code.openFile(await stage.write(search.replaceAll("%body", "%other")));
+      const other = await stage.write(search.replaceAll("%body", "%other"));
+      await code.openFile(other);
       await code.block("%other").waitFor();
       await graphTab.waitFor();
       await code.run("View: Join All Editor Groups");
@@ -72,9 +74,18 @@ export function graphScenarios(stage: Stage): void {
       await code.cursorOn(lineOf("%header = OpLabel"));
       await code.run("View: Close Editor");
 
+      const binary = await stage.write(binaryEndingIn(opReturn), "spv");
+      await code.openFile(binary);
+      await code.openFile(other);
+      await code.block("%other").waitFor();
       await code.reload();
       await code.block("%other").waitFor();
       await graphTab.waitFor();
+      await groups
+        .first()
+        .locator(".tab", { hasText: basename(binary) })
+        .click();
+      await code.block("%4").waitFor();
     },
   );
 
@@ -84,7 +95,6 @@ export function graphScenarios(stage: Stage): void {
     await code.graph.locator(".fix", { hasText: "%found" }).first().click();
     await code.page.locator(".squiggly-error").waitFor({ state: "detached" });
     await code.graph.getByText("1 warning").waitFor();
-    await code.run("File: Save All");
   });
 
   stage.scenario("a quick fix removes the error from the editor and the graph", async (code) => {

@@ -206,7 +206,7 @@ describe("the graph's page in Chromium", needs({ SPVFLOW: server, chromium: exec
       assert.equal(await page.locator("img, main script").count(), 0);
       await press(page, "s", "t");
       const dot = await session.until(() => session.saved.get("shader-main.dot"));
-      assert.deepEqual((await instance()).render(dot).errors, []);
+      assert.equal((await instance()).render(dot).status, "success");
 
       const svg = await session.until(() => session.saved.get("shader-main.svg"));
       const colour = await styleOf(page, ".row .opcode", "fill");

@@ -67,6 +67,12 @@ describe("the presenter, with the real server", needs({ SPVFLOW: server }), () =
     assert.equal(session.text, `\n${strayBranch}`);
   });
 
+  scenario("a text that cannot be edited is offered no fixes", strayBranch, "%entry =", async (session) => {
+    session.isReadOnly = true;
+    session.putCursorOn("%then =");
+    assert.deepEqual(await session.until(() => session.highlight?.cards[0]?.fixes), []);
+  });
+
   scenario(
     "errors are stepped through across functions, and round the ends",
     twoFaults,
