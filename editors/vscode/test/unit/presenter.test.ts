@@ -95,13 +95,18 @@ describe("the presenter, with the real server", needs({ SPVFLOW: server }), () =
     },
   );
 
-  scenario("functions of one name are told apart by their lines", search + search, "%body =", (session) => {
-    const [first, offset] = [lineIn(search, "%main =") + 1, search.split("\n").length - 1];
-    assert.deepEqual(
-      session.scene?.functions.map(({ label }) => label),
-      [`%main, line ${first} (1 error)`, `%main, line ${first + offset} (1 error)`],
-    );
-  });
+  scenario(
+    "functions of one name are told apart by their lines",
+    `${search}; SPIR-V\n${search}`,
+    "%body =",
+    (session) => {
+      const [first, offset] = [lineIn(search, "%main =") + 1, search.split("\n").length];
+      assert.deepEqual(
+        session.scene?.functions.map(({ label }) => label),
+        [`%main, line ${first} (1 error)`, `%main, line ${first + offset} (1 error)`],
+      );
+    },
+  );
 
   scenario(
     "the cursor's block has its dominators, or in that tree post-dominators",
