@@ -70,16 +70,8 @@ std::pair<Id, Id> CallGraph::recursive_call(const Reach& reach) const {
   return {};
 }
 
-std::vector<Id> Reach::chain_to(Id function) const {
-  const auto last = std::ranges::find(steps, function, [](const Step& step) { return step.summary->function; });
-  if (last == steps.end()) return {};
-  std::vector<Id> chain{function};
-  for (const Step* step = &*last; step != steps.data();) {
-    step = &steps[step->caller];
-    chain.push_back(step->summary->function);
-  }
-  std::ranges::reverse(chain);
-  return chain;
+bool Reach::contains(Id function) const {
+  return std::ranges::any_of(steps, [&](const Step& step) { return step.summary->function == function; });
 }
 
 }  // namespace spvflow

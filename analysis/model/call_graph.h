@@ -16,8 +16,7 @@ struct Reach {
 
   std::vector<Step> steps;
 
-  // From the first function to this one; empty if it is not reached.
-  std::vector<Id> chain_to(Id function) const;
+  bool contains(Id function) const;
 };
 
 // Which functions lead to which, from the summaries of a module's sections.

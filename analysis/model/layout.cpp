@@ -30,12 +30,14 @@ Id ExplicitLayouts::first_within(Type type) {
     const spv::Decoration kind = decoration.kind;
     return kind == Offset || kind == ArrayStride || kind == MatrixStride || kind == Block || kind == BufferBlock;
   };
+  // Each function asks for itself, and all may have a variable of one huge type.
+  size_t parts_left = 128;
   for (std::vector<Type> queue{type}; !queue.empty();) {
     const Type next = queue.back();
     queue.pop_back();
-    if ((!next.is_array() && next.op() != Op::TypeStruct) || !seen_.insert(next.id()).second) continue;
+    if ((!next.is_array() && next.op() != Op::TypeStruct) || !seen_.insert(next.id().value).second) continue;
     if (std::ranges::any_of(model_.decorations(next.id()), lays_out)) return next.id();
-    for (size_t i = 0; i < (next.is_array() ? 1 : next.member_count()); ++i)
+    for (size_t i = 0; i < (next.is_array() ? 1 : next.member_count()) && parts_left > 0; ++i, --parts_left)
       queue.push_back(model_.type(next.is_array() ? next.inner_id() : next.member_id(i)));
   }
   return {};
@@ -47,15 +49,16 @@ Extent Layout::extent(Type type, const MemberLayout& member) {
 }
 
 void Layout::measure_structs(Type outermost) {
-  std::set<Id> opened;
+  if (structs_.contains(outermost.id().value)) return;
+  std::unordered_set<uint32_t> opened;
   for (std::vector<Type> stack{outermost}; !stack.empty();) {
     const Type top = stack.back();
-    if (structs_.contains(top.id())) {
+    if (structs_.contains(top.id().value)) {
       stack.pop_back();
-    } else if (opened.insert(top.id()).second) {
+    } else if (opened.insert(top.id().value).second) {
       for (size_t i = 0; i < top.member_count(); ++i)
         if (const Type inner = model_.type(top.member_id(i)).without_arrays();
-            inner.op() == Op::TypeStruct && !opened.contains(inner.id()))
+            inner.op() == Op::TypeStruct && !opened.contains(inner.id().value))
           stack.push_back(inner);
     } else {
       Extent whole{0, packing_ == Packing::Extended ? extended_alignment : 1};
@@ -64,7 +67,7 @@ void Layout::measure_structs(Type outermost) {
         whole = {std::min(largest_size, member.offset.value_or(0) + own.size),
                  std::max(whole.alignment, own.alignment)};
       }
-      structs_[top.id()] = whole;
+      structs_[top.id().value] = whole;
     }
   }
 }
@@ -106,7 +109,7 @@ Extent Layout::of_element(Type type, const MemberLayout& member) const {
       return {std::min(largest_size, (lines - 1) * stride + line.size),
               packing_ == Packing::Extended ? aligned_up(line.alignment, extended_alignment) : line.alignment};
     }
-    case Op::TypeStruct: return structs_.contains(type.id()) ? structs_.at(type.id()) : Extent();
+    case Op::TypeStruct: return structs_.contains(type.id().value) ? structs_.at(type.id().value) : Extent();
     default: return type.is_pointer() ? Extent{pointer_bytes, pointer_bytes} : Extent();
   }
 }

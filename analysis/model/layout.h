@@ -1,7 +1,7 @@
 #pragma once
 
-#include <map>
-#include <set>
+#include <unordered_map>
+#include <unordered_set>
 
 #include "analysis/model/model.h"
 
@@ -43,7 +43,7 @@ class Layout {
 
   const Model& model_;
   Packing packing_;
-  std::map<Id, Extent> structs_;
+  std::unordered_map<uint32_t, Extent> structs_;
 };
 
 // Finds the decorations that lay a type out for a buffer. Each type is looked at once.
@@ -51,13 +51,13 @@ class ExplicitLayouts {
  public:
   explicit ExplicitLayouts(const Model& model) : model_(model) {}
 
-  // The type itself, or one that it holds, that has such a decoration; none if there is none, or if it is part of a
-  // type that was asked about before.
+  // The type itself, or one that it holds, that has such a decoration; none if there is none, if it is part of a
+  // type that was asked about before, or if it lies too far within.
   Id first_within(Type type);
 
  private:
   const Model& model_;
-  std::set<Id> seen_;
+  std::unordered_set<uint32_t> seen_;
 };
 
 inline uint64_t aligned_up(uint64_t bytes, uint64_t alignment) {

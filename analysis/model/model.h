@@ -67,7 +67,9 @@ class Model {
   }
 
   // Of the id itself, or of one of its members.
-  bool has_decoration(Id id, spv::Decoration kind) const { return find_decoration(id, kind, {}) != nullptr; }
+  bool has_decoration(Id id, spv::Decoration kind, std::optional<uint32_t> member = {}) const {
+    return find_decoration(id, kind, member) != nullptr;
+  }
   std::optional<uint32_t> decoration_value(Id id, spv::Decoration kind, std::optional<uint32_t> member = {}) const {
     const Decoration* found = find_decoration(id, kind, member);
     return found ? found->value : std::nullopt;

@@ -67,7 +67,7 @@ std::string describe_stages_reaching(const Module& module, Id function) {
   const Declarations declarations(module, model, calls);
   std::vector<std::string> stages;
   for (const Shader& shader : declarations.shaders)
-    if (!shader.reach.chain_to(function).empty())
+    if (shader.reach.contains(function))
       stages.push_back(
           fmt::format("{} ({})", shader.entry.execution_model().text(), model.name(shader.entry.function().id())));
   if (declarations.shaders.empty()) return "";

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "analysis/flow/id_map.h"
 #include "rules/core/module_context.h"
 
 namespace spvflow {
@@ -13,10 +14,24 @@ Inst find_in_function(const Module& module, Id function, Wanted wanted) {
   return definition.inst();
 }
 
-// Where the function first names the id.
-Span first_use(const Module& module, Id function, Id used);
+// Places findings in the functions that shaders reach. There may be one in each function of a long chain, or many in
+// one long function, so what it looks up is kept.
+class CallChains {
+ public:
+  explicit CallChains(const DeclarationsContext& context) : context_(context) {}
 
-// Notes the calls that lead from the shader's entry point to the function, and the entry point.
-void note_call_chain(const DeclarationsContext& context, Finding& finding, const Shader& shader, Id function);
+  // Where the function first names the id.
+  Span first_use(Id function, Id used);
+  // Notes the entry point, and the first calls that lead from it to the function.
+  void note(Finding& finding, const Shader& shader, Id function);
+
+ private:
+  void index(const Shader& shader);
+
+  const DeclarationsContext& context_;
+  std::map<Id, IdMap<Span>> first_uses_;  // by function
+  const Shader* indexed_ = nullptr;
+  IdMap<size_t> last_noted_;  // for each function that it reaches, the last step on the way there that gets a note
+};
 
 }  // namespace spvflow

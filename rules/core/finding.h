@@ -50,6 +50,11 @@ struct Finding {
     notes.push_back({{}, id, std::move(text)});
     return *this;
   }
+  // For what a specification forbids and spirv-val accepts.
+  void tolerate() {
+    severity = Severity::Warning;
+    message += "; spirv-val lets this through";
+  }
   Finding& fix(std::function<void(Fixer&)> offer) {
     offer_fixes = std::move(offer);
     return *this;

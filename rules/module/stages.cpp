@@ -93,11 +93,10 @@ class StageCheck {
       if ((stages & shader.stage) || !reported_globals_.insert(id).second ||
           !context_.module.definition(user).reliable())
         continue;
-      Finding& finding =
-          context_.report(wrong_stage, first_use(context_.module, user, id), "{} is in {}, which {} does not have{}",
-                          context_.model.name(id), global.storage_name(), shader.describe(context_.model),
-                          cited(vuid_of_stages(global.storage)));
-      note_call_chain(context_, finding, shader, user);
+      Finding& finding = context_.report(
+          wrong_stage, chains_.first_use(user, id), "{} is in {}, which {} does not have{}", context_.model.name(id),
+          global.storage_name(), shader.describe(context_.model), cited(vuid_of_stages(global.storage)));
+      chains_.note(finding, shader, user);
       finding.note_definition(id, "declared here");
     }
   }
@@ -116,8 +115,7 @@ class StageCheck {
     const bool waits = barrier.op() == Op::ControlBarrier &&
                        context_.model.constant(BarrierScopes{barrier}.all().front().id()).bits() ==
                            static_cast<uint32_t>(spv::Scope::Workgroup);
-    note_call_chain(
-        context_,
+    chains_.note(
         context_.report(wrong_stage, barrier.span(), "this barrier is for a workgroup, which {} does not have{}",
                         shader.describe(context_.model), cited(waits ? "None-04637" : "None-07321")),
         shader, function);
@@ -128,10 +126,9 @@ class StageCheck {
       return;
     const Inst load =
         find_in_function(context_.module, function, [&](Inst some) { return loads_output(context_.model, some); });
-    note_call_chain(context_,
-                    context_.report(wrong_stage, load.span(), "this loads an output, which {} may only write{}",
-                                    shader.describe(context_.model), cited("MeshEXT-07107")),
-                    shader, function);
+    chains_.note(context_.report(wrong_stage, load.span(), "this loads an output, which {} may only write{}",
+                                 shader.describe(context_.model), cited("MeshEXT-07107")),
+                 shader, function);
   }
 
   void report_opcode(const Shader& shader, Id function, Op op, const std::string& demand) {
@@ -140,10 +137,11 @@ class StageCheck {
     Finding& finding = context_.report(wrong_stage, inst.opcode_span(), "{} {}, but {} reaches it", name_of(op), demand,
                                        shader.describe(context_.model));
     finding.echoes = finding.causes = {fmt::format("{} in {}", demand, shader.describe(context_.model))};
-    note_call_chain(context_, finding, shader, function);
+    chains_.note(finding, shader, function);
   }
 
   const DeclarationsContext& context_;
+  CallChains chains_{context_};
   std::set<std::pair<Id, Op>> reported_opcodes_;
   std::set<Id> reported_globals_;
 };

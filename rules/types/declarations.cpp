@@ -18,7 +18,8 @@ void check_number_type(Typing& typing) {
     typing.refuse(rule::bad_type_declaration, typing.operand(0),
                   "{} has {} bits; without an extension a number has {}16, 32 or 64", typing.subject(), width,
                   typing.op == Op::TypeInt ? "8, " : "");
-  if (typing.op != Op::TypeInt) return;
+  // spirv-val looks at the signedness of no other width.
+  if (typing.op != Op::TypeInt || width != 32) return;
   if (signedness.number() > 1U) typing.refuse(rule::bad_type_declaration, signedness, "signedness is 0 or 1");
   if (signedness.number() == 1U && typing.facts.declares("Kernel"))
     typing.refuse(rule::bad_type_declaration, signedness,

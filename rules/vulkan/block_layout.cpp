@@ -1,5 +1,5 @@
 #include <numeric>
-#include <set>
+#include <unordered_set>
 
 #include "analysis/model/layout.h"
 #include "rules/core/declaration_fixes.h"
@@ -53,7 +53,7 @@ class LayoutCheck {
     for (queue_ = {block}; !queue_.empty();) {
       const Type structure = queue_.back();
       queue_.pop_back();
-      if (seen_.insert(structure.id()).second) check_struct(structure);
+      if (seen_.insert(structure.id().value).second) check_struct(structure);
     }
   }
 
@@ -92,6 +92,8 @@ class LayoutCheck {
     Finding& finding = report(type, number ? number.span() : context_.module.definition(type).inst().head_span(),
                               fmt::format("{} ({}{} layout)", message, relaxed_ ? "relaxed " : "",
                                           packings.at(static_cast<size_t>(packing_))));
+    // From 2026.4, spirv-val skips the highest number.
+    if (number && number.number() == UINT32_MAX) finding.tolerate();
     // The host writes where the number says.
     if (number && right <= UINT32_MAX)
       finding.fix([number, right](Fixer& fixer) {
@@ -207,7 +209,7 @@ class LayoutCheck {
   std::string_view storage_;
   Type block_;
   std::vector<Type> queue_;
-  std::set<Id> seen_;
+  std::unordered_set<uint32_t> seen_;
 };
 
 void check_block_layouts(const DeclarationsContext& context) {

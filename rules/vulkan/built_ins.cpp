@@ -36,11 +36,8 @@ struct BuiltInPart {
   const BuiltInRow* row;
 };
 
-std::vector<BuiltInPart> built_ins_of(const Model& model, const Global& global) {
+std::vector<BuiltInPart> built_in_members(const Model& model, Type block) {
   std::vector<BuiltInPart> parts;
-  if (const BuiltInRow* row = built_in_row(model.decoration_value(global.id(), spv::Decoration::BuiltIn)))
-    parts.push_back({global.id(), std::nullopt, global.held, row});
-  const Type block = global.held.without_arrays();
   if (block.op() != Op::TypeStruct) return parts;
   for (const Decoration& decoration : model.decorations(block.id()))
     if (decoration.kind == spv::Decoration::BuiltIn && decoration.member && *decoration.member < block.member_count())
@@ -68,9 +65,10 @@ class BuiltInCheck {
   void check(const Shader& shader) {
     for (const auto& [id, user] : shader.used) {
       const Global& global = *context_.declarations.global(id);
-      for (const BuiltInPart& part : built_ins_of(model_, global))
+      for (const BuiltInPart& part : built_ins_of(global))
         // spirv-val does not hold all the members of a mesh's blocks to their stage.
-        if (check_type(part) && shader.stage != 0 && !(part.member && (shader.stage & stage::meshes))) check_stage(shader, user, global, *part.row);
+        if (check_type(part) && shader.stage != 0 && !(part.member && (shader.stage & stage::meshes)))
+          check_stage(shader, user, global, *part.row);
     }
     std::map<std::pair<spv::StorageClass, uint32_t>, Id> listed;
     for (const Operand operand : shader.entry.interface()) {
@@ -85,6 +83,16 @@ class BuiltInCheck {
   }
 
  private:
+  std::vector<BuiltInPart> built_ins_of(const Global& global) {
+    const Type block = global.held.without_arrays();
+    const auto [members, is_new] = members_.try_emplace(block.id());
+    if (is_new) members->second = built_in_members(model_, block);
+    std::vector<BuiltInPart> parts = members->second;
+    if (const BuiltInRow* row = built_in_row(model_.decoration_value(global.id(), spv::Decoration::BuiltIn)))
+      parts.insert(parts.begin(), {global.id(), std::nullopt, global.held, row});
+    return parts;
+  }
+
   bool is_first(Id id, std::optional<uint32_t> member = {}) { return reported_.emplace(id, member).second; }
 
   bool check_type(const BuiltInPart& part) {
@@ -106,31 +114,32 @@ class BuiltInCheck {
       const uint32_t of_direction = is_input ? row.vuids.no_input : row.vuids.no_output;
       const bool has_it_at_all = ((row.inputs | row.outputs) & shader.stage) != 0;
       if (is_first(global.id()))
-        note_call_chain(context_,
-                        context_.report(vulkan_built_in, global.inst.head_span(), "{} has no {} {} ({})",
-                                        shader.describe(model_), is_input ? "input" : "output", row.name,
-                                        row.vuid(has_it_at_all ? of_direction : row.vuids.stage)),
-                        shader, user);
+        chains_.note(context_.report(vulkan_built_in, global.inst.head_span(), "{} has no {} {} ({})",
+                                     shader.describe(model_), is_input ? "input" : "output", row.name,
+                                     row.vuid(has_it_at_all ? of_direction : row.vuids.stage)),
+                     shader, user);
     } else if (row.name == "FragDepth" && context_.declarations.complete &&
                shader.modes_among("DepthReplacing").empty() && context_.module.definition(user).reliable()) {
-      Finding& finding = context_.report(vulkan_built_in, first_use(context_.module, user, global.id()),
+      Finding& finding = context_.report(vulkan_built_in, chains_.first_use(user, global.id()),
                                          "{} uses FragDepth, so it needs the execution mode DepthReplacing ({})",
                                          shader.describe(model_), row.vuid(row.vuids.type + 1));
       finding.fix(adding(fmt::format("OpExecutionMode {} DepthReplacing", shader.entry.function().text())))
           .needs_every_id = true;
-      note_call_chain(context_, finding, shader, user);
+      chains_.note(finding, shader, user);
     }
   }
 
   void check_location(const Global& global) {
     for (const spv::Decoration kind : {spv::Decoration::Location, spv::Decoration::Component})
       if (const Decorate decorate = context_.declarations.decorating(global.id(), {}, kind);
-          decorate.inst && is_first(global.id()))
-        context_
-            .report(vulkan_built_in, decorate.decoration().span(),
-                    "{} is a built-in, so it has no {} (VUID-StandaloneSpirv-Location-04915)", model_.name(global.id()),
-                    decorate.decoration().text())
-            .fix(removing(decorate));
+          decorate.inst && is_first(global.id())) {
+        Finding& finding = context_.report(vulkan_built_in, decorate.decoration().span(),
+                                           "{} is a built-in, so it has no {} (VUID-StandaloneSpirv-Location-04915)",
+                                           model_.name(global.id()), decorate.decoration().text());
+        finding.fix(removing(decorate));
+        // Of a struct, spirv-val asks only whether its members are built-ins.
+        if (global.held.op() == Op::TypeStruct) finding.tolerate();
+      }
   }
 
   void report_repeat(const Global& global, Id first, uint32_t built_in) {
@@ -145,7 +154,9 @@ class BuiltInCheck {
   }
 
   const DeclarationsContext& context_;
+  CallChains chains_{context_};
   const Model& model_;
+  std::map<Id, std::vector<BuiltInPart>> members_;  // many variables may have one wide block
   std::set<std::pair<Id, std::optional<uint32_t>>> reported_;
 };
 

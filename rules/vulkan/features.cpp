@@ -57,9 +57,12 @@ void check_features(const DeclarationsContext& context) {
         inst.op() == Op::Capability &&
         is_among(
             capability.text(),
-            "Kernel Addresses Linkage Vector16 Float16Buffer ImageBasic ImageReadWrite ImageMipmap Pipes DeviceEnqueue LiteralSampler GenericPointer NamedBarrier SampledRect ImageRect PipeStorage SubgroupDispatch"))
-      context.report(vulkan_unsupported, capability.span(), "Vulkan does not have the capability {}",
-                     capability.text());
+            "Kernel Addresses Linkage Vector16 Float16Buffer ImageBasic ImageReadWrite ImageMipmap Pipes DeviceEnqueue LiteralSampler GenericPointer NamedBarrier SampledRect ImageRect PipeStorage SubgroupDispatch")) {
+      Finding& finding = context.report(vulkan_unsupported, capability.span(), "Vulkan does not have the capability {}",
+                                        capability.text());
+      // spirv-val has no list of capabilities for it.
+      if (context.target.environment->name == "vulkan1.1spv1.4") finding.tolerate();
+    }
     if (const Operand kind = Decorate{inst}.decoration();
         inst.op() == Op::Decorate &&
         (names(kind, spv::Decoration::GLSLShared) || names(kind, spv::Decoration::GLSLPacked)))
@@ -87,16 +90,17 @@ void check_features(const DeclarationsContext& context) {
 }
 
 void check_recursion(const DeclarationsContext& context) {
+  CallChains chains(context);
   for (const Shader& shader : context.declarations.shaders) {
     const auto [caller, callee] = context.calls.recursive_call(shader.reach);
     if (!caller || !context.module.definition(caller).reliable()) continue;
     Finding& finding =
-        context.report(vulkan_recursion, first_use(context.module, caller, callee),
+        context.report(vulkan_recursion, chains.first_use(caller, callee),
                        "{}, and Vulkan has no recursion (VUID-StandaloneSpirv-None-04634)",
                        caller == callee ? fmt::format("{} calls itself", context.model.name(caller))
                                         : fmt::format("{0} calls {1}, which leads back to {0}",
                                                       context.model.name(caller), context.model.name(callee)));
-    note_call_chain(context, finding, shader, caller);
+    chains.note(finding, shader, caller);
     finding.echoes = finding.causes = {finding.message};
   }
 }

@@ -50,7 +50,7 @@ class Footprints {
         const Footprint member = of(model_.type(type.member_id(i)));
         locations = std::min(most_locations, locations + member.count * member.step());
       }
-      of_structs_[type.id()] = locations;
+      of_structs_[type.id().value] = locations;
     }
   }
 
@@ -63,7 +63,7 @@ class Footprints {
     };
     for (; type.is_array(); type = type.inner())
       repeat(type.op() == Op::TypeArray ? model_.constant(type.length_id()).bits().value_or(1) : 1);
-    if (const auto measured = of_structs_.find(type.id()); measured != of_structs_.end()) {
+    if (const auto measured = of_structs_.find(type.id().value); measured != of_structs_.end()) {
       repeat(measured->second);
       return {count, components_a_location};
     }
@@ -80,7 +80,7 @@ class Footprints {
 
  private:
   const Model& model_;
-  std::map<Id, uint64_t> of_structs_;
+  std::unordered_map<uint32_t, uint64_t> of_structs_;
 };
 
 class LocationCheck {
@@ -116,11 +116,6 @@ class LocationCheck {
     return finding.note(shader_.entry.execution_model().span(), "it is in the interface of this entry point");
   }
 
-  static void tolerate(Finding& finding) {
-    finding.severity = Severity::Warning;
-    finding.message += "; spirv-val lets this through";
-  }
-
   // Null where the declarations may not be all there.
   Finding* report_missing(const Global& global, const std::string& objection, const std::string& decoration) {
     if (!context_.declarations.complete) return nullptr;
@@ -141,7 +136,7 @@ class LocationCheck {
         fmt::format("is {}, which cannot be interpolated, so it needs Flat (VUID-StandaloneSpirv-Flat-04744)",
                     type_in_words(model_, global.held.id())),
         "Flat");
-    if (finding && number->kind == NumberType::Kind::Float && global.held.op() == Op::TypeVector) tolerate(*finding);
+    if (finding && number->kind == NumberType::Kind::Float && global.held.op() == Op::TypeVector) finding->tolerate();
   }
 
   // Without the array that has an element for each vertex.
@@ -211,7 +206,7 @@ class LocationCheck {
                         slot / components_a_location, slot % components_a_location, model_.name(owner->second),
                         global.storage == spv::StorageClass::Input ? "08721" : "08722"));
         finding.note_definition(owner->second, "declared here");
-        if (miscounted_.contains(global.id()) || miscounted_.contains(owner->second)) tolerate(finding);
+        if (miscounted_.contains(global.id()) || miscounted_.contains(owner->second)) finding.tolerate();
         return;
       }
   }
@@ -226,10 +221,11 @@ class LocationCheck {
 };
 
 void check_locations(const DeclarationsContext& context) {
-  if (!context.target.is_vulkan()) return;
+  const auto has_locations = [](const Shader& shader) { return (shader.stage & stage::classic) != 0; };
+  if (!context.target.is_vulkan() || std::ranges::none_of(context.declarations.shaders, has_locations)) return;
   const Footprints footprints(context);
   for (const Shader& shader : context.declarations.shaders)
-    if (shader.stage & stage::classic) LocationCheck(context, shader, footprints).run();
+    if (has_locations(shader)) LocationCheck(context, shader, footprints).run();
 }
 
 }  // namespace

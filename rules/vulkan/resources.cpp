@@ -27,7 +27,25 @@ const Rule vulkan_resource{
             OpReturn
             OpFunctionEnd)"};
 
-void check_resource_type(const DeclarationsContext& context, const Global& global, std::set<Id>& reported) {
+// The structs that are blocks, or have one among their members at any depth. Members are declared first.
+std::set<Id> holders_of_blocks(const DeclarationsContext& context) {
+  std::set<Id> holders;
+  for (const Inst inst : context.declarations.section.code) {
+    if (inst.op() != Op::TypeStruct) continue;
+    if (context.model.has_decoration(inst.result(), spv::Decoration::Block) ||
+        context.model.has_decoration(inst.result(), spv::Decoration::BufferBlock) ||
+        std::ranges::any_of(inst.operands(), [&](const Token& member) { return holders.contains(member.id()); }))
+      holders.insert(inst.result());
+  }
+  return holders;
+}
+
+struct MissingBlocks {
+  std::set<Id> reported;
+  std::optional<std::set<Id>> holders;  // found when first needed
+};
+
+void check_resource_type(const DeclarationsContext& context, const Global& global, MissingBlocks& missing) {
   using enum spv::StorageClass;
   const Model& model = context.model;
   const bool is_buffer = global.storage == Uniform || global.storage == StorageBuffer || global.storage == PushConstant;
@@ -48,15 +66,19 @@ void check_resource_type(const DeclarationsContext& context, const Global& globa
   if (model.has_decoration(type.id(), spv::Decoration::Block) ||
       (global.storage == Uniform && model.has_decoration(type.id(), spv::Decoration::BufferBlock)))
     return;
-  if (!context.declarations.complete || !reported.insert(type.id()).second) return;
-  context
-      .report(vulkan_resource, context.module.definition(type.id()).inst().head_span(),
-              "{} is the type of the {} variable {}, so it needs the decoration Block (VUID-StandaloneSpirv-{})",
-              model.name(type.id()), global.storage_name(), model.name(global.id()),
-              global.storage == Uniform ? "Uniform-06676" : "PushConstant-06675")
-      .note_definition(global.id(), "the variable is declared here")
+  if (!context.declarations.complete || !missing.reported.insert(type.id()).second) return;
+  Finding& finding =
+      context.report(vulkan_resource, context.module.definition(type.id()).inst().head_span(),
+                     "{} is the type of the {} variable {}, so it needs the decoration Block (VUID-StandaloneSpirv-{})",
+                     model.name(type.id()), global.storage_name(), model.name(global.id()),
+                     global.storage == Uniform ? "Uniform-06676" : "PushConstant-06675");
+  finding.note_definition(global.id(), "the variable is declared here")
       .fix(adding(fmt::format("OpDecorate {} Block", model.name(type.id()))))
       .needs_every_id = true;
+  // spirv-val takes a member's decoration for the struct's own.
+  if (!missing.holders) missing.holders = holders_of_blocks(context);
+  for (size_t i = 0; i < type.member_count(); ++i)
+    if (missing.holders->contains(type.member_id(i))) return finding.tolerate();
 }
 
 void check_bindings(const DeclarationsContext& context) {
@@ -134,9 +156,9 @@ void check_push_constants(const DeclarationsContext& context, const Shader& shad
 
 void check_resources(const DeclarationsContext& context) {
   if (!context.target.is_vulkan()) return;
-  std::set<Id> reported;
+  MissingBlocks missing;
   for (const Global& global : context.declarations.globals) {
-    check_resource_type(context, global, reported);
+    check_resource_type(context, global, missing);
     check_runtime_array(context, global);
   }
   for (const Shader& shader : context.declarations.shaders) check_push_constants(context, shader);

@@ -74,6 +74,10 @@ class ConfigurationReader {
   }
 
   toml::table parsed() const {
+    // toml++ recurses on the parts of a dotted key, and limits only other nesting.
+    constexpr ptrdiff_t most_dots = 10'000;
+    if (std::ranges::count(contents_, '.') > most_dots)
+      throw Failure(fmt::format("{}: a configuration may hold at most {} dots", file_.string(), most_dots));
     try {
       return toml::parse(contents_);
     } catch (const toml::parse_error& error) {

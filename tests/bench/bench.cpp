@@ -7,6 +7,7 @@
 #include <ranges>
 
 #include "server/host/files.h"
+#include "tests/bench/growth.h"
 #include "tests/bench/measuring.h"
 #include "tests/support/gotos.h"
 
@@ -103,13 +104,10 @@ void measure_many_files(const Folder& folder) {
 int main(int argc, char** argv) try {
   using namespace spvflow::testing;
   const std::vector<std::pair<std::string_view, void (*)(const Folder&)>> parts = {
-      {"cold", measure_shapes},
-      {"files", measure_many_files},
-      {"keystrokes", measure_keystrokes},
-      {"requests", measure_requests},
-      {"server", measure_server},
-      {"errors", measure_errors},
-      {"structurize", measure_structurizing}};
+      {"cold", measure_shapes},           {"files", measure_many_files},
+      {"keystrokes", measure_keystrokes}, {"requests", measure_requests},
+      {"server", measure_server},         {"errors", measure_errors},
+      {"growth", measure_growth},         {"structurize", measure_structurizing}};
   const std::vector<std::string_view> wanted(argv + 1, argv + argc);
   for (const std::string_view name : wanted)
     if (std::ranges::count(std::views::keys(parts), name) == 0)

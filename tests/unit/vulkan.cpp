@@ -87,7 +87,8 @@ const std::vector<Mistake> mistakes = {
      "%S = OpTypeStruct %u\n%p = OpTypePointer PushConstant %S\n%v = OpVariable %p PushConstant\n%w = OpVariable %p PushConstant",
      "OpDecorate %S Block\nOpMemberDecorate %S 0 Offset 0", "Vertex %main \"main\" %v <%w|>"},
     {"vulkan-resource", "RuntimeDescriptorArray", "",
-     "%T = OpTypeSampler\n%A = <OpTypeRuntimeArray %T|OpTypeArray %T %c2>\n%p = OpTypePointer UniformConstant %A\n%v = OpVariable %p UniformConstant", "OpDecorate %v Binding 0\nOpDecorate %v DescriptorSet 0"},
+     "%T = OpTypeSampler\n%A = <OpTypeRuntimeArray %T|OpTypeArray %T %c2>\n%p = OpTypePointer UniformConstant %A\n%v = OpVariable %p UniformConstant",
+     "OpDecorate %v Binding 0\nOpDecorate %v DescriptorSet 0"},
     {"vulkan-unsupported", "04734", "",
      "%k = OpConstantNull %u\n%p = OpTypePointer Workgroup %u\n%v = OpVariable %p Workgroup <%c0|%k>"},
     {"vulkan-block-layout", "cannot start at byte 2", "%z = OpUndef %l\n%x = OpConvertUToPtr %p %z",
@@ -103,6 +104,8 @@ std::string shader_of(const Mistake& mistake, Side side) {
        split("Shader Int64 Float64 Image1D ImageQuery GroupNonUniform SampleRateShading PhysicalStorageBufferAddresses",
              ' '))
     text += "OpCapability " + name + "\n";
+  if (mistake.decorations.find("AMD") != std::string_view::npos)
+    text += "OpExtension \"SPV_AMD_shader_explicit_vertex_parameter\"\n";
   text += fmt::format(
       "%glsl = OpExtInstImport \"GLSL.std.450\"\nOpMemoryModel {} GLSL450\nOpEntryPoint {}\n{}\n"
       "%void = OpTypeVoid\n%fn = OpTypeFunction %void\n%b = OpTypeBool\n%i = OpTypeInt 32 1\n%u = OpTypeInt 32 0\n"
@@ -136,7 +139,7 @@ TEST_CASE("each mistake is one error, and its near miss none, as spirv-val agree
   }
 }
 
-TEST_CASE("what Vulkan forbids of an interface and spirv-val lets through is a warning") {
+TEST_CASE("what Vulkan forbids and spirv-val lets through is a warning") {
   require_current_tools();
   for (
       const Mistake& mistake : std::vector<Mistake>{
@@ -145,13 +148,40 @@ TEST_CASE("what Vulkan forbids of an interface and spirv-val lets through is a w
            "OpDecorate %v Location 0", fragment_with_v},
           {"vulkan-location", "already has", "",
            "%A = OpTypeArray %f %c3\n%B = OpTypeArray %A %c3\n%p = OpTypePointer Output %B\n%q = OpTypePointer Output %f\n%v = OpVariable %p Output\n%w = OpVariable %q Output",
-           "OpDecorate %v Location 0\nOpDecorate %w Location 4", vertex_with_both}}) {
+           "OpDecorate %v Location 0\nOpDecorate %w Location 4", vertex_with_both},
+          {"vulkan-built-in", "04915", "",
+           "%S = OpTypeStruct %f\n%p = OpTypePointer Output %S\n%v = OpVariable %p Output",
+           "OpDecorate %v BuiltIn BaryCoordSmoothAMD\nOpDecorate %v Location 0", vertex_with_v},
+          {"vulkan-resource", "needs the decoration Block", "",
+           "%T = OpTypeStruct %u\n%S = OpTypeStruct %T\n%p = OpTypePointer PushConstant %S\n%v = OpVariable %p PushConstant",
+           "OpDecorate %T Block\nOpMemberDecorate %T 0 Offset 0\nOpMemberDecorate %S 0 Offset 0"}}) {
     const std::string text = shader_of(mistake, Side::Wrong);
     CHECK(rules_in(text) == "");
     CHECK(rules_in(text, Severity::Warning) == mistake.rule);
     CHECK(findings_in(text) == Containing{std::string(mistake.words)});
     CHECK(complaint_of_tools(text) == "");
   }
+}
+
+TEST_CASE("where spirv-val checks no capability or signedness, neither is an error") {
+  require_current_tools();
+  const std::string linked = replaced(example_of("vulkan-unsupported"), "vulkan1.2", "vulkan1.1spv1.4");
+  CHECK(rules_in(linked, Severity::Warning) == "vulkan-unsupported");
+  const std::string kernel =
+      "OpCapability Kernel\nOpCapability Linkage\nOpCapability Int64\nOpMemoryModel Logical OpenCL\n%t = OpTypeInt ";
+  for (const std::string& text : {linked, kernel + "64 1", kernel + "64 2"}) {
+    CHECK(rules_in(text) == "");
+    CHECK(complaint_of_tools(text) == "");
+  }
+  CHECK(rules_in(kernel + "32 1") == "bad-type-declaration");
+}
+
+TEST_CASE("the highest offset, which only some versions of spirv-val refuse, is a warning") {
+  const Mistake mistake{"", "", "",
+                        "%S = OpTypeStruct %u\n%p = OpTypePointer PushConstant %S\n%v = OpVariable %p PushConstant",
+                        "OpDecorate %S Block\nOpMemberDecorate %S 0 Offset <4294967294|4294967295>"};
+  CHECK(rules_in(shader_of(mistake, Side::Wrong)) == "vulkan-block-layout");
+  CHECK(findings_in(shader_of(mistake, Side::Right)) == Containing{"warning[vulkan-block-layout]"});
 }
 
 TEST_CASE("every repeat of a faulty instruction is an error, wherever chunks are cut") {

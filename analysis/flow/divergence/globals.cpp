@@ -56,6 +56,9 @@ Globals::Memory made_of(std::vector<Source> members) {
 template <class OfMember>
 Globals::Memory read_block(Type held, OfMember of_member) {
   const Type block = held.without_arrays();
+  // Each variable is read by itself, and many may have one type.
+  constexpr size_t widest_block = 256;
+  if (block.member_count() > widest_block) return {{differs::for_all_we_know}};
   std::vector<Source> members;
   for (uint32_t member = 0; member < block.member_count(); ++member) members.push_back(of_member(block.id(), member));
   Globals::Memory memory = made_of(std::move(members));
@@ -155,9 +158,10 @@ Globals::Memory Globals::read_variable(const Model& model, Inst variable) {
   if (model.has_decoration(id, spv::Decoration::NonWritable) || model.has_decoration(id, spv::Decoration::Constant) ||
       (storage == spv::StorageClass::Uniform && !model.has_decoration(block.id(), spv::Decoration::BufferBlock)))
     return {};
-  if (block.op() != Op::TypeStruct) return {any_in(storage)};
+  const Source writable = any_in(storage);
+  if (block.op() != Op::TypeStruct) return {writable};
   return read_block(held, [&](Id type, uint32_t member) {
-    return has_named_decoration(model, type, member, "NonWritable") ? Source() : any_in(storage);
+    return model.has_decoration(type, spv::Decoration::NonWritable, member) ? Source() : writable;
   });
 }
 
