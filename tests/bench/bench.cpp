@@ -7,7 +7,6 @@
 #include <ranges>
 
 #include "server/host/files.h"
-#include "tests/bench/growth.h"
 #include "tests/bench/measuring.h"
 #include "tests/support/gotos.h"
 

@@ -1,12 +1,10 @@
-#include "tests/bench/growth.h"
-
 #include <fmt/format.h>
 #include <sys/resource.h>
 
 #include <algorithm>
 #include <cmath>
 
-#include "tests/support/generator.h"
+#include "tests/bench/measuring.h"
 #include "tests/support/growing.h"
 
 namespace spvflow::testing {
@@ -40,8 +38,8 @@ void measure_growth(const Folder& folder) {
   constexpr int runs = 5;
   fmt::print("\n| Shape | 100,000 lines | Memory | Time at 1M | Memory at 1M |\n|---|---|---|---|---|\n");
   for (const GrowingShape& shape : growing_shapes()) {
-    const std::string path = folder.write("growing.spvasm", shape.text(100'000));
-    const std::string tenfold_path = folder.write("grown.spvasm", shape.text(1'000'000));
+    const std::string path = folder.write("growing.spvasm", shape.text(usual));
+    const std::string tenfold_path = folder.write("grown.spvasm", shape.text(huge));
     Cost once;
     Cost tenfold;
     for (int run = 0; run < runs; ++run) {

@@ -27,5 +27,7 @@ void measure_keystrokes(const Folder& folder);
 void measure_requests(const Folder& folder);
 // Editing in C++, cancellation and memory.
 void measure_server(const Folder& folder);
+// What ten times the input costs, for each growing shape.
+void measure_growth(const Folder& folder);
 
 }  // namespace spvflow::testing

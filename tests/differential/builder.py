@@ -67,7 +67,8 @@ class Builder:
 
     def matrix(self, columns: int, rows: int) -> Type:
         column = self.numbers("float", rows)
-        return Type(self.once(f"OpTypeMatrix {column.id} {columns}", f"%mat{columns}x{rows}"), "matrix", (column,) * columns)
+        name = self.once(f"OpTypeMatrix {column.id} {columns}", f"%mat{columns}x{rows}")
+        return Type(name, "matrix", (column,) * columns)
 
     def array(self, element: Type, length: int) -> Type:
         if length == 0:
@@ -89,7 +90,9 @@ class Builder:
         if wanted.parts:
             parts = " ".join(self.fixed_value(part) for part in wanted.parts)
             return self.once(f"OpConstantComposite {wanted.id} {parts}")
-        return self.once(f"OpSpecConstantTrue {wanted.id}" if wanted.kind == "bool" else f"OpSpecConstant {wanted.id} 2")
+        if wanted.kind == "bool":
+            return self.once(f"OpSpecConstantTrue {wanted.id}")
+        return self.once(f"OpSpecConstant {wanted.id} 2")
 
     def fixed_value(self, wanted: Type) -> str:
         if wanted.parts or wanted.kind == "bool":

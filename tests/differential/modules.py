@@ -56,7 +56,8 @@ class Grammar:
         self.glsl: dict[str, int] = {inst["opname"]: len(inst["operands"]) for inst in glsl["instructions"]}
         self.masks = {kind["kind"] for kind in core["operand_kinds"] if kind["category"] == "BitEnum"}
         self.enumerants: dict[str, dict[str, Any]] = {
-            kind["kind"]: {name: one for one in kind["enumerants"] for name in [one["enumerant"], *one.get("aliases", [])]}
+            kind["kind"]: {name: one for one in kind["enumerants"]
+                           for name in [one["enumerant"], *one.get("aliases", [])]}
             for kind in core["operand_kinds"] if "enumerants" in kind}
         self.extensions = sorted({name for one in self.enumerants["Capability"].values()
                                   for name in one.get("extensions", [])})

@@ -34,7 +34,8 @@ class Case(NamedTuple):
 
 
 class Maker:
-    def __init__(self, tools: Tools, grammar: Grammar, files: list[Path]) -> None:
+    def __init__(self, tools: Tools, grammar: Grammar, files: list[Path], families: list[str]) -> None:
+        self.families = families
         self.tools = tools
         self.grammar = grammar
         self.files = files
@@ -60,12 +61,12 @@ class Maker:
         random = Random(seed)
         module = self.valid_module(random)
         for step in range(SLIPS_OF_A_SHADER):
-            family = list(FAMILIES)[step % len(FAMILIES)]
+            family = self.families[step % len(self.families)]
             if module and (changed := slipped(random, self.grammar, module, family)):
-                case = Case(f"{seed}-{step}.spvasm", family, changed.environment, changed.text(), self.complaint(changed))
-                parent.send(case)
+                complaint = self.complaint(changed)
+                parent.send(Case(f"{seed}-{step}.spvasm", family, changed.environment, changed.text(), complaint))
                 # Harmless slips pile up, and lead to valid modules that no compiler would write.
-                if not case.complaint and family != "syntax":
+                if not complaint and family != "syntax":
                     module = changed
 
     def cases(self, seed: int) -> Iterator[Case]:
@@ -149,10 +150,11 @@ def main() -> int:
     parser.add_argument("--count", type=int, default=200_000)
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--shaders", type=Path, help="a folder of .spvasm files to slip, in place of random shaders")
+    parser.add_argument("--family", action="append", choices=FAMILIES, help="make slips only of this family")
     options = parser.parse_args()
     files = sorted(path for path in options.shaders.rglob("*.spvasm")
                    if path.stat().st_size <= LONGEST_FILE) if options.shaders else []
-    maker = Maker(Tools(options.tools), Grammar(options.headers), files)
+    maker = Maker(Tools(options.tools), Grammar(options.headers), files, options.family or list(FAMILIES))
     # Each child would otherwise make its own.
     for environment in [*VULKANS, *("spv" + version for version in VERSIONS)]:
         maker.tools.context(environment)

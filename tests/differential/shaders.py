@@ -9,7 +9,8 @@ from variables import Variable, Variables
 
 MODES = {"Vertex": [], "Fragment": ["OriginUpperLeft", "DepthReplacing"], "GLCompute": ["LocalSize 8 1 1"],
          "Geometry": ["Triangles", "OutputPoints", "OutputVertices 3", "Invocations 1"],
-         "TessellationControl": ["OutputVertices 3"], "TessellationEvaluation": ["Quads", "SpacingEqual", "VertexOrderCw"]}
+         "TessellationControl": ["OutputVertices 3"],
+         "TessellationEvaluation": ["Quads", "SpacingEqual", "VertexOrderCw"]}
 # The result and operands of a row have one number of components, and these scalar types.
 COMPONENTWISE = [
     ("int int int", "IAdd ISub IMul SDiv SRem SMod BitwiseAnd BitwiseXor ShiftLeftLogical .SMin"),
@@ -206,14 +207,15 @@ class Code:
         void = out.once("OpTypeVoid", "%void")
         out.emit("%main = OpFunction", void, "None", out.once(f"OpTypeFunction {void}"))
         self.label("%entry")
-        self.locals = [Variable(out.define("OpVariable", out.pointer("Function", held), "Function"), "Function", held, True)]
+        local = out.define("OpVariable", out.pointer("Function", held), "Function")
+        self.locals = [Variable(local, "Function", held, True)]
         self.body(2, ["OpKill" if self.variables.stage == "Fragment" else "OpReturn"])
         out.emit("OpReturn")
         out.emit("OpFunctionEnd")
 
 
 def random_shader(random: Random) -> Module:
-    environment, version = random.choice([*VULKANS.items(), *VULKANS.items(), *(("spv" + one, one) for one in VERSIONS)])
+    environment, version = random.choice([*VULKANS.items()] * 2 + [("spv" + one, one) for one in VERSIONS])
     stage = random.choice([*MODES, "Vertex", "Fragment", "Fragment", "GLCompute", "GLCompute"])
     out = Builder(random)
     if stage.startswith(("Geometry", "Tessellation")):
@@ -224,4 +226,5 @@ def random_shader(random: Random) -> Module:
         code.helper()
     code.main()
     entry = f'OpEntryPoint {stage} %main "main" {" ".join(variables.interface())}'
-    return Module(out.finish([entry, *(f"OpExecutionMode %main {mode}" for mode in MODES[stage])]), version, environment)
+    modes = [f"OpExecutionMode %main {mode}" for mode in MODES[stage]]
+    return Module(out.finish([entry, *modes]), version, environment)

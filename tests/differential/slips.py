@@ -164,7 +164,8 @@ class Slip:
         at = self.place(test)
         position = self.operand(at, lambda word: word.isascii() and word.isdigit())
         near = max(0, int(self.code[at].operands[position]) + self.random.choice([-16, -8, -4, -1, 1, 2, 4, 8, 16]))
-        self.code[at] = self.code[at].with_operand(position, self.random.choice([str(near), self.random.choice(NUMBERS)]))
+        number = self.random.choice([str(near), self.random.choice(NUMBERS)])
+        self.code[at] = self.code[at].with_operand(position, number)
 
     def change_enumerant(self, test: Test) -> None:
         at = self.place(test)
@@ -208,7 +209,8 @@ class Slip:
     def change_count(self, test: Test, width: int = 1) -> None:
         at = self.place(test)
         operands = self.code[at].operands
-        self.code[at] = self.code[at]._replace(operands=self.random.choice([operands[:-width], operands + operands[-width:]]))
+        operands = self.random.choice([operands[:-width], operands + operands[-width:]])
+        self.code[at] = self.code[at]._replace(operands=operands)
 
     def swap_operands(self, test: Test) -> None:
         at = self.place(test)
@@ -239,12 +241,12 @@ class Slip:
             self.enable(entry)
 
     def decorate(self, names: list[str], test: Test) -> None:
-        target = self.id_of(test)
+        target, name = self.id_of(test), self.common(names)
         members = len(self.definition(target).operands) * (self.definition(target).op == "OpTypeStruct")
         if members and self.random.random() < 0.7:
-            self.add("OpMemberDecorate", [target, str(self.random.randrange(members))], "Decoration", self.common(names))
+            self.add("OpMemberDecorate", [target, str(self.random.randrange(members))], "Decoration", name)
         else:
-            self.add("OpDecorate", [target], "Decoration", self.common(names))
+            self.add("OpDecorate", [target], "Decoration", name)
 
     def decorate_by_group(self) -> None:
         at = self.place(lambda inst: inst.op == "OpDecorate" and inst.operands)
@@ -255,8 +257,8 @@ class Slip:
     def change_interface(self) -> None:
         at = self.place(lambda inst: inst.op == "OpEntryPoint")
         position = self.random.randint(3, max(3, len(self.code[at].operands)))
-        words = self.random.choice([(), (self.id_of(named("OpVariable")), *self.code[at].operands[position:position + 1])])
-        self.code[at] = self.code[at].with_operand(position, *words)
+        more = (self.id_of(named("OpVariable")), *self.code[at].operands[position:position + 1])
+        self.code[at] = self.code[at].with_operand(position, *self.random.choice([(), more]))
 
     def add_entry_point(self) -> None:
         entry = self.code[self.place(named("OpEntryPoint"))]
@@ -294,11 +296,11 @@ FAMILIES: dict[str, list[Callable[[Slip], None]]] = {
     "control flow": [lambda s: s.change_label(FLOW), lambda s: s.change_label(FLOW), lambda s: s.swap_operands(FLOW),
                      lambda s: s.drop(BLOCKS), lambda s: s.move(BLOCKS), Slip.end_block_otherwise,
                      lambda s: s.change_enumerant(FLOW), lambda s: s.change_number(FLOW)],
-    "phis": [lambda s: s.change_label(PHIS), lambda s: s.change_value(PHIS, True), lambda s: s.change_value(PHIS, False),
-             lambda s: s.change_count(PHIS, 2), lambda s: s.move(PHIS), lambda s: s.copy(PHIS),
-             lambda s: s.swap_operands(PHIS), lambda s: s.change_type(PHIS)],
+    "phis": [lambda s: s.change_label(PHIS), lambda s: s.change_value(PHIS, True),
+             lambda s: s.change_value(PHIS, False), lambda s: s.change_count(PHIS, 2), lambda s: s.move(PHIS),
+             lambda s: s.copy(PHIS), lambda s: s.swap_operands(PHIS), lambda s: s.change_type(PHIS)],
     "kinds of id": [lambda s: s.change_id(anything, anything, lambda old, new: s.is_value(old) != s.is_value(new)),
-                    lambda s: s.change_id(anything, anything, lambda old, new: not s.is_value(new) and not is_type(new))],
+                    lambda s: s.change_id(anything, anything, lambda _, new: not s.is_value(new) and not is_type(new))],
     "types": [lambda s: s.change_type(s.computes), lambda s: s.change_type(is_type),
               lambda s: s.change_value(s.computes, False), lambda s: s.change_value(s.computes, False),
               lambda s: s.change_opcode(s.computes), lambda s: s.change_opcode(s.computes),
@@ -315,13 +317,14 @@ FAMILIES: dict[str, list[Callable[[Slip], None]]] = {
                      lambda s: s.change_enumerant(ENTRIES), lambda s: s.change_number(ENTRIES),
                      lambda s: s.add("OpExecutionMode", [s.id_of(named("OpFunction"))], "ExecutionMode"),
                      lambda s: s.change_id(named("OpEntryPoint OpFunctionCall"), anything, lambda a, b: a.op == b.op)],
-    "decorations": [lambda s: s.drop(DECORATIONS), lambda s: s.copy(DECORATIONS), lambda s: s.change_number(DECORATIONS),
-                    lambda s: s.change_enumerant(DECORATIONS), Slip.decorate_by_group,
+    "decorations": [lambda s: s.drop(DECORATIONS), lambda s: s.copy(DECORATIONS), Slip.decorate_by_group,
+                    lambda s: s.change_number(DECORATIONS), lambda s: s.change_enumerant(DECORATIONS),
                     lambda s: s.change_id(DECORATIONS, anything, lambda old, new: old.op == new.op),
                     lambda s: s.decorate(list(s.grammar.enumerants["Decoration"]), anything),
                     lambda s: s.decorate(list(s.grammar.enumerants["Decoration"]), DECORATED)],
     "Vulkan": [lambda s: s.retarget(True), Slip.change_storage,
                lambda s: s.drop(decorating(LAYOUTS + INTERFACES + RESOURCES)),
+               lambda s: s.change_number(decorating(["Offset"])), lambda s: s.change_number(named("OpConstant")),
                lambda s: s.change_number(decorating(LAYOUTS)), lambda s: s.change_number(decorating(INTERFACES)),
                lambda s: s.change_enumerant(decorating(["BuiltIn"])), lambda s: s.decorate(LAYOUTS, DECORATED),
                lambda s: s.decorate(INTERFACES + RESOURCES, DECORATED),

@@ -6,12 +6,14 @@ from builder import Builder, Type
 
 # A built-in's name, storage class, scalar type and number of components.
 BUILT_INS = {
-    "Vertex": ["Position Output float 4", "PointSize Output float 1", "VertexIndex Input int 1", "InstanceIndex Input int 1"],
+    "Vertex": ["Position Output float 4", "PointSize Output float 1", "VertexIndex Input int 1",
+               "InstanceIndex Input int 1"],
     "Fragment": ["FragCoord Input float 4", "FrontFacing Input bool 1", "PointCoord Input float 2",
                  "HelperInvocation Input bool 1", "FragDepth Output float 1"],
     "GLCompute": ["GlobalInvocationId Input uint 3", "LocalInvocationId Input uint 3", "WorkgroupId Input uint 3",
                   "NumWorkgroups Input uint 3", "LocalInvocationIndex Input uint 1"],
-    "Geometry": ["InvocationId Input int 1", "PrimitiveId Input int 1", "Layer Output int 1", "Position Output float 4"],
+    "Geometry": ["InvocationId Input int 1", "PrimitiveId Input int 1", "Layer Output int 1",
+                 "Position Output float 4"],
     "TessellationControl": ["InvocationId Input int 1", "PatchVertices Input int 1", "PrimitiveId Input int 1"],
     "TessellationEvaluation": ["TessCoord Input float 3", "PatchVertices Input int 1", "Position Output float 4"],
 }
@@ -66,16 +68,19 @@ class Variables:
                 if self.version >= "1.4" or variable.storage in ("Input", "Output")]
 
     def variable(self, storage: str, held: Type, writable: bool) -> Variable:
-        name = self.out.declare(f"OpVariable {self.out.pointer(storage, held)} {storage}", self.out.fresh(storage.lower()))
-        return Variable(name, storage, held, writable)
+        text = f"OpVariable {self.out.pointer(storage, held)} {storage}"
+        return Variable(self.out.declare(text, self.out.fresh(storage.lower())), storage, held, writable)
 
     def some_numbers(self) -> Type:
-        return self.out.numbers(self.random.choice(["float", "float", "int", "uint"]), self.random.choice([1, 1, 2, 3, 4]))
+        scalar = self.random.choice(["float", "float", "int", "uint"])
+        return self.out.numbers(scalar, self.random.choice([1, 1, 2, 3, 4]))
 
     def plain_type(self) -> Type:
         some = self.some_numbers()
         shape = self.random.randrange(4)
-        return self.out.array(some, 3) if shape == 0 else self.out.struct([some, self.some_numbers()]) if shape == 1 else some
+        if shape == 0:
+            return self.out.array(some, 3)
+        return self.out.struct([some, self.some_numbers()]) if shape == 1 else some
 
     def laid_out(self, least: int, depth: int) -> tuple[Type, int, int, list[str]]:
         """A member's type, size, alignment and decorations. Arrays, matrices and structs align to at least `least`."""
@@ -89,10 +94,11 @@ class Variables:
             return array, 2 * rounded_up(size, alignment), alignment, decorations
         if shape == 3:
             order = self.random.choice(["RowMajor", "ColMajor"])
-            return self.out.matrix(self.random.randint(2, 4), self.random.randint(2, 4)), 64, 16, [order, "MatrixStride 16"]
-        numbers = self.some_numbers()
-        count = len(numbers.parts) or 1
-        return numbers, 4 * count, 16 if count == 3 else 4 * count, []
+            matrix = self.out.matrix(self.random.randint(2, 4), self.random.randint(2, 4))
+            return matrix, 64, 16, [order, "MatrixStride 16"]
+        count = self.random.randint(1, 4)
+        scalar, size = self.random.choice([("float", 4), ("float", 4), ("int", 4), ("uint", 4), ("double", 8)])
+        return self.out.numbers(scalar, count), size * count, size * (4 if count == 3 else count), []
 
     def block(self, least: int, depth: int, open_ended: bool) -> tuple[Type, int, int]:
         members = [self.laid_out(least, depth) for _ in range(self.random.randint(1, 3))]
@@ -125,9 +131,11 @@ class Variables:
         dimension, axes = self.random.choice([("2D", 2), ("2D", 2), ("3D", 3)])
         layers = self.random.randint(0, 3 - axes)
         use = "1 Unknown" if sampled else "2 Rgba32f"
-        image = Type(self.out.once(f"OpTypeImage {self.out.numbers('float').id} {dimension} 0 {layers} 0 {use}"), "opaque")
+        texel = self.out.numbers("float")
+        image = Type(self.out.once(f"OpTypeImage {texel.id} {dimension} 0 {layers} 0 {use}"), "opaque")
         held = Type(self.out.once(f"OpTypeSampledImage {image.id}"), "opaque") if sampled else image
-        self.images.append(Image(self.bind(self.variable("UniformConstant", held, False)), image, axes, layers, sampled))
+        variable = self.bind(self.variable("UniformConstant", held, False))
+        self.images.append(Image(variable, image, axes, layers, sampled))
 
     def add_built_in(self, name: str, storage: str, scalar: str, count: str) -> None:
         held = self.out.numbers(scalar, int(count))

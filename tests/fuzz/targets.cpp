@@ -10,6 +10,7 @@
 #include "rules/engine/proving.h"
 #include "server/host/files.h"
 #include "server/lsp/features.h"
+#include "tests/fuzz/mutator.h"
 #include "tests/support/generator.h"
 #include "tests/support/harness.h"
 
@@ -117,6 +118,63 @@ void exercise_forms(const std::vector<std::string>& forms, Promises promises, co
     exercise(forms[form], promises, {name});
 }
 
+size_t any_offset(Random& random, const std::string& text) {
+  const size_t offset = random.below(text.size() + 1);
+  return offset == 0 || random.one_in(2) ? offset : text.rfind('\n', offset - 1) + 1;
+}
+
+Edit typed_edit(Random& random, const std::string& text) {
+  static const std::vector<std::string> typed = {"",
+                                                 "",
+                                                 "",
+                                                 " ",
+                                                 "\n",
+                                                 "\r",
+                                                 "\r\n",
+                                                 "\"",
+                                                 ";",
+                                                 "%",
+                                                 "=",
+                                                 "!",
+                                                 "\\",
+                                                 "x",
+                                                 "1",
+                                                 "é😀",
+                                                 "\xFF",
+                                                 "${",
+                                                 "$",
+                                                 "{x}",
+                                                 "\x1b[0m",
+                                                 "; SPIR-V\n",
+                                                 "; Version: 1.6\n",
+                                                 "; spvflow: allow(undefined-id)\n",
+                                                 "OpFunctionEnd\n",
+                                                 "%f = OpFunction %void None %fn\n",
+                                                 "%new = OpLabel\n",
+                                                 "OpReturn\n",
+                                                 "%int = OpTypeInt 8 0\n",
+                                                 "%bool = OpTypeFloat 32\n",
+                                                 "OpCapability Kernel\n",
+                                                 "OpName %main \"a\nb\"\n",
+                                                 "OpUnknown(0, 2) %zero\n"};
+  const auto line_end = [&](size_t offset) { return std::min(text.size(), text.find('\n', offset)) + 1; };
+  const size_t begin = any_offset(random, text);
+  const size_t end = std::min(
+      text.size(), random.one_in(3) ? line_end(begin) : begin + random.pick(std::array<size_t, 5>{0, 0, 1, 4, 200}));
+  const size_t copied = any_offset(random, text);
+  return {{static_cast<uint32_t>(begin), static_cast<uint32_t>(end)},
+          random.one_in(4) ? text.substr(copied, line_end(copied) - copied) : random.pick(typed)};
+}
+
+Edit edit_between(std::string_view before, std::string_view after) {
+  const auto same = static_cast<size_t>(std::ranges::mismatch(before, after).in1 - before.begin());
+  while (std::min(before.size(), after.size()) > same && before.back() == after.back()) {
+    before.remove_suffix(1);
+    after.remove_suffix(1);
+  }
+  return {{static_cast<uint32_t>(same), static_cast<uint32_t>(before.size())}, std::string(after.substr(same))};
+}
+
 }  // namespace
 
 const std::map<std::string_view, FuzzTarget>& fuzz_targets() {
@@ -203,61 +261,18 @@ void exercise_binary(const std::string& bytes, Promises promises) {
 }
 
 void exercise_edits(const std::string& bytes, Promises promises) {
-  static const std::vector<std::string> typed = {"",
-                                                 "",
-                                                 "",
-                                                 " ",
-                                                 "\n",
-                                                 "\r",
-                                                 "\r\n",
-                                                 "\"",
-                                                 ";",
-                                                 "%",
-                                                 "=",
-                                                 "!",
-                                                 "\\",
-                                                 "x",
-                                                 "1",
-                                                 "é😀",
-                                                 "\xFF",
-                                                 "${",
-                                                 "$",
-                                                 "{x}",
-                                                 "\x1b[0m",
-                                                 "; SPIR-V\n",
-                                                 "; Version: 1.6\n",
-                                                 "; spvflow: allow(undefined-id)\n",
-                                                 "OpFunctionEnd\n",
-                                                 "%f = OpFunction %void None %fn\n",
-                                                 "%new = OpLabel\n",
-                                                 "OpReturn\n",
-                                                 "%int = OpTypeInt 8 0\n",
-                                                 "%bool = OpTypeFloat 32\n",
-                                                 "OpCapability Kernel\n",
-                                                 "OpName %main \"a\nb\"\n",
-                                                 "OpUnknown(0, 2) %zero\n"};
-  // The fuzzer makes many short runs, and compares only their ends.
-  const size_t steps = promises == Promises::All ? 8 : 2;
+  // The fuzzer makes many short runs, and compares only their ends. A function is retouched from its second edit on.
+  const size_t steps = promises == Promises::All ? 8 : 3;
   Random random(std::hash<std::string>{}(bytes));
   std::string text = bytes.starts_with("; SPIR-V") ? bytes : example_module(bytes);
   Document document(text, random.pick(std::array<uint32_t, 4>{1, 64, 300, Document::usual_chunk_bytes}),
                     {.count = 1 + random.below(3)});
   Linter linter(document, settings_for(text));
   for (size_t step = 0; step < steps; ++step) {
-    const auto line_start = [&](size_t offset) { return offset == 0 ? 0 : text.rfind('\n', offset - 1) + 1; };
-    const auto anywhere = [&] {
-      return random.one_in(2) ? random.below(text.size() + 1) : line_start(random.below(text.size() + 1));
-    };
-    const size_t begin = anywhere();
-    const size_t end =
-        std::min(text.size(), random.one_in(3) ? std::min(text.size(), text.find('\n', begin)) + 1
-                                               : begin + random.pick(std::array<size_t, 5>{0, 0, 1, 4, 200}));
-    const size_t source = line_start(anywhere());
-    const std::string replacement =
-        random.one_in(4) ? text.substr(source, text.find('\n', source) + 1 - source) : random.pick(typed);
-    const std::string before = text;
-    text.replace(begin, end - begin, replacement);
-    document.replace({static_cast<uint32_t>(begin), static_cast<uint32_t>(end)}, replacement);
+    const Edit edit =
+        random.one_in(2) ? typed_edit(random, text) : edit_between(text, nearly_valid_mutation(random, text));
+    const std::string before = std::exchange(text, edited(text, {&edit, 1}));
+    document.replace(edit.range, edit.text);
     if (promises == Promises::Sample && step + 1 < steps) {
       linter.diagnostics();
       continue;
@@ -266,7 +281,7 @@ void exercise_edits(const std::string& bytes, Promises promises) {
 
     const Document fresh(text);
     Linter fresh_linter(fresh, linter.settings());
-    const auto offset = static_cast<uint32_t>(anywhere());
+    const auto offset = static_cast<uint32_t>(any_offset(random, text));
     const auto state = [&](Linter& of) {
       return of.document().file().whole() + rendered(of) +
              answers_at(
@@ -275,8 +290,8 @@ void exercise_edits(const std::string& bytes, Promises promises) {
     };
     if (const std::string kept = state(linter); kept != state(fresh_linter))
       insist(false, "edits equal a fresh open",
-             fmt::format("[{}, {}) := \"{}\" in\n{}\nincremental:\n{}\nfresh:\n{}", begin, end, replacement, before,
-                         kept, state(fresh_linter)));
+             fmt::format("[{}, {}) := \"{}\" in\n{}\nincremental:\n{}\nfresh:\n{}", edit.range.begin, edit.range.end,
+                         edit.text, before, kept, state(fresh_linter)));
   }
 }
 
