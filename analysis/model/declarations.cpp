@@ -69,13 +69,6 @@ const Global* Declarations::global(Id id) const {
   return place == places_.end() ? nullptr : &globals[place->second];
 }
 
-std::set<Id> Declarations::used_globals() const {
-  std::set<Id> used;
-  for (const Shader& shader : shaders)
-    for (const auto& [id, user] : shader.used) used.insert(id);
-  return used;
-}
-
 Decorate Declarations::decorating(Id target, std::optional<uint32_t> member, spv::Decoration kind) const {
   if (decorations_.empty())
     for (const Inst inst : section.code)

@@ -48,8 +48,6 @@ class Declarations {
 
   // Null unless it is one of `globals`.
   const Global* global(Id id) const;
-  // Those that some entry point uses.
-  std::set<Id> used_globals() const;
   // The instruction that gives this decoration directly, or none.
   Decorate decorating(Id target, std::optional<uint32_t> member, spv::Decoration kind) const;
 

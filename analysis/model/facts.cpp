@@ -58,7 +58,8 @@ Facts read_facts(const Section& first_section, const Origin& origin) {
   facts.environment_is_binding = facts.environment && origin.environment_is_binding;
   facts.has_code =
       !first_section.code.empty() || (first_section.chunks.front()->starts_module && !first_section.place.is_last);
-  facts.version = stated_version(first_section);
+  facts.version = version_of_environment(origin.assembled_for);
+  if (!facts.version) facts.version = stated_version(first_section);
   for (const Inst inst : first_section.code) {
     if (const RawWords raw{inst};
         inst.op() == Op::RawWords && (has(raw.opcode(), trait::setting) || raw.opcode() == Op::Extension)) {

@@ -1,5 +1,6 @@
 #include <map>
 
+#include "analysis/grammar/names.h"
 #include "analysis/source/excerpt.h"
 #include "analysis/source/lines.h"
 #include "analysis/source/readers.h"
@@ -10,6 +11,13 @@ namespace {
 bool is_vkscript_heading(std::string_view line) { return line.starts_with('[') && contains(line, "]"); }
 
 bool opens_vkscript_shader(std::string_view line) { return line.starts_with('[') && contains(line, " shader spirv]"); }
+
+bool is_amber_command(std::string_view word) {
+  return is_among(word,
+                  "SHADER VIRTUAL_FILE BUFFER IMAGE SAMPLER STRUCT PIPELINE DERIVE_PIPELINE ACCELERATION_STRUCTURE RUN "
+                  "EXPECT COPY CLEAR CLEAR_COLOR CLEAR_DEPTH CLEAR_STENCIL REPEAT SET DEVICE_FEATURE DEVICE_PROPERTY "
+                  "DEVICE_EXTENSION INSTANCE_EXTENSION");
+}
 
 struct ShaderCommand {
   bool is_assembly = false;
@@ -72,14 +80,28 @@ class AmberReader {
     bodies_.push_back({std::move(body), {}});
   }
 
+  // Where END is missing, the next command ends the body, and the comments above it are the script's.
   Excerpt take_body() {
     Excerpt body;
     body.start_canvas({});
-    while (!rest_.empty()) {
-      const std::string_view line = take_line(rest_);
-      if (std::string_view words = trimmed(line); take_word(words) == "END") break;
-      body.copy(line);
+    const char* const begin = rest_.data();
+    bool in_string = false;
+    for (std::string_view ahead = rest_; !ahead.empty();) {
+      const std::string_view line = take_line(ahead);
+      std::string_view words = trimmed(line);
+      const std::string_view first = take_word(words);
+      if (first == "END") {
+        body.copy({begin, line.data()});
+        rest_ = ahead;
+        return body;
+      }
+      if (!in_string && is_amber_command(first)) break;
+      if (first.empty() || first.starts_with('#')) continue;
+      in_string = leaves_string_open(line, in_string);
+      rest_ = ahead;
     }
+    body.copy({begin, rest_.data()});
+    body.origin.shortfall = Shortfall::NoEndCommand;
     return body;
   }
 

@@ -13,6 +13,9 @@ namespace {
 
 constexpr std::string_view little_endian_magic = "\x03\x02\x23\x07";
 constexpr std::string_view big_endian_magic = "\x07\x23\x02\x03";
+constexpr uint32_t magic_number = 0x07230203;
+constexpr uint32_t highest_version = 0x10600;
+constexpr uint32_t function_end = 1U << 16 | 56;  // the one word of OpFunctionEnd
 constexpr size_t header_words = 5;
 constexpr uint32_t highest_bound = 0x3FFFFF;     // the specification's universal limit
 constexpr size_t most_text = size_t{256} << 20;  // as much as a document holds
@@ -33,10 +36,15 @@ std::string generator_name(uint32_t number) {
   return found == registered.end() ? fmt::format("Unknown({})", number) : std::string(found->second);
 }
 
+bool is_padding(std::string_view bytes) {
+  return !bytes.empty() && (bytes.find_first_not_of('\0') == std::string_view::npos ||
+                            bytes.find_first_not_of("\r\n") == std::string_view::npos);
+}
+
 class Disassembler {
  public:
   Disassembler(std::string_view file, IdNames names)
-      : bytes_(file.size()),
+      : file_(file),
         words_(words_of(file)),
         id_names_(names),
         dense_ids_(words_.size() < header_words ? 0 : std::min<size_t>(bound(), words_.size())) {}
@@ -57,13 +65,19 @@ class Disassembler {
   // Empty if there is none. Learns the ids on its way.
   std::string damage() {
     if (words_.size() < header_words)
-      return fmt::format("this binary is cut short: its {} bytes are less than a header", bytes_);
+      return fmt::format("this binary is cut short: its {} bytes are less than a header", file_.size());
     if (bound() > highest_bound)
       return fmt::format("this binary's header gives an id bound of {}; the limit is {}", bound(), highest_bound);
     if (const uint32_t version = words_[1]; (version & 0xFFFF00FFU) != 0x10000)
       return fmt::format("this binary's header gives {:#010x} as its version, which is no SPIR-V 1.x", version);
+    if (words_[1] > highest_version)
+      return fmt::format("this binary's header gives SPIR-V 1.{} as its version; the newest is 1.{}",
+                         words_[1] >> 8 & 0xFF, highest_version >> 8 & 0xFF);
     BinaryDecoder decoder(dense_ids_);
     for (size_t at = header_words; at < words_.size(); at += word_count(at)) {
+      if (words_[at] == magic_number)
+        return fmt::format("this file holds more than one binary: another starts at word {}", at);
+      if (words_[at - 1] == function_end && is_padding(file_.substr(4 * at))) return padding_from(at);
       if (word_count(at) == 0)
         return fmt::format("this binary is damaged at word {}: an instruction has a word count of 0", at);
       if (word_count(at) > words_.size() - at)
@@ -77,9 +91,16 @@ class Disassembler {
       if (const std::string fault = learn(decoded); !fault.empty())
         return fmt::format("this binary is damaged at word {}: {} {}", at, name_of(decoded.op), fault);
     }
-    if (bytes_ % 4 != 0)
+    if (words_.back() == function_end && is_padding(file_.substr(4 * words_.size())))
+      return padding_from(words_.size());
+    if (file_.size() % 4 != 0)
       return fmt::format("this binary is cut short: it ends in the middle of word {}", words_.size());
     return words_.size() == header_words ? "this binary is cut short: it has a header and no instructions" : "";
+  }
+
+  std::string padding_from(size_t word) const {
+    return fmt::format("this binary has {} after its last instruction, from byte {} on",
+                       file_.back() == '\0' ? "zeros" : "a line ending", 4 * word);
   }
 
   bool is_in_bound(uint32_t id) const { return id > 0 && id < bound(); }
@@ -197,7 +218,7 @@ class Disassembler {
     bool is_used = false;
   };
 
-  size_t bytes_;
+  std::string_view file_;
   std::vector<uint32_t> words_;
   IdNames id_names_;
   size_t dense_ids_;

@@ -45,6 +45,11 @@ class CppReader {
     bool lacks_only_functions;
   };
 
+  struct Choice {
+    Place first_stop;  // of its first branch
+    Place stop;
+  };
+
   const CppToken& token(Place place) const {
     static const CppToken none;
     return place >= 0 && place < std::ssize(split_.tokens) ? split_.tokens[static_cast<size_t>(place)] : none;
@@ -74,9 +79,17 @@ class CppReader {
     const bool follows_macro = before.kind == Kind::Word && !before.is("return") && !token(start - 2).is("define");
     if (extends(start - 1) || follows_macro || before.kind == Kind::Conditional || token(start - 2).is("append"))
       write_hole(excerpt, token(at_).text.substr(0, 0));
+    std::string_view condition;
     for (bool goes_on = true; goes_on;) {
       const CppToken& current = token(at_);
-      if (current.is_string()) {
+      if (const std::optional<Choice> choice = choice_at(at_);
+          choice && (condition.empty() || condition == trimmed(current.text))) {
+        condition = trimmed(current.text);
+        for (++at_; at_ < choice->first_stop; ++at_) writer.write(token(at_));
+        at_ = choice->stop;
+      } else if (is_continued(start)) {
+        at_ += 3;
+      } else if (current.is_string()) {
         writer.write(current);
         at_ += token(at_ + 1).is("s") || token(at_ + 1).is("sv") ? 2 : 1;
       } else if (current.is(")") && open_constructors > 0) {
@@ -92,7 +105,31 @@ class CppReader {
         goes_on = is_macro;
       }
     }
+    // A fix for one branch could break the others.
+    if (!condition.empty()) excerpt.canvases.clear();
     keep(std::move(excerpt), start);
+  }
+
+  // `#if` to `#endif` with nothing but literals in each branch.
+  std::optional<Choice> choice_at(Place place) const {
+    const auto is_directive = [&](Place at, std::string_view name) {
+      return token(at).kind == Kind::Conditional && without_indent(token(at).text.substr(1)).starts_with(name);
+    };
+    if (!is_directive(place, "if") || contains(token(place).text, "if 0")) return std::nullopt;
+    while (token(++place).is_string()) continue;
+    const Place first_stop = place;
+    while (token(place).is_string() || is_directive(place, "el")) ++place;
+    return is_directive(place, "endif") ? std::optional(Choice{first_stop, place + 1}) : std::nullopt;
+  }
+
+  // Whether the statement ends here, and the next adds a literal to the same variable: `s += "a"; s += "b";`.
+  bool is_continued(Place start) const {
+    const CppToken& above = token(start - 3);
+    const bool is_unconditional =
+        above.is(";") || above.is("{") || above.is("}") || (token(start - 1).is("=") && above.is("string"));
+    return token(at_).is(";") && is_unconditional && (extends(start - 1) || token(start - 1).is("=")) &&
+           token(at_ + 1).is(token(start - 2).text) && (token(at_ + 2).is("+=") || token(at_ + 2).is("<<")) &&
+           token(at_ + 3).is_string();
   }
 
   // Passes a `+` or `<<`, and what follows unless that is a literal. False if the expression cannot be followed
@@ -152,7 +189,11 @@ class CppReader {
 
   void keep(Excerpt excerpt, Place start) {
     if (!contains(excerpt.text(), "Op")) return;
-    const Survey found = survey(excerpt.text());
+    Survey found = survey(excerpt.text());
+    if (found.has_escapes && contains(excerpt.text(), "%%")) {
+      excerpt = excerpt.as_format();
+      found = survey(excerpt.text());
+    }
     if (!found.is_assembly()) return;
     const bool is_preamble = token(start - 1).is("return") && (found.functions == 0 || found.ends_in_function);
     const bool lacks_only_functions =

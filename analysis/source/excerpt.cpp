@@ -2,9 +2,21 @@
 
 #include <fmt/format.h>
 
+#include <cctype>
+
 #include "analysis/source/lines.h"
 
 namespace spvflow {
+namespace {
+
+// `text` starts with a `%`.
+size_t conversion_length(std::string_view text) {
+  const size_t letter = text.find_first_not_of("0123456789$.-+#*hljzt", 1);
+  return letter != std::string_view::npos && std::isalpha(static_cast<unsigned char>(text[letter])) != 0 ? letter + 1
+                                                                                                         : 1;
+}
+
+}  // namespace
 
 void Excerpt::write(std::string_view assembly, std::string_view source) {
   if (assembly.empty()) return;
@@ -28,6 +40,32 @@ void Excerpt::hole(std::string_view assembly, std::string_view source) {
 
 void Excerpt::truncate(size_t size) {
   for (; text_.size() > size; pieces_.pop_back()) text_.resize(text_.size() - pieces_.back().size);
+}
+
+Excerpt Excerpt::as_format() const {
+  Excerpt made;
+  made.origin = origin;
+  std::string_view rest = text_;
+  for (const Piece& piece : pieces_) {
+    const std::string_view text = rest.substr(0, piece.size);
+    rest.remove_prefix(piece.size);
+    if (text != piece.source) {
+      made.write(text, piece.source);
+      continue;
+    }
+    for (std::string_view source = piece.source; !source.empty();) {
+      size_t length = std::min(source.size(), source.find('%'));
+      if (length > 0) {
+        made.copy(source.substr(0, length));
+      } else if (source.starts_with("%%")) {
+        made.write("%", source.substr(0, length = 2));
+      } else {
+        made.hole(unknown_text, source.substr(0, length = conversion_length(source)));
+      }
+      source.remove_prefix(length);
+    }
+  }
+  return made;
 }
 
 bool Excerpt::at_line_start() const {

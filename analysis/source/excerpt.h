@@ -21,6 +21,9 @@ class Excerpt {
   // Takes back what was written since the text had this size.
   void truncate(size_t size);
 
+  // What `printf` would make of it: `%%` is `%`, and each conversion a hole. It cannot be edited.
+  Excerpt as_format() const;
+
   const std::string& text() const { return text_; }
   bool at_line_start() const;
   // The place in the file just after the last text.

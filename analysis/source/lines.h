@@ -30,4 +30,13 @@ inline std::string_view take_word(std::string_view& rest) {
   return word;
 }
 
+// Whether a string of assembly is open after the line.
+inline bool leaves_string_open(std::string_view line, bool open) {
+  for (size_t at = 0; at < line.size() && (open || line[at] != ';'); ++at) {
+    if (line[at] == '"') open = !open;
+    if (line[at] == '\\' && open) ++at;
+  }
+  return open;
+}
+
 }  // namespace spvflow

@@ -13,13 +13,21 @@ namespace {
 constexpr std::string_view before_pass = "; IR before pass ";
 constexpr std::string_view after_last_pass = "; IR after last pass";
 
-// Whether a string is open after the line.
-bool leaves_string_open(std::string_view line, bool open) {
-  for (size_t at = 0; at < line.size() && (open || line[at] != ';'); ++at) {
-    if (line[at] == '"') open = !open;
-    if (line[at] == '\\' && open) ++at;
-  }
-  return open;
+// The whole line, unless the string or element that holds a module ends directly after its last instruction.
+std::string_view before_closing_quote(std::string_view line) {
+  constexpr std::string_view last = "OpFunctionEnd";
+  const std::string_view code = without_indent(line);
+  const bool closes = code.starts_with(last) && code.substr(last.size(), 1).find_first_of("\"'`<") == 0;
+  return closes ? line.substr(0, line.size() - code.size() + last.size()) : line;
+}
+
+// Empty unless it speaks to spvflow, and is no part of a comment of the assembly.
+std::string_view host_comment_in(std::string_view line) {
+  const size_t word = line.find("spvflow:");
+  if (word == std::string_view::npos) return {};
+  const size_t marks = line.substr(0, word).find_last_not_of(" \t/*#<!-") + 1;
+  const bool is_comment = !trimmed(line.substr(marks, word - marks)).empty();
+  return is_comment && !without_indent(line).starts_with(';') && !is_instruction_line(line) ? line.substr(marks) : "";
 }
 
 struct LoggedInstruction {
@@ -58,14 +66,29 @@ struct Logged {
 
 class LogReader {
  public:
-  LogReader(std::string_view file, Endings endings) : source_(file), endings_(endings) {}
+  LogReader(std::string_view file, Endings endings) : source_(file), endings_(endings), markup_(markup_of(file)) {}
 
+  void read(std::string_view raw) {
+    const std::string_view code = before_closing_quote(raw);
+    if (!module_ || !module_->in_string) source_.add_comment(host_comment_in(raw));
+    read(LogLine(code, markup_));
+    if (code.size() < raw.size()) finish_module();
+  }
+
+  Source finish() {
+    finish_module();
+    Source source = source_.finish();
+    source.why_read_only = "a log is read-only";
+    return source;
+  }
+
+ private:
   void read(LogLine line) {
     if (module_ && module_->in_string && continue_string(line)) return;
     if (names_a_pass(line.text())) return start_pass(line.text());
     const std::optional<size_t> own = module_ ? line.after_prefix(module_->prefix) : std::nullopt;
-    const std::optional<size_t> start =
-        own && is_instruction_line(line.text().substr(*own)) ? own : line.find_instruction();
+    std::optional<size_t> start = own && is_instruction_line(line.text().substr(*own)) ? own : line.find_instruction();
+    if (!start && endings_ == Endings::Arbitrary) start = line.find_quoted_start();
     // A mistyped instruction is the module's own fault, and not a line from elsewhere.
     if (own && start != own && is_mistyped(line.text().substr(*own))) {
       module_->last = Op::Unrecognized;
@@ -79,14 +102,6 @@ class LogReader {
     passed_over_.push_back(std::move(line));
   }
 
-  Source finish() {
-    finish_module();
-    Source source = source_.finish();
-    source.why_read_only = "a log is read-only";
-    return source;
-  }
-
- private:
   // A dump shows the module before each pass, which is what the pass before it made.
   void start_pass(std::string_view line) {
     finish_module();
@@ -190,6 +205,7 @@ class LogReader {
 
   HostSource source_;
   Endings endings_;
+  Markup markup_;
   std::optional<Logged> module_;
   std::vector<LogLine> passed_over_;  // since the last instruction
   std::string pass_;
@@ -202,7 +218,7 @@ bool names_a_pass(std::string_view line) { return contains(line, before_pass) ||
 
 Source read_log(std::string_view file, Endings endings) {
   LogReader reader(file, endings);
-  for (std::string_view rest = without_byte_order_mark(file); !rest.empty();) reader.read(LogLine(take_line(rest)));
+  for (std::string_view rest = without_byte_order_mark(file); !rest.empty();) reader.read(take_line(rest));
   return reader.finish();
 }
 

@@ -1,5 +1,6 @@
 #include "analysis/source/log_line.h"
 
+#include <array>
 #include <cctype>
 
 #include "analysis/base/colours.h"
@@ -7,11 +8,39 @@
 
 namespace spvflow {
 
-LogLine::LogLine(std::string_view raw) {
+Markup markup_of(std::string_view file) {
+  if (!contains(file, " &quot;")) return Markup::None;
+  while (!file.empty()) {
+    const std::string_view line = take_line(file);
+    const std::string_view code = line.substr(std::min(line.size(), line.find("Op")));
+    if (contains(code.substr(0, code.find('"')), " &quot;")) return Markup::Xml;
+  }
+  return Markup::None;
+}
+
+LogLine::LogLine(std::string_view raw, Markup markup) {
   while (!raw.empty()) {
     const size_t code = std::min(raw.size(), raw.find(escape_character));
-    text_ += runs_.emplace_back(raw.substr(0, code));
+    markup == Markup::Xml ? add_xml(raw.substr(0, code)) : add(raw.substr(0, code), raw.substr(0, code));
     raw.remove_prefix(code + control_sequence_length(raw.substr(code)));
+  }
+}
+
+void LogLine::add(std::string_view shown, std::string_view source) {
+  text_ += shown;
+  runs_.push_back({shown, source});
+}
+
+void LogLine::add_xml(std::string_view source) {
+  constexpr std::array<Run, 5> entities = {
+      {{"\"", "&quot;"}, {"'", "&apos;"}, {"<", "&lt;"}, {">", "&gt;"}, {"&", "&amp;"}}};
+  while (!source.empty()) {
+    const auto* entity =
+        std::ranges::find_if(entities, [&](const Run& some) { return source.starts_with(some.source); });
+    const std::string_view taken =
+        source.substr(0, entity == entities.end() ? source.find('&', 1) : entity->source.size());
+    add(entity == entities.end() ? taken : entity->shown, taken);
+    source.remove_prefix(taken.size());
   }
 }
 
@@ -48,11 +77,17 @@ std::optional<size_t> LogLine::find_instruction() const {
   return std::nullopt;
 }
 
+std::optional<size_t> LogLine::find_quoted_start() const {
+  const size_t quote = text_.find_last_of("\"'`");
+  if (quote == std::string::npos || !text().substr(quote + 1).starts_with("OpCapability ")) return std::nullopt;
+  return quote + 1;
+}
+
 void LogLine::copy_from(size_t offset, Excerpt& excerpt) const {
-  for (const std::string_view run : runs_) {
-    const size_t skipped = std::min(offset, run.size());
+  for (const Run& run : runs_) {
+    const size_t skipped = std::min(offset, run.shown.size());
     offset -= skipped;
-    excerpt.copy(run.substr(skipped));
+    excerpt.write(run.shown.substr(skipped), run.source.substr(skipped));
   }
 }
 

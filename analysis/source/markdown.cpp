@@ -36,6 +36,35 @@ bool is_elision(std::string_view line) {
   return line.starts_with("...") || line.starts_with("…");
 }
 
+void add_code_line(Excerpt& code, std::string_view text, const std::string& margin) {
+  if (!is_elision(text)) return code.copy(text);
+  code.hole(std::string(unknown_text) + "\n", text);
+  code.start_canvas({.line_start = margin});
+}
+
+// The indentation that makes a line code, after a blank one. Empty unless the line may start assembly.
+std::string_view code_margin(std::string_view line) {
+  if (!is_instruction_line(line) && !without_indent(line).starts_with(';')) return "";
+  return line.starts_with('\t') ? "\t" : line.starts_with("    ") ? "    " : "";
+}
+
+// `rest` starts with such a line.
+Excerpt take_indented(std::string_view& rest, const std::string& margin) {
+  Excerpt code;
+  code.start_canvas({.line_start = margin});
+  for (std::string_view ahead = rest; !ahead.empty();) {
+    const std::string_view line = take_line(ahead);
+    if (trimmed(line).empty()) continue;
+    if (!line.starts_with(margin) || fence_in(line)) break;
+    add_code_line(code, line.substr(margin.size()), margin);
+    rest = ahead;
+  }
+  return code;
+}
+
+// Within a list the margin is wider than it seems, and an edit could move a line out of the block.
+bool may_be_in_list(std::string_view line) { return line.find_first_not_of(" \t-*+0123456789") != 0; }
+
 // Reads up to the closing fence.
 Excerpt take_fenced(const Fence& opening, std::string_view& rest) {
   std::string margin(opening.margin);
@@ -51,12 +80,7 @@ Excerpt take_fenced(const Fence& opening, std::string_view& rest) {
     if (contains(std::string_view(margin).substr(shared), ">")) break;
     const std::string_view text = line.substr(shared);
     if (shared < margin.size() && trimmed(text).empty()) continue;
-    if (is_elision(text)) {
-      code.hole(std::string(unknown_text) + "\n", text);
-      code.start_canvas({.line_start = margin});
-    } else {
-      code.copy(text);
-    }
+    add_code_line(code, text, margin);
   }
   return code;
 }
@@ -65,18 +89,26 @@ Excerpt take_fenced(const Fence& opening, std::string_view& rest) {
 
 Source read_markdown(std::string_view file, const FileHint& hint) {
   HostSource source(file);
-  for (std::string_view rest = without_byte_order_mark(file); !rest.empty();) {
-    const std::string_view line = take_line(rest);
-    if (without_indent(line).starts_with("<!--")) source.add_comment(line);
-    const std::optional<Fence> fence = fence_in(line);
-    if (!fence) continue;
-    Excerpt code = take_fenced(*fence, rest);
+  const auto add = [&](Excerpt code, std::string_view language) {
     const Survey found = survey(code.text());
-    if (names_spirv(fence->info) ? found.instructions == 0 : !found.is_assembly()) continue;
+    if (names_spirv(language) ? found.instructions == 0 : !found.is_assembly()) return;
     if (!found.is_whole()) code.origin.fidelity = Fidelity::Partial;
     code.origin.presumed_shader = hint.expects_shaders && !found.has_capability;
     code.origin.stands_alone = !found.has_named_holes;
     source.add(std::move(code), found);
+  };
+  bool in_list = false;
+  for (std::string_view rest = without_byte_order_mark(file); !rest.empty();) {
+    const std::string_view line = take_line(rest);
+    if (without_indent(line).starts_with("<!--")) source.add_comment(line);
+    if (const std::optional<Fence> fence = fence_in(line)) add(take_fenced(*fence, rest), fence->info);
+    if (!trimmed(line).empty()) {
+      in_list = may_be_in_list(line);
+    } else if (const std::string_view margin = code_margin(rest.substr(0, rest.find('\n'))); !margin.empty()) {
+      Excerpt code = take_indented(rest, std::string(margin));
+      if (in_list) code.canvases.clear();
+      add(std::move(code), "");
+    }
   }
   return source.finish();
 }

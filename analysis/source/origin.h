@@ -11,8 +11,8 @@ enum class Fidelity : uint8_t {
   Approximate,  // rebuilt from a form that drops detail: only the code in functions, and its ids, can be judged
 };
 
-// Why a module is partial, where that is itself worth a finding.
-enum class Shortfall : uint8_t { None, CutShort, NoDeclarations };
+// What a module or its host lacks, where that is itself worth a finding.
+enum class Shortfall : uint8_t { None, CutShort, NoDeclarations, NoEndCommand };
 
 // What a file says about one stretch of its assembly. A module never spans two.
 struct Origin {
@@ -23,6 +23,7 @@ struct Origin {
   bool stands_alone = false;            // though partial, it is shown to a reader, and joined to no other text
   std::string environment;              // by spirv-as's name, or empty
   bool environment_is_binding = false;  // else any other source of one wins
+  std::string assembled_for;            // likewise, where the environment is only the validator's
   std::string stage;                    // where it is one state of a module among several: "after pass ccp"
 };
 

@@ -12,7 +12,7 @@ bool opens_amber_shader(std::string_view line);
 // Raw strings, and runs of ordinary literals, in C and C++.
 Source read_cpp(std::string_view file);
 
-// Fenced code.
+// Fenced and indented code.
 Source read_markdown(std::string_view file, const FileHint& hint);
 
 // Modules among other lines, perhaps with colour codes and a prefix on each line.

@@ -1,15 +1,15 @@
 #include "analysis/source/source.h"
 
 #include <array>
-#include <cctype>
 
 #include "analysis/base/colours.h"
 #include "analysis/source/binary.h"
 #include "analysis/source/excerpt.h"
+#include "analysis/source/file_names.h"
 #include "analysis/source/lines.h"
 #include "analysis/source/listing.h"
-
 #include "analysis/source/readers.h"
+#include "analysis/source/run_lines.h"
 
 namespace spvflow {
 namespace {
@@ -20,7 +20,7 @@ constexpr std::string_view is_other_binary = "this file is binary data, but neit
 
 constexpr std::string_view has_bare_returns = "lines end in a bare CR; save the file with LF or CRLF";
 
-enum class FileKind : uint8_t { Unknown, Assembly, Amber, Cpp, Markdown, Log, Text, Listing, Utf16, OtherBinary };
+enum class FileKind : uint8_t { Unknown, Amber, Cpp, Markdown, Log, Listing, Utf16, OtherBinary };
 
 Source unreadable(std::string_view why) {
   return {.assembly = "", .why_read_only = why, .why_unreadable = std::string(why)};
@@ -31,19 +31,13 @@ bool every_other_byte_is_nul(std::string_view file) {
          (file[1] == '\0') == (file[3] == '\0');
 }
 
-FileKind kind_by_name(std::string_view name) {
-  constexpr std::array<std::pair<FileKind, std::string_view>, 6> extensions = {
-      {{FileKind::Assembly, " .spvasm "},
-       {FileKind::Amber, " .amber .vkscript .shader_test .vk_shader_test "},
-       {FileKind::Cpp, " .c .cc .cpp .cxx .c++ .h .hh .hpp .hxx .inl .inc .ipp .m .mm "},
-       {FileKind::Markdown, " .md .markdown .mdx "},
-       {FileKind::Log, " .log .eml .mbox "},
-       {FileKind::Text, " .txt .out .err "}}};
-  std::string extension = " " + std::string(name.substr(std::min(name.size(), name.rfind('.')))) + " ";
-  for (char& c : extension) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
-  const auto* found =
-      std::ranges::find_if(extensions, [&](const auto& some) { return contains(some.second, extension); });
-  return found == extensions.end() ? FileKind::Unknown : found->first;
+FileKind host_called(NamedKind named) {
+  switch (named) {
+    case NamedKind::Amber: return FileKind::Amber;
+    case NamedKind::Cpp: return FileKind::Cpp;
+    case NamedKind::Markdown: return FileKind::Markdown;
+    default: return FileKind::Unknown;
+  }
 }
 
 FileKind host_shown_by(std::string_view line) {
@@ -57,14 +51,18 @@ FileKind host_shown_by(std::string_view line) {
   return opens_raw_string || (contains(line, "Op") && contains(line, "\\n\"")) ? FileKind::Cpp : FileKind::Unknown;
 }
 
-// `spirv-as --target-env vulkan1.1`, or with `=`.
-std::string_view environment_run_by(std::string_view comment) {
-  constexpr std::string_view option = "--target-env";
-  const size_t at = comment.find(option);
-  if (!contains(comment, "RUN:") || at == std::string_view::npos) return {};
-  std::string_view rest = comment.substr(at + option.size());
-  rest = trimmed(rest.substr(rest.starts_with('=') ? 1 : 0));
-  return take_word(rest);
+// Whether the lines below this one are in a string, a here-document or an element of some other language.
+bool opens_quotation(std::string_view line) {
+  constexpr std::array openers = {R"(""")", "'''", "#\"", "= \"", "(\"", "[[", "=[", ": |"};
+  constexpr std::array quoted_starts = {"\"OpCapability", "'OpCapability", "`OpCapability", ">OpCapability"};
+  line = trimmed(line);
+  line.remove_suffix(line.ends_with('\\') ? 1 : 0);
+  const size_t shift = line.rfind("<<");
+  const bool opens_document = shift != std::string_view::npos && shift > 0 && line[shift - 1] != '<' &&
+                              !contains(line.substr(shift), ">>") && !line.ends_with(';');
+  return opens_document || std::ranges::count(line, '`') % 2 == 1 ||
+         std::ranges::any_of(openers, [&](const char* opener) { return line.ends_with(opener); }) ||
+         std::ranges::any_of(quoted_starts, [&](const char* start) { return contains(line, start); });
 }
 
 // What the lines above a file's first setting show.
@@ -72,12 +70,23 @@ struct Opening {
   FileKind kind = FileKind::Unknown;
   size_t horizon = SIZE_MAX;  // just past the opcode of that setting
   bool has_title = false;
-  std::string_view environment;
+  bool starts_with_other = false;  // its first line, comments aside, is no assembly
+  std::string_view last_of_title;
+  RunLines runs;
+
+  void add_to_title(std::string_view line) {
+    const bool is_assembly = is_instruction_line(line) || line.starts_with("${");
+    if (!has_title) starts_with_other = !is_assembly;
+    if (!is_assembly) last_of_title = line;
+    has_title = true;
+  }
 };
 
-Opening read_opening(std::string_view file, FileKind named, FileHint::Found found) {
+Opening read_opening(std::string_view file, NamedKind named, FileHint::Found found) {
   Opening opening;
-  const auto decided = [&](FileKind kind) { return Opening{.kind = kind}; };
+  const auto decided = [&](FileKind kind) { return Opening{.kind = kind, .starts_with_other = true}; };
+  // Many languages have literals like those of C, and join them in other ways.
+  const bool may_be_cpp = found != FileHint::Found::BySearch && named != NamedKind::Foreign;
   bool has_header = false;
   for (std::string_view rest = without_byte_order_mark(file); !rest.empty();) {
     const std::string_view whole = take_line(rest);
@@ -87,19 +96,25 @@ Opening read_opening(std::string_view file, FileKind named, FileHint::Found foun
         opening.horizon = static_cast<size_t>(line.data() - file.data()) + start.size();
         return opening;
       }
-    if (opening.environment.empty() && line.starts_with(';')) opening.environment = environment_run_by(line);
+    if (line.starts_with(';')) opening.runs.read(line);
     has_header = has_header || line.starts_with("; SPIR-V");
     if (has_header) continue;
     if (whole.starts_with(listing_marker)) return decided(FileKind::Listing);
     if (contains(line, std::string_view("\0", 1)))
       return decided(every_other_byte_is_nul(file) ? FileKind::Utf16 : FileKind::OtherBinary);
     if (names_a_pass(line)) return decided(FileKind::Log);
-    const FileKind host = named == FileKind::Assembly ? FileKind::Unknown : host_shown_by(line);
-    // Many languages have literals like those of C, and join them in other ways.
-    if (host != FileKind::Unknown && (host != FileKind::Cpp || found == FileHint::Found::Named)) return decided(host);
-    opening.has_title = opening.has_title || !(trimmed(line).empty() || line.starts_with(';'));
+    const FileKind host = named == NamedKind::Assembly ? FileKind::Unknown : host_shown_by(line);
+    if (host != FileKind::Unknown && (host != FileKind::Cpp || may_be_cpp)) return decided(host);
+    if (!trimmed(line).empty() && !line.starts_with(';')) opening.add_to_title(line);
   }
   return opening;
+}
+
+// Whether the text around the assembly is that of a program or a document, and no title.
+bool is_foreign(std::string_view file, const Opening& opening, NamedKind named) {
+  if (named == NamedKind::Assembly || !opening.starts_with_other) return false;
+  return named == NamedKind::Foreign || (opening.kind == FileKind::Unknown && opening.horizon != SIZE_MAX &&
+                                         (file.starts_with("#!") || opens_quotation(opening.last_of_title)));
 }
 
 // Assembly with holes, or functions with no declarations at all. None for any other.
@@ -112,8 +127,8 @@ std::optional<Source> read_partial(std::string_view file, const Opening& opening
   whole.origin = {.fidelity = Fidelity::Partial,
                   .shortfall = found.has_named_holes ? Shortfall::None : Shortfall::NoDeclarations,
                   .presumed_shader = hint.expects_shaders,
-                  .stands_alone = !found.has_named_holes,
-                  .environment = std::string(opening.environment)};
+                  .stands_alone = !found.has_named_holes};
+  opening.runs.apply_to(whole.origin);
   whole.start_canvas({});
   whole.copy(file);
   HostSource builder(file);
@@ -125,12 +140,14 @@ std::optional<Source> read_partial(std::string_view file, const Opening& opening
 
 bool holds_modules(const Source& source) { return !source.assembly->empty(); }
 
-Source read_text(std::string_view file, const Opening& opening, FileKind named, const FileHint& hint) {
+Source read_text(std::string_view file, const Opening& opening, NamedKind named, const FileHint& hint) {
   const bool is_coloured = file.find(escape_character) != std::string_view::npos;
   const bool has_setting = opening.horizon != SIZE_MAX;
-  const bool may_be_anything = hint.found == FileHint::Found::BySearch && named != FileKind::Assembly;
-  if (named == FileKind::Log || (may_be_anything && (opening.has_title || !has_setting)))
-    return read_log(file, named == FileKind::Unknown ? Endings::Arbitrary : Endings::Meaningful);
+  const bool may_be_anything = hint.found == FileHint::Found::BySearch && named != NamedKind::Assembly;
+  if (named == NamedKind::Log) return read_log(file, Endings::Meaningful);
+  if (is_foreign(file, opening, named)) return read_log(file, Endings::Arbitrary);
+  if (may_be_anything && (opening.has_title || !has_setting))
+    return read_log(file, named == NamedKind::Text ? Endings::Meaningful : Endings::Arbitrary);
   // With no line that starts as assembly does, the lines may have a prefix.
   const bool has_prefixes = !has_setting && opening.has_title && contains(file, "OpMemoryModel");
   if (has_prefixes || (is_coloured && survey(file).has_colours) || (!has_setting && contains(file, "\n> ")))
@@ -138,26 +155,17 @@ Source read_text(std::string_view file, const Opening& opening, FileKind named, 
   const bool may_have_holes = contains(file, "${");
   if (may_have_holes || !has_setting)
     if (std::optional<Source> partial = read_partial(file, opening, hint)) return std::move(*partial);
-  return {.origins = {{.environment = std::string(opening.environment)}},
-          .horizon = may_have_holes || is_coloured ? SIZE_MAX : opening.horizon};
+  Source source{.horizon = may_have_holes || is_coloured ? SIZE_MAX : opening.horizon};
+  opening.runs.apply_to(source.origins.front());
+  return source;
 }
 
-}  // namespace
-
-Source read_source(std::string_view file, const FileHint& hint) {
-  if (hint.origin) return {.origins = {*hint.origin}};
-  if (is_spirv_binary(file)) return read_binary(file, IdNames::Friendly);
-  if (file.starts_with("\xFF\xFE") || file.starts_with("\xFE\xFF")) return unreadable(is_utf16);
-  const FileKind named = kind_by_name(hint.name);
-  const bool is_host = named == FileKind::Amber || named == FileKind::Cpp || named == FileKind::Markdown;
-  if (is_host && !contains(file, "Op")) return {.assembly = "", .form = Form::Embedded};
-  Opening opening = read_opening(file, named, hint.found);
-  // Assembly from its first line on is that, whatever its name.
-  if (is_host && (opening.horizon == SIZE_MAX || opening.has_title)) opening.kind = named;
+Source read_as_opened(std::string_view file, const Opening& opening, NamedKind named, const FileHint& hint) {
   const bool needs_lines = opening.kind == FileKind::Amber || opening.kind == FileKind::Markdown ||
-                           opening.kind == FileKind::Log || named == FileKind::Log;
+                           opening.kind == FileKind::Log || opening.kind == FileKind::Listing ||
+                           named == NamedKind::Log;
   if (!contains(file, "\n") && contains(file, "\r") &&
-      (needs_lines || (opening.kind == FileKind::Unknown && contains(file, "${"))))
+      (needs_lines || (opening.kind == FileKind::Unknown && (contains(file, "${") || contains(file, listing_marker)))))
     return unreadable(has_bare_returns);
   switch (opening.kind) {
     case FileKind::Amber: return read_amber(file);
@@ -169,6 +177,31 @@ Source read_source(std::string_view file, const FileHint& hint) {
     case FileKind::OtherBinary: return unreadable(is_other_binary);
     default: return read_text(file, opening, named, hint);
   }
+}
+
+// Whether an edit could break text whose language is not known: a title may be code, and indentation may count.
+bool is_unsafe_to_edit(const Opening& opening, NamedKind named, FileHint::Found found) {
+  const bool is_guess = named == NamedKind::Unknown && found != FileHint::Found::Included &&
+                        (opening.kind == FileKind::Unknown || opening.kind == FileKind::Cpp);
+  return opening.starts_with_other && (named == NamedKind::Foreign || is_guess);
+}
+
+}  // namespace
+
+Source read_source(std::string_view file, const FileHint& hint) {
+  if (hint.origin) return {.origins = {*hint.origin}};
+  if (is_spirv_binary(file)) return read_binary(file, IdNames::Friendly);
+  if (file.starts_with("\xFF\xFE") || file.starts_with("\xFE\xFF")) return unreadable(is_utf16);
+  const NamedKind named = kind_by_name(hint.name);
+  const FileKind host = host_called(named);
+  if (host != FileKind::Unknown && !contains(file, "Op")) return {.assembly = "", .form = Form::Embedded};
+  Opening opening = read_opening(file, named, hint.found);
+  // Assembly from its first line on is that, whatever its name.
+  if (host != FileKind::Unknown && (opening.horizon == SIZE_MAX || opening.has_title)) opening.kind = host;
+  Source source = read_as_opened(file, opening, named, hint);
+  if (is_unsafe_to_edit(opening, named, hint.found) && source.why_read_only.empty())
+    source.why_read_only = "the text around its assembly may be in another language, so it is read-only";
+  return source;
 }
 
 bool may_change_reader(std::string_view written) {

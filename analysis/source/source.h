@@ -10,11 +10,12 @@ namespace spvflow {
 // What is known of a file besides its content.
 struct FileHint {
   enum class Found : uint8_t {
+    Included,  // the configuration or the editor takes it for SPIR-V, whatever its name
     Named,     // a person chose it, so it is assembly unless it is plainly something else
     BySearch,  // it may be anything
   };
 
-  std::string name;  // only its extension counts
+  std::string name;  // only its last part counts
   Found found = Found::Named;
   bool expects_shaders = false;  // so a bare function is taken for a shader's, unless it shows otherwise
   std::optional<Origin> origin;  // if given, the file is the assembly that a reader has made already

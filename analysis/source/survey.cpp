@@ -37,6 +37,7 @@ void count_word(std::string_view word, Survey& found) {
   if (is_shaped_like_opcode(word))
     if (const Op op = grammar::find_opcode(word); op != Op::Unrecognized) return count_opcode(op, found);
   found.results += word == "=" ? 1 : 0;
+  found.has_linkage |= word == "Linkage";
   found.has_holes |= is_hole(word);
   (word[0] == '"' ? found.has_quoted_holes : found.has_named_holes) |= contains(word, "${");
   found.has_colours |= word[0] != '"' && contains(word, "\x1b[");

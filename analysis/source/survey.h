@@ -18,6 +18,7 @@ struct Survey {
   bool has_capability = false;
   bool has_memory_model = false;
   bool has_entry_point = false;
+  bool has_linkage = false;
   bool has_types = false;
   bool has_blocks = false;
   bool has_merges = false;
@@ -36,7 +37,7 @@ struct Survey {
   bool has_settings() const { return has_capability && has_memory_model && !has_holes && !has_quoted_holes; }
   // Whether it has all the parts that a module needs, as far as a look can tell.
   bool is_whole() const {
-    return has_settings() && (functions > 0 || (has_types && !has_entry_point)) &&
+    return has_settings() && (functions > 0 || (has_types && has_linkage && !has_entry_point)) &&
            (!ends_in_function || has(last, trait::terminator));
   }
 };

@@ -90,6 +90,11 @@ void check_return(const Context& context, Inst inst) {
   const Inst declaration = context.function.declaration();
   const Type returned = declaration && declaration.sound() ? context.model.type(declaration.type()) : Type();
   if (!returned) return;
+  // Then the header is at fault, and either of its types may be the one meant.
+  if (const Type signature = context.model.type(FunctionHeader{declaration}.function_type().id());
+      signature.op() == Op::TypeFunction && signature.inner() && signature.inner() != returned &&
+      context.facts.fidelity == Fidelity::Exact)
+    return;
   const auto report = [&](Span span, const std::string& problem) -> Finding& {
     return context
         .report(return_type_mismatch, span, "{} returns {}, {}", context.function.name(), context.name(returned.id()),

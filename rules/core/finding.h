@@ -31,12 +31,15 @@ struct Finding {
   bool yields_to_structure = false;     // structurizing its function mends it
   bool needs_distinct_targets = false;  // shows that no conditional branch there may name one block twice
   bool needs_every_id = false;          // withheld while some id of the module is undefined or lost
+  bool once_a_file = false;             // others with the same message add nothing, even in other modules
 
   Versions versions = every_version;  // in which it holds
   bool shows_stale_version = false;   // the `; Version:` comment cannot be right, so no error may rest on it
   Id doubts;  // later errors with a note on this id's definition follow from this one, and are withheld
+  std::vector<Id> also_doubts;      // what is made from that id
   std::vector<std::string> causes;  // what is at fault, in any words that its family agrees on
   std::vector<std::string> echoes;  // it is withheld if an earlier finding has one of these among its causes
+  bool explains_earlier = false;    // its doubt and causes hold for the findings above it too
 
   static constexpr size_t most_notes = 8;
 

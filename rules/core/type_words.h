@@ -12,4 +12,9 @@ std::string kind_in_words(Op op);
 // "A", "A or B", "A, B or C".
 std::string either_of(std::span<const std::string_view> names);
 
+// The cause of a load or store at odds with its variable, and the echo of what that variable's type alone demands.
+inline std::string type_of_variable(const Model& model, Id variable) {
+  return "the type of the variable " + model.name(variable);
+}
+
 }  // namespace spvflow

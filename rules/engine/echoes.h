@@ -11,4 +11,7 @@ MinorVersion likeliest_version(std::span<const Finding* const> findings);
 // Removes, from `first` on, the diagnostics that only repeat an earlier one. Those are all of one module.
 void remove_echoes(std::vector<Diagnostic>& diagnostics, size_t first);
 
+// Of those that are reported once a file, keeps the first with each message.
+void remove_repeats(std::vector<Diagnostic>& diagnostics);
+
 }  // namespace spvflow

@@ -289,6 +289,7 @@ const std::vector<Diagnostic>& Linter::diagnostics() {
   std::ranges::stable_sort(diagnostics_, {}, [](const Diagnostic& diagnostic) {
     return std::tuple(diagnostic.range.begin, diagnostic.severity != Severity::Error, diagnostic.rule().name);
   });
+  remove_repeats(diagnostics_);
   if (is_cancelled()) return diagnostics_ = {};
   revision_ = document_.revision();
   return diagnostics_;

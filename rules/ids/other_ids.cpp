@@ -4,6 +4,7 @@
 
 #include "analysis/base/spelling.h"
 #include "analysis/blame/guesses.h"
+#include "rules/core/declaration_fixes.h"
 
 namespace spvflow {
 namespace {
@@ -77,6 +78,21 @@ std::vector<BlockId> likely_labels(const Function& function, Operand use) {
   return unlisted;
 }
 
+// The module's import of the usual set, or a new one. The proof tells whether the instructions are of that set.
+void offer_import(Fixer& fixer, const std::vector<Operand>& uses) {
+  const Model& model = fixer.function().model();
+  const std::string set = model.facts().declares("Kernel") ? "OpenCL.std" : "GLSL.std.450";
+  for (const Inst inst : fixer.module().sections().front()->code) {
+    fixer.spend(1);
+    if (inst.op() != Op::ExtInstImport || model.import_name(inst.result()) != set) continue;
+    Patch& patch =
+        fixer.offer(fmt::format("Use {} instead of {}", model.name(inst.result()), uses[0].text()), Safety::Unsafe);
+    for (const Operand use : uses) patch.replace(use, model.name(inst.result()));
+    return;
+  }
+  adding(fmt::format("{} = OpExtInstImport \"{}\"", uses[0].text(), set))(fixer);
+}
+
 bool is_phi_parent(Operand use) { return use.inst.op() == Op::Phi && is_label_operand(use); }
 
 }  // namespace
@@ -96,6 +112,7 @@ void offer_other_ids(Fixer& fixer, const std::vector<Operand>& uses) {
     Patch& patch = fixer.offer(fmt::format("Use {} instead of {}", name, uses[0].text()), Safety::Unsafe, proof);
     for (const Operand use : uses) patch.replace(use, name);
   };
+  if (uses[0].inst.op() == Op::ExtInst && uses[0] == Extended{uses[0].inst}.set()) offer_import(fixer, uses);
   // If it brings no error, it beats any guess that merely leaves fewer warnings.
   std::vector<std::string> names = numbers_within(fixer, uses[0]);
   for (const std::string& name : names) offer_use_of(name, Proof::Confirm);

@@ -1,5 +1,7 @@
 // Instructions that invocations must run together, in places that only some of them reach.
 
+#include <map>
+
 #include "analysis/flow/divergence/explanation.h"
 #include "rules/core/topic.h"
 #include "rules/lints/divergence_fixes.h"
@@ -91,24 +93,55 @@ Finding& explained(Finding& finding, const Module& module, divergence::Chain cha
   return finding;
 }
 
-void check_barrier(const ModuleContext& context, Divergence& divergence, Inst barrier, divergence::Subject company) {
+// One branch or kill is one mistake, however many instructions of a function it keeps invocations from.
+class Reported {
+ public:
+  void add(const Fact& cause, Inst inst, Question question, Finding& finding) {
+    findings_[key(cause, inst, question)] = &finding;
+  }
+
+  // True if the cause has a finding, which then gets a note here.
+  bool adds_to_earlier(const Fact& cause, Inst inst, Question question) {
+    const auto earlier = findings_.find(key(cause, inst, question));
+    if (earlier == findings_.end()) return false;
+    if (std::vector<Note>& notes = earlier->second->notes; notes.size() < 2 * Finding::most_notes)
+      notes.push_back({inst.opcode_span(), {}, "the same holds here"});
+    return true;
+  }
+
+ private:
+  using Key = std::tuple<const Fact*, const Section*, size_t>;
+
+  static Key key(const Fact& cause, Inst inst, Question question) {
+    return {&cause, inst.chunk().section, question.index()};
+  }
+
+  std::map<Key, Finding*> findings_;
+};
+
+void check_barrier(const ModuleContext& context, Divergence& divergence, Inst barrier, divergence::Subject company,
+                   Reported& reported) {
   const Model model(context.module, *company.section);
   if (divergence::beyond_scope(model, barrier.id(0)) != divergence::differs::never) return;
   const std::optional<Question> question = best_case(divergence, company, Scope::Workgroup);
   if (!question) return;
   const std::vector<const Fact*> chain = divergence.chain(company, *question);
+  const Fact* branch = first_of(chain, FactKind::Branch);
+  if (branch && reported.adds_to_earlier(*branch, barrier, *question)) return;
   Finding& finding =
       context.report(divergent_barrier, barrier.opcode_span(), "{} this barrier together: that depends on {}",
                      question->evidence == Evidence::Certain ? "not all invocations of the workgroup reach"
                                                              : "the invocations of the workgroup may not all reach",
                      describe_source(context.module, chain));
+  if (branch) reported.add(*branch, barrier, *question, finding);
   explained(finding, context.module, chain, *question).fix([=, &divergence](Fixer& fixer) {
     offer_sinking(fixer, barrier, divergence, *question);
     offer_hoisting(fixer, barrier, divergence, *question);
   });
 }
 
-void check_derivative(const ModuleContext& context, Divergence& divergence, Inst inst, divergence::Subject company) {
+void check_derivative(const ModuleContext& context, Divergence& divergence, Inst inst, divergence::Subject company,
+                      Reported& reported) {
   const std::optional<Question> question = best_case(divergence, company, Scope::Quad);
   if (!question) return;
   const std::vector<const Fact*> chain = divergence.chain(company, *question);
@@ -116,11 +149,13 @@ void check_derivative(const ModuleContext& context, Divergence& divergence, Inst
   const auto cause = std::ranges::find_if(
       chain, [](const Fact* fact) { return fact && (fact->kind == FactKind::Kill || fact->kind == FactKind::Branch); });
   const Inst kill = cause != chain.end() && (*cause)->kind == FactKind::Kill ? (*cause)->inst : Inst();
+  if (kill && reported.adds_to_earlier(**cause, inst, *question)) return;
   Finding& finding = context.report(
       divergent_derivative, inst.opcode_span(), "{} needs its whole quad, but some of it {} {}: that depends on {}",
       Model(context.module, *company.section).name(inst.result()),
       question->evidence == Evidence::Certain ? "can" : "may", kill ? "be killed first" : "go another way",
       describe_source(context.module, chain));
+  if (kill) reported.add(**cause, inst, *question, finding);
   explained(finding, context.module, chain, *question).fix([=, &divergence](Fixer& fixer) {
     if (kill) offer_demotion(fixer, kill, inst);
     offer_hoisting(fixer, inst, divergence, *question);
@@ -129,8 +164,9 @@ void check_derivative(const ModuleContext& context, Divergence& divergence, Inst
 }
 
 void check_gatherings(const ModuleContext& context, Divergence& divergence) {
+  Reported reported;
   for (const auto& [inst, company] : divergence.gatherings())
-    (inst.op() == Op::ControlBarrier ? check_barrier : check_derivative)(context, divergence, inst, company);
+    (inst.op() == Op::ControlBarrier ? check_barrier : check_derivative)(context, divergence, inst, company, reported);
 }
 
 }  // namespace

@@ -1,8 +1,10 @@
 #include <set>
 
 #include "analysis/base/spelling.h"
+#include "rules/core/declaration_fixes.h"
 #include "rules/core/topic.h"
 #include "rules/core/type_words.h"
+#include "rules/module/decoration_moves.h"
 
 namespace spvflow {
 namespace {
@@ -61,19 +63,18 @@ std::string_view wanted_target(Deco kind, Defined target) {
 // Decorations of which a target has only one share a number.
 std::optional<Deco> exclusive_group(Deco kind) {
   switch (kind) {
-    case Deco::ArrayStride:
-    case Deco::MatrixStride:
-    case Deco::Offset:
-    case Deco::Location:
-    case Deco::Component:
-    case Deco::RowMajor:
-    case Deco::Block:
-    case Deco::Restrict: return kind;
     case Deco::ColMajor: return Deco::RowMajor;
     case Deco::BufferBlock: return Deco::Block;
     case Deco::Aliased: return Deco::Restrict;
-    default: return std::nullopt;
+    case Deco::FuncParamAttr: return std::nullopt;
+    // An extension may let its own be repeated.
+    default: return kind <= Deco::MaxByteOffset ? std::optional(kind) : std::nullopt;
   }
+}
+
+bool have_same_operands(Inst a, Inst b) {
+  return std::ranges::equal(a.operands(), b.operands(),
+                            [&](const Token& x, const Token& y) { return a.span(x).text() == b.span(y).text(); });
 }
 
 void check_member_index(const Context& context, Operand target, Operand index) {
@@ -90,6 +91,9 @@ void check_member_index(const Context& context, Operand target, Operand index) {
                                       counted(count, "member"), index.text());
     finding.note_definition(target.id(), "declared here");
     finding.echoes = finding.causes = {fmt::format("member {} of {}", index.text(), name)};
+    if (const Decorate decorate{target.inst}; target.inst.op() == Op::MemberDecorate)
+      finding.fix([decorate](Fixer& fixer) { offer_other_member(fixer, decorate, {}); })
+          .causes.push_back(stray_decoration(decorate.decoration().text()));
   }
 }
 
@@ -108,12 +112,15 @@ class DecorationCheck {
       context_
           .report(bad_decoration, span, "{} is for {}, but {} is an {}", span.text(), wanted, context_.name(target),
                   name_of(definition.op()))
-          .note_definition(target, "defined here");
+          .note_definition(target, "defined here")
+          .fix([decorate](Fixer& fixer) { offer_other_target(fixer, decorate, Safety::Unsafe); })
+          .causes = {stray_decoration(span.text())};
     } else if ((kind == Deco::Coherent || kind == Deco::Volatile) && context_.facts.vulkan_memory_model &&
                definition.op() != Op::DecorationGroup) {
       context_.report(bad_decoration, span, "the Vulkan memory model has no {} decoration; each access says so instead",
                       span.text());
-    } else if (const std::optional<Deco> group = exclusive_group(kind)) {
+    } else if (const std::optional<Deco> group = exclusive_group(kind);
+               group && context_.model.decorations(target).size() > 1) {
       if (const auto [first, is_new] = given_.try_emplace({target, decorate.member(), *group}, decorate); !is_new)
         report_repeat(decorate, first->second, kind);
     }
@@ -122,13 +129,22 @@ class DecorationCheck {
  private:
   void report_repeat(Decorate again, Decorate first, Deco kind) {
     const bool is_same_kind = names(first.decoration(), kind);
-    if (is_same_kind && !again.argument(0)) return;
     Finding& finding = context_.report(bad_decoration, again.decoration().span(), "{}{} is already decorated with {}",
                                        again.member() ? fmt::format("member {} of ", *again.member()) : "",
                                        context_.name(again.target().id()), first.decoration().text());
     finding.note(first.inst.span(), "first decorated here");
-    if (is_same_kind && again.argument(0).number() == first.argument(0).number())
+    if (!is_same_kind) return;
+    if (have_same_operands(again.inst, first.inst)) {
       finding.fix([again](Fixer& fixer) { fixer.offer("Remove the repeat", Safety::Safe).remove(again.inst); });
+      return;
+    }
+    finding.causes = {stray_decoration(again.decoration().text())};
+    finding.fix([again, first](Fixer& fixer) {
+      if (again.is_for_member()) return offer_other_member(fixer, again, first);
+      // Either of the two may be the stray one, and the host relies on the number.
+      offer_other_target(fixer, again, Safety::ChangesBehaviour);
+      offer_other_target(fixer, first, Safety::ChangesBehaviour);
+    });
   }
 
   const Context& context_;

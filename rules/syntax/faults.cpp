@@ -41,7 +41,7 @@ const Rule rule::instruction_too_long{
 const Rule rule::newer_than_grammar{
     "newer-than-grammar", Severity::Warning, "A name that seems to come from an extension newer than the grammar.",
     "It ends in a vendor's tag, or names a set of extended instructions, so the tools may well know it. Nothing that "
-    "rests on it is checked. `--grammar FILE` adds it to the grammar.",
+    "rests on it is checked. `--grammar FILE` adds it to the grammar. Each name is reported once in a file.",
     R"(
 OpCapability Shader
 OpCapability Linkage
@@ -50,9 +50,11 @@ OpMemoryModel Logical GLSL450)"};
 
 bool report_if_newer(const Context& context, Span name, std::string_view nearest) {
   if (!nearest.empty() && !context.facts.has_unknown_extension) return false;
-  context.report(rule::newer_than_grammar, name,
-                 "{} is not in the grammar of SPIR-V {}, so it is not checked; --grammar can add it",
-                 in_backticks(name.text()), grammar::revision());
+  context
+      .report(rule::newer_than_grammar, name,
+              "{} is not in the grammar of SPIR-V {}, so it is not checked; --grammar can add it",
+              in_backticks(name.text()), grammar::revision())
+      .once_a_file = true;
   return true;
 }
 

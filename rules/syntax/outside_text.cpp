@@ -11,7 +11,8 @@ const Rule not_text{"not-text", Severity::Error, "A UTF-16 file, or binary data 
 
 const Rule damaged_binary{
     "damaged-binary", Severity::Error, "A SPIR-V binary that cannot be read as instructions.",
-    "It is cut short, has an instruction of no words, or has an id outside the bound in its header. Nothing else in it is checked.",
+    "It is cut short, has more after its end, has an instruction of no words, or has a version or an id that its header cannot "
+    "have. Nothing else in it is checked.",
     ""};
 
 const Rule module_cut_short{"module-cut-short", Severity::Warning, "A module in a log that stops before its end.",

@@ -5,6 +5,19 @@
 namespace spvflow {
 namespace {
 
+// Whether its parameters and its first return agree with the result type rather than with the function type.
+bool body_belies(const Typing& typing, Type signature) {
+  size_t parameters = 0;
+  Inst inst = typing.inst.next();
+  for (; inst && inst.op() != Op::Return && inst.op() != Op::ReturnValue && inst.op() != Op::FunctionEnd;
+       inst = inst.next())
+    parameters += inst.op() == Op::FunctionParameter ? 1 : 0;
+  if (parameters != signature.member_count()) return true;
+  if (!inst || inst.op() == Op::FunctionEnd) return false;
+  return inst.op() == Op::Return ? typing.result.type.is_void()
+                                 : typing.model.type_of(inst.id(0)) == typing.result.type;
+}
+
 void check_function_header(Typing& typing) {
   const Operand declared = FunctionHeader{typing.inst}.function_type();
   const Value signature{typing.named_type(declared), declared};
@@ -12,6 +25,12 @@ void check_function_header(Typing& typing) {
     typing.refuse(rule::wrong_kind_of_id, declared, "{} needs an OpTypeFunction, but is given {}", typing.subject(),
                   type_in_words(typing.model, signature.id));
   if (signature.type.op() != Op::TypeFunction) return;
+  if (const Id returned = typing.shape(signature.type.inner_id()).id;
+      returned && typing.result.id && returned != typing.result.id && body_belies(typing, signature.type))
+    typing.object({&rule::type_mismatch, declared,
+                   fmt::format("{} returns {}, but its type {} returns {}", typing.subject(),
+                               type_in_words(typing.model, typing.result.id), typing.name(declared),
+                               type_in_words(typing.model, returned))});
   typing.need_type(typing.result, signature.type.inner_id(), "the return type of", signature.id);
 
   size_t count = 0;

@@ -15,6 +15,12 @@ void check_composite_constant(Typing& typing) {
         !grammar::has_vendor_tag(name_of(definition.op())) && !definition.is(trait::variable | trait::extended))
       typing.refuse(rule::wrong_kind_of_id, part, "a constant is made of constants, but {} is {}", typing.name(part),
                     kind_in_words(definition.op()));
+  if (typing.op == Op::ConstantComposite)
+    for (const Operand part : typing.operands_after(0))
+      if (const Op op = typing.model.constant(part.id()).op(); op >= Op::SpecConstantTrue && op <= Op::SpecConstantOp)
+        typing.refuse(rule::wrong_kind_of_id, part,
+                      "{} is a specialization constant, so what is made of it is an OpSpecConstantComposite",
+                      typing.name(part));
   check_constituents(typing);
 }
 

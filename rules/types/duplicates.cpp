@@ -42,18 +42,26 @@ void check_duplicate_types(const Context& context) {
       context.facts.extends("SPV_VALIDATOR_ignore_type_decl_unique"))
     return;
   std::map<std::pair<Op, std::vector<uint32_t>>, Id> declared;
+  std::map<Id, Finding*> repeats;  // and the types made from them, which differ from their like for no other reason
   for (const Inst inst : context.section.code) {
     if (!inst.is(trait::type) || !must_be_unique(inst.op()) || !context.model.type(inst.result())) continue;
     std::vector<uint32_t> words;
-    for (const Token& token : inst.operands()) words.push_back(token.value);
+    for (const Token& token : inst.operands()) {
+      words.push_back(token.value);
+      if (const auto part = repeats.find(token.id());
+          part != repeats.end() && repeats.emplace(inst.result(), part->second).second)
+        part->second->also_doubts.push_back(inst.result());
+    }
     const auto [first, is_new] = declared.try_emplace({inst.op(), std::move(words)}, inst.result());
     if (is_new) continue;
-    context
-        .report(duplicate_type, inst.head_span(), "{} declares the same type as {}", context.name(inst.result()),
-                context.name(first->second))
-        .note_definition(first->second, "first declared here")
-        .fix([inst, original = first->second](Fixer& fixer) { offer_merged_type(fixer, inst, original); })
-        .doubts = inst.result();
+    Finding& finding =
+        context
+            .report(duplicate_type, inst.head_span(), "{} declares the same type as {}", context.name(inst.result()),
+                    context.name(first->second))
+            .note_definition(first->second, "first declared here")
+            .fix([inst, original = first->second](Fixer& fixer) { offer_merged_type(fixer, inst, original); });
+    finding.doubts = inst.result();
+    repeats[inst.result()] = &finding;
   }
 }
 

@@ -311,4 +311,15 @@ std::vector<Op> counterparts(Op op, Scalars of_operands) {
   return found;
 }
 
+std::string_view glsl_counterpart(std::string_view name, Scalars of_operands) {
+  // For floats, signed integers and unsigned integers.
+  constexpr std::array<std::string_view, 5> families = {"FMin SMin UMin", "FMax SMax UMax", "FClamp SClamp UClamp",
+                                                        "FAbs SAbs SAbs", "FSign SSign SSign"};
+  // Either kind of integer may be given to the instructions of the other.
+  if ((of_operands & scalar::numbers) == 0 || name.starts_with('F') == (of_operands == scalar::floats)) return "";
+  for (const std::string_view family : families)
+    if (is_among(name, family)) return words_of(family).at(static_cast<size_t>(std::countr_zero(of_operands)));
+  return "";
+}
+
 }  // namespace spvflow

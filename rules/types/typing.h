@@ -178,6 +178,8 @@ bool has_signature(Op op);
 void check_glsl_signature(Typing& typing);
 // The opcodes that do the same to another kind of scalar, likeliest first.
 std::vector<Op> counterparts(Op op, Scalars of_operands);
+// Likewise for an instruction of GLSL.std.450; empty if there is none.
+std::string_view glsl_counterpart(std::string_view name, Scalars of_operands);
 
 // The parts of a struct, array, matrix or vector.
 struct Parts {

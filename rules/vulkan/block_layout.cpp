@@ -1,6 +1,7 @@
 #include <numeric>
 #include <set>
 
+#include "analysis/grammar/names.h"
 #include "analysis/model/layout.h"
 #include "rules/core/declaration_fixes.h"
 #include "rules/core/topic.h"
@@ -76,11 +77,13 @@ class LayoutCheck {
 
   // False, like each of the checks once it has found a fault.
   bool report_missing(Id type, const std::string& owner, std::string_view decoration, const std::string& repair) {
-    if (context_.declarations.complete)
-      report(type, context_.module.definition(type).inst().head_span(),
-             fmt::format("{} is in a buffer, so it needs {} (VUID-StandaloneSpirv-None-10684)", owner, decoration))
-          .fix(adding(repair))
-          .needs_every_id = true;
+    if (!context_.declarations.complete) return false;
+    Finding& finding =
+        report(type, context_.module.definition(type).inst().head_span(),
+               fmt::format("{} is in a buffer, so it needs {} (VUID-StandaloneSpirv-None-10684)", owner, decoration))
+            .fix(adding(repair));
+    finding.needs_every_id = true;
+    for (const std::string_view word : words_of(decoration)) finding.echoes.push_back(stray_decoration(word));
     return false;
   }
 

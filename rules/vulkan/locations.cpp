@@ -126,6 +126,8 @@ class LocationCheck {
     if (!context_.declarations.complete) return nullptr;
     Finding& finding = report(global, global.inst.head_span(), objection);
     finding.needs_every_id = true;
+    finding.echoes.push_back(stray_decoration(decoration == "Flat" ? "Flat" : "Location"));
+    finding.echoes.push_back(stray_decoration("BuiltIn"));
     if (!decoration.empty()) finding.fix(adding(fmt::format("OpDecorate {} {}", model_.name(global.id()), decoration)));
     return &finding;
   }
@@ -141,6 +143,7 @@ class LocationCheck {
         fmt::format("is {}, which cannot be interpolated, so it needs Flat (VUID-StandaloneSpirv-Flat-04744)",
                     type_in_words(model_, global.held.id())),
         "Flat");
+    if (finding) finding->echoes.push_back(type_of_variable(model_, global.id()));
     if (finding && number->kind == NumberType::Kind::Float && global.held.op() == Op::TypeVector) tolerate(*finding);
   }
 

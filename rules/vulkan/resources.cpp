@@ -9,7 +9,7 @@ namespace {
 
 const Rule vulkan_resource{
     "vulkan-resource", Severity::Error, "A buffer, image or sampler that a pipeline could not bind.",
-    "A buffer is a struct decorated with Block, and each resource that an entry point uses has a DescriptorSet and a Binding.",
+    "A buffer is a struct decorated with Block, and each resource, used or not, has a DescriptorSet and a Binding.",
     R"(
 ; With --target-env vulkan1.0
             OpCapability Shader
@@ -49,27 +49,28 @@ void check_resource_type(const DeclarationsContext& context, const Global& globa
       (global.storage == Uniform && model.has_decoration(type.id(), spv::Decoration::BufferBlock)))
     return;
   if (!context.declarations.complete || !reported.insert(type.id()).second) return;
-  context
-      .report(vulkan_resource, context.module.definition(type.id()).inst().head_span(),
-              "{} is the type of the {} variable {}, so it needs the decoration Block (VUID-StandaloneSpirv-{})",
-              model.name(type.id()), global.storage_name(), model.name(global.id()),
-              global.storage == Uniform ? "Uniform-06676" : "PushConstant-06675")
-      .note_definition(global.id(), "the variable is declared here")
-      .fix(adding(fmt::format("OpDecorate {} Block", model.name(type.id()))))
-      .needs_every_id = true;
+  Finding& finding =
+      context
+          .report(vulkan_resource, context.module.definition(type.id()).inst().head_span(),
+                  "{} is the type of the {} variable {}, so it needs the decoration Block (VUID-StandaloneSpirv-{})",
+                  model.name(type.id()), global.storage_name(), model.name(global.id()),
+                  global.storage == Uniform ? "Uniform-06676" : "PushConstant-06675")
+          .note_definition(global.id(), "the variable is declared here")
+          .fix(adding(fmt::format("OpDecorate {} Block", model.name(type.id()))));
+  finding.needs_every_id = true;
+  finding.echoes = {stray_decoration("Block"), stray_decoration("BufferBlock")};
 }
 
 void check_bindings(const DeclarationsContext& context) {
   using enum spv::StorageClass;
   const Model& model = context.model;
-  const std::set<Id> used = context.declarations.used_globals();
   uint32_t free_binding = 0;
   for (const Global& global : context.declarations.globals)
     if (const std::optional<uint32_t> binding = model.decoration_value(global.id(), spv::Decoration::Binding))
       free_binding = std::max(free_binding, *binding + 1);
   for (const Global& global : context.declarations.globals) {
     if ((global.storage != Uniform && global.storage != StorageBuffer && global.storage != UniformConstant) ||
-        !used.contains(global.id()) || model.has_decoration(global.id(), spv::Decoration::BuiltIn))
+        model.has_decoration(global.id(), spv::Decoration::BuiltIn))
       continue;
     const std::string name = model.name(global.id());
     std::vector<std::string> lacking;
@@ -82,15 +83,17 @@ void check_bindings(const DeclarationsContext& context) {
           fmt::format("OpDecorate {} {} {}", name, word, kind == spv::Decoration::Binding ? free_binding++ : 0));
     }
     if (lacking.empty()) continue;
-    context
-        .report(vulkan_resource, global.inst.head_span(),
-                "{} is a resource in {}, so it needs a {} (VUID-StandaloneSpirv-UniformConstant-06677)", name,
-                global.storage_name(), fmt::join(lacking, " and a "))
-        .fix([added](Fixer& fixer) {
-          Patch& patch = fixer.offer(fmt::format("Add {}", fmt::join(added, " and ")), Safety::Unsafe);
-          for (const std::string& decoration : added) add_declaration(patch, decoration);
-        })
-        .needs_every_id = true;
+    Finding& finding =
+        context
+            .report(vulkan_resource, global.inst.head_span(),
+                    "{} is a resource in {}, so it needs a {} (VUID-StandaloneSpirv-UniformConstant-06677)", name,
+                    global.storage_name(), fmt::join(lacking, " and a "))
+            .fix([added](Fixer& fixer) {
+              Patch& patch = fixer.offer(fmt::format("Add {}", fmt::join(added, " and ")), Safety::Unsafe);
+              for (const std::string& decoration : added) add_declaration(patch, decoration);
+            });
+    finding.needs_every_id = true;
+    for (const std::string& word : lacking) finding.echoes.push_back(stray_decoration(word));
   }
 }
 

@@ -72,9 +72,10 @@ class Gatherer {
 
   void add_file(const std::string& path, const std::string& name, Found found, const fs::path& whole,
                 const std::shared_ptr<const Configuration>& configuration) {
-    const bool is_wanted =
-        path == "-" || (found == Found::Named && sweep_ == Sweep::Included) || configuration->includes(whole);
-    if (!is_wanted && (sweep_ == Sweep::Included || !is_worth_reading(path))) return;
+    FileHint::Found how = FileHint::Found::BySearch;
+    if (path == "-" || (found == Found::Named && sweep_ == Sweep::Included)) how = FileHint::Found::Named;
+    if (configuration->includes(whole)) how = FileHint::Found::Included;
+    if (how == FileHint::Found::BySearch && (sweep_ == Sweep::Included || !is_worth_reading(path))) return;
     ++candidates_;
     // A file is excluded if any name on the way to it is, under the configuration that applies there.
     const std::vector<fs::path> names =
@@ -88,9 +89,7 @@ class Gatherer {
     if (excluded && found == Found::InFolder) return;
     // An excluded link does not stand for its target, which may be wanted under its own name.
     const fs::path identity = path == "-" ? fs::path(path) : excluded ? names.front() : names.back();
-    if (listed_.insert(identity.string()).second)
-      inputs.files.push_back(
-          {path, name, configuration, excluded, is_wanted ? FileHint::Found::Named : FileHint::Found::BySearch});
+    if (listed_.insert(identity.string()).second) inputs.files.push_back({path, name, configuration, excluded, how});
   }
 
   // A repository within another has rules of its own.

@@ -15,6 +15,7 @@ std::filesystem::path path_behind(const std::string& uri) {
 FileHint hint_for(const std::string& uri, const std::string& language) {
   static const std::map<std::string, std::string> extensions = {
       {"amber", ".amber"}, {"markdown", ".md"}, {"c", ".c"}, {"cpp", ".cpp"}};
+  if (language == "spirv" || language == "spvasm" || language == "spv-asm") return {uri, FileHint::Found::Included};
   const auto known = extensions.find(language);
   return {known == extensions.end() ? uri : known->second};
 }

@@ -108,6 +108,10 @@ TEST_CASE("words that the grammar cannot name come back as they were") {
 TEST_CASE("a damaged binary gets one clear error") {
   const std::vector<std::pair<std::string, std::string>> cases = {
       {with_header({}).substr(0, 9), "less than a header"},
+      {with_header({0x10038}) + with_header({0x10038}), "another starts at word 6"},
+      {with_header({0x10038}) + "\r\n", "a line ending after its last instruction"},
+      {with_header({0x10038, 0, 0}), "zeros after its last instruction"},
+      {bytes_of({0x07230203, 0x10900, 0, 10, 0, 0x10038}), "SPIR-V 1.9 as its version"},
       {with_header({}), "no instructions"},
       {with_header({0x20011, 1, 0}), "at word 7: an instruction has a word count of 0"},
       {with_header({0xFFFF0011, 1}), "has 65535 words, and the file ends after 2"},

@@ -86,11 +86,13 @@ OpCapability Shader
 OpCapability GroupNonUniformBallot
 OpCapability GroupNonUniformArithmetic
 OpCapability GroupNonUniformQuad
+OpCapability GroupNonUniformShuffle
 OpMemoryModel Logical GLSL450
-OpEntryPoint {} %main "main" %own %ids %group %subgroup_id %flat
+OpEntryPoint {} %main "main" %own %ids %group %subgroup_id %flat %global
 OpExecutionMode %main {}
 OpDecorate %own BuiltIn SubgroupLocalInvocationId
 OpDecorate %ids BuiltIn LocalInvocationId
+OpDecorate %global BuiltIn GlobalInvocationId
 OpDecorate %group BuiltIn WorkgroupId
 OpDecorate %subgroup_id BuiltIn SubgroupId
 OpDecorate %flat Flat
@@ -127,6 +129,11 @@ OpMemberDecorate %Buffer 1 NonWritable
 %one = OpConstant %int 1
 %two = OpConstant %int 2
 %three = OpConstant %int 3
+%six = OpConstant %int 6
+%size = OpConstant %int 64
+%row = OpTypeArray %int %two
+%local_row = OpTypePointer Function %row
+%make_fn = OpTypeFunction %pair %int
 %half = OpConstant %float 0.5
 %uv = OpConstantComposite %float2 %half %half
 %offset = OpConstantComposite %int2 %one %one
@@ -134,6 +141,7 @@ OpMemberDecorate %Buffer 1 NonWritable
 %own = OpVariable %in Input
 %ids = OpVariable %in3 Input
 %group = OpVariable %in3 Input
+%global = OpVariable %in3 Input
 %subgroup_id = OpVariable %in Input
 %flat = OpVariable %in Input
 %g = OpVariable %private Private
@@ -143,6 +151,7 @@ OpMemberDecorate %Buffer 1 NonWritable
 %entry = OpLabel
 %x = OpVariable %local Function
 %both = OpVariable %local_pair Function
+%cells = OpVariable %local_row Function
 %lane = OpLoad %int %own
 %promised = OpCopyObject %int %lane
 %some = OpULessThan %bool %lane %two
@@ -279,8 +288,41 @@ TEST_CASE("values differ at the scope that their source gives") {
   const std::string by_quad = "Differs between quads, but not within one";
   const std::string left =
       "%left = OpAccessChain %local %both %zero; %right = OpAccessChain %local %both %one; OpStore %left %lane; OpStore %right %n; ";
+  const std::string ids =
+      "%gs = OpLoad %int3 %global; %ls = OpLoad %int3 %ids; %gx = OpCompositeExtract %int %gs 0; "
+      "%lx = OpCompositeExtract %int %ls 0; ";
+  const std::string swapped = ids + "%yx = OpVectorShuffle %int2 %gs %gs 1 0; %f = OpConvertUToF %float2 %yx; ";
+  const std::string row =
+      "%first = OpAccessChain %local %cells %zero; %second = OpAccessChain %local %cells %one; "
+      "%any = OpAccessChain %local %cells %n; OpStore %second %n; ";
   const std::vector<std::pair<std::string, std::string>> cases = {
       {"%v = OpIAdd %int %n %one", uniform},
+      {swapped + "%v = OpCompositeExtract %float %f 0", uniform},
+      {swapped + "%v = OpCompositeExtract %float %f 1", differs},
+      {swapped + "%d = OpDot %float %f %f; %s = OpVectorTimesScalar %float2 %f %d; %v = OpCompositeExtract %float %s 0",
+       differs},
+      {"%w = OpCompositeInsert %int2 %lane %offset 0; %v = OpCompositeExtract %int %w 1", uniform},
+      {"%w = OpCompositeInsert %int2 %lane %offset 0; %v = OpCompositeExtract %int %w 0", differs},
+      {ids + "%v = OpISub %int %gx %lx", uniform},
+      {ids + "%v = OpISub %int3 %gs %ls", uniform},
+      {ids + "%v = OpIAdd %int %gx %lx", differs},
+      {ids + "%ly = OpCompositeExtract %int %ls 1; %v = OpISub %int %gx %ly", differs},
+      {ids + "OpStore %x %gx; %w = OpLoad %int %x; %v = OpUDiv %int %w %size", uniform},
+      {ids + "%v = OpShiftRightLogical %int %gx %six", uniform},
+      {ids + "%v = OpShiftRightLogical %int %gx %three", differs},
+      {ids + "%v = OpUDiv %int %gx %six", differs},
+      {ids + "%w = OpIAdd %int %gx %one; %v = OpUDiv %int %w %size", differs},
+      {ids + "OpStore %x %gx; " + if_then("%all", "OpStore %x %lane; OpBranch %merge") +
+           "%w = OpLoad %int %x; %v = OpISub %int %w %lx",
+       differs},
+      {"%v = OpGroupNonUniformShuffle %int %three %n %lane", uniform},
+      {"%v = OpGroupNonUniformShuffleXor %int %three %n %lane", uniform},
+      {"%v = OpGroupNonUniformShuffle %int %three %lane %lane", differs},
+      {"%w = OpIAddCarry %pair %lane %n; %v = OpCompositeExtract %int %w 1", differs},
+      {row + "OpStore %first %lane; %v = OpLoad %int %first", differs},
+      {row + "OpStore %first %lane; %v = OpLoad %int %second", uniform},
+      {row + "OpStore %first %lane; %v = OpLoad %int %any", "May differ"},
+      {row + "OpStore %any %lane; %v = OpLoad %int %second", "May differ"},
       {"%v = OpIAdd %int %n %lane", differs + ": it depends on %own, the built-in SubgroupLocalInvocationId."},
       {"%v = OpLoad %int3 %group", uniform},
       {"%v = OpLoad %int %subgroup_id", by_subgroup},
@@ -352,6 +394,42 @@ TEST_CASE("a barrier is a warning where the ids part invocations, and a hint whe
       {under("%w = OpLoad %int3 %group; %v = OpCompositeExtract %int %w 0"), ""}};
   for (const auto& [body, expected] : cases)
     CHECK_MESSAGE(severity_in(shader_with(compute_stage, body + "OpReturn"), "divergent-barrier") == expected, body);
+}
+
+TEST_CASE("the members of a result stay apart") {
+  const std::string text = shader_with(
+      compute_stage,
+      "%got = OpFunctionCall %pair %make %lane; %first = OpCompositeExtract %int %got 0; %second = OpCompositeExtract %int %got 1; "
+      "OpReturn; OpFunctionEnd; %make = OpFunction %pair None %make_fn; %p = OpFunctionParameter %int; %start = OpLabel; "
+      "%made = OpCompositeConstruct %pair %p %n; OpReturnValue %made");
+  CHECK(hover_of(text, "%first") == Containing{"Differs between invocations"});
+  CHECK(hover_of(text, "%second") == Containing{"Uniform"});
+}
+
+TEST_CASE("a workgroup of one invocation cannot diverge, unless a larger one shares its code") {
+  const std::string text =
+      shader_with({"GLCompute", "LocalSize 1 1 1"},
+                  if_then("%some", "OpControlBarrier %two %two %zero; OpBranch %merge") + "OpReturn");
+  CHECK(severity_in(text, "divergent-barrier") == "");
+  const std::string shared =
+      replaced(text, "OpExecutionMode",
+               "OpEntryPoint GLCompute %wide \"wide\" %own\nOpExecutionMode %wide LocalSize 8 1 1\nOpExecutionMode") +
+      "%wide = OpFunction %void None %fn\n%start = OpLabel\n%r = OpFunctionCall %void %work\nOpReturn\nOpFunctionEnd\n"
+      "%lone = OpFunction %void None %fn\n%begin = OpLabel\n%s = OpFunctionCall %void %work\nOpReturn\nOpFunctionEnd\n";
+  CHECK(severity_in(
+            replaced(replaced(replaced(shared, "%main = ", "%work = "), "%main", "%lone"), "\"main\"", "\"lone\""),
+            "divergent-barrier") == "warning");
+}
+
+TEST_CASE("one return before several barriers is one warning, and so is one kill before several derivatives") {
+  const std::string barrier = "OpControlBarrier %two %two %zero; ";
+  const std::string barriers =
+      shader_with(compute_stage, if_then("%some", "OpReturn") + barrier + barrier + "OpReturn");
+  CHECK(rules_in(barriers, Severity::Warning) == "divergent-barrier");
+  CHECK(findings_in(barriers) == Containing{"the same holds here"});
+  const std::string slopes = "%a = OpDPdx %float %half; %b = OpDPdy %float %half; ";
+  CHECK(rules_in(shader_with(fragment_stage, if_then("%some", "OpKill") + slopes + "OpReturn"), Severity::Warning) ==
+        "divergent-derivative");
 }
 
 TEST_CASE("a derivative minds only its quad, and kills but not demotions") {

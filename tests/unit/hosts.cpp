@@ -114,7 +114,7 @@ TEST_CASE("plain assembly is read under a host's name too, and bare returns are 
   CHECK(lines_and_rules(faulty_module, "a.inc") == "13 undefined-id;");
   const std::string script = replaced(host_kinds[0].around(faulty_module), "\n", "\r");
   CHECK(Document(script, FileHint{"a.amber"}).why_unreadable().starts_with("lines end in a bare CR"));
-  for (const char* start : {"${top}\n", "; IR before pass a\n"})
+  for (const char* start : {"${top}\n", "; IR before pass a\n", "a.frag\n// Module Version 10000\n"})
     CHECK(Document(replaced(start + faulty_module, "\n", "\r")).why_unreadable().starts_with("lines end in a bare CR"));
 }
 
@@ -151,11 +151,151 @@ TEST_CASE("a RUN line gives the environment where nothing else does") {
   CHECK(spvflow({"check", "--target-env", "spv1.3", "-"}, test).status == 0);
 }
 
+TEST_CASE("RUN lines give the assembler's version and the validator's rules") {
+  const auto checked = [](const std::string& runs) {
+    const std::string module = replaced(example_of("vulkan-resource"), "--target-env", "");
+    return spvflow({"check", "-"}, runs + module).output;
+  };
+  const std::string old =
+      checked("; RUN: spirv-as --target-env spv1.3 %s -o %t\n; RUN: spirv-val --target-env vulkan1.2 %t\n");
+  CHECK(old == Containing{"error[vulkan-resource]"});
+  CHECK(old.find("interface-mismatch") == std::string::npos);
+  const std::string piped =
+      checked("; RUN: spirv-as --target-env=spv1.5 %s -o - | %spirv-val --target-env=vulkan1.2\n");
+  CHECK(piped == Containing{"error[vulkan-resource]"});
+  CHECK(piped == Containing{"error[interface-mismatch]"});
+  CHECK(checked("; RUN: spirv-as --target-env spv1.3 %s -o - | spirv-val --target-env spv1.6\n").empty());
+}
+
+TEST_CASE("a program in another language is read, and never edited") {
+  const std::string module = host_declarations + replaced(sound_function, "OpSelectionMerge %end None\n", "");
+  const std::string unended = module.substr(0, module.size() - 1);
+  const std::vector<std::pair<std::string, std::string>> programs = {
+      {"a.py", "text = \"\"\"\n" + module + "\"\"\"\nprint(text)\n"},
+      {"a.py", "text = '''" + unended + "'''\n"},
+      {"a.rs", "let text = r#\"" + unended + "\"#;\n"},
+      {"a.rst", "Title\n\n.. code::\n\n" + HostKind{.line_start = "   "}.around(module) + "\nMore.\n"},
+      {"a.yml", "body: |\n" + HostKind{.line_start = "  "}.around("```\n" + module + "```\n")},
+      {"CMakeLists.txt", "file(WRITE a [=[\n" + module + "]=])\n"},
+      {"run", "#!/bin/sh\nspirv-as - \\\n" + module},
+      {"a.txt", "cat <<EOF > a\n" + module + "EOF\n"},
+      {"-", "const text = `\n" + module + "`;\n"},
+      {"a.wiki", "Some prose.\n" + module}};
+  const Folder folder;
+  for (const auto& [name, text] : programs) {
+    CAPTURE(text);
+    CHECK(lines_and_rules(text, name) == Containing{" missing-selection-merge;"});
+    const std::string file = name == "-" ? name : folder.write(name, text);
+    for (const std::vector<std::string>& command : std::vector<std::vector<std::string>>{
+             {"check", "--fix", "--unsafe-fixes", file}, {"fmt", file}, {"structurize", file}}) {
+      const std::string printed = spvflow(command, text).output;
+      CHECK((name == "-" ? printed : read_file(file)) == text);
+    }
+  }
+}
+
+TEST_CASE("assembly is fixed under any name, and below a title where its name or the configuration allows") {
+  const std::string mended = host_declarations + sound_function;
+  for (const char* name : {"a.py", "a.wiki", "a"}) CHECK(fixed_as(faulty_module, name) == mended);
+  for (const char* name : {"a.asm.frag", "a.txt", "a.spvasm.orig", "-"})
+    CHECK(fixed_as("A title\n" + faulty_module, name) == "; A title\n" + mended);
+  const Folder folder;
+  folder.write(".spvflow.toml", "include = ['*.wiki']\n");
+  const std::string file = folder.write("a.wiki", "A title\n" + mended);
+  CHECK(spvflow({"check", "--fix", file}).status == 0);
+  CHECK(read_file(file) == "; A title\n" + mended);
+}
+
+TEST_CASE("an Amber shader with no END stops at the next command") {
+  const std::string commands =
+      "\n# The data.\nBUFFER b DATA_TYPE int32 DATA 1 END\nPIPELINE compute p\n  ATTACH a\nEND\n";
+  const std::string script = host_kinds[0].before + faulty_module + commands;
+  CHECK(lines_and_rules(script, "a.amber") == "15 undefined-id;18 bad-shader-command;");
+  CHECK(fixed_as(script, "a.amber") == replaced(script, "%ned", "%end"));
+  CHECK(lines_and_rules(host_kinds[0].before + faulty_module, "a.amber") == Containing{"18 bad-shader-command;"});
+  CHECK(lines_and_rules("SHADER vertex v GLSL\nvoid main() {}\n" + host_kinds[0].around(faulty_module), "a.amber") ==
+        "17 undefined-id;");
+  const std::string quoting = replaced(faulty_module, "%void = ", "%s = OpString \"a\nRUN b\"\n%void = ");
+  CHECK(lines_and_rules(host_kinds[0].around(quoting), "a.amber") == "17 undefined-id;");
+}
+
+TEST_CASE("an Amber shader's unknown environment is a warning") {
+  const auto under = [](const std::string& name) {
+    return lines_and_rules("SHADER compute a SPIRV-ASM TARGET_ENV " + name + "\n" + host_declarations + "END\n",
+                           "a.amber");
+  };
+  CHECK(under("vulkan9") == "2 bad-shader-command;");
+  CHECK(under("spv1.3").empty());
+  CHECK(under("${env}").empty());
+}
+
+TEST_CASE("a log in XML has its entities read") {
+  const std::string named = replaced(faulty_module, "%void = ", "OpName %f &quot;a &lt; b&quot;\n%void = ");
+  for (const char* name : {"a.qpa", "a.log", "a.xml"})
+    CHECK(lines_and_rules("<Source>" + named + "</Source>\n", name) == "14 undefined-id;");
+  const std::string quoted = replaced(faulty_module, "%void = ", "OpName %f \"a &quot; b\"\n%void = ");
+  CHECK(lines_and_rules(quoted, "a.log") == "14 undefined-id;");
+}
+
+TEST_CASE("indented code in Markdown is read, and edited only outside lists") {
+  const std::string code = HostKind{.line_start = "    "}.around(faulty_module);
+  const std::string page = "Text\n\n" + code + "\nMore text\n";
+  CHECK(lines_and_rules(page, "a.md") == "15 undefined-id;");
+  CHECK(fixed_as(page, "a.md") == replaced(page, "%ned", "%end"));
+  const std::string list = "- Item\n\n" + HostKind{.line_start = "  "}.around(code);
+  CHECK(lines_and_rules(list, "a.md") == "15 undefined-id;");
+  CHECK(fixed_as(list, "a.md") == list);
+}
+
+TEST_CASE("statements that each add a line to one string are read together") {
+  const std::string added = HostKind{"", "{\n", "}\n", "s += \"", "\\n\";\n"}.around(faulty_module);
+  CHECK(lines_and_rules(added, "a.cpp") == "14 undefined-id;");
+  CHECK(fixed_as(added, "a.cpp") == replaced(added, "%ned", "%end"));
+  const std::string either =
+      HostKind{"", "{\n", "}\n", "s += \"", "\\n\";\n"}.around(host_declarations + sound_function);
+  CHECK(
+      lines_and_rules(replaced(either, "s += \"OpReturn", "if (a) s += \"OpKill\\n\";\nelse s += \"OpReturn"), "a.cpp")
+          .empty());
+}
+
+TEST_CASE("a format is read as the template that it prints, and is not edited") {
+  const auto format = [](const std::string& module) {
+    return "printf(R\"(" + replaced(replaced(module, "%", "%%"), "%%end None", "%%end %-2s") + ")\", a);";
+  };
+  CHECK(lines_and_rules(format(host_declarations + sound_function), "a.cpp").empty());
+  CHECK(lines_and_rules(format(faulty_module), "a.cpp") == "13 undefined-id;");
+  CHECK(fixed_as(format(faulty_module), "a.cpp") == format(faulty_module));
+}
+
+TEST_CASE("a string is followed through the first branch of a conditional, and is not edited") {
+  const std::string line = "  \"%bool = OpTypeBool\\n\"\n";
+  const std::string text =
+      replaced(host_kinds[3].around(faulty_module), line, "#ifdef A\n" + line + "#else\n" + line + "#endif\n");
+  CHECK(lines_and_rules(text, "a.cpp") == "18 undefined-id;");
+  CHECK(lines_and_rules(replaced(text, "Conditional %c", "Conditional %d"), "a.cpp") ==
+        "16 undefined-id;18 undefined-id;");
+  CHECK(fixed_as(text, "a.cpp") == text);
+  const std::string both = replaced(replaced(text, "#else", "#endif\n#ifndef A"), "%ned", "%end");
+  CHECK(lines_and_rules(both, "a.cpp").empty());
+}
+
+TEST_CASE("a string of types is a piece unless it is a library") {
+  const std::string types = replaced(host_declarations, "OpUndef %bool", "OpUndef %void");
+  CHECK(lines_and_rules(host_kinds[2].around(types), "a.cpp") == "8 type-mismatch;");
+  CHECK(lines_and_rules(host_kinds[2].around(replaced(types, "OpCapability Linkage\n", "")), "a.cpp").empty());
+}
+
+TEST_CASE("a name newer than the grammar is reported once in a file") {
+  const std::string string = host_kinds[2].around("OpCapability TimeTravelEXT\n" + host_declarations);
+  CHECK(lines_and_rules(string + string + replaced(string, "Time", "Space"), "a.cpp") ==
+        "2 newer-than-grammar;22 newer-than-grammar;");
+}
+
 TEST_CASE("strings that only mention opcodes are no modules") {
   CHECK(lines_and_rules(R"cpp(
                           EXPECT_THAT(error, HasSubstr("OpPhi must come first\nOpLoopMerge must come last\n"));
                           const char* message = "ID 5 is undefined:\n  %1 = OpLabel\n  OpBranch %5\n";
-                          printf("%%1 = OpTypeInt %d 0\n%%2 = OpConstant %%1 %d\n", 1'000, '"');
+                          printf("%%%d = OpTypeInt is declared twice\n", 1'000, '"');
                           // "%1 = OpLabel\n" "OpBranch %5\n"
                         )cpp",
                         "a.cpp") == "1 no-module;");
@@ -318,6 +458,9 @@ TEST_CASE("allow works in the host's comments") {
   CHECK(lines_and_rules(replaced(two, "Return\\n\"", "Return\\n\"  // spvflow: allow(undefined-id)"), "a.cpp") ==
         "14 undefined-id;32 undefined-id;");
   CHECK(lines_and_rules("# spvflow: allow(undefined-id)\n" + host_kinds[0].around(faulty_module), "a.amber").empty());
+  const std::string python = "text = \"\"\"\n" + faulty_module + "\"\"\"\n";
+  CHECK(lines_and_rules("run()  # spvflow: allow(undefined-id)\n" + python + python, "a.py") == "33 undefined-id;");
+  CHECK(lines_and_rules(python + python + "# spvflow: allow-file(undefined-id)\n", "a.py").empty());
   CHECK(lines_and_rules("<!-- spvflow: allow(undefined-di) -->\n" + host_kinds[5].around(faulty_module), "a.md") ==
         "16 undefined-id;1 bad-allow;");
 }

@@ -23,10 +23,64 @@ constexpr std::string_view vertex_with_both = "Vertex %main \"main\" %v %w";
 constexpr std::string_view bound_block =
     "OpDecorate %S Block\nOpMemberDecorate %S 0 Offset 0\nOpDecorate %v Binding 0\nOpDecorate %v DescriptorSet 0";
 
+constexpr std::string_view small_buffer =
+    "%S = OpTypeStruct %u\n%p = OpTypePointer Uniform %S\n%v = OpVariable %p Uniform";
+constexpr std::string_view two_samplers =
+    "%s = OpTypeSampler\n%p = OpTypePointer UniformConstant %s\n%v = OpVariable %p UniformConstant\n%w = OpVariable %p UniformConstant";
+constexpr std::string_view three_members =
+    "%S = OpTypeStruct %u %u %u\n%p = OpTypePointer PushConstant %S\n%v = OpVariable %p PushConstant";
+
+// Those whose fix gives just the near miss.
+const std::vector<Mistake> mendable_mistakes = {
+    {"bad-decoration", "Block is for a struct", "", small_buffer,
+     "OpDecorate <%v|%S> Block\nOpMemberDecorate %S 0 Offset 0\nOpDecorate %v Binding 0\nOpDecorate %v DescriptorSet 0"},
+    {"bad-decoration", "Binding is for a variable", "", two_samplers,
+     "OpDecorate %v DescriptorSet 0\nOpDecorate %v Binding 0\nOpDecorate %w DescriptorSet 0\nOpDecorate <%p|%w> Binding 1"},
+    {"bad-decoration", "Location is for a variable", "", "%p = OpTypePointer Input %f\n%v = OpVariable %p Input",
+     "OpDecorate <%p|%v> Location 0", vertex_with_v},
+    {"bad-decoration", "already decorated with Offset", "", three_members,
+     "OpDecorate %S Block\nOpMemberDecorate %S 0 Offset 0\nOpMemberDecorate %S <0|1> Offset 4\nOpMemberDecorate %S 2 Offset 8"},
+    {"bad-decoration", "already decorated with Offset", "", three_members,
+     "OpDecorate %S Block\nOpMemberDecorate %S <1|0> Offset 0\nOpMemberDecorate %S 1 Offset 4\nOpMemberDecorate %S 2 Offset 8"},
+    {"bad-decoration", "no member 3", "", three_members,
+     "OpDecorate %S Block\nOpMemberDecorate %S 0 Offset 0\nOpMemberDecorate %S 1 Offset 4\nOpMemberDecorate %S <3|2> Offset 8"},
+    {"wrong-kind-of-id", "specialization constant", "",
+     "%k = OpSpecConstant %f 1\n%both = <OpConstantComposite|OpSpecConstantComposite> %f2 %k %k"},
+    {"type-mismatch", "the result type of %same",
+     "%r = OpFunctionCall %u %same %c1\nOpReturn\nOpFunctionEnd\n%same = OpFunction <%void|%u> None %g\n"
+     "%a = OpFunctionParameter %u\n%start = OpLabel\nOpReturnValue %a\nOpFunctionEnd\n"
+     "%last = OpFunction %void None %fn\n%only = OpLabel",
+     "%g = OpTypeFunction %u %u"},
+    {"type-mismatch", "but its type %fn returns",
+     "%r = OpFunctionCall %u %same %c1\nOpReturn\nOpFunctionEnd\n%same = OpFunction %u None <%fn|%g>\n"
+     "%a = OpFunctionParameter %u\n%start = OpLabel\nOpReturnValue %a\nOpFunctionEnd\n"
+     "%last = OpFunction %void None %fn\n%only = OpLabel",
+     "%g = OpTypeFunction %u %u"},
+    {"type-mismatch", "parameter 1 of",
+     "%r = OpFunctionCall %void %take %c1\nOpReturn\nOpFunctionEnd\n%take = OpFunction %void None <%h|%g>\n"
+     "%a = OpFunctionParameter %u\n%start = OpLabel\n%x = OpUDiv %u %a %a",
+     "%g = OpTypeFunction %void %u\n%h = OpTypeFunction %void %f"},
+    {"type-mismatch", "the pointee of %v", "%x = OpLoad %f2 %v\n%y = OpFNegate %f2 %x",
+     "%p = OpTypePointer Input %f2\n%q = OpTypePointer Input %i\n%v = OpVariable <%q|%p> Input",
+     "OpDecorate %v Location 0", fragment_with_v},
+    {"type-mismatch", "SMax needs", "%z = OpUndef %f\n%x = OpExtInst %f %glsl <SMax|FMax> %z %z"},
+    {"type-mismatch", "FClamp needs", "%x = OpExtInst %u %glsl <FClamp|UClamp> %c1 %c0 %c2"},
+    {"type-mismatch", "OpFMul needs", "%y = OpUndef %f4\n%z = OpUndef %f\n%x = <OpFMul|OpVectorTimesScalar> %f4 %y %z"},
+    {"type-mismatch", "", "%y = OpUndef %f4\n%z = OpUndef %M\n%x = <OpFMul|OpMatrixTimesVector> %f4 %z %y",
+     "%M = OpTypeMatrix %f4 4"}};
+
 const std::vector<Mistake> mistakes = {
     {"type-mismatch", "%sum is given the type %i (32-bit signed integer), but is used only as %u",
      "%v = OpVariable %p Function\n%sum = OpIAdd <%i|%u> %c1 %c1\nOpStore %v %sum\nOpStore %v %sum",
      "%p = OpTypePointer Function %u"},
+    {"bad-decoration", "already decorated with Block", "", small_buffer,
+     "OpDecorate %S Block\n<OpDecorate %S Block|>\nOpMemberDecorate %S 0 Offset 0\nOpDecorate %v Binding 0\nOpDecorate %v DescriptorSet 0"},
+    {"bad-decoration", "already decorated with RelaxedPrecision", "%x = OpIAdd %u %c1 %c1", "",
+     "OpDecorate %x RelaxedPrecision\n<OpDecorate %x RelaxedPrecision|>"},
+    {"vulkan-resource", "needs a Binding", "", two_samplers,
+     "OpDecorate %v DescriptorSet 0\nOpDecorate %v Binding 0\nOpDecorate %w DescriptorSet 0\n<|OpDecorate %w Binding 1>"},
+    {"bad-decoration", "already decorated with Binding", "", two_samplers,
+     "OpDecorate %v DescriptorSet 0\nOpDecorate %v Binding 0\nOpDecorate %w DescriptorSet 0\nOpDecorate <%v|%w> Binding 1"},
     {"type-mismatch", "10824", "%z = OpUndef <%l|%u>\n%x = OpBitCount %u %z"},
     {"type-mismatch", "16 or 32 bits", "%z = OpUndef %d\n%x = OpExtInst %d %glsl <Sin|Sqrt> %z"},
     {"type-mismatch", "32-bit floats", "%z = OpUndef %d\n%x = <OpDPdx|OpFNegate> %d %z", "", "", fragment},
@@ -87,7 +141,8 @@ const std::vector<Mistake> mistakes = {
      "%S = OpTypeStruct %u\n%p = OpTypePointer PushConstant %S\n%v = OpVariable %p PushConstant\n%w = OpVariable %p PushConstant",
      "OpDecorate %S Block\nOpMemberDecorate %S 0 Offset 0", "Vertex %main \"main\" %v <%w|>"},
     {"vulkan-resource", "RuntimeDescriptorArray", "",
-     "%T = OpTypeSampler\n%A = <OpTypeRuntimeArray %T|OpTypeArray %T %c2>\n%p = OpTypePointer UniformConstant %A\n%v = OpVariable %p UniformConstant", "OpDecorate %v Binding 0\nOpDecorate %v DescriptorSet 0"},
+     "%T = OpTypeSampler\n%A = <OpTypeRuntimeArray %T|OpTypeArray %T %c2>\n%p = OpTypePointer UniformConstant %A\n%v = OpVariable %p UniformConstant",
+     "OpDecorate %v Binding 0\nOpDecorate %v DescriptorSet 0"},
     {"vulkan-unsupported", "04734", "",
      "%k = OpConstantNull %u\n%p = OpTypePointer Workgroup %u\n%v = OpVariable %p Workgroup <%c0|%k>"},
     {"vulkan-block-layout", "cannot start at byte 2", "%z = OpUndef %l\n%x = OpConvertUToPtr %p %z",
@@ -134,6 +189,34 @@ TEST_CASE("each mistake is one error, and its near miss none, as spirv-val agree
     CHECK(rules_in(right) == "");
     CHECK(complaint_of_tools(right) == "");
   }
+}
+
+TEST_CASE("a slip with several symptoms is one error, whose fix undoes it") {
+  require_current_tools();
+  for (const Mistake& mistake : mendable_mistakes) {
+    const std::string wrong = shader_of(mistake, Side::Wrong);
+    const std::string right = shader_of(mistake, Side::Right);
+    INFO(mistake.words, "\n", findings_in(wrong));
+    CHECK(rules_in(wrong) == mistake.rule);
+    CHECK(findings_in(wrong) == Containing{std::string(mistake.words)});
+    CHECK(complaint_of_tools(wrong).starts_with("spirv-val"));
+    CHECK(fix_all(wrong, settings_for(wrong), Safety::Unsafe).text == right);
+    CHECK(complaint_of_tools(right) == "");
+  }
+}
+
+TEST_CASE("the types made from a repeated one bring no further error") {
+  const std::string text = shader_of({.code = "%x = OpUndef %f2\n%y = OpFNegate %g2 %x",
+                                      .declarations = "%g = OpTypeFloat 32\n%g2 = OpTypeVector %g 2"},
+                                     Side::Wrong);
+  CHECK(rules_in(text) == "duplicate-type");
+  CHECK(rules_in(fix_all(text, settings_for(text), Safety::Safe).text) == "");
+}
+
+TEST_CASE("a missing import is added") {
+  const std::string right = shader_of({.code = "%x = OpExtInst %u %glsl UMax %c1 %c2"}, Side::Right);
+  const std::string wrong = replaced(right, "%glsl = OpExtInstImport \"GLSL.std.450\"\n", "");
+  CHECK(fix_all(wrong, settings_for(wrong), Safety::Unsafe).text == right);
 }
 
 TEST_CASE("what Vulkan forbids of an interface and spirv-val lets through is a warning") {

@@ -51,6 +51,7 @@ inline constexpr Port company = 1;  // which invocations are there at all
 inline constexpr Port first_parameter = 2;
 inline constexpr Port first_global = 32;
 inline constexpr Port count = 128;
+inline constexpr Port first_of_result = count;  // its members only leave, so no set holds their ports
 }  // namespace port
 using Ports = std::bitset<port::count>;
 
@@ -81,6 +82,7 @@ struct Inlet {
 // All that a caller's dependences need to know of a function.
 struct Effects {
   std::vector<Inlet> parameters;
+  Inlet result;  // empty unless its members are followed apart
   // Each of these has the first ports of variables.
   Ports used;
   Ports written;

@@ -89,8 +89,9 @@ struct Divergence::Unit {
 
   // These hold for one state of the module.
   enum class Visit : uint8_t { Due, Open, Done } visit = Visit::Due;
-  bool is_live = false;  // an entry point reaches it
-  Ports unknown;         // those that an unknown caller may bring a difference through
+  bool is_live = false;   // an entry point reaches it
+  bool is_alone = false;  // only entry points whose workgroup is one invocation do
+  Ports unknown;          // those that an unknown caller may bring a difference through
 
   Unit* callee(Id id) const {
     const size_t* index = callee_index.find(id);
@@ -153,12 +154,14 @@ void Divergence::order_units() {
     unit->visit = Unit::Visit::Due;
     unit->unknown.reset();
   }
-  const auto walk_from = [&](Unit* root, bool is_live) {
+  enum class Root : uint8_t { EntryPoint, LoneEntryPoint, Other };
+  const auto walk_from = [&](Unit* root, Root kind) {
     std::vector<std::pair<Unit*, size_t>> stack;
     const auto enter = [&](Unit* unit) {
       if (!unit || unit->visit != Unit::Visit::Due) return;
       unit->visit = Unit::Visit::Open;
-      unit->is_live = is_live;
+      unit->is_live = kind != Root::Other;
+      unit->is_alone = kind == Root::LoneEntryPoint;
       stack.emplace_back(unit, 0);
     };
     for (enter(root); !stack.empty();) {
@@ -175,8 +178,9 @@ void Divergence::order_units() {
       enter(callee.unit);
     }
   };
-  for (const Id entry : globals_->entry_points()) walk_from(unit_named(entry), true);
-  for (Unit* unit : in_text) walk_from(unit, false);
+  for (const Id entry : globals_->entry_points()) walk_from(unit_named(entry), Root::EntryPoint);
+  for (const Id entry : globals_->lone_entry_points()) walk_from(unit_named(entry), Root::LoneEntryPoint);
+  for (Unit* unit : in_text) walk_from(unit, Root::Other);
 
   // A function that nothing calls is taken to be called by all together, with anything.
   std::unordered_set<const Unit*> called;
@@ -258,7 +262,7 @@ void Divergence::hand_down(Unit& unit, Question question) const {
   const Answer& own = unit.answers[question.index()];
   for (const Dependences::Call& call : unit.graph->calls) {
     Unit& callee = *unit.callee(call.callee);
-    if (callee.is_live && !unit.is_live) continue;
+    if (unit.is_alone || (callee.is_live && !unit.is_live)) continue;
     Answer& answer = callee.answers[question.index()];
     for (const Passage& input : call.inputs)
       if (!answer.given[input.port] && (own.ports[input.fact] & own.given).any()) {
@@ -305,7 +309,7 @@ std::vector<std::pair<Inst, Subject>> Divergence::gatherings() const {
 }
 
 bool Divergence::differs(Subject subject, Question question) {
-  if (!subject.fact) return false;
+  if (!subject.fact || unit_of(*subject.section)->is_alone) return false;
   solve(question);
   const Answer& answer = unit_of(*subject.section)->answers[question.index()];
   return (answer.ports[subject.fact] & answer.given).any();

@@ -83,7 +83,7 @@ std::string describe_step(const Module& module, const Fact& fact, const Fact* ca
     case FactKind::Argument:
       return fmt::format("{} goes into this call of {}", subject, name_in(module, Call{fact.inst}.callee().id()));
     case FactKind::Outcome:
-      if (fact.port == port::own)
+      if (fact.port == port::own || fact.port >= port::first_of_result)
         return fmt::format("{} is the result of {}", name_in(module, fact.inst.result()), subject);
       return fact.port == port::company ? "not all invocations come back from " + subject
                                         : subject + " writes it in this call";

@@ -1,11 +1,14 @@
 #include "analysis/flow/divergence/globals.h"
 
+#include <numeric>
+
 #include "analysis/grammar/names.h"
 
 namespace spvflow::divergence {
 namespace {
 
-constexpr uint8_t every_axis = 0b111;
+using GroupSize = std::array<uint32_t, 3>;
+constexpr GroupSize one_invocation{1, 1, 1};
 
 constexpr std::string_view workgroup_built_ins =
     "NumWorkgroups WorkgroupSize WorkgroupId WorkDim GlobalSize EnqueuedWorkgroupSize GlobalOffset SubgroupSize "
@@ -37,9 +40,30 @@ Questions built_in_differs(std::string_view name, Stages stages, uint8_t wide_ax
   return differs::certainly;
 }
 
-template <class IsOne>
-uint8_t axes_not_one(IsOne is_one) {
-  return static_cast<uint8_t>((is_one(0U) ? 0 : 1) | (is_one(1U) ? 0 : 2) | (is_one(2U) ? 0 : 4));
+uint32_t known_length(std::optional<uint64_t> length) {
+  return length && *length <= UINT32_MAX ? static_cast<uint32_t>(*length) : 0;
+}
+
+template <class LengthAlong>
+GroupSize size_from(LengthAlong length) {
+  return {known_length(length(0U)), known_length(length(1U)), known_length(length(2U))};
+}
+
+// A bit for each axis along which a workgroup may have several invocations.
+uint8_t wide_axes_of(const GroupSize& size) {
+  return static_cast<uint8_t>((size[0] == 1 ? 0 : 1) | (size[1] == 1 ? 0 : 2) | (size[2] == 1 ? 0 : 4));
+}
+
+std::vector<Coordinate> coordinates_in(std::optional<uint32_t> built_in, Stages stages, GroupSize size) {
+  const auto is = [&](spv::BuiltIn named) { return built_in == static_cast<uint32_t>(named); };
+  if (is(spv::BuiltIn::LocalInvocationIndex) && size[1] == 1 && size[2] == 1)
+    return {{Coordinate::Within::Workgroup, 0, size[0]}};
+  if (!is(spv::BuiltIn::LocalInvocationId) && !is(spv::BuiltIn::GlobalInvocationId)) return {};
+  // A kernel's ids may start at any offset.
+  if (stages & stage::kernel) size = {};
+  const auto within =
+      is(spv::BuiltIn::LocalInvocationId) ? Coordinate::Within::Workgroup : Coordinate::Within::Dispatch;
+  return {{within, 0, size[0]}, {within, 1, size[1]}, {within, 2, size[2]}};
 }
 
 Globals::Memory made_of(std::vector<Source> members) {
@@ -89,39 +113,44 @@ Globals::Globals(const Module& module) {
 
 void Globals::read_entry_points(const Section& declarations, const Model& model) {
   std::vector<EntryPoint> entries;
-  IdMap<uint8_t> wide_axes;
-  std::optional<uint8_t> overriding;
+  IdMap<GroupSize> sizes;
+  std::optional<GroupSize> overriding;
   for (const Inst inst : declarations.code) {
     if (!inst.sound()) continue;
     if (inst.op() == Op::EntryPoint) entries.push_back({inst});
     if (const ExecutionMode mode{inst};
         (inst.op() == Op::ExecutionMode && names(mode.mode(), spv::ExecutionMode::LocalSize)) ||
         (inst.op() == Op::ExecutionModeId && names(mode.mode(), spv::ExecutionMode::LocalSizeId)))
-      wide_axes.set(mode.entry_point().id(), axes_not_one([&](uint32_t axis) {
-                      const Operand size = mode.arguments()[axis];
-                      return size.id() ? model.constant(size.id()).bits() == 1U : size.number() == 1U;
-                    }));
+      sizes.set(mode.entry_point().id(), size_from([&](uint32_t axis) -> std::optional<uint64_t> {
+                  const Operand size = mode.arguments()[axis];
+                  if (size.id()) return model.constant(size.id()).bits();
+                  return size.number();
+                }));
     if (inst.is(trait::constant) && model.decoration_value(inst.result(), spv::Decoration::BuiltIn) ==
                                         static_cast<uint32_t>(spv::BuiltIn::WorkgroupSize))
-      overriding = axes_not_one(
-          [&](uint32_t axis) { return model.constant(model.constant(inst.result()).member_id(axis)).bits() == 1U; });
+      overriding = size_from(
+          [&](uint32_t axis) { return model.constant(model.constant(inst.result()).member_id(axis)).bits(); });
   }
   for (const EntryPoint& entry : entries) {
     const Stages stage = stage_of(entry);
-    const uint8_t* declared = wide_axes.find(entry.function().id());
-    entry_points_.push_back(entry.function().id());
+    const GroupSize* declared = sizes.find(entry.function().id());
+    const bool has_workgroups = (stage & (stage::workgroups | stage::kernel)) != 0;
+    const GroupSize size = has_workgroups ? overriding.value_or(declared ? *declared : GroupSize()) : GroupSize();
+    (size == one_invocation ? lone_entry_points_ : entry_points_).push_back(entry.function().id());
     stages_ |= stage;
     for (const Operand variable : entry.interface()) {
       Users& users = users_[variable.id().value];
       users.stages |= stage;
-      users.wide_axes |= overriding.value_or(declared ? *declared : every_axis);
+      users.size =
+          size_from([&](uint32_t axis) { return std::lcm<uint64_t, uint64_t>(users.size.at(axis), size.at(axis)); });
     }
   }
 }
 
 Globals::Memory Globals::read_input(const Model& model, Id variable, Type held) const {
   const auto listed = users_.find(variable.value);
-  const Users users = listed == users_.end() ? Users{stages_, every_axis} : listed->second;
+  const Users users = listed == users_.end() ? Users{stages_, {}} : listed->second;
+  const uint8_t wide_axes = wide_axes_of(users.size);
   const auto judge = [&](Id id, std::optional<uint32_t> member, uint8_t axes) -> Source {
     if (const std::optional<uint32_t> built_in = model.decoration_value(id, spv::Decoration::BuiltIn, member))
       return {built_in_differs(grammar::enumerant_name("BuiltIn", *built_in), users.stages, axes), Reason::BuiltIn};
@@ -133,10 +162,16 @@ Globals::Memory Globals::read_input(const Model& model, Id variable, Type held) 
     return {differs::certainly, Reason::Input};
   };
   if (held.without_arrays().op() == Op::TypeStruct)
-    return read_block(held, [&](Id block, uint32_t member) { return judge(block, member, users.wide_axes); });
-  if (held.op() != Op::TypeVector || held.count() != 3) return {judge(variable, {}, users.wide_axes)};
-  return made_of({judge(variable, {}, users.wide_axes & 1), judge(variable, {}, users.wide_axes & 2),
-                  judge(variable, {}, users.wide_axes & 4)});
+    return read_block(held, [&](Id block, uint32_t member) { return judge(block, member, wide_axes); });
+  Memory memory{judge(variable, {}, wide_axes)};
+  std::vector<Coordinate> coordinates =
+      coordinates_in(model.decoration_value(variable, spv::Decoration::BuiltIn), users.stages, users.size);
+  if (coordinates.size() != (held.op() == Op::TypeVector ? held.count() : 1)) return memory;
+  if (coordinates.size() > 1)
+    for (const Coordinate& along : coordinates)
+      memory.members.push_back(judge(variable, {}, wide_axes & (1U << along.axis)));
+  memory.coordinates = std::move(coordinates);
+  return memory;
 }
 
 Globals::Memory Globals::read_variable(const Model& model, Inst variable) {

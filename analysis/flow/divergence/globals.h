@@ -11,6 +11,15 @@ namespace spvflow::divergence {
 // Aggregates with more members than this are followed as a whole.
 inline constexpr size_t most_members = 16;
 
+// One component of an invocation's id.
+struct Coordinate {
+  enum class Within : uint8_t { Workgroup, Dispatch };
+
+  Within within;
+  uint32_t axis;
+  uint32_t period;  // a workgroup's first id is a multiple of it, and its last below the next; 0 if none is known
+};
+
 // What a module's declarations say of how its global variables differ.
 class Globals {
  public:
@@ -18,6 +27,7 @@ class Globals {
     Source whole;
     std::vector<Source> members;  // empty unless they differ in different ways
     std::optional<Port> port;     // of a variable that each invocation has for itself, and whose stores are followed
+    std::vector<Coordinate> coordinates;  // of each component, if it is an invocation's id
   };
 
   explicit Globals(const Module& module);
@@ -33,13 +43,15 @@ class Globals {
   Ports ports() const { return ~(~Ports() << own_.size()) << port::first_global; }
   // How a value can still differ, given its Uniform or UniformId decoration.
   Questions promised(Id value) const;
+  // Those whose workgroup is one invocation are apart from the rest.
   std::span<const Id> entry_points() const { return entry_points_; }
+  std::span<const Id> lone_entry_points() const { return lone_entry_points_; }
 
  private:
   // Of the entry points that list a variable.
   struct Users {
     Stages stages = 0;
-    uint8_t wide_axes = 0;  // a bit for each axis along which a workgroup may have several invocations
+    std::array<uint32_t, 3> size{1, 1, 1};  // along each axis, a multiple of each workgroup's; 0 if it is not known
   };
 
   void read_entry_points(const Section& declarations, const Model& model);
@@ -51,6 +63,7 @@ class Globals {
   std::unordered_map<uint32_t, Users> users_;
   std::vector<Id> own_;
   std::vector<Id> entry_points_;
+  std::vector<Id> lone_entry_points_;
   Stages stages_ = 0;
 };
 

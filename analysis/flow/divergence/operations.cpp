@@ -84,16 +84,16 @@ Behaviour counted_in(Questions passes) {
           .is_pure = false};
 }
 
-Behaviour picked(Questions passes, Inst inst) {
-  return {.passes = passes, .lane = inst.operands().back().id(), .is_pure = false};
+Behaviour picked(Questions passes, Inst inst, Id moved) {
+  return {.passes = passes, .lane = inst.operands().back().id(), .moved = moved, .is_pure = false};
 }
 
 Behaviour of_group_operation(const Model& model, Inst inst, Family family) {
   const Questions passes = beyond_scope(model, inst.id(1));
   if (family == Family::SameInGroup) return shared(passes);
   if (family == Family::GroupBallot) return counted_in(passes);
-  if (family == Family::GroupPick) return picked(passes, inst);
-  if (family == Family::GroupExchange) return shared(differs::certainly);
+  if (family == Family::GroupPick) return picked(passes, inst, inst.id(2));
+  if (family == Family::GroupExchange) return {.moved = inst.id(2), .is_pure = false};
   if (names({inst, 2}, spv::GroupOperation::ClusteredReduce)) return source(differs::possibly);
   if (!names({inst, 2}, spv::GroupOperation::Reduce)) return source(differs::certainly);
   if (family == Family::BitCount) return {};
@@ -124,9 +124,21 @@ Behaviour behaviour_of(const Model& model, Inst inst) {
     case Family::SameInQuad: return shared(differs::between_quads);
     case Family::SameInSubgroup: return shared(differs::between_subgroups);
     case Family::SubgroupBallot: return counted_in(differs::between_subgroups);
-    case Family::SubgroupPick: return picked(differs::between_subgroups, inst);
+    case Family::SubgroupPick: return picked(differs::between_subgroups, inst, inst.id(1));
     default: return of_group_operation(model, inst, family);
   }
+}
+
+bool is_componentwise(const Model& model, Inst inst) {
+  const auto is_within = [&](Op first, Op last) { return inst.op() >= first && inst.op() <= last; };
+  if (inst.op() != Op::ExtInst)
+    return is_within(Op::ConvertFToU, Op::QuantizeToF16) || is_within(Op::Bitcast, Op::VectorTimesScalar) ||
+           is_within(Op::IsNan, Op::BitCount);
+  return is_among(
+             Extended{inst}.instruction().text(),
+             "Round RoundEven Trunc FAbs SAbs FSign SSign Floor Ceil Fract Sin Cos Pow Exp Log Exp2 Log2 Sqrt "
+             "InverseSqrt FMin UMin SMin FMax UMax SMax FClamp UClamp SClamp FMix Step SmoothStep Fma NMin NMax NClamp") &&
+         model.import_name(Extended{inst}.set().id()) == "GLSL.std.450";
 }
 
 }  // namespace spvflow::divergence

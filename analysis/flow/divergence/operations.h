@@ -9,11 +9,15 @@ namespace spvflow::divergence {
 struct Behaviour {
   Source source;
   Questions passes = differs::certainly;
-  Id lane;              // an operand that chooses another invocation, and that `passes` does not hold back
+  Id lane;   // an operand that chooses another invocation, and that `passes` does not hold back
+  Id moved;  // the operand that it takes from another invocation: if that is the same for all, so is the result
   bool is_pure = true;  // the same operands give the same result at any time
 };
 
 // Not for instructions on pointers, phis or calls.
 Behaviour behaviour_of(const Model& model, Inst inst);
+
+// Whether each component of a vector result rests only on that component of each vector operand, and on the scalars.
+bool is_componentwise(const Model& model, Inst inst);
 
 }  // namespace spvflow::divergence

@@ -4,14 +4,22 @@ namespace spvflow::divergence {
 
 namespace {
 
+// An index that is no constant reaches every cell, so only short arrays are worth theirs.
+uint32_t cells_of_local(const Model& model, Type held) {
+  constexpr uint64_t most_elements = 8;
+  if (held.op() != Op::TypeArray) return members_apart(held);
+  const uint64_t length = model.constant(held.length_id()).bits().value_or(0);
+  return length == 0 || length > most_elements ? 1 : static_cast<uint32_t>(length);
+}
+
+}  // namespace
+
 uint32_t members_apart(Type type) {
   const size_t members = type.op() == Op::TypeStruct   ? type.member_count()
                          : type.op() == Op::TypeVector ? type.count()
                                                        : 1;
   return members == 0 || members > most_members ? 1 : static_cast<uint32_t>(members);
 }
-
-}  // namespace
 
 bool is_access_chain(Op op) {
   return op == Op::AccessChain || op == Op::InBoundsAccessChain || op == Op::PtrAccessChain ||
@@ -116,7 +124,7 @@ void Storage::survey(Inst inst, BlockId block) {
   const Op op = inst.sound() ? inst.op() : Op::Unrecognized;
   if (op == Op::Variable) {
     const Type held = model_.type(inst.type()).inner();
-    add_holder(inst.result(), held, members_apart(held), {});
+    add_holder(inst.result(), held, cells_of_local(model_, held), {});
     note_loss(Variable{inst}.initializer().id());
   } else if (op == Op::Load) {
     meet(Load{inst}.pointer().id());

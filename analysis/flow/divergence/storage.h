@@ -11,7 +11,7 @@ using CellId = Index<struct CellTag>;
 using HolderId = Index<struct HolderTag>;
 
 // A variable or pointer parameter that each invocation has for itself. A small struct or vector has a cell for each
-// member, unless it is global, and anything else has one cell.
+// member, unless it is global. So has a short array in a local variable. Anything else has one cell.
 struct Holder {
   Id id;
   Type held;
@@ -95,6 +95,8 @@ class Storage {
   BlockTable<std::vector<CellId>> meetings_;
 };
 
+// How many members of such a value are followed apart; 1 if it is followed as a whole.
+uint32_t members_apart(Type type);
 bool is_access_chain(Op op);
 // Whether it only describes the program, as debug information does.
 bool is_remark(const Model& model, Inst inst);

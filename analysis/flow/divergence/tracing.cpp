@@ -3,6 +3,7 @@
 #include "analysis/flow/divergence/tracing.h"
 
 #include "analysis/flow/divergence/control.h"
+#include "analysis/flow/divergence/coordinates.h"
 #include "analysis/flow/divergence/operations.h"
 #include "analysis/flow/holes.h"
 
@@ -129,8 +130,9 @@ class Tracer {
 
   // Gives each of a value's facts the instruction's name.
   void define_as(Inst inst, Value value) {
-    value.whole = add({FactKind::Value, inst}, {value.whole});
-    for (FactId& member : value.members) member = add({FactKind::Value, inst}, {member});
+    const auto named = [&](FactId fact) { return coordinates_.copied(fact, add({FactKind::Value, inst}, {fact})); };
+    value.whole = named(value.whole);
+    for (FactId& member : value.members) member = named(member);
     define(inst, std::move(value));
   }
 
@@ -144,6 +146,10 @@ class Tracer {
     return holder && !holder->is_lost ? holder : nullptr;
   }
 
+  Type member_type(Type composite, uint32_t index) const {
+    return composite.op() == Op::TypeStruct ? model_.type(composite.member_id(index)) : composite.inner();
+  }
+
   Value read(Inst inst, Id pointer) {
     const Address* address = storage_.address(pointer);
     const FactId where = fact_of(pointer);
@@ -152,11 +158,12 @@ class Tracer {
     const Reach reach = storage_.reach(*address);
     const bool is_one_of_many =
         !reach.is_exact && is_mixed(holder->held) &&
-        (!holder->is_split() || reach.cells > 1 || is_mixed(model_.type(holder->held.member_id(*address->member))));
+        (!holder->is_split() || reach.cells > 1 || is_mixed(member_type(holder->held, *address->member)));
     std::vector<FactId> members;
     for (uint32_t i = 0; i < reach.cells; ++i) {
       const FactId held = content(reach.cell(i));
       members.push_back(add({FactKind::Read, inst, holder->id}, {is_one_of_many ? weakened(held) : held, where}));
+      if (reach.is_exact) coordinates_.copied(held, members.back());
     }
     Value value = joined(std::move(members));
     if (!reach.is_exact) value.members.clear();
@@ -175,10 +182,16 @@ class Tracer {
       const Type type = type_of(pointer);
       return {from(type.is_pointer() ? globals_.any_in(type.storage_class()) : Source{differs::for_all_we_know})};
     }
-    if (address->member && *address->member < memory->members.size()) return {from(memory->members[*address->member])};
+    const auto from_member = [&](size_t member) {
+      const FactId fact = from(memory->members[member]);
+      if (member < memory->coordinates.size()) coordinates_.set(fact, memory->coordinates[member]);
+      return fact;
+    };
+    if (address->member && *address->member < memory->members.size()) return {from_member(*address->member)};
     Value value{from(memory->whole)};
+    if (memory->coordinates.size() == 1) coordinates_.set(value.whole, memory->coordinates[0]);
     if (address->depth == 0 && memory->members.size() <= most_members)
-      for (const Source& member : memory->members) value.members.push_back(from(member));
+      for (size_t i = 0; i < memory->members.size(); ++i) value.members.push_back(from_member(i));
     return value;
   }
 
@@ -188,21 +201,83 @@ class Tracer {
     if (!holder) return;
     const Reach reach = storage_.reach(*address);
     const FactId where = reach.is_exact ? FactId() : fact_of(pointer);
+    const bool is_one_of_many = !reach.is_exact && reach.cells > 1 && holder->held.is_array();
     const std::vector<FactId> stored =
-        reach.is_exact ? spread(value, reach.cells, holder->held) : std::vector(reach.cells, value.whole);
+        reach.is_exact ? spread(value, reach.cells, holder->held)
+                       : std::vector(reach.cells, is_one_of_many ? weakened(value.whole) : value.whole);
     for (uint32_t i = 0; i < reach.cells; ++i) {
       const FactId written = add({FactKind::Write, inst, holder->id}, {stored[i], where});
-      set(reach.cell(i), reach.is_exact ? written : add({}, {written, content(reach.cell(i))}));
+      set(reach.cell(i),
+          reach.is_exact ? coordinates_.copied(stored[i], written) : add({}, {written, content(reach.cell(i))}));
     }
   }
 
   // Instructions
 
+  // One fact for a scalar.
+  std::vector<FactId> components_of(Id id) {
+    const Type type = type_of(id);
+    return spread(value_of(id), type.op() == Op::TypeVector ? members_apart(type) : 1, type);
+  }
+
+  void shuffle(Inst inst) {
+    std::vector<FactId> given = components_of(inst.id(1));
+    std::ranges::copy(components_of(inst.id(2)), std::back_inserter(given));
+    const auto count = [&](Id id) { return type_of(id).op() == Op::TypeVector ? type_of(id).count() : 0; };
+    if (given.size() != count(inst.id(1)) + count(inst.id(2))) return compute(inst);
+    std::vector<FactId> chosen;
+    for (const Operand index : operands_from(inst, 3))
+      chosen.push_back(index.number() < given.size() ? given[index.number().value_or(0)] : FactId());
+    define_as(inst, joined(std::move(chosen)));
+  }
+
+  void insert(Inst inst) {
+    const Type type = model_.type(inst.type());
+    std::vector<FactId> members = spread(value_of(inst.id(2)), members_apart(type), type);
+    const uint32_t index = inst.number(3).value_or(UINT32_MAX);
+    if (members.size() == 1 || index >= members.size()) return compute(inst);
+    members[index] = inst.operands().size() == 4 ? fact_of(inst.id(1)) : add({}, {members[index], fact_of(inst.id(1))});
+    define_as(inst, joined(std::move(members)));
+  }
+
+  // Of a scalar constant, or of one component of a vector.
+  std::optional<uint64_t> number_in(Id id, size_t component) const {
+    const Constant constant = model_.constant(id);
+    if (constant.op() != Op::ConstantComposite) return constant.bits();
+    return component < constant.member_count() ? model_.constant(constant.member_id(component)).bits() : std::nullopt;
+  }
+
+  // False, with nothing defined, unless every operand is a scalar or as long as the result.
+  bool compute_components(Inst inst) {
+    const Type type = model_.type(inst.type());
+    const size_t count = type.op() == Op::TypeVector ? members_apart(type) : 1;
+    if (count == 1 && !type.is_integer()) return false;
+    std::vector<std::vector<FactId>> operands;
+    for (const Operand operand : operands_from(inst, inst.is(trait::extended) ? Extended::first_argument : 1)) {
+      const size_t length = operands.emplace_back(components_of(operand.id())).size();
+      if (length != 1 && length != count) return false;
+    }
+    std::vector<FactId> results;
+    for (size_t i = 0; i < count; ++i) {
+      std::vector<FactId> causes;
+      for (const std::vector<FactId>& operand : operands) causes.push_back(operand[operand.size() == 1 ? 0 : i]);
+      const bool cancels =
+          causes.size() == 2 && coordinates_.cancels(inst.op(), causes[0], causes[1], number_in(inst.id(2), i));
+      results.push_back(cancels ? FactId() : add({FactKind::Value, inst}, causes));
+      if (inst.op() == Op::Bitcast && operands[0].size() == count) coordinates_.copied(causes[0], results.back());
+    }
+    Value value = joined(std::move(results));
+    define(inst, std::move(value));
+    return true;
+  }
+
   void construct(Inst inst) {
     std::vector<FactId> parts;
-    for (const Operand part : operands_from(inst, 1)) parts.push_back(fact_of(part.id()));
-    Value value = joined(std::move(parts));
     const Type type = model_.type(inst.type());
+    for (const Operand part : operands_from(inst, 1))
+      std::ranges::copy(type.op() == Op::TypeVector ? components_of(part.id()) : std::vector{fact_of(part.id())},
+                        std::back_inserter(parts));
+    Value value = joined(std::move(parts));
     if (value.members.size() > most_members || (type.op() == Op::TypeVector && type.count() != value.members.size()))
       value.members.clear();
     define_as(inst, std::move(value));
@@ -218,7 +293,9 @@ class Tracer {
   }
 
   void compute(Inst inst) {
+    if (is_componentwise(model_, inst) && compute_components(inst)) return;
     const Behaviour behaviour = behaviour_of(model_, inst);
+    if (behaviour.moved && !fact_of(behaviour.moved)) return define(inst, {});
     std::vector<FactId> operands;
     std::vector<Id> pointers;
     for (const Token& token : inst.operands()) {
@@ -232,7 +309,11 @@ class Tracer {
             operands);
     if (behaviour.lane && result) result = add({}, {result, add({FactKind::Value, inst}, {fact_of(behaviour.lane)})});
     for (const Id pointer : pointers) write(inst, pointer, {result});
-    define(inst, {result});
+    // The members of a sum with its carry, and the like, all rest on the operands.
+    const Type type = model_.type(inst.type());
+    const bool is_pair = type.op() == Op::TypeStruct && type.member_count() == 2 && inst.op() != Op::Select &&
+                         inst.op() != Op::CopyLogical && inst.op() != Op::CompositeInsert;
+    define(inst, {result, std::vector(is_pair ? 2 : 0, result)});
   }
 
   FactId company() { return graph_.either(control_.runs(block_), content(Storage::company)); }
@@ -274,7 +355,9 @@ class Tracer {
       const FactId some_call = add({FactKind::Kill, inst, callee}, {control_.runs(block_)});
       set(Storage::company, add({}, {content(Storage::company), outcome(port::company), some_call}));
     }
-    define(inst, {outcome(port::own)});
+    Value result{outcome(port::own)};
+    for (size_t i = 0; i < effects->result.count; ++i) result.members.push_back(outcome(effects->result[i]));
+    define(inst, std::move(result));
     graph_.calls.push_back(std::move(made));
   }
 
@@ -296,6 +379,8 @@ class Tracer {
       case Op::CopyObject: return define_as(inst, value_of(inst.id(1)));
       case Op::CompositeConstruct: return construct(inst);
       case Op::CompositeExtract: return extract(inst);
+      case Op::CompositeInsert: return insert(inst);
+      case Op::VectorShuffle: return shuffle(inst);
       case Op::FunctionCall: return call({inst});
       default:
         if (inst.result() && !is_remark(model_, inst)) compute(inst);
@@ -327,6 +412,9 @@ class Tracer {
     if (graph_.branches[block]) graph_.link(fact_of(subject), graph_.branches[block]);
     if (is_return(terminator.op())) {
       Return& made = returns_.emplace_back(Return{block, {subject ? fact_of(subject) : FactId()}});
+      if (const size_t count = graph_.effects.result.count; count > 0)
+        std::ranges::copy(spread(subject ? value_of(subject) : Value(), count, result_type()),
+                          std::back_inserter(made.outputs));
       for (const CellId cell : leaving_) made.outputs.push_back(content(cell));
     }
     for (const BlockId target : function_.flow().distinct_targets(block))
@@ -371,6 +459,8 @@ class Tracer {
 
   // Ports
 
+  Type result_type() const { return function_.declaration() ? model_.type(function_.declaration().type()) : Type(); }
+
   FactId input(Port port, Id subject) {
     const FactId fact = graph_.facts.add({.kind = FactKind::Parameter, .subject = subject, .port = port});
     graph_.inputs.push_back({port, fact});
@@ -381,6 +471,9 @@ class Tracer {
     block_ = Graph::entry;
     contents_[Storage::company] = input(port::company, function_.section().function_id());
     graph_.outputs.push_back({port::own});
+    if (const uint32_t members = members_apart(result_type()); members > 1)
+      graph_.effects.result = {port::first_of_result, static_cast<uint8_t>(members)};
+    for (size_t i = 0; i < graph_.effects.result.count; ++i) graph_.outputs.push_back({graph_.effects.result[i]});
     for (const Holder& holder : storage_.holders())
       if (holder.inlet.count > 0) open_holder(holder);
     if (storage_.calls_a_killer()) leaving_.push_back(Storage::company);
@@ -458,6 +551,7 @@ class Tracer {
   std::vector<std::pair<CellId, FactId>> undo_;
   BlockTable<FactId> first_meeting_;
   IdMap<std::vector<FactId>> members_;
+  Coordinates coordinates_;
   IdMap<FactId> phis_;
   std::vector<CellId> leaving_;  // the cells that a return hands back
   std::vector<Return> returns_;

@@ -1,0 +1,38 @@
+// Faults of the Amber command that holds a module.
+
+#include "analysis/base/holes.h"
+#include "analysis/base/spelling.h"
+#include "rules/core/topic.h"
+
+namespace spvflow {
+namespace {
+
+const Rule bad_shader_command{
+    "bad-shader-command", Severity::Warning, "An Amber shader with no END, or with a TARGET_ENV that does not exist.",
+    "Amber refuses the script. The module is still checked: up to the next command, and as if it named no environment.",
+    ""};
+
+void check_shader_command(const ModuleContext& context) {
+  const Origin& origin = context.module.origin();
+  const bool lacks_end = origin.shortfall == Shortfall::NoEndCommand;
+  const bool has_unknown_environment = origin.environment_is_binding && !origin.environment.empty() &&
+                                       !context.module.facts().environment && !is_hole(origin.environment);
+  if (!lacks_end && !has_unknown_environment) return;
+  Inst first;
+  Inst last;
+  for (const auto& section : context.module.sections())
+    for (const Inst inst : section->code)
+      if (inst.known()) std::tie(first, last) = std::pair(first ? first : inst, inst);
+  if (first && has_unknown_environment)
+    context.report(bad_shader_command, first.span(),
+                   "this shader's TARGET_ENV, {}, is no environment; they have names such as spv1.3 and vulkan1.2",
+                   in_backticks(origin.environment));
+  if (last && lacks_end)
+    context.report(bad_shader_command, last.span(), "this shader has no END, which should follow here");
+}
+
+}  // namespace
+
+extern const Topic shader_commands_topic{.rules = {&bad_shader_command}, .check_module = check_shader_command};
+
+}  // namespace spvflow
