@@ -50,7 +50,7 @@ const std::map<std::string, std::function<uint32_t(uint32_t, uint32_t)>>& binary
       {"OpBitwiseAnd", std::bit_and()},
       {"OpShiftRightLogical", [](uint32_t a, uint32_t b) { return a >> (b % 32); }},
       {"OpIEqual", std::equal_to()},
-{"OpULessThan", std::less()},
+      {"OpULessThan", std::less()},
       {"OpSLessThan", [](uint32_t a, uint32_t b) { return static_cast<int32_t>(a) < static_cast<int32_t>(b); }}};
   return all;
 }
@@ -84,8 +84,8 @@ class Program {
     globals_.clear();
     cells_.clear();
     steps_ = 0;
- moment_.clear();
- try {
+    moment_.clear();
+    try {
       require(is_whole_);
       for (size_t at = 0; lines_.at(at).opcode != "OpFunction"; ++at) declare(lines_[at], globals_);
       global_cells_ = cells_.size();
@@ -206,7 +206,9 @@ class Program {
     ++trace_->visits[block];
     if (!moment_.empty() && moment_.back().end == block) moment_.pop_back();
     size_t at = line_of_.at(block) + 1;
-    while (lines_.at(at).opcode != "OpLoopMerge" && lines_[at].opcode != "OpLabel" && lines_[at].opcode != "OpFunctionEnd") ++at;
+    while (lines_.at(at).opcode != "OpLoopMerge" && lines_[at].opcode != "OpLabel" &&
+           lines_[at].opcode != "OpFunctionEnd")
+      ++at;
     if (lines_[at].opcode != "OpLoopMerge") return;
     if (moment_.empty() || moment_.back().start != block) moment_.push_back({block, lines_[at].operands.at(0)});
     ++moment_.back().round;
@@ -228,7 +230,7 @@ class Program {
     size_t at = line_of_.at(block);
     require(lines_[at].opcode == "OpLabel");
     if (trace_) keep_time(block);
- Values arrived;
+    Values arrived;
     for (++at; lines_.at(at).opcode == "OpPhi" || lines_[at].opcode.ends_with("Line"); ++at) {
       const std::vector<std::string>& operands = lines_[at].operands;
       if (lines_[at].opcode != "OpPhi") continue;

@@ -45,7 +45,10 @@ TEST_CASE("with no version, a module is held to the one that suits it") {
 }
 
 TEST_CASE("what only a stale comment or the choice of assembler forbids is a warning") {
-  const std::string stale = "; Version: 1.3\n" + replaced(in_main("%one_pair = OpUndef %first\n%same = OpCopyLogical %second %one_pair"), "%private =", "%first = OpTypeStruct %int\n%second = OpTypeStruct %int\n%private =");
+  const std::string stale =
+      "; Version: 1.3\n" +
+      replaced(in_main("%one_pair = OpUndef %first\n%same = OpCopyLogical %second %one_pair"),
+               "%private =", "%first = OpTypeStruct %int\n%second = OpTypeStruct %int\n%private =");
   CHECK(rules_in(stale).empty());
   CHECK(rules_in(stale, Severity::Warning) == "wrong-version");
   CHECK(rules_in(stale + "; With --target-env spv1.3\n") == Containing{"wrong-version"});
