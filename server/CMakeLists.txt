@@ -3,6 +3,7 @@
 spvflow_layer(platform FOLDERS platform USES base Threads::Threads)
 file(GLOB system_sources CONFIGURE_DEPENDS platform/posix/*.cpp)
 target_sources(platform PRIVATE ${system_sources})
+set_source_files_properties(platform/recycler.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON) # it replaces `new`
 
 # Two shells over the same linter, and what they share. Only the program links both.
 spvflow_layer(host FOLDERS host USES platform engine query PRIVATE toml_headers nlohmann_json::nlohmann_json)

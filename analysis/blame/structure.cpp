@@ -21,11 +21,15 @@ std::vector<Edge> phi_edges(const Function& function) {
   return edges;
 }
 
+Discipline discipline_of(const Function& function) {
+  return function.model().facts().shader ? Discipline::Structured : Discipline::Free;
+}
+
 }  // namespace
 
 Structure::Structure(const Function& function) : flow_(function.flow()), holes_(function) {
   if (function.size() == 0 || function.is_opaque() || !function.section().is_function()) return;
-  const Discipline discipline = function.model().facts().shader ? Discipline::Structured : Discipline::Free;
+  const Discipline discipline = discipline_of(function);
   const std::vector<Violation> violations = find_violations(flow_, discipline);
   holds_ = violations.empty() && !code_before_first_label(function) && !holes_.any();
   if (violations.empty() || (holes_.any() && holes_may_explain(function, holes_, violations))) return;
@@ -40,6 +44,10 @@ Structure::Structure(const Function& function) : flow_(function.flow()), holes_(
     if (repair.kind == Repair::Kind::Retarget) apply(repair, mended);
   }
   if (!mended.sketches().empty()) mended_.emplace(mended.graph());
+}
+
+bool Structure::holds_again(const Function& function) const {
+  return holds_ && find_violations(function.flow(), discipline_of(function)).empty();
 }
 
 }  // namespace spvflow

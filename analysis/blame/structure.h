@@ -16,6 +16,8 @@ class Structure {
   // Whether it is a function that starts with a label, has no hole and breaks no rule of structure. Lints would only
   // echo a fault.
   bool holds() const { return holds_; }
+  // Whether it held, and does for the function's new flow too. If not, it is of no more use.
+  bool holds_again(const Function& function) const;
   // The flow once wrong branches are mended, so that their other symptoms go unreported.
   const Flow& mended_flow() const { return mended_ ? *mended_ : flow_; }
   bool is_branch_blamed(BlockId block) const { return blamed_branches_.contains(block); }

@@ -45,6 +45,7 @@ Flow::Flow(Graph graph)
   for (const BlockId block : blocks()) {
     const Node& header = node(block);
     complete_ = complete_ && header.exit != Exit::Unknown && !header.merge_unknown;
+    if (header.exit == Exit::Leave) leaving_blocks_.push_back(block);
     if (header.merge && !merge_owner(header.merge)) places_[header.merge].merge_owner = block;
     if (header.continue_target && !continue_owner(header.continue_target))
       places_[header.continue_target].continue_owner = block;
@@ -105,18 +106,17 @@ std::vector<BlockId> Flow::distinct_targets(BlockId block) const {
 }
 
 const PostDominators& Flow::post_dominators() const {
-  if (!post_dominators_) {
+  return post_dominators_.get([&] {
     std::vector<BlockId> exits;
     for (const BlockId block : blocks())
       if (reachable(block) && targets(block).empty()) exits.push_back(block);
-    post_dominators_.emplace(graph_.targets, predecessors_, exits);
-  }
-  return *post_dominators_;
+    return PostDominators(graph_.targets, predecessors_, exits);
+  });
 }
 
 // As in spirv-val, the last block of a cycle that has no way out counts as an exit.
 const PostDominators& Flow::structural_post_dominators() const {
-  if (!structural_post_dominators_) {
+  return structural_post_dominators_.get([&] {
     std::vector<BlockId> exits;
     DepthFirst reaches_exit(structural_predecessors_);
     for (const bool dead_ends_only : {true, false})
@@ -125,9 +125,8 @@ const PostDominators& Flow::structural_post_dominators() const {
           exits.push_back(block);
           reaches_exit.walk_from(block);
         }
-    structural_post_dominators_.emplace(structural_, structural_predecessors_, exits);
-  }
-  return *structural_post_dominators_;
+    return PostDominators(structural_, structural_predecessors_, exits);
+  });
 }
 
 std::vector<BlockId> Flow::frontier(BlockId block) const {
@@ -157,7 +156,11 @@ std::vector<BlockId> Flow::path_avoiding(BlockId to, BlockId avoided, size_t& bu
   return {};
 }
 
-std::vector<BlockId> Flow::traps() const {
+std::span<const BlockId> Flow::traps() const {
+  return traps_.get([&] { return find_traps(); });
+}
+
+std::vector<BlockId> Flow::find_traps() const {
   if (cycle_edges().empty()) return {};
   DepthFirst backward(predecessors_);
   for (const BlockId block : blocks())

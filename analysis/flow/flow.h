@@ -1,8 +1,8 @@
 #pragma once
 
-#include <optional>
 #include <string_view>
 
+#include "analysis/base/lazy.h"
 #include "analysis/flow/dominators.h"
 #include "analysis/flow/graph.h"
 
@@ -66,7 +66,9 @@ class Flow {
   // can. Each block looked at costs one of `budget`; the path is empty if there is none or the budget runs out.
   std::vector<BlockId> path_avoiding(BlockId to, BlockId avoided, size_t& budget) const;
   // One block of each reachable cycle that no path leaves.
-  std::vector<BlockId> traps() const;
+  std::span<const BlockId> traps() const;
+  // Those that end in a return, a kill or the like.
+  std::span<const BlockId> leaving_blocks() const { return leaving_blocks_; }
   // Real edges that close a cycle among reachable blocks, merge instructions aside.
   std::span<const Edge> cycle_edges() const { return real_walk_.retreating; }
 
@@ -106,6 +108,7 @@ class Flow {
   };
 
   void find_back_edges();
+  std::vector<BlockId> find_traps() const;
   void build_constructs();
   ConstructId open(ConstructKind kind, BlockId first, BlockId header, ConstructId parent);
   EdgeClass classify_exit(ConstructId from, BlockId to) const;
@@ -120,11 +123,13 @@ class Flow {
   Dominators structural_dominators_;
   std::vector<BlockId> order_;
   std::vector<Edge> back_edges_;
+  std::vector<BlockId> leaving_blocks_;
   BlockTable<Place> places_;
   Table<ConstructId, Construct> constructs_;
   bool complete_ = true;
-  mutable std::optional<PostDominators> post_dominators_;
-  mutable std::optional<PostDominators> structural_post_dominators_;
+  Lazy<std::vector<BlockId>> traps_;
+  Lazy<PostDominators> post_dominators_;
+  Lazy<PostDominators> structural_post_dominators_;
 };
 
 }  // namespace spvflow

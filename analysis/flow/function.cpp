@@ -17,13 +17,19 @@ Exit exit_of(Op terminator) {
   }
 }
 
+bool is_subsequence(std::span<const BlockId> some, std::span<const BlockId> all) {
+  for (const BlockId block : all)
+    if (!some.empty() && some.front() == block) some = some.subspan(1);
+  return some.empty();
+}
+
 }  // namespace
 
 Function::Function(const Module& module, const Section& section)
     : module_(module),
       section_(section),
       model_(module, section),
-      flow_(read_whole()),
+      flow_(std::in_place, read_whole()),
       had_contested_ids_(module.definitions().any_contested()),
       stamps_seen_(section.stamps_issued) {}
 
@@ -92,8 +98,7 @@ bool Function::read_again(InstRange code, BlockId first) {
   if (!text.is_tidy()) return false;
   for (const BlockId local : graph.blocks()) {
     const BlockId block(first.value + local.value);
-    if (graph.nodes[local] != flow_.node(block) || !std::ranges::equal(graph.targets[local], flow_.targets(block)))
-      return false;
+    if (!take_exits(block, graph.nodes[local], graph.targets[local])) return false;
     text_.blocks[block] = text.blocks[local];
   }
   for (PlacedPhi& placed : text.phis) placed.block.value += first.value;
@@ -107,8 +112,41 @@ bool Function::read_again(InstRange code, BlockId first) {
   return true;
 }
 
-bool Function::follow_retouches() {
-  if (!is_tidy() || module_.definitions().any_contested()) return false;
+bool Function::take_exits(BlockId block, const Node& node, std::span<const BlockId> targets) {
+  const Graph& first = first_graph_ ? *first_graph_ : flow_->graph();
+  const Node& was = first.nodes[block];
+  const bool same_targets = node.exit == was.exit && std::ranges::equal(targets, first.targets[block]);
+  if (node == was && same_targets) {
+    unresolved_.erase(block);
+    return true;
+  }
+  const bool same_merge = node.merge == was.merge && node.continue_target == was.continue_target;
+  const bool merge_fits = node.merge_unknown ? same_merge || !node.merge : same_merge && !was.merge_unknown;
+  if (!merge_fits || !(same_targets || (node.exit == Exit::Unknown && is_subsequence(targets, first.targets[block]))))
+    return false;
+  unresolved_[block] = {node, {targets.begin(), targets.end()}};
+  return true;
+}
+
+Graph Function::current_graph() const {
+  Graph graph{first_graph_->nodes, {}};
+  graph.targets.reserve(graph.size(), first_graph_->targets.edge_count());
+  auto next = unresolved_.begin();
+  for (const BlockId block : graph.blocks()) {
+    std::span<const BlockId> targets = first_graph_->targets[block];
+    if (next != unresolved_.end() && next->first == block) {
+      graph.nodes[block] = next->second.node;
+      targets = next++->second.targets;
+    }
+    for (const BlockId target : targets) graph.targets.add(target);
+    graph.targets.close();
+  }
+  return graph;
+}
+
+Function::Followed Function::follow_retouches() {
+  if (!is_tidy() || module_.definitions().any_contested()) return Followed::Lost;
+  const std::map<BlockId, Exits> unresolved_before = unresolved_;
   const uint32_t seen = std::exchange(stamps_seen_, section_.stamps_issued);
   for (size_t position = 0; position < section_.stamps.size(); ++position) {
     if (section_.stamps[position] < seen) continue;
@@ -121,9 +159,12 @@ bool Function::follow_retouches() {
     }
     if (position < section_.stamps.size())
       code.stop = text_.blocks[BlockId(section_.chunks[position]->labels_above)].label;
-    if (!read_again(code, BlockId(std::max(chunk.labels_above, 1U) - 1))) return false;
+    if (!read_again(code, BlockId(std::max(chunk.labels_above, 1U) - 1))) return Followed::Lost;
   }
-  return true;
+  if (unresolved_ == unresolved_before) return Followed::SameFlow;
+  if (!first_graph_) first_graph_ = flow_->graph();
+  flow_.emplace(current_graph());
+  return Followed::NewFlow;
 }
 
 void Function::read_edges(const Block& block, Graph& graph) const {

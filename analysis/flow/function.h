@@ -1,5 +1,7 @@
 #pragma once
 
+#include <map>
+
 #include "analysis/flow/flow.h"
 #include "analysis/model/model.h"
 
@@ -33,15 +35,19 @@ class Function {
   const Block& block(BlockId id) const { return text_.blocks[id]; }
   IndexRange<BlockId> blocks() const { return text_.blocks.indices(); }
   size_t size() const { return text_.blocks.size(); }
-  const Flow& flow() const { return flow_; }
+  const Flow& flow() const { return *flow_; }
   const Model& model() const { return model_; }
   // Raw words here may encode labels and branches, so nothing is known of its blocks.
   bool is_opaque() const { return text_.is_opaque; }
   // Whether each block has at most one merge instruction and one terminator, and no id two definitions.
   bool is_tidy() const { return text_.is_tidy() && !had_contested_ids_; }
-  // Takes in the section's retouches. False, and of no more use, unless it was and is tidy and has the same graph.
-  bool follow_retouches();
+  // Takes in the section's retouches. It can if it was and is tidy, and has the graph that it was first read with, but
+  // for labels that no longer resolve, as while one is typed.
+  enum class Followed : uint8_t { SameFlow, NewFlow, Lost };
+  Followed follow_retouches();
+  bool has_first_graph() const { return unresolved_.empty(); }
   std::vector<Id> take_lookups() { return model_.take_lookups(); }
+  void share() { model_.share(); }
 
   // In text order, up to each block's terminator.
   struct PlacedPhi {
@@ -89,16 +95,27 @@ class Function {
     bool is_tidy() const { return !is_opaque && !has_holes && !has_extra_terminators && extra_merges.empty(); }
   };
 
+  struct Exits {
+    Node node;
+    std::vector<BlockId> targets;
+
+    bool operator==(const Exits&) const = default;
+  };
+
   Graph read_whole();
   void read_blocks(InstRange code, Landmarks& text, Graph& graph) const;
   void read_edges(const Block& block, Graph& graph) const;
   bool read_again(InstRange code, BlockId first);
+  bool take_exits(BlockId block, const Node& node, std::span<const BlockId> targets);
+  Graph current_graph() const;
 
   const Module& module_;  // only for the labels that this section defines
   const Section& section_;
   Model model_;
   Landmarks text_;
-  Flow flow_;
+  std::optional<Flow> flow_;
+  std::optional<Graph> first_graph_;  // once `flow_` has had another
+  std::map<BlockId, Exits> unresolved_;
   bool had_contested_ids_;
   uint32_t stamps_seen_;
 };

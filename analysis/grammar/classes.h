@@ -30,6 +30,7 @@ inline constexpr Traits merge = 1U << 18;
 inline constexpr Traits computes = 1U << 19;  // arithmetic and the like, which never takes a pointer
 inline constexpr Traits combines_image = 1U << 20;
 inline constexpr Traits gathers = 1U << 21;  // a barrier or a derivative, which other invocations must run too
+inline constexpr Traits calls = 1U << 22;
 }  // namespace trait
 
 enum class Category : uint8_t {

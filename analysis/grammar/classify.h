@@ -32,6 +32,7 @@ inline Traits traits_of(const std::string& name, const std::string& group, const
       {trait::has_type, kinds.contains("IdResultType")},
       {trait::terminator, terminator},
       {trait::merge, name == "OpLoopMerge" || name == "OpSelectionMerge"},
+      {trait::calls, name == "OpFunctionCall"},
       {trait::may_name_function,
        name == "OpFunctionCall" || group == "Device-Side_Enqueue" || name.starts_with("OpCooperative") || !executes},
       {trait::control_flow, terminator || shapers.contains(name)},

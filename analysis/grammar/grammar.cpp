@@ -118,6 +118,11 @@ const Entry* find(std::span<const Entry> entries, uint32_t number) {
   return found == entries.end() ? nullptr : &*found;
 }
 
+std::span<const Entry> spellings_of(std::span<const Entry> enumerants, uint32_t number) {
+  const auto first = std::ranges::find(enumerants, number, &Entry::number);
+  return {first, std::find_if(first, enumerants.end(), [&](const Entry& entry) { return entry.number != number; })};
+}
+
 std::span<const Entry> capabilities() { return opcode(Op::Capability).operands[0].kind().enumerants; }
 
 std::span<const Entry> enumerants_of(std::string_view kind) {
@@ -142,8 +147,8 @@ void add_implied(uint32_t capability, std::vector<std::string_view>& names) {
   for (std::vector<uint32_t> queue{capability}; !queue.empty();) {
     const uint32_t next = queue.back();
     queue.pop_back();
-    for (const Entry& entry : capabilities()) {
-      if (entry.number != next || std::ranges::count(names, entry.name) > 0) continue;
+    for (const Entry& entry : spellings_of(capabilities(), next)) {
+      if (std::ranges::count(names, entry.name) > 0) continue;
       names.push_back(entry.name);
       for (const std::string_view name : names_in(entry.availability.capabilities))
         if (const Entry* implied = find(capabilities(), name)) queue.push_back(implied->number);

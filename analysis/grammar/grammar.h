@@ -70,6 +70,8 @@ Op find_opcode(std::string_view name);
 Op opcode_numbered(uint32_t number);
 const Entry* find(std::span<const Entry> entries, std::string_view name);
 const Entry* find(std::span<const Entry> entries, uint32_t number);
+// All the enumerants that have the number.
+std::span<const Entry> spellings_of(std::span<const Entry> enumerants, uint32_t number);
 std::span<const Entry> capabilities();
 // The enumerants of the operand kind of this name, such as "BuiltIn".
 std::span<const Entry> enumerants_of(std::string_view kind);

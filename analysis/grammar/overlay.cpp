@@ -76,6 +76,7 @@ class Layered {
         (is_new ? entries.emplace_back() : entries[place->second]) = entry;
       }
     }
+    std::ranges::stable_sort(entries, {}, &Entry::number);
     own.enumerants = entries;
   }
 

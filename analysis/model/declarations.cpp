@@ -17,12 +17,12 @@ std::string Shader::describe(const Model& model) const {
 }
 
 std::vector<ExecutionMode> Shader::modes_among(std::string_view names) const {
-  const auto known = grammar::enumerants_of("ExecutionMode");
+  const auto known = grammar::opcode(Op::ExecutionMode).operands[1].kind().enumerants;
   std::vector<ExecutionMode> found;
-  for (const std::string_view name : words_of(names))
-    if (const Entry* wanted = grammar::find(known, name))
-      for (const ExecutionMode& mode : modes)
-        if (mode.mode().number() == wanted->number) found.push_back(mode);
+  for (const ExecutionMode& mode : modes)
+    if (std::ranges::any_of(grammar::spellings_of(known, mode.mode().number().value_or(UINT32_MAX)),
+                            [&](const Entry& spelling) { return is_among(spelling.name, names); }))
+      found.push_back(mode);
   return found;
 }
 

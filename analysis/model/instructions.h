@@ -56,6 +56,7 @@ struct Terminator {
 
   // The condition, the selector or the value returned.
   Operand subject() const { return {inst, 0}; }
+  bool is_return() const { return inst.op() == Op::Return || inst.op() == Op::ReturnValue; }
   size_t target_count() const;
   Operand target(size_t slot) const;
   auto targets() const {

@@ -83,10 +83,12 @@ class Model {
   bool is_line_information(Inst inst) const;
 
   std::vector<Id> take_lookups() { return std::move(looked_up_); }
+  // From now on it remembers nothing, so that several workers can read it at once.
+  void share() { is_shared_ = true; }
 
  private:
   [[gnu::always_inline]] void remember(Id id) const {
-    if (id && std::exchange(recent_[id.value % recent_.size()], id) != id) looked_up_.push_back(id);
+    if (id && !is_shared_ && std::exchange(recent_[id.value % recent_.size()], id) != id) looked_up_.push_back(id);
   }
   [[gnu::always_inline]] const Definition& look_up(Id id) const {
     const Definition& found = module_.definition(id);
@@ -101,6 +103,7 @@ class Model {
 
   const Module& module_;
   const Section& viewer_;
+  bool is_shared_ = false;
   mutable std::vector<Id> looked_up_;
   mutable std::array<Id, 64> recent_;  // spares most repeats a place in the list
 };

@@ -82,14 +82,15 @@ bool needs_no_capability(std::string_view kind, std::string_view name, const Fac
 
 void visit_enumerant(Operand operand, const OperandKind& kind, uint32_t number, const Facts& facts,
                      const VisitRequirement& visit) {
-  const Entry* entry = grammar::find(kind.enumerants, number);
-  if (!entry || !asks_anything(entry->availability) || needs_no_capability(kind.name, entry->name, facts)) return;
+  const std::span<const Entry> spellings = grammar::spellings_of(kind.enumerants, number);
+  if (spellings.empty()) return;
+  const Entry* entry = spellings.data();
+  if (!asks_anything(entry->availability) || needs_no_capability(kind.name, entry->name, facts)) return;
   // Older grammars give each spelling its own extension, and any of them will do.
-  for (const Entry* alias = entry; alias != kind.enumerants.data() + kind.enumerants.size() && alias->number == number;
-       ++alias)
-    if (std::ranges::any_of(grammar::names_in(alias->availability.extensions),
+  for (const Entry& alias : spellings.subspan(1))
+    if (std::ranges::any_of(grammar::names_in(alias.availability.extensions),
                             [&](std::string_view name) { return facts.extends(name); }))
-      entry = alias;
+      entry = &alias;
   Requirement requirement{operand.span(), kind.category == Category::Mask ? entry->name : operand.text(),
                           entry->availability};
   if (kind.name == "Capability") {

@@ -2,13 +2,11 @@
 
 #include <algorithm>
 
-#include "analysis/base/cancellation.h"
-
 namespace spvflow {
 
 const Function& Reader::function(const Section& section) {
   if (std::exchange(serial_, section.serial) != section.serial ||
-      (revision_ != document.revision() && !function_->follow_retouches()))
+      (revision_ != document.revision() && function_->follow_retouches() == Function::Followed::Lost))
     function_.emplace(document.module_of(section), section);
   function_->take_lookups();
   revision_ = document.revision();
@@ -17,9 +15,9 @@ const Function& Reader::function(const Section& section) {
 
 Divergence& Reader::divergence(const Module& module) {
   if (std::exchange(generation_, document.generation()) != document.generation()) divergences_.clear();
-  const Cancellable::Suspended suspended;
   KeptDivergence& kept = divergences_[&module];
-  if (std::exchange(kept.revision, document.revision()) != document.revision()) kept.divergence.refresh(module);
+  if (std::exchange(kept.revision, document.revision()) != document.revision() || !kept.divergence.is_whole())
+    kept.divergence.refresh(module);
   return kept.divergence;
 }
 

@@ -3,14 +3,32 @@
 #include <algorithm>
 
 namespace spvflow {
+namespace {
+
+bool indents(char c) { return c == ' ' || c == '\t'; }
+
+}  // namespace
 
 uint32_t Patch::blank_run_start(uint32_t offset) const {
-  while (offset > 0 && (text().at(offset - 1) == ' ' || text().at(offset - 1) == '\t')) --offset;
+  while (offset > 0) {
+    const size_t chunk = text().chunk_at(offset - 1);
+    const std::string_view before = text().chunk(chunk).text.substr(0, offset - text().start(chunk));
+    const auto blanks =
+        static_cast<uint32_t>(std::ranges::find_if_not(before.rbegin(), before.rend(), indents) - before.rbegin());
+    offset -= blanks;
+    if (blanks < before.size()) break;
+  }
   return offset;
 }
 
 uint32_t Patch::blank_run_end(uint32_t offset) const {
-  while (text().at(offset) == ' ' || text().at(offset) == '\t') ++offset;
+  while (offset < text().size()) {
+    const size_t chunk = text().chunk_at(offset);
+    const std::string_view after = text().chunk(chunk).text.substr(offset - text().start(chunk));
+    const auto blanks = static_cast<uint32_t>(std::ranges::find_if_not(after, indents) - after.begin());
+    offset += blanks;
+    if (blanks < after.size()) break;
+  }
   return offset;
 }
 
@@ -37,12 +55,9 @@ std::string Patch::aligned(Inst near, const std::string& instruction) const {
   // The nearest instruction without a result shows where opcodes stand.
   Inst plain = near;
   for (int steps = 0; plain && plain.result() && steps < 64; ++steps) ++plain;
-  std::string indent = indentation(near);
-  if (plain && !plain.result()) {
-    indent = indentation(plain);
-  } else if (!indent.empty()) {
-    indent.append(near.opcode_span().begin - near.span().begin, ' ');
-  }
+  const bool is_plain = plain && !plain.result();
+  std::string indent = indentation(is_plain ? plain : near);
+  if (!is_plain && !indent.empty()) indent.append(near.opcode_span().begin - near.span().begin, ' ');
   if (!instruction.starts_with('%')) return indent + instruction;
   constexpr size_t least_column = 8;
   const bool results_hang = indent.size() >= least_column && indent.find('\t') == std::string::npos;

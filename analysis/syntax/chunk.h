@@ -37,6 +37,9 @@ struct Token {
   uint32_t value;  // an id's index, an enumerant's number, or a plain integer
 
   bool is_use() const { return kind == TokenKind::Id || kind == TokenKind::Type; }
+  bool is_numeric() const {
+    return kind == TokenKind::Number || kind == TokenKind::Enumerant || kind == TokenKind::Immediate;
+  }
   Id id() const { return kind <= TokenKind::Id ? Id(value) : Id(); }
 };
 

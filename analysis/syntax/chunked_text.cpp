@@ -131,7 +131,8 @@ size_t character_length(std::string_view text) {
 }
 
 uint32_t Locator::width(std::string_view text) const {
-  if (encoding_ == Encoding::Utf8) return static_cast<uint32_t>(text.size());
+  if (encoding_ == Encoding::Utf8 || std::ranges::all_of(text, [](char c) { return (c & 0x80) == 0; }))
+    return static_cast<uint32_t>(text.size());
   uint32_t units = 0;
   while (!text.empty()) {
     const size_t length = character_length(text);

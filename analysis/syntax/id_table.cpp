@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <charconv>
+#include <cstring>
 #include <optional>
 
 namespace spvflow {
@@ -18,8 +19,18 @@ std::optional<uint32_t> plain_number(std::string_view spelling) {
 uint32_t hash_of(uint32_t number) { return static_cast<uint32_t>((number * 0x9E3779B97F4A7C15U) >> 32); }
 
 uint32_t hash_of(std::string_view spelling) {
-  uint64_t hash = 0;
-  for (const unsigned char c : spelling) hash = hash * 131 + c;
+  uint64_t hash = spelling.size();
+  if (spelling.size() < sizeof hash) {
+    for (const unsigned char c : spelling) hash = hash << 8 | c;
+  } else {
+    // The last word overlaps the one before.
+    for (size_t at = 0; at < spelling.size(); at += sizeof hash) {
+      uint64_t word = 0;
+      std::memcpy(&word, spelling.data() + std::min(at, spelling.size() - sizeof word), sizeof word);
+      hash = (hash ^ word) * 0x9E3779B97F4A7C15U;
+      hash ^= hash >> 32;
+    }
+  }
   return static_cast<uint32_t>((hash * 0x9E3779B97F4A7C15U) >> 32);
 }
 
@@ -53,17 +64,31 @@ void IdTable::make_room() {
     if (slot.id) slots_[probe(slot.hash, [](Id) { return false; })] = slot;
 }
 
+// None where that would take more memory than the ids so far are worth.
+Id* IdTable::place_in_list(uint32_t number) {
+  const size_t affordable = 4 * size() + 1024;
+  const uint32_t page = number / page_size;
+  if (page >= pages_.size() || pages_[page] == 0) {
+    if (page >= affordable || by_number_.size() >= affordable) return nullptr;
+    if (page >= pages_.size()) pages_.resize(size_t{page} + 1);
+    pages_[page] = std::max(static_cast<uint32_t>(by_number_.size()), page_size);
+    by_number_.resize(pages_[page] + page_size);
+  }
+  return &by_number_[pages_[page] + number % page_size];
+}
+
 Id IdTable::intern_new(uint32_t number) {
-  if (!has_hashed_numbers_ && number < by_number_.size()) return by_number_[number] = spellings_.add(number);
+  Id* const place = place_in_list(number);
+  if (place && (number < lowest_hashed_ || number > highest_hashed_)) return *place = spellings_.add(number);
   Slot& slot = slots_[slot_of(number)];
   const bool is_new = !slot.id;
   const Id id = is_new ? spellings_.add(number) : slot.id;
-  if (number < 4 * size() + 1024) {
-    if (number >= by_number_.size()) by_number_.resize(size_t{number} + 256);
-    by_number_[number] = id;
+  if (place) {
+    *place = id;
   } else if (is_new) {
     slot = {hash_of(number), id};
-    has_hashed_numbers_ = true;
+    lowest_hashed_ = std::min(lowest_hashed_, number);
+    highest_hashed_ = std::max(highest_hashed_, number);
     make_room();
   }
   return id;
@@ -89,7 +114,7 @@ Id IdTable::intern_name(std::string_view spelling) {
 Id IdTable::find(std::string_view spelling) const {
   const auto number = plain_number(spelling);
   if (!number) return slots_[slot_of(spelling, hash_of(spelling))].id;
-  return *number < by_number_.size() && by_number_[*number] ? by_number_[*number] : slots_[slot_of(*number)].id;
+  return listed(*number) ? listed(*number) : slots_[slot_of(*number)].id;
 }
 
 std::string_view IdTable::text_of(Id id) const {

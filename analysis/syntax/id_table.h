@@ -24,7 +24,8 @@ class IdTable {
  public:
   // For a spelling that is a plain number, which generated code is full of: no hashing, no text kept.
   Id intern(uint32_t number) {
-    return number < by_number_.size() && by_number_[number] ? by_number_[number] : intern_new(number);
+    const Id known = listed(number);
+    return known ? known : intern_new(number);
   }
   // For a spelling that is no plain number.
   Id intern_name(std::string_view spelling);
@@ -43,11 +44,16 @@ class IdTable {
 
  private:
   static constexpr uint32_t named = 1U << 31;
+  static constexpr uint32_t page_size = 128;
   struct Slot {
     uint32_t hash = 0;
     Id id;
   };
 
+  Id listed(uint32_t number) const {
+    return number / page_size < pages_.size() ? by_number_[pages_[number / page_size] + number % page_size] : Id();
+  }
+  Id* place_in_list(uint32_t number);
   Id intern_new(uint32_t number);
   std::string_view text_of(Id id) const;
   template <class Matches>
@@ -57,10 +63,13 @@ class IdTable {
   void make_room();
 
   Table<Id, uint32_t> spellings_;  // the number itself, or `named` and an index into name_starts_
-  std::vector<Id> by_number_;      // only as far as numbers are dense; the rest are hashed
-  std::vector<Slot> slots_ = std::vector<Slot>(64);
+  // Numbers are listed where they are dense, in pages since a part of a module may start at any. The rest are hashed.
+  std::vector<uint32_t> pages_;  // where each starts in by_number_, whose own first page stays empty
+  std::vector<Id> by_number_;
+  std::vector<Slot> slots_ = std::vector<Slot>(128);
   size_t hashed_ = 0;
-  bool has_hashed_numbers_ = false;
+  uint32_t lowest_hashed_ = UINT32_MAX;
+  uint32_t highest_hashed_ = 0;
   std::string names_;
   std::vector<uint32_t> name_starts_{0};
 };

@@ -21,14 +21,6 @@ Span rest_of_line(const Chunk& chunk, uint32_t begin) {
 
 Span comment_at(const Chunk& chunk, uint32_t offset) { return rest_of_line(chunk, offset); }
 
-std::optional<uint32_t> Inst::number(size_t operand) const {
-  if (operand >= operands().size()) return std::nullopt;
-  const Token& token = operands()[operand];
-  const bool numeric =
-      token.kind == TokenKind::Number || token.kind == TokenKind::Enumerant || token.kind == TokenKind::Immediate;
-  return numeric ? std::optional(token.value) : std::nullopt;
-}
-
 std::string Inst::string(size_t operand) const {
   if (operand >= operands().size() || operands()[operand].kind != TokenKind::String) return {};
   const std::string_view text = operand_span(operand).text();

@@ -48,7 +48,10 @@ class Inst {
   [[gnu::always_inline]] Id id(size_t operand) const {
     return operand < operands().size() ? operands()[operand].id() : Id();
   }
-  std::optional<uint32_t> number(size_t operand) const;
+  std::optional<uint32_t> number(size_t operand) const {
+    return operand < operands().size() && operands()[operand].is_numeric() ? std::optional(operands()[operand].value)
+                                                                           : std::nullopt;
+  }
   // A string operand's contents, escapes undone.
   std::string string(size_t operand) const;
 

@@ -5,13 +5,24 @@
 #include <cstring>
 
 #include "analysis/grammar/operand_cursor.h"
-
 #include "analysis/syntax/lexer.h"
+#include "analysis/syntax/literals.h"
 
 namespace spvflow {
 namespace {
 
 bool is_digit(char c) { return c >= '0' && c <= '9'; }
+
+// The top bit of each of eight bytes that is no letter, digit or `_`.
+uint64_t other_than_id_characters(uint64_t bytes) {
+  constexpr uint64_t each = 0x0101010101010101U;
+  const auto within = [](uint64_t ascii, uint64_t low, uint64_t high) {
+    return (ascii + each * (0x80 - low)) & ~(ascii + each * (0x7F - high));
+  };
+  const uint64_t ascii = bytes & each * 0x7F;
+  return (bytes | ~(within(ascii | each * 0x20, 'a', 'z') | within(ascii, '0', '9') | within(ascii, '_', '_'))) &
+         each * 0x80;
+}
 
 // What short words turned out to be. The same few types and opcodes come again and again, and up to seven bytes are
 // compared as one number, with no need to scan or hash them.
@@ -88,6 +99,13 @@ class PlainLines {
   std::string_view read_word() {
     const char* const start = at_;
     const char* at = start;
+    for (uint64_t bytes = 0; std::endian::native == std::endian::little && end_ - at >= 8; at += 8) {
+      std::memcpy(&bytes, at, sizeof bytes);
+      if (const uint64_t others = other_than_id_characters(bytes)) {
+        at_ = at + std::countr_zero(others) / 8;
+        return {start, at_};
+      }
+    }
     while (is_id_character(*at)) ++at;
     at_ = at;
     return {start, at};
@@ -168,13 +186,51 @@ class PlainLines {
       if (!read_id(specs[0].category == Category::Id ? TokenKind::Id : TokenKind::Type)) return false;
     }
     if (*at_ == '\n') return specs.empty() || specs[0].quantifier != Quantifier::One;
-    OperandCursor cursor(specs);
-    while (at_[0] == ' ' && at_[1] > ' ' && at_[1] != ';') {
-      ++at_;
-      if (!cursor.expected() || !read_operand(cursor)) return false;
-    }
+    const bool is_extended = !specs.empty() && specs[0].category == Category::ExtendedName;
     constexpr uint32_t surely_short_enough = 65535;
-    return !cursor.needs_more() && offset() - instruction.opcode_offset < surely_short_enough;
+    return (is_extended ? read_extended() : read_operands(specs)) &&
+           offset() - instruction.opcode_offset < surely_short_enough;
+  }
+
+  bool step_to_operand() {
+    if (at_[0] != ' ' || at_[1] <= ' ' || at_[1] == ';') return false;
+    ++at_;
+    return true;
+  }
+
+  bool read_operands(std::span<const OperandSpec> specs) {
+    OperandCursor cursor(specs);
+    while (step_to_operand())
+      if (!cursor.expected() || !read_operand(cursor)) return false;
+    return !cursor.needs_more();
+  }
+
+  // A name, and then ids.
+  bool read_extended() {
+    if (!step_to_operand() || is_digit(*at_) || at_opcode()) return false;
+    tokens_.emplace_back(offset(), TokenKind::Word, 0);
+    if (read_word().empty() || !at_word_end()) return false;
+    while (step_to_operand())
+      if (*at_ != '%' || !read_id(TokenKind::Id)) return false;
+    return true;
+  }
+
+  // With no escape, and nothing that may open a hole.
+  bool read_string() {
+    if (*at_ != '"') return false;
+    tokens_.emplace_back(offset(), TokenKind::String, 0);
+    const char* at = at_ + 1;
+    while (*at >= ' ' && *at != '"' && *at != '\\' && *at != '$' && *at != '{') ++at;
+    at_ = *at == '"' ? at + 1 : at;
+    return *at == '"' && at_word_end();
+  }
+
+  // Its type will judge it.
+  bool read_typed_number() {
+    if (!looks_numeric({at_, 1})) return false;
+    tokens_.emplace_back(offset(), TokenKind::Number, 0);
+    while (is_id_character(*at_) || *at_ == '.' || *at_ == '-' || *at_ == '+') ++at_;
+    return at_word_end();
   }
 
   bool read_operand(OperandCursor& cursor) {
@@ -184,10 +240,14 @@ class PlainLines {
       return *at_ == '%' && read_id(category == Category::Id ? TokenKind::Id : TokenKind::Type);
     }
     const uint32_t start = offset();
-    if (category == Category::Integer || category == Category::TypedNumber) {
+    if (category == Category::String || category == Category::TypedNumber) {
+      cursor.advance();
+      return category == Category::String ? read_string() : read_typed_number();
+    }
+    if (category == Category::Integer) {
       const std::optional<uint32_t> number = read_number();
       cursor.advance();
-      tokens_.emplace_back(start, TokenKind::Number, category == Category::Integer ? number.value_or(0) : 0);
+      tokens_.emplace_back(start, TokenKind::Number, number.value_or(0));
       return number.has_value();
     }
     if (category < Category::Value || at_opcode()) return false;

@@ -25,7 +25,8 @@ void add_dependents(const Module& module, std::span<const Id> ids, const Section
       if (&definition.section() != except) stale.insert(&definition.section());
   }
   for (const auto& [section, checked] : sections)
-    if (section != except && std::ranges::any_of(checked.looked_up, [&](Id id) { return changed[id]; }))
+    if (section != except &&
+        (checked.rests_on_every_id || std::ranges::any_of(checked.looked_up, [&](Id id) { return changed[id]; })))
       stale.insert(section);
 }
 
@@ -69,11 +70,19 @@ void Linter::start(const Module& module, ModuleState& state) {
   const auto& sections = module.sections();
   std::vector<std::optional<Checked>> results(sections.size());
   // Threads would cost more than they save on each of many small modules.
-  (document_.modules().size() == 1 ? document_.workers() : Workers()).run(sections.size(), [&](size_t i) {
+  const Workers workers = document_.modules().size() == 1 ? document_.workers() : Workers();
+  const auto is_most_of_the_work = [&](size_t i) {
+    return workers.count > 1 && 2 * sections[i]->chunks.size() > document_.text().count();
+  };
+  const auto check = [&](size_t i) {
     if (is_cancelled()) return;
-    results[i] = SectionChecker(module, *sections[i], checks_, settings_.target).check_whole();
+    SectionChecker checker(module, *sections[i], checks_, settings_.target);
+    results[i] = is_most_of_the_work(i) ? checker.check_whole(workers) : checker.check_whole();
     if (is_cancelled()) results[i].reset();
-  });
+  };
+  std::vector<size_t> others;
+  for (size_t i = 0; i < sections.size(); ++i) is_most_of_the_work(i) ? check(i) : others.push_back(i);
+  workers.run(others.size(), [&](size_t i) { check(others[i]); });
   state.sections.reserve(sections.size());
   for (size_t i = 0; i < sections.size(); ++i)
     if (results[i]) {
@@ -189,8 +198,21 @@ void Linter::add(const Finding& finding) {
     diagnostics_.push_back({&finding, severity, document_.range(finding.span), {}});
 }
 
+bool Linter::may_gather_apart(const ModuleState& state) {
+  if (state.gathering.empty()) return false;
+  std::vector<Id> called_aside;
+  for (const auto& [section, checked] : state.sections) {
+    if (!section->is_function()) continue;
+    if (!checked.asides || checked.asides->may_not_return || checked.asides->has_gathering) return true;
+    std::ranges::copy(checked.asides->callees, std::back_inserter(called_aside));
+  }
+  const std::unordered_set<uint32_t> aside = state.calls->reached_from(called_aside);
+  return std::ranges::any_of(state.gathering,
+                             [&](const Section* section) { return aside.contains(section->function_id().value); });
+}
+
 void Linter::check_gatherings(const ModuleContext& context, ModuleState& state) const {
-  if (state.gathering.empty()) return;
+  if (!may_gather_apart(state)) return;
   const auto is_on = [&](const Rule* rule) { return settings_.severity_of({rule}) != Severity::Off; };
   for (const Topic* topic : topics_)
     if (topic->check_gatherings && std::ranges::any_of(topic->rules, is_on)) {

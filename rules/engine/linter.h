@@ -97,6 +97,7 @@ class Linter {
   static void trace_calls(const Module& module, ModuleState& state);
   void check_declarations(const Module& module, ModuleState& state);
   void choose_version(const Module& module, ModuleState& state) const;
+  static bool may_gather_apart(const ModuleState& state);
   void check_gatherings(const ModuleContext& context, ModuleState& state) const;
   void collect(const Module& module, ModuleState& state, std::vector<const Allow*>& allows);
   void add(const Finding& finding);

@@ -55,17 +55,21 @@ void SectionChecker::run_on_function(Checked& checked) {
   flow_is_quiet_ = findings.empty();
   run_checks(checks_.of_section, context);
   take_findings(findings, checked);
+  if (context.is_well_formed() && context.facts.shader) checked.asides = divergence::asides_of(anatomy_.function);
+}
+
+void SectionChecker::run_on_blocks(const Context& context) const {
+  if (context.function.is_opaque() || is_cancelled()) return;
+  for (const InstRange run : context.portion.runs)
+    for (const BlockId block : context.function.blocks_starting_in(run))
+      for (const auto check : checks_.of_block) check(context, block);
 }
 
 void SectionChecker::run_on(const Portion& portion, std::span<const Function::PlacedPhi> phis, Checked& checked) {
-  const Function& function = anatomy_.function;
   std::list<Finding> findings;
   const Context context(anatomy_, portion, phis, options_, findings);
   run_checks(checks_.of_code, context);
-  if (!function.is_opaque() && !is_cancelled())
-    for (const InstRange run : portion.runs)
-      for (const BlockId block : function.blocks_starting_in(run))
-        for (const auto check : checks_.of_block) check(context, block);
+  run_on_blocks(context);
   take_findings(findings, checked);
   checked.allows = read_allows(portion.chunks, checked.findings);
   chunks_checked_ += portion.chunks.size();
@@ -100,6 +104,31 @@ Checked SectionChecker::check_whole() {
   could_follow_ = can_follow();
   stamps_seen_ = section_.stamps_issued;
   checked.looked_up = anatomy_.function.take_lookups();
+  return checked;
+}
+
+Checked SectionChecker::check_whole(const Workers& workers) {
+  if (!module_.facts().has_code) return check_whole();
+  anatomy_.function.share();
+  const Portion whole = Portion::of(section_);
+  const size_t of_code = checks_.of_code.size();
+  std::vector<std::list<Finding>> findings(of_code + 1);
+  const auto context = [&](size_t i) {
+    return Context(anatomy_, whole, anatomy_.function.phis(), options_, findings[i]);
+  };
+  Checked checked{.rests_on_every_id = true};
+  Checked of_function;
+  // The longest come first.
+  std::vector<std::function<void()>> jobs{[&] { run_on_blocks(context(of_code)); }};
+  for (size_t i = 0; i < of_code; ++i) jobs.emplace_back([&, i] { checks_.of_code[i](context(i)); });
+  jobs.emplace_back([&] { run_on_function(of_function); });
+  jobs.emplace_back([&] { checked.summary = summarize(whole, anatomy_.function.model()); });
+  workers.run(jobs.size(), [&](size_t job) { jobs[job](); });
+
+  for (std::list<Finding>& some : findings) take_findings(some, checked);
+  checked.allows = read_allows(whole.chunks, checked.findings);
+  std::ranges::move(of_function.findings, std::back_inserter(checked.findings));
+  checked.asides = std::move(of_function.asides);
   return checked;
 }
 
@@ -193,11 +222,18 @@ void SectionChecker::mark_noisy(Positions candidates) {
   for (const uint32_t position : candidates) is_noisy_[stamps_[position]] = true;
 }
 
-std::optional<Checked> SectionChecker::check_after(const Retouch& retouch) {
+bool SectionChecker::follow_flow(const Retouch& retouch) {
   // Blame weighs what the phis say.
-  if (!could_follow_ || (retouch.changes_phis && !anatomy_.structure.holds()) ||
-      !anatomy_.function.follow_retouches() || !can_follow())
-    return std::nullopt;
+  if (!could_follow_ || (retouch.changes_phis && !anatomy_.structure.holds())) return false;
+  const Function::Followed followed = anatomy_.function.follow_retouches();
+  if (followed == Function::Followed::Lost || !can_follow()) return false;
+  if (followed == Function::Followed::SameFlow) return true;
+  flow_is_quiet_ = false;
+  return anatomy_.structure.holds_again(anatomy_.function);
+}
+
+std::optional<Checked> SectionChecker::check_after(const Retouch& retouch) {
+  if (!follow_flow(retouch)) return std::nullopt;
   const bool is_first = stamps_.empty();
   Positions all(is_first ? section_.chunks.size() : 0);
   std::iota(all.begin(), all.end(), 0);
@@ -209,14 +245,19 @@ std::optional<Checked> SectionChecker::check_after(const Retouch& retouch) {
   add_users(retouch.results, due);
   add_starts_of_blocks(due);
   update_summary(is_first ? all : due);
-  mark_noisy(is_first && !code_was_quiet_ ? all : due);
+  const bool can_prove_quiet = anatomy_.function.has_first_graph();
+  if (can_prove_quiet) {
+    mark_noisy(is_first && !code_was_quiet_ ? all : due);
+  } else {
+    for (const uint32_t position : is_first && !code_was_quiet_ ? all : due) is_noisy_[stamps_[position]] = true;
+  }
   stamps_seen_ = section_.stamps_issued;
 
   Positions noisy;
   for (uint32_t position = 0; position < stamps_.size(); ++position)
     if (is_noisy_[stamps_[position]]) noisy.push_back(position);
   Checked checked = run_on(noisy);
-  if (checked.findings.empty() && checked.allows.empty()) is_noisy_.assign(is_noisy_.size(), false);
+  if (can_prove_quiet && checked.findings.empty() && checked.allows.empty()) is_noisy_.assign(is_noisy_.size(), false);
   run_on_function(checked);
   checked.summary = summary_;
   checked.looked_up = anatomy_.function.take_lookups();

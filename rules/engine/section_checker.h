@@ -2,6 +2,8 @@
 
 #include <unordered_map>
 
+#include "analysis/base/workers.h"
+#include "analysis/flow/divergence/asides.h"
 #include "analysis/model/summary.h"
 #include "rules/core/topic.h"
 #include "rules/engine/suppressions.h"
@@ -21,14 +23,17 @@ struct SectionChecks {
 struct Checked {
   std::vector<Finding> findings;
   std::vector<Id> looked_up;
+  bool rests_on_every_id = false;  // since its lookups were not kept
   Summary summary;
   std::vector<Allow> allows;
+  std::optional<divergence::Asides> asides;  // of a function whose structure holds
 };
 
 // Checks one section and, if it is kept, follows the retouches of that section.
 //
 // A chunk is quiet if the checks of code and blocks find nothing in it. It stays so until it is replaced, or a value
-// that it uses is. Those checks therefore give on the other chunks just what they would give on the whole.
+// that it uses is. Those checks therefore give on the other chunks just what they would give on the whole. A branch
+// that does not resolve only withholds findings: it makes no chunk noisy, but none can be found quiet while it lasts.
 class SectionChecker {
  public:
   SectionChecker(const Module& module, const Section& section, const SectionChecks& checks, TargetOptions options)
@@ -36,7 +41,10 @@ class SectionChecker {
 
   const Section& section() const { return section_; }
   Checked check_whole();
-  // None if the flow has changed, or may have; the checker is then of no more use. `looked_up` has only what is new.
+  // The same findings, with the checks side by side. The checker is then of no more use.
+  Checked check_whole(const Workers& workers);
+  // None if the graph has changed otherwise, or may have; the checker is then of no more use. `looked_up` has only what
+  // is new.
   std::optional<Checked> check_after(const Retouch& retouch);
   uint64_t chunks_checked() const { return chunks_checked_; }
 
@@ -44,7 +52,9 @@ class SectionChecker {
   using Positions = std::vector<uint32_t>;  // in the section's chunks, rising
 
   bool can_follow() const;
+  bool follow_flow(const Retouch& retouch);
   void run_on_function(Checked& checked);
+  void run_on_blocks(const Context& context) const;
   void run_on(const Portion& portion, std::span<const Function::PlacedPhi> phis, Checked& checked);
   Checked run_on(const Positions& positions);
 

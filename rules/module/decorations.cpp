@@ -106,19 +106,19 @@ class DecorationCheck {
     const Id target = decorate.target().id();
     const Defined definition = context_.model.definition(target);
     if (!definition.sound()) return;
-    const Span span = decorate.decoration().span();
+    const Operand word = decorate.decoration();
     if (const std::string_view wanted = decorate.is_for_member() ? "" : wanted_target(kind, definition);
         !wanted.empty()) {
       context_
-          .report(bad_decoration, span, "{} is for {}, but {} is an {}", span.text(), wanted, context_.name(target),
-                  name_of(definition.op()))
+          .report(bad_decoration, word.span(), "{} is for {}, but {} is an {}", word.text(), wanted,
+                  context_.name(target), name_of(definition.op()))
           .note_definition(target, "defined here")
           .fix([decorate](Fixer& fixer) { offer_other_target(fixer, decorate, Safety::Unsafe); })
-          .causes = {stray_decoration(span.text())};
+          .causes = {stray_decoration(word.text())};
     } else if ((kind == Deco::Coherent || kind == Deco::Volatile) && context_.facts.vulkan_memory_model &&
                definition.op() != Op::DecorationGroup) {
-      context_.report(bad_decoration, span, "the Vulkan memory model has no {} decoration; each access says so instead",
-                      span.text());
+      context_.report(bad_decoration, word.span(),
+                      "the Vulkan memory model has no {} decoration; each access says so instead", word.text());
     } else if (const std::optional<Deco> group = exclusive_group(kind);
                group && context_.model.decorations(target).size() > 1) {
       if (const auto [first, is_new] = given_.try_emplace({target, decorate.member(), *group}, decorate); !is_new)

@@ -48,12 +48,13 @@ void check_entry_function(const DeclarationsContext& context, const Shader& shad
   if (!definition.sound()) return;
   const Type signature = context.model.signature_of(function.id());
   std::string objection;
+  const std::string vuid = context.target.is_vulkan() ? " (VUID-StandaloneSpirv-None-04633)" : "";
   if (definition.op() != Op::Function) {
     objection = fmt::format("is {}, not a function", kind_in_words(definition.op()));
   } else if (const Type returned = context.model.type(definition.type_id()); returned && !returned.is_void()) {
-    objection = fmt::format("returns {}, and must return void", type_in_words(context.model, returned.id()));
+    objection = fmt::format("returns {}, and must return void{}", type_in_words(context.model, returned.id()), vuid);
   } else if (signature.op() == Op::TypeFunction && signature.member_count() > 0 && shader.stage != stage::kernel) {
-    objection = "has parameters, which only a kernel may";
+    objection = "has parameters, which only a kernel may" + vuid;
   } else if (called.contains(function.id())) {
     objection = "is also called, which no entry point may be";
   }

@@ -59,18 +59,19 @@ constexpr std::array<std::pair<std::string_view, Stages>, 8> stages_of_modes = {
 
 void check_mode_choice(const DeclarationsContext& context, const Shader& shader, const ModeChoice& choice) {
   const std::vector<ExecutionMode> given = shader.modes_among(choice.modes);
-  const std::vector<std::string_view> names = words_of(choice.modes);
+  const auto other = std::ranges::find_if(
+      given, [&](const ExecutionMode& mode) { return mode.mode().number() != given.front().mode().number(); });
   if (given.empty() && choice.presence == Presence::Required && context.declarations.complete) {
     Finding& finding =
         context.report(bad_execution_mode, shader.entry.function().span(), "{} needs the execution mode {}",
-                       shader.describe(context.model), either_of(names));
+                       shader.describe(context.model), either_of(words_of(choice.modes)));
     finding.needs_every_id = true;
     if (shader.stage == stage::fragment)
       finding.fix(adding(fmt::format("OpExecutionMode {} OriginUpperLeft", shader.entry.function().text())));
-  } else if (!given.empty() && given.front().mode().number() != given.back().mode().number()) {
+  } else if (other != given.end()) {
     context
-        .report(bad_execution_mode, given.back().mode().span(), "{} has only one of {}", shader.describe(context.model),
-                either_of(names))
+        .report(bad_execution_mode, other->mode().span(), "{} has only one of {}", shader.describe(context.model),
+                either_of(words_of(choice.modes)))
         .note(given.front().mode().span(), "it also has this one");
   }
 }

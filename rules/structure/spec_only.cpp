@@ -97,8 +97,8 @@ void check_case_literals(const Context& context, Terminator branch) {
     if (const auto bits = literal_bits(branch.literal(slot), *type)) values.emplace_back(*bits, slot);
   std::ranges::sort(values);
   for (size_t i = 1; i < values.size(); ++i)
-    if (const Span span = branch.literal(values[i].second).span(); values[i].first == values[i - 1].first)
-      context.report(duplicate_case_literal, span, "the value {} is listed twice; {}", span.text(), tolerated)
+    if (const Operand again = branch.literal(values[i].second); values[i].first == values[i - 1].first)
+      context.report(duplicate_case_literal, again.span(), "the value {} is listed twice; {}", again.text(), tolerated)
           .note(branch.literal(values[i - 1].second).span(), "also listed here");
 }
 

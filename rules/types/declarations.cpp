@@ -34,8 +34,8 @@ void check_vector_type(Typing& typing) {
     refuse_part(typing, typing.operand(0), "a vector is made of scalars");
   if ((count < 2 || count > 4) && count != 8 && count != 16 && typing.facts.is_whole() &&
       !typing.facts.declares("LongVectorEXT") && !typing.facts.declares("VectorAnyINTEL"))
-    typing.refuse(rule::bad_type_declaration, typing.operand(1), "a vector has 2, 3, 4, 8 or 16 components, not {}",
-                  count);
+    typing.refuse(rule::bad_type_declaration, typing.operand(1), "a vector has 2, 3, 4, 8 or 16 components, not {}{}",
+                  count, typing.target.is_vulkan() ? " (VUID-StandaloneSpirv-None-12295)" : "");
 }
 
 void check_matrix_type(Typing& typing) {

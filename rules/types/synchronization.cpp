@@ -10,19 +10,17 @@ namespace {
 void check_memory_order(Typing& typing, Operand semantics, uint64_t bits) {
   using enum spv::MemorySemanticsMask;
   const auto has = [&](spv::MemorySemanticsMask mask) { return bits & static_cast<uint32_t>(mask); };
-  if (std::popcount(has(Acquire | Release | AcquireRelease | SequentiallyConsistent)) > 1)
-    typing.refuse(rule::bad_memory_operand, semantics,
-                  "{} names more than one of Acquire, Release, AcquireRelease and SequentiallyConsistent",
-                  typing.name(semantics));
-  if (has(MakeAvailable | MakeVisible | OutputMemory | Volatile) != 0 && typing.facts.is_whole() &&
-      !typing.facts.declares("VulkanMemoryModel"))
-    typing.refuse(rule::bad_memory_operand, semantics, "{} names semantics that need the capability VulkanMemoryModel",
-                  typing.name(semantics));
   const bool is_vulkan = typing.target.is_vulkan();
   const auto refuse = [&](std::string_view why, std::string_view vuid) {
     typing.refuse(rule::bad_memory_operand, semantics, "{} {}{}", typing.name(semantics), why,
                   is_vulkan ? fmt::format(" (VUID-StandaloneSpirv-MemorySemantics-{})", vuid) : "");
   };
+  if (std::popcount(has(Acquire | Release | AcquireRelease | SequentiallyConsistent)) > 1)
+    refuse("names more than one of Acquire, Release, AcquireRelease and SequentiallyConsistent", "10865");
+  if (has(MakeAvailable | MakeVisible | OutputMemory | Volatile) != 0 && typing.facts.is_whole() &&
+      !typing.facts.declares("VulkanMemoryModel"))
+    typing.refuse(rule::bad_memory_operand, semantics, "{} names semantics that need the capability VulkanMemoryModel",
+                  typing.name(semantics));
   if (typing.op == Op::AtomicStore && has(Acquire | AcquireRelease) != 0)
     refuse("acquires, which a store cannot", "10867");
   if (typing.op == Op::AtomicLoad && has(Release | AcquireRelease) != 0)

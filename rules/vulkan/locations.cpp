@@ -99,7 +99,12 @@ class LocationCheck {
     }
     for (const Global* global : unplaced) {
       uint64_t& free = first_free_[global->storage];
-      report_missing(*global, "needs a Location (VUID-StandaloneSpirv-Location-04916)",
+      const Id held = per_invocation_type(*global).without_arrays().id();
+      report_missing(*global,
+                     fmt::format("needs a Location (VUID-StandaloneSpirv-Location-{})",
+                                 model_.has_decoration(held, spv::Decoration::Block) ? "04919"
+                                 : model_.type(held).op() == Op::TypeStruct          ? "04917"
+                                                                                     : "04916"),
                      fmt::format("Location {}", free));
       const Footprint footprint = footprints_.of(per_invocation_type(*global));
       free += std::max<uint64_t>(1, footprint.count * footprint.step());

@@ -32,6 +32,8 @@ class Gatherer {
     std::error_code error;
     if (path == "-") {
       add_file(path, stdin_name.empty() ? path : stdin_name, Found::Named);
+    } else if (const fs::file_status status = fs::symlink_status(path, error); fs::is_regular_file(status)) {
+      add_file(path, path, Found::Named, Link::No);
     } else if (fs::is_directory(path, error)) {
       const size_t candidates = candidates_;
       const bool is_new = !walked_.contains(fs::canonical(path, error).native());
@@ -46,6 +48,12 @@ class Gatherer {
 
  private:
   enum class Found : uint8_t { Named, InFolder };
+  enum class Link : uint8_t { No, Perhaps };
+  struct Folder {
+    fs::path place;
+    std::shared_ptr<const Configuration> configuration;
+    bool is_behind_link = false;
+  };
 
   fs::path absolute(const fs::path& path) const { return (working_folder_ / path).lexically_normal(); }
 
@@ -64,32 +72,40 @@ class Gatherer {
     return known->second = read->second;
   }
 
-  void add_file(const std::string& path, const std::string& name, Found found) {
-    const fs::path whole = absolute(name);
-    if (const auto configuration = configuration_in(whole.parent_path()))
-      add_file(path, name, found, whole, configuration);
+  const Folder& folder_named(const fs::path& name) {
+    const auto [known, is_new] = folders_.try_emplace(name.native());
+    if (is_new) {
+      const fs::path place = absolute(name / "any").parent_path();
+      known->second = {place, configuration_in(place), names_through_links(working_folder_ / name).size() > 1};
+    }
+    return known->second;
   }
 
-  void add_file(const std::string& path, const std::string& name, Found found, const fs::path& whole,
-                const std::shared_ptr<const Configuration>& configuration) {
+  void add_file(const std::string& path, const std::string& name, Found found, Link link = Link::Perhaps) {
+    const fs::path given = name;
+    const auto& [place, configuration, is_behind_link] = folder_named(given.parent_path());
+    if (!configuration) return;
+    const fs::path whole = place / given.filename();
     FileHint::Found how = FileHint::Found::BySearch;
     if (path == "-" || (found == Found::Named && sweep_ == Sweep::Included)) how = FileHint::Found::Named;
     if (configuration->includes(whole)) how = FileHint::Found::Included;
     if (how == FileHint::Found::BySearch && (sweep_ == Sweep::Included || !is_worth_reading(path))) return;
     ++candidates_;
     // A file is excluded if any name on the way to it is, under the configuration that applies there.
-    const std::vector<fs::path> names =
-        name == "-" ? std::vector<fs::path>() : names_through_links(working_folder_ / name);
-    bool excluded = false;
-    for (const fs::path& alias : names) {
+    const std::vector<fs::path> aliases = name != "-" && (is_behind_link || link == Link::Perhaps)
+                                              ? names_through_links(working_folder_ / given)
+                                              : std::vector<fs::path>();
+    bool excluded = name != "-" && configuration->excludes(whole);
+    for (const fs::path& alias : aliases) {
       const auto governing = configuration_in(alias.parent_path());
       if (!governing) return;
       excluded = excluded || governing->excludes(alias);
     }
     if (excluded && found == Found::InFolder) return;
     // An excluded link does not stand for its target, which may be wanted under its own name.
-    const fs::path identity = path == "-" ? fs::path(path) : excluded ? names.front() : names.back();
-    if (listed_.insert(identity.string()).second) inputs.files.push_back({path, name, configuration, excluded, how});
+    const fs::path& identity = excluded || aliases.empty() ? whole : aliases.back();
+    if (listed_.insert(path == "-" ? path : identity.string()).second)
+      inputs.files.push_back({path, name, configuration, excluded, how});
   }
 
   // A repository within another has rules of its own.
@@ -110,7 +126,6 @@ class Gatherer {
       learn_ignored(folder, root);
       std::vector<fs::directory_entry> entries(fs::directory_iterator(folder, error), {});
       std::ranges::sort(entries, {}, [](const fs::directory_entry& entry) -> auto& { return entry.path().native(); });
-      const fs::path place = absolute(folder / "any").parent_path();
       if (error) inputs.troubles.push_back({folder.string(), "cannot read: " + error.message()});
       for (const fs::directory_entry& entry : entries) {
         if (ignored_.contains(entry.path().native())) continue;
@@ -119,8 +134,8 @@ class Gatherer {
           const std::string name = path == "-" ? "./-" : path.string();
           if (entry.is_symlink(error)) {
             linked_files.push_back(name);
-          } else if (const auto configuration = configuration_in(place)) {
-            add_file(name, name, Found::InFolder, place / path.filename(), configuration);
+          } else {
+            add_file(name, name, Found::InFolder, Link::No);
           }
         }
         if (!entry.is_directory(error) || path.filename().native().starts_with('.')) continue;
@@ -139,6 +154,7 @@ class Gatherer {
   fs::path working_folder_ = fs::current_path();
   std::unordered_map<std::string, std::shared_ptr<const Configuration>> by_folder_;
   std::unordered_map<std::string, std::shared_ptr<const Configuration>> by_file_;
+  std::unordered_map<std::string, Folder> folders_;  // as they are spelt
   std::unordered_set<std::string> walked_;
   std::unordered_set<std::string> listed_;
 };

@@ -2,8 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <ranges>
-
 #include "protocol/lsp_types.h"
 #include "rules/engine/reference.h"
 #include "rules/engine/registry.h"
@@ -15,16 +13,22 @@ namespace {
 using protocol::Json;
 using protocol::serialized;
 
+std::string json_string(std::string_view text) {
+  const bool needs_no_escape =
+      std::ranges::all_of(text, [](char c) { return c >= ' ' && c <= '~' && c != '"' && c != '\\'; });
+  return needs_no_escape ? '"' + std::string(text) + '"' : serialized(text);
+}
+
 // Written straight into text: a tree of values would cost more than finding the errors did.
 class JsonWriter {
  public:
   explicit JsonWriter(const FileReport& file) : file_(file), locator_(file.text, Encoding::CodePoints) {}
 
   std::string run() {
-    write(R"({{"path":{},"diagnostics":)", serialized(file_.name));
-    write_list(std::views::iota(size_t{0}, file_.diagnostics.size()),
-               [&](size_t i) { write_diagnostic(file_.diagnostics[i], file_.fixes[i]); });
-    text_ += '}';
+    for (size_t i = 0; i < file_.diagnostics.size(); ++i) {
+      if (i > 0) text_ += ',';
+      write_diagnostic(file_.diagnostics[i], file_.fixes[i]);
+    }
     return std::move(text_);
   }
 
@@ -55,19 +59,19 @@ class JsonWriter {
     write_list(file_.file_edits_of(fix), [&](const Edit& edit) {
       text_ += '{';
       write_range(edit.range);
-      write(R"(,"text":{}}})", serialized(edit.text));
+      write(R"(,"text":{}}})", json_string(edit.text));
     });
-    write(R"(,"safe":{},"title":{}}})", fix.safety == Safety::Safe, serialized(fix.title));
+    write(R"(,"safe":{},"title":{}}})", fix.safety == Safety::Safe, json_string(fix.title));
   }
 
   void write_diagnostic(const Diagnostic& diagnostic, std::span<const Fix> fixes) {
     text_ += R"({"fixes":)";
     write_list(fixes, [&](const Fix& fix) { write_fix(fix); });
-    write(R"(,"message":{},)", serialized(diagnostic.message()));
+    write(R"(,"message":{},)", json_string(diagnostic.message()));
     write_range(file_.range_of(diagnostic));
     text_ += R"(,"related":)";
     write_list(file_.notes_of(diagnostic), [&](const Related& note) {
-      write(R"({{"message":{},)", serialized(note.message));
+      write(R"({{"message":{},)", json_string(note.message));
       write_range(note.range);
       text_ += '}';
     });
@@ -146,7 +150,10 @@ Json sarif_driver() {
 
 }  // namespace
 
-std::string json_report(const FileReport& file) { return JsonWriter(file).run(); }
+std::string json_report(const FileReport& file) {
+  return fmt::format(R"({{"path":{},"diagnostics":[)", serialized(file.name)) +
+         written_in_slices(file, ",", [](const FileReport& slice) { return JsonWriter(slice).run(); }) + "]}";
+}
 
 std::string sarif_report(const FileReport& file) {
   Locator locator(file.text, Encoding::CodePoints);

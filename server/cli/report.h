@@ -45,6 +45,10 @@ struct ReportFrame {
   std::string closing;
 };
 
+// What `write` gives for the file's diagnostics. Thousands are written in slices, side by side, and joined.
+std::string written_in_slices(const FileReport& file, std::string_view separator,
+                              const std::function<std::string(const FileReport&)>& write);
+
 std::string text_report(const FileReport& file, Colour colour);
 std::string concise_report(const FileReport& file, Colour colour);
 std::string github_report(const FileReport& file);

@@ -111,12 +111,14 @@ std::string workflow_escaped(std::string_view text, std::string_view also = "") 
 }  // namespace
 
 std::string text_report(const FileReport& file, Colour colour) {
-  TextWriter writer(file, colour);
-  for (size_t i = 0; i < file.diagnostics.size(); ++i) {
-    writer.headline(file.diagnostics[i]);
-    writer.details(file.diagnostics[i], file.fixes[i]);
-  }
-  return std::move(writer.text);
+  return written_in_slices(file, "", [colour](const FileReport& slice) {
+    TextWriter writer(slice, colour);
+    for (size_t i = 0; i < slice.diagnostics.size(); ++i) {
+      writer.headline(slice.diagnostics[i]);
+      writer.details(slice.diagnostics[i], slice.fixes[i]);
+    }
+    return std::move(writer.text);
+  });
 }
 
 std::string concise_report(const FileReport& file, Colour colour) {

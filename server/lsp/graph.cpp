@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "analysis/base/cancellation.h"
 #include "analysis/blame/structure.h"
 #include "analysis/flow/wording.h"
 
@@ -134,10 +135,7 @@ std::string_view way_out(const Function& function, BlockId block) {
   switch (function.flow().node(block).exit) {
     case Exit::Unknown: return "unknown";
     case Exit::Unreachable: return "unreachable";
-    case Exit::Leave: {
-      const Op op = function.block(block).terminator.op();
-      return op == Op::Return || op == Op::ReturnValue ? "return" : "kill";
-    }
+    case Exit::Leave: return function.terminator(block).is_return() ? "return" : "kill";
     default: return "branch";
   }
 }
@@ -183,6 +181,7 @@ Json answer_graph(View& view, const Json& params) {
              {"problems", std::move(problems.listed)},
              {"functions", functions_of(view)}};
   for (const BlockId block : flow.blocks()) {
+    if (is_cancelled()) return nullptr;
     size_t instructions = 0;
     for ([[maybe_unused]] const Inst inst : function.block(block).after_label()) ++instructions;
     graph["blocks"].push_back(

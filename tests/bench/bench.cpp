@@ -53,12 +53,14 @@ void measure_errors(const Folder& folder) {
                           replaced(large_module(shape, lines), "OpSelectionMerge", "; OpSelectionMerge"));
     };
     const std::string path = broken(usual);
-    const double concise = median_run({SPVFLOW_PROGRAM, "check", "--format=concise", path}, 5);
+    const auto in_format = [](const std::string& format, const std::string& file) {
+      return std::vector<std::string>{SPVFLOW_PROGRAM, "check", "--format=" + format, file};
+    };
+    const std::vector<double> times =
+        interleaved_medians({in_format("concise", path), in_format("text", path), in_format("json", path)}, 15);
     fmt::print("| {} | {} | {:.0f} ms | {:.1f}× the time | {:.1f}× | {:.1f}× |\n", name,
-               split(spvflow({"check", "--format=concise", path}).output, '\n').size(), concise,
-               median_run({SPVFLOW_PROGRAM, "check", "--format=concise", broken(huge)}, 1) / concise,
-               median_run({SPVFLOW_PROGRAM, "check", path}, 5) / concise,
-               median_run({SPVFLOW_PROGRAM, "check", "--format=json", path}, 5) / concise);
+               split(run_tool(in_format("concise", path)).output, '\n').size(), times[0],
+               median_run(in_format("concise", broken(huge)), 3) / times[0], times[1] / times[0], times[2] / times[0]);
   }
 }
 

@@ -35,7 +35,7 @@ void lower_by_a_run(Cost& least, const std::string& path) {
 }  // namespace
 
 void measure_growth(const Folder& folder) {
-  constexpr int runs = 5;
+  constexpr int runs = 3;
   fmt::print("\n| Shape | 100,000 lines | Memory | Time at 1M | Memory at 1M |\n|---|---|---|---|---|\n");
   for (const GrowingShape& shape : growing_shapes()) {
     const std::string path = folder.write("growing.spvasm", shape.text(usual));

@@ -24,6 +24,15 @@ double median_run(const std::vector<std::string>& command, size_t runs) {
   return median(times);
 }
 
+std::vector<double> interleaved_medians(const std::vector<std::vector<std::string>>& commands, size_t runs) {
+  std::vector<std::vector<double>> times(commands.size());
+  for (size_t run = 0; run < runs; ++run)
+    for (size_t i = 0; i < commands.size(); ++i) times[i].push_back(median_run(commands[i], 1));
+  std::vector<double> medians(commands.size());
+  std::ranges::transform(times, medians.begin(), median);
+  return medians;
+}
+
 Peer peer_on(const std::string& path) {
   const double assemble = median_run({"spirv-as", "--target-env", "spv1.3", path, "-o", path + ".spv"}, 1);
   Finished validated;

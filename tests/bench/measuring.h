@@ -14,6 +14,8 @@ inline constexpr size_t huge = 1'000'000;
 double milliseconds(const std::function<void()>& work);
 double median(std::vector<double> times);
 double median_run(const std::vector<std::string>& command, size_t runs = 9);
+// The commands take turns, so that a slow spell of the machine falls on all alike.
+std::vector<double> interleaved_medians(const std::vector<std::vector<std::string>>& commands, size_t runs);
 
 struct Peer {
   double assemble;

@@ -11,14 +11,18 @@ namespace {
 // Typing at the end of such a line names a label, or a value, that nothing defines.
 constexpr std::string_view branch_mark = "OpBranch %";
 constexpr std::string_view value_mark = "OpStore %";
+// And here it spoils the label's own line, which gives the function another graph.
+constexpr std::string_view label_mark = "OpLabel";
 
 constexpr std::array<std::pair<Layout, std::string_view>, 2> edited_shapes = {
     {{Layout::Functions, "small functions"}, {Layout::Flat, "one function"}}};
 
+const Json without_spirv_val = Json::parse(R"({"initializationOptions": {"spirvVal": {"enable": false}}})");
+
 struct Opened {
   explicit Opened(const std::string& text, const std::string& uri = Client::default_uri) : lines(split(text, '\n')) {
     client.uri = uri;
-    client.initialize();
+    client.initialize(without_spirv_val);
     client.open(text, uri.ends_with(".cpp") ? "cpp" : "spirv");
     client.diagnostics();
   }
@@ -56,15 +60,16 @@ double keystroke_time(Client& client, const std::vector<std::string>& lines, std
   return median(times);
 }
 
-// With a local variable that only some paths set, and a barrier: both are followed through the whole function.
-std::string with_dataflow(std::string text) {
+// Whether all come to it rests on values, which are traced through the whole function.
+std::string with_barrier(std::string text) {
   const size_t function = text.rfind('\n', text.find("= OpFunction ")) + 1;
-  const size_t entry = text.find('\n', text.find("OpLabel")) + 1;
-  text.insert(text.rfind("OpReturn"), "OpControlBarrier %group %group %no_order\n");
-  text.insert(entry, "%local = OpVariable %local_pointer Function\n");
-  return text.insert(
-      function,
-      "%local_pointer = OpTypePointer Function %int\n%group = OpConstant %int 2\n%no_order = OpConstant %int 0\n");
+  text.insert(text.rfind("OpLoopMerge"), "OpControlBarrier %group %group %zero\n");
+  return text.insert(function, "%group = OpConstant %int 2\n");
+}
+
+void ask_and_wait(Client& client, std::string_view method, Json params) {
+  params["textDocument"]["uri"] = client.uri;
+  client.await(client.send_request(method, params));
 }
 
 // The first request after an edit, since that is when an editor asks.
@@ -81,7 +86,7 @@ double request_time(Opened& opened, std::string_view method) {
     if (method.ends_with("range") || method.ends_with("Hint"))
       params["range"]["end"] = position(line + lines_on_screen, 0);
     if (method.ends_with("hover")) params["position"] = position(line - 1, opened.lines[line - 1].find('%') + 1);
-    times.push_back(milliseconds([&] { opened.client.ask(method, params); }));
+    times.push_back(milliseconds([&] { ask_and_wait(opened.client, method, params); }));
     mend_line(opened.client, line, end);
   }
   return median(times);
@@ -106,7 +111,7 @@ double stopping_time(Client& client, const std::function<void()>& start, const s
     std::this_thread::sleep_for(std::chrono::milliseconds(wait));
     longest = std::max(longest, milliseconds([&] {
                          stop();
-                         client.ask("textDocument/signatureHelp", {{"position", position(0, 0)}});
+                         ask_and_wait(client, "textDocument/signatureHelp", {{"position", position(0, 0)}});
                        }));
   }
   return longest;
@@ -145,7 +150,7 @@ void measure_cancelling() {
 void measure_server_memory() {
   const std::string text = large_module(Layout::Functions, usual);
   Client client;
-  client.initialize();
+  client.initialize(without_spirv_val);
   const auto megabytes = [&] { return static_cast<double>(client.resident_bytes()) / 1e6; };
   const double idle = megabytes();
   client.open(text);
@@ -156,7 +161,7 @@ void measure_server_memory() {
   keystroke_time(client, split(text, '\n'), branch_mark, 10'000);
   const double edited_again = megabytes();
   client.notify("textDocument/didClose", {{"textDocument", {{"uri", client.uri}}}});
-  client.wait_for([](const Json& message) { return message.contains("method"); });
+  std::this_thread::sleep_for(std::chrono::seconds(1));  // the server does not say when it has let go
   fmt::print(
       "\nServer memory: {:.0f} MB idle, {:.0f} MB with 100k lines open, {:.0f} MB after 10,000 edits, {:.0f} MB after 20,000, {:.0f} MB once closed.\n",
       idle, opened, edited, edited_again, megabytes());
@@ -166,23 +171,24 @@ void measure_server_memory() {
 
 void measure_keystrokes(const Folder& folder) {
   fmt::print("\n| Shape | Edit of | Keystroke | × both tools | At 1M lines |\n|---|---|---|---|---|\n");
-  const auto measure = [](std::string_view name, Opened& small, Opened& large, std::string_view mark,
-                          const Peer& peer) {
+  const auto measure = [](std::string_view name, std::string_view edited, Opened& small, Opened& large,
+                          std::string_view mark, const Peer& peer) {
     const double key = keystroke_time(small.client, small.lines, mark);
-    fmt::print("| {} | {} | {:.2f} ms | {}{:.0f} | {:.1f}× the time |\n", name,
-               mark == branch_mark ? "a branch" : "a value", key, peer.cut_off ? "over " : "", peer.both / key,
-               keystroke_time(large.client, large.lines, mark) / key);
+    fmt::print("| {} | {} | {:.2f} ms | {}{:.0f} | {:.1f}× the time |\n", name, edited, key,
+               peer.cut_off ? "over " : "", peer.both / key, keystroke_time(large.client, large.lines, mark, 20) / key);
   };
   for (const auto& [layout, name] : edited_shapes) {
     const std::string text = large_module(layout, usual);
     const Peer peer = peer_on(folder.write("usual.spvasm", text));
     Opened small(text);
     Opened large(large_module(layout, huge));
-    for (const std::string_view mark : {value_mark, branch_mark}) measure(name, small, large, mark, peer);
+    measure(name, "a value", small, large, value_mark, peer);
+    measure(name, "a branch's target", small, large, branch_mark, peer);
     if (layout != Layout::Flat) continue;
-    Opened small_dataflow(with_dataflow(text));
-    Opened large_dataflow(with_dataflow(large_module(layout, huge)));
-    measure("with a barrier", small_dataflow, large_dataflow, value_mark, peer);
+    measure(name, "a label", small, large, label_mark, peer);
+    Opened small_barrier(with_barrier(text));
+    Opened large_barrier(with_barrier(large_module(layout, huge)));
+    measure("with a barrier in a loop", "a value", small_barrier, large_barrier, value_mark, peer);
   }
 }
 

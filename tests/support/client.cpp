@@ -115,12 +115,21 @@ int Client::send_request(std::string_view method, const Json& params) {
   return last_id_;
 }
 
+std::string Client::next_frame() {
+  for (;; frames_.feed(read_some(from_server_)))
+    if (auto frame = frames_.next()) return std::string(std::move(frame->text));
+}
+
+void Client::await(int id) {
+  const std::string start = fmt::format(R"({{"id":{},)", id);
+  for (std::string frame = next_frame(); !frame.starts_with(start); frame = next_frame())
+    unparsed_.push_back(std::move(frame));
+}
+
 Json Client::wait_for(const std::function<bool(const Json&)>& wanted) {
+  for (; !unparsed_.empty(); unparsed_.pop_front()) held_.push_back(Json::parse(unparsed_.front()));
   for (size_t i = 0;; ++i) {
-    while (i == held_.size()) {
-      frames_.feed(read_some(from_server_));
-      while (const auto frame = frames_.next()) held_.push_back(Json::parse(frame->text));
-    }
+    if (i == held_.size()) held_.push_back(Json::parse(next_frame()));
     if (!wanted(held_[i])) continue;
     Json message = std::move(held_[i]);
     held_.erase(held_.begin() + static_cast<ptrdiff_t>(i));

@@ -30,6 +30,8 @@ class Client {
   Json wait_for(const std::function<bool(const Json&)>& wanted);
   Json response(const Json& id);
   Json request(std::string_view method, const Json& params) { return response(send_request(method, params)); }
+  // Waits for the response and drops it. It parses nothing, so a benchmark times the server alone.
+  void await(int id);
   // The result of a request about the open document.
   Json ask(std::string_view method, Json params);
 
@@ -47,11 +49,14 @@ class Client {
   std::string uri = default_uri;
 
  private:
+  std::string next_frame();
+
   int process_ = 0;
   int to_server_ = -1;
   int from_server_ = -1;
   int log_ = -1;
   protocol::FrameReader frames_;
+  std::deque<std::string> unparsed_;  // these came after all that are held
   std::deque<Json> held_;
   int last_id_ = 0;
   int version_ = 0;

@@ -18,7 +18,7 @@ std::string distinct_rules_in(const std::string& text) {
 
 // `script` is for the shell, with the program as $0.
 Finished under_caps(std::string_view script, std::string_view input = "", size_t megabytes = 200) {
-#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)  // they take more of each than any cap
+#ifdef SPVFLOW_SANITIZED  // a sanitizer takes more of each than any cap
   const std::string caps = fmt::format(": {}", megabytes);
 #else
   const std::string caps = fmt::format("ulimit -s 256 && ulimit -t 60 && ulimit -v {}", megabytes * 1024);

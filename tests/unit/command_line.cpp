@@ -171,7 +171,7 @@ TEST_CASE("a closed pipe ends quietly") {
   CHECK(run_tool({"sh", "-c", R"("$0" check - | head -c 1)", SPVFLOW_PROGRAM}, noisy).errors.empty());
 }
 
-#if !defined(__SANITIZE_ADDRESS__) && !defined(__SANITIZE_THREAD__)  // they reserve more address space than any limit
+#ifndef SPVFLOW_SANITIZED  // sanitizers reserve more address space than any limit
 TEST_CASE("too little memory is a clear refusal") {
   const Finished run =
       run_tool({"sh", "-c", R"(ulimit -v 30000; exec "$0" check -)", SPVFLOW_PROGRAM}, deep_module(150'000));

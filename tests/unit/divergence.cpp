@@ -1,5 +1,8 @@
 // SPVFLOW_CASES and SPVFLOW_SEED make a longer or another run.
 
+#include <thread>
+
+#include "analysis/base/cancellation.h"
 #include "analysis/query/decorations.h"
 #include "analysis/query/hover.h"
 #include "rules/engine/proving.h"
@@ -259,6 +262,24 @@ TEST_CASE("after edits anywhere, what is said of divergence equals a fresh open"
   });
 }
 
+TEST_CASE("a hover that is cancelled at any point spoils no later one") {
+  for_each_lane_module(20, [&](Random& random, const std::string& text, Shape /*shape*/) {
+    const Document document(text);
+    Reader undisturbed(document);
+    Reader reader(document);
+    std::stop_source stop;
+    {
+      const std::jthread stopper([&stop, turns = random.below(3000)] {
+        for (size_t turn = 0; turn < turns; ++turn) std::this_thread::yield();
+        stop.request_stop();
+      });
+      const Cancellable until(stop.get_token());
+      all_that_is_shown(reader);
+    }
+    CHECK(all_that_is_shown(reader) == all_that_is_shown(undisturbed));
+  });
+}
+
 TEST_CASE("an edit in a callee reaches the caller's barrier, and only that callee is traced again") {
   const std::string text =
       shader_with(compute_stage, "%r = OpFunctionCall %int %same %lane; %c = OpULessThan %bool %r %two; " +
@@ -274,11 +295,35 @@ TEST_CASE("an edit in a callee reaches the caller's barrier, and only that calle
   CHECK(linter.functions_traced() == 3);
 }
 
-TEST_CASE("a module without barriers or derivatives is not analysed") {
-  const Document document(shader_with(compute_stage, "OpReturn"));
-  Linter linter(document, {});
-  linter.diagnostics();
-  CHECK(linter.functions_traced() == 0);
+TEST_CASE("a module is not analysed if it has no barrier or derivative that some could miss") {
+  for (const std::string ending : {"OpReturn", "OpControlBarrier %two %two %zero; OpReturn"}) {
+    const Document document(
+        shader_with(compute_stage, "%c = OpULessThan %bool %lane %two; " + if_then("%c", "OpBranch %merge") + ending));
+    Linter linter(document, {});
+    CHECK(rendered(linter) == "");
+    CHECK(linter.functions_traced() == 0);
+  }
+}
+
+TEST_CASE("a module is analysed if invocations may miss one of its barriers") {
+  size_t spared = 0;
+  for_each_lane_module(150, [&](Random& random, std::string text, Shape /*shape*/) {
+    text = replaced(text, "OpControlBarrier", ";OpControlBarrier");
+    const size_t label = text.find("OpLabel", random.below(text.size()));
+    const size_t end = std::min(text.find("OpReturn", label), text.find("OpFunctionCall", label));
+    if (end == std::string::npos) return;
+    text.insert(text.rfind('\n', end) + 1, "OpControlBarrier %two %two %zero\n");
+    const Document document(text);
+    Linter linter(document, {});
+    linter.diagnostics();
+    if (linter.functions_traced() > 0) return;
+    ++spared;
+    Divergence divergence;
+    divergence.refresh(*document.modules()[0]);
+    for (const auto& [inst, company] : divergence.gatherings())
+      CHECK(!divergence.differs(company, {divergence::Scope::Workgroup, divergence::Evidence::Possible}));
+  });
+  CHECK(spared > 5);
 }
 
 TEST_CASE("values differ at the scope that their source gives") {

@@ -57,7 +57,7 @@ Edit random_retouch(Random& random, const std::string& text) {
   const auto text_of = [&](Range range) { return text.substr(range.begin, range.end - range.begin); };
   const Range line = any_line();
   const Range other = any_line();
-  switch (random.below(7)) {
+  switch (random.below(9)) {
     case 0: return {line, ""};
     case 1: return {{line.begin, line.begin}, replaced(text_of(other), " =", std::to_string(random.below(3)) + " =")};
     case 2:
@@ -68,6 +68,14 @@ Edit random_retouch(Random& random, const std::string& text) {
               random.pick(std::array{"OpSto\n", "words\n", "; spvflow: allow(undefined-id)\n",
                                      "%r = OpFunctionCall %void %main\n", "OpKill\n", "OpLine %zero 1 1\n"})};
     case 4: return {any_id_in(line), "%lost"};
+    case 5:
+    case 6: {
+      const size_t at = text.find(random.pick(std::array{"OpBranch", "OpSwitch", "Merge"}), line.begin);
+      if (at == std::string::npos) return {line, ""};
+      const auto end = static_cast<uint32_t>(std::min(text.find('\n', at), text.size()));
+      const uint32_t id_end = any_id_in({static_cast<uint32_t>(at), end}).end;
+      return {{id_end, id_end}, "x"};
+    }
     default: return {any_id_in(line), text_of(any_id_in(other))};
   }
 }
@@ -167,7 +175,9 @@ TEST_CASE("an edit that leaves a giant function's flow alone checks only its nei
   CHECK(chunks_after(0, "OpLoad", "; first\n%extra = OpUndef %int\n; ") < few);
   CHECK(chunks_after(0.9999, "OpFunctionEnd", "; last\nOpFunctionEnd") < few);
   CHECK(chunks_after(0.3, "OpPhi %int", "OpPhi %bool") < few);
-  CHECK(chunks_after(0.5, "OpBranch %", "OpBranch %x") == all);
+  CHECK(chunks_after(0.5, "OpBranch %", "OpBranch %x") < 2 * few);
+  CHECK(chunks_after(0.49, "OpBranch %x", "OpBranch %") < 2 * few);
+  CHECK(chunks_after(0.5, "OpBranch %", "OpReturn ; ") == all);
   CHECK(chunks_after(0.7, "OpIMul", "OpISub") < 3 * all);
   CHECK(chunks_after(0.8, "OpIMul", "OpISub") < 4 * few);
 }

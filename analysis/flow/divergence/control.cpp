@@ -101,8 +101,8 @@ FactId Control::branch_towards(Edge edge) {
                           ? ending_of(function_, other)
                           : Inst();
   if (!ending) return branch;
-  const bool returns = ending.op() == Op::Return || ending.op() == Op::ReturnValue;
-  const FactId departure = graph_.facts.add({returns ? FactKind::Departure : FactKind::Kill, ending});
+  const FactId departure =
+      graph_.facts.add({Terminator{ending}.is_return() ? FactKind::Departure : FactKind::Kill, ending});
   graph_.link(branch, departure);
   return departure;
 }

@@ -2,6 +2,7 @@
 
 #include <bitset>
 
+#include "analysis/base/cancellation.h"
 #include "analysis/flow/divergence/question.h"
 #include "analysis/flow/id_map.h"
 #include "analysis/flow/natural_loops.h"
@@ -141,14 +142,17 @@ struct Dependences {
   }
 };
 
-// Keeps the work on a function in proportion to its size. One that would take more is opaque.
+// Keeps the work on a function in proportion to its size. One that would take more is opaque. Cancelled work has none.
 class Allowance {
  public:
   explicit Allowance(size_t steps) : left_(steps) {}
 
   // False once nothing is left.
-  bool spend(size_t steps = 1) { return (left_ -= steps < left_ ? steps : left_) > 0; }
-  bool is_spent() const { return left_ == 0; }
+  bool spend(size_t steps = 1) {
+    left_ -= std::min(steps, left_);
+    return !is_spent();
+  }
+  bool is_spent() const { return left_ == 0 || is_cancelled(); }
 
  private:
   size_t left_;

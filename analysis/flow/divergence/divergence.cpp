@@ -135,6 +135,7 @@ void Divergence::refresh(const Module& module) {
   order_units();
   for (Unit* unit : order_)
     if (!is_cancelled()) retrace(*unit);
+  is_whole_ = !is_cancelled();
 }
 
 Divergence::Unit* Divergence::unit_of(const Section& section) const {
@@ -204,6 +205,7 @@ void Divergence::retrace(Unit& unit) {
       return callee ? &callee->graph->effects : nullptr;
     });
     for (Answer& answer : unit.answers) answer.ports.clear();
+    if (is_cancelled()) return unit.graph.reset();
   }
   if (unit.graph->opaque)
     for (const Unit::Callee& callee : unit.callees)
@@ -284,24 +286,27 @@ void Divergence::solve(Question question) {
 }
 
 Subject Divergence::block(const Section& section, BlockId block) const {
+  if (!is_whole_) return {};
   const Dependences& graph = *unit_of(section)->graph;
   return {&section, block.value < graph.blocks.size() ? graph.blocks[block] : graph.opaque};
 }
 
 Subject Divergence::branch(const Section& section, BlockId block) const {
+  if (!is_whole_) return {};
   const Dependences& graph = *unit_of(section)->graph;
   return {&section, graph.opaque ? graph.opaque : graph.branches[block]};
 }
 
 std::optional<Subject> Divergence::value(const Section& section, Id id) const {
   const Unit* unit = unit_of(section);
-  if (!unit) return std::nullopt;
+  if (!unit || !is_whole_) return std::nullopt;
   const FactId* fact = unit->graph->opaque ? &unit->graph->opaque : unit->graph->values.find(id);
   return fact ? std::optional(Subject{&section, *fact}) : std::nullopt;
 }
 
 std::vector<std::pair<Inst, Subject>> Divergence::gatherings() const {
   std::vector<std::pair<Inst, Subject>> all;
+  if (!is_whole_) return all;
   for (const Unit* unit : order_)
     for (const Dependences::Gathering& gathering : unit->graph->gatherings)
       all.emplace_back(gathering.inst, Subject{unit->section, gathering.company});

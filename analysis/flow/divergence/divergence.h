@@ -32,8 +32,9 @@ class Divergence {
   Divergence& operator=(Divergence&& other) noexcept;
   ~Divergence();
 
-  // Must come first, after every edit, and again if it was cancelled.
+  // Must come first, after every edit. If it is cancelled, nothing differs until it has run again.
   void refresh(const Module& module);
+  bool is_whole() const { return is_whole_; }
 
   // Whether the block runs, and how often.
   Subject block(const Section& section, BlockId block) const;
@@ -78,6 +79,7 @@ class Divergence {
   std::optional<Globals> globals_;
   std::unordered_map<uint64_t, std::unique_ptr<Unit>> units_;  // by their sections' serial numbers
   std::vector<Unit*> order_;                                   // callees first
+  bool is_whole_ = false;
   std::array<bool, Question::count> solved_{};
   uint64_t functions_traced_ = 0;
   uint64_t summaries_made_ = 0;

@@ -44,7 +44,8 @@ Storage::Storage(const Function& function, std::span<const BlockId> order, const
       meetings_(function.size()) {
   add_parameters();
   for (const BlockId block : order)
-    for (const Inst inst : function.block(block).after_label()) survey(inst, block);
+    if (!allowance.is_spent())
+      for (const Inst inst : function.block(block).after_label()) survey(inst, block);
   // A phi may name a pointer before its definition.
   for (const Function::PlacedPhi& placed : function.phis())
     for (const Phi::Incoming pair : placed.phi.incoming()) note_loss(pair.value.id());

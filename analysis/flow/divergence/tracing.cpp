@@ -10,14 +10,12 @@
 namespace spvflow::divergence {
 namespace {
 
-bool is_return(Op op) { return op == Op::Return || op == Op::ReturnValue; }
-
 // Unlike a vector's components, its parts often have nothing to do with each other.
 bool is_mixed(Type type) { return type.op() == Op::TypeStruct || type.is_array(); }
 
 // OpUnreachable is never run, unless the call before it kills. A loop that never ends counts as an exit.
 std::vector<BlockId> exits_of(const Flow& flow, const Storage& storage) {
-  std::vector<BlockId> exits = flow.traps();
+  std::vector<BlockId> exits(flow.traps().begin(), flow.traps().end());
   for (const BlockId block : flow.blocks())
     if (const Exit exit = flow.node(block).exit;
         flow.reachable(block) && (exit == Exit::Leave || (exit == Exit::Unreachable && storage.calls_a_killer())))
@@ -48,6 +46,7 @@ class Tracer {
     open_ports();
     for (const BlockId block : order) open_meetings(block);
     walk(order);
+    if (allowance_.is_spent()) return;
     for (const Function::PlacedPhi& placed : function_.phis()) link_phi(placed);
     close_ports();
   }
@@ -410,7 +409,7 @@ class Tracer {
     for (const Inst inst : InstRange{function_.block(block).label.next(), terminator}) visit(inst);
     const Id subject = Terminator{terminator}.subject().id();
     if (graph_.branches[block]) graph_.link(fact_of(subject), graph_.branches[block]);
-    if (is_return(terminator.op())) {
+    if (Terminator{terminator}.is_return()) {
       Return& made = returns_.emplace_back(Return{block, {subject ? fact_of(subject) : FactId()}});
       if (const size_t count = graph_.effects.result.count; count > 0)
         std::ranges::copy(spread(subject ? value_of(subject) : Value(), count, result_type()),
@@ -525,7 +524,7 @@ class Tracer {
     if (kills)
       for (const Return& some : returns_) graph_.link(some.outputs.back(), survivors);
     for (const BlockId block : exits_)
-      if (const Inst ending = function_.block(block).terminator; !is_return(ending.op())) {
+      if (const Inst ending = function_.block(block).terminator; !Terminator{ending}.is_return()) {
         const bool is_kill = function_.flow().node(block).exit == Exit::Leave;
         graph_.link(add({is_kill ? FactKind::Kill : FactKind::Junction, ending}, {control_.runs(block)}), survivors);
         kills = true;
@@ -568,7 +567,7 @@ Dependences opaque_dependences(const Function& function, const Globals& globals,
   graph.effects.used = graph.effects.lost = globals.ports();
   for (const Inst inst : function.section().code) {
     const Effects* callee = inst.op() == Op::FunctionCall ? effects_of(Call{inst}.callee().id()) : nullptr;
-    const bool is_kill = inst.is(trait::terminator) && !is_return(inst.op()) && inst.op() != Op::Unreachable &&
+    const bool is_kill = inst.is(trait::terminator) && !Terminator{inst}.is_return() && inst.op() != Op::Unreachable &&
                          Terminator{inst}.target_count() == 0;
     if (is_kill || (callee && callee->kills())) graph.effects.written.set(port::company);
   }
@@ -597,7 +596,7 @@ Dependences trace(const Module& module, const Function& function, const Globals&
     Tracer(module, function, order, globals, effects_of, graph, allowance).run(order);
     if (!allowance.is_spent()) return graph;
   }
-  return opaque_dependences(function, globals, effects_of);
+  return is_cancelled() ? Dependences() : opaque_dependences(function, globals, effects_of);
 }
 
 }  // namespace spvflow::divergence

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 #include <spawn.h>
+#include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -13,6 +14,7 @@
 #include <thread>
 
 #include "descriptor.h"
+#include "server/platform/threads.h"
 
 namespace spvflow::platform {
 namespace {
@@ -59,6 +61,13 @@ Finished run_program(const std::vector<std::string>& command, std::string_view i
   ::posix_spawn_file_actions_destroy(&actions);
   errno = refusal;
   if (refusal != 0) fail_with_errno("cannot start " + command[0]);
+
+#ifdef __linux__
+  // So that it ends even if this process is killed first.
+  const auto seconds = static_cast<rlim_t>(limits.time.count()) * core_count() + 1;
+  const rlimit processor_time{seconds, seconds};
+  ::prlimit(child, RLIMIT_CPU, &processor_time, nullptr);
+#endif
 
   const auto started = std::chrono::steady_clock::now();
   int status = 0;
