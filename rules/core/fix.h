@@ -22,8 +22,9 @@ struct Fix {
   Safety safety = Safety::Unsafe;
   Proof proof = Proof::Confirm;
   Change change;
-  bool deletes_code = false;  // as dead, which a slip elsewhere may make it seem
-  bool is_deferred = false;   // `change` is still to be worked out
+  bool deletes_code = false;     // as dead, which a slip elsewhere may make it seem
+  bool only_adds_merge = false;  // so its trial on the graph has shown all that it does
+  bool is_deferred = false;      // `change` is still to be worked out
 };
 
 inline std::vector<Edit> edits_of(const Fix& fix) { return edits_of(fix.change); }

@@ -25,6 +25,7 @@ class Fixer {
   Patch& offer(std::string title, Safety safety, Proof proof = Proof::Confirm);
   // The command line makes it only if it is safe, and the code is surely dead.
   Patch& offer_deletion(std::string title, Safety safety = Safety::Safe);
+  Fix& last_offered() { return fixes_.back(); }
   ModuleEditor& editor() const { return *editor_; }
   const ChunkedText& text() const { return document_.text(); }
   const Module& module() const { return editor_->module(); }

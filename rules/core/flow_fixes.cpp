@@ -83,6 +83,8 @@ void offer_repair(Fixer& fixer, const Repair& repair) {
   if (repair.kind == Repair::Kind::CloseLoop)
     safety = flow.reachable(repair.block) ? Safety::ChangesBehaviour : Safety::Safe;
   print(drafted(flow, repair), fixer.offer(repair_title(fixer.function(), repair), safety));
+  fixer.last_offered().only_adds_merge =
+      repair.kind == Repair::Kind::Redeclare && repair.target && !fixer.function().block(repair.block).merge;
 }
 
 void offer_plain_branch(Fixer& fixer, BlockId block, BlockId target, Safety safety) {

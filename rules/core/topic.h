@@ -26,7 +26,7 @@ struct Topic {
   void (*check_block)(const Context&, BlockId) = nullptr;
   void (*check_declarations)(const DeclarationsContext&) = nullptr;
   void (*check_module)(const ModuleContext&) = nullptr;
-  // Likewise, in a module that has barriers or derivatives.
+  // Likewise, in a module where some invocations may miss a barrier or a derivative.
   void (*check_gatherings)(const ModuleContext&, divergence::Divergence&) = nullptr;
   std::optional<Finding> (*check_document)(const Document&) = nullptr;
 };

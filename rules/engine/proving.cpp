@@ -10,6 +10,8 @@
 namespace spvflow {
 namespace {
 
+constexpr size_t many_candidates = 500;  // a report that nobody reads through, but must not wait for
+
 struct Candidate {
   size_t finding;
   Fix* fix;
@@ -64,7 +66,6 @@ class Trials {
   }
 
   void form_groups(std::span<Candidate> candidates, size_t most_alone) {
-    constexpr size_t many_candidates = 500;  // a report that nobody reads through, but must not wait for
     std::map<uint32_t, std::vector<Candidate*>> by_section;
     for (Candidate& candidate : candidates)
       by_section[diagnostics_[candidate.finding].section().chunks.front()->index].push_back(&candidate);
@@ -249,9 +250,12 @@ std::vector<std::vector<Fix>> proved_small_fixes(Prover& prover, Fixer& fixer, s
              !prover.document().file_edits(edits_of(fix));
     });
   }
+  const auto is_lost_merge = [](const std::vector<Fix>& own) { return own.size() == 1 && own[0].only_adds_merge; };
+  const bool trusts_the_graph =
+      wanted == Wanted::All && static_cast<size_t>(std::ranges::count_if(fixes, is_lost_merge)) > many_candidates;
   std::vector<Candidate> candidates;
   for (size_t i = 0; i < diagnostics.size(); ++i)
-    if (!fixes[i].empty() && fixes[i][0].proof != Proof::None)
+    if (!fixes[i].empty() && fixes[i][0].proof != Proof::None && !(trusts_the_graph && is_lost_merge(fixes[i])))
       for (Fix& fix : fixes[i]) candidates.push_back({i, &fix});
   const bool all_tried = Trials(prover, diagnostics, wanted).run(candidates);
   was_cut_short = !all_tried || fixer.is_spent();

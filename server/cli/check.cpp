@@ -137,8 +137,6 @@ class Check {
     FileReport file{input.name, linter.document(), shown, {}};
     if (options_.format == ReportFormat::Concise) return concise_report(file, colour_);
     if (options_.format == ReportFormat::Github) return github_report(file);
-    // Fixes are proved on an edited copy.
-    if (!shown.empty()) platform::expect_allocations(6 * linter.document().text().size());
     const std::vector<std::vector<Fix>> fixes = proved_fixes(linter, shown, Severity::Warning);
     file.fixes = fixes;
     if (options_.format == ReportFormat::Text) return text_report(file, colour_);

@@ -82,4 +82,22 @@ TEST_CASE("the fixes of a long report are proved in one trial") {
   CHECK(prover.bytes_parsed() < 2 * text.size());
 }
 
+TEST_CASE("a report of very many lost merges parses nothing again, and its fixes restore them") {
+  const std::string valid = large_module(Layout::Functions, 18'000);
+  const std::string text = replaced(valid, "               OpSelectionMerge", "; OpSelectionMerge");
+  const Document document(text);
+  Linter linter(document, {});
+  std::vector<Diagnostic> found = linter.diagnostics();
+  std::erase_if(found, [](const Diagnostic& diagnostic) { return diagnostic.severity != Severity::Error; });
+  REQUIRE(found.size() > 500);
+  Prover prover(linter);
+  std::vector<Edit> edits;
+  for (const std::vector<Fix>& fixes : proved_fixes(prover, found)) {
+    REQUIRE(fixes.size() == 1);
+    std::ranges::copy(edits_of(fixes[0]), std::back_inserter(edits));
+  }
+  CHECK(prover.bytes_parsed() == 0);
+  CHECK(rules_in(edited(text, edits)) == "");
+}
+
 }  // namespace spvflow::testing
