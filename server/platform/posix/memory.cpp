@@ -24,7 +24,8 @@ void expect_allocations([[maybe_unused]] size_t bytes) {
   // The heap grows by this much and keeps it, so that later allocations come from the pages advised here.
   ::mallopt(M_MMAP_MAX, 0);
   ::mallopt(M_TRIM_THRESHOLD, INT_MAX);
-  ::mallopt(M_TOP_PAD, huge_page);  // or another thread's heap grows one page at a time
+  ::mallopt(M_ARENA_MAX, 1);        // so do those of threads that start later
+  ::mallopt(M_TOP_PAD, huge_page);  // or an earlier thread's heap grows one page at a time
   void* const block = std::malloc(bytes);
   void* aligned = block;
   if (block && std::align(huge_page, huge_page, aligned, bytes)) ::madvise(aligned, bytes, MADV_HUGEPAGE);
