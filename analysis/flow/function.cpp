@@ -122,8 +122,9 @@ bool Function::take_exits(BlockId block, const Node& node, std::span<const Block
   }
   const bool same_merge = node.merge == was.merge && node.continue_target == was.continue_target;
   const bool merge_fits = node.merge_unknown ? same_merge || !node.merge : same_merge && !was.merge_unknown;
-  if (!merge_fits || !(same_targets || (node.exit == Exit::Unknown && is_subsequence(targets, first.targets[block]))))
-    return false;
+  const bool targets_fit =
+      same_targets || (node.exit == Exit::Unknown && is_subsequence(targets, first.targets[block]));
+  if (!merge_fits || !targets_fit) return false;
   unresolved_[block] = {node, {targets.begin(), targets.end()}};
   return true;
 }

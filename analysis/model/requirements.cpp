@@ -65,6 +65,23 @@ void visit_constant(Inst inst, const Model& model, const VisitRequirement& visit
   if (number->width == 8 && !is_float) visit({result_type_of(inst).span(), "an 8-bit value", {.capabilities = "Int8"}});
 }
 
+// Its type needs only the capability for sampling.
+void visit_storage_image(Operand operand, const Model& model, const VisitRequirement& visit) {
+  const Type type = model.type_of(operand.id());
+  if (type.op() != Op::TypeImage || type.image().sampled != Image::for_storage) return;
+  const auto need = [&](std::string_view what, std::string_view capability) {
+    visit({.span = operand.span(),
+           .what = what,
+           .availability = {.capabilities = capability},
+           .goes_beyond_its_type = true});
+  };
+  const Image image = type.image();
+  if (image.dimension == spv::Dim::Dim1D) need("access to a 1D storage image", "Image1D");
+  if (image.dimension == spv::Dim::Rect) need("access to a Rect storage image", "ImageRect");
+  if (image.dimension == spv::Dim::Buffer) need("access to a storage texel buffer", "ImageBuffer");
+  if (image.dimension == spv::Dim::Cube && image.arrayed) need("access to a cube array for storage", "ImageCubeArray");
+}
+
 void visit_opcode(Inst inst, const Facts& facts, const VisitRequirement& visit) {
   const Entry& entry = grammar::opcode(inst.op());
   Availability availability = entry.availability;
@@ -152,6 +169,8 @@ void for_each_requirement(const Portion& portion, const Model& model, const Visi
     seen[index] = true;
     if (inst.is(trait::computes)) return;
     if (inst.op() == Op::Constant || inst.op() == Op::Undef) visit_constant(inst, model, visit);
+    if (inst.op() == Op::ImageRead || inst.op() == Op::ImageSparseRead || inst.op() == Op::ImageWrite)
+      visit_storage_image({inst, inst.is(trait::has_type) ? 1U : 0U}, model, visit);
     if (inst.op() == Op::TypeInt || inst.op() == Op::TypeFloat || inst.op() == Op::TypeVector)
       visit_width(inst, facts, visit);
     if (const Extended extended{inst}; inst.op() == Op::ExtInst &&

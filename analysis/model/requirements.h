@@ -10,9 +10,10 @@ namespace spvflow {
 struct Requirement {
   Span span;
   std::string_view what;
-  Availability
-      availability;  // any one of its capabilities will do, and any one of its extensions in place of its version
+  // Any one of its capabilities will do, and any one of its extensions in place of its version.
+  Availability availability;
   std::optional<uint32_t> declared_capability;  // where it is an OpCapability's operand
+  bool goes_beyond_its_type = false;            // whose own requirement it then covers
 };
 
 // In text order. What has been visited may be left out when it comes again.

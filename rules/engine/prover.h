@@ -55,7 +55,7 @@ class Prover {
   std::optional<Verdict> attempt_nearby(std::span<const Edit> edits);
   const std::vector<Mark>& all_marks();
   std::vector<Mark> marks_in(const Document& after, std::span<const Edit> in_file);
-  Verdict compare_with(const Document& after, std::span<const Edit> in_file);
+  Verdict compare_with(const Document& edited, std::span<const Edit> in_file);
 
   Linter& linter_;
   const Document& document_;

@@ -106,6 +106,7 @@ class AvailabilityCheck {
     std::vector<std::string_view> implied;
     if (!entries.empty()) grammar::add_implied(entries[0]->number, implied);
     finding.causes.assign(implied.begin(), implied.end());
+    finding.explains_earlier = requirement.goes_beyond_its_type;
     finding.fix([target = context_.target, entries](Fixer& fixer) { offer_capabilities(fixer, target, entries); });
     return false;
   }

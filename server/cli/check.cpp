@@ -83,10 +83,13 @@ class Check {
   // Runs on several threads at once.
   Outcome check(const Input& input) const {
     Outcome outcome;
-    std::error_code no_size;
-    if (const uintmax_t size = std::filesystem::file_size(input.path, no_size); size <= max_document_size)
-      platform::expect_allocations((input.path.ends_with(".spv") ? 12 : 4) * size);
+    const auto expect = [&](uintmax_t size) {
+      if (size <= max_document_size) platform::expect_allocations((input.path.ends_with(".spv") ? 12 : 4) * size);
+    };
+    // Among many files, asking for each one's size first would cost more than it saves.
+    if (std::error_code no_size; is_alone_) expect(std::filesystem::file_size(input.path, no_size));
     std::string text = read_file(input.path);
+    if (!is_alone_) expect(text.size());
     const Settings settings = input.configuration->settings(options_.overrides);
     const bool writes = options_.fix && !options_.diff;
     Fixed fixed;

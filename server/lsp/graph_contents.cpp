@@ -63,7 +63,7 @@ Json lines_of_block(View& view, const Function& function, BlockId block, std::sp
     const auto fault = std::ranges::lower_bound(faults, range.begin);
     const bool has_error = fault != faults.end() && *fault <= range.end;
     const bool is_in_middle = i >= leading_lines && i + closing_lines < all.size();
-    if (is_in_middle && !(has_error && ++faulty <= most_faulty_lines)) {
+    if (is_in_middle && (!has_error || ++faulty > most_faulty_lines)) {
       ++omitted;
       continue;
     }

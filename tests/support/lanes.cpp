@@ -172,7 +172,7 @@ class LaneFunction {
   }
 
   std::string any_value(size_t block) {
-    const std::string fresh = fmt::format("%t{}_{}", number_, ++temporaries_);
+    std::string fresh = fmt::format("%t{}_{}", number_, ++temporaries_);
     const size_t kind = random_.below(24);
     if (kind < 7) {
       say("{} = OpLoad %int {}", fresh, kind < 3 ? "%input" : any_pointer());

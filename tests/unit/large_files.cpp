@@ -28,11 +28,11 @@ TEST_CASE("token edits turn the old tokens into the new, and hold little but wha
 
     const std::vector<TokenEdit> edits = token_edits(before, after);
     size_t sent = 0;
-    for (auto edit = edits.rbegin(); edit != edits.rend(); ++edit) {
-      const auto start = before.begin() + static_cast<ptrdiff_t>(edit->start);
-      before.insert(before.erase(start, start + static_cast<ptrdiff_t>(edit->removed)), edit->added.begin(),
-                    edit->added.end());
-      sent += edit->added.size();
+    for (const TokenEdit& edit : edits | std::views::reverse) {
+      const auto start = before.begin() + static_cast<ptrdiff_t>(edit.start);
+      before.insert(before.erase(start, start + static_cast<ptrdiff_t>(edit.removed)), edit.added.begin(),
+                    edit.added.end());
+      sent += edit.added.size();
     }
     REQUIRE(before == after);
     REQUIRE(sent <= count + 4 * recoloured);

@@ -107,6 +107,8 @@ const std::vector<Mistake> mistakes = {
     {"bad-type-declaration", "04656", "", "%I = OpTypeImage <%d|%f> 2D 0 0 0 1 Unknown"},
     {"bad-image-use", "StorageImageReadWithoutFormat", "%m = OpUndef %I\n%x = OpImageRead %f4 %m %c0",
      "%I = OpTypeImage %f 1D 0 0 0 2 <Unknown|R32f>"},
+    {"missing-capability", "ImageBuffer", "%m = OpUndef %I\n%x = OpImageRead %f4 %m %c0",
+     "%I = OpTypeImage %f <Buffer|1D> 0 0 0 2 R32f"},
     {"type-mismatch", "04780", "%m = OpUndef %I\n%x = OpImageRead <%f|%f4> %m %c0",
      "%I = OpTypeImage %f 1D 0 0 0 2 R32f"},
     {"bad-image-use", "use OpImageQuerySizeLod",

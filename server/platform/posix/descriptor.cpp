@@ -33,7 +33,7 @@ std::string read_all(int descriptor, size_t limit) {
     const ssize_t count = ::read(descriptor, &contents[filled], contents.size() - filled);
     if (count < 0 && errno != EINTR) fail_with_errno("cannot read");
     if (count > 0) filled += static_cast<size_t>(count);
-    if (count == 0) {
+    if (count == 0 || (count > 0 && filled == expected)) {
       contents.resize(filled);
       return contents;
     }
