@@ -7,10 +7,10 @@ from builder import Builder, Type
 from modules import VERSIONS, VULKANS, Module
 from variables import Variable, Variables
 
-MODES = {"Vertex": [], "Fragment": ["OriginUpperLeft", "DepthReplacing"], "GLCompute": ["LocalSize 8 1 1"],
-         "Geometry": ["Triangles", "OutputPoints", "OutputVertices 3", "Invocations 1"],
-         "TessellationControl": ["OutputVertices 3"],
-         "TessellationEvaluation": ["Quads", "SpacingEqual", "VertexOrderCw"]}
+MODES: dict[str, list[str]] = {
+    "Vertex": [], "Fragment": ["OriginUpperLeft", "DepthReplacing"], "GLCompute": ["LocalSize 8 1 1"],
+    "Geometry": ["Triangles", "OutputPoints", "OutputVertices 3", "Invocations 1"],
+    "TessellationControl": ["OutputVertices 3"], "TessellationEvaluation": ["Quads", "SpacingEqual", "VertexOrderCw"]}
 # The result and operands of a row have one number of components, and these scalar types.
 COMPONENTWISE = [
     ("int int int", "IAdd ISub IMul SDiv SRem SMod BitwiseAnd BitwiseXor ShiftLeftLogical .SMin"),
@@ -80,13 +80,14 @@ class Code:
         out = self.out
         count, other = self.random.randint(2, 4), self.random.randint(2, 4)
         vector, scalar = out.numbers("float", count), out.numbers("float")
-        self.random.choice([
+        products: list[Callable[[], str]] = [
             lambda: out.define("OpDot", scalar, vector, vector),
             lambda: out.define("OpExtInst", scalar, "%glsl Length", vector),
             lambda: out.define("OpVectorTimesScalar", vector, vector, scalar),
             lambda: out.define("OpAny", out.numbers("bool"), out.numbers("bool", count)),
             lambda: out.define("OpMatrixTimesVector", out.numbers("float", other), out.matrix(count, other), vector),
-            lambda: out.define("OpTranspose", out.matrix(other, count), out.matrix(count, other))])()
+            lambda: out.define("OpTranspose", out.matrix(other, count), out.matrix(count, other))]
+        self.random.choice(products)()
 
     def image(self) -> None:
         if not self.variables.images:
