@@ -64,8 +64,9 @@ void Layout::measure_structs(Type outermost) {
       Extent whole{0, packing_ == Packing::Extended ? extended_alignment : 1};
       for (const MemberLayout& member : members_of(model_, top)) {
         const Extent own = measured(member.type, member);
-        whole = {std::min(largest_size, member.offset.value_or(0) + own.size),
-                 std::max(whole.alignment, own.alignment)};
+        // The last member gives the size, unless an earlier one has reached the limit.
+        const uint64_t end = std::min(largest_size, member.offset.value_or(0) + own.size);
+        whole = {whole.size == largest_size ? largest_size : end, std::max(whole.alignment, own.alignment)};
       }
       structs_[top.id().value] = whole;
     }

@@ -87,16 +87,17 @@ class LayoutCheck {
     return false;
   }
 
+  // `taken` is the bytes that have to fit below the number.
   bool report_number(Id type, std::optional<uint32_t> member, spv::Decoration kind, const std::string& message,
-                     uint64_t right) {
+                     uint64_t right, uint64_t taken = 0) {
     const Decorate decorate = context_.declarations.decorating(type, member, kind);
     const Operand number = decorate.inst ? decorate.argument(0) : Operand();
     constexpr std::array<std::string_view, 3> packings = {"std430", "std140", "scalar"};
     Finding& finding = report(type, number ? number.span() : context_.module.definition(type).inst().head_span(),
                               fmt::format("{} ({}{} layout)", message, relaxed_ ? "relaxed " : "",
                                           packings.at(static_cast<size_t>(packing_))));
-    // From 2026.4, spirv-val skips the highest number.
-    if (number && number.number() == UINT32_MAX) finding.tolerate();
+    // From 2026.4, spirv-val skips the highest number; and its sizes wrap around at 4 GiB.
+    if ((number && number.number() == UINT32_MAX) || taken >= UINT32_MAX) finding.tolerate();
     // The host writes where the number says.
     if (number && right <= UINT32_MAX)
       finding.fix([number, right](Fixer& fixer) {
@@ -135,7 +136,7 @@ class LayoutCheck {
                          *stride % alignment == 0
                              ? fmt::format("the stride of {} is less than its elements' {} bytes", own, element)
                              : fmt::format("the stride of {} must be a multiple of {}", own, alignment),
-                         right);
+                         right, element);
   }
 
   bool check_strides(const Member& member) {
@@ -198,7 +199,7 @@ class LayoutCheck {
                                                 name(member), offset, members[i - 1].index, free)
                                   : fmt::format("{} is {}, which cannot start at byte {}; the next that suits it is {}",
                                                 name(member), type_in_words(model_, member.type.id()), offset, right),
-                    right);
+                    right, free);
       return;
     }
   }

@@ -135,6 +135,9 @@ void check_variables_without_layout(const Context& context) {
           "{} is in {}, so it cannot hold {}, which is laid out for a buffer (VUID-StandaloneSpirv-None-10684)",
           context.name(inst.result()), pointer.storage_class_name(), context.name(laid_out));
       finding.note_definition(laid_out, "it has offsets, a stride or Block; declare the type again without them");
+      // From 2026.4, spirv-val takes a block in Workgroup to be laid out, even without the capability.
+      if (is_shared && context.model.has_decoration(pointer.inner().without_arrays().id(), spv::Decoration::Block))
+        finding.tolerate();
       finding.versions = versions;
       finding.echoes = finding.causes = {"the layout of " + context.name(laid_out)};
     }

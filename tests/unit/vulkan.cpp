@@ -268,6 +268,49 @@ TEST_CASE("the highest offset, which only some versions of spirv-val refuse, is 
   CHECK(findings_in(shader_of(mistake, Side::Right)) == Containing{"warning[vulkan-block-layout]"});
 }
 
+TEST_CASE("so are sizes of 4 GiB, and a block in Workgroup") {
+  const std::string buffer = "\n%p = OpTypePointer PushConstant %S\n%v = OpVariable %p PushConstant";
+  const std::string array = "%n = OpConstant %u <2|1073741825>\n%A = OpTypeArray %u %n\n";
+  const std::string overlapping = array + "%S = OpTypeStruct %A %u" + buffer;
+  const std::string nested = array + "%B = OpTypeArray %A %c2\n%S = OpTypeStruct %B" + buffer;
+  const std::string laid_out = "OpDecorate %S Block\nOpMemberDecorate %S 0 Offset 0\nOpDecorate %A ArrayStride 4\n";
+  const std::string with_offset = laid_out + "OpMemberDecorate %S 1 Offset 4";
+  const std::string with_stride = laid_out + "OpDecorate %B ArrayStride 4";
+  for (const Mistake& mistake :
+       std::vector<Mistake>{{"vulkan-block-layout", "", "", overlapping, with_offset},
+                            {"vulkan-block-layout", "", "", nested, with_stride},
+                            {"vulkan-decoration", "", "",
+                             "%S = OpTypeStruct %u\n%p = OpTypePointer Workgroup %S\n%v = OpVariable %p Workgroup",
+                             "OpMemberDecorate %S 0 Offset 0\n<|OpDecorate %S Block>"}}) {
+    CHECK(rules_in(shader_of(mistake, Side::Wrong)) == mistake.rule);
+    CHECK(rules_in(shader_of(mistake, Side::Right)) == "");
+    CHECK(rules_in(shader_of(mistake, Side::Right), Severity::Warning) == mistake.rule);
+  }
+}
+
+TEST_CASE("a struct with the highest offset has no size to hold the next member to") {
+  const Mistake mistake{"", "", "",
+                        "%T = OpTypeStruct %u %f4\n%S = OpTypeStruct %T %u\n%p = OpTypePointer PushConstant %S\n"
+                        "%v = OpVariable %p PushConstant",
+                        "OpDecorate %S Block\nOpMemberDecorate %S 0 Offset 0\nOpMemberDecorate %S 1 Offset 16\n"
+                        "OpMemberDecorate %T 0 Offset <0|4294967295>\nOpMemberDecorate %T 1 Offset 16"};
+  CHECK(rules_in(shader_of(mistake, Side::Wrong)) == "vulkan-block-layout");
+  CHECK(rules_in(shader_of(mistake, Side::Right)) == "");
+}
+
+TEST_CASE("a function as an argument is an error only where spirv-val has one") {
+  require_current_tools();
+  const Mistake mistake{"", "",
+                        "%r = OpFunctionCall %u %same <%main|%same>\nOpReturn\nOpFunctionEnd\n"
+                        "%same = OpFunction %u None %g\n%a = OpFunctionParameter %u\n%start = OpLabel\n"
+                        "OpReturnValue %a\nOpFunctionEnd\n%last = OpFunction %void None %fn\n%only = OpLabel",
+                        "%g = OpTypeFunction %u %u"};
+  for (const Side side : {Side::Wrong, Side::Right}) {
+    CHECK(rules_in(shader_of(mistake, side)).empty() == (side == Side::Right));
+    CHECK(complaint_of_tools(shader_of(mistake, side)).empty() == (side == Side::Right));
+  }
+}
+
 TEST_CASE("every repeat of a faulty instruction is an error, wherever chunks are cut") {
   std::string code = "%entry = OpLabel\n";
   for (int i = 0; i < 40; ++i) code += fmt::format("%a{0} = OpIAdd %int %n %one\n%b{0} = OpFAdd %int %a{0} %one\n", i);
