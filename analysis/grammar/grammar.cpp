@@ -199,13 +199,15 @@ bool is_specializable(Op op) {
 
 ExtendedSet extended_set(std::string_view import_name) {
   // Every OpExtInst asks, and nearly always for the set that the one before asked for.
-  thread_local std::string last_name;
+  // Not a string: MinGW frees a thread's variables before it runs their destructors.
+  thread_local std::array<char, 64> last_letters;
+  thread_local size_t last_length = 0;
   thread_local ExtendedSet set;
   thread_local const grammar::Tables* last_tables = nullptr;
   const grammar::Tables& tables = grammar::tables();
-  if (import_name == last_name && &tables == last_tables) return set;
-  last_name = import_name;
-  last_tables = &tables;
+  if (import_name == std::string_view(last_letters.data(), last_length) && &tables == last_tables) return set;
+  last_length = import_name.copy(last_letters.data(), last_letters.size());
+  last_tables = last_length == import_name.size() ? &tables : nullptr;
   set = {};
   set.non_semantic = import_name.starts_with("NonSemantic.");
   set.known = set.non_semantic || std::ranges::count(import_names, import_name) != 0;

@@ -40,8 +40,8 @@ constexpr std::array<Environment, 26> environments = {{
 }  // namespace
 
 const Environment* find_environment(std::string_view name) {
-  const auto* found = std::ranges::find(environments, name, &Environment::name);
-  return found == environments.end() ? nullptr : found;
+  const auto found = std::ranges::find(environments, name, &Environment::name);
+  return found == environments.end() ? nullptr : &*found;
 }
 
 std::optional<MinorVersion> version_of_environment(std::string_view name) {

@@ -10,7 +10,7 @@ namespace {
 std::string escaped(char c) {
   constexpr std::string_view special = "\n\r\t\"\\";
   if (const size_t at = special.find(c); at != std::string_view::npos) return {'\\', std::string_view("nrt\"\\")[at]};
-  return c >= 0 && c < ' ' ? fmt::format("\\{:03o}", static_cast<int>(c)) : std::string(1, c);
+  return static_cast<unsigned char>(c) < ' ' ? fmt::format("\\{:03o}", static_cast<int>(c)) : std::string(1, c);
 }
 
 // The edit lies within the canvas.

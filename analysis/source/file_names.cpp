@@ -26,7 +26,7 @@ NamedKind kind_by_name(std::string_view path) {
   for (char& c : name) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
   if (name == "cmakelists.txt") return NamedKind::Foreign;
   const std::string extension = " " + name.substr(std::min(name.size(), name.rfind('.'))) + " ";
-  const auto* found =
+  const auto found =
       std::ranges::find_if(extensions, [&](const auto& some) { return contains(some.second, extension); });
   if (found != extensions.end()) return found->first;
   return contains(name, ".asm.") || contains(name, ".spvasm.") ? NamedKind::Text : NamedKind::Unknown;

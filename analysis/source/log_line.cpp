@@ -35,7 +35,7 @@ void LogLine::add_xml(std::string_view source) {
   constexpr std::array<Run, 5> entities = {
       {{"\"", "&quot;"}, {"'", "&apos;"}, {"<", "&lt;"}, {">", "&gt;"}, {"&", "&amp;"}}};
   while (!source.empty()) {
-    const auto* entity =
+    const auto entity =
         std::ranges::find_if(entities, [&](const Run& some) { return source.starts_with(some.source); });
     const std::string_view taken =
         source.substr(0, entity == entities.end() ? source.find('&', 1) : entity->source.size());

@@ -49,7 +49,7 @@ std::optional<Parsed> parse_in_parts(const std::shared_ptr<const std::string>& t
   if (parts.size() < 2) return std::nullopt;
   workers.run(parts.size(),
               [&](size_t i) { parts[i] = parse_part(Chunker(text, chunk_bytes, starts[i]), starts[i + 1]); });
-  if (!std::ranges::all_of(parts, &std::optional<Parsed>::has_value)) return std::nullopt;
+  if (!std::ranges::all_of(parts, [](const auto& part) { return part.has_value(); })) return std::nullopt;
   for (auto& part : std::span(parts).subspan(1)) append(*parts[0], std::move(*part));
   return std::move(parts[0]);
 }

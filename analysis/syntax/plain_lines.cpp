@@ -193,7 +193,7 @@ class PlainLines {
   }
 
   bool step_to_operand() {
-    if (at_[0] != ' ' || at_[1] <= ' ' || at_[1] == ';') return false;
+    if (at_[0] != ' ' || static_cast<signed char>(at_[1]) <= ' ' || at_[1] == ';') return false;
     ++at_;
     return true;
   }

@@ -151,7 +151,7 @@ bool Slice::is_felt_outside(const Document& after) const {
       module.facts().capabilities != old.facts().capabilities || module.facts().extensions != old.facts().extensions ||
       module.facts().version != old.facts().version)
     return true;
-  const auto place = std::ranges::find(old.sections(), &function(), &std::unique_ptr<Section>::get);
+  const auto place = std::ranges::find(old.sections(), &function(), [](const auto& section) { return section.get(); });
   return !std::ranges::includes(
       outward_effects(old, function()),
       outward_effects(module, **(module.sections().begin() + (place - old.sections().begin()))));

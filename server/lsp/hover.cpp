@@ -11,8 +11,9 @@ namespace {
 std::string markdown_line(View& view, const Module& module, std::string_view line) {
   std::string target;
   for (const char c : view.uri)
-    target += c <= ' ' || std::string_view("()<>\\").find(c) != std::string_view::npos ? protocol::uri_encoded({&c, 1})
-                                                                                       : std::string(1, c);
+    target += c <= ' ' || c > '~' || std::string_view("()<>\\").find(c) != std::string_view::npos
+                  ? protocol::uri_encoded({&c, 1})
+                  : std::string(1, c);
   std::string text;
   for (size_t i = 0; i < line.size();) {
     size_t end = i + 1;
