@@ -18,11 +18,16 @@ set(core_grammar "${spirv_include}/spirv/unified1/spirv.core.grammar.json")
 file(GLOB extended_grammars "${spirv_include}/spirv/unified1/extinst.*.grammar.json")
 set(generated "${PROJECT_BINARY_DIR}/include/grammar/analysis/grammar")
 
-add_executable(generate_tables grammar/generator/generate_tables.cpp)
-target_link_libraries(generate_tables PRIVATE nlohmann_json::nlohmann_json fmt_headers)
-target_include_directories(generate_tables PRIVATE grammar)
-# It runs for a moment, once: optimising it would only lengthen the build.
-target_compile_options(generate_tables PRIVATE -O0 -fno-sanitize=all)
+if(SPVFLOW_TABLE_GENERATOR)
+  add_executable(generate_tables IMPORTED)
+  set_target_properties(generate_tables PROPERTIES IMPORTED_LOCATION "${SPVFLOW_TABLE_GENERATOR}")
+else()
+  add_executable(generate_tables grammar/generator/generate_tables.cpp)
+  target_link_libraries(generate_tables PRIVATE nlohmann_json::nlohmann_json fmt_headers)
+  target_include_directories(generate_tables PRIVATE grammar)
+  # It runs for a moment, once: optimising it would only lengthen the build.
+  target_compile_options(generate_tables PRIVATE "$<$<NOT:$<BOOL:${MSVC}>>:-O0;-fno-sanitize=all>")
+endif()
 add_custom_command(
   OUTPUT "${generated}/op.inc" "${generated}/tables.inc"
   COMMAND generate_tables "${generated}" "${core_grammar}" ${extended_grammars}

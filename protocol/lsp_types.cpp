@@ -6,6 +6,21 @@
 namespace spvflow::protocol {
 namespace {
 
+std::string uri_decoded(std::string_view text) {
+  std::string decoded;
+  for (size_t i = 0; i < text.size(); ++i) {
+    unsigned char byte = text[i];
+    if (byte == '%' && i + 2 < text.size() &&
+        std::from_chars(&text[i + 1], &text[i + 1] + 2, byte, 16).ec == std::errc())
+      i += 2;
+    decoded += static_cast<char>(byte);
+  }
+  return decoded;
+}
+
+}  // namespace
+namespace {
+
 uint32_t coordinate(const Json& json) {
   if (!json.is_number_unsigned())
     throw RpcError(ErrorCode::InvalidParams, "a line or character is a whole number from 0");
@@ -61,22 +76,23 @@ ClientCapabilities read_capabilities(const Json& initialize_params) {
           .folding_limit = member_or(all, "/textDocument/foldingRange/rangeLimit", SIZE_MAX)};
 }
 
-std::filesystem::path path_of_uri(std::string_view uri) {
-  constexpr std::string_view scheme = "file:";
-  const auto lower = [](unsigned char c) { return static_cast<char>(std::tolower(c)); };
-  if (!std::ranges::equal(uri.substr(0, scheme.size()), scheme, {}, lower)) return {};
-  uri.remove_prefix(scheme.size());
-  // The host part is optional.
-  if (uri.starts_with("//")) uri.remove_prefix(std::min(uri.size(), uri.find('/', 2)));
-  if (!uri.starts_with('/')) return {};
-  std::string path;
-  for (size_t i = 0; i < uri.size(); ++i) {
-    unsigned char byte = uri[i];
-    if (byte == '%' && i + 2 < uri.size() && std::from_chars(&uri[i + 1], &uri[i + 1] + 2, byte, 16).ec == std::errc())
-      i += 2;
-    path += static_cast<char>(byte);
-  }
-  return path;
+UriParts parts_of_uri(std::string_view uri) {
+  const auto take = [&uri](size_t end) {
+    const std::string_view part = uri.substr(0, end);
+    uri.remove_prefix(part.size());
+    return uri_decoded(part);
+  };
+  const auto skip = [&uri](std::string_view mark) {
+    const bool is_there = uri.starts_with(mark);
+    if (is_there) uri.remove_prefix(mark.size());
+    return is_there;
+  };
+  UriParts parts{take(uri.find(':'))};
+  for (char& c : parts.scheme) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
+  skip(":");
+  if (skip("//")) parts.host = take(uri.find('/'));
+  parts.path = take(uri.size());
+  return parts;
 }
 
 std::string uri_encoded(std::string_view path) {

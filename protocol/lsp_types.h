@@ -1,7 +1,5 @@
 #pragma once
 
-#include <filesystem>
-
 #include "protocol/json_rpc.h"
 
 // Positions, URIs and what a client can do.
@@ -55,8 +53,14 @@ T member_or(const Json& json, const char* pointer, T otherwise) {
   }
 }
 
-// Empty for any other scheme than `file`.
-std::filesystem::path path_of_uri(std::string_view uri);
+// Decoded, and with the scheme in lower case.
+struct UriParts {
+  std::string scheme;
+  std::string host;
+  std::string path;
+};
+
+UriParts parts_of_uri(std::string_view uri);
 // Percent-encodes all but unreserved characters and `/`.
 std::string uri_encoded(std::string_view path);
 

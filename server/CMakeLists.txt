@@ -1,7 +1,15 @@
-# The headers in platform/ are the interface. The folder below them implements it for one kind of system, and no other
+# The headers in platform/ are the interface. Each folder below them implements it for one kind of system, and no other
 # layer can include its headers.
 spvflow_layer(platform FOLDERS platform USES base Threads::Threads)
-file(GLOB system_sources CONFIGURE_DEPENDS platform/posix/*.cpp)
+if(WIN32)
+  file(GLOB system_sources CONFIGURE_DEPENDS platform/windows/*.cpp)
+elseif(EMSCRIPTEN)
+  # Its library has POSIX's files, in memory.
+  file(GLOB system_sources CONFIGURE_DEPENDS platform/web/*.cpp platform/posix/*.cpp)
+  list(FILTER system_sources EXCLUDE REGEX "/posix/(process|uris)\\.cpp$")
+else()
+  file(GLOB system_sources CONFIGURE_DEPENDS platform/posix/*.cpp)
+endif()
 target_sources(platform PRIVATE ${system_sources})
 set_source_files_properties(platform/recycler.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON) # it replaces `new`
 
@@ -9,11 +17,32 @@ set_source_files_properties(platform/recycler.cpp PROPERTIES SKIP_UNITY_BUILD_IN
 spvflow_layer(host FOLDERS host USES platform engine query PRIVATE toml_headers nlohmann_json::nlohmann_json)
 target_compile_definitions(host PUBLIC SPVFLOW_VERSION="${PROJECT_VERSION}")
 spvflow_layer(lsp FOLDERS lsp USES host protocol PRIVATE spdlog_headers)
-spvflow_layer(cli FOLDERS cli USES host protocol PRIVATE CLI11::CLI11)
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+  target_compile_options(lsp PRIVATE -Wno-maybe-uninitialized) # at some levels it doubts std::stop_source's own code
+endif()
 
-add_executable(spvflow main.cpp)
-target_link_libraries(spvflow PRIVATE cli lsp)
+set(stack_bytes 8388608) # what Linux gives; toml++ recurses on a key's parts
+if(EMSCRIPTEN)
+  add_executable(spvflow wasm/main.cpp)
+  target_link_libraries(spvflow PRIVATE lsp spdlog_headers embind)
+  target_link_options(spvflow PRIVATE --no-entry -sMODULARIZE -sENVIRONMENT=web -sDYNAMIC_EXECUTION=0 -sASSERTIONS=0
+    -sINCOMING_MODULE_JS_API=wasmBinary,locateFile,printErr -sEXPORTED_RUNTIME_METHODS=FS
+    -sALLOW_MEMORY_GROWTH -sMAXIMUM_MEMORY=4GB -sSTACK_SIZE=${stack_bytes})
+else()
+  spvflow_layer(cli FOLDERS cli USES host protocol PRIVATE CLI11::CLI11)
+  add_executable(spvflow main.cpp)
+  target_link_libraries(spvflow PRIVATE cli lsp)
+endif()
 set_target_properties(spvflow PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
-if(SPVFLOW_STATIC)
+
+if(MSVC)
+  target_sources(spvflow PRIVATE platform/windows/spvflow.manifest)
+  target_link_options(spvflow PRIVATE /STACK:${stack_bytes} setargv.obj)
+elseif(WIN32)
+  enable_language(RC)
+  target_sources(spvflow PRIVATE platform/windows/manifest.rc)
+  target_link_options(spvflow PRIVATE -Wl,--stack,${stack_bytes})
+endif()
+if(SPVFLOW_STATIC AND NOT MSVC)
   target_link_options(spvflow PRIVATE -static)
 endif()

@@ -1,3 +1,15 @@
+# The suites are for POSIX, and run natively. platforms/ holds what the other builds are tested with.
+if(WIN32)
+  add_executable(spvflow_windows_tests platforms/windows.cpp)
+  target_link_libraries(spvflow_windows_tests PRIVATE platform doctest::doctest)
+  target_link_options(spvflow_windows_tests PRIVATE "$<$<BOOL:${MINGW}>:-static;-municode>")
+  target_compile_options(spvflow_windows_tests PRIVATE "$<$<BOOL:${MINGW}>:-Og>")
+  add_test(NAME windows COMMAND spvflow_windows_tests)
+endif()
+if(WIN32 OR EMSCRIPTEN)
+  return()
+endif()
+
 file(GLOB support_sources CONFIGURE_DEPENDS support/*.cpp)
 add_library(test_support STATIC ${support_sources} fuzz/mutator.cpp fuzz/structurizer.cpp fuzz/targets.cpp)
 target_link_libraries(test_support PUBLIC lsp)

@@ -10,6 +10,7 @@
 #include "server/cli/commands.h"
 #include "server/cli/report.h"
 #include "server/host/files.h"
+#include "server/platform/paths.h"
 
 namespace spvflow {
 namespace {
@@ -187,7 +188,7 @@ std::vector<const Section*> chosen_functions(const Document& document, const std
 }
 
 Status run_cfg(const GraphOptions& options) try {
-  const Document document(read_file(options.path), FileHint{options.path});
+  const Document document(read_file(platform::path_named(options.path)), FileHint{options.path});
   if (!document.why_unreadable().empty()) throw Failure(std::string(document.why_unreadable()));
   const std::vector<const Section*> sections = chosen_functions(document, options.function);
   ReportFrame frame{"", "\n", sections.empty() ? "no functions\n" : ""};

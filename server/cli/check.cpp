@@ -14,6 +14,8 @@
 #include "server/host/files.h"
 #include "server/host/validator.h"
 #include "server/platform/memory.h"
+#include "server/platform/paths.h"
+#include "server/platform/process.h"
 #include "server/platform/threads.h"
 
 namespace spvflow {
@@ -52,7 +54,7 @@ class Check {
         frame_(report_frame(options.format, {})),
         report_to_(options.diff || (options.fix && std::ranges::count(options.paths, "-") > 0) ? Stream::Errors
                                                                                                : Stream::Output),
-        colour_(platform::shows_colour(report_to_) ? Colour::On : Colour::Off) {}
+        colour_(shows_colour(report_to_) ? Colour::On : Colour::Off) {}
 
   Status run() {
     Inputs inputs = gather_inputs(options_.paths, options_.stdin_name, options_.all ? Sweep::All : Sweep::Included);
@@ -84,7 +86,7 @@ class Check {
   Outcome check(const Input& input) const {
     Outcome outcome;
     const auto expect = [&](uintmax_t size) {
-      if (size <= max_document_size) platform::expect_allocations((input.path.ends_with(".spv") ? 12 : 4) * size);
+      if (size <= max_document_size) platform::expect_allocations((input.name.ends_with(".spv") ? 12 : 4) * size);
     };
     // Among many files, asking for each one's size first would cost more than it saves.
     if (std::error_code no_size; is_alone_) expect(std::filesystem::file_size(input.path, no_size));
@@ -184,13 +186,14 @@ class Check {
 
 bool names_tools(const std::filesystem::path& path) {
   std::error_code absent;
-  return path.filename() == "spirv-val" ? !is_directory(path, absent)
-                                        : path != "." && is_regular_file(path / "spirv-val", absent);
+  const std::string validator = platform::program_file("spirv-val");
+  return path.filename() == validator ? !is_directory(path, absent)
+                                      : path != "." && is_regular_file(path / validator, absent);
 }
 
 Status run_check(const CheckOptions& options) {
   for (const std::string& path : options.paths)
-    if (options.tools == "" && names_tools(path))
+    if (options.tools == "" && names_tools(platform::path_named(path)))
       throw CLI::ValidationError(
           fmt::format("{0} would be linted; write --spirv-val={0} to run the tools there", path));
   return Check(options).run();

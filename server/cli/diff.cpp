@@ -5,6 +5,7 @@
 
 #include "server/cli/report.h"
 #include "server/cli/terminal.h"
+#include "server/platform/paths.h"
 
 namespace spvflow {
 namespace {
@@ -57,10 +58,11 @@ std::vector<LineChange> line_changes(std::string_view before, const Lines& old_l
 // Both tools refuse symlinks, `..` and `.`, so this is the real file: from the working folder, or else from the root.
 std::string patched_path(std::string_view name) {
   namespace fs = std::filesystem;
+  const fs::path whole = fs::absolute(platform::path_named(name));
   std::error_code error;
-  const fs::path real = fs::weakly_canonical(fs::absolute(name), error);
+  const fs::path real = fs::exists(whole, error) ? platform::real_path(whole) : fs::weakly_canonical(whole, error);
   if (error) return std::string(name);
-  const fs::path relative = real.lexically_relative(fs::current_path());
+  const fs::path relative = real.lexically_relative(platform::real_path("."));
   return (relative.empty() || *relative.begin() == ".." ? real.relative_path() : relative).generic_string();
 }
 

@@ -1,8 +1,9 @@
 #include <fmt/format.h>
 
-#include "analysis/source/binary.h"
 #include "server/cli/commands.h"
+#include "server/host/disassembly.h"
 #include "server/host/files.h"
+#include "server/platform/paths.h"
 
 namespace spvflow {
 namespace {
@@ -13,15 +14,9 @@ struct DisassemblyOptions {
 };
 
 Status run_dis(const DisassemblyOptions& options) try {
-  const std::string file = read_file(options.path);
-  if (!is_spirv_binary(file))
-    throw Failure(may_hold_spirv(file) && !is_foreign_binary(file)
-                      ? "this is assembly text already, not a binary; `spvflow check` reads it as it is"
-                      : "this is not a SPIR-V binary: it does not start with the magic number");
-  const Source source = read_binary(file, options.raw_id ? IdNames::Numbers : IdNames::Friendly);
-  if (!source.why_unreadable.empty()) throw Failure(source.why_unreadable);
+  const std::string text = disassembled(read_file(platform::path_named(options.path)),
+                                        options.raw_id ? IdNames::Numbers : IdNames::Friendly);
   // A terminal must not obey what a string holds, and a pipe needs every byte.
-  const std::string text = source.assembly.value_or("");
   print(Stream::Output, platform::is_terminal(Stream::Output) ? printable_lines(text) : text);
   return Status::Clean;
 } catch (const Failure& failure) {

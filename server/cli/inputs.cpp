@@ -1,10 +1,13 @@
 #include "server/cli/inputs.h"
 
 #include <algorithm>
-#include <set>
+#include <deque>
+#include <unordered_map>
+#include <unordered_set>
 
 #include "server/cli/ignored.h"
 #include "server/host/files.h"
+#include "server/platform/paths.h"
 
 namespace spvflow {
 namespace {
@@ -24,11 +27,18 @@ bool is_worth_reading(const fs::path& path) try {
   return true;  // so that the trouble is reported in its turn
 }
 
+// Reports are the same on every system. generic_string would also join repeated slashes.
+std::string with_slashes(const fs::path& path) {
+  std::string name = path.string();
+  std::ranges::replace(name, static_cast<char>(fs::path::preferred_separator), '/');
+  return name;
+}
+
 class Gatherer {
  public:
   explicit Gatherer(Sweep sweep) : sweep_(sweep) {}
 
-  void add(const std::string& path, const std::string& stdin_name) {
+  void add(const fs::path& path, const fs::path& stdin_name) {
     std::error_code error;
     if (path == "-") {
       add_file(path, stdin_name.empty() ? path : stdin_name, Found::Named);
@@ -36,9 +46,9 @@ class Gatherer {
       add_file(path, path, Found::Named, Link::No);
     } else if (fs::is_directory(path, error)) {
       const size_t candidates = candidates_;
-      const bool is_new = !walked_.contains(fs::canonical(path, error).native());
+      const bool is_new = !walked_.contains(platform::real_path(path).string());
       walk(path);
-      if (is_new && candidates == candidates_) inputs.barren_folders.push_back(path);
+      if (is_new && candidates == candidates_) inputs.barren_folders.push_back(with_slashes(path));
     } else {
       add_file(path, path, Found::Named);
     }
@@ -59,10 +69,10 @@ class Gatherer {
 
   // Null, and reported once, where the configuration file is faulty.
   std::shared_ptr<const Configuration> configuration_in(const fs::path& folder) {
-    const auto [known, is_new] = by_folder_.try_emplace(folder.native());
+    const auto [known, is_new] = by_folder_.try_emplace(folder.string());
     if (!is_new) return known->second;
     const fs::path file = find_configuration(folder);
-    const auto [read, is_unread] = by_file_.try_emplace(file.native());
+    const auto [read, is_unread] = by_file_.try_emplace(file.string());
     try {
       if (is_unread)
         read->second = std::make_shared<const Configuration>(file.empty() ? Configuration() : read_configuration(file));
@@ -73,7 +83,7 @@ class Gatherer {
   }
 
   const Folder& folder_named(const fs::path& name) {
-    const auto [known, is_new] = folders_.try_emplace(name.native());
+    const auto [known, is_new] = folders_.try_emplace(name.string());
     if (is_new) {
       const fs::path place = absolute(name / "any").parent_path();
       known->second = {place, configuration_in(place), names_through_links(working_folder_ / name).size() > 1};
@@ -81,11 +91,10 @@ class Gatherer {
     return known->second;
   }
 
-  void add_file(const std::string& path, const std::string& name, Found found, Link link = Link::Perhaps) {
-    const fs::path given = name;
-    const auto& [place, configuration, is_behind_link] = folder_named(given.parent_path());
+  void add_file(const fs::path& path, const fs::path& name, Found found, Link link = Link::Perhaps) {
+    const auto& [place, configuration, is_behind_link] = folder_named(name.parent_path());
     if (!configuration) return;
-    const fs::path whole = place / given.filename();
+    const fs::path whole = place / name.filename();
     FileHint::Found how = FileHint::Found::BySearch;
     if (path == "-" || (found == Found::Named && sweep_ == Sweep::Included)) how = FileHint::Found::Named;
     if (configuration->includes(whole)) how = FileHint::Found::Included;
@@ -93,7 +102,7 @@ class Gatherer {
     ++candidates_;
     // A file is excluded if any name on the way to it is, under the configuration that applies there.
     const std::vector<fs::path> aliases = name != "-" && (is_behind_link || link == Link::Perhaps)
-                                              ? names_through_links(working_folder_ / given)
+                                              ? names_through_links(working_folder_ / name)
                                               : std::vector<fs::path>();
     bool excluded = name != "-" && configuration->excludes(whole);
     for (const fs::path& alias : aliases) {
@@ -104,34 +113,34 @@ class Gatherer {
     if (excluded && found == Found::InFolder) return;
     // An excluded link does not stand for its target, which may be wanted under its own name.
     const fs::path& identity = excluded || aliases.empty() ? whole : aliases.back();
-    if (listed_.insert(path == "-" ? path : identity.string()).second)
-      inputs.files.push_back({path, name, configuration, excluded, how});
+    if (listed_.insert(path == "-" ? "-" : platform::name_key(identity)).second)
+      inputs.files.push_back({path, with_slashes(name), configuration, excluded, how});
   }
 
   // A repository within another has rules of its own.
   void learn_ignored(const fs::path& folder, const fs::path& root) {
     if (std::error_code absent; sweep_ == Sweep::All && (folder == root || fs::exists(folder / ".git", absent)))
-      for (const fs::path& path : ignored_by_git(folder)) ignored_.insert((folder / path).native());
+      for (const fs::path& path : ignored_by_git(folder)) ignored_.insert(platform::name_key(folder / path));
   }
 
   // Real folders and files first, so that one reached through a link too is reported under its own name, and only once.
   void walk(const fs::path& root) {
     const size_t first = inputs.files.size();
     std::deque<fs::path> folders{root};
-    std::vector<std::string> linked_files;
+    std::vector<fs::path> linked_files;
     for (std::error_code error; !folders.empty(); error.clear()) {
       const fs::path folder = std::move(folders.front());
       folders.pop_front();
-      if (!walked_.insert(fs::canonical(folder, error).native()).second) continue;
+      if (!walked_.insert(platform::real_path(folder).string()).second) continue;
       learn_ignored(folder, root);
       std::vector<fs::directory_entry> entries(fs::directory_iterator(folder, error), {});
       std::ranges::sort(entries, {}, [](const fs::directory_entry& entry) -> auto& { return entry.path().native(); });
-      if (error) inputs.troubles.push_back({folder.string(), "cannot read: " + error.message()});
+      if (error) inputs.troubles.push_back({with_slashes(folder), "cannot read: " + error.message()});
       for (const fs::directory_entry& entry : entries) {
-        if (ignored_.contains(entry.path().native())) continue;
+        if (ignored_.contains(platform::name_key(entry.path()))) continue;
         const fs::path path = folder == "." ? entry.path().filename() : entry.path();
         if (entry.is_regular_file(error)) {
-          const std::string name = path == "-" ? "./-" : path.string();
+          const fs::path name = path == "-" ? "./-" : path;
           if (entry.is_symlink(error)) {
             linked_files.push_back(name);
           } else {
@@ -144,7 +153,7 @@ class Gatherer {
           folders.insert(entry.is_symlink(error) ? folders.end() : folders.begin(), path);
       }
     }
-    for (const std::string& name : linked_files) add_file(name, name, Found::InFolder);
+    for (const fs::path& name : linked_files) add_file(name, name, Found::InFolder);
     std::ranges::sort(std::span(inputs.files).subspan(first), {}, &Input::name);
   }
 
@@ -163,8 +172,8 @@ class Gatherer {
 
 Inputs gather_inputs(const std::vector<std::string>& paths, const std::string& stdin_name, Sweep sweep) {
   Gatherer gatherer(sweep);
-  for (const std::string& path : paths) gatherer.add(path, stdin_name);
-  if (paths.empty()) gatherer.add(".", stdin_name);
+  for (const std::string& path : paths) gatherer.add(platform::path_named(path), platform::path_named(stdin_name));
+  if (paths.empty()) gatherer.add(".", "");
   return std::move(gatherer.inputs);
 }
 

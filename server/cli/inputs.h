@@ -8,8 +8,8 @@
 namespace spvflow {
 
 struct Input {
-  std::string path;  // `-` for standard input
-  std::string name;  // as reported
+  std::filesystem::path path;  // `-` for standard input
+  std::string name;            // as reported
   std::shared_ptr<const Configuration> configuration;
   bool excluded = false;
   FileHint::Found found = FileHint::Found::Named;  // by search, it is passed over unless it holds a module

@@ -6,6 +6,7 @@
 #include "rules/engine/reference.h"
 #include "rules/engine/registry.h"
 #include "server/cli/report.h"
+#include "server/platform/paths.h"
 
 namespace spvflow {
 namespace {
@@ -115,7 +116,12 @@ Json sarif_message(std::string_view text) {
 }
 
 Json sarif_artifact(std::string_view name) {
-  return {{"uri", (name.starts_with('/') ? "file://" : "") + protocol::uri_encoded(name)}};
+  // A drive keeps its colon, and a share is the URI's host.
+  const std::string root = platform::path_named(name).root_name().generic_string();
+  const std::string rest = protocol::uri_encoded(name.substr(root.size()));
+  if (root.ends_with(':')) return {{"uri", "file:///" + root + rest}};
+  if (!root.empty()) return {{"uri", "file:" + protocol::uri_encoded(root) + rest}};
+  return {{"uri", (name.starts_with('/') ? "file://" : "") + rest}};
 }
 
 Json sarif_shader_line(const ShaderLine& source, size_t id) {

@@ -1,6 +1,7 @@
 #include "server/cli/commands.h"
 #include "server/cli/program.h"
 #include "server/host/configuration.h"
+#include "server/platform/paths.h"
 
 namespace spvflow {
 namespace {
@@ -19,7 +20,7 @@ AddCommand lsp_command(std::function<bool(std::optional<uint16_t> port)> serve) 
     const auto port = std::make_shared<std::optional<uint16_t>>();
     const auto file = std::make_shared<std::optional<std::string>>();
     CLI::App& lsp = commands.add("lsp", "Run the language server", [serve, port, file] {
-      return (*file ? is_included(**file) : serve(*port)) ? Status::Clean : Status::Findings;
+      return (*file ? is_included(platform::path_named(**file)) : serve(*port)) ? Status::Clean : Status::Findings;
     });
     CLI::Option* stdio = lsp.add_flag("--stdio")->description("Use standard input and output (the default)");
     lsp.add_option("--listen", *port, "Serve one client on this port of 127.0.0.1; 0 picks a free one")

@@ -1,6 +1,7 @@
 #include "server/cli/override_options.h"
 
 #include "server/host/grammar_files.h"
+#include "server/platform/paths.h"
 
 namespace spvflow {
 
@@ -17,7 +18,7 @@ void add_override_options(CLI::App& command, Overrides& overrides) {
       .add_option_function<std::vector<std::string>>(
           "--grammar",
           [](const std::vector<std::string>& files) {
-            for (const std::string& file : files) load_grammar(file);
+            for (const std::string& file : files) load_grammar(platform::path_named(file));
           },
           "JSON in SPIRV-Headers' format, laid over the built-in grammar; repeatable")
       ->type_name("FILE")

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cstdlib>
 #include <system_error>
 
 #include "analysis/base/colours.h"
@@ -50,6 +51,11 @@ std::string printable_lines(std::string_view text) {
     text.remove_prefix(std::min(text.size(), line.size() + 1));
   }
   return shown;
+}
+
+bool shows_colour(Stream stream) {
+  const char* no_colour = std::getenv("NO_COLOR");  // NOLINT(concurrency-mt-unsafe): nothing sets the environment
+  return platform::is_terminal(stream) && (!no_colour || *no_colour == '\0');
 }
 
 void print(Stream stream, std::string_view text) {

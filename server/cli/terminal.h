@@ -18,6 +18,8 @@ std::string printable(std::string_view text);
 std::string printable_without_colours(std::string_view text);
 std::string printable_lines(std::string_view text);
 
+// On a terminal, and not under NO_COLOR.
+bool shows_colour(Stream stream);
 // Ends the program if it cannot write: quietly where the reader has gone.
 void print(Stream stream, std::string_view text);
 // "spvflow: " and the message, on standard error.

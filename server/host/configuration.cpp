@@ -8,7 +8,7 @@
 #include "analysis/base/spelling.h"
 #include "server/host/files.h"
 #include "server/host/grammar_files.h"
-#include "server/platform/files.h"
+#include "server/platform/paths.h"
 
 namespace spvflow {
 namespace {
@@ -20,8 +20,8 @@ namespace fs = std::filesystem;
 bool glob_matches(std::string_view pattern, const fs::path& relative) {
   if (pattern.ends_with('/')) pattern.remove_suffix(1);
   const fs::path parts = pattern.find('/') == std::string_view::npos
-                             ? "**" / fs::path(pattern)
-                             : fs::path(pattern).relative_path().lexically_normal();
+                             ? "**" / platform::path_named(pattern)
+                             : platform::path_named(pattern).relative_path().lexically_normal();
   const std::vector<fs::path> names(relative.begin(), relative.end());
   std::vector<bool> matched(names.size() + 1);  // how many leading names the parts so far can take
   matched[0] = true;
@@ -94,8 +94,10 @@ class ConfigurationReader {
     if (!value.is_array())
       refuse(value.source(), fmt::format("{} must be a list of patterns, such as [\"*.spvasm\"]", key));
     std::vector<std::string> all;
-    for (const toml::node& item : *value.as_array())
+    for (const toml::node& item : *value.as_array()) {
       if (all.emplace_back(text(item, "a pattern")).empty()) refuse(item.source(), "a pattern cannot be empty");
+      std::ranges::replace(all.back(), static_cast<char>(fs::path::preferred_separator), '/');
+    }
     return all;
   }
 
@@ -109,7 +111,7 @@ class ConfigurationReader {
     if (!value.is_array()) refuse(value.source(), R"(grammar must be a list of files, such as ["next.grammar.json"])");
     std::map<fs::path, size_t> all;
     for (const toml::node& item : *value.as_array()) {
-      const fs::path file = file_.parent_path() / text(item, "a grammar file");
+      const fs::path file = file_.parent_path() / platform::path_named(text(item, "a grammar file"));
       try {
         all[file] = load_grammar(file);
       } catch (const Failure& failure) {
@@ -151,7 +153,7 @@ std::string configuration_text(const fs::path& file) try { return read_file(file
 bool Configuration::includes(const fs::path& file) const {
   const auto matches = [&](const std::string& pattern) {
     const bool by_name = pattern.find('/') == std::string::npos;
-    return by_name ? platform::name_matches(pattern, file.filename())
+    return by_name ? platform::name_matches(platform::path_named(pattern), file.filename())
                    : glob_matches(pattern, file.lexically_relative(folder));
   };
   return std::ranges::any_of(include, matches);

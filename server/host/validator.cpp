@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "server/host/validator_words.h"
+#include "server/platform/paths.h"
 #include "server/platform/process.h"
 
 namespace spvflow {
@@ -33,14 +34,14 @@ bool is_about_version(std::string_view complaint) {
 // Empty unless it has the tools. A relative one would let the folder being checked supply them.
 std::filesystem::path sdk_folder() {
   const char* variable = std::getenv("VULKAN_SDK");  // NOLINT(concurrency-mt-unsafe): nothing sets the environment
-  const std::filesystem::path folder = std::filesystem::path(variable ? variable : "") / "bin";
+  const std::filesystem::path folder = platform::path_named(variable ? variable : "") / "bin";
   return folder.is_absolute() && !platform::find_program("spirv-val", folder).empty() ? folder : "";
 }
 
 }  // namespace
 
 Tools find_tools(const std::string& where) {
-  std::filesystem::path folder = where;
+  std::filesystem::path folder = platform::path_named(where);
   std::string validator = "spirv-val";
   if (!where.empty() && !std::filesystem::is_directory(folder)) {
     validator = folder.filename().string();
@@ -82,17 +83,18 @@ void run_validation(Validation& validation, const Tools& tools, std::chrono::sec
   const platform::ProgramLimits limits{limit, max_document_size};
   for (const auto& [assembled_for, validated_for] : validation.attempts) {
     platform::Finished last = platform::run_program(
-        {tools.assembler, "--preserve-numeric-ids", "--target-env", assembled_for, "-o", "-", "-"}, validation.text,
-        limits, stop);
+        {tools.assembler.string(), "--preserve-numeric-ids", "--target-env", assembled_for, "-o", "-", "-"},
+        validation.text, limits, stop);
     const bool assembles = last.status == 0;
     if (assembles) {
-      std::vector<std::string> command{tools.validator, "--target-env", validated_for, "-"};
+      std::vector<std::string> command{tools.validator.string(), "--target-env", validated_for, "-"};
       if (const std::string_view option = option_for(validation.block_layout); !option.empty())
         command.emplace(command.begin() + 1, option);
       last = platform::run_program(command, last.output, limits, stop);
       if (last.status == 0) return validation.complaint.clear();
     }
     std::string complaint = last.errors + last.output;
+    std::erase(complaint, '\r');
     if (complaint.empty())
       throw Failure(fmt::format("{} ended with status {} and no message",
                                 (assembles ? tools.validator : tools.assembler).string(), last.status));

@@ -12,7 +12,7 @@ void BackgroundValidator::start(const SlotPtr& slot, OpenFile& file) {
   std::exchange(slot->validation, {}).request_stop();
   if (!file.wants_validation() || stop_.stop_requested()) return;
   Run run{slot, slot->validation, file.changes(), file.preferences(), prepare_validations(*file.linter())};
-  asio::post(threads_, [this, run = std::move(run)]() mutable {
+  asio::post(pool_.executor(), [this, run = std::move(run)]() mutable {
     if (!run_tools(run)) return;
     const SlotPtr of_run = run.slot;
     documents_.on_strand(of_run, [this, done = std::move(run)](OpenFile& current) { finish(done, current); });

@@ -11,10 +11,8 @@ namespace spvflow {
 // It may be called on any thread.
 class BackgroundValidator {
  public:
-  BackgroundValidator(Documents& documents, Outbox& outbox) : documents_(documents), outbox_(outbox) {}
-  BackgroundValidator(const BackgroundValidator&) = delete;
-  BackgroundValidator& operator=(const BackgroundValidator&) = delete;
-  ~BackgroundValidator() { threads_.join(); }
+  BackgroundValidator(asio::io_context& io, Documents& documents, Outbox& outbox)
+      : documents_(documents), outbox_(outbox), pool_(io, threads) {}
 
   // Validates the document as it is after the work queued so far, if the user wants that.
   void validate(const SlotPtr& slot);
@@ -36,10 +34,12 @@ class BackgroundValidator {
   // False if the tools gave no verdict.
   bool run_tools(Run& run);
 
+  static constexpr size_t threads = 2;  // so that a long run keeps no other document waiting
+
   Documents& documents_;
   Outbox& outbox_;
   std::stop_source stop_;
-  asio::thread_pool threads_{2};  // so that a long run keeps no other document waiting
+  Pool pool_;
 };
 
 }  // namespace spvflow

@@ -170,9 +170,4 @@ void Documents::publish(const SlotPtr& slot) {
   });
 }
 
-void Documents::stop() {
-  pool_.stop();
-  pool_.join();
-}
-
 }  // namespace spvflow

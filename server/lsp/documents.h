@@ -1,19 +1,19 @@
 #pragma once
 
 #include <asio/strand.hpp>
-#include <asio/thread_pool.hpp>
 #include <atomic>
 #include <stop_token>
 
 #include "server/lsp/open_file.h"
 #include "server/lsp/outbox.h"
+#include "server/lsp/pool.h"
 
 namespace spvflow {
 
 // An open document, and the strand on which all work on it runs in order.
 struct Slot {
-  explicit Slot(asio::thread_pool& pool) : strand(asio::make_strand(pool.get_executor())) {}
-  asio::strand<asio::thread_pool::executor_type> strand;
+  explicit Slot(Pool& pool) : strand(asio::make_strand(pool.executor())) {}
+  asio::strand<Pool::Executor> strand;
   std::atomic<uint64_t> newest_change = 0;
   std::stop_source abandoned;  // its work is no longer wanted
 
@@ -59,7 +59,7 @@ class Documents {
   void publish(const SlotPtr& slot);
   bool is_idle() const { return pending_ == 0; }
   // Waits for the work that is running, and drops the rest.
-  void stop();
+  void stop() { pool_.stop(); }
 
  private:
   struct Request {
@@ -81,7 +81,7 @@ class Documents {
   Outbox& outbox_;
   std::function<void()> on_idle_;
   std::atomic<size_t> pending_ = 0;
-  asio::thread_pool pool_{threads};  // outlives the slots, whose strands belong to it
+  Pool pool_{io_, threads};  // outlives the slots, whose strands belong to it
   std::map<std::string, SlotPtr> slots_;
   std::map<Json, Request> unanswered_;
 };

@@ -1,14 +1,15 @@
 #include "server/lsp/open_file.h"
 
 #include "server/host/files.h"
+#include "server/platform/paths.h"
 
 namespace spvflow {
 namespace {
 
 // A client shows a binary's disassembly under this scheme, with the binary's own path.
 std::filesystem::path path_behind(const std::string& uri) {
-  constexpr std::string_view disassembly = "spvflow-binary:";
-  return protocol::path_of_uri(uri.starts_with(disassembly) ? "file://" + uri.substr(disassembly.size()) : uri);
+  const auto [scheme, host, path] = protocol::parts_of_uri(uri);
+  return platform::path_of_uri(scheme == "spvflow-binary" ? "file" : scheme, host, path);
 }
 
 // The editor knows the language of a file with an odd name, or none.

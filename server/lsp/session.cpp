@@ -15,10 +15,9 @@ using protocol::RpcError;
 Session::Session(asio::io_context& io, protocol::Transport& transport)
     : io_(io),
       transport_(transport),
-      timer_(io),
       outbox_(io, transport),
       documents_(io, outbox_, [this] { stop_if_finished(); }),
-      validator_(documents_, outbox_),
+      validator_(io, documents_, outbox_),
       settings_(client_, documents_, validator_, outbox_) {}
 
 // The documents' work and the validator's call each other, so both are stopped before either goes.
@@ -27,9 +26,14 @@ Session::~Session() {
   documents_.stop();
 }
 
-bool Session::run() {
+void Session::start() {
   transport_.start({[this](std::string_view bytes) { receive(bytes); }, [this] { finish(); }});
-  watch();
+}
+
+bool Session::run() {
+  start();
+  asio::steady_timer timer(io_);
+  watch(timer);
   io_.run();
   return stage_ == Stage::ShutDown;
 }
@@ -45,15 +49,15 @@ void Session::stop_if_finished() {
 }
 
 // Clients that cannot watch files, and ones that die without a word, are both noticed here.
-void Session::watch() {
-  timer_.expires_after(std::chrono::seconds(1));
-  timer_.async_wait([this](const asio::error_code& /*error*/) {
+void Session::watch(asio::steady_timer& timer) {
+  timer.expires_after(std::chrono::seconds(1));
+  timer.async_wait([this, &timer](const asio::error_code& /*error*/) {
     if (client_process_ > 0 && !platform::process_exists(client_process_)) {
       spdlog::warn("the client's process is gone");
       return io_.stop();
     }
     settings_.poll_files();
-    watch();
+    watch(timer);
   });
 }
 

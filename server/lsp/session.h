@@ -18,6 +18,8 @@ class Session {
 
   // Returns when the client exits or is gone; true if it asked for a shutdown first.
   bool run();
+  // In place of `run`, for a caller that drives `io` itself. Files are then looked at only when the client says so.
+  void start();
 
  private:
   enum class Stage : uint8_t { New, Running, ShutDown };
@@ -29,14 +31,13 @@ class Session {
   void handle_notification(protocol::Message& message);
   Json initialize(const Json& params);
   void execute_command(const Json& params);
-  void watch();
+  void watch(asio::steady_timer& timer);
   void finish();
   void stop_if_finished();
 
   asio::io_context& io_;
   protocol::Transport& transport_;
   protocol::FrameReader frames_;
-  asio::steady_timer timer_;
   Stage stage_ = Stage::New;
   bool finishing_ = false;
   int client_process_ = 0;

@@ -14,7 +14,10 @@ namespace spvflow::platform {
 std::string read_file(const std::filesystem::path& path, size_t limit);
 // At most this many bytes. Throws a Failure if it cannot.
 std::string read_start(const std::filesystem::path& path, size_t bytes);
-std::string too_large_message(size_t limit);
+
+inline std::string too_large_message(size_t limit) {
+  return "the file is larger than the limit of " + std::to_string(limit >> 20) + " MiB";
+}
 
 // Replaces the contents in one step or not at all, keeping the mode, the owner where allowed, and any symlink to it.
 // `last_check` is called just before that step, and may throw to prevent it. Neither that, a failure nor Ctrl-C leaves
@@ -33,8 +36,5 @@ struct FileStamp {
 
 // None if there is no such file.
 std::optional<FileStamp> stamp_of(const std::filesystem::path& path);
-
-// Whether one name, with no folder, fits a pattern of `*`, `?` and `[a-z]`.
-bool name_matches(const std::filesystem::path& pattern, const std::filesystem::path& name);
 
 }  // namespace spvflow::platform

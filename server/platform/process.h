@@ -25,6 +25,8 @@ struct ProgramLimits {
 Finished run_program(const std::vector<std::string>& command, std::string_view input, ProgramLimits limits,
                      const std::stop_token& stop = {});
 
+// What the file of a program with this name is called.
+std::string program_file(std::string_view name);
 // An executable of this name in `folder`, or on PATH if that is empty. Empty if there is none.
 std::filesystem::path find_program(std::string_view name, const std::filesystem::path& folder = {});
 

@@ -16,8 +16,6 @@ void prepare_streams();
 // Blocks until all is written. The error is std::errc::broken_pipe where the reader has gone.
 std::error_code write(Stream stream, std::string_view bytes);
 bool is_terminal(Stream stream);
-// On a terminal, and not under NO_COLOR.
-bool shows_colour(Stream stream);
 
 // All of it. Throws a Failure if it cannot, or if there are more than `limit` bytes.
 std::string read_standard_input(size_t limit);
@@ -27,7 +25,7 @@ std::string read_standard_input(size_t limit);
 class InputReader {
  public:
   InputReader(std::function<void(std::string_view)> on_bytes, std::function<void()> on_close);
-  // Stops, and waits for the thread.
+  // Stops, and waits for a call that is under way.
   ~InputReader();
 
   // At most one more call follows.

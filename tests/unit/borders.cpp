@@ -13,11 +13,12 @@ struct Layer {
 };
 
 Layer layer_of(const std::string& path) {
-  static const std::vector<Layer> layers = {
-      {"analysis/base/", 0},    {"analysis/grammar/", 1}, {"analysis/source/", 2}, {"analysis/syntax/", 2},
-      {"analysis/model/", 3},   {"analysis/flow/", 4},    {"analysis/query/", 5},  {"analysis/rewrite/", 5},
-      {"analysis/blame/", 6},   {"rules/core/", 7},       {"rules/engine/", 9},    {"protocol/", 10},
-      {"server/platform/", 10}, {"server/host/", 11},     {"server/cli/", 12},     {"server/lsp/", 12}};
+  static const std::vector<Layer> layers = {{"analysis/base/", 0},    {"analysis/grammar/", 1}, {"analysis/source/", 2},
+                                            {"analysis/syntax/", 2},  {"analysis/model/", 3},   {"analysis/flow/", 4},
+                                            {"analysis/query/", 5},   {"analysis/rewrite/", 5}, {"analysis/blame/", 6},
+                                            {"rules/core/", 7},       {"rules/engine/", 9},     {"protocol/", 10},
+                                            {"server/platform/", 10}, {"server/host/", 11},     {"server/cli/", 12},
+                                            {"server/lsp/", 12},      {"server/wasm/", 13}};
   for (const Layer& layer : layers)
     if (path.starts_with(layer.folder)) return layer;
   if (path.starts_with("rules/")) return {path.substr(0, path.rfind('/') + 1), 8};

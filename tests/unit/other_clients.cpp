@@ -3,6 +3,7 @@
 #include "protocol/lsp_types.h"
 #include "protocol/stand_ins.h"
 #include "server/lsp/preferences.h"
+#include "server/platform/paths.h"
 #include "tests/support/client.h"
 #include "tests/unit/testing.h"
 
@@ -102,9 +103,13 @@ TEST_CASE("after a change that cannot be read, the user is told, and nothing res
 }
 
 TEST_CASE("a file's URI may have a host part or none") {
+  const auto path_of = [](std::string_view uri) {
+    const auto [scheme, host, path] = protocol::parts_of_uri(uri);
+    return platform::path_of_uri(scheme, host, path);
+  };
   for (const char* uri : {"file:///a%20b/c", "file:/a%20b/c", "FILE://localhost/a b/c"})
-    CHECK(protocol::path_of_uri(uri) == "/a b/c");
-  for (const char* uri : {"untitled:/a", "file:a", "file://", "file"}) CHECK(protocol::path_of_uri(uri).empty());
+    CHECK(path_of(uri) == "/a b/c");
+  for (const char* uri : {"untitled:/a", "file:a", "file://", "file"}) CHECK(path_of(uri).empty());
 }
 
 TEST_CASE("settings for other servers are not ours") {

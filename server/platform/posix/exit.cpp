@@ -7,7 +7,7 @@
 #include <cstdint>
 #include <mutex>
 
-#include "exit_delay.h"
+#include "server/platform/exit_delay.h"
 
 namespace spvflow::platform {
 namespace {

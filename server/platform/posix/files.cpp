@@ -2,12 +2,11 @@
 
 #include <fcntl.h>
 #include <fmt/format.h>
-#include <fnmatch.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include "descriptor.h"
-#include "exit_delay.h"
+#include "server/platform/exit_delay.h"
 
 namespace spvflow::platform {
 
@@ -24,10 +23,6 @@ std::string read_start(const std::filesystem::path& path, size_t bytes) {
   if (count < 0) fail_with_errno("cannot read");
   start.resize(static_cast<size_t>(count));
   return start;
-}
-
-std::string too_large_message(size_t limit) {
-  return fmt::format("the file is larger than the limit of {} MiB", limit >> 20);
 }
 
 void replace_file(const std::filesystem::path& path, std::string_view contents,
@@ -58,12 +53,13 @@ std::optional<FileStamp> stamp_of(const std::filesystem::path& path) {
   struct stat status{};
   if (::stat(path.c_str(), &status) != 0) return std::nullopt;
   // Unlike the time of modification, no program can set this one back.
-  const auto changed = std::chrono::seconds(status.st_ctim.tv_sec) + std::chrono::nanoseconds(status.st_ctim.tv_nsec);
+#ifdef __APPLE__
+  const timespec time = status.st_ctimespec;
+#else
+  const timespec time = status.st_ctim;
+#endif
+  const auto changed = std::chrono::seconds(time.tv_sec) + std::chrono::nanoseconds(time.tv_nsec);
   return FileStamp{status.st_ino, static_cast<uint64_t>(status.st_size), decltype(FileStamp::changed)(changed)};
-}
-
-bool name_matches(const std::filesystem::path& pattern, const std::filesystem::path& name) {
-  return ::fnmatch(pattern.c_str(), name.c_str(), 0) == 0;
 }
 
 }  // namespace spvflow::platform

@@ -16,6 +16,10 @@
 #include "descriptor.h"
 #include "server/platform/threads.h"
 
+#ifdef __APPLE__
+extern char** environ;  // no header has it there
+#endif
+
 namespace spvflow::platform {
 namespace {
 
@@ -84,6 +88,8 @@ Finished run_program(const std::vector<std::string>& command, std::string_view i
   return {WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status), streams[1].contents(limits.output_bytes),
           streams[2].contents(limits.output_bytes)};
 }
+
+std::string program_file(std::string_view name) { return std::string(name); }
 
 std::filesystem::path find_program(std::string_view name, const std::filesystem::path& folder) {
   const auto runs = [](const std::filesystem::path& path) {

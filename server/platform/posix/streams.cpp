@@ -5,7 +5,6 @@
 
 #include <array>
 #include <csignal>
-#include <cstdlib>
 
 #include "descriptor.h"
 #include "server/platform/failure.h"
@@ -36,11 +35,6 @@ std::error_code write(Stream stream, std::string_view bytes) {
 }
 
 bool is_terminal(Stream stream) { return ::isatty(descriptor_of(stream)) != 0; }
-
-bool shows_colour(Stream stream) {
-  const char* no_colour = std::getenv("NO_COLOR");  // NOLINT(concurrency-mt-unsafe): nothing sets the environment
-  return is_terminal(stream) && (!no_colour || *no_colour == '\0');
-}
 
 std::string read_standard_input(size_t limit) { return read_all(STDIN_FILENO, limit); }
 

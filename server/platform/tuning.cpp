@@ -1,11 +1,16 @@
-#include "server/platform/memory.h"
+// What makes spvflow faster or smaller with glibc, and is not needed with another C library.
 
 #include <climits>
 #include <cstdlib>
 #include <memory>
 
+#include "server/platform/memory.h"
+#include "server/platform/threads.h"
+
 #ifdef __GLIBC__
 #include <malloc.h>
+#include <pthread.h>
+#include <sched.h>
 #include <sys/mman.h>
 #endif
 
@@ -30,6 +35,15 @@ void expect_allocations([[maybe_unused]] size_t bytes) {
   void* aligned = block;
   if (block && std::align(huge_page, huge_page, aligned, bytes)) ::madvise(aligned, bytes, MADV_HUGEPAGE);
   std::free(block);
+#endif
+}
+
+void Thread::keep_off_this_core() {
+#ifdef __GLIBC__
+  cpu_set_t cores;
+  if (::sched_getaffinity(0, sizeof cores, &cores) != 0) return;
+  CPU_CLR(::sched_getcpu(), &cores);
+  ::pthread_setaffinity_np(thread_.native_handle(), sizeof cores, &cores);
 #endif
 }
 

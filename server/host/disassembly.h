@@ -1,0 +1,10 @@
+#pragma once
+
+#include "analysis/source/binary.h"
+
+namespace spvflow {
+
+// Throws a Failure that says why the file is not a sound binary.
+std::string disassembled(std::string_view file, IdNames names);
+
+}  // namespace spvflow
