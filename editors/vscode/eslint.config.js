@@ -3,7 +3,6 @@ import { defineConfig } from "eslint/config";
 import typescript from "typescript-eslint";
 
 export default defineConfig(
-  { ignores: ["out"] },
   js.configs.recommended,
   {
     files: ["**/*.ts"],

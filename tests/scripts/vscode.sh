@@ -5,7 +5,7 @@ cd "$source_folder/editors/vscode"
 [[ -d node_modules ]] || skip "Node.js 20, and npm ci in editors/vscode"
 export SPVFLOW=$build_folder/spvflow VSIX=$scratch/spvflow.vsix
 npm test
-npm run package
+npm run package -- "$(node -p 'process.platform + "-" + process.arch')" "$build_folder" "$VSIX"
 need chromium
 npm run test:page
 [[ -d ${EDITOR_TOOLS:-}/share/code-server ]] || skip "conda-forge's code-server under EDITOR_TOOLS"

@@ -1,10 +1,11 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
+import type { Bundle } from "./bundle";
 
 // Viz.js ships no licence file, and has the other two compiled in.
 const graphvizNotice = `Viz.js, Graphviz and Expat
 
-out/webview/worker.js contains these programs, unchanged:
+The worker that lays out the graph contains these programs, unchanged:
 
 - Viz.js, copyright Michael Daines, under the MIT licence.
   Licence and source: https://github.com/mdaines/viz-js
@@ -16,7 +17,8 @@ out/webview/worker.js contains these programs, unchanged:
 `;
 
 /** The licences of the packages that the bundled files come from. */
-export function thirdPartyNotices(bundledFiles: string[]): string {
+export function thirdPartyNotices(bundles: Bundle[]): string {
+  const bundledFiles = bundles.flatMap(({ metafile }) => Object.keys(metafile.inputs));
   const packages = new Set(
     bundledFiles.flatMap((file) => /^.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(file) ?? []),
   );

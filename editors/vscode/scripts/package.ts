@@ -1,42 +1,65 @@
-// Bundles the extension and the server named by SPVFLOW into the file named by VSIX.
+// package.ts TARGET FOLDER FILE: bundles the extension and the server in the folder into a .vsix. For the target
+// `universal` that is the WebAssembly server, and the extension also runs in a browser.
 import { createVSIX } from "@vscode/vsce";
 import { build } from "esbuild";
-import { chmod, copyFile, mkdir, rm, writeFile } from "node:fs/promises";
+import { cp, mkdir, mkdtemp, rm, writeFile } from "node:fs/promises";
+import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
-import { bundleWebview, common } from "./bundle";
+import manifest from "../package.json";
+import { bundleWebview, bundleWorker, common } from "./bundle";
 import { thirdPartyNotices } from "./notices";
 
-const { SPVFLOW: server, VSIX: output } = process.env;
-if (!server || !output) {
-  console.error("Set SPVFLOW to the server to bundle, and VSIX to the file to write.");
+const [target, serverFolder, output] = process.argv.slice(2);
+if (!target || !serverFolder || !output) {
+  console.error("Give a target such as linux-x64 or universal, the server's folder, and the file to write.");
   process.exit(2);
 }
+const isUniversal = target === "universal";
+const stage = await mkdtemp(join(tmpdir(), "spvflow-"));
+const out = join(stage, "out");
 
-await rm("out", { recursive: true, force: true });
-
-const bundles = await Promise.all([
-  build({
+function bundleExtension(system: "desktop" | "web", outfile: string) {
+  return build({
     ...common,
-    entryPoints: ["src/extension.ts"],
-    outfile: "out/extension.cjs",
-    platform: "node",
+    entryPoints: [`src/${system}/extension.ts`],
+    outfile: join(stage, outfile),
+    platform: system === "web" ? "browser" : "node",
+    format: "cjs",
     external: ["vscode"],
     // The other build of jsonc-parser loads its parts at run time.
     mainFields: ["module", "main"],
-  }),
-  bundleWebview("out/webview"),
-]);
-const bundledFiles = bundles.flatMap(({ metafile }) => Object.keys(metafile.inputs));
-await writeFile("out/THIRD-PARTY-NOTICES.txt", thirdPartyNotices(bundledFiles));
-await copyFile(server, "out/spvflow");
-await copyFile(join(dirname(server), "THIRD-PARTY-NOTICES.txt"), "out/SERVER-THIRD-PARTY-NOTICES.txt");
-await chmod("out/spvflow", 0o755);
+  });
+}
 
-await mkdir(dirname(output), { recursive: true });
-await createVSIX({
-  packagePath: output,
-  target: `${process.platform}-${process.arch}`,
-  dependencies: false,
-  allowMissingRepository: true,
-  skipLicense: true,
-});
+try {
+  const bundles = [bundleExtension("desktop", manifest.main), bundleWebview(join(out, "webview"))];
+  if (isUniversal) {
+    bundles.push(
+      bundleExtension("web", manifest.browser),
+      bundleWorker("web", serverFolder, join(out, "web/worker.js")),
+      bundleWorker("desktop", serverFolder, join(out, "worker.cjs")),
+    );
+  }
+  await writeFile(join(out, "THIRD-PARTY-NOTICES.txt"), thirdPartyNotices(await Promise.all(bundles)));
+  const server = isUniversal ? "spvflow.wasm" : target.startsWith("win32") ? "spvflow.exe" : "spvflow";
+  await cp(join(serverFolder, server), join(out, server));
+  await cp(join(serverFolder, "THIRD-PARTY-NOTICES.txt"), join(out, "SERVER-THIRD-PARTY-NOTICES.txt"));
+  for (const name of ["language", "README.md"]) await cp(name, join(stage, name), { recursive: true });
+  const browser = isUniversal ? manifest.browser : undefined;
+  await writeFile(
+    join(stage, "package.json"),
+    JSON.stringify({ ...manifest, type: "commonjs", browser }, null, 2),
+  );
+
+  await mkdir(dirname(output), { recursive: true });
+  await createVSIX({
+    cwd: stage,
+    packagePath: output,
+    target: isUniversal ? undefined : target,
+    dependencies: false,
+    allowMissingRepository: true,
+    skipLicense: true,
+  });
+} finally {
+  await rm(stage, { recursive: true });
+}

@@ -1,5 +1,5 @@
 import { SnippetString } from "vscode";
-import type { Middleware } from "vscode-languageclient/node";
+import type { Middleware } from "vscode-languageclient";
 import { endingAtLastPlaceholder } from "./placeholders";
 
 export const provideCompletionItem: NonNullable<Middleware["provideCompletionItem"]> = async (

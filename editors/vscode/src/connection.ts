@@ -1,20 +1,13 @@
-import { createInterface } from "node:readline";
-import type { Readable } from "node:stream";
 import type { LogOutputChannel } from "vscode";
-import { DidChangeConfigurationNotification, State } from "vscode-languageclient/node";
-import { Client } from "./client";
+import { DidChangeConfigurationNotification, State } from "vscode-languageclient";
 import { provideCompletionItem } from "./completion";
 import { provideHover } from "./hoverLinks";
-import { languagesServed, schemesServed, type Standing } from "./recognize";
-import type { ServerProgram } from "./serverProgram";
+import { languagesServed, type Standing } from "./recognize";
+import { schemesServed } from "./schemes";
 import { serverSettings, servesCpp } from "./settings";
+import type { Client, ServerProgram } from "./system";
 
-// The client's default would mark every line of the server's log as an error.
-function copyToLog(stream: Readable, log: LogOutputChannel): void {
-  createInterface(stream).on("line", (line) => log.info(line));
-}
-
-/** One server process, which starts when a document first needs it. */
+/** One server, which starts when a document first needs it. */
 export class Connection {
   private client: Client | undefined;
   private stopped: Promise<unknown> = Promise.resolve();
@@ -59,9 +52,10 @@ export class Connection {
 
   async sendSettings(): Promise<void> {
     await this.restarted;
-    if (!this.client?.isRunning()) return;
+    const program = this.client && (await this.program());
+    if (!program || !this.client?.isRunning()) return;
     await this.client.sendNotification(DidChangeConfigurationNotification.type, {
-      settings: { spvflow: serverSettings() },
+      settings: { spvflow: serverSettings(program) },
     });
   }
 
@@ -70,22 +64,17 @@ export class Connection {
     await stopping;
     const program = this.isNeeded ? await this.program() : undefined;
     if (!program || stops !== this.stops) return;
-    this.client = new Client(
-      "spvflow",
-      { command: program.command, args: ["lsp"], options: { cwd: program.cwd } },
-      {
-        documentSelector: languagesServed(this.standing, servesCpp()).flatMap((language) =>
-          schemesServed.map((scheme) => ({ language, scheme })),
-        ),
-        diagnosticCollectionName: `spvflow-${this.standing}`,
-        initializationOptions: () => ({ ...serverSettings(), guest: this.standing === "guest" }),
-        // Without a handler the failure is shown twice.
-        initializationFailedHandler: () => false,
-        outputChannel: this.log,
-        stdioOptions: { stdout: copyToLog, stderr: copyToLog },
-        middleware: { provideCompletionItem, provideHover },
-      },
-    );
+    this.client = program.client({
+      documentSelector: languagesServed(this.standing, servesCpp()).flatMap((language) =>
+        schemesServed().map((scheme) => ({ language, scheme })),
+      ),
+      diagnosticCollectionName: `spvflow-${this.standing}`,
+      initializationOptions: () => ({ ...serverSettings(program), guest: this.standing === "guest" }),
+      // Without a handler the failure is shown twice.
+      initializationFailedHandler: () => false,
+      outputChannel: this.log,
+      middleware: { provideCompletionItem, provideHover },
+    });
     this.client.onDidChangeState(({ newState }) => {
       if (newState === State.Running) this.onStart();
     });

@@ -1,7 +1,3 @@
-import { execFile } from "node:child_process";
-import { watch, type FSWatcher } from "node:fs";
-import { basename, dirname } from "node:path";
-import { promisify } from "node:util";
 import {
   Disposable,
   EventEmitter,
@@ -12,15 +8,10 @@ import {
   type FileSystemProvider,
   type Uri,
 } from "vscode";
+import { reasonOf } from "./reason";
 import { binaryScheme } from "./recognize";
-import type { ServerProgram } from "./serverProgram";
-
-/** The most that the server takes in one document. */
-const mostAssemblyBytes = 256 << 20;
-
-function binaryOf(shown: Uri): Uri {
-  return shown.with({ scheme: "file" });
-}
+import { fileBehind } from "./schemes";
+import type { ServerProgram, System } from "./system";
 
 function refuse(uri: Uri): never {
   throw FileSystemError.NoPermissions(uri);
@@ -34,17 +25,20 @@ export class Disassemblies implements FileSystemProvider, Disposable {
   readonly writeFile = refuse;
   readonly delete = refuse;
   readonly rename = refuse;
-  private readonly watchers = new Map<string, FSWatcher>();
+  private readonly watchers = new Map<string, Disposable>();
   private readonly subscriptions: Disposable;
 
-  constructor(private readonly program: () => Promise<ServerProgram | undefined>) {
+  constructor(
+    private readonly program: () => Promise<ServerProgram | undefined>,
+    private readonly system: System,
+  ) {
     this.subscriptions = Disposable.from(
       this.changed,
       workspace.registerFileSystemProvider(binaryScheme, this, { isReadonly: true, isCaseSensitive: true }),
       workspace.onDidCloseTextDocument(({ uri, isClosed }) => {
         // A change of language also counts as closing.
         if (!isClosed) return;
-        this.watchers.get(uri.toString())?.close();
+        this.watchers.get(uri.toString())?.dispose();
         this.watchers.delete(uri.toString());
       }),
     );
@@ -52,11 +46,11 @@ export class Disassemblies implements FileSystemProvider, Disposable {
 
   dispose(): void {
     this.subscriptions.dispose();
-    for (const watcher of this.watchers.values()) watcher.close();
+    for (const watcher of this.watchers.values()) watcher.dispose();
   }
 
   stat(shown: Uri) {
-    return workspace.fs.stat(binaryOf(shown));
+    return workspace.fs.stat(fileBehind(shown));
   }
 
   readDirectory() {
@@ -65,7 +59,7 @@ export class Disassemblies implements FileSystemProvider, Disposable {
 
   async readFile(shown: Uri): Promise<Uint8Array> {
     this.follow(shown);
-    return new TextEncoder().encode(await this.disassemble(binaryOf(shown).fsPath));
+    return new TextEncoder().encode(await this.disassemble(await workspace.fs.readFile(fileBehind(shown))));
   }
 
   /** VS Code asks for this some time after it has read the file, so a change in between would be missed. */
@@ -73,27 +67,18 @@ export class Disassemblies implements FileSystemProvider, Disposable {
     return Disposable.from();
   }
 
-  private async disassemble(path: string): Promise<string> {
+  private async disassemble(binary: Uint8Array): Promise<string> {
     const program = await this.program();
     if (!program) return "; The spvflow program does not start, so this binary cannot be shown.\n";
-    try {
-      const options = { cwd: program.cwd, maxBuffer: mostAssemblyBytes };
-      return (await promisify(execFile)(program.command, ["dis", path], options)).stdout;
-    } catch (error) {
-      // A compiler may be halfway through writing it, and the next change then mends the view.
-      const why = error instanceof Error && "stderr" in error ? String(error.stderr) : String(error);
-      return `; ${why.replace(/^spvflow: /, "").replace(/\s+/g, " ")}\n`;
-    }
+    // A compiler may be halfway through writing it, and the next change then mends the view.
+    return program
+      .disassemble(binary)
+      .catch((error: unknown) => `; ${reasonOf(error).trim().replace(/\s+/g, " ")}\n`);
   }
 
-  /** By its folder, since compilers often replace a file and do not write into it. */
   private follow(shown: Uri): void {
     if (this.watchers.has(shown.toString())) return;
-    const path = binaryOf(shown).fsPath;
     const announce = () => this.changed.fire([{ type: FileChangeType.Changed, uri: shown }]);
-    const watcher = watch(dirname(path), (_event, name) => {
-      if (name === basename(path)) announce();
-    });
-    this.watchers.set(shown.toString(), watcher.on("error", announce));
+    this.watchers.set(shown.toString(), this.system.watch(fileBehind(shown), announce));
   }
 }

@@ -7,7 +7,8 @@ import {
   type TextDocument,
   type TextDocumentChangeEvent,
 } from "vscode";
-import { isListing, languagesServed, mentionsAssembly, schemesServed, type Standing } from "./recognize";
+import { isListing, languagesServed, mentionsAssembly, type Standing } from "./recognize";
+import { schemesServed } from "./schemes";
 import { servesCpp } from "./settings";
 
 /** VS Code reads a first line only when it opens a file, and a new one is empty then. */
@@ -74,6 +75,6 @@ export class Documents implements Disposable {
 }
 
 function standingOfLanguage({ languageId, uri }: TextDocument): Standing | undefined {
-  if (!schemesServed.includes(uri.scheme)) return undefined;
+  if (!schemesServed().includes(uri.scheme)) return undefined;
   return (["owner", "guest"] as const).find((one) => languagesServed(one, servesCpp()).includes(languageId));
 }

@@ -1,5 +1,5 @@
 import { commands, MarkdownString, Position, Range, Uri, window, type Disposable } from "vscode";
-import type { Middleware } from "vscode-languageclient/node";
+import type { Middleware } from "vscode-languageclient";
 
 const reveal = "spvflow.revealDefinition";
 

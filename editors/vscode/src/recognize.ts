@@ -4,9 +4,6 @@ export type Standing = "owner" | "guest";
 /** Of a binary's disassembly, whose path is the binary's own. */
 export const binaryScheme = "spvflow-binary";
 
-/** Not the old text in a diff view, whose findings would be listed beside the file's own. */
-export const schemesServed = ["file", "untitled", binaryScheme];
-
 export function languagesServed(standing: Standing, cpp: boolean): string[] {
   if (standing === "owner") return ["spirv", "amber"];
   return cpp ? ["markdown", "c", "cpp"] : ["markdown"];

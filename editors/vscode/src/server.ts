@@ -6,13 +6,12 @@ import {
   type TextDocument,
   type TextEditor,
 } from "vscode";
-import type { Client } from "./client";
 import { Connection } from "./connection";
 import { Documents } from "./documents";
 import { paramsAtCursor } from "./editor";
 import type { InstructionParams, Range } from "./protocol";
 import type { Standing } from "./recognize";
-import { findServer, type ServerProgram } from "./serverProgram";
+import type { Client, ServerProgram, System } from "./system";
 
 /**
  * Keeps the language servers running with the user's current settings. Files of other languages get one of their own,
@@ -26,7 +25,10 @@ export class Server {
   private readonly connections: Record<Standing, Connection>;
   private found: Promise<ServerProgram | undefined> | undefined;
 
-  constructor(private readonly context: ExtensionContext) {
+  constructor(
+    private readonly context: ExtensionContext,
+    private readonly system: System,
+  ) {
     const connect = (standing: Standing) =>
       new Connection(standing, this.program, this.log, () => this.started.fire());
     this.connections = { owner: connect("owner"), guest: connect("guest") };
@@ -37,6 +39,9 @@ export class Server {
       this.documents.onDidFind((standing) => {
         this.connections[standing].need();
       }),
+      workspace.onDidChangeWorkspaceFolders(({ added }) =>
+        added.some(({ uri }) => uri.scheme !== "file") ? this.restart() : undefined,
+      ),
       workspace.onDidGrantWorkspaceTrust(() => this.restart()),
       workspace.onDidChangeConfiguration(async (change) => {
         if (["server.path", "embedded"].some((name) => change.affectsConfiguration(`spvflow.${name}`))) {
@@ -49,7 +54,7 @@ export class Server {
   }
 
   readonly program = (): Promise<ServerProgram | undefined> =>
-    (this.found ??= findServer(this.context, this.log));
+    (this.found ??= this.system.findServer(this.context, this.log));
 
   async restart(): Promise<void> {
     this.found = undefined;

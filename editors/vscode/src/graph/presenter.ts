@@ -1,4 +1,5 @@
 import type { Position } from "../protocol";
+import { reasonOf } from "../reason";
 import { relations } from "./dominance";
 import { Fixes } from "./fixes";
 import { Folding } from "./folding";
@@ -11,10 +12,6 @@ import { ShownFunction } from "./shown";
 
 /** A pause this long ends a burst of typing. The graph of a large function is megabytes. */
 const quietMilliseconds = 120;
-
-function reasonOf(error: unknown): string {
-  return error instanceof Error ? error.message : String(error);
-}
 
 /** Keeps the page on the function at the cursor, and does what the page asks for. */
 export class GraphPresenter {

@@ -1,4 +1,3 @@
-import { basename } from "node:path";
 import {
   Disposable,
   languages,
@@ -16,6 +15,7 @@ import type { Focus, GraphHost, Requests } from "../graph/host";
 import { GraphPresenter } from "../graph/presenter";
 import type { Position } from "../protocol";
 import { binaryScheme } from "../recognize";
+import { fileBehind, nameOf } from "../schemes";
 import type { Server } from "../server";
 import { coloursOfTheme } from "./theme";
 import type { FromWebview, ToWebview } from "./messages";
@@ -76,7 +76,7 @@ export class GraphFeed implements GraphHost, Disposable {
 
   follow(place: GraphFeed["followed"]): void {
     this.followed = place;
-    const fileName = basename(place?.document.uri.path ?? "");
+    const fileName = place ? nameOf(place.document.uri) : "";
     this.panel.title = place ? `${panelTitle}: ${fileName}` : panelTitle;
     this.presenter.follow(
       place && { uri: place.document.uri.toString(), fileName, position: place.position },
@@ -127,12 +127,12 @@ export class GraphFeed implements GraphHost, Disposable {
     const source = this.followed?.document;
     const folder =
       source && !source.isUntitled
-        ? Uri.joinPath(source.uri.with({ scheme: "file" }), "..")
+        ? Uri.joinPath(fileBehind(source.uri), "..")
         : workspace.workspaceFolders?.[0]?.uri;
     const file = await window.showSaveDialog({ defaultUri: folder && Uri.joinPath(folder, suggestedName) });
     if (!file) return;
     await workspace.fs.writeFile(file, new TextEncoder().encode(text));
-    window.setStatusBarMessage(`Saved ${basename(file.path)}`, 5000);
+    window.setStatusBarMessage(`Saved ${nameOf(file)}`, 5000);
   }
 
   private async receive(message: FromWebview): Promise<void> {

@@ -24,10 +24,15 @@ const settings = {
 };
 
 /** Installs `vsix` in a code-server whose whole state is under `home`, and starts it on loopback. */
-export async function startCodeServer(tools: string, vsix: string, home: string): Promise<CodeServer> {
+export async function startCodeServer(
+  tools: string,
+  vsix: string,
+  home: string,
+  ownSettings: object,
+): Promise<CodeServer> {
   const data = join(home, "data");
   await mkdir(join(data, "User"), { recursive: true });
-  await writeFile(join(data, "User", "settings.json"), JSON.stringify(settings));
+  await writeFile(join(data, "User", "settings.json"), JSON.stringify({ ...settings, ...ownSettings }));
 
   // The package's launcher would take whichever Node is first on PATH.
   const node = join(tools, "bin", "node");

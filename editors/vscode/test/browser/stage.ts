@@ -26,10 +26,13 @@ export class Stage {
   private spare: Workbench | undefined;
   private files = 0;
 
-  async start(programs: { tools: string; vsix: string; chromium: string }): Promise<void> {
+  async start(
+    programs: { tools: string; vsix: string; chromium: string },
+    settings: object = {},
+  ): Promise<void> {
     this.home = await mkdtemp(join(tmpdir(), "spvflow-"));
     await mkdir(join(this.folder, ".vscode"), { recursive: true });
-    this.server = await startCodeServer(programs.tools, programs.vsix, this.home);
+    this.server = await startCodeServer(programs.tools, programs.vsix, this.home, settings);
     this.browser = await chromium.launch({
       executablePath: programs.chromium,
       args: ["--disable-gpu", "--disable-quic"],
@@ -77,6 +80,10 @@ export class Stage {
     const path = join(this.folder, `shader${++this.files}.${extension}`);
     await writeFile(path, text);
     return path;
+  }
+
+  async writeConfiguration(text: string): Promise<void> {
+    await writeFile(join(this.folder, ".spvflow.toml"), text);
   }
 
   async writeProgram(name: string, script: string): Promise<string> {

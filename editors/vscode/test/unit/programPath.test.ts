@@ -3,7 +3,7 @@ import { mkdtemp, rm, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { test } from "node:test";
-import { expandPath, probe } from "../../src/programPath";
+import { expandPath, probe } from "../../src/desktop/programPath";
 
 test("a path may start at the home or a workspace folder, unless the workspace is not trusted", () => {
   const folders = {

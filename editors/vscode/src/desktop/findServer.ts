@@ -1,33 +1,37 @@
+import { existsSync } from "node:fs";
 import { commands, env, window, workspace, type ExtensionContext, type LogOutputChannel } from "vscode";
+import type { ServerProgram } from "../system";
+import { wasmFile, wasmProgram } from "../wasm/wasmProgram";
+import { nativeProgram } from "./nativeProgram";
 import { probe } from "./programPath";
 import { serverPath } from "./settings";
+import { nodeWorkers } from "./startWorker";
 
 const pathSetting = "spvflow.server.path";
 
-export interface ServerProgram {
-  command: string;
-  cwd: string;
-}
+const bundledProgram = process.platform === "win32" ? "out/spvflow.exe" : "out/spvflow";
 
-/** The server to run, or nothing once the user has been told how to get one. */
 export async function findServer(
   context: ExtensionContext,
   log: LogOutputChannel,
 ): Promise<ServerProgram | undefined> {
   const configured = serverPath();
-  const command = configured || context.asAbsolutePath("out/spvflow");
+  if (!configured && existsSync(context.asAbsolutePath(wasmFile))) {
+    return wasmProgram(context, nodeWorkers(context.asAbsolutePath("out/worker.cjs")));
+  }
+  const command = configured || context.asAbsolutePath(bundledProgram);
   // A relative path in the user's own settings must not resolve inside an untrusted folder either.
   const trustedFolder = workspace.isTrusted ? workspace.workspaceFolders?.[0] : undefined;
-  const cwd = trustedFolder?.uri.fsPath ?? context.extensionPath;
+  const cwd = trustedFolder?.uri.scheme === "file" ? trustedFolder.uri.fsPath : context.extensionPath;
   const found = await probe(command, cwd);
   if ("version" in found) {
     log.info(`${command}: ${found.version}`);
-    return { command, cwd };
+    return nativeProgram(command, cwd);
   }
   log.error(`${command} ${found.fault}: ${found.detail}`);
   const message = configured
     ? `The program in ${pathSetting} ${found.fault}. Correct that setting, or clear it to use the server inside the extension.`
-    : `The server inside the spvflow extension ${found.fault}. Install the .vsix made for this platform, or build spvflow and set ${pathSetting}.`;
+    : `The server inside the spvflow extension ${found.fault}. Install the .vsix made for this platform or the universal one, or build spvflow and set ${pathSetting}.`;
   void offerSetting(message, log);
   return undefined;
 }

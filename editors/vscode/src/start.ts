@@ -5,18 +5,19 @@ import { goToInstruction } from "./goToInstruction";
 import { GraphPanel } from "./panel/panel";
 import { registerHoverLinks } from "./hoverLinks";
 import { Server } from "./server";
+import type { System } from "./system";
 
 let server: Server | undefined;
 
-export function activate(context: ExtensionContext): void {
-  const started = new Server(context);
+export function start(context: ExtensionContext, system: System): void {
+  const started = new Server(context, system);
   const graph = new GraphPanel(context.extensionUri, started);
   server = started;
   context.subscriptions.push(
     graph,
     registerHoverLinks(),
     registerBinaryEditor(),
-    new Disassemblies(started.program),
+    new Disassemblies(started.program, system),
     commands.registerCommand("spvflow.restart", () => void started.restart()),
     commands.registerCommand("spvflow.goToInstruction", () => goToInstruction(started)),
     commands.registerCommand("spvflow.showGraph", () => graph.show()),

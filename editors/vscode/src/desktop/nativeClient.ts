@@ -1,10 +1,7 @@
 import { LanguageClient, type MessageTransports } from "vscode-languageclient/node";
+import { shutdownMilliseconds, type Client } from "../system";
 
-/** A sound server ends within milliseconds. */
-const shutdownMilliseconds = 1000;
-
-/** A client that can be ended in any state, even while its server hangs before it has answered `initialize`. */
-export class Client extends LanguageClient {
+export class NativeClient extends LanguageClient implements Client {
   private isRetired = false;
 
   async retire(): Promise<void> {

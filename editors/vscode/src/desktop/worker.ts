@@ -1,0 +1,7 @@
+import { parentPort } from "node:worker_threads";
+import { serve } from "../wasm/serve";
+
+parentPort?.on(
+  "message",
+  serve((message) => parentPort?.postMessage(message), setImmediate),
+);

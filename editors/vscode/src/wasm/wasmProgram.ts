@@ -1,0 +1,23 @@
+import { Uri, workspace, type ExtensionContext } from "vscode";
+import type { ServerProgram } from "../system";
+import type { StartWorker } from "./messages";
+import { WasmClient } from "./wasmClient";
+import { WasmServer } from "./wasmServer";
+
+export const wasmFile = "out/spvflow.wasm";
+
+export async function wasmProgram(
+  context: ExtensionContext,
+  startWorker: StartWorker,
+): Promise<ServerProgram> {
+  const wasm = await workspace.fs.readFile(Uri.joinPath(context.extensionUri, wasmFile));
+  const server = new WasmServer(wasm, startWorker);
+  return {
+    client: (options) => new WasmClient(server, options),
+    // It can run no program, and says so to whoever asks for one.
+    validatorSettings: () => ({
+      enable: workspace.getConfiguration("spvflow").get("spirvVal.enable") === true,
+    }),
+    disassemble: (binary) => server.disassemble(binary),
+  };
+}

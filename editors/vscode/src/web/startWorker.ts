@@ -1,0 +1,10 @@
+import type { FromWorker, StartWorker } from "../wasm/messages";
+
+export function browserWorkers(script: string): StartWorker {
+  return (onMessage, onFailure) => {
+    const worker = new Worker(script);
+    worker.onmessage = ({ data }: MessageEvent<FromWorker>) => onMessage(data);
+    worker.onerror = ({ message }) => onFailure(new Error(message || "its worker does not load"));
+    return { post: (message) => worker.postMessage(message), end: () => worker.terminate() };
+  };
+}
