@@ -1,0 +1,63 @@
+import type { WorkspaceEdit } from "vscode-languageserver-protocol";
+import type { Focus, GraphHost, Requests } from "../../vscode/src/graph/host";
+import type { FromPage, ToPage } from "../../vscode/src/graph/messages";
+import { GraphPresenter } from "../../vscode/src/graph/presenter";
+import type { Position } from "../../vscode/src/protocol";
+import type { Workbench } from "./workbench";
+
+/** The graph's host in the playground. Its page is the extension's, in a frame. */
+export class FrameHost implements GraphHost {
+  readonly presenter = new GraphPresenter(this);
+
+  constructor(
+    private readonly frame: HTMLIFrameElement,
+    private readonly bench: Workbench,
+  ) {
+    addEventListener("message", ({ source, data }: MessageEvent<FromPage>) => {
+      if (source === frame.contentWindow) void this.presenter.receive(data);
+    });
+    // Only now, or its first message could be missed.
+    frame.src = "graph.html";
+  }
+
+  followCursor(): void {
+    this.presenter.follow({ uri: this.bench.uri, fileName: this.bench.name, position: this.bench.cursor });
+  }
+
+  ask<Method extends keyof Requests>(
+    method: Method,
+    params: Requests[Method][0],
+  ): Promise<Requests[Method][1]> {
+    return this.bench.ask(method, params);
+  }
+
+  post(message: ToPage): void {
+    this.frame.contentWindow?.postMessage(message);
+  }
+
+  isVisible(): boolean {
+    return true;
+  }
+
+  isEditable(): boolean {
+    return true;
+  }
+
+  moveCursor(position: Position, focus: Focus): Promise<void> {
+    this.bench.moveCursor(position);
+    if (focus === "text") this.bench.view.focus();
+    return Promise.resolve();
+  }
+
+  applyEdit(edit: WorkspaceEdit): Promise<void> {
+    this.bench.view.dispatch({ changes: this.bench.changesOf(edit) });
+    return Promise.resolve();
+  }
+
+  save(suggestedName: string, text: string): Promise<void> {
+    const href = URL.createObjectURL(new Blob([text], { type: "application/octet-stream" }));
+    Object.assign(document.createElement("a"), { href, download: suggestedName }).click();
+    URL.revokeObjectURL(href);
+    return Promise.resolve();
+  }
+}
