@@ -1,26 +1,24 @@
-"""A PEP 517 build backend that compiles spvflow and wraps the program in a wheel, with no package index."""
+"""A PEP 517 build backend that needs no package index. It compiles spvflow, or takes its wheel from `wheels=FOLDER`."""
 
 from __future__ import annotations
 
-import base64
-import hashlib
 import os
 import re
 import shutil
 import subprocess
 import sysconfig
 import tempfile
-import zipfile
 from pathlib import Path
 
-ROOT = Path(__file__).resolve().parent.parent
+from wheels import ROOT, wheel_name, wheel_platform, write_wheel
+
 INSTALL_TOOLS = (
     "sudo apt-get install g++ cmake ninja-build spirv-headers nlohmann-json3-dev libasio-dev libfmt-dev "
     "libspdlog-dev libcli11-dev libtomlplusplus-dev"
 )
 
 
-def _compile(folder: str) -> bytes:
+def _compile(folder: str) -> Path:
     if not shutil.which("cmake") or not shutil.which(os.environ.get("CXX", "c++")):
         raise SystemExit(f"spvflow needs CMake and a C++20 compiler. On Debian or Ubuntu, run:\n  {INSTALL_TOOLS}")
     # Make would compile the libraries one after another.
@@ -31,32 +29,24 @@ def _compile(folder: str) -> bytes:
     ):
         if subprocess.run(["cmake", *arguments], check=False).returncode != 0:
             raise SystemExit(f"spvflow could not be built; see above. All that it needs comes with:\n  {INSTALL_TOOLS}")
-    return (Path(folder) / "spvflow").read_bytes()
+    return Path(folder) / "spvflow"
 
 
-def _record_line(name: str, data: bytes) -> str:
-    digest = base64.urlsafe_b64encode(hashlib.sha256(data).digest()).rstrip(b"=").decode()
-    return f"{name},sha256={digest},{len(data)}\n"
+def _ready_made(folder: Path, wheel_directory: str) -> str:
+    if not folder.is_absolute():
+        raise SystemExit(f"wheels={folder} must be an absolute path, since pre-commit installs from its own folder")
+    tag = wheel_platform(sysconfig.get_platform())
+    wheel = folder / wheel_name(tag)
+    if not wheel.is_file():
+        raise SystemExit(f"there is no {wheel}; `./dev package` makes it")
+    shutil.copy(wheel, wheel_directory)
+    return wheel.name
 
 
 def build_wheel(
     wheel_directory: str, config_settings: dict[str, str] | None = None, metadata_directory: str | None = None
 ) -> str:
-    version = re.findall(r"project\(spvflow VERSION (\S+)", (ROOT / "CMakeLists.txt").read_text())[0]
-    tag = "py3-none-" + re.sub(r"[-.]", "_", sysconfig.get_platform())
-    package = f"spvflow-{version}"
+    if config_settings and "wheels" in config_settings:
+        return _ready_made(Path(config_settings["wheels"]).expanduser(), wheel_directory)
     with tempfile.TemporaryDirectory() as folder:
-        files = {
-            f"{package}.data/scripts/spvflow": _compile(folder),
-            f"{package}.dist-info/METADATA": f"Metadata-Version: 2.1\nName: spvflow\nVersion: {version}\n".encode(),
-            f"{package}.dist-info/WHEEL": f"Wheel-Version: 1.0\nRoot-Is-Purelib: false\nTag: {tag}\n".encode(),
-        }
-    record = f"{package}.dist-info/RECORD"
-    files[record] = ("".join(_record_line(*file) for file in files.items()) + f"{record},,\n").encode()
-    wheel = f"{package}-{tag}.whl"
-    with zipfile.ZipFile(Path(wheel_directory) / wheel, "w") as archive:
-        for name, data in files.items():
-            entry = zipfile.ZipInfo(name)
-            entry.external_attr = (0o100755 if "/scripts/" in name else 0o100644) << 16
-            archive.writestr(entry, data)
-    return wheel
+        return write_wheel(_compile(folder), re.sub(r"[-.]", "_", sysconfig.get_platform()), Path(wheel_directory))

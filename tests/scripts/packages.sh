@@ -1,12 +1,16 @@
 #!/usr/bin/env bash
 # Each way of installing gives a program that runs by itself.
 source "$(dirname "$0")/common.sh"
-need cpack dpkg-deb file
+need cpack dpkg-deb file python3
 cmake --install "$build_folder" --prefix installed >/dev/null
 cpack --config "$build_folder/CPackConfig.cmake" -B made
 dpkg-deb --extract made/*.deb deb
 mkdir archive
 tar -xf made/*.tar.gz -C archive --strip-components 1
+python3 -B "$source_folder/packaging/wheels.py" "$build_folder/spvflow" "linux-$(uname -m)" made
+python3 -m venv python
+python/bin/pip install --quiet --no-index --find-links made spvflow
+refused dead-after-break env -i python/bin/spvflow check --fail-on warning "$example"
 for prefix in installed deb/usr archive; do
   grep -q CLI11 "$prefix/share/doc/spvflow/THIRD-PARTY-NOTICES.txt"
   mv "$prefix/bin/spvflow" alone

@@ -46,6 +46,15 @@ if [[ -n ${SPVFLOW_BUILD_HOOKS:-} ]]; then
   refused "files were modified" git commit -am aligned
   cmp shader.spvasm "$example"
 fi
+# With a wheel, nothing is compiled.
+mkdir "$scratch/wheels"
+use_hook spvflow
+echo "    additional_dependencies: ['--config-settings=wheels=$scratch/wheels']" >>.pre-commit-config.yaml
+git add .
+refused "there is no $scratch/wheels/spvflow-" git commit -m "no wheel yet"
+python3 -B "$source_folder/packaging/wheels.py" "$build_folder/spvflow" "linux-$(uname -m)" "$scratch/wheels"
+CXX=absent PATH=${PATH#*:} refused dead-after-break git commit -m blocked
+
 use_hook spvflow-system
 refused dead-after-break git commit -m blocked
 cp "$example" ./--hints.spvasm

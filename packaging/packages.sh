@@ -1,0 +1,67 @@
+# shellcheck shell=bash
+# shellcheck disable=SC2154 # `dev` sources this, and has set `root`
+# What goes into dist/.
+
+# make_vsix TARGET FOLDER FILE: with the server that is in the folder. The target is VS Code's, or `universal`.
+make_vsix() {
+  require_node
+  npm run --silent --prefix editors/vscode package -- "$@"
+}
+
+this_vscode_target() { node -p 'process.platform + "-" + process.arch'; }
+
+vsix() {
+  build
+  require_node
+  make_vsix "$(this_vscode_target)" "$root/build" "$root/dist/spvflow.vsix"
+}
+
+# package_program FOLDER PROGRAM WHEEL_PLATFORM VSCODE_TARGET
+package_program() {
+  local folder=$root/$1 program=$2 wheel_platform=$3 target=$4
+  local made=$folder/packages
+  rm -rf "$made"
+  cpack --config "$folder/CPackConfig.cmake" -B "$made" >/dev/null
+  find "$made" -maxdepth 1 -type f -exec cp {} dist \;
+  cmake --install "$folder" --prefix "$made" --strip >/dev/null
+  cp "$folder/THIRD-PARTY-NOTICES.txt" "$made/bin"
+  cp "$folder/THIRD-PARTY-NOTICES.txt" "dist/THIRD-PARTY-NOTICES-$target.txt"
+  python3 -B packaging/wheels.py "$made/bin/$program" "$wheel_platform" dist
+  make_vsix "$target" "$made/bin" "$root/dist/spvflow-$target.vsix"
+}
+
+package_wasm() {
+  require_node editors/web
+  make_vsix universal "$root/build-wasm" "$root/dist/spvflow-universal.vsix"
+  rm -rf dist/playground
+  SPVFLOW_WASM=$root/build-wasm npm run --silent --prefix editors/web build -- "$root/dist/playground"
+  cp build-wasm/THIRD-PARTY-NOTICES.txt dist/THIRD-PARTY-NOTICES-wasm.txt
+  (cd dist && cmake -E tar cf spvflow-playground.zip --format=zip playground)
+}
+
+package() {
+  if [[ $* != "" && $* != --all ]]; then
+    say "package takes --all, or nothing"
+    exit 2
+  fi
+  build
+  need_debian file python3
+  require_node
+  mkdir -p dist
+  local target
+  target=$(this_vscode_target)
+  package_program build spvflow "linux-$(uname -m)" "$target"
+  cp "dist/spvflow-$target.vsix" dist/spvflow.vsix
+  if (($#)); then
+    build_windows
+    package_program build-windows spvflow.exe win-amd64 win32-x64
+    if [[ $target != linux-arm64 ]]; then
+      build_arm64
+      package_program build-arm64 spvflow linux-aarch64 linux-arm64
+    fi
+    build_wasm
+    package_wasm
+  fi
+  (cd dist && sha256sum spvflow* THIRD-PARTY-* >SHA256SUMS)
+  ls dist
+}
