@@ -54,9 +54,9 @@ TypeShape Typing::read_shape(Id id) const {
 Value Typing::value(Operand operand) {
   const Defined definition = model.definition(operand.id());
   if (!definition.sound()) return {{}, operand};
-  // spirv-val takes a function among a call's arguments for a value of its result type.
-  if (definition.is(trait::has_type) && (definition.op() != Op::Function || op == Op::FunctionCall))
-    return {shape(definition.type_id()), operand};
+  // spirv-val takes an earlier function among a call's arguments for a value of its result type.
+  const bool is_value = definition.op() != Op::Function || (op == Op::FunctionCall && definition.comes_before(inst));
+  if (definition.is(trait::has_type) && is_value) return {shape(definition.type_id()), operand};
   // Naming it early is the error then.
   if (definition.op() != Op::Function && !definition.comes_before(inst) && definition.is_here()) return {{}, operand};
   refuse(rule::wrong_kind_of_id, operand, "{} needs a value as its {}, but {} is {}", operation(), role(operand),

@@ -300,11 +300,12 @@ TEST_CASE("a struct with the highest offset has no size to hold the next member 
 
 TEST_CASE("a function as an argument is an error only where spirv-val has one") {
   require_current_tools();
-  const Mistake mistake{"", "",
-                        "%r = OpFunctionCall %u %same <%main|%same>\nOpReturn\nOpFunctionEnd\n"
-                        "%same = OpFunction %u None %g\n%a = OpFunctionParameter %u\n%start = OpLabel\n"
-                        "OpReturnValue %a\nOpFunctionEnd\n%last = OpFunction %void None %fn\n%only = OpLabel",
-                        "%g = OpTypeFunction %u %u"};
+  const Mistake mistake{
+      "", "",
+      "OpReturn\nOpFunctionEnd\n%same = OpFunction %u None %g\n%a = OpFunctionParameter %u\n"
+      "%start = OpLabel\nOpReturnValue %a\nOpFunctionEnd\n%last = OpFunction %void None %fn\n%only = OpLabel\n"
+      "%r = OpFunctionCall %u %same <%main|%same>",
+      "%g = OpTypeFunction %u %u"};
   for (const Side side : {Side::Wrong, Side::Right}) {
     CHECK(rules_in(shader_of(mistake, side)).empty() == (side == Side::Right));
     CHECK(complaint_of_tools(shader_of(mistake, side)).empty() == (side == Side::Right));
