@@ -101,9 +101,14 @@ void exercise(const std::string& text, Promises promises, const FileHint& hint =
   if (sampler.affords(2))
     insist(finds_the_same(Document::usual_chunk_bytes, 2 + text.size() % 16), "parts do not matter", text);
   if (sampler.affords(4)) insist_on_fixes(linter, text);
-  if (Reader reader(document); sampler.affords(1))
-    insist(without_white_space(edited(text, format_edits(reader, Indent::Nested))) == without_white_space(text),
-           "formatting changes white space only", text);
+  if (Reader reader(document); sampler.affords(1)) {
+    const std::string formatted = edited(text, format_edits(reader, Indent::Nested));
+    // A new line in a quotation gets the quotation's marks.
+    const auto words = [&](const std::string& of) {
+      return without_white_space(document.form() == Form::Embedded ? replaced(of, ">", "") : of);
+    };
+    insist(words(formatted) == words(text), "formatting changes white space only", text);
+  }
   if (!sampler.affords(1)) return;
   Random random(std::hash<std::string>{}(text));
   const size_t size = document.file().size();
