@@ -121,13 +121,14 @@ TEST_CASE("a child is ended when it takes too long, or when asked") {
 
 int play_validator() {
   const bool is_whole = read_standard_input(limit) == awkward_bytes;
-  write(Stream::Errors, is_whole ? "error: line 1: The words came whole\r\n" : "error: line 1: Damaged\r\n");
+  std::ignore =
+      write(Stream::Errors, is_whole ? "error: line 1: The words came whole\r\n" : "error: line 1: Damaged\r\n");
   return 1;
 }
 
 int echo(std::span<wchar_t*> words) {
-  for (const wchar_t* word : words) write(Stream::Errors, fs::path(word).string() + '\n');
-  write(Stream::Output, read_standard_input(limit));
+  for (const wchar_t* word : words) std::ignore = write(Stream::Errors, fs::path(word).string() + '\n');
+  std::ignore = write(Stream::Output, read_standard_input(limit));
   return 7;
 }
 

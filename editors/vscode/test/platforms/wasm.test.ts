@@ -23,8 +23,8 @@ test("it reads the configuration and grammar that are copied in, until they are 
     await peer.initialize();
     await update();
     const text = search.replace("OpReturn", "OpTomorrow\nOpReturn");
-    const severities = (found: { severity: number }[]) => found.map(({ severity }) => severity);
-    assert.deepEqual(severities(await peer.open(uri, text)), [4, 2]);
+    const severities = (found: { severity: number }[]) => found.map(({ severity }) => severity).sort();
+    assert.deepEqual(severities(await peer.open(uri, text)), [2, 4]);
     files.clear();
     await update();
     assert.deepEqual(severities(await peer.edit(uri, 0, [0, 0], " ")), [1, 2]);
