@@ -78,7 +78,9 @@ test_wasm() {
   npm run --prefix editors/vscode test:wasm
   npm run --prefix editors/web test
   local system=$emscripten/cache/sysroot
-  tidy build-wasm -extra-arg=--target=wasm32-unknown-emscripten -extra-arg=--sysroot="$system" \
+  # Without threads this one check wakes, and takes even a constexpr for dynamic.
+  tidy build-wasm -checks=-bugprone-dynamic-static-initializers \
+    -extra-arg=--target=wasm32-unknown-emscripten -extra-arg=--sysroot="$system" \
     -extra-arg=-isystem"$system/include/compat" -extra-arg=-DEMSCRIPTEN '/(platform|spvflow)\.dir/'
 }
 
