@@ -1,6 +1,7 @@
 import { dotOf } from "../src/graph/dot";
 import { modes, type Step } from "../src/graph/messages";
-import { button, elements } from "./elements";
+import { button } from "./dom";
+import { elements } from "./elements";
 import type { PageHost, Post } from "./pageHost";
 import type { Painter } from "./painter";
 import { standaloneSvg } from "./standalone";

@@ -1,5 +1,6 @@
 import { neighbour, type Direction } from "../src/graph/neighbour";
-import { button, elements } from "./elements";
+import { button } from "./dom";
+import { elements } from "./elements";
 import type { Post } from "./pageHost";
 import type { Painter } from "./painter";
 import type { Viewport } from "./viewport";

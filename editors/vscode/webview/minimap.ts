@@ -1,6 +1,7 @@
 import { at } from "../src/graph/lookup";
 import type { Box, Point } from "../src/graph/placement";
-import { elements, svg } from "./elements";
+import { svg } from "./dom";
+import { elements } from "./elements";
 import type { Picture } from "./picture";
 
 const [widest, tallest] = [120, 180];

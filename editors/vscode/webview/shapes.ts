@@ -5,7 +5,7 @@ import { at } from "../src/graph/lookup";
 import * as metrics from "../src/graph/metrics";
 import type { Box, Point, Route } from "../src/graph/placement";
 import type { Row } from "../src/graph/rows";
-import { svg } from "./elements";
+import { svg } from "./dom";
 
 const { padding, smallFont, titleHeight } = metrics;
 const corner = 5;

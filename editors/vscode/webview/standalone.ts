@@ -1,6 +1,7 @@
 import { at } from "../src/graph/lookup";
 import { titleFont } from "../src/graph/metrics";
-import { elements, svg } from "./elements";
+import { svg } from "./dom";
+import { elements } from "./elements";
 import type { Picture } from "./picture";
 
 const margin = 12;

@@ -1,6 +1,7 @@
 // What the page shows around the drawing.
 import type { ProblemCard, Scene } from "../src/graph/messages";
-import { button, elements, html } from "./elements";
+import { button, html } from "./dom";
+import { elements } from "./elements";
 import type { Post } from "./pageHost";
 
 export function showHeader(scene: Scene | undefined): void {

@@ -4,7 +4,8 @@ import { EditorState, type ChangeSpec, type Text } from "@codemirror/state";
 import { EditorView, lineNumbers } from "@codemirror/view";
 import type { CodeAction, Range } from "vscode-languageserver-protocol";
 import type { FunctionGraph } from "../../vscode/src/protocol";
-import { button, elements } from "./elements";
+import { button } from "../../vscode/webview/dom";
+import { elements } from "./elements";
 import { assembly } from "./language";
 import type { Workbench } from "./workbench";
 

@@ -1,8 +1,4 @@
-function element<T extends HTMLElement>(id: string, kind: new () => T): T {
-  const found = document.getElementById(id);
-  if (!(found instanceof kind)) throw new Error(`the page has no #${id}`);
-  return found;
-}
+import { element } from "../../vscode/webview/dom";
 
 export const elements = {
   examples: element("examples", HTMLSelectElement),
@@ -16,15 +12,3 @@ export const elements = {
   previewTitle: element("preview-title", HTMLElement),
   difference: element("difference", HTMLElement),
 };
-
-export function button(id: string): HTMLButtonElement {
-  return element(id, HTMLButtonElement);
-}
-
-/** Strings become text, never markup. */
-export function html(tag: string, className: string, ...children: (Node | string)[]): HTMLElement {
-  const made = document.createElement(tag);
-  made.className = className;
-  made.append(...children);
-  return made;
-}

@@ -1,7 +1,8 @@
 import type { Diagnostic, Position } from "vscode-languageserver-protocol";
-import { compare } from "../../vscode/src/graph/lookup";
+import { isFixOf } from "../../vscode/src/graph/fixes";
 import { apply, offersAt } from "./actions";
-import { elements, html } from "./elements";
+import { html } from "../../vscode/webview/dom";
+import { elements } from "./elements";
 import { attempt } from "./status";
 import { messageOf, severityOf, type Workbench } from "./workbench";
 
@@ -27,7 +28,7 @@ function entry(
   };
   const addFixes = async () => {
     const own = (await offersAt(bench, range, "quickfix")).filter(({ action }) =>
-      action.diagnostics?.some((one) => one.code === code && compare(one.range.start, range.start) === 0),
+      isFixOf(action, code, range.start),
     );
     fixes.replaceChildren(
       ...own.map((offer) => control("fix", () => attempt(() => apply(bench, offer)), offer.action.title)),

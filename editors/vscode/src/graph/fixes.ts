@@ -1,10 +1,15 @@
 import type { CodeAction } from "vscode-languageserver-types";
-import type { Problem } from "../protocol";
+import type { Position, Problem } from "../protocol";
 import type { GraphHost } from "./host";
 import { compare } from "./lookup";
 import type { ProblemCard } from "./messages";
 
 type Offer = NonNullable<ProblemCard["fixes"]>;
+
+/** A server also offers the fixes of the findings near the one asked about. */
+export function isFixOf({ diagnostics = [] }: CodeAction, rule: unknown, start: Position): boolean {
+  return diagnostics.some(({ code, range }) => code === rule && compare(range.start, start) === 0);
+}
 
 /** The quick fixes on show. None outlives the text that it was made for. */
 export class Fixes {
@@ -35,11 +40,7 @@ export class Fixes {
       range: problem.range,
       context: { diagnostics: [], only: ["quickfix"] },
     });
-    const own = (near ?? []).filter(({ diagnostics }) =>
-      diagnostics?.some(
-        ({ code, range }) => code === problem.rule && compare(range.start, problem.range.start) === 0,
-      ),
-    );
+    const own = (near ?? []).filter((action) => isFixOf(action, problem.rule, problem.range.start));
     const offer = own.map((action) => {
       actions.set(++this.lastId, action);
       return { title: action.title, id: this.lastId };
