@@ -11,7 +11,7 @@ cross_build() {
   compile "build-$1" all
 }
 
-# Of GCC's levels, -Og builds soonest: in half the time of a release.
+# Of GCC's levels, -Og builds soonest.
 gcc_level=-DCMAKE_CXX_FLAGS_RELEASE='-O3 -DNDEBUG'
 [[ -z ${SPVFLOW_QUICK:-} ]] || gcc_level=-DCMAKE_CXX_FLAGS_RELEASE=-Og
 
