@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "analysis/base/sorting.h"
 #include "analysis/blame/hidden_headers.h"
 #include "analysis/flow/strays.h"
 
@@ -16,8 +17,7 @@ std::vector<Edge> phi_edges(const Function& function) {
     for (const Phi::Incoming pair : phi.incoming())
       if (const BlockId parent = function.labelled(pair.parent.id())) edges.push_back({parent, block});
   }
-  std::ranges::sort(edges);
-  edges.erase(std::ranges::unique(edges).begin(), edges.end());
+  sort_each_once(edges);
   return edges;
 }
 

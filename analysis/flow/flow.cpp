@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <unordered_map>
 
+#include "analysis/base/sorting.h"
+
 namespace spvflow {
 namespace {
 
@@ -75,8 +77,7 @@ void Flow::find_back_edges() {
       back_edges_.push_back(edge);
       places_[edge.to].has_back_edge = true;
     }
-  std::ranges::sort(back_edges_, by_target);
-  back_edges_.erase(std::ranges::unique(back_edges_).begin(), back_edges_.end());
+  sort_each_once(back_edges_, by_target);
 }
 
 std::span<const Edge> Flow::back_edges_to(BlockId header) const {

@@ -4,6 +4,8 @@
 #include <unordered_set>
 #include <utility>
 
+#include "analysis/base/sorting.h"
+
 namespace spvflow {
 namespace {
 
@@ -48,8 +50,7 @@ class Checker {
       check_nesting();
     }
     if (structured) check_selections();
-    std::ranges::sort(found_);
-    found_.erase(std::ranges::unique(found_).begin(), found_.end());
+    sort_each_once(found_);
     return std::move(found_);
   }
 

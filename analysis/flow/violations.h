@@ -47,8 +47,7 @@ enum class Discipline : uint8_t {
   Structured,  // as the Shader capability asks
 };
 
-// Sorted. Of an incomplete graph, only what holds wherever
-// its unread branches may lead.
+// Sorted. Of an incomplete graph, only what holds wherever its unread branches may lead.
 std::vector<Violation> find_violations(const Flow& flow, Discipline discipline);
 
 // The case that each case falls into, as real edges from the blocks that do so.

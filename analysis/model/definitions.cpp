@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <unordered_set>
 
+#include "analysis/base/sorting.h"
+
 namespace spvflow {
 namespace {
 
@@ -32,11 +34,6 @@ Signature signature_of(Id id, const Definition& definition, Id function) {
   return {id, hash};
 }
 
-void keep_unique(std::vector<Id>& ids) {
-  std::ranges::sort(ids);
-  ids.erase(std::ranges::unique(ids).begin(), ids.end());
-}
-
 }  // namespace
 
 const Definition Definitions::none_{};
@@ -47,23 +44,20 @@ std::span<const Definition> Definitions::all(Id id) const {
   return {&first, first ? size_t{1} : size_t{0}};
 }
 
+void Definitions::add_rival(Id id, Definition definition) {
+  std::vector<Definition>& rivals = contested_[id.value];
+  if (!first_[id].contested) rivals.push_back(first_[id]);
+  rivals.push_back(definition);
+  first_[id].contested = true;
+  unsettled_.push_back(id);
+}
+
 void Definitions::add(const Passage& passage, size_t id_count, std::vector<Signature>* signatures) {
   if (first_.size() < id_count) first_.resize(id_count, none_);
-  std::vector<std::pair<Id, Definition>> latecomers;
   for_each_definition(passage, [&](Id id, Definition definition) {
-    if (first_[id]) {
-      latecomers.emplace_back(id, definition);
-    } else {
-      first_[id] = definition;
-    }
+    if (first_[id]) return add_rival(id, definition);
+    first_[id] = definition;
   });
-  for (const auto& [id, definition] : latecomers) {
-    std::vector<Definition>& rivals = contested_[id.value];
-    if (!first_[id].contested) rivals.push_back(first_[id]);
-    rivals.push_back(definition);
-    first_[id].contested = true;
-    unsettled_.push_back(id);
-  }
   if (signatures)
     for_each_definition(passage, [&](Id id, const Definition& definition) {
       signatures->push_back(signature_of(id, definition, passage.function));
@@ -82,7 +76,7 @@ void Definitions::remove(const Passage& passage, std::vector<Signature>& signatu
       first_[id] = Definition();
     }
   });
-  keep_unique(contested);
+  sort_each_once(contested);
   for (const Id id : contested) {
     std::erase_if(contested_[id.value], [&](const Definition& rival) { return chunks.contains(rival.chunk); });
     unsettled_.push_back(id);
@@ -90,7 +84,7 @@ void Definitions::remove(const Passage& passage, std::vector<Signature>& signatu
 }
 
 void Definitions::settle() {
-  keep_unique(unsettled_);
+  sort_each_once(unsettled_);
   for (const Id id : unsettled_) {
     std::vector<Definition>& rivals = contested_[id.value];
     std::ranges::sort(rivals, {}, [](const Definition& rival) {

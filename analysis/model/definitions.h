@@ -55,6 +55,8 @@ class Definitions {
  private:
   static const Definition none_;
 
+  void add_rival(Id id, Definition definition);
+
   Table<Id, Definition> first_;
   std::unordered_map<uint32_t, std::vector<Definition>> contested_;
   std::vector<Id> unsettled_;

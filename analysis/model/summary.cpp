@@ -1,5 +1,6 @@
 #include "analysis/model/summary.h"
 
+#include "analysis/base/sorting.h"
 #include "analysis/model/distinct.h"
 #include "analysis/model/stages.h"
 
@@ -14,16 +15,10 @@ bool is_mere_mention(Inst inst) {
          names(decorate.argument(1), spv::LinkageType::Import);
 }
 
-template <class Item>
-void keep_each_once(std::vector<Item>& items) {
-  std::ranges::sort(items);
-  items.erase(std::ranges::unique(items).begin(), items.end());
-}
-
 void sort_sets(Summary& summary) {
-  keep_each_once(summary.globals);
-  keep_each_once(summary.physical_pointers);
-  keep_each_once(summary.limited_opcodes);
+  sort_each_once(summary.globals);
+  sort_each_once(summary.physical_pointers);
+  sort_each_once(summary.limited_opcodes);
 }
 
 void summarize_code(const Portion& portion, const Model& model, Summary& summary) {

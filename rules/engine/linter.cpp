@@ -4,6 +4,7 @@
 #include <cassert>
 
 #include "analysis/base/cancellation.h"
+#include "analysis/base/sorting.h"
 #include "rules/core/topic.h"
 #include "rules/engine/echoes.h"
 #include "rules/engine/stages.h"
@@ -123,8 +124,7 @@ void Linter::follow(const Retouch& retouch, ModuleState& state) {
   }
   std::vector<Id>& ids = checked->looked_up;
   std::ranges::copy(state.sections.at(&section).looked_up, std::back_inserter(ids));
-  std::ranges::sort(ids);
-  ids.erase(std::ranges::unique(ids).begin(), ids.end());
+  sort_each_once(ids);
   keep(section, std::move(*checked), state);
 }
 

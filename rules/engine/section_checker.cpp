@@ -5,16 +5,11 @@
 #include <unordered_set>
 
 #include "analysis/base/cancellation.h"
+#include "analysis/base/sorting.h"
 #include "analysis/flow/strays.h"
 
 namespace spvflow {
 namespace {
-
-template <class Item>
-void sort_each_once(std::vector<Item>& items) {
-  std::ranges::sort(items);
-  items.erase(std::ranges::unique(items).begin(), items.end());
-}
 
 void run_checks(std::span<void (*const)(const Context&)> checks, const Context& context) {
   for (const auto check : checks)

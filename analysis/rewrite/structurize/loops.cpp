@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <unordered_set>
 
+#include "analysis/base/sorting.h"
 #include "analysis/flow/violations.h"
 #include "analysis/rewrite/structurize/plan.h"
 
@@ -156,8 +157,7 @@ class LoopShaper {
     for (const BlockId block : blocks)
       std::ranges::copy_if(flow_.predecessors(block), std::back_inserter(found),
                            [&](BlockId source) { return attempt_.live[source]; });
-    std::ranges::sort(found);
-    found.erase(std::ranges::unique(found).begin(), found.end());
+    sort_each_once(found);
     return found;
   }
 
