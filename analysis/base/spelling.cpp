@@ -73,6 +73,14 @@ std::string in_backticks(std::string_view text) {
   return fmt::format("`{}{}`", text.substr(0, shown), shown < text.size() ? "…" : "");
 }
 
+std::string abridged_list(std::vector<std::string> parts, size_t most, std::string_view separator) {
+  if (parts.size() > most) {
+    parts[most] = fmt::format("{} more", parts.size() - most);
+    parts.resize(most + 1);
+  }
+  return fmt::format("{}", fmt::join(parts, separator));
+}
+
 std::string counted(size_t count, std::string_view noun) {
   return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
 }

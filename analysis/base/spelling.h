@@ -2,6 +2,7 @@
 
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace spvflow {
 
@@ -26,6 +27,9 @@ class Nearest {
 
 // The user's own text for a message: in backticks, on one line, and cut short if long.
 std::string in_backticks(std::string_view text);
+
+// The first `most` of the parts, and then how many more there are.
+std::string abridged_list(std::vector<std::string> parts, size_t most, std::string_view separator = ", ");
 
 // "1 block", "2 blocks".
 std::string counted(size_t count, std::string_view noun);

@@ -18,14 +18,6 @@ namespace {
 
 constexpr size_t most_listed = 12;
 
-std::string joined(std::vector<std::string> parts, std::string_view separator) {
-  if (parts.size() > most_listed) {
-    parts[most_listed] = fmt::format("{} more", parts.size() - most_listed);
-    parts.resize(most_listed + 1);
-  }
-  return fmt::format("{}", fmt::join(parts, separator));
-}
-
 std::string edges_line(const Function& function, BlockId block) {
   const Flow& flow = function.flow();
   const auto describe = [&](BlockId other, Edge edge) {
@@ -39,7 +31,8 @@ std::string edges_line(const Function& function, BlockId block) {
   const Inst terminator = function.block(block).terminator;
   if (to.empty())
     to.push_back(terminator ? fmt::format("nowhere ({})", name_of(terminator.op())) : "nowhere (no terminator)");
-  return fmt::format("From: {} · To: {}", from.empty() ? "nowhere" : joined(from, ", "), joined(to, ", "));
+  return fmt::format("From: {} · To: {}", from.empty() ? "nowhere" : abridged_list(from, most_listed),
+                     abridged_list(to, most_listed));
 }
 
 void describe_dominance(const Function& function, BlockId block, std::vector<std::string>& lines) {
@@ -64,11 +57,11 @@ std::vector<std::string> describe_block(Reader& reader, const Function& function
   const Flow& flow = function.flow();
   std::vector<std::string> title = describe_roles(function, block);
   title.insert(title.begin(), fmt::format("block {} in {}", function.name(block), function.name()));
-  std::vector<std::string> lines{joined(title, " · ")};
+  std::vector<std::string> lines{abridged_list(title, most_listed, " · ")};
   std::vector<std::string> inside;
   for (const ConstructId id : flow.enclosing(block)) inside.push_back(describe_construct(function, id));
   if (inside.size() > most_listed) inside.erase(inside.begin() + 2, inside.end() - 6)[0] = "…";
-  if (!inside.empty()) lines.push_back("Inside: " + joined(inside, " › "));
+  if (!inside.empty()) lines.push_back("Inside: " + abridged_list(inside, most_listed, " › "));
   if (flow.reachable(block)) {
     describe_dominance(function, block, lines);
   } else {

@@ -13,14 +13,6 @@ namespace {
 
 constexpr size_t most_shown = 16;
 
-std::string shortened(std::vector<std::string> items) {
-  if (items.size() > most_shown) {
-    items[most_shown] = fmt::format("and {} more", items.size() - most_shown);
-    items.resize(most_shown + 1);
-  }
-  return fmt::format("{}", fmt::join(items, ", "));
-}
-
 }  // namespace
 
 std::vector<std::string> describe_layout(const Model& model, Id structure) {
@@ -53,7 +45,7 @@ std::string describe_need_for(const Module& module, uint32_t capability) {
         needs.emplace_back(requirement.what);
     });
   return needs.empty() ? "No opcode, enumerant or width in this module asks for it."
-                       : "Needed here for: " + shortened(std::move(needs));
+                       : "Needed here for: " + abridged_list(std::move(needs), most_shown);
 }
 
 std::string describe_stages_reaching(const Module& module, Id function) {
@@ -71,7 +63,7 @@ std::string describe_stages_reaching(const Module& module, Id function) {
       stages.push_back(
           fmt::format("{} ({})", shader.entry.execution_model().text(), model.name(shader.entry.function().id())));
   if (declarations.shaders.empty()) return "";
-  return stages.empty() ? "No entry point calls it." : "Reached by: " + shortened(std::move(stages));
+  return stages.empty() ? "No entry point calls it." : "Reached by: " + abridged_list(std::move(stages), most_shown);
 }
 
 }  // namespace spvflow

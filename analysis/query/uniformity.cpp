@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "analysis/base/spelling.h"
 #include "analysis/flow/divergence/explanation.h"
 
 namespace spvflow {
@@ -47,12 +48,7 @@ std::string describe_control_dependence(const Function& function, BlockId block)
                            ? fmt::format("{} (if {} is {})", function.name(from), subject, leads_here(targets[0]))
                            : fmt::format("{} (switch on {})", function.name(from), subject));
   }
-  if (branches.size() > most_listed) {
-    branches[most_listed] = fmt::format("{} more", branches.size() - most_listed);
-    branches.resize(most_listed + 1);
-  }
-  return fmt::format("Control dependent on: {}",
-                     branches.empty() ? "no branch" : fmt::to_string(fmt::join(branches, ", ")));
+  return "Control dependent on: " + (branches.empty() ? "no branch" : abridged_list(std::move(branches), most_listed));
 }
 
 std::string describe_arrival(Divergence& divergence, const Module& module, const Function& function, BlockId block) {
