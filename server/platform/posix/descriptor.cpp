@@ -8,7 +8,8 @@
 #include <system_error>
 #include <utility>
 
-#include "server/platform/files.h"
+#include "server/platform/failure.h"
+#include "server/platform/reading.h"
 
 namespace spvflow::platform {
 
@@ -24,20 +25,13 @@ std::string read_all(int descriptor, size_t limit) {
   struct stat status{};
   const size_t expected =
       ::fstat(descriptor, &status) == 0 && S_ISREG(status.st_mode) ? static_cast<size_t>(status.st_size) : 0;
-  if (expected > limit) throw Failure(too_large_message(limit));
-  // One spare byte shows the end of the file without growing the string.
-  std::string contents(expected + 1, '\0');
-  for (size_t filled = 0;;) {
-    if (filled > limit) throw Failure(too_large_message(limit));
-    if (filled == contents.size()) contents.resize(std::min(2 * filled + 65536, limit + 1));
-    const ssize_t count = ::read(descriptor, &contents[filled], contents.size() - filled);
-    if (count < 0 && errno != EINTR) fail_with_errno("cannot read");
-    if (count > 0) filled += static_cast<size_t>(count);
-    if (count == 0 || (count > 0 && filled == expected)) {
-      contents.resize(filled);
-      return contents;
+  return read_to_end(expected, limit, [descriptor](std::span<char> buffer) {
+    for (;;) {
+      if (const ssize_t count = ::read(descriptor, buffer.data(), buffer.size()); count >= 0)
+        return static_cast<size_t>(count);
+      if (errno != EINTR) fail_with_errno("cannot read");
     }
-  }
+  });
 }
 
 bool write_all(int descriptor, std::string_view bytes) {

@@ -45,7 +45,7 @@ std::string read_start(const std::filesystem::path& path, size_t bytes) {
   const Handle file = open_shared(path, GENERIC_READ);
   if (!file) fail_with_error("cannot read");
   std::string start(bytes, '\0');
-  start.resize(read_some(file.get(), start.data(), bytes));
+  start.resize(read_some(file.get(), start));
   return start;
 }
 

@@ -7,7 +7,8 @@
 #include <system_error>
 #include <utility>
 
-#include "server/platform/files.h"
+#include "server/platform/failure.h"
+#include "server/platform/reading.h"
 
 namespace spvflow::platform {
 namespace {
@@ -44,9 +45,10 @@ std::wstring widened(std::string_view text) {
   return wide;
 }
 
-size_t read_some(HANDLE handle, char* buffer, size_t bytes) {
+size_t read_some(HANDLE handle, std::span<char> buffer) {
   DWORD count = 0;
-  if (!::ReadFile(handle, buffer, one_transfer(bytes), &count, nullptr) && ::GetLastError() != ERROR_BROKEN_PIPE)
+  if (!::ReadFile(handle, buffer.data(), one_transfer(buffer.size()), &count, nullptr) &&
+      ::GetLastError() != ERROR_BROKEN_PIPE)
     fail_with_error("cannot read");
   return count;
 }
@@ -54,18 +56,7 @@ size_t read_some(HANDLE handle, char* buffer, size_t bytes) {
 std::string read_all(HANDLE handle, size_t limit) {
   LARGE_INTEGER size{};
   if (::GetFileType(handle) == FILE_TYPE_DISK) ::GetFileSizeEx(handle, &size);
-  const auto expected = static_cast<size_t>(size.QuadPart);
-  if (expected > limit) throw Failure(too_large_message(limit));
-  // One spare byte shows the end of the file without growing the string.
-  std::string contents(expected + 1, '\0');
-  size_t filled = 0;
-  while (const size_t count = read_some(handle, &contents[filled], contents.size() - filled)) {
-    filled += count;
-    if (filled > limit) throw Failure(too_large_message(limit));
-    if (filled == contents.size()) contents.resize(std::min(2 * filled + 65536, limit + 1));
-  }
-  contents.resize(filled);
-  return contents;
+  return read_to_end(static_cast<size_t>(size.QuadPart), limit, std::bind_front(read_some, handle));
 }
 
 bool write_all(HANDLE handle, std::string_view bytes) {

@@ -3,6 +3,7 @@
 #include <windows.h>
 
 #include <filesystem>
+#include <span>
 #include <string>
 
 namespace spvflow::platform {
@@ -35,7 +36,7 @@ std::filesystem::path temporary_name(const std::filesystem::path& folder);
 std::wstring widened(std::string_view text);
 
 // Zero at the end, which for a pipe is an error to the system.
-size_t read_some(HANDLE handle, char* buffer, size_t bytes);
+size_t read_some(HANDLE handle, std::span<char> buffer);
 std::string read_all(HANDLE handle, size_t limit);
 // False, with the last error set, if not all could be written.
 bool write_all(HANDLE handle, std::string_view bytes);

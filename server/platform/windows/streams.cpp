@@ -77,7 +77,7 @@ class InputReader::Implementation {
 
  private:
   static size_t read_input(std::span<char> buffer) try {
-    return read_some(::GetStdHandle(STD_INPUT_HANDLE), buffer.data(), buffer.size());
+    return read_some(::GetStdHandle(STD_INPUT_HANDLE), buffer);
   } catch (const Failure&) {
     return 0;
   }
