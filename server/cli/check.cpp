@@ -116,7 +116,7 @@ class Check {
     const Document document(input.excluded ? "" : std::move(text), input.hint(), Document::usual_chunk_bytes, workers);
     const bool is_damaged = document.form() == Form::Disassembly && !document.why_unreadable().empty();
     if (input.found == FileHint::Found::BySearch && !document.has_code() && !is_damaged) return outcome;
-    if (options_.diff) outcome.output = unified_diff(input.name, document.file(), fixed.edits);
+    if (options_.diff) outcome.output = fit_for_output(unified_diff(input.name, document.file(), fixed.edits));
     Linter linter(document, settings);
     if (tools_) validate(linter, input, outcome);
     std::vector<Diagnostic> shown = input.excluded ? std::vector<Diagnostic>() : linter.diagnostics();
@@ -149,8 +149,6 @@ class Check {
   }
 
   void deliver(Outcome& outcome) {
-    // On a terminal a diff is for reading, and anywhere else for `patch`, which needs every byte.
-    if (options_.diff && platform::is_terminal(Stream::Output)) outcome.output = printable_lines(outcome.output);
     print(Stream::Output, outcome.output);
     if (!outcome.report.empty())
       print(report_to_,

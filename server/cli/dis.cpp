@@ -14,10 +14,8 @@ struct DisassemblyOptions {
 };
 
 Status run_dis(const DisassemblyOptions& options) try {
-  const std::string text = disassembled(read_file(platform::path_named(options.path)),
-                                        options.raw_id ? IdNames::Numbers : IdNames::Friendly);
-  // A terminal must not obey what a string holds, and a pipe needs every byte.
-  print(Stream::Output, platform::is_terminal(Stream::Output) ? printable_lines(text) : text);
+  const IdNames names = options.raw_id ? IdNames::Numbers : IdNames::Friendly;
+  print(Stream::Output, fit_for_output(disassembled(read_file(platform::path_named(options.path)), names)));
   return Status::Clean;
 } catch (const Failure& failure) {
   complain(fmt::format("{}: {}", options.path, failure.what()));

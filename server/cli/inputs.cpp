@@ -27,13 +27,6 @@ bool is_worth_reading(const fs::path& path) try {
   return true;  // so that the trouble is reported in its turn
 }
 
-// Reports are the same on every system. generic_string would also join repeated slashes.
-std::string with_slashes(const fs::path& path) {
-  std::string name = path.string();
-  std::ranges::replace(name, static_cast<char>(fs::path::preferred_separator), '/');
-  return name;
-}
-
 class Gatherer {
  public:
   explicit Gatherer(Sweep sweep) : sweep_(sweep) {}
@@ -48,7 +41,7 @@ class Gatherer {
       const size_t candidates = candidates_;
       const bool is_new = !walked_.contains(platform::real_path(path).string());
       walk(path);
-      if (is_new && candidates == candidates_) inputs.barren_folders.push_back(with_slashes(path));
+      if (is_new && candidates == candidates_) inputs.barren_folders.push_back(platform::with_slashes(path.string()));
     } else {
       add_file(path, path, Found::Named);
     }
@@ -114,7 +107,7 @@ class Gatherer {
     // An excluded link does not stand for its target, which may be wanted under its own name.
     const fs::path& identity = excluded || aliases.empty() ? whole : aliases.back();
     if (listed_.insert(path == "-" ? "-" : platform::name_key(identity)).second)
-      inputs.files.push_back({path, with_slashes(name), configuration, excluded, how});
+      inputs.files.push_back({path, platform::with_slashes(name.string()), configuration, excluded, how});
   }
 
   // A repository within another has rules of its own.
@@ -135,9 +128,10 @@ class Gatherer {
       learn_ignored(folder, root);
       std::vector<fs::directory_entry> entries(fs::directory_iterator(folder, error), {});
       std::ranges::sort(entries, {}, [](const fs::directory_entry& entry) -> auto& { return entry.path().native(); });
-      if (error) inputs.troubles.push_back({with_slashes(folder), "cannot read: " + error.message()});
+      if (error)
+        inputs.troubles.push_back({platform::with_slashes(folder.string()), "cannot read: " + error.message()});
       for (const fs::directory_entry& entry : entries) {
-        if (ignored_.contains(platform::name_key(entry.path()))) continue;
+        if (!ignored_.empty() && ignored_.contains(platform::name_key(entry.path()))) continue;
         const fs::path path = folder == "." ? entry.path().filename() : entry.path();
         if (entry.is_regular_file(error)) {
           const fs::path name = path == "-" ? "./-" : path;

@@ -46,9 +46,7 @@ StructurizedFile structurize_input(const Input& input, const StructurizeOptions&
     file.left += remark.is_refusal ? 1 : 0;
   }
   if (options.diff) {
-    file.output = unified_diff(input.name, document.file(), made.fixed.edits);
-    // On a terminal a diff is for reading, and anywhere else for `patch`, which needs every byte.
-    if (platform::is_terminal(Stream::Output)) file.output = printable_lines(file.output);
+    file.output = fit_for_output(unified_diff(input.name, document.file(), made.fixed.edits));
   } else if (input.path == "-") {
     file.output = made.fixed.text;
   } else if (!made.fixed.edits.empty()) {

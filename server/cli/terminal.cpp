@@ -43,9 +43,10 @@ std::string printable_without_colours(std::string_view text) {
   return printable(plain);
 }
 
-std::string printable_lines(std::string_view text) {
+std::string fit_for_output(std::string lines) {
+  if (lines.empty() || !platform::is_terminal(Stream::Output)) return lines;
   std::string shown;
-  while (!text.empty()) {
+  for (std::string_view text = lines; !text.empty();) {
     const std::string_view line = text.substr(0, text.find('\n'));
     shown += printable(line.substr(0, line.size() - (line.ends_with('\r') ? 1 : 0))) + '\n';
     text.remove_prefix(std::min(text.size(), line.size() + 1));

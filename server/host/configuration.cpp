@@ -95,8 +95,8 @@ class ConfigurationReader {
       refuse(value.source(), fmt::format("{} must be a list of patterns, such as [\"*.spvasm\"]", key));
     std::vector<std::string> all;
     for (const toml::node& item : *value.as_array()) {
-      if (all.emplace_back(text(item, "a pattern")).empty()) refuse(item.source(), "a pattern cannot be empty");
-      std::ranges::replace(all.back(), static_cast<char>(fs::path::preferred_separator), '/');
+      all.push_back(platform::with_slashes(text(item, "a pattern")));
+      if (all.back().empty()) refuse(item.source(), "a pattern cannot be empty");
     }
     return all;
   }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <filesystem>
 #include <string>
 
@@ -7,6 +8,12 @@ namespace spvflow::platform {
 
 // Names are UTF-8 everywhere. On Windows, a path made straight from a string would take them for another encoding.
 inline std::filesystem::path path_named(std::string_view name) { return std::u8string(name.begin(), name.end()); }
+
+// With `/` between folders, as reports and patterns have it on every system.
+inline std::string with_slashes(std::string name) {
+  std::ranges::replace(name, static_cast<char>(std::filesystem::path::preferred_separator), '/');
+  return name;
+}
 
 // The file that a URI with these decoded parts stands for. Empty if there is none.
 std::filesystem::path path_of_uri(std::string_view scheme, std::string_view host, std::string_view path);
