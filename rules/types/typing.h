@@ -160,6 +160,11 @@ struct TypingRow {
   Typing::Check check;
 };
 
+// Null for an opcode that has none.
+Typing::Check check_for(Op op);
+// The check of an opcode of which nothing is known but that it has a result type.
+void check_result_type_only(Typing& typing);
+
 std::span<const TypingRow> composite_rows();
 std::span<const TypingRow> constant_rows();
 std::span<const TypingRow> declaration_rows();
