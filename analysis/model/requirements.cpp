@@ -84,11 +84,12 @@ void visit_storage_image(Operand operand, const Model& model, const VisitRequire
 
 void visit_opcode(Inst inst, const Facts& facts, const VisitRequirement& visit) {
   const Entry& entry = grammar::opcode(inst.op());
+  if (!asks_anything(entry.availability)) return;
   Availability availability = entry.availability;
   // An opcode's capability brings it in every version.
   if (!availability.capabilities.empty() && inst.op() != Op::TerminateInvocation) availability.version = {};
   if (entry.name.starts_with("OpGroup") && facts.extends("SPV_AMD_shader_ballot")) return;
-  if (asks_anything(availability)) visit({inst.opcode_span(), entry.name, availability});
+  visit({inst.opcode_span(), entry.name, availability});
 }
 
 // Where spirv-val asks for less than the grammar.

@@ -195,9 +195,10 @@ void check_block_layout(const Context& context, BlockId id) {
   Inst intruder;
   bool reported_phi = false;
   bool reported_variable = false;
+  // A hole may start another block, even the first of another function.
+  const Inst hole = context.structure.holes().first_in(id);
   for (const Inst inst : InstRange{block.label.next(), block.terminator ? block.terminator : block.stop}) {
-    // A hole may start another block, even the first of another function.
-    if (const Inst hole = context.structure.holes().first_in(id); hole && !inst.comes_before(hole)) break;
+    if (hole && !inst.comes_before(hole)) break;
     if (inst.op() == Op::Phi) {
       if ((intruder || id == Graph::entry) && !std::exchange(reported_phi, true))
         report_out_of_place(context, inst, id, intruder);

@@ -182,9 +182,7 @@ void check_decorations(const Context& context) {
   if (!context.section.place.is_first || context.facts.fidelity != Fidelity::Exact) return;
   DecorationCheck check(context);
   // What could not be read may be a decoration.
-  const bool has_faults =
-      std::ranges::any_of(context.section.chunks, [](const Chunk* chunk) { return !chunk->faults.empty(); });
-
+  const bool has_faults = context.section.has_faults();
   for (const Inst inst : context.section.code) {
     if (inst.op() == Op::TypeStruct && !has_faults) check_built_in_members(context, inst);
     if (!inst.is(trait::annotation) || inst.op() == Op::Name || !inst.sound()) continue;

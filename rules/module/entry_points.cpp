@@ -42,7 +42,7 @@ const Rule interface_mismatch{
 
 constexpr MinorVersion lists_every_global = 4;
 
-void check_entry_function(const DeclarationsContext& context, const Shader& shader, const std::set<Id>& called) {
+void check_entry_function(const DeclarationsContext& context, const Shader& shader) {
   const Operand function = shader.entry.function();
   const Defined definition = context.model.definition(function.id());
   if (!definition.sound()) return;
@@ -55,7 +55,7 @@ void check_entry_function(const DeclarationsContext& context, const Shader& shad
     objection = fmt::format("returns {}, and must return void{}", type_in_words(context.model, returned.id()), vuid);
   } else if (signature.op() == Op::TypeFunction && signature.member_count() > 0 && shader.stage != stage::kernel) {
     objection = "has parameters, which only a kernel may" + vuid;
-  } else if (called.contains(function.id())) {
+  } else if (context.calls.is_called(function.id())) {
     objection = "is also called, which no entry point may be";
   }
   if (!objection.empty())
@@ -123,13 +123,10 @@ void check_interface(const DeclarationsContext& context, const Shader& shader) {
 }
 
 void check_entry_points(const DeclarationsContext& context) {
-  std::set<Id> called;
-  for (const Shader& shader : context.declarations.shaders)
-    if (context.calls.is_called(shader.entry.function().id())) called.insert(shader.entry.function().id());
   std::map<std::pair<std::optional<uint32_t>, std::string>, Inst> named;
   for (const Shader& shader : context.declarations.shaders) {
     const EntryPoint& entry = shader.entry;
-    check_entry_function(context, shader, called);
+    check_entry_function(context, shader);
     check_interface(context, shader);
     if (const auto [first, is_new] =
             named.try_emplace({entry.execution_model().number(), entry.name().string()}, entry.inst);

@@ -59,13 +59,13 @@ void check_memory_access(Typing& typing, const Value& pointer, Operand access) {
     return (access.number().value_or(0) & static_cast<uint32_t>(bit)) != 0;
   };
   if (has(spv::MemoryAccessMask::Aligned)) {
-    if (const Operand bytes{access.inst, access.position + 1}; !std::has_single_bit(bytes.number().value_or(1)))
+    const Operand bytes{access.inst, access.position + 1};
+    if (!std::has_single_bit(bytes.number().value_or(1)))
       typing.refuse(rule::bad_memory_operand, bytes, "an alignment is a power of two, and {} is not", bytes.text());
-    const Operand given{access.inst, access.position + 1};
     if (const uint32_t least = typing.shape(pointer.type.inner_id()).width / 8;
         pointer.type.storage_class() == spv::StorageClass::PhysicalStorageBuffer &&
-        given.number().value_or(least) < least)
-      typing.refuse(rule::bad_memory_operand, given,
+        bytes.number().value_or(least) < least)
+      typing.refuse(rule::bad_memory_operand, bytes,
                     "{} points to scalars of {} bytes, so it is aligned to at least that", typing.name(pointer.operand),
                     least);
   } else if (pointer.type.storage_class() == spv::StorageClass::PhysicalStorageBuffer) {

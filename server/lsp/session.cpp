@@ -119,7 +119,7 @@ void Session::handle_request(Message& message) {
     execute_command(message.params);
     return outbox_.send(protocol::result_message(message.id, nullptr));
   }
-  // Only fix-all is resolved late; any other action is whole already.
+  // An action without data is whole already.
   if (message.method == "codeAction/resolve" && message.params.is_object() && !message.params.contains("data"))
     return outbox_.send(protocol::result_message(message.id, message.params));
   const Feature feature = find_feature(message.method);

@@ -12,9 +12,8 @@ namespace {
 // Whether the result depends on which invocations run it together.
 bool is_convergent(Inst inst) {
   const std::string_view name = name_of(inst.op());
-  return std::ranges::any_of(std::array{"OpGroup", "OpSubgroup", "OpDPd", "OpFwidth", "OpControlBarrier"},
-                             [&](std::string_view start) { return name.starts_with(start); }) ||
-         name.ends_with("ImplicitLod") || name == "OpImageQueryLod";
+  return inst.is(trait::gathers) || name.starts_with("OpGroup") || name.starts_with("OpSubgroup") ||
+         name.starts_with("OpControlBarrier");
 }
 
 // The boldest means that it uses.
