@@ -67,6 +67,8 @@ void OpenFile::apply(protocol::ContentChange& change) {
       return lose_text(too_large_message());
     state_->document.replace(edit->range, edit->text);
   }
+  // The document then holds the disassembly, and the editor does not.
+  if (state_ && state_->document.form() == Form::Disassembly) lose_text("it is a binary that is open as text");
 }
 
 void OpenFile::change(protocol::DocumentChange changed) {

@@ -273,7 +273,7 @@ void exercise_edits(const std::string& bytes, Promises promises) {
   Document document(text, random.pick(std::array<uint32_t, 4>{1, 64, 300, Document::usual_chunk_bytes}),
                     {.count = 1 + random.below(3)});
   Linter linter(document, settings_for(text));
-  for (size_t step = 0; step < steps; ++step) {
+  for (size_t step = 0; step < steps && document.form() != Form::Disassembly; ++step) {
     const Edit edit =
         random.one_in(2) ? typed_edit(random, text) : edit_between(text, nearly_valid_mutation(random, text));
     const std::string before = std::exchange(text, edited(text, {&edit, 1}));

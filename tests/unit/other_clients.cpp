@@ -102,6 +102,16 @@ TEST_CASE("after a change that cannot be read, the user is told, and nothing res
   }
 }
 
+TEST_CASE("a binary that is open as text is not checked, since its places are not those of its disassembly") {
+  Client client;
+  client.initialize();
+  client.open(loop_example());
+  client.edit(range(0, 0, 0), "\3\2#\7");
+  CHECK(client.diagnostics()[0]["message"].get<std::string>() == Containing{"open as text"});
+  client.edit(range(0, 0, 0), loop_example());
+  CHECK(client.diagnostics()[0]["code"] == "not-checked");
+}
+
 TEST_CASE("a file's URI may have a host part or none") {
   const auto path_of = [](std::string_view uri) {
     const auto [scheme, host, path] = protocol::parts_of_uri(uri);
