@@ -41,7 +41,7 @@ class DeclarationsContext : public ModuleContext {
 
   const Facts& facts;
   const Target target;
-  const Model model;
+  Model model;
   const Declarations declarations;
 };
 

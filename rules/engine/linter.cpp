@@ -31,6 +31,15 @@ void add_dependents(const Module& module, std::span<const Id> ids, const Section
       stale.insert(section);
 }
 
+void add_each_once(const Module& module, std::span<const Id> more, std::vector<Id>& ids) {
+  Table<Id, bool> listed(module.ids.size());
+  for (const Id id : ids) listed[id] = true;
+  for (const Id id : more) {
+    if (!listed[id]) ids.push_back(id);
+    listed[id] = true;
+  }
+}
+
 }  // namespace
 
 Linter::Linter(const Document& document, Settings settings, std::span<const Topic* const> topics)
@@ -45,7 +54,6 @@ void Linter::configure(Settings settings) {
 
 void Linter::set_outside_findings(std::vector<OutsideFinding> findings) {
   outside_findings_ = std::move(findings);
-
   revision_.reset();
 }
 
@@ -153,7 +161,8 @@ void Linter::update(Module& module, ModuleState& state) {
   }
   if (!state.stale.empty()) return;
   assert(state.sections.size() == module.sections().size());
-  if (!state.calls || state.summaries_gone != state.summaries_come) {
+  // Of two functions with one id the first counts, and the summaries do not show their order.
+  if (!state.calls || state.summaries_gone != state.summaries_come || module.definitions().any_contested()) {
     trace_calls(module, state);
     state.of_declarations.reset();
   }
@@ -165,9 +174,11 @@ void Linter::check_declarations(const Module& module, ModuleState& state) {
   std::list<Finding>& findings = state.of_declarations.emplace();
   if (!module.facts().has_code || module.facts().fidelity != Fidelity::Exact) return;
   ++declarations_checked_;
-  const DeclarationsContext context(module, *state.calls, settings_.target, findings);
+  DeclarationsContext context(module, *state.calls, settings_.target, findings);
   for (const Topic* topic : topics_)
     if (topic->check_declarations) topic->check_declarations(context);
+  // They go stale with their section, which need not itself have looked at a type that stands in a function.
+  add_each_once(module, context.model.take_lookups(), state.sections.at(&context.declarations.section).looked_up);
   const auto is_elsewhere = [&](const Span& span) {
     return span.chunk && span.chunk->section != &context.declarations.section;
   };

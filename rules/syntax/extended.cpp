@@ -118,7 +118,8 @@ void check_extended_instructions(const Context& context) {
     return;
   for (const InstRange run : context.portion.runs)
     for (const Inst inst : run) {
-      if (inst.op() == Op::ExtInstImport && inst.sound()) check_import(context, {inst});
+      // One in a function is an error for its place.
+      if (inst.op() == Op::ExtInstImport && inst.sound() && !section.is_function()) check_import(context, {inst});
       if (inst.is(trait::extended) && inst.sound()) check_extended(context, {inst});
     }
 }

@@ -140,6 +140,38 @@ TEST_CASE("the declarations are checked again only when they or a summary change
   CHECK(runs_after(0, "LocalSize 1", "LocalSize 0") == 1);
 }
 
+TEST_CASE("the declarations are checked again when a type that they rest on changes within a function") {
+  Editing editing(
+      "OpCapability Shader\nOpMemoryModel Logical GLSL450\nOpEntryPoint Vertex %main \"main\"\n%void = OpTypeVoid\n"
+      "%int = OpTypeInt 32 1\n%f = OpFunction %void None %fn\n%fn = OpTypeFunction %void %int\nOpFunctionEnd\n"
+      "%main = OpFunction %void None %fn\n%entry = OpLabel\nOpReturn\nOpFunctionEnd\n");
+  const auto finds_parameters = [&] { return rendered(editing.linter).find("has parameters") != std::string::npos; };
+  CHECK(finds_parameters());
+  editing.replace(0, "%void %int", "%void ; none");
+  CHECK(!finds_parameters());
+  editing.replace(0, "; none", "%int");
+  CHECK(finds_parameters());
+}
+
+TEST_CASE("an import within a function gets the same findings whether or not the function uses a set") {
+  const std::string import = "%entry = OpLabel\n%set = OpExtInstImport \"GLSL.std.45\"\n";
+  const std::string found = rules_in(example_module(import + "OpReturn"));
+  CHECK(found == "misplaced-instruction");
+  CHECK(rules_in(example_module(import + "%x = OpExtInst %int %set SAbs %n\nOpReturn")) == found);
+}
+
+TEST_CASE("calls are traced again when two functions of one id change places") {
+  const std::string calling =
+      "%main = OpFunction %void None %fn\n%a = OpLabel\n%r = OpFunctionCall %void %kill\nOpReturn\nOpFunctionEnd\n";
+  const std::string plain = "%main = OpFunction %void None %fn\n%b = OpLabel\nOpReturn\nOpFunctionEnd\n";
+  const std::string killing = "%kill = OpFunction %void None %fn\n%c = OpLabel\nOpKill\nOpFunctionEnd\n";
+  Editing editing(example_module(calling + plain + killing));
+  const auto finds_stage = [&] { return rendered(editing.linter).find("wrong-stage") != std::string::npos; };
+  CHECK(finds_stage());
+  editing.replace(0, calling + plain, plain + calling);
+  CHECK(!finds_stage());
+}
+
 TEST_CASE("with any line of a fixture taken out and put back, findings equal those of a fresh open") {
   for (const char* rule : {"vulkan-block-layout", "vulkan-resource", "vulkan-location", "vulkan-recursion",
                            "wrong-stage", "interface-mismatch", "duplicate-type"}) {
