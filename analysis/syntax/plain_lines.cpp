@@ -225,11 +225,11 @@ class PlainLines {
     return *at == '"' && at_word_end();
   }
 
-  // Its type will judge it.
+  // Its type will judge it. Dots in a row may be a hole.
   bool read_typed_number() {
     if (!looks_numeric({at_, 1})) return false;
     tokens_.emplace_back(offset(), TokenKind::Number, 0);
-    while (is_id_character(*at_) || *at_ == '.' || *at_ == '-' || *at_ == '+') ++at_;
+    while (is_id_character(*at_) || (*at_ == '.' && at_[1] != '.') || *at_ == '-' || *at_ == '+') ++at_;
     return at_word_end();
   }
 

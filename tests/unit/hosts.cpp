@@ -428,6 +428,15 @@ TEST_CASE("any word or line of a valid module may be a hole") {
   }
 }
 
+TEST_CASE("a number may be a hole of any spelling, whatever its type") {
+  for (const std::string hole : {"${n}", "{0}", "$1", "@N@", "<n>", "...", "1...", "…"}) {
+    const std::string module =
+        host_declarations + "%int = OpTypeInt 32 0\n%n = OpConstant %int " + hole + "\n" +
+        replaced(sound_function, "OpBranchConditional %c %then %end", "OpSwitch %n %end " + hole + " %then");
+    CHECK_MESSAGE(in_raw_string(module).empty(), module);
+  }
+}
+
 TEST_CASE("a fix is written beside a hole, but never across a join") {
   const std::string holed = replaced(faulty_module, "%end None", "%end ${control}");
   CHECK(fixed_as(holed, "a.spvasm") == replaced(holed, "%ned", "%end"));
