@@ -1,6 +1,7 @@
 
 #include "analysis/blame/guesses.h"
 #include "analysis/flow/strays.h"
+#include "analysis/model/module_order.h"
 #include "analysis/rewrite/evident_values.h"
 #include "analysis/rewrite/removal.h"
 #include "analysis/rewrite/variables.h"
@@ -51,8 +52,8 @@ bool keeps_block_start(const Model& model, Inst inst) {
 }
 
 bool is_declaration(Inst inst) {
-  return inst.is(trait::type | trait::setting | trait::annotation) ||
-         (inst.is(trait::constant) && !inst.is(trait::graph));
+  if (inst.is(trait::needs_block | trait::variable)) return false;
+  return inst.is(trait::type | trait::setting) || part_of(inst.op());
 }
 
 void offer_terminators(Fixer& fixer, BlockId block) {

@@ -37,6 +37,37 @@ TEST_CASE("a missing capability is one error, with all that it implies") {
       "missing-capability");
 }
 
+TEST_CASE("Int64ImageEXT implies Int64, and makes no shader of a kernel") {
+  const std::string kernel = R"(OpCapability Kernel OpCapability Linkage OpCapability Int64ImageEXT
+OpExtension "SPV_EXT_shader_image_int64" OpMemoryModel Logical OpenCL
+%long = OpTypeInt 64 0 %void = OpTypeVoid %fn = OpTypeFunction %void
+%f = OpFunction %void None %fn %entry = OpLabel OpBranch %loop
+%loop = OpLabel OpBranch %loop
+OpFunctionEnd)";
+  CHECK(rules_in(kernel).empty());
+  CHECK(rules_in(replaced(kernel, "OpCapability Int64ImageEXT", "")) == "missing-capability");
+}
+
+TEST_CASE("instructions take the operands that SPIRV-Tools 2026.4 gives them") {
+  if (!grammar_is_current()) return;
+  const auto parses = [](const std::string& line) {
+    return std::ranges::none_of(Document(in_main(line)).modules()[0]->sections(), &Section::has_faults);
+  };
+  CHECK(parses("OpHitObjectRecordFromQueryEXT %n %n %n %n"));
+  CHECK(parses("OpHitObjectRecordFromQueryEXT %n %n %n %n %n"));
+  CHECK_FALSE(parses("OpHitObjectRecordFromQueryEXT %n %n %n %n %n %n"));
+  CHECK(parses("OpReadPipeBlockingINTEL %n %n %n %n"));
+  CHECK(parses("OpWritePipeBlockingINTEL %n %n %n %n"));
+  CHECK(parses("OpCompositeConstructContinuedINTEL %n %n"));
+}
+
+TEST_CASE("nothing from the head of a module may stand in a block") {
+  for (const char* line : {"OpExtension \"SPV_KHR_8bit_storage\"", "%set = OpExtInstImport \"GLSL.std.450\"",
+                           "%file = OpString \"a\"", "OpSource GLSL 450", "OpSourceContinued \"a\"",
+                           "OpSourceExtension \"a\"", "OpModuleProcessed \"a\"", "OpName %main \"a\""})
+    CHECK_MESSAGE(rules_in(in_main(line)) == "misplaced-instruction", line);
+}
+
 TEST_CASE("with no version, a module is held to the one that suits it") {
   const std::string old = small_library + "OpDecorate %s BufferBlock\n%s = OpTypeStruct\n";
   CHECK(rules_in(old).empty());

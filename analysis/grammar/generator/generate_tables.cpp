@@ -13,6 +13,7 @@
 #include <vector>
 
 #include "classify.h"
+#include "errata.h"
 
 namespace {
 
@@ -171,7 +172,9 @@ void write(const std::filesystem::path& path, const std::string& text) {
 int main(int argc, char** argv) try {
   const std::vector<std::filesystem::path> paths(argv + 1, argv + argc);
   Generator generator;
-  generator.add_core(json::parse(std::ifstream(paths.at(1))));
+  json core = json::parse(std::ifstream(paths.at(1)));
+  apply_errata(core);
+  generator.add_core(core);
   for (size_t i = 2; i < paths.size(); ++i)
     generator.add_extended(paths[i].filename().string(), json::parse(std::ifstream(paths[i])));
   generator.finish();
