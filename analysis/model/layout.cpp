@@ -1,5 +1,7 @@
 #include "analysis/model/layout.h"
 
+#include <bit>
+
 namespace spvflow {
 namespace {
 
@@ -7,6 +9,16 @@ constexpr uint64_t extended_alignment = 16;
 constexpr uint64_t pointer_bytes = 8;
 // Offsets have 32 bits, so larger sizes are all alike, and products of two cannot overflow.
 constexpr uint64_t largest_size = UINT32_MAX;
+
+uint16_t straddling_starts_of_vector(uint64_t size) {
+  const uint64_t first = size < row_bytes ? row_bytes - size + 1 : 1;
+  return static_cast<uint16_t>(UINT16_MAX << first);
+}
+
+// Those of a whole, from those of its part at `offset`.
+uint16_t straddling_starts_around(const Extent& part, uint64_t offset) {
+  return std::rotr(part.straddling_starts, static_cast<int>(offset % row_bytes));
+}
 
 }  // namespace
 
@@ -48,6 +60,21 @@ Extent Layout::extent(Type type, const MemberLayout& member) {
   return measured(type, member);
 }
 
+Type Layout::aligned_like(const MemberLayout& member) const {
+  const bool is_by_component = vector_members_ == VectorMembers::ByComponent && member.type.op() == Op::TypeVector;
+  return is_by_component ? member.type.inner() : member.type;
+}
+
+uint64_t Layout::alignment_in_struct(const MemberLayout& member) {
+  return extent(aligned_like(member), member).alignment;
+}
+
+uint64_t Layout::end_of(const MemberLayout& member) {
+  const Extent own = extent(member.type, member);
+  const bool is_padded = packing_ != Packing::Scalar && (member.type.is_array() || member.type.op() == Op::TypeStruct);
+  return aligned_up(member.offset.value_or(0) + own.size, is_padded ? own.alignment : 1);
+}
+
 void Layout::measure_structs(Type outermost) {
   if (structs_.contains(outermost.id().value)) return;
   std::unordered_set<uint32_t> opened;
@@ -66,7 +93,9 @@ void Layout::measure_structs(Type outermost) {
         const Extent own = measured(member.type, member);
         // The last member gives the size, unless an earlier one has reached the limit.
         const uint64_t end = std::min(largest_size, member.offset.value_or(0) + own.size);
-        whole = {whole.size == largest_size ? largest_size : end, std::max(whole.alignment, own.alignment)};
+        whole.size = whole.size == largest_size ? largest_size : end;
+        whole.alignment = std::max(whole.alignment, measured(aligned_like(member), member).alignment);
+        whole.straddling_starts |= straddling_starts_around(own, member.offset.value_or(0));
       }
       structs_[top.id().value] = whole;
     }
@@ -78,12 +107,15 @@ Extent Layout::measured(Type type, const MemberLayout& member) const {
   Extent extent = of_element(element, member);
   if (type.is_array() && packing_ == Packing::Extended)
     extent.alignment = aligned_up(extent.alignment, extended_alignment);
+  bool is_fixed = true;
   for (; element && type.is_array(); type = type.inner()) {
-    const std::optional<uint64_t> length =
-        type.op() == Op::TypeArray ? model_.constant(type.length_id()).bits() : std::nullopt;
+    const uint64_t length = type.op() == Op::TypeArray ? model_.constant(type.length_id()).bits().value_or(0) : 0;
     const uint64_t stride = model_.decoration_value(type.id(), spv::Decoration::ArrayStride).value_or(0);
-    if (length.value_or(0) == 0) return {0, extent.alignment};
-    extent.size = std::min(largest_size, extent.size + std::min(largest_size, *length - 1) * stride);
+    const Extent first = extent;
+    for (uint64_t i = 1; i < std::min(length, row_bytes); ++i)
+      extent.straddling_starts |= straddling_starts_around(first, i * stride);
+    is_fixed = is_fixed && length > 0;
+    extent.size = is_fixed ? std::min(largest_size, extent.size + std::min(largest_size, length - 1) * stride) : 0;
   }
   return extent;
 }
@@ -100,7 +132,11 @@ Extent Layout::of_element(Type type, const MemberLayout& member) const {
   switch (type.op()) {
     case Op::TypeInt:
     case Op::TypeFloat: return vector_of(type, 1);
-    case Op::TypeVector: return vector_of(type.inner(), type.count());
+    case Op::TypeVector: {
+      Extent vector = vector_of(type.inner(), type.count());
+      vector.straddling_starts = straddling_starts_of_vector(vector.size);
+      return vector;
+    }
     case Op::TypeMatrix: {
       const Type column = type.inner();
       if (column.op() != Op::TypeVector || type.count() == 0 || column.count() == 0) return {};

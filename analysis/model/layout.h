@@ -10,10 +10,18 @@ namespace spvflow {
 // Vulkan's three kinds of alignment: std430's, std140's, and that of the components alone.
 enum class Packing : uint8_t { Base, Extended, Scalar };
 
+// What a vector that is a struct's member gives to the alignment of that struct.
+enum class VectorMembers : uint8_t { Whole, ByComponent };
+
+// A relaxed vector may not cross a multiple of this.
+constexpr uint64_t row_bytes = 16;
+
 // In bytes. A size of 0 is not known, or not fixed.
 struct Extent {
   uint64_t size = 0;
   uint64_t alignment = 1;
+  // Bit N: if it starts at byte N of a row, one of its vectors crosses into the next.
+  uint16_t straddling_starts = 0;
 };
 
 // A member of a struct, as its decorations lay it out.
@@ -30,19 +38,25 @@ std::vector<MemberLayout> members_of(const Model& model, Type structure);
 // The sizes and alignments of types that are laid out explicitly.
 class Layout {
  public:
-  Layout(const Model& model, Packing packing) : model_(model), packing_(packing) {}
+  Layout(const Model& model, Packing packing, VectorMembers vector_members = VectorMembers::Whole)
+      : model_(model), packing_(packing), vector_members_(vector_members) {}
 
   // `type` is the member's own, or one that its arrays hold.
   Extent extent(Type type, const MemberLayout& member);
+  uint64_t alignment_in_struct(const MemberLayout& member);
+  // With the padding after an array or a struct.
+  uint64_t end_of(const MemberLayout& member);
 
  private:
   void measure_structs(Type outermost);
   // Structs within it have been measured, unless they hold themselves.
   Extent measured(Type type, const MemberLayout& member) const;
+  Type aligned_like(const MemberLayout& member) const;
   Extent of_element(Type type, const MemberLayout& member) const;
 
   const Model& model_;
   Packing packing_;
+  VectorMembers vector_members_;
   std::unordered_map<uint32_t, Extent> structs_;
 };
 

@@ -151,7 +151,7 @@ void check_texel_access(Typing& typing) {
   const bool fetches = typing.op == Op::ImageFetch;
   const bool writes = typing.op == Op::ImageWrite;
   // A storage cube's layer and face share a coordinate.
-  need_coordinate(typing, coordinate, scalar::integers,
+  need_coordinate(typing, coordinate, fetches ? scalar::integers : scalar::numbers,
                   image.image.dimension == spv::Dim::Cube ? 3 : image.image.coordinates(), image);
   need_texel(typing, writes ? typing.value(typing.operand(2)) : typing.result,
              {scalar::numbers, fetches ? uint8_t{4} : TypeForm::any_count}, image);

@@ -32,9 +32,6 @@ const Rule vulkan_block_layout{
             OpReturn
             OpFunctionEnd)"};
 
-// A relaxed vector may not cross a multiple of this.
-constexpr uint64_t row_bytes = 16;
-
 // All the structs and arrays that are laid out under one packing. Each is checked once, and has at most one error.
 class LayoutCheck {
  public:
@@ -42,6 +39,7 @@ class LayoutCheck {
       : context_(context),
         model_(context.model),
         layout_(context.model, packing),
+        lenient_(context.model, packing, VectorMembers::ByComponent),
         packing_(packing),
         relaxed_(packing != Packing::Scalar && (context.target.block_layout == BlockLayout::Relaxed ||
                                                 context.target.environment->name != "vulkan1.0")) {}
@@ -87,9 +85,20 @@ class LayoutCheck {
     return false;
   }
 
+  // From 2026.4, spirv-val aligns a relaxed struct by the components of its vectors, as long as none crosses a row.
+  // `least` and `alignment` are what it then asks of the number.
+  bool excuse(Finding& finding, uint64_t number, uint64_t least, uint64_t alignment) {
+    if (!relaxed_ || number < least || number % alignment != 0) return false;
+    if ((lenient_.extent(block_, {}).straddling_starts & 1U) != 0) return false;
+    finding.tolerate();
+    // Or it would stand in for an error in the same type.
+    finding.echoes = finding.causes = {"a warning about " + finding.causes.front()};
+    return true;
+  }
+
   // `taken` is the bytes that have to fit below the number.
-  bool report_number(Id type, std::optional<uint32_t> member, spv::Decoration kind, const std::string& message,
-                     uint64_t right, uint64_t taken = 0) {
+  Finding& report_number(Id type, std::optional<uint32_t> member, spv::Decoration kind, const std::string& message,
+                         uint64_t right, uint64_t taken = 0) {
     const Decorate decorate = context_.declarations.decorating(type, member, kind);
     const Operand number = decorate.inst ? decorate.argument(0) : Operand();
     constexpr std::array<std::string_view, 3> packings = {"std430", "std140", "scalar"};
@@ -104,7 +113,7 @@ class LayoutCheck {
         fixer.offer(fmt::format("Write {}", right), Safety::ChangesBehaviour, Proof::None)
             .replace(number, std::to_string(right));
       });
-    return false;
+    return finding;
   }
 
   bool check_matrix(const Member& member, Type matrix) {
@@ -117,10 +126,11 @@ class LayoutCheck {
                             fmt::format("{} MatrixStride {}", prefix, aligned_up(line.size, line.alignment)));
     if (!member.row_major && !member.column_major)
       return report_missing(member.structure.id(), name(member), "RowMajor or ColMajor", prefix + " ColMajor");
-    return *member.matrix_stride % line.alignment == 0 ||
-           report_number(member.structure.id(), member.index, spv::Decoration::MatrixStride,
-                         fmt::format("the matrix stride of {} must be a multiple of {}", name(member), line.alignment),
-                         aligned_up(*member.matrix_stride, line.alignment));
+    if (*member.matrix_stride % line.alignment == 0) return true;
+    report_number(member.structure.id(), member.index, spv::Decoration::MatrixStride,
+                  fmt::format("the matrix stride of {} must be a multiple of {}", name(member), line.alignment),
+                  aligned_up(*member.matrix_stride, line.alignment));
+    return false;
   }
 
   bool check_array(const Member& member, Type array) {
@@ -131,12 +141,13 @@ class LayoutCheck {
     const uint64_t right = aligned_up(std::max<uint64_t>({element, stride.value_or(0), 1}), alignment);
     if (!stride)
       return report_missing(array.id(), own, "an ArrayStride", fmt::format("OpDecorate {} ArrayStride {}", own, right));
-    return *stride == right ||
-           report_number(array.id(), {}, spv::Decoration::ArrayStride,
-                         *stride % alignment == 0
-                             ? fmt::format("the stride of {} is less than its elements' {} bytes", own, element)
-                             : fmt::format("the stride of {} must be a multiple of {}", own, alignment),
-                         right, element);
+    if (*stride == right) return true;
+    Finding& finding = report_number(
+        array.id(), {}, spv::Decoration::ArrayStride,
+        *stride % alignment == 0 ? fmt::format("the stride of {} is less than its elements' {} bytes", own, element)
+                                 : fmt::format("the stride of {} must be a multiple of {}", own, alignment),
+        right, element);
+    return excuse(finding, *stride, std::max<uint64_t>(element, 1), lenient_.extent(array, member).alignment);
   }
 
   bool check_strides(const Member& member) {
@@ -166,13 +177,6 @@ class LayoutCheck {
     return starts_a_row && straddles ? aligned_up(offset, row_bytes) : offset;
   }
 
-  uint64_t end_of(const Member& member) {
-    const Extent extent = layout_.extent(member.type, member);
-    const bool is_padded =
-        packing_ != Packing::Scalar && (member.type.is_array() || member.type.op() == Op::TypeStruct);
-    return aligned_up(member.offset.value_or(0) + extent.size, is_padded ? extent.alignment : 1);
-  }
-
   void check_struct(Type structure) {
     std::vector<Member> members;
     bool sound = true;
@@ -182,31 +186,37 @@ class LayoutCheck {
         sound =
             report_missing(structure.id(), name(member), "an Offset",
                            fmt::format("OpMemberDecorate {} {} Offset {}", model_.name(structure.id()), member.index,
-                                       next_offset(member, members.empty() ? 0 : end_of(members.back()))));
+                                       next_offset(member, members.empty() ? 0 : layout_.end_of(members.back()))));
       sound = check_strides(member) && sound;
       members.push_back(member);
     }
-    if (!sound) return;
+    if (sound) check_offsets(members);
+  }
+
+  void check_offsets(std::vector<Member>& members) {
     std::ranges::stable_sort(members, {}, &Member::offset);
     for (size_t i = 0; i < members.size(); ++i) {
       const Member& member = members[i];
       const uint64_t offset = member.offset.value_or(0);
-      const uint64_t free = i == 0 ? 0 : end_of(members[i - 1]);
+      const uint64_t free = i == 0 ? 0 : layout_.end_of(members[i - 1]);
       const uint64_t right = next_offset(member, std::max(offset, free));
       if (right == offset) continue;
-      report_number(structure.id(), member.index, spv::Decoration::Offset,
-                    offset < free ? fmt::format("{} starts at byte {}, but member {} takes up the bytes before {}",
-                                                name(member), offset, members[i - 1].index, free)
-                                  : fmt::format("{} is {}, which cannot start at byte {}; the next that suits it is {}",
-                                                name(member), type_in_words(model_, member.type.id()), offset, right),
-                    right, free);
-      return;
+      Finding& finding = report_number(
+          member.structure.id(), member.index, spv::Decoration::Offset,
+          offset < free ? fmt::format("{} starts at byte {}, but member {} takes up the bytes before {}", name(member),
+                                      offset, members[i - 1].index, free)
+                        : fmt::format("{} is {}, which cannot start at byte {}; the next that suits it is {}",
+                                      name(member), type_in_words(model_, member.type.id()), offset, right),
+          right, free);
+      const uint64_t least = i == 0 ? 0 : lenient_.end_of(members[i - 1]);
+      if (!excuse(finding, offset, least, lenient_.alignment_in_struct(member))) return;
     }
   }
 
   const DeclarationsContext& context_;
   const Model& model_;
   Layout layout_;
+  Layout lenient_;
   const Packing packing_;
   const bool relaxed_;
   Id owner_;

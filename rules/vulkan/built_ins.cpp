@@ -113,11 +113,13 @@ class BuiltInCheck {
     if (((is_input ? row.inputs : row.outputs) & shader.stage) == 0) {
       const uint32_t of_direction = is_input ? row.vuids.no_input : row.vuids.no_output;
       const bool has_it_at_all = ((row.inputs | row.outputs) & shader.stage) != 0;
-      if (is_first(global.id()))
-        chains_.note(context_.report(vulkan_built_in, global.inst.head_span(), "{} has no {} {} ({})",
-                                     shader.describe(model_), is_input ? "input" : "output", row.name,
-                                     row.vuid(has_it_at_all ? of_direction : row.vuids.stage)),
-                     shader, user);
+      if (!is_first(global.id())) return;
+      Finding& finding = context_.report(vulkan_built_in, global.inst.head_span(), "{} has no {} {} ({})",
+                                         shader.describe(model_), is_input ? "input" : "output", row.name,
+                                         row.vuid(has_it_at_all ? of_direction : row.vuids.stage));
+      // spirv-val lets a mesh shader read these two.
+      if ((shader.stage & stage::meshes) && is_among(row.name, "PointSize PrimitiveId")) finding.tolerate();
+      chains_.note(finding, shader, user);
     } else if (row.name == "FragDepth" && context_.declarations.complete &&
                shader.modes_among("DepthReplacing").empty() && context_.module.definition(user).reliable()) {
       Finding& finding = context_.report(vulkan_built_in, chains_.first_use(user, global.id()),

@@ -109,6 +109,12 @@ const std::vector<Mistake> mistakes = {
      "%I = OpTypeImage %f 1D 0 0 0 2 <Unknown|R32f>"},
     {"missing-capability", "ImageBuffer", "%m = OpUndef %I\n%x = OpImageRead %f4 %m %c0",
      "%I = OpTypeImage %f <Buffer|1D> 0 0 0 2 R32f"},
+    {"type-mismatch", "as its Coordinate",
+     "%m = OpUndef %I\n%a = OpUndef %f\n%x = <OpImageFetch|OpImageRead> %f4 %m %a",
+     "%I = OpTypeImage %f 1D 0 0 0 <1|2> R32f"},
+    {"type-mismatch", "as its Coordinate",
+     "%m = OpUndef %I\n%a = OpUndef <%I|%f>\n%t = OpUndef %f4\nOpImageWrite %m %a %t",
+     "%I = OpTypeImage %f 1D 0 0 0 2 R32f"},
     {"type-mismatch", "04780", "%m = OpUndef %I\n%x = OpImageRead <%f|%f4> %m %c0",
      "%I = OpTypeImage %f 1D 0 0 0 2 R32f"},
     {"bad-image-use", "use OpImageQuerySizeLod",
@@ -247,6 +253,23 @@ TEST_CASE("what Vulkan forbids and spirv-val lets through is a warning") {
   }
 }
 
+TEST_CASE("the outputs that spirv-val lets a mesh shader read are warnings") {
+  require_current_tools();
+  for (const auto& [built_in, type] : {std::pair{"PointSize", "%f"}, {"PrimitiveId", "%u"}}) {
+    const std::string variable = fmt::format("%p = OpTypePointer Input {}\n%v = OpVariable %p Input", type);
+    const std::string read = fmt::format("%x = OpLoad {} %v", type);
+    const std::string decoration = fmt::format("OpDecorate %v BuiltIn {}", built_in);
+    const std::string text = replaced(
+        shader_of(
+            {"", "", read, variable, decoration, "MeshNV %main \"main\" %v OpExecutionMode %main LocalSize 1 1 1"},
+            Side::Wrong),
+        "%glsl =", "OpCapability MeshShadingNV\nOpExtension \"SPV_NV_mesh_shader\"\n%glsl =");
+    CHECK(findings_in(text) == Containing{"warning[vulkan-built-in]"});
+    CHECK(rules_in(text) == "");
+    CHECK(complaint_of_tools(text) == "");
+  }
+}
+
 TEST_CASE("where spirv-val checks no capability or signedness, neither is an error") {
   require_current_tools();
   const std::string linked = replaced(example_of("vulkan-unsupported"), "vulkan1.2", "vulkan1.1spv1.4");
@@ -285,6 +308,29 @@ TEST_CASE("so are sizes of 4 GiB, and a block in Workgroup") {
     CHECK(rules_in(shader_of(mistake, Side::Wrong)) == mistake.rule);
     CHECK(rules_in(shader_of(mistake, Side::Right)) == "");
     CHECK(rules_in(shader_of(mistake, Side::Right), Severity::Warning) == mistake.rule);
+  }
+}
+
+TEST_CASE("a relaxed struct that only its vectors would align is a warning, until one of them crosses a row") {
+  const auto types = [](std::string_view members) {
+    return fmt::format(
+        "%f3 = OpTypeVector %f 3\n%T = OpTypeStruct %f3\n%A = OpTypeArray %T %c2\n%S = OpTypeStruct {}\n"
+        "%p = OpTypePointer PushConstant %S\n%v = OpVariable %p PushConstant",
+        members);
+  };
+  const std::string block = "OpDecorate %S Block\nOpMemberDecorate %T 0 Offset 0\n";
+  const std::string first = block + "OpMemberDecorate %S 0 Offset ";
+  for (const auto& [declarations, decorations] : std::vector<std::pair<std::string, std::string>>{
+           {types("%T"), first + "<8|4>"},
+           {types("%T"), first + "<2|4>"},
+           {types("%A"), first + "0\nOpDecorate %A ArrayStride <24|20>"},
+           {types("%T %u"), first + "0\nOpMemberDecorate %S 1 Offset <8|12>"},
+           {types("%T %u"), first + "4\nOpMemberDecorate %S 1 Offset <18|16>"}}) {
+    const Mistake mistake{"", "", "", declarations, decorations};
+    CAPTURE(mistake.decorations);
+    CHECK(rules_in(shader_of(mistake, Side::Wrong)) == "vulkan-block-layout");
+    CHECK(rules_in(shader_of(mistake, Side::Right)) == "");
+    CHECK(rules_in(shader_of(mistake, Side::Right), Severity::Warning) == "vulkan-block-layout");
   }
 }
 
