@@ -29,6 +29,9 @@ seed() {
 
 [[ -d $corpus ]] || seed
 # Recording a stack for each allocation takes much of a run. Running the fuzzer on a failed input shows them.
-ASAN_OPTIONS=malloc_context_size=0:quarantine_size_mb=16 SPVFLOW_FUZZ_TARGET=$target exec "$fuzzer" "$corpus" \
+options=malloc_context_size=0:quarantine_size_mb=16
+# Most messages end in an exception, after each of which ASan would sweep its copy of the stack.
+[[ $target != framing ]] || options+=:detect_stack_use_after_return=0
+ASAN_OPTIONS=$options SPVFLOW_FUZZ_TARGET=$target exec "$fuzzer" "$corpus" \
   -dict="$tests/fuzz/words.dict" -max_len=2048 -timeout="${SPVFLOW_FUZZ_TIMEOUT:-20}" -max_total_time="$seconds" \
   -entropic=0 -use_counters=0 -print_final_stats=1 -artifact_prefix="$folder/$target-"
