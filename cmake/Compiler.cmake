@@ -11,6 +11,9 @@ if(SPVFLOW_WERROR)
 endif()
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
   add_compile_options(-Wno-restrict) # GCC 12 sees overlaps in std::string's own code
+  if(CMAKE_SYSTEM_PROCESSOR STREQUAL "aarch64")
+    add_compile_options(-Wno-array-bounds) # and, when it optimises for ARM, an index of -1 in fmt's
+  endif()
 endif()
 
 include(CheckCXXSymbolExists)
