@@ -32,6 +32,9 @@ const Rule vulkan_block_layout{
             OpReturn
             OpFunctionEnd)"};
 
+// From 2026.4, spirv-val skips an offset or a stride of this number, and all that lies in such a member.
+constexpr uint32_t skipped_number = UINT32_MAX;
+
 // All the structs and arrays that are laid out under one packing. Each is checked once, and has at most one error.
 class LayoutCheck {
  public:
@@ -105,8 +108,8 @@ class LayoutCheck {
     Finding& finding = report(type, number ? number.span() : context_.module.definition(type).inst().head_span(),
                               fmt::format("{} ({}{} layout)", message, relaxed_ ? "relaxed " : "",
                                           packings.at(static_cast<size_t>(packing_))));
-    // From 2026.4, spirv-val skips the highest number; and its sizes wrap around at 4 GiB.
-    if ((number && number.number() == UINT32_MAX) || taken >= UINT32_MAX) finding.tolerate();
+    // spirv-val's sizes wrap around at 4 GiB.
+    if ((number && number.number() == skipped_number) || taken >= UINT32_MAX) finding.tolerate();
     // The host writes where the number says.
     if (number && right <= UINT32_MAX)
       finding.fix([number, right](Fixer& fixer) {
@@ -187,7 +190,7 @@ class LayoutCheck {
             report_missing(structure.id(), name(member), "an Offset",
                            fmt::format("OpMemberDecorate {} {} Offset {}", model_.name(structure.id()), member.index,
                                        next_offset(member, members.empty() ? 0 : layout_.end_of(members.back()))));
-      sound = check_strides(member) && sound;
+      if (member.offset != skipped_number) sound = check_strides(member) && sound;
       members.push_back(member);
     }
     if (sound) check_offsets(members);

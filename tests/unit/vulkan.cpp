@@ -344,6 +344,17 @@ TEST_CASE("a struct with the highest offset has no size to hold the next member 
   CHECK(rules_in(shader_of(mistake, Side::Right)) == "");
 }
 
+TEST_CASE("nothing within a member at the highest offset is an error") {
+  for (const std::string held : {"OpTypeStruct %u", "OpTypeArray %u %c2"}) {
+    const std::string types =
+        "%T = " + held + "\n%S = OpTypeStruct %T\n%p = OpTypePointer PushConstant %S\n%v = OpVariable %p PushConstant";
+    const Mistake mistake{"", "", "", types, "OpDecorate %S Block\nOpMemberDecorate %S 0 Offset <0|4294967295>"};
+    CHECK(rules_in(shader_of(mistake, Side::Wrong)) == "vulkan-block-layout");
+    CHECK(rules_in(shader_of(mistake, Side::Right)) == "");
+    CHECK(rules_in(shader_of(mistake, Side::Right), Severity::Warning) == "vulkan-block-layout");
+  }
+}
+
 TEST_CASE("a function as an argument is an error only where spirv-val has one") {
   require_current_tools();
   const Mistake mistake{
