@@ -31,7 +31,7 @@ constexpr uint32_t any_length = BuiltInType::array;
 
 constexpr auto built_in_rows = std::to_array<BuiltInRow>({
     {"Position", floats(4), after_vertex, before_rasterization, {4318, 4319, 0, 4321}},
-    {"PointSize", floats(1), after_vertex, before_rasterization, {4314, 4315, 0, 4317}},
+    {"PointSize", floats(1), after_vertex, before_rasterization, {4314, 4315, 0, 4317}, stage::meshes},
     {"ClipDistance",
      floats(any_length),
      after_vertex | stage::fragment,
@@ -46,7 +46,8 @@ constexpr auto built_in_rows = std::to_array<BuiltInRow>({
      integers(1),
      after_vertex | stage::fragment | hits,
      stage::geometry | stage::meshes,
-     {4330, 4336, 4334, 4337}},
+     {4330, 4336, 4334, 4337},
+     stage::mesh_nv},
     {"Layer", integers(1), stage::fragment, choose_layers, {4272, 4274, 4275, 4276}},
     {"ViewportIndex", integers(1), stage::fragment, choose_layers, {4404, 4406, 4407, 4408}},
     {"TessLevelOuter",

@@ -29,6 +29,7 @@ struct BuiltInRow {
   Stages inputs;
   Stages outputs;
   Vuids vuids;
+  Stages tolerated_inputs = 0;  // Vulkan forbids these, and spirv-val lets them through
 
   // There may be one for each vertex or primitive.
   bool may_be_arrayed() const { return (outputs & stage::meshes) != 0; }

@@ -117,8 +117,7 @@ class BuiltInCheck {
       Finding& finding = context_.report(vulkan_built_in, global.inst.head_span(), "{} has no {} {} ({})",
                                          shader.describe(model_), is_input ? "input" : "output", row.name,
                                          row.vuid(has_it_at_all ? of_direction : row.vuids.stage));
-      // spirv-val lets a mesh shader read these two.
-      if ((shader.stage & stage::meshes) && is_among(row.name, "PointSize PrimitiveId")) finding.tolerate();
+      if (is_input && (shader.stage & row.tolerated_inputs)) finding.tolerate();
       chains_.note(finding, shader, user);
     } else if (row.name == "FragDepth" && context_.declarations.complete &&
                shader.modes_among("DepthReplacing").empty() && context_.module.definition(user).reliable()) {
