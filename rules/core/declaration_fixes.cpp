@@ -29,4 +29,13 @@ std::function<void(Fixer&)> removing(Decorate decorate) {
   };
 }
 
+std::function<void(Fixer&)> removing_repeat(Inst again) {
+  return [again](Fixer& fixer) { fixer.offer("Remove the repeat", Safety::Safe).remove(again); };
+}
+
+bool have_same_operands(Inst a, Inst b) {
+  return std::ranges::equal(a.operands(), b.operands(),
+                            [&](const Token& x, const Token& y) { return a.span(x).text() == b.span(y).text(); });
+}
+
 }  // namespace spvflow

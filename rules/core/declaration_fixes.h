@@ -14,5 +14,8 @@ inline std::string stray_decoration(std::string_view name) { return "a stray " +
 std::function<void(Fixer&)> adding(std::string instruction);
 // A fix that removes a decoration, which is a guess too.
 std::function<void(Fixer&)> removing(Decorate decorate);
+// A fix that removes an instruction which says just what an earlier one does.
+std::function<void(Fixer&)> removing_repeat(Inst again);
+bool have_same_operands(Inst a, Inst b);
 
 }  // namespace spvflow

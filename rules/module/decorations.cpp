@@ -72,11 +72,6 @@ std::optional<Deco> exclusive_group(Deco kind) {
   }
 }
 
-bool have_same_operands(Inst a, Inst b) {
-  return std::ranges::equal(a.operands(), b.operands(),
-                            [&](const Token& x, const Token& y) { return a.span(x).text() == b.span(y).text(); });
-}
-
 void check_member_index(const Context& context, Operand target, Operand index) {
   const Defined definition = context.model.definition(target.id());
   if (!definition.sound() || context.facts.has_long_composites) return;
@@ -135,7 +130,7 @@ class DecorationCheck {
     finding.note(first.inst.span(), "first decorated here");
     if (!is_same_kind) return;
     if (have_same_operands(again.inst, first.inst)) {
-      finding.fix([again](Fixer& fixer) { fixer.offer("Remove the repeat", Safety::Safe).remove(again.inst); });
+      finding.fix(removing_repeat(again.inst));
       return;
     }
     finding.causes = {stray_decoration(again.decoration().text())};

@@ -1,3 +1,4 @@
+#include <map>
 #include <set>
 
 #include "rules/core/declaration_fixes.h"
@@ -9,7 +10,7 @@ namespace {
 
 const Rule bad_execution_mode{
     "bad-execution-mode", Severity::Error,
-    "An execution mode that is missing, contradicts another, or is for another stage.",
+    "An execution mode that is missing, is repeated, contradicts another, or is for another stage.",
     "A fragment shader names its origin, a geometry or mesh shader its primitives, and under Vulkan a compute shader its workgroup size.",
     R"(
          OpCapability Shader
@@ -44,8 +45,10 @@ constexpr std::array<ModeChoice, 10> mode_choices = {
      {stage::mesh, "OutputVertices", Presence::Required},
      {stage::mesh, "OutputPrimitivesEXT", Presence::Required}}};
 
-constexpr std::array<std::pair<std::string_view, Stages>, 8> stages_of_modes = {
+constexpr std::array<std::pair<std::string_view, Stages>, 9> stages_of_modes = {
     {{"OriginUpperLeft OriginLowerLeft PixelCenterInteger EarlyFragmentTests DepthReplacing DepthGreater DepthLess DepthUnchanged",
+      stage::fragment},
+     {"PostDepthCoverage StencilRefReplacingEXT PixelInterlockOrderedEXT PixelInterlockUnorderedEXT SampleInterlockOrderedEXT SampleInterlockUnorderedEXT ShadingRateInterlockOrderedEXT ShadingRateInterlockUnorderedEXT",
       stage::fragment},
      {"Invocations InputPoints InputLines InputLinesAdjacency InputTrianglesAdjacency OutputLineStrip OutputTriangleStrip",
       stage::geometry},
@@ -73,6 +76,24 @@ void check_mode_choice(const DeclarationsContext& context, const Shader& shader,
         .report(bad_execution_mode, other->mode().span(), "{} has only one of {}", shader.describe(context.model),
                 either_of(words_of(choice.modes)))
         .note(given.front().mode().span(), "it also has this one");
+  }
+}
+
+void check_repeats(const DeclarationsContext& context, const Shader& shader) {
+  // Modes from extensions may be given once for each width or type.
+  constexpr auto last_core_mode = static_cast<uint32_t>(spv::ExecutionMode::LocalSizeHintId);
+  std::map<std::pair<uint32_t, std::string_view>, Inst> given;
+  for (const ExecutionMode& mode : shader.modes) {
+    const std::optional<uint32_t> number = mode.mode().number();
+    if (!number) continue;
+    const std::string_view subject =
+        *number <= last_core_mode || mode.arguments().empty() ? "" : (*mode.arguments().begin()).text();
+    const auto [first, is_new] = given.try_emplace({*number, subject}, mode.inst);
+    if (is_new) continue;
+    Finding& finding = context.report(bad_execution_mode, mode.mode().span(), "{} already has the execution mode {}",
+                                      shader.describe(context.model), mode.mode().text());
+    finding.note(first->second.span(), "first given here");
+    if (have_same_operands(mode.inst, first->second)) finding.fix(removing_repeat(mode.inst));
   }
 }
 
@@ -110,7 +131,7 @@ void check_execution_modes(const DeclarationsContext& context) {
   std::set<Id> entered;
   const bool needs_size = context.target.is_vulkan() && declarations.complete && !has_workgroup_size_built_in(context);
   for (const Shader& shader : declarations.shaders) {
-    entered.insert(shader.entry.function().id());
+    if (entered.insert(shader.entry.function().id()).second) check_repeats(context, shader);
     if (shader.stage != 0) check_modes_of(context, shader);
     if (needs_size && (shader.stage & (stage::compute | stage::mesh | stage::task)) &&
         shader.modes_among("LocalSize LocalSizeId TileShadingRateQCOM").empty())

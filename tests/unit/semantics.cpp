@@ -68,6 +68,33 @@ TEST_CASE("nothing from the head of a module may stand in a block") {
     CHECK_MESSAGE(rules_in(in_main(line)) == "misplaced-instruction", line);
 }
 
+TEST_CASE("an execution mode is given once, or once for each width, and only in its stage") {
+  require_current_tools();
+  const auto shader = [](std::string_view stage, std::string_view modes) {
+    return fmt::format(
+        "; Version: 1.4\nOpCapability Shader\nOpCapability DenormPreserve\nOpCapability StencilExportEXT\n"
+        "OpExtension \"SPV_EXT_shader_stencil_export\"\nOpMemoryModel Logical GLSL450\nOpEntryPoint {} %main \"main\"\n{}"
+        "%void = OpTypeVoid\n%fn = OpTypeFunction %void\n%main = OpFunction %void None %fn\n%entry = OpLabel\nOpReturn\n"
+        "OpFunctionEnd\n",
+        stage, modes);
+  };
+  const std::string origin = "OpExecutionMode %main OriginUpperLeft\n";
+  const std::string stencil = "OpExecutionMode %main StencilRefReplacingEXT\n";
+  const std::string halves = "OpExecutionMode %main DenormPreserve 16\n";
+  const std::string modes = origin + stencil + halves + replaced(halves, "16", "32");
+  const std::string valid = shader("Fragment", modes);
+  CHECK(rules_in(valid) == "");
+  CHECK(complaint_of_tools(valid) == "");
+  for (const std::string& again : {origin, stencil, halves}) {
+    const std::string text = shader("Fragment", modes + again);
+    CHECK(rules_in(text) == "bad-execution-mode");
+    CHECK(complaint_of_tools(text) != "");
+    CHECK(fix_all(text, {}, Safety::Safe).text == valid);
+  }
+  CHECK(rules_in(shader("Vertex", stencil)) == "bad-execution-mode");
+  CHECK(complaint_of_tools(shader("Vertex", stencil)) != "");
+}
+
 TEST_CASE("with no version, a module is held to the one that suits it") {
   const std::string old = small_library + "OpDecorate %s BufferBlock\n%s = OpTypeStruct\n";
   CHECK(rules_in(old).empty());

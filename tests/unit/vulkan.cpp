@@ -81,6 +81,8 @@ const std::vector<Mistake> mistakes = {
      "OpDecorate %v DescriptorSet 0\nOpDecorate %v Binding 0\nOpDecorate %w DescriptorSet 0\n<|OpDecorate %w Binding 1>"},
     {"bad-decoration", "already decorated with Binding", "", two_samplers,
      "OpDecorate %v DescriptorSet 0\nOpDecorate %v Binding 0\nOpDecorate %w DescriptorSet 0\nOpDecorate <%v|%w> Binding 1"},
+    {"bad-execution-mode", "already has the execution mode LocalSize", "", "",
+     "<OpExecutionMode %main LocalSize 2 1 1|>"},
     {"type-mismatch", "10824", "%z = OpUndef <%l|%u>\n%x = OpBitCount %u %z"},
     {"type-mismatch", "16 or 32 bits", "%z = OpUndef %d\n%x = OpExtInst %d %glsl <Sin|Sqrt> %z"},
     {"type-mismatch", "32-bit floats", "%z = OpUndef %d\n%x = <OpDPdx|OpFNegate> %d %z", "", "", fragment},
