@@ -111,9 +111,7 @@ void Linter::note_changes(const Module& module, const ModuleChanges& changes, Mo
   add_dependents(module, changes.redefined, state.sections, nullptr, state.stale);
   for (const Retouch& retouch : changes.retouches)
     add_dependents(module, retouch.redefined, state.sections, retouch.section, state.stale);
-  if (state.stale.contains(module.sections().front().get()) || state.reads_functions ||
-      module.definitions().any_contested())
-    state.of_declarations.reset();
+  if (state.stale.contains(module.sections().front().get()) || state.reads_functions) state.of_declarations.reset();
 }
 
 void Linter::follow(const Retouch& retouch, ModuleState& state) {
