@@ -115,9 +115,6 @@ void check_modes_of(const DeclarationsContext& context, const Shader& shader) {
           .report(bad_execution_mode, mode.mode().span(), "{} is for {}, not for {}", mode.mode().text(),
                   either_of(stage_names(stages)), shader.describe(context.model))
           .note(shader.entry.execution_model().span(), "its stage is set here");
-  for (const ExecutionMode& mode : shader.modes_among("LocalSize"))
-    if (std::ranges::any_of(mode.arguments(), [](Operand size) { return size.number() == 0U; }))
-      context.report(bad_execution_mode, mode.mode().span(), "a workgroup has at least one invocation along each axis");
   if (!context.target.is_vulkan()) return;
   for (const ExecutionMode& mode : shader.modes_among("OriginLowerLeft PixelCenterInteger"))
     context.report(
@@ -126,21 +123,32 @@ void check_modes_of(const DeclarationsContext& context, const Shader& shader) {
                                                                 : "VUID-StandaloneSpirv-PixelCenterInteger-04654");
 }
 
+void check_workgroup_size(const DeclarationsContext& context, const Shader& shader) {
+  const std::vector<ExecutionMode> sizes = shader.modes_among("LocalSize LocalSizeId TileShadingRateQCOM");
+  if (!sizes.empty()) {
+    // The last one counts.
+    if (names(sizes.back().mode(), spv::ExecutionMode::LocalSize) &&
+        std::ranges::any_of(sizes.back().arguments(), [](Operand size) { return size.number() == 0U; }))
+      context.report(bad_execution_mode, sizes.back().mode().span(),
+                     "a workgroup has at least one invocation along each axis");
+  } else if (context.target.is_vulkan() && (shader.stage & (stage::compute | stage::mesh | stage::task))) {
+    context
+        .report(bad_execution_mode, shader.entry.function().span(),
+                "{} needs LocalSize, LocalSizeId or a WorkgroupSize built-in (VUID-StandaloneSpirv-None-10685)",
+                shader.describe(context.model))
+        .fix(adding(fmt::format("OpExecutionMode {} LocalSize 1 1 1", shader.entry.function().text())))
+        .needs_every_id = true;
+  }
+}
+
 void check_execution_modes(const DeclarationsContext& context) {
   const Declarations& declarations = context.declarations;
   std::set<Id> entered;
-  const bool needs_size = context.target.is_vulkan() && declarations.complete && !has_workgroup_size_built_in(context);
+  const bool modes_give_size = declarations.complete && !has_workgroup_size_built_in(context);
   for (const Shader& shader : declarations.shaders) {
     if (entered.insert(shader.entry.function().id()).second) check_repeats(context, shader);
     if (shader.stage != 0) check_modes_of(context, shader);
-    if (needs_size && (shader.stage & (stage::compute | stage::mesh | stage::task)) &&
-        shader.modes_among("LocalSize LocalSizeId TileShadingRateQCOM").empty())
-      context
-          .report(bad_execution_mode, shader.entry.function().span(),
-                  "{} needs LocalSize, LocalSizeId or a WorkgroupSize built-in (VUID-StandaloneSpirv-None-10685)",
-                  shader.describe(context.model))
-          .fix(adding(fmt::format("OpExecutionMode {} LocalSize 1 1 1", shader.entry.function().text())))
-          .needs_every_id = true;
+    if (modes_give_size) check_workgroup_size(context, shader);
   }
   if (!declarations.complete || declarations.shaders.empty()) return;
   for (const Inst inst : declarations.section.code)

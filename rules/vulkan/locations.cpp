@@ -186,7 +186,12 @@ class LocationCheck {
             "");
         break;
       }
-      occupy(global, model_.type(element.member_id(i)), *location,
+      const Type member = model_.type(element.member_id(i));
+      // Of a member's array of vectors that fill a location, spirv-val counts only the first.
+      if (member.is_array() && member.inner().op() == Op::TypeVector &&
+          footprints_.of(member).length >= components_a_location)
+        miscounted_.insert(global.id());
+      occupy(global, member, *location,
              model_.decoration_value(element.id(), spv::Decoration::Component, i).value_or(0));
     }
     return true;
