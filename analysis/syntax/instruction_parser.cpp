@@ -221,7 +221,9 @@ bool InstructionParser::parse_operand(OperandCursor& cursor) {
 bool InstructionParser::parse_name(OperandCursor& cursor) {
   const OperandSpec& spec = *cursor.expected();
   const std::string_view word = text_of(current_);
-  if (word[0] == '!' || (current_.starts_line && !OperandCursor(cursor).take_name(word).known)) return false;
+  const bool may_be_newer = cursor.needs_more() && grammar::has_vendor_tag(word);
+  if (word[0] == '!' || (current_.starts_line && !may_be_newer && !OperandCursor(cursor).take_name(word).known))
+    return false;
   const OperandCursor::Named named = cursor.take_name(word);
   if (!named.known) {
     reject_name(spec, named.unknown_part.empty() ? word : named.unknown_part);

@@ -109,7 +109,7 @@ class LayoutCheck {
                               fmt::format("{} ({}{} layout)", message, relaxed_ ? "relaxed " : "",
                                           packings.at(static_cast<size_t>(packing_))));
     // spirv-val's sizes wrap around at 4 GiB.
-    if ((number && number.number() == skipped_number) || taken >= UINT32_MAX) finding.tolerate();
+    if (model_.decoration_value(type, kind, member) == skipped_number || taken >= UINT32_MAX) finding.tolerate();
     // The host writes where the number says.
     if (number && right <= UINT32_MAX)
       finding.fix([number, right](Fixer& fixer) {

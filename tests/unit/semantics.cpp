@@ -61,6 +61,12 @@ TEST_CASE("instructions take the operands that SPIRV-Tools 2026.4 gives them") {
   CHECK(parses("OpCompositeConstructContinuedINTEL %n %n"));
 }
 
+TEST_CASE("a name newer than the grammar may stand on a line of its own") {
+  const std::string text = "OpCapability\n  TimeTravelEXT\n" + small_library;
+  CHECK(rules_in(text) == "");
+  CHECK(rules_in(text, Severity::Warning) == "newer-than-grammar");
+}
+
 TEST_CASE("nothing from the head of a module may stand in a block") {
   for (const char* line : {"OpExtension \"SPV_KHR_8bit_storage\"", "%set = OpExtInstImport \"GLSL.std.450\"",
                            "%file = OpString \"a\"", "OpSource GLSL 450", "OpSourceContinued \"a\"",

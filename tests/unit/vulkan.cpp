@@ -366,6 +366,16 @@ TEST_CASE("nothing within a member at the highest offset is an error") {
   }
 }
 
+TEST_CASE("the highest stride is a warning through a decoration group too") {
+  const Mistake mistake{
+      "", "", "",
+      "%A = OpTypeArray %u %c2\n%S = OpTypeStruct %A\n%p = OpTypePointer PushConstant %S\n%v = OpVariable %p PushConstant",
+      "OpDecorate %S Block\nOpMemberDecorate %S 0 Offset 0\nOpDecorate %g ArrayStride <3|4294967295>\n"
+      "%g = OpDecorationGroup\nOpGroupDecorate %g %A"};
+  CHECK(rules_in(shader_of(mistake, Side::Wrong)) == "vulkan-block-layout");
+  CHECK(rules_in(shader_of(mistake, Side::Right)) == "");
+}
+
 TEST_CASE("a function as an argument is an error only where spirv-val has one") {
   require_current_tools();
   const Mistake mistake{
