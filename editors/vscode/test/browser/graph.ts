@@ -55,7 +55,7 @@ export function graphScenarios(stage: Stage): void {
       await code.showGraph();
       await code.clickBlock("%header");
       const other = await stage.write(search.replaceAll("%body", "%other"));
-      await code.openFile(other);
+      await code.openFromExplorer(other);
       await code.block("%other").waitFor();
       await graphTab.waitFor();
       await code.run("View: Join All Editor Groups");

@@ -52,7 +52,13 @@ export class Workbench {
   /** By its whole path, which needs no search of the folder. */
   async openFile(path: string): Promise<void> {
     await this.pick(path, basename(path));
-    await this.page.locator(`.monaco-editor.focused[data-uri$="${path}"]`).waitFor();
+    await this.editing(path);
+  }
+
+  /** For when the graph has the focus: a picker hands that back as it closes, which can overtake the new editor. */
+  async openFromExplorer(path: string): Promise<void> {
+    await this.page.locator(".explorer-folders-view").getByText(basename(path)).dblclick();
+    await this.editing(path);
   }
 
   async showGraph(): Promise<void> {
@@ -96,6 +102,10 @@ export class Workbench {
   /** While it starts, VS Code moves the focus, which would close a picker. */
   private async started(): Promise<void> {
     await this.page.waitForFunction('performance.getEntriesByName("code/didStartWorkbench").length > 0');
+  }
+
+  private async editing(path: string): Promise<void> {
+    await this.page.locator(`.monaco-editor.focused[data-uri$="${path}"]`).waitFor();
   }
 
   private async pick(query: string, entry: string): Promise<void> {
