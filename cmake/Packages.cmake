@@ -2,7 +2,7 @@
 include(GNUInstallDirs)
 install(TARGETS spvflow)
 include(Notices)
-install(FILES README.md "${notices_file}" DESTINATION "${CMAKE_INSTALL_DOCDIR}")
+install(FILES README.md CHANGELOG.md "${notices_file}" DESTINATION "${CMAKE_INSTALL_DOCDIR}")
 install(DIRECTORY docs examples DESTINATION "${CMAKE_INSTALL_DOCDIR}")
 
 if(WIN32)
