@@ -115,7 +115,9 @@ class Checker {
       } else if (continue_target != header && dominators_.dominates(continue_target, header)) {
         check_enclosing_continue_construct(header, latch);
       } else if (latch != header) {
+        const size_t before = found_.size();
         check_back_edge_block(header, latch);
+        if (continue_target == header && found_.size() == before) check_enclosing_continue_construct(header, latch);
       }
     }
     // Only the first of several loops that name one block is tried, which keeps this linear; the others are wrong
@@ -129,24 +131,25 @@ class Checker {
     }
   }
 
-  // Whether a block that the continue target dominates is in its construct, which ends with the back-edge block.
-  bool is_before_back_edge(BlockId block, BlockId latch) const {
-    return !dominators_.strictly_dominates(latch, block) ||
-           flow_.structural_post_dominators().post_dominates(latch, block);
+  // A continue construct starts at the continue target, and ends with the back-edge block.
+  bool is_in_continue_construct(BlockId block, BlockId continue_target, BlockId latch) const {
+    return dominators_.dominates(continue_target, block) &&
+           (!dominators_.strictly_dominates(latch, block) ||
+            flow_.structural_post_dominators().post_dominates(latch, block));
   }
 
   // The construct tree goes on past the back-edge block, so it cannot tell that these leave the continue construct.
   void check_back_edge_block(BlockId header, BlockId latch) {
     const Node& loop = flow_.node(header);
+    const auto is_inside = [&](BlockId block) { return is_in_continue_construct(block, loop.continue_target, latch); };
     for (const BlockId to : flow_.targets(latch))
-      if (to != header && to != loop.merge && !is_before_back_edge(to, latch)) add(Breach::BadExit, header, latch, to);
-    if (const BlockId merge = flow_.node(latch).merge;
-        merge && latch != loop.continue_target && !is_before_back_edge(merge, latch))
+      if (to != header && to != loop.merge && !is_inside(to)) add(Breach::BadExit, header, latch, to);
+    if (const BlockId merge = flow_.node(latch).merge; merge && latch != loop.continue_target && !is_inside(merge))
       add(Breach::ContinueLacksMerge, header, latch, merge);
   }
 
-  // A continue construct that starts above its own header nests with nothing, so it is checked as a set of blocks.
-  // That is not linear, and such a loop is nearly always wrong anyway, so it stops at the first fault.
+  // A continue construct that starts at or above its own header nests with nothing, so it is checked as a set of
+  // blocks. That is not linear, and such a loop is nearly always wrong anyway, so it stops at the first fault.
   void check_enclosing_continue_construct(BlockId header, BlockId latch) {
     if (has_enclosing_fault_) return;
     const Node& loop = flow_.node(header);
@@ -154,9 +157,7 @@ class Checker {
     std::unordered_set<uint32_t> seen{loop.continue_target.value};
     for (size_t i = 0; i < members.size(); ++i)
       for (const BlockId next : flow_.structural_successors(members[i]))
-        if (dominators_.dominates(loop.continue_target, next) &&
-            (flow_.structural_post_dominators().post_dominates(latch, next) || !dominators_.dominates(latch, next)) &&
-            seen.insert(next.value).second)
+        if (is_in_continue_construct(next, loop.continue_target, latch) && seen.insert(next.value).second)
           members.push_back(next);
     const auto is_member = [&](BlockId block) { return seen.contains(block.value); };
     const auto holds = [&](BlockId block) {

@@ -212,6 +212,35 @@ std::string tangled_module(Random& random) {
   return "; Version: 1.6\n" + example_module(body);
 }
 
+std::string loop_back_module(Random& random) {
+  using Choices = std::vector<std::string>;
+  const auto ending = [&](const Choices& merges, const Choices& targets) {
+    const std::string first = random.pick(targets);
+    const std::string second = random.pick(targets);
+    const std::string merge = random.pick(merges);
+    return merge + (random.one_in(3) && !merge.starts_with("OpSelection")
+                        ? "OpBranch " + first
+                        : fmt::format("OpBranchConditional %cond {} {}", first, second));
+  };
+  const std::string outer = random.pick(Choices{
+      "OpBranch %loop", "OpSelectionMerge %end None\nOpBranchConditional %cond %loop %end",
+      "OpSelectionMerge %end None\nOpSwitch %n %end 0 %loop",
+      "OpSelectionMerge %end None\nOpSwitch %n %end 0 %loop 1 %last", "OpLoopMerge %end %last None\nOpBranch %loop"});
+  const std::string merge = random.pick(Choices{"%first", "%first", "%second"});
+  const std::string continue_target = random.pick(Choices{"%loop", "%loop", "%loop", "%outer", "%first", "%second"});
+  const std::string loop = ending({fmt::format("OpLoopMerge {} {} None\n", merge, continue_target)},
+                                  {"%first", "%first", merge, merge, "%loop", "%end"});
+  const std::string first = ending({"", "", "", "OpSelectionMerge %second None\n"},
+                                   {"%loop", "%loop", "%second", "%second", "%last", "%end"});
+  const std::string second =
+      random.one_in(5) ? "OpReturn" : ending({"", "", "", "OpSelectionMerge %last None\n"}, {"%loop", "%last", "%end"});
+  return "; Version: 1.3\n" +
+         example_module(fmt::format("%entry = OpLabel\nOpBranch %outer\n%outer = OpLabel\n{}\n%loop = OpLabel\n{}\n"
+                                    "%first = OpLabel\n{}\n%second = OpLabel\n{}\n%last = OpLabel\nOpBranch {}\n"
+                                    "%end = OpLabel\nOpReturn",
+                                    outer, loop, first, second, outer.starts_with("OpLoop") ? "%outer" : "%end"));
+}
+
 std::string with_slip(Random& random, const std::string& module) {
   std::vector<std::string> lines = split(module, '\n');
   const auto first = static_cast<size_t>(

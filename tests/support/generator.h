@@ -27,6 +27,9 @@ class Random {
 std::string random_module(Random& random);
 // A shader whose few blocks name each other at random, and so is seldom valid.
 std::string tangled_module(Random& random);
+// A loop that is often its own continue target, and whose merge block or a block after it often branches back to it. It
+// stands alone or in a selection, switch or loop.
+std::string loop_back_module(Random& random);
 // One change of the kind that a hand or a compiler pass gets wrong. The result may still be valid.
 std::string with_slip(Random& random, const std::string& module);
 

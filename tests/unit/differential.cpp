@@ -43,10 +43,28 @@ TEST_CASE("arbitrary graphs get spirv-val's verdict") {
   const size_t first = knob("SPVFLOW_SEED", 0);
   for (size_t seed = first; seed < first + knob("SPVFLOW_CASES", 300); ++seed) {
     Random random(seed);
-    const std::string text = tangled_module(random);
-    const std::string complaint = complaint_of_tools(text);
-    CHECK_MESSAGE(rules_in(text).empty() == complaint.empty(), "seed ", seed, "\n", text, complaint);
+    for (const std::string& text : {tangled_module(random), loop_back_module(random)}) {
+      const std::string complaint = complaint_of_tools(text);
+      CHECK_MESSAGE(rules_in(text).empty() == complaint.empty(), "seed ", seed, "\n", text, complaint);
+    }
   }
+}
+
+TEST_CASE("a merge block that branches back to its loop may leave by no other way") {
+  require_current_tools();
+  const std::string text = example_module(R"(
+%entry = OpLabel
+         OpSelectionMerge %end None
+         OpBranchConditional %cond %loop %end
+ %loop = OpLabel
+         OpLoopMerge %merge %loop None
+         OpBranch %merge
+%merge = OpLabel
+         OpBranchConditional %cond %loop %end
+  %end = OpLabel
+         OpReturn)");
+  CHECK(complaint_of_tools(text) != "");
+  CHECK(rules_in(text) != "");
 }
 
 TEST_CASE("fixtures get spirv-val's verdict, before and after each fix") {
