@@ -33,28 +33,28 @@ Graph with_hidden_switch(const Graph& written, BlockId holed, BlockId merge) {
 
 }  // namespace
 
-bool holes_may_explain(const Function& function, const Holes& holes, std::span<const Violation> violations) {
-  constexpr size_t most_trials = 64;  // past them, the holes get the benefit of the doubt
+HolesExplain holes_may_explain(const Function& function, const Holes& holes, std::span<const Violation> violations) {
+  constexpr size_t most_trials = 64;
   const Flow& flow = function.flow();
   std::set<BlockId> undeclared;
   for (const Violation& violation : violations) {
-    if (may_lack_only_a_hidden_line(function, holes, violation)) return true;
+    if (may_lack_only_a_hidden_line(function, holes, violation)) return HolesExplain::Maybe;
     if (violation.block)
       for (const BlockId target : flow.targets(violation.block))
         if (!flow.merge_owner(target) && !flow.continue_owner(target)) undeclared.insert(target);
   }
-  if (undeclared.size() * holes.blocks().size() > most_trials * most_trials) return true;
+  if (undeclared.size() * holes.blocks().size() > most_trials * most_trials) return HolesExplain::TooManyToTry;
   size_t trials = 0;
   for (const BlockId merge : undeclared)
     for (const BlockId holed : holes.blocks()) {
       if (holed == merge || flow.node(holed).is_loop_header() || !flow.structural_dominators().dominates(holed, merge))
         continue;
-      if (++trials > most_trials ||
-          find_violations(Flow(with_hidden_switch(flow.graph(), holed, merge)), Discipline::Structured).size() <
-              violations.size())
-        return true;
+      if (++trials > most_trials) return HolesExplain::TooManyToTry;
+      if (find_violations(Flow(with_hidden_switch(flow.graph(), holed, merge)), Discipline::Structured).size() <
+          violations.size())
+        return HolesExplain::Maybe;
     }
-  return false;
+  return HolesExplain::No;
 }
 
 }  // namespace spvflow

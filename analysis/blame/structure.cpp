@@ -32,7 +32,10 @@ Structure::Structure(const Function& function) : flow_(function.flow()), holes_(
   const Discipline discipline = discipline_of(function);
   const std::vector<Violation> violations = find_violations(flow_, discipline);
   holds_ = violations.empty() && !code_before_first_label(function) && !holes_.any();
-  if (violations.empty() || (holes_.any() && holes_may_explain(function, holes_, violations))) return;
+  if (violations.empty()) return;
+  const HolesExplain explained = holes_.any() ? holes_may_explain(function, holes_, violations) : HolesExplain::No;
+  has_too_many_holes_ = explained == HolesExplain::TooManyToTry;
+  if (explained != HolesExplain::No) return;
 
   diagnoses_ = diagnose(flow_, discipline, violations, phi_edges(function));
   Draft mended(flow_);

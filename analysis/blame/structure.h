@@ -22,12 +22,15 @@ class Structure {
   const Flow& mended_flow() const { return mended_ ? *mended_ : flow_; }
   bool is_branch_blamed(BlockId block) const { return blamed_branches_.contains(block); }
   const Holes& holes() const { return holes_; }
+  // Whether violations were withheld, because there were too many ways in which holes might explain them.
+  bool has_too_many_holes() const { return has_too_many_holes_; }
 
  private:
   const Flow& flow_;
   Holes holes_;
   std::vector<Diagnosis> diagnoses_;
   bool holds_ = false;
+  bool has_too_many_holes_ = false;
   std::optional<Flow> mended_;
   std::set<BlockId> blamed_branches_;
 };

@@ -112,6 +112,8 @@ class UnsetSearch {
     return best;
   }
 
+  bool is_spent() const { return budget_ == 0; }
+
  private:
   struct Mark {
     uint32_t position = 0;
@@ -176,21 +178,22 @@ class UnsetSearch {
 
 }  // namespace
 
-std::vector<UnsetRead> find_unset_reads(const Function& function) {
+UnsetReads find_unset_reads(const Function& function) {
   if (!(function.section().traits & trait::variable) || !function.is_readable()) return {};
   Accesses scan(function);
   if (!scan.has_suspects || scan.is_in_doubt) return {};
   std::ranges::stable_sort(scan.accesses, {}, &Accesses::Access::local);
   UnsetSearch search(function);
-  std::vector<UnsetRead> reads;
+  UnsetReads found;
   for (auto first = scan.accesses.begin(); first != scan.accesses.end();) {
     const uint32_t local = first->local;
     const auto last = std::ranges::upper_bound(first, scan.accesses.end(), local, {}, &Accesses::Access::local);
     if (std::optional<UnsetRead> read = search.judge(scan.locals[local].variable, {first, last}))
-      reads.push_back(std::move(*read));
+      found.reads.push_back(std::move(*read));
+    if (search.is_spent() && !found.first_unchecked) found.first_unchecked = scan.locals[local].variable;
     first = last;
   }
-  return reads;
+  return found;
 }
 
 }  // namespace spvflow

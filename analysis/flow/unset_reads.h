@@ -12,7 +12,12 @@ struct UnsetRead {
   std::vector<BlockId> path;  // without a store, and ending at the load's block
 };
 
-// At most one for each variable. A store to any part counts for the whole, as does any use of a pointer but a load.
-std::vector<UnsetRead> find_unset_reads(const Function& function);
+struct UnsetReads {
+  std::vector<UnsetRead> reads;  // at most one for each variable
+  Inst first_unchecked;          // the variable at which the search reached its bound on work, if it did
+};
+
+// A store to any part counts for the whole, as does any use of a pointer but a load.
+UnsetReads find_unset_reads(const Function& function);
 
 }  // namespace spvflow

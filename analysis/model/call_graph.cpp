@@ -1,5 +1,7 @@
 #include "analysis/model/call_graph.h"
 
+#include <algorithm>
+
 namespace spvflow {
 
 CallGraph::CallGraph(std::span<const Summary* const> summaries) {
@@ -39,39 +41,48 @@ const Summary* CallGraph::summary_of(Id function) const {
   return found == functions_.end() ? nullptr : &found->second;
 }
 
-Reach CallGraph::called_from(Id function) const {
-  Reach reach;
-  std::unordered_set<uint32_t> seen;
-  const auto enter = [&](Id callee, size_t caller) {
-    if (const Summary* summary = summary_of(callee); summary && seen.insert(callee.value).second)
-      reach.steps.push_back({summary, caller});
-  };
-  enter(function, 0);
-  for (size_t i = 0; i < reach.steps.size(); ++i)
-    for (const Id callee : reach.steps[i].summary->callees) enter(callee, i);
-  return reach;
+std::unordered_set<uint32_t> CallGraph::leading_to(Id function) const {
+  std::unordered_map<uint32_t, std::vector<uint32_t>> callers;
+  for (const auto& [caller, summary] : functions_)
+    for (const Id callee : summary.callees) callers[callee.value].push_back(caller);
+  std::unordered_set<uint32_t> found{function.value};
+  for (std::vector<uint32_t> queue{function.value}; !queue.empty();) {
+    const uint32_t callee = queue.back();
+    queue.pop_back();
+    for (const uint32_t caller : callers[callee])
+      if (found.insert(caller).second) queue.push_back(caller);
+  }
+  return found;
 }
 
-std::pair<Id, Id> CallGraph::recursive_call(const Reach& reach) const {
-  if (reach.steps.empty()) return {};
-  enum class Visit : uint8_t { Open, Done };
-  std::unordered_map<const Summary*, Visit> visits{{reach.steps[0].summary, Visit::Open}};
-  for (std::vector<std::pair<const Summary*, size_t>> stack{{reach.steps[0].summary, 0}}; !stack.empty();) {
+std::vector<const Summary*> CallGraph::called_from(std::span<const Id> start, Visited& visited) const {
+  std::vector<const Summary*> reached;
+  const auto enter = [&](Id callee) {
+    if (const Summary* summary = summary_of(callee); summary && visited.insert(summary).second)
+      reached.push_back(summary);
+  };
+  std::ranges::for_each(start, enter);
+  for (size_t next = 0; next < reached.size();) std::ranges::for_each(reached[next++]->callees, enter);
+  return reached;
+}
+
+std::pair<Id, Id> CallGraph::recursive_call(Id function, Visited& visited) const {
+  const Summary* start = summary_of(function);
+  if (!start || !visited.insert(start).second) return {};
+  Visited on_stack{start};
+  for (std::vector<std::pair<const Summary*, size_t>> stack{{start, 0}}; !stack.empty();) {
     const Summary* caller = stack.back().first;
     if (stack.back().second == caller->callees.size()) {
-      visits[caller] = Visit::Done;
+      on_stack.erase(caller);
       stack.pop_back();
     } else if (const Summary* callee = summary_of(caller->callees[stack.back().second++])) {
-      const auto [visit, is_new] = visits.try_emplace(callee, Visit::Open);
-      if (!is_new && visit->second == Visit::Open) return {caller->function, callee->function};
-      if (is_new) stack.emplace_back(callee, 0);
+      if (on_stack.contains(callee)) return {caller->function, callee->function};
+      if (!visited.insert(callee).second) continue;
+      on_stack.insert(callee);
+      stack.emplace_back(callee, 0);
     }
   }
   return {};
-}
-
-bool Reach::contains(Id function) const {
-  return std::ranges::any_of(steps, [&](const Step& step) { return step.summary->function == function; });
 }
 
 }  // namespace spvflow

@@ -7,18 +7,6 @@
 
 namespace spvflow {
 
-// The functions that calls lead to from one, nearest first.
-struct Reach {
-  struct Step {
-    const Summary* summary;
-    size_t caller;  // an earlier step; for the first, itself
-  };
-
-  std::vector<Step> steps;
-
-  bool contains(Id function) const;
-};
-
 // Which functions lead to which, from the summaries of a module's sections.
 class CallGraph {
  public:
@@ -29,14 +17,22 @@ class CallGraph {
   // The values of the ids of `start`, and of all that they lead to.
   std::unordered_set<uint32_t> reached_from(std::span<const Id> start) const;
 
-  Reach called_from(Id function) const;
+  // The values of the ids of the function, and of all whose calls lead to it.
+  std::unordered_set<uint32_t> leading_to(Id function) const;
+
+  // Null unless it is a function.
+  const Summary* summary_of(Id function) const;
   bool is_called(Id function) const { return called_.contains(function.value); }
-  // A caller and the callee that leads back to it; none if there is no recursion.
-  std::pair<Id, Id> recursive_call(const Reach& reach) const;
+
+  // The functions that earlier walks have entered. Entry points may share all their functions, so walks that share one
+  // of these take linear time together.
+  using Visited = std::unordered_set<const Summary*>;
+  // The functions that are not yet visited, of `start` and those that its calls lead to. The nearest come first.
+  std::vector<const Summary*> called_from(std::span<const Id> start, Visited& visited) const;
+  // A caller and the callee that leads back to it; none if there is no recursion among the functions not yet visited.
+  std::pair<Id, Id> recursive_call(Id function, Visited& visited) const;
 
  private:
-  const Summary* summary_of(Id function) const;
-
   std::vector<Id> unused_;
   std::unordered_map<uint32_t, Summary> functions_;
   std::unordered_set<uint32_t> called_;

@@ -7,8 +7,9 @@
 namespace spvflow {
 namespace {
 
-// Entry points may share all their functions and modes. Past this much work, the rest are checked without them.
-constexpr size_t most_steps = 2'000'000;
+// Which entry point reaches which global is a product of the two, so it has a bound: about a second, and 100 MB.
+constexpr size_t most_steps = 20'000'000;
+constexpr size_t steps_to_keep_one = 10;
 
 }  // namespace
 
@@ -47,20 +48,39 @@ Declarations::Declarations(const Module& module, const Model& model, const CallG
       globals.push_back({inst, pointer.storage_class(), pointer.op() == Op::TypePointer ? pointer.inner() : Type()});
     }
   }
+  add_shaders(entries, std::move(modes), calls);
+}
+
+void Declarations::add_shaders(std::span<const EntryPoint> entries, std::map<Id, std::vector<ExecutionMode>> modes,
+                               const CallGraph& calls) {
   size_t steps = 0;
+  const auto add_globals = [&](const Summary& summary, std::map<Id, Id>& used) {
+    steps += 1 + summary.callees.size() + summary.globals.size();
+    for (const Id id : summary.globals)
+      if (global(id)) used.try_emplace(id, summary.function);
+  };
+  std::set<Id> entered;
+  std::map<std::vector<Id>, std::map<Id, Id>> used_by_callees;  // entry points that make the same calls share a walk
   for (const EntryPoint& entry : entries) {
-    if (steps > most_steps) {
-      complete = false;
-      break;
+    const Id function = entry.function().id();
+    const bool is_past_bound = steps > most_steps;
+    if (!entered.insert(function).second && is_past_bound) {
+      unfinished.push_back(entry);
+      continue;
     }
-    Shader& shader = shaders.emplace_back(
-        Shader{entry, stage_of(entry), modes[entry.function().id()], calls.called_from(entry.function().id())});
-    steps += shader.modes.size();
-    for (const Reach::Step& step : shader.reach.steps) {
-      steps += 1 + step.summary->callees.size() + step.summary->globals.size();
-      for (const Id id : step.summary->globals)
-        if (global(id)) shader.used.try_emplace(id, step.summary->function);
+    Shader& shader = shaders.emplace_back(Shader{entry, stage_of(entry), modes[function]});
+    if (const Summary* own = calls.summary_of(function)) {
+      add_globals(*own, shader.used);
+      if (is_past_bound) {
+        if (!own->callees.empty()) unfinished.push_back(entry);
+        continue;
+      }
+      const auto [shared, is_new] = used_by_callees.try_emplace(own->callees);
+      if (CallGraph::Visited visited; is_new)
+        for (const Summary* callee : calls.called_from(own->callees, visited)) add_globals(*callee, shared->second);
+      shader.used.insert(shared->second.begin(), shared->second.end());
     }
+    steps += steps_to_keep_one * (shader.modes.size() + shader.used.size());
   }
 }
 

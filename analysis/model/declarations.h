@@ -21,12 +21,11 @@ struct Global {
   std::string_view storage_name() const { return Variable{inst}.storage_class().text(); }
 };
 
-// An entry point, with all that it reaches.
+// An entry point, with the globals that it reaches.
 struct Shader {
   EntryPoint entry;
   Stages stage;
   std::vector<ExecutionMode> modes;
-  Reach reach;
   std::map<Id, Id> used;  // each global, with the first function that uses it
 
   // "the Fragment entry point %main".
@@ -45,6 +44,8 @@ class Declarations {
   bool complete = false;
   std::vector<Shader> shaders;
   std::vector<Global> globals;
+  // Those that came after the bound on work was reached. Each is not among `shaders`, or lacks its callees' globals.
+  std::vector<EntryPoint> unfinished;
 
   // Null unless it is one of `globals`.
   const Global* global(Id id) const;
@@ -52,6 +53,9 @@ class Declarations {
   Decorate decorating(Id target, std::optional<uint32_t> member, spv::Decoration kind) const;
 
  private:
+  void add_shaders(std::span<const EntryPoint> entries, std::map<Id, std::vector<ExecutionMode>> modes,
+                   const CallGraph& calls);
+
   std::unordered_map<uint32_t, size_t> places_;
   mutable std::map<std::tuple<Id, std::optional<uint32_t>, uint32_t>, Inst>
       decorations_;  // filled when first asked for

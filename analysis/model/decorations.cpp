@@ -19,12 +19,18 @@ Decorations::Decorations(const Section& declarations) {
   std::ranges::sort(all_);
   if (groups.empty()) return;
 
-  // No valid group comes near this, and without it a small file could ask for a huge product.
-  constexpr size_t most_in_a_group = 64;
+  // Of each kind a group hands on the first and the last, which show any repeat or conflict. All of them, times the
+  // targets, could be a huge product.
+  std::vector<Decoration> ends;
+  const auto is_alike = [&](size_t a, size_t b) {
+    return all_[a].target == all_[b].target && all_[a].member == all_[b].member && all_[a].kind == all_[b].kind;
+  };
+  for (size_t i = 0; i < all_.size(); ++i)
+    if (!all_[i].member && (i == 0 || i + 1 == all_.size() || !is_alike(i - 1, i + 1))) ends.push_back(all_[i]);
   std::vector<Decoration> handed_on;
   for (const GroupDecorate& group : groups)
     for (const Operand target : group.targets())
-      for (const Decoration& shared : of(group.group().id()) | std::views::take(most_in_a_group))
+      for (const Decoration& shared : std::ranges::equal_range(ends, group.group().id(), {}, &Decoration::target))
         if (target.id()) handed_on.push_back({target.id(), group.member(target), shared.kind, shared.value});
   all_.insert(all_.end(), handed_on.begin(), handed_on.end());
   std::ranges::sort(all_);

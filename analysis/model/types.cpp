@@ -19,9 +19,8 @@ Id Type::inner_id() const { return inst_ ? inst_.id(op() == Op::TypePointer ? 1 
 Type Type::inner() const { return inst_ ? model_->type(inner_id()) : Type(); }
 
 Type Type::without_arrays() const {
-  constexpr int deepest = 32;
   Type type = *this;
-  for (int depth = 0; type.is_array(); ++depth) type = depth < deepest ? type.inner() : Type();
+  for (uint32_t depth = 0; type.is_array(); ++depth) type = depth < most_array_dimensions ? type.inner() : Type();
   return type;
 }
 

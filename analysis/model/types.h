@@ -56,6 +56,8 @@ class Type {
   Type inner() const;
   // What is left inside all its arrays; unknown if they nest beyond reason, or hold themselves.
   Type without_arrays() const;
+  // Past them `without_arrays` is unknown, so that each use of a type costs little.
+  static constexpr uint32_t most_array_dimensions = 32;
   Image image() const;
   // A vector's components, or a matrix's columns.
   uint32_t count() const { return inst_.number(1).value_or(0); }

@@ -57,9 +57,10 @@ std::string describe_stages_reaching(const Module& module, Id function) {
   const Model model(module, *module.sections().front());
   const CallGraph calls(all);
   const Declarations declarations(module, model, calls);
+  const std::unordered_set<uint32_t> callers = calls.leading_to(function);
   std::vector<std::string> stages;
   for (const Shader& shader : declarations.shaders)
-    if (shader.reach.contains(function))
+    if (callers.contains(shader.entry.function().id().value))
       stages.push_back(
           fmt::format("{} ({})", shader.entry.execution_model().text(), model.name(shader.entry.function().id())));
   if (declarations.shaders.empty()) return "";

@@ -26,12 +26,22 @@ class CallChains {
   void note(Finding& finding, const Shader& shader, Id function);
 
  private:
-  void index(const Shader& shader);
+  struct Step {
+    Id function;
+    size_t caller = 0;  // an earlier step; for the first, itself
+    size_t depth = 0;
+    size_t last_noted = 0;  // the last step on the way here that gets a note
+  };
+
+  // Walks the shader's calls breadth first, and only as far as it must. Null if they do not lead to the function.
+  const Step* step_to(const Shader& shader, Id function);
 
   const DeclarationsContext& context_;
   std::map<Id, IdMap<Span>> first_uses_;  // by function
-  const Shader* indexed_ = nullptr;
-  IdMap<size_t> last_noted_;  // for each function that it reaches, the last step on the way there that gets a note
+  const Shader* walked_ = nullptr;
+  std::vector<Step> steps_;
+  size_t steps_followed_ = 0;
+  IdMap<size_t> step_of_;
 };
 
 }  // namespace spvflow

@@ -3,6 +3,7 @@
 #include <map>
 
 #include "analysis/flow/divergence/explanation.h"
+#include "rules/core/left_unchecked.h"
 #include "rules/core/topic.h"
 #include "rules/lints/divergence_fixes.h"
 
@@ -164,6 +165,13 @@ void check_derivative(const ModuleContext& context, Divergence& divergence, Inst
 }
 
 void check_gatherings(const ModuleContext& context, Divergence& divergence) {
+  for (const Section* function : divergence.functions_past_bound())
+    context
+        .report(
+            rule::left_unchecked, function->first().head_span(),
+            "{} is not checked for divergent barriers and derivatives: too many of its values cross too many branches",
+            context.module.ids.name(function->function_id()))
+        .severity = Severity::Hint;
   Reported reported;
   for (const auto& [inst, company] : divergence.gatherings())
     (inst.op() == Op::ControlBarrier ? check_barrier : check_derivative)(context, divergence, inst, company, reported);

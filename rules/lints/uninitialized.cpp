@@ -1,4 +1,5 @@
 #include "analysis/flow/unset_reads.h"
+#include "rules/core/left_unchecked.h"
 #include "rules/core/topic.h"
 
 namespace spvflow {
@@ -34,7 +35,15 @@ void offer_initializer(Fixer& fixer, Inst variable) {
 
 void check_unset_reads(const Context& context) {
   if (!context.is_well_formed()) return;
-  for (const UnsetRead& read : find_unset_reads(context.function)) {
+  const UnsetReads found = find_unset_reads(context.function);
+  if (const Inst variable = found.first_unchecked)
+    context
+        .report(rule::left_unchecked, variable.head_span(),
+                "{} and the variables after it are not checked for uninitialized reads: too many of this function's "
+                "loads are far from their stores",
+                context.name(variable.result()))
+        .severity = Severity::Hint;
+  for (const UnsetRead& read : found.reads) {
     const std::string name = context.name(read.variable.result());
     Finding& finding =
         context.report(uninitialized_read, Load{read.load}.pointer().span(),

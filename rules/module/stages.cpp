@@ -67,25 +67,25 @@ class StageCheck {
     // Outside a fragment shader, derivatives need a mode that groups the invocations.
     const bool lacks_groups = shader.stage == stage::compute && context_.declarations.complete &&
                               shader.modes_among("DerivativeGroupQuadsNV DerivativeGroupLinearNV").empty();
-    for (const Reach::Step& step : shader.reach.steps)
-      for (const Op op : step.summary->limited_opcodes) {
+    // An earlier entry point of the same kind has judged the functions that it reached.
+    const std::vector<const Summary*> reached = context_.calls.called_from(
+        std::array{shader.entry.function().id()}, visited_[{shader.stage, lacks_interlock, lacks_groups}]);
+    for (const Summary* summary : reached)
+      for (const Op op : summary->limited_opcodes) {
         const Stages stages = stages_running(op);
         if (!(stages & shader.stage)) {
-          report_opcode(shader, step.summary->function, op,
-                        fmt::format("is only for {}", either_of(stage_names(stages))));
+          report_opcode(shader, summary->function, op, fmt::format("is only for {}", either_of(stage_names(stages))));
         } else if (lacks_groups) {
-          report_opcode(shader, step.summary->function, op,
+          report_opcode(shader, summary->function, op,
                         "needs DerivativeGroupQuadsKHR or DerivativeGroupLinearKHR in a compute shader");
         }
       }
-    for (const Reach::Step& step : shader.reach.steps) {
-      if (shader.stage == stage::mesh && step.summary->reads_mesh_output)
-        report_output_read(shader, step.summary->function);
-      if (step.summary->has_workgroup_barrier && context_.target.is_vulkan() && !(shader.stage & with_workgroups))
-        report_workgroup_barrier(shader, step.summary->function);
-      if (lacks_interlock && std::ranges::count(step.summary->limited_opcodes, Op::BeginInvocationInterlockEXT) > 0)
-        report_opcode(shader, step.summary->function, Op::BeginInvocationInterlockEXT,
-                      "needs an interlock execution mode");
+    for (const Summary* summary : reached) {
+      if (shader.stage == stage::mesh && summary->reads_mesh_output) report_output_read(shader, summary->function);
+      if (summary->has_workgroup_barrier && context_.target.is_vulkan() && !(shader.stage & with_workgroups))
+        report_workgroup_barrier(shader, summary->function);
+      if (lacks_interlock && std::ranges::count(summary->limited_opcodes, Op::BeginInvocationInterlockEXT) > 0)
+        report_opcode(shader, summary->function, Op::BeginInvocationInterlockEXT, "needs an interlock execution mode");
     }
     for (const auto& [id, user] : shader.used) {
       const Global& global = *context_.declarations.global(id);
@@ -144,6 +144,7 @@ class StageCheck {
   CallChains chains_{context_};
   std::set<std::pair<Id, Op>> reported_opcodes_;
   std::set<Id> reported_globals_;
+  std::map<std::tuple<Stages, bool, bool>, CallGraph::Visited> visited_;
 };
 
 void check_stages(const DeclarationsContext& context) {

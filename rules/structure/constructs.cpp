@@ -3,6 +3,7 @@
 #include "analysis/flow/cycles.h"
 #include "analysis/rewrite/variables.h"
 #include "rules/core/flow_fixes.h"
+#include "rules/core/left_unchecked.h"
 #include "rules/core/topic.h"
 #include "rules/structure/case_order.h"
 #include "rules/structure/construct_rules.h"
@@ -118,6 +119,12 @@ void report_diagnosis(const Context& context, Diagnosis diagnosis) {
 }
 
 void check_constructs(const Context& context) {
+  if (context.structure.has_too_many_holes())
+    context
+        .report(rule::left_unchecked, context.section.first().head_span(),
+                "the constructs of {} are not checked: it has too many holes that may hide a header",
+                context.function.name())
+        .severity = Severity::Hint;
   for (const Diagnosis& diagnosis : context.structure.diagnoses()) report_diagnosis(context, diagnosis);
 }
 

@@ -1,6 +1,7 @@
 #include <bit>
 
 #include "analysis/base/spelling.h"
+#include "rules/core/left_unchecked.h"
 #include "rules/core/type_words.h"
 #include "rules/types/typing.h"
 
@@ -85,15 +86,17 @@ void check_memory_access(Typing& typing, const Value& pointer, Operand access) {
     check_memory_scope(typing, {access.inst, access.position + (has(spv::MemoryAccessMask::Aligned) ? 2 : 1)});
 }
 
-Id start_of_chain(const Model& model, Id pointer) {
-  constexpr int longest = 32;
-  for (int length = 0; length < longest; ++length) {
+constexpr int most_access_chains_followed = 256;
+
+// Empty if there are too many on the way.
+std::optional<Id> start_of_chain(const Model& model, Id pointer) {
+  for (int length = 0; length <= most_access_chains_followed; ++length) {
     const Defined link = model.definition(pointer);
     if (!link.sound() || !link.is_here() || (link.op() != Op::AccessChain && link.op() != Op::InBoundsAccessChain))
-      break;
+      return pointer;
     pointer = ChainOfAccess{link.inst()}.base().id();
   }
-  return pointer;
+  return std::nullopt;
 }
 
 bool ends_in_runtime_array(const Model& model, Type type) {
@@ -212,7 +215,14 @@ void check_writable(Typing& typing, const Value& pointer) {
     typing.refuse(rule::bad_storage_class, pointer.operand, "{} points to {}, which is read-only",
                   typing.name(pointer.operand), pointer.type.storage_class_name());
   if (storage != Uniform || !typing.target.is_vulkan()) return;
-  const Id variable = start_of_chain(typing.model, pointer.operand.id());
+  const std::optional<Id> start = start_of_chain(typing.model, pointer.operand.id());
+  if (!start) {
+    typing.refuse(rule::left_unchecked, pointer.operand,
+                  "whether {} may be written is not checked: it comes through more than {} access chains",
+                  typing.name(pointer.operand), most_access_chains_followed);
+    return;
+  }
+  const Id variable = *start;
   if (const Type held = typing.model.type_of(variable).inner().without_arrays();
       typing.model.definition(variable).op() == Op::Variable &&
       typing.model.has_decoration(held.id(), spv::Decoration::Block))

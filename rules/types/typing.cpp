@@ -1,5 +1,6 @@
 #include "rules/types/typing.h"
 
+#include "rules/core/left_unchecked.h"
 #include "rules/core/type_words.h"
 
 namespace spvflow {
@@ -72,8 +73,11 @@ TypeShape Typing::named_type(Operand operand) {
   return shape(operand.id());
 }
 
+// A check that gave up does not hide an error in the same instruction.
+bool Typing::has_objected() const { return objection_ && objection_->rule != &rule::left_unchecked; }
+
 bool Typing::object(Objection objection) {
-  if (objection_ || !target.may_be(objection.versions)) return false;
+  if (has_objected() || !target.may_be(objection.versions)) return false;
   if (objection.at && objection.at.id()) objection.named.insert(objection.named.begin(), objection.at.id());
   objection_ = std::move(objection);
   return false;
@@ -90,7 +94,7 @@ bool Typing::want(const Value& given, std::string_view words, Id because_of) {
 }
 
 bool Typing::differ(const Value& given, Id type, std::string_view source, Id from) {
-  if (!shape(type).id || objection_) return false;
+  if (!shape(type).id || has_objected()) return false;
   const std::string wanted = type_in_words(model, type);
   const std::string origin = from ? fmt::format("{} {}", source, model.name(from)) : std::string(source);
   return object({&rule::type_mismatch,

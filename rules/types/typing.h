@@ -130,7 +130,7 @@ class Typing {
     return object({&rule, at, fmt::format(message, std::forward<Args>(args)...)});
   }
   bool object(Objection objection);
-  bool has_objected() const { return objection_.has_value(); }
+  bool has_objected() const;
 
   // "%sum", or "this OpStore".
   std::string subject() const;

@@ -252,9 +252,10 @@ void check_block_layouts(const DeclarationsContext& context) {
     (is_uniform && chosen != BlockLayout::Scalar && chosen != BlockLayout::UniformStandard ? extended : standard)
         .check_block(global.id(), global.storage_name(), block);
   }
+  CallGraph::Visited visited;
   for (const Shader& shader : context.declarations.shaders)
-    for (const Reach::Step& step : shader.reach.steps)
-      for (const Id id : step.summary->physical_pointers)
+    for (const Summary* summary : context.calls.called_from(std::array{shader.entry.function().id()}, visited))
+      for (const Id id : summary->physical_pointers)
         if (const Type pointer = context.model.type(id); pointer.inner().op() == Op::TypeStruct)
           standard.check_block(id, pointer.storage_class_name(), pointer.inner());
 }

@@ -91,8 +91,9 @@ void check_features(const DeclarationsContext& context) {
 
 void check_recursion(const DeclarationsContext& context) {
   CallChains chains(context);
+  CallGraph::Visited visited;
   for (const Shader& shader : context.declarations.shaders) {
-    const auto [caller, callee] = context.calls.recursive_call(shader.reach);
+    const auto [caller, callee] = context.calls.recursive_call(shader.entry.function().id(), visited);
     if (!caller || !context.module.definition(caller).reliable()) continue;
     Finding& finding =
         context.report(vulkan_recursion, chains.first_use(caller, callee),

@@ -137,7 +137,7 @@ std::string deep_locals(size_t lines) {
 }
 
 std::string deep_arrays(size_t lines) {
-  const size_t depth = lines / 3;
+  const size_t depth = std::max<size_t>(lines / 3, 40);
   return joined(
       {.declarations =
            "%one = OpConstant %uint 1\n%a0 = OpTypeArray %uint %one\n%k0 = OpConstantComposite %a0 %two\n" +
@@ -253,7 +253,7 @@ std::span<const GrowingShape> growing_shapes() {
       {"entry points with outputs of their own", vertex_entry_points},
       {"nested structs in a buffer", deep_buffer},
       {"nested structs in each function", deep_locals},
-      {"nested arrays and constants", deep_arrays},
+      {"nested arrays and constants", deep_arrays, "left-unchecked"},
       {"a wide struct in many buffers", wide_struct},
       {"a chain of values", value_chain, "divergent-barrier"},
       {"a chain of pointers", pointer_chain},

@@ -58,10 +58,10 @@ TEST_CASE("each near miss stays quiet") {
 }
 
 TEST_CASE("every rule has a fixture, with a near miss") {
-  // What cannot be written as a small text has a test of its own, in files.cpp, hosts.cpp or validator.cpp.
+  // What cannot be written as a small text has a test of its own, in bounds.cpp, files.cpp, hosts.cpp or validator.cpp.
   const std::set<std::string_view> generated = {
-      "not-text",         "damaged-binary", "module-cut-short",  "instruction-too-long",
-      "nesting-too-deep", "spirv-val",      "bad-shader-command"};
+      "not-text",         "damaged-binary", "module-cut-short",   "instruction-too-long",
+      "nesting-too-deep", "spirv-val",      "bad-shader-command", "left-unchecked"};
   for (const Rule* rule : all_rules()) {
     CAPTURE(rule->name);
     CHECK(rule->example.empty() == generated.contains(rule->name));

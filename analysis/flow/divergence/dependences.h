@@ -127,7 +127,8 @@ struct Dependences {
   BlockTable<FactId> blocks;
   BlockTable<FactId> branches;
   IdMap<FactId> values;
-  FactId opaque;  // if there is one, it stands for every value, branch and block but the first
+  FactId opaque;               // if there is one, it stands for every value, branch and block but the first
+  bool is_past_bound = false;  // it is opaque because tracing it would take too long
 
   void link(FactId cause, FactId effect) {
     if (cause && effect) links.push_back({cause, effect});

@@ -313,6 +313,14 @@ std::vector<std::pair<Inst, Subject>> Divergence::gatherings() const {
   return all;
 }
 
+std::vector<const Section*> Divergence::functions_past_bound() const {
+  std::vector<const Section*> all;
+  if (!is_whole_) return all;
+  for (const Unit* unit : order_)
+    if (unit->graph->is_past_bound) all.push_back(unit->section);
+  return all;
+}
+
 bool Divergence::differs(Subject subject, Question question) {
   if (!subject.fact || unit_of(*subject.section)->is_alone) return false;
   solve(question);

@@ -44,6 +44,8 @@ class Divergence {
   std::optional<Subject> value(const Section& section, Id id) const;
   // Each barrier and derivative, with who comes to it.
   std::vector<std::pair<Inst, Subject>> gatherings() const;
+  // The functions of which nothing is known, because tracing them would take too long.
+  std::vector<const Section*> functions_past_bound() const;
 
   bool differs(Subject subject, Question question);
   // Whether all invocations that start together run the block the same number of times.

@@ -586,6 +586,7 @@ size_t steps_allowed(const Section& section) {
 Dependences trace(const Module& module, const Function& function, const Globals& globals, const EffectsOf& effects_of) {
   const Flow& flow = function.flow();
   const auto is_unread = [](const Node& node) { return node.exit == Exit::Unknown; };
+  bool is_past_bound = false;
   if (function.is_readable() && !Holes(function).any() && flow.predecessors(Graph::entry).empty() &&
       std::ranges::none_of(flow.graph().nodes, is_unread) && NaturalLoops::suffice_for(flow)) {
     DepthFirst walk(flow.graph().targets);
@@ -595,8 +596,12 @@ Dependences trace(const Module& module, const Function& function, const Globals&
     Allowance allowance(steps_allowed(function.section()));
     Tracer(module, function, order, globals, effects_of, graph, allowance).run(order);
     if (!allowance.is_spent()) return graph;
+    is_past_bound = true;
   }
-  return is_cancelled() ? Dependences() : opaque_dependences(function, globals, effects_of);
+  if (is_cancelled()) return {};
+  Dependences opaque = opaque_dependences(function, globals, effects_of);
+  opaque.is_past_bound = is_past_bound;
+  return opaque;
 }
 
 }  // namespace spvflow::divergence
