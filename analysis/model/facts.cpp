@@ -50,6 +50,10 @@ std::optional<Span> header_field(const Section& first_section, std::string_view 
   return std::nullopt;
 }
 
+std::optional<Span> version_comment(const Section& first_section, MinorVersion version) {
+  return stated_version(first_section) == version ? header_field(first_section, "Version:") : std::nullopt;
+}
+
 Facts read_facts(const Section& first_section, const Origin& origin) {
   Facts facts{.shader = origin.presumed_shader,
               .settings_in_doubt = origin.fidelity != Fidelity::Exact,
@@ -59,7 +63,7 @@ Facts read_facts(const Section& first_section, const Origin& origin) {
   facts.has_code =
       !first_section.code.empty() || (first_section.chunks.front()->starts_module && !first_section.place.is_last);
   facts.version = version_of_environment(origin.assembled_for);
-  if (!facts.version) facts.version = stated_version(first_section);
+  if (!facts.version && !origin.ignores_stated_version) facts.version = stated_version(first_section);
   for (const Inst inst : first_section.code) {
     if (const RawWords raw{inst};
         inst.op() == Op::RawWords && (has(raw.opcode(), trait::setting) || raw.opcode() == Op::Extension)) {

@@ -44,5 +44,7 @@ Facts read_facts(const Section& first_section, const Origin& origin);
 
 // The value of a header comment such as `; Bound: 42`, which stands above the module's first instruction.
 std::optional<Span> header_field(const Section& first_section, std::string_view label);
+// That of `; Version:`, if it states this version.
+std::optional<Span> version_comment(const Section& first_section, MinorVersion version);
 
 }  // namespace spvflow

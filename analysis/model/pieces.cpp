@@ -12,10 +12,6 @@
 namespace spvflow {
 namespace {
 
-bool is_joined(const Module& module) {
-  return module.origin().fidelity == Fidelity::Partial && !module.origin().stands_alone;
-}
-
 // Else the text above its functions may end in another function.
 bool ends_its_declarations(const Module& module) {
   const Inst last = module.sections().front()->previous({});
@@ -104,6 +100,10 @@ class PieceEdits {
 };
 
 }  // namespace
+
+bool is_joined(const Module& module) {
+  return module.origin().fidelity == Fidelity::Partial && !module.origin().stands_alone;
+}
 
 bool is_named_in_other_piece(const Document& document, const Module& module, std::string_view name) {
   return is_joined(module) && std::ranges::any_of(document.modules(), [&](const auto& other) {

@@ -6,6 +6,9 @@
 // same file, may define any id that it does not, and use any that it does.
 namespace spvflow {
 
+// Whether it is such a piece.
+bool is_joined(const Module& module);
+
 // Whether another piece in the file defines or uses this id, given without its `%`.
 bool is_named_in_other_piece(const Document& document, const Module& module, std::string_view name);
 

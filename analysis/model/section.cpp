@@ -8,6 +8,17 @@ namespace {
 
 std::atomic<uint64_t> sections_made;
 
+// Such as `Capability Int64`, `Op Capability Int64` or `// OpCapability Int64`, which no title looks like.
+bool is_garbled_capability(Inst inst) {
+  constexpr std::string_view stem = "apability";
+  constexpr size_t most_before_stem = 6;
+  std::string_view line = inst.span().text();
+  const size_t at = line.find(stem);
+  if (at > most_before_stem) return false;
+  line.remove_prefix(std::min(line.size(), line.find_first_not_of(" \t:=_", at + stem.size())));
+  return grammar::find(grammar::capabilities(), line.substr(0, line.find_first_of(" \t\r;"))) != nullptr;
+}
+
 // Without a header, a module starts at once or, after other text, at its first capability or like setting.
 Inst start_of_code(const Section& section) {
   Inst start = section.first();
@@ -15,6 +26,7 @@ Inst start_of_code(const Section& section) {
     return start;
   const Inst first = start;
   while (start && !start.is(trait::setting)) ++start;
+  while (start && start != first && is_garbled_capability(section.previous(start))) start = section.previous(start);
   // A faulty instruction is a fragment's first, unless a header follows: then it is a title that starts like one.
   return !start && first.damaged() && !section.chunks.back()->precedes_module ? first : start;
 }

@@ -1,5 +1,7 @@
 #include "analysis/model/summary.h"
 
+#include <set>
+
 #include "analysis/base/sorting.h"
 #include "analysis/model/distinct.h"
 #include "analysis/model/stages.h"
@@ -8,11 +10,16 @@ namespace spvflow {
 namespace {
 
 // A name or a decoration does not make a function used, unless it exports it.
-bool is_mere_mention(Inst inst) {
+// `exported` gathers the ids that are, among which may be decoration groups.
+bool is_mere_mention(Inst inst, std::set<Id>& exported) {
+  if (inst.op() == Op::GroupDecorate) return !exported.contains(GroupDecorate{inst}.group().id());
   if (inst.op() != Op::Decorate) return inst.is(trait::annotation);
   const Decorate decorate{inst};
-  return !names(decorate.decoration(), spv::Decoration::LinkageAttributes) ||
-         names(decorate.argument(1), spv::LinkageType::Import);
+  if (!names(decorate.decoration(), spv::Decoration::LinkageAttributes) ||
+      names(decorate.argument(1), spv::LinkageType::Import))
+    return true;
+  exported.insert(decorate.target().id());
+  return false;
 }
 
 void sort_sets(Summary& summary) {
@@ -64,10 +71,11 @@ Summary summarize(const Portion& portion, const Model& model) {
   Summary summary{portion.section.function_id()};
   if (summary.function) summarize_code(portion, model, summary);
   if (!(portion.section.traits & trait::may_name_function)) return summary;
+  std::set<Id> exported;
   for (const InstRange run : portion.runs)
     for (const Inst inst : run) {
       if ((inst.known() && !inst.is(trait::may_name_function)) || inst.is(trait::type | trait::line) ||
-          is_mere_mention(inst))
+          is_mere_mention(inst, exported))
         continue;
       for (const Token& token : inst.operands())
         if (token.kind == TokenKind::Id && model.definition(token.id()).op() == Op::Function)

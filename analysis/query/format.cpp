@@ -29,11 +29,16 @@ class Formatter {
     if (first_break != std::string::npos && first_break > 0 && text_[first_break - 1] == '\r') line_ending_ = "\r\n";
   }
 
+  // Edits of the file. A module that cannot be edited, such as a diff, is left as it is.
   std::vector<Edit> run() {
-    for (const auto& module : reader_.document.modules())
-      if (module->facts().has_code)
-        for (const auto& section : module->sections()) format(*section);
-    return std::move(edits_);
+    std::vector<Edit> in_file;
+    for (const auto& module : reader_.document.modules()) {
+      if (!module->facts().has_code) continue;
+      for (const auto& section : module->sections()) format(*section);
+      if (std::optional<std::vector<Edit>> own = reader_.document.file_edits(std::exchange(edits_, {})))
+        std::ranges::move(*own, std::back_inserter(in_file));
+    }
+    return in_file;
   }
 
  private:
@@ -107,7 +112,7 @@ class Formatter {
 std::vector<Edit> format_edits(Reader& reader, Indent indent) {
   const Document& document = reader.document;
   if (!document.may_be_formatted()) return {};
-  return document.file_edits(Formatter(reader, indent).run()).value_or(std::vector<Edit>());
+  return Formatter(reader, indent).run();
 }
 
 }  // namespace spvflow

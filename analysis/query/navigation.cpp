@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "analysis/base/spelling.h"
+#include "analysis/model/pieces.h"
 
 namespace spvflow {
 namespace {
@@ -71,6 +72,9 @@ Renaming rename_at(const Reader& reader, uint32_t offset, std::string_view name)
   const Module& module = *spot.module;
   if (!reader.document.is_editable())
     return {.refusal = "Nothing can be renamed: " + std::string(reader.document.why_read_only()) + "."};
+  if (is_joined(module) && definitions_of(reader, module, spot.id()).empty())
+    return {.refusal =
+                "This is only a piece of a module, and another piece defines " + module.ids.name(spot.id()) + "."};
   if (name.starts_with('%')) name.remove_prefix(1);
   if (!IdTable::is_valid(name))
     return {.refusal = in_backticks(name) + " is not a legal id: use letters, digits and `_`."};

@@ -35,6 +35,20 @@ std::vector<Placed> in_dominance_order(const Flow& flow, std::span<const BlockId
   return order;
 }
 
+BlockExtent extent_of_block(const Function& function, BlockId block) {
+  const Section& section = function.section();
+  BlockExtent extent{function.block(block).label, function.last(block)};
+  while (block != Graph::entry && section.previous(extent.first).is(trait::line))
+    extent.first = section.previous(extent.first);
+  while (block.value + 1 < function.size() && extent.last.is(trait::line)) extent.last = section.previous(extent.last);
+  return extent;
+}
+
+void move_block_below(Patch& patch, BlockId anchor, BlockId block) {
+  const auto [first, last] = extent_of_block(patch.function(), block);
+  patch.move_after(extent_of_block(patch.function(), anchor).last, first, last);
+}
+
 void put_blocks_in_order(Patch& patch) {
   const Function& function = patch.function();
   BlockTable<BlockId> blocks;
@@ -42,7 +56,7 @@ void put_blocks_in_order(Patch& patch) {
   BlockId anchor;
   for (const auto [block, is_deferred] : in_dominance_order(function.flow(), blocks, blocks)) {
     if (is_deferred) {
-      patch.move_after(function.last(anchor), function.block(block).label, function.last(block));
+      move_block_below(patch, anchor, block);
     } else {
       anchor = block;
     }

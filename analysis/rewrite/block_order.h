@@ -17,4 +17,13 @@ std::vector<Placed> in_dominance_order(const Flow& flow, std::span<const BlockId
 // Moves every block that stands above its immediate dominator.
 void put_blocks_in_order(Patch& patch);
 
+// The instructions that go with a block when it is moved or removed. An OpLine above a label speaks of the block below.
+struct BlockExtent {
+  Inst first;
+  Inst last;
+};
+BlockExtent extent_of_block(const Function& function, BlockId block);
+
+void move_block_below(Patch& patch, BlockId anchor, BlockId block);
+
 }  // namespace spvflow

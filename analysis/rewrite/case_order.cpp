@@ -1,8 +1,39 @@
 #include "analysis/rewrite/case_order.h"
 
 #include "analysis/flow/violations.h"
+#include "analysis/model/types.h"
 
 namespace spvflow {
+namespace {
+
+// `order` has the old slot of each case.
+bool keeps_first_matches_of(const Function& function, Terminator branch, std::span<const size_t> order) {
+  const NumberType type = function.model()
+                              .type_of(branch.subject().id())
+                              .number()
+                              .value_or(NumberType{.kind = NumberType::Kind::Signed, .width = 64});
+  std::map<uint64_t, size_t> taken;
+  for (const size_t slot : order.subspan(1))
+    if (const std::optional<uint64_t> value = literal_bits(branch.literal(slot), type))
+      if (const size_t first = taken.try_emplace(*value, slot).first->second;
+          slot < first && branch.target(slot).id() != branch.target(first).id())
+        return false;
+  return true;
+}
+
+}  // namespace
+
+bool keeps_first_matches(const Function& function, const Draft& draft) {
+  for (const auto& [block, sketch] : draft.sketches()) {
+    if (draft.is_new(block) || function.flow().node(block).exit != Exit::Switch) continue;
+    const Draft::Sketch* holder = &sketch;
+    while (holder->tail) holder = &draft.sketches().at(holder->tail);
+    if (!holder->case_order.empty() &&
+        !keeps_first_matches_of(function, function.terminator(block), holder->case_order))
+      return false;
+  }
+  return true;
+}
 
 CaseOrder::CaseOrder(const Flow& flow) : flow_(flow), falls_into_(flow.size()), fallen_from_(flow.size()) {
   for (const auto& [from_case, edge] : find_fallthroughs(flow)) {

@@ -2,7 +2,8 @@
 
 #include <map>
 
-#include "analysis/flow/flow.h"
+#include "analysis/flow/function.h"
+#include "analysis/rewrite/draft.h"
 
 namespace spvflow {
 
@@ -19,5 +20,8 @@ class CaseOrder {
   BlockTable<BlockId> falls_into_;
   BlockTable<BlockId> fallen_from_;
 };
+
+// Of two cases with one value the first is taken. Whether it still is, in the draft's order of the cases.
+bool keeps_first_matches(const Function& function, const Draft& draft);
 
 }  // namespace spvflow

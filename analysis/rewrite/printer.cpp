@@ -113,7 +113,7 @@ class Printer {
       append(lines, additions_[block].bottom);
       if (sketch_of(block).node.is_header()) lines.push_back(merge_instruction(block));
       lines.push_back(new_terminator(block));
-      for (const std::string& line : lines) patch_.insert_after(function_.last(after), line);
+      for (const std::string& line : lines) patch_.insert_after(extent_of_block(function_, after).last, line);
     }
   }
 
@@ -197,7 +197,7 @@ class Printer {
       if (draft_.is_new(block)) {
         write_new_block(block, anchor);
       } else if (is_deferred) {
-        patch_.move_after(function_.last(anchor), function_.block(block).label, function_.last(block));
+        move_block_below(patch_, anchor, block);
       } else {
         anchor = block;
       }

@@ -4,6 +4,7 @@
 
 #include "analysis/flow/dead_code.h"
 
+#include "analysis/rewrite/block_order.h"
 #include "analysis/rewrite/phi_routes.h"
 
 namespace spvflow {
@@ -79,7 +80,8 @@ void remove_dead_blocks(Patch& patch, std::span<const BlockId> region) {
   for (const BlockId block : region) {
     const Block& dead = function.block(block);
     if (!is_required(flow, block)) {
-      removal.remove(dead.label, function.last(block));
+      const auto [first, last] = extent_of_block(function, block);
+      removal.remove(first, last);
       continue;
     }
     if (dead.label.next() != dead.terminator)

@@ -53,6 +53,7 @@ class AmberReader {
       }
       const Survey found = survey(body.excerpt.text());
       body.excerpt.origin.environment_is_binding = true;
+      body.excerpt.origin.ignores_stated_version = true;
       if (found.has_named_holes) body.excerpt.origin.fidelity = Fidelity::Partial;
       source_.add(std::move(body.excerpt), found);
     }

@@ -195,6 +195,7 @@ class CppReader {
       found = survey(excerpt.text());
     }
     if (!found.is_assembly()) return;
+    excerpt.origin.is_program_string = true;
     const bool is_preamble = token(start - 1).is("return") && (found.functions == 0 || found.ends_in_function);
     const bool lacks_only_functions =
         found.has_settings() && found.has_types && found.has_entry_point && found.functions == 0;
@@ -207,8 +208,12 @@ class CppReader {
       return std::ranges::any_of(std::array{"append", "insert", "eplace", "ubstitute", "ormat", "StrCat", "printf"},
                                  [&](const char* part) { return contains(call, part); });
     };
-    return extends(use - 1) || extends(use + 1) || (token(use + 1).is(".") && alters(token(use + 2).text)) ||
-           (token(use - 1).is("(") && alters(token(use - 2).text));
+    // `std::string(text)` is used as `text` would be.
+    const Place wrapper = token(use + 1).is(")") ? constructor_before(use) : 0;
+    const Place before = use - wrapper - 1;
+    const Place after = use + (wrapper > 0 ? 2 : 1);
+    return extends(before) || extends(after) || (token(after).is(".") && alters(token(after + 1).text)) ||
+           (token(before).is("(") && alters(token(before - 1).text));
   }
 
   // The names that stand between a type and a `(`, and those that are given a lambda.

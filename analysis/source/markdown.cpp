@@ -22,12 +22,18 @@ std::optional<Fence> fence_in(std::string_view line) {
   return fence.marks.size() < 3 || contains(fence.info, "`") ? std::nullopt : std::optional(fence);
 }
 
-bool names_spirv(std::string_view info) {
+std::string language_of(std::string_view info) {
   std::string language(info.substr(0, info.find_first_of(" \t,{")));
   for (char& c : language) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
   std::erase(language, '-');
+  return language;
+}
+
+bool names_spirv(std::string_view language) {
   return language == "spirv" || language == "spvasm" || language == "spv" || language == "spirvasm";
 }
+
+bool names_diff(std::string_view language) { return language.starts_with("diff") || language == "patch"; }
 
 bool is_elision(std::string_view line) {
   line = trimmed(line);
@@ -92,6 +98,7 @@ Source read_markdown(std::string_view file, const FileHint& hint) {
   const auto add = [&](Excerpt code, std::string_view language) {
     const Survey found = survey(code.text());
     if (names_spirv(language) ? found.instructions == 0 : !found.is_assembly()) return;
+    if (names_diff(language) || has_diff_lines(code.text())) code.canvases.clear();
     if (!found.is_whole()) code.origin.fidelity = Fidelity::Partial;
     code.origin.presumed_shader = hint.expects_shaders && !found.has_capability;
     code.origin.stands_alone = !found.has_named_holes;
@@ -101,7 +108,7 @@ Source read_markdown(std::string_view file, const FileHint& hint) {
   for (std::string_view rest = without_byte_order_mark(file); !rest.empty();) {
     const std::string_view line = take_line(rest);
     if (without_indent(line).starts_with("<!--")) source.add_comment(line);
-    if (const std::optional<Fence> fence = fence_in(line)) add(take_fenced(*fence, rest), fence->info);
+    if (const std::optional<Fence> fence = fence_in(line)) add(take_fenced(*fence, rest), language_of(fence->info));
     if (!trimmed(line).empty()) {
       in_list = may_be_in_list(line);
     } else if (const std::string_view margin = code_margin(rest.substr(0, rest.find('\n'))); !margin.empty()) {

@@ -21,6 +21,8 @@ struct Origin {
   Shortfall shortfall = Shortfall::None;
   bool presumed_shader = false;         // its capabilities are not all there, but it is written like a shader
   bool stands_alone = false;            // though partial, it is shown to a reader, and joined to no other text
+  bool is_program_string = false;       // the program may alter it, or compare it with other text
+  bool ignores_stated_version = false;  // its host assembles it with no regard to `; Version:`
   std::string environment;              // by spirv-as's name, or empty
   bool environment_is_binding = false;  // else any other source of one wins
   std::string assembled_for;            // likewise, where the environment is only the validator's

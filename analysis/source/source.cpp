@@ -71,6 +71,7 @@ struct Opening {
   size_t horizon = SIZE_MAX;  // just past the opcode of that setting
   bool has_title = false;
   bool starts_with_other = false;  // its first line, comments aside, is no assembly
+  bool is_patch = false;
   std::string_view last_of_title;
   RunLines runs;
 
@@ -79,6 +80,7 @@ struct Opening {
     if (!has_title) starts_with_other = !is_assembly;
     if (!is_assembly) last_of_title = line;
     has_title = true;
+    is_patch = is_patch || line.starts_with("@@ -");
   }
 };
 
@@ -199,6 +201,8 @@ Source read_source(std::string_view file, const FileHint& hint) {
   // Assembly from its first line on is that, whatever its name.
   if (host != FileKind::Unknown && (opening.horizon == SIZE_MAX || opening.has_title)) opening.kind = host;
   Source source = read_as_opened(file, opening, named, hint);
+  if (opening.is_patch && source.form == Form::Assembly && source.why_read_only.empty())
+    source.why_read_only = "it is a patch, which an edit would break";
   if (is_unsafe_to_edit(opening, named, hint.found) && source.why_read_only.empty())
     source.why_read_only = "the text around its assembly may be in another language, so it is read-only";
   return source;

@@ -64,6 +64,14 @@ Survey survey(std::string_view text) {
   return found;
 }
 
+bool has_diff_lines(std::string_view text) {
+  while (!text.empty())
+    if (const std::string_view line = take_line(text);
+        (line.starts_with('+') || line.starts_with('-')) && is_instruction_line(line.substr(1)))
+      return true;
+  return false;
+}
+
 bool is_instruction_line(std::string_view line) {
   line = trimmed(line);
   std::string_view word = take_word(line);

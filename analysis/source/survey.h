@@ -51,4 +51,7 @@ inline bool is_shaped_like_opcode(std::string_view word) {
 // Whether the line starts like an instruction, and does not go on like a sentence about one.
 bool is_instruction_line(std::string_view line);
 
+// Whether it adds or removes an instruction, as a line of a diff does. There the first column is not the assembly's.
+bool has_diff_lines(std::string_view text);
+
 }  // namespace spvflow

@@ -23,6 +23,19 @@ std::string_view what_fits(const OperandSpec& spec) {
   }
 }
 
+// Whether it is an opcode but for a slip in its `Op`, as in `0pStore` or `pStore`.
+bool has_garbled_prefix(std::string_view word) {
+  constexpr size_t longest = 3;
+  for (size_t length = 1; length <= longest && length < word.size(); ++length) {
+    const auto last = static_cast<unsigned char>(word[length - 1]);
+    if (last < 0x80 && std::isalnum(last) == 0) return false;
+    if (word.substr(0, length).find_first_of("Op") != std::string_view::npos &&
+        grammar::find_opcode("Op" + std::string(word.substr(length))) != Op::Unrecognized)
+      return true;
+  }
+  return false;
+}
+
 }  // namespace
 
 // Recovers from a line that starts almost like an instruction. False if it is nothing like one.
@@ -62,7 +75,7 @@ bool InstructionParser::parse_damaged_head() {
   }
   const bool opcode_in_other_case =
       word.size() > 4 && word.size() < 64 && (word[0] | 0x20) == 'o' && (word[1] | 0x20) == 'p';
-  return opcode_in_other_case && guess_opcode(first) != Op::Unrecognized;
+  return (opcode_in_other_case || has_garbled_prefix(word)) && guess_opcode(first) != Op::Unrecognized;
 }
 
 Op InstructionParser::guess_opcode(const Lexeme& word) {

@@ -78,7 +78,10 @@ void check_function_end(const Context& context) {
   context.report(unclosed_function, anchor.span(), "function {} needs an OpFunctionEnd after this", function.name())
       .note(function.declaration().head_span(), "it starts here")
       .fix([anchor](Fixer& fixer) {
-        fixer.offer("Add OpFunctionEnd", Safety::Safe).insert_after(anchor, "OpFunctionEnd");
+        // Else the rest of the function may be missing too.
+        const bool is_finished = anchor.is(trait::terminator) && fixer.function().flow().complete();
+        fixer.offer("Add OpFunctionEnd", is_finished ? Safety::Safe : Safety::Unsafe)
+            .insert_after(anchor, "OpFunctionEnd");
       });
 }
 

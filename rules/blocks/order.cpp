@@ -36,8 +36,7 @@ void offer_move_below_dominator(Fixer& fixer, BlockId dominator) {
   while (anchor < wanted && moved.size() < 16 && !depends_on_moved(BlockId(anchor.value + 1))) ++anchor.value;
   Patch& patch =
       fixer.offer(fmt::format("Move {} below {}", function.names(moved, ", ", 4), function.name(anchor)), Safety::Safe);
-  for (const BlockId block : moved)
-    patch.move_after(function.last(anchor), function.block(block).label, function.last(block));
+  for (const BlockId block : moved) move_block_below(patch, anchor, block);
 }
 
 void check_block_order(const Context& context) {

@@ -22,9 +22,11 @@ struct Fix {
   Safety safety = Safety::Unsafe;
   Proof proof = Proof::Confirm;
   Change change;
-  bool deletes_code = false;     // as dead, which a slip elsewhere may make it seem
-  bool only_adds_merge = false;  // so its trial on the graph has shown all that it does
-  bool is_deferred = false;      // `change` is still to be worked out
+  bool deletes_code = false;         // as dead, which a slip elsewhere may make it seem
+  bool only_adds_merge = false;      // so its trial on the graph has shown all that it does
+  bool is_deferred = false;          // `change` is still to be worked out
+  std::string_view caveat;           // why it is unsafe here, if it would be safe elsewhere
+  bool suits_every_version = false;  // though its finding holds only in some
 };
 
 inline std::vector<Edit> edits_of(const Fix& fix) { return edits_of(fix.change); }

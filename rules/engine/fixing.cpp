@@ -84,8 +84,8 @@ class Pass {
 
  private:
   bool may_apply(const Fix& fix, const Diagnostic& diagnostic) const {
-    if (fix.deletes_code && (fix.safety != Safety::Safe || doubts_.cover(document_, diagnostic.section())))
-      return false;
+    const bool is_sure = fix.safety == Safety::Safe || !fix.caveat.empty();
+    if (fix.deletes_code && (!is_sure || doubts_.cover(document_, diagnostic.section()))) return false;
     return fix.safety <= boldest_ && !is_premature(fix, diagnostic.section());
   }
 

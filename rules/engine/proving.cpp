@@ -5,6 +5,7 @@
 #include <ranges>
 
 #include "analysis/base/cancellation.h"
+#include "rules/engine/guesses.h"
 #include "rules/engine/structurizing.h"
 
 namespace spvflow {
@@ -243,6 +244,9 @@ void add_structurizing(Prover& prover, Fixer& fixer, std::span<const Diagnostic>
 std::vector<std::vector<Fix>> proved_small_fixes(Prover& prover, Fixer& fixer, std::span<const Diagnostic> diagnostics,
                                                  Severity least, Wanted wanted, bool& was_cut_short) {
   std::vector<std::vector<Fix>> fixes;
+  if (diagnostics.empty()) return fixes;
+  Guesses guesses(prover.document());
+  if (guesses.has_conflict()) return std::vector<std::vector<Fix>>(diagnostics.size());
   for (const Diagnostic& diagnostic : diagnostics) {
     fixes.push_back(diagnostic.severity >= least ? fixer.fixes_of(diagnostic) : std::vector<Fix>());
     std::erase_if(fixes.back(), [&](const Fix& fix) {
@@ -266,6 +270,8 @@ std::vector<std::vector<Fix>> proved_small_fixes(Prover& prover, Fixer& fixer, s
     rest = rest.subspan(count);
   }
   doubt_deletions(prover, diagnostics, fixes);
+  for (size_t i = 0; i < diagnostics.size(); ++i)
+    for (Fix& fix : fixes[i]) guesses.weigh(diagnostics[i], fix);
   return fixes;
 }
 

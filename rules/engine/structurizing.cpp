@@ -7,10 +7,12 @@
 #include "analysis/flow/holes.h"
 #include "analysis/flow/strays.h"
 #include "analysis/flow/violations.h"
+#include "analysis/rewrite/case_order.h"
 #include "analysis/rewrite/printer.h"
 #include "analysis/rewrite/structurize/account.h"
 #include "analysis/rewrite/structurize/structurizer.h"
 #include "analysis/rewrite/variables.h"
+#include "rules/engine/guesses.h"
 
 namespace spvflow {
 namespace {
@@ -92,6 +94,10 @@ Restructuring draft_for(Fixer& fixer, const Section& section, const std::set<con
         flow.constructs(), [](const Construct& construct) { return construct.depth > max_nesting; });
     if (!draft || (draft->is_flattened && own_nest_is_too_deep)) {
       made.refusal = fmt::format("it would nest more than {} constructs deep", max_nesting);
+      return;
+    }
+    if (!keeps_first_matches(function, *draft)) {
+      made.refusal = "a switch lists one value twice, and putting its cases in order would change which one runs";
       return;
     }
     made.notes = reconvergence_notes(*draft, function, convergent);
@@ -225,6 +231,10 @@ std::map<const Section*, Restructuring> restructure(Prover& prover, Fixer& fixer
   for (const Prover::Mark& mark : prover.marks())
     if (mark.needs_distinct_targets) with_equal_targets.insert(mark.section);
   std::map<const Section*, Restructuring> all;
+  if (Guesses(prover.document()).has_conflict()) {
+    for (const Section* section : functions) refuse(all[section], "its file has an unresolved merge conflict");
+    return all;
+  }
   std::map<const Module*, std::vector<const Section*>> by_module;
   for (const Section* section : functions) by_module[&prover.document().module_of(*section)].push_back(section);
   std::map<const Module*, std::set<Id>> convergent;

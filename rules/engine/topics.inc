@@ -1,5 +1,6 @@
 // Every topic, in the order of the reference.
 TOPIC(outside_text)
+TOPIC(conflicts)
 TOPIC(shader_commands)
 TOPIC(syntax_faults)
 TOPIC(literals)

@@ -4,6 +4,7 @@
 #include "analysis/base/holes.h"
 #include "analysis/base/spelling.h"
 #include "analysis/model/uses.h"
+#include "analysis/rewrite/block_order.h"
 #include "rules/core/detours.h"
 #include "rules/core/flow_fixes.h"
 #include "rules/core/topic.h"
@@ -105,8 +106,9 @@ void offer_move_below_definitions(Fixer& fixer, BlockId block) {
           used.block && used.op != Op::Label && inst.op() != Op::Phi && &used.section() == &function.section())
         anchor = std::max(anchor, used.block);
   if (anchor == block) return;
-  fixer.offer(fmt::format("Move {} below {}", function.name(block), function.name(anchor)), Safety::Safe)
-      .move_after(function.last(anchor), function.block(block).label, function.last(block));
+  move_block_below(
+      fixer.offer(fmt::format("Move {} below {}", function.name(block), function.name(anchor)), Safety::Safe), anchor,
+      block);
 }
 
 void offer_load_at_use(Fixer& fixer, Id value, Operand use) {

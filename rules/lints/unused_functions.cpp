@@ -24,6 +24,12 @@ void offer_function_removal(Fixer& fixer) {
   const Section& section = fixer.function().section();
   Removal removal(fixer.offer_deletion("Remove the function " + fixer.function().name()));
   removal.remove(section.first(), section.previous({}));
+  // An OpLine above it would come to speak of the next function.
+  if (const uint32_t index = section.chunks.front()->index; !section.place.is_first) {
+    const Section& above = *fixer.text().chunk(index - 1).section;
+    for (Inst inst = above.previous({}); inst && inst.is(trait::line); inst = above.previous(inst))
+      removal.remove(inst, inst);
+  }
   removal.mend_references();
 }
 

@@ -63,6 +63,19 @@ void check_entry_function(const DeclarationsContext& context, const Shader& shad
         .note_definition(function.id(), "defined here");
 }
 
+// The `; Version:` comment may be what is wrong, so it gets a note.
+void hold_to_versions(const DeclarationsContext& context, Finding& finding, Versions versions) {
+  finding.versions = versions;
+  const Environment* environment = context.target.environment;
+  const std::optional<MinorVersion> stated = context.model.facts().version;
+  if (versions == every_version || !stated || (environment && environment->api == Api::None)) return;
+  if (const std::optional<Span> comment = version_comment(context.declarations.section, *stated))
+    finding.note(*comment, environment && *stated > environment->highest
+                               ? fmt::format("the module states 1.{}, but {} takes 1.{} at most", *stated,
+                                             environment->name, environment->highest)
+                               : "the version is stated here");
+}
+
 void report_unlisted(const DeclarationsContext& context, const Shader& shader, const std::vector<Id>& unlisted,
                      Versions versions) {
   if (unlisted.empty() || !context.target.may_be(versions)) return;
@@ -75,10 +88,10 @@ void report_unlisted(const DeclarationsContext& context, const Shader& shader, c
                      "{} uses {}{}, which its interface does not list{}", shader.describe(context.model),
                      fmt::join(std::span(names).first(shown), ", "), shown < names.size() ? " and more" : "",
                      versions == every_version ? "" : "; from SPIR-V 1.4 it lists every global variable");
-  finding.versions = versions;
   for (size_t i = 0; i < shown; ++i)
     finding.note_definition(
         unlisted[i], fmt::format("declared here, and used in {}", context.model.name(shader.used.at(unlisted[i]))));
+  hold_to_versions(context, finding, versions);
   finding.fix([entry = shader.entry.inst, text = fmt::format("{}", fmt::join(names, " "))](Fixer& fixer) {
     fixer.offer("Add to the interface", Safety::Safe).append_operands(entry, text);
   });
@@ -86,10 +99,15 @@ void report_unlisted(const DeclarationsContext& context, const Shader& shader, c
 
 void report_listed(const DeclarationsContext& context, Operand listed, Versions versions, std::string_view objection) {
   if (!context.target.may_be(versions)) return;
-  context.report(interface_mismatch, listed.span(), "{} {}", listed.text(), objection)
-      .note_definition(listed.id(), "defined here")
-      .fix([listed](Fixer& fixer) { fixer.offer("Remove it from the interface", Safety::Safe).remove(listed); })
-      .versions = versions;
+  Finding& finding = context.report(interface_mismatch, listed.span(), "{} {}", listed.text(), objection);
+  hold_to_versions(context, finding.note_definition(listed.id(), "defined here"), versions);
+  finding.fix([listed](Fixer& fixer) {
+    fixer.offer("Remove it from the interface", Safety::Safe).remove(listed);
+    // No version needs an id twice.
+    fixer.last_offered().suits_every_version = std::ranges::any_of(
+        EntryPoint{listed.inst}.interface(),
+        [&](Operand other) { return other.position < listed.position && other.id() == listed.id(); });
+  });
 }
 
 void check_interface(const DeclarationsContext& context, const Shader& shader) {

@@ -92,6 +92,20 @@ class AvailabilityCheck {
                         before_version(newest_version), {"SPV_KHR_non_semantic_info"});
   }
 
+  // Given the environment too, spirv-as lowers the stated version, and then the module may pass.
+  void check_version_comment() const {
+    const Environment* environment = context_.target.environment;
+    if (!environment || environment->api == Api::None || facts_.version <= environment->highest) return;
+    if (const std::optional<Span> comment = version_comment(context_.section, *facts_.version))
+      context_
+          .report(
+              wrong_version, *comment,
+              "{0} takes SPIR-V 1.{1} at most, so this module is checked as that; spirv-val refuses it unless it is "
+              "assembled with --target-env {0}",
+              environment->name, environment->highest)
+          .severity = Severity::Warning;
+  }
+
  private:
   bool check_capabilities(const Requirement& requirement) {
     const std::string_view list = requirement.availability.capabilities;
@@ -163,6 +177,7 @@ void check_availability(const Context& context) {
   for_each_requirement(context.portion, context.model,
                        [&](const Requirement& requirement) { check.check(requirement); });
   if (!context.section.place.is_first) return;
+  check.check_version_comment();
   for (const Inst inst : context.section.code)
     if (inst.op() == Op::ExtInstImport && inst.sound()) check.check_import({inst});
 }

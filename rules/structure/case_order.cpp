@@ -10,7 +10,8 @@ void offer_case_order(Fixer& fixer, BlockId header) {
   fixer.spend(flow.size());
   Draft draft(flow);
   if (!(draft.sketch(header).case_order = CaseOrder(flow).of(header)).empty())
-    print(draft, fixer.offer("List each case directly before the one it falls into", Safety::Safe));
+    print(draft, fixer.offer("List each case directly before the one it falls into",
+                             keeps_first_matches(fixer.function(), draft) ? Safety::Safe : Safety::ChangesBehaviour));
 }
 
 }  // namespace spvflow

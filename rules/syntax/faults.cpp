@@ -1,5 +1,6 @@
 
 #include "analysis/base/spelling.h"
+#include "analysis/source/foreign_lines.h"
 #include "rules/core/topic.h"
 #include "rules/syntax/shared.h"
 
@@ -141,9 +142,14 @@ void report_fault(const Context& context, Inst inst, const SyntaxFault& fault) {
 
 // Neighbouring lines of text are one slip: a pasted log, or the rest of a broken string.
 void check_plain_text(const Context& context, InstRange code) {
+  // In a template, text may be a placeholder of any form.
+  const bool is_template = context.facts.fidelity == Fidelity::Partial;
   Finding* run = nullptr;
   for (const Inst inst : code) {
-    if (inst.op() != Op::PlainText) {
+    if (!inst.known() && (is_template ? bounds_conflict : is_conflict_marker)(inst.span().text())) {
+      report_conflict(context, inst);
+      run = nullptr;
+    } else if (inst.op() != Op::PlainText || is_template) {
       run = nullptr;
     } else if (run) {
       run->span = run->span.through(inst.span());
@@ -159,8 +165,7 @@ void check_syntax(const Context& context) {
   for (const Chunk* chunk : context.portion.chunks)
     for (const SyntaxFault& fault : chunk->faults)
       if (const Inst inst(chunk, fault.instruction); context.section.in_code(inst)) report_fault(context, inst, fault);
-  // In a template, text may be a placeholder of any form.
-  if (!(context.section.traits & trait::plain_text) || context.facts.fidelity == Fidelity::Partial) return;
+  if (!(context.section.traits & trait::plain_text) && context.facts.fidelity != Fidelity::Partial) return;
   for (const InstRange run : context.portion.runs) check_plain_text(context, run);
 }
 

@@ -1,7 +1,10 @@
 
 #include "analysis/base/characters.h"
+#include "analysis/source/foreign_lines.h"
+#include "analysis/source/lines.h"
 #include "rules/core/fixer.h"
 #include "rules/core/topic.h"
+#include "rules/syntax/shared.h"
 
 namespace spvflow {
 namespace {
@@ -38,6 +41,22 @@ Span span_of(const Section& section, InstRange range) {
   return range.first.span().through(section.previous(range.stop).span());
 }
 
+// A row of `=` among other text is taken to underline it.
+Inst conflict_marker_in(InstRange text) {
+  for (const Inst inst : text)
+    if (bounds_conflict(inst.span().text())) return inst;
+  return !text.empty() && text.first.next() == text.stop && is_conflict_marker(text.first.span().text()) ? text.first
+                                                                                                         : Inst();
+}
+
+bool holds_code(const ChunkedText& text, Range range) {
+  const std::string lines = text.slice(range);
+  for (std::string_view rest = lines; !rest.empty();)
+    if (const std::string_view line = trimmed(take_line(rest)); !line.starts_with(';') && may_be_code(line))
+      return true;
+  return false;
+}
+
 void offer_comments(Fixer& fixer, Span span) {
   const ChunkedText& text = fixer.text();
   const Range whole = text.range(span);
@@ -46,7 +65,9 @@ void offer_comments(Fixer& fixer, Span span) {
   // A comment would swallow an instruction on the same line.
   const std::string after = text.slice({whole.end, last_line.end});
   if (!trimmed(after).empty() && !trimmed(after).starts_with(';')) return;
-  Patch& patch = fixer.offer("Turn the text into comments", Safety::Safe);
+  // That the text means nothing is a guess at best.
+  Patch& patch =
+      fixer.offer("Turn the text into comments", holds_code(text, whole) ? Safety::ChangesBehaviour : Safety::Unsafe);
   for (uint32_t line = text.line_at(first_line.begin); line <= text.line_at(last_line.begin); ++line) {
     const Range range{std::max(whole.begin, text.line_range(line).begin), text.line_range(line).end};
     const std::string contents = text.slice(range);
@@ -60,9 +81,10 @@ void offer_comments(Fixer& fixer, Span span) {
 }
 
 void check_outside_text(const Context& context) {
-  if (context.facts.fidelity == Fidelity::Partial) return;
   for (const InstRange range : {context.section.text_before, context.section.text_after})
-    if (!range.empty()) {
+    if (const Inst marker = conflict_marker_in(range)) {
+      report_conflict(context, marker);
+    } else if (!range.empty() && context.facts.fidelity != Fidelity::Partial) {
       const Span span = span_of(context.section, range);
       context.report(text_outside_module, span, "{}", not_in_a_module).fix([span](Fixer& fixer) {
         offer_comments(fixer, span);
@@ -100,6 +122,7 @@ std::optional<Finding> check_whole_file(const Document& document) {
   const Module& first = *modules.front();
   const Inst top = first.sections().front()->first();
   if (first.facts().has_code || !top) return std::nullopt;
+  if (const Inst marker = conflict_marker_in({top, {}})) return conflict_at(marker);
   const Range last = document.range(first.sections().back()->previous({}).span());
   const Span title{&top.chunk(), top.span().begin, last.end - document.text().start(top.chunk().index)};
   return Finding{&text_outside_module, title, std::string(not_in_a_module)}.fix(

@@ -25,8 +25,12 @@ bool must_be_unique(Op op) {
 
 void offer_merged_type(Fixer& fixer, Inst repeat, Id original) {
   const std::string name = fixer.function().name(original);
+  // A decoration of the repeat would come to hold for all uses of the original.
+  const bool is_decorated = std::ranges::any_of(fixer.uses(repeat.result()), [](Operand use) {
+    return use.inst.is(trait::annotation) && use.inst.op() != Op::Name;
+  });
   Patch& patch = fixer.offer(fmt::format("Use {} in place of {}", name, fixer.function().name(repeat.result())),
-                             Safety::Safe, Proof::None);
+                             is_decorated ? Safety::Unsafe : Safety::Safe, Proof::None);
   patch.remove(repeat);
   for (const Operand use : fixer.uses(repeat.result())) {
     if (use.inst.op() == Op::Name) {

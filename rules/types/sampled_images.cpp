@@ -38,8 +38,11 @@ void offer_combining_again(Fixer& fixer, Inst combination, const std::vector<Ope
       patch.insert_before(use.inst, fmt::format("{} = {}", name, instruction));
       // NonUniform and the like must hold of the copy too.
       for (const Operand mention : fixer.uses(combination.result()))
-        if (const Decorate decorate{mention.inst}; mention.inst.op() == Op::Decorate && !decorate.argument(0))
+        if (const Decorate decorate{mention.inst}; mention.inst.op() == Op::Decorate && !decorate.argument(0)) {
           patch.insert_after(mention.inst, fmt::format("OpDecorate {} {}", name, decorate.decoration().text()));
+        } else if (mention.inst.op() == Op::GroupDecorate) {
+          patch.append_operands(mention.inst, name);
+        }
     }
     patch.replace(use, name);
   }

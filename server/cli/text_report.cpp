@@ -53,12 +53,13 @@ class TextWriter {
     for (const Fix& fix : fixes) {
       std::string title = printable(fix.title);
       title[0] = static_cast<char>(std::tolower(static_cast<unsigned char>(title[0])));
+      const std::string unsafe = fix.caveat.empty() ? " (unsafe)" : fmt::format(" (unsafe: {})", fix.caveat);
       text += fmt::format("{:{}} = {}: {}{}\n", "", gutter_,
                           styled(&fix != fixes.data()                     ? " or"
                                  : fix.safety == Safety::ChangesBehaviour ? "if meant"
                                                                           : "fix",
                                  fmt::fg(fmt::terminal_color::green)),
-                          title, fix.safety == Safety::Unsafe ? " (unsafe)" : "");
+                          title, fix.safety == Safety::Unsafe ? unsafe : "");
     }
     text += '\n';
     shown_ = {};

@@ -69,7 +69,7 @@ TEST_CASE("the target environment decides the rule from 1.6") {
   CHECK(spvflow({"check", "--format=concise", "-"}, text).output == Containing{"warning[same-branch-targets]"});
   CHECK(spvflow({"check", "--target-env=vulkan1.3", "-"}, "; Version: 1.4\n" + text).status == 0);
   CHECK(spvflow({"check", "--target-env=vulkan1.3", "-"}, text).status == 1);
-  CHECK(spvflow({"check", "--target-env=vulkan1.2", "-"}, "; Version: 1.6\n" + text).output.empty());
+  CHECK(spvflow({"check", "--target-env=vulkan1.2", "-"}, "; Version: 1.6\n" + text).status == 0);
 }
 
 TEST_CASE("a folder walk follows the nearest configuration, skips hidden folders and survives loops") {

@@ -124,7 +124,7 @@ TEST_CASE("assembly is fixed under any name, and below a title where its name or
   const Folder folder;
   folder.write(".spvflow.toml", "include = ['*.wiki']\n");
   const std::string file = folder.write("a.wiki", "A title\n" + mended);
-  CHECK(spvflow({"check", "--fix", file}).status == 0);
+  CHECK(spvflow({"check", "--fix", "--unsafe-fixes", file}).status == 0);
   CHECK(read_file(file) == "; A title\n" + mended);
 }
 
