@@ -4,6 +4,7 @@
 #include <cassert>
 
 #include "analysis/model/pieces.h"
+#include "analysis/source/other_contents.h"
 #include "analysis/syntax/chunker.h"
 #include "analysis/syntax/reparse.h"
 
@@ -78,6 +79,16 @@ std::optional<std::vector<Edit>> Document::file_edits(std::vector<Edit> edits) c
 
 bool Document::has_code() const {
   return std::ranges::any_of(modules_, [](const auto& module) { return module->facts().has_code; });
+}
+
+std::string Document::why_module_is_missing() const {
+  const std::string whole = file().whole();
+  if (!source_.origins.empty() && source_.origins.front().is_binary) {
+    // An editor shows a binary that cannot be read as one comment, which gives the reason.
+    const bool is_reason = whole.starts_with("; ") && !whole.starts_with("; SPIR-V");
+    return is_reason ? whole.substr(2, whole.find_first_of("\r\n") - 2) : "this binary holds no module";
+  }
+  return describe_missing_module(whole, hint_.name);
 }
 
 std::optional<uint32_t> Document::word_offset(uint32_t offset) const {

@@ -32,10 +32,14 @@ class Document {
   // Each is empty if it does not apply.
   std::string_view why_read_only() const { return source_.why_read_only; }
   std::string_view why_unreadable() const { return source_.why_unreadable; }
+  // Of a file without code: why that is an error. Empty where it may be meant.
+  std::string why_module_is_missing() const;
   bool is_editable() const { return why_read_only().empty(); }
 
   bool may_be_formatted() const { return is_editable() && !source_.layout_matters; }
   Form form() const { return source_.form; }
+  // Empty unless the file is one.
+  std::string_view binary() const { return source_.binary; }
   bool has_code() const;
   // Of the instruction there, if the file is a binary.
   std::optional<uint32_t> word_offset(uint32_t offset) const;

@@ -57,6 +57,7 @@ std::optional<Span> version_comment(const Section& first_section, MinorVersion v
 Facts read_facts(const Section& first_section, const Origin& origin) {
   Facts facts{.shader = origin.presumed_shader,
               .settings_in_doubt = origin.fidelity != Fidelity::Exact,
+              .is_binary = origin.is_binary,
               .fidelity = origin.fidelity};
   facts.environment = find_environment(origin.environment);
   facts.environment_is_binding = facts.environment && origin.environment_is_binding;
@@ -64,6 +65,8 @@ Facts read_facts(const Section& first_section, const Origin& origin) {
       !first_section.code.empty() || (first_section.chunks.front()->starts_module && !first_section.place.is_last);
   facts.version = version_of_environment(origin.assembled_for);
   if (!facts.version && !origin.ignores_stated_version) facts.version = stated_version(first_section);
+  facts.has_settings = facts.is_binary;  // a binary is never a piece of a module, so it must have them
+  bool has_unknown_capability = false;
   for (const Inst inst : first_section.code) {
     if (const RawWords raw{inst};
         inst.op() == Op::RawWords && (has(raw.opcode(), trait::setting) || raw.opcode() == Op::Extension)) {
@@ -73,6 +76,10 @@ Facts read_facts(const Section& first_section, const Origin& origin) {
     if (inst.op() == Op::Extension) facts.extensions.push_back(Import{inst}.name().string());
     if (!inst.is(trait::setting) && inst.op() != Op::Extension) continue;
     facts.has_settings = true;
+    if (facts.is_binary && inst.op() == Op::Capability && inst.raw()) {
+      has_unknown_capability = true;
+      continue;
+    }
     if (!inst.sound() || name_of(inst.op()).starts_with("OpConditional")) facts.settings_in_doubt = true;
     switch (inst.op()) {
       case Op::Capability: add_capability(facts, Capability{inst}.capability().number()); break;
@@ -89,6 +96,8 @@ Facts read_facts(const Section& first_section, const Origin& origin) {
     }
   }
   draw_conclusions(facts);
+  // With no extension to bring it, the capability does not exist, and implies no other.
+  if (has_unknown_capability && facts.has_unknown_extension) facts.settings_in_doubt = true;
   return facts;
 }
 

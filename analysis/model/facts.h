@@ -17,6 +17,7 @@ struct Facts {
   bool bindless_textures = false;
   bool has_entry_point = false;
   bool settings_in_doubt = false;  // capabilities may hide in raw words, or in what could not be read
+  bool is_binary = false;          // so its version is its header's, whatever the environment
   Fidelity fidelity = Fidelity::Exact;
   std::optional<MinorVersion> version;
   const Environment* environment = nullptr;  // what the file around the module names

@@ -60,7 +60,7 @@ Target::Target(const TargetOptions& options, const Facts& facts)
     : environment(options.environment && !facts.environment_is_binding ? options.environment : facts.environment),
       block_layout(options.block_layout) {
   if (facts.version) version = std::min(*facts.version, newest_version);
-  if (environment)
+  if (environment && !facts.is_binary)
     version = environment->api == Api::None ? environment->highest
                                             : std::min(environment->highest, version.value_or(newest_version));
 }

@@ -59,6 +59,7 @@ class Disassembler {
 
  private:
   uint32_t bound() const { return words_[3]; }
+  Padding padding() const { return id_names_ == IdNames::Numbers ? Padding::Kept : Padding::Ignored; }
   size_t word_count(size_t at) const { return words_[at] >> 16; }
   std::span<const uint32_t> instruction(size_t at) const { return std::span(words_).subspan(at, word_count(at)); }
 
@@ -73,7 +74,7 @@ class Disassembler {
     if (words_[1] > highest_version)
       return fmt::format("this binary's header gives SPIR-V 1.{} as its version; the newest is 1.{}",
                          words_[1] >> 8 & 0xFF, highest_version >> 8 & 0xFF);
-    BinaryDecoder decoder(dense_ids_);
+    BinaryDecoder decoder(dense_ids_, padding());
     for (size_t at = header_words; at < words_.size(); at += word_count(at)) {
       if (words_[at] == magic_number)
         return fmt::format("this file holds more than one binary: another starts at word {}", at);
@@ -141,7 +142,7 @@ class Disassembler {
     text_ +=
         fmt::format("; SPIR-V\n; Version: 1.{}\n; Generator: {}; {}\n; Bound: {}\n; Schema: {}\n",
                     words_[1] >> 8 & 0xFF, generator_name(words_[2] >> 16), words_[2] & 0xFFFF, bound(), words_[4]);
-    BinaryDecoder decoder(dense_ids_);
+    BinaryDecoder decoder(dense_ids_, padding());
     for (size_t at = header_words; at < words_.size() && text_.size() <= most_text; at += word_count(at)) {
       source_.word_offsets.push_back({static_cast<uint32_t>(text_.size()), static_cast<uint32_t>(at)});
       line_.clear();
@@ -227,7 +228,7 @@ class Disassembler {
   ByNumber<Seen> seen_{dense_ids_};
   fmt::memory_buffer line_;
   std::string text_;
-  Source source_{.form = Form::Disassembly, .why_read_only = "a binary is read-only"};
+  Source source_{.form = Form::Disassembly, .origins = {{.is_binary = true}}, .why_read_only = "a binary is read-only"};
 };
 
 }  // namespace

@@ -168,7 +168,7 @@ bool BinaryDecoder::take_string() {
   for (size_t count = 0; count < rest_.size(); ++count)
     for (uint32_t shift = 0; shift < 32; shift += 8) {
       const uint32_t unread = rest_[count] >> shift;
-      if (unread == 0) {
+      if (unread == 0 || (padding_ == Padding::Ignored && (unread & 0xFF) == 0)) {
         add(Taken::String, std::move(text), count + 1);
         return true;
       }

@@ -35,10 +35,14 @@ struct Decoded {
 // Where an instruction has its result id; 0 if it has none.
 inline size_t result_word(Op op) { return !has(op, trait::has_result) ? 0 : has(op, trait::has_type) ? 2 : 1; }
 
+// Of the bytes between the end of a string and the end of its word, where they are not zeros. They mean nothing, and
+// only raw words can keep them.
+enum class Padding : uint8_t { Ignored, Kept };
+
 // Tells the words of instructions apart. They must come in order, since literals take their form from earlier types.
 class BinaryDecoder {
  public:
-  explicit BinaryDecoder(size_t dense_ids) : types_(dense_ids) {}
+  BinaryDecoder(size_t dense_ids, Padding padding) : padding_(padding), types_(dense_ids) {}
 
   // Most code is an opcode and ids, and needs no decoding. Takes such an instruction, and gives its opcode; gives
   // Unrecognized for one that `decode` must take.
@@ -70,6 +74,7 @@ class BinaryDecoder {
   void add(DecodedOperand::Kind kind, std::string text = {}, size_t words = 1);
   void remember();
 
+  Padding padding_;
   std::span<const uint32_t> rest_;
   Decoded decoded_;
   std::unordered_map<uint32_t, Numeric> numerics_;  // of each scalar type

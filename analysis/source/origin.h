@@ -23,6 +23,7 @@ struct Origin {
   bool stands_alone = false;            // though partial, it is shown to a reader, and joined to no other text
   bool is_program_string = false;       // the program may alter it, or compare it with other text
   bool ignores_stated_version = false;  // its host assembles it with no regard to `; Version:`
+  bool is_binary = false;               // the text is a disassembly, so no assembler has a say in its verdict
   std::string environment;              // by spirv-as's name, or empty
   bool environment_is_binding = false;  // else any other source of one wins
   std::string assembled_for;            // likewise, where the environment is only the validator's

@@ -8,6 +8,7 @@
 #include "analysis/source/file_names.h"
 #include "analysis/source/lines.h"
 #include "analysis/source/listing.h"
+#include "analysis/source/other_contents.h"
 #include "analysis/source/readers.h"
 #include "analysis/source/run_lines.h"
 
@@ -16,14 +17,13 @@ namespace {
 
 constexpr std::string_view is_utf16 =
     "this file is UTF-16, which spirv-as cannot read; save it as UTF-8, or use `spirv-dis -o` instead of PowerShell's `>`";
-constexpr std::string_view is_other_binary = "this file is binary data, but neither a SPIR-V binary nor assembly";
 
 constexpr std::string_view has_bare_returns = "lines end in a bare CR; save the file with LF or CRLF";
 
 enum class FileKind : uint8_t { Unknown, Amber, Cpp, Markdown, Log, Listing, Utf16, OtherBinary };
 
 Source unreadable(std::string_view why) {
-  return {.assembly = "", .why_read_only = why, .why_unreadable = std::string(why)};
+  return {.assembly = "", .why_read_only = "it cannot be read", .why_unreadable = std::string(why)};
 }
 
 bool every_other_byte_is_nul(std::string_view file) {
@@ -176,7 +176,7 @@ Source read_as_opened(std::string_view file, const Opening& opening, NamedKind n
     case FileKind::Log: return read_log(file, Endings::Meaningful);
     case FileKind::Listing: return read_listing(file);
     case FileKind::Utf16: return unreadable(is_utf16);
-    case FileKind::OtherBinary: return unreadable(is_other_binary);
+    case FileKind::OtherBinary: return unreadable(describe_other_binary(file));
     default: return read_text(file, opening, named, hint);
   }
 }

@@ -285,7 +285,8 @@ std::unordered_set<const Module*> Linter::modules_with_errors() {
           broken.insert(&document_.module_of(*section));
   for (size_t i = 0; i < modules_.size(); ++i)
     for (const Finding& finding : *modules_[i].of_declarations)
-      if (modules_[i].holds(finding)) broken.insert(document_.modules()[i].get());
+      if (finding.severity == Severity::Error && modules_[i].holds(finding))
+        broken.insert(document_.modules()[i].get());
   return broken;
 }
 

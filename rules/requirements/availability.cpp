@@ -26,7 +26,9 @@ OpMemoryModel Logical GLSL450)"};
 
 const Rule wrong_version{
     "wrong-version", Severity::Error, "A name that the module's version of SPIR-V does not have.",
-    "A module that states no version, and is given no environment, is held to the version that suits it best.", R"(
+    "A module that states no version, and is given no environment, is held to the version that suits it best. A binary "
+    "has the version in its header, which must not be above the environment's highest.",
+    R"(
 ; Version: 1.0
 OpCapability Shader
 OpCapability Linkage
@@ -129,6 +131,7 @@ class AvailabilityCheck {
   void limit_to(Finding& finding, Versions versions) const {
     finding.versions = versions;
     const Environment* environment = context_.target.environment;
+    if (facts_.is_binary) return;
     if (!environment || finding.holds_in(environment->highest) || !finding.holds_in(context_.version.value_or(0)))
       return;
     finding.severity = Severity::Warning;
@@ -143,7 +146,7 @@ class AvailabilityCheck {
                                                         : "and no one version suits all of this module");
     limit_to(finding, versions);
     // An edited file often keeps the comment of the one that it was made from, and no tool could have written this.
-    if (context_.version && !context_.target.environment && requirement.what.starts_with("Op") &&
+    if (context_.version && !facts_.is_binary && !context_.target.environment && requirement.what.starts_with("Op") &&
         grammar::find_opcode(requirement.what) != Op::Unrecognized && finding.holds_in(0)) {
       finding.severity = Severity::Warning;
       finding.shows_stale_version = true;
@@ -171,6 +174,16 @@ class AvailabilityCheck {
   std::set<std::string_view> reported_;
 };
 
+void check_binary_version(const Context& context) {
+  const Environment* environment = context.target.environment;
+  if (!context.facts.is_binary || !context.section.place.is_first || !environment ||
+      context.version <= environment->highest)
+    return;
+  if (const std::optional<Span> stated = header_field(context.section, "Version:"))
+    context.report(wrong_version, *stated, "this binary is SPIR-V 1.{}, and {} takes at most 1.{}", *context.version,
+                   environment->name, environment->highest);
+}
+
 void check_availability(const Context& context) {
   if (!context.facts.is_whole()) return;
   AvailabilityCheck check(context);
@@ -185,6 +198,7 @@ void check_availability(const Context& context) {
 }  // namespace
 
 extern const Topic availability_topic{.rules = {&missing_capability, &missing_extension, &wrong_version},
+                                      .check_section = check_binary_version,
                                       .check_code = check_availability};
 
 }  // namespace spvflow

@@ -6,9 +6,8 @@
 #include "rules/syntax/shared.h"
 
 namespace spvflow {
-namespace {
 
-const Rule unknown_extended_instruction{
+const Rule rule::unknown_extended_instruction{
     "unknown-extended-instruction", Severity::Error,
     "An extended instruction, or a set of them, that spirv-as does not know.",
     "The instructions of an unknown set whose name starts with `NonSemantic.` are written as numbers.",
@@ -17,6 +16,8 @@ OpCapability Shader
 OpCapability Linkage
 %glsl = OpExtInstImport "GLSL.std.45"
 OpMemoryModel Logical GLSL450)"};
+
+namespace {
 
 void suggest(Finding& finding, const std::string& replacement) {
   if (replacement.empty()) return;
@@ -38,7 +39,7 @@ void check_import(const Context& context, Import import) {
   Nearest nearest(name, 4);
   for (const std::string_view known : extended_set_names()) nearest.offer(known);
   if (report_if_newer(context, import.name().span(), nearest.best())) return;
-  suggest(context.report(unknown_extended_instruction, import.name().span(),
+  suggest(context.report(rule::unknown_extended_instruction, import.name().span(),
                          "{} is not a known set of extended instructions", in_backticks(name)),
           nearest.best().empty() ? "" : '"' + nearest.best() + '"');
 }
@@ -74,7 +75,7 @@ void check_extended(const Context& context, Extended extended) {
   if (!import.sound()) return;
   if (import.op() != Op::ExtInstImport) {
     context
-        .report(unknown_extended_instruction, extended.set().span(), "{} is not the result of an OpExtInstImport",
+        .report(rule::unknown_extended_instruction, extended.set().span(), "{} is not the result of an OpExtInstImport",
                 context.name(set_id))
         .note_definition(set_id, "defined here");
     return;
@@ -91,7 +92,7 @@ void check_extended(const Context& context, Extended extended) {
     if ((set.non_semantic ? !set.instructions.empty() : grammar::has_vendor_tag(name.text())) &&
         report_if_newer(context, name, nearest))
       return;
-    suggest(context.report(unknown_extended_instruction, name, "{} is not an instruction of {}",
+    suggest(context.report(rule::unknown_extended_instruction, name, "{} is not an instruction of {}",
                            in_backticks(name.text()), in_backticks(context.model.import_name(set_id))),
             nearest);
     return;
@@ -126,7 +127,7 @@ void check_extended_instructions(const Context& context) {
 
 }  // namespace
 
-extern const Topic extended_instructions_topic{.rules = {&unknown_extended_instruction},
+extern const Topic extended_instructions_topic{.rules = {&rule::unknown_extended_instruction},
                                                .check_code = check_extended_instructions};
 
 }  // namespace spvflow

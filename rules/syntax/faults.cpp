@@ -6,6 +6,14 @@
 
 namespace spvflow {
 
+const Rule rule::unknown_opcode{
+    "unknown-opcode", Severity::Error, "An opcode that the grammar does not have.",
+    "It is misspelt, or in a binary a number that stands for nothing. One that ends in a vendor's tag is the warning "
+    "`newer-than-grammar` instead.",
+    R"(
+%entry = OpLabel
+         OpRetrun)"};
+
 const Rule rule::unknown_enumerant{
     "unknown-enumerant", Severity::Error, "A name that its operand does not take.",
     "Enumerants are case-sensitive, and a mask joins them with `|` and no spaces. Write a bare number as `!3`.", R"(
@@ -42,7 +50,8 @@ const Rule rule::instruction_too_long{
 const Rule rule::newer_than_grammar{
     "newer-than-grammar", Severity::Warning, "A name that seems to come from an extension newer than the grammar.",
     "It ends in a vendor's tag, or names a set of extended instructions, so the tools may well know it. Nothing that "
-    "rests on it is checked. `--grammar FILE` adds it to the grammar. Each name is reported once in a file.",
+    "rests on it is checked. `--grammar FILE` adds it to the grammar. Each name is reported once in a file. An unknown "
+    "number in a binary is this warning if the module declares an unknown extension, and otherwise an error.",
     R"(
 OpCapability Shader
 OpCapability Linkage
@@ -69,12 +78,6 @@ const Rule malformed_instruction{
          // done
          OpReturn)"};
 
-const Rule unknown_opcode{
-    "unknown-opcode", Severity::Error, "An opcode that the grammar does not have.",
-    "It is misspelt. One that ends in a vendor's tag is the warning `newer-than-grammar` instead.", R"(
-%entry = OpLabel
-         OpRetrun)"};
-
 const Rule unclosed_string{"unclosed-string", Severity::Error, "A string with no closing quote.",
                            "Strings may span lines, so spirv-as would take all that follows as part of this one.",
                            R"(
@@ -98,7 +101,7 @@ const Rule unexpected_result_id{"unexpected-result-id", Severity::Error,
 const Rule& rule_for(FaultKind kind) {
   switch (kind) {
     case FaultKind::NotAnInstruction: return malformed_instruction;
-    case FaultKind::UnknownOpcode: return unknown_opcode;
+    case FaultKind::UnknownOpcode: return rule::unknown_opcode;
     case FaultKind::UnknownEnumerant: return rule::unknown_enumerant;
     case FaultKind::MissingOperand: return rule::missing_operand;
     case FaultKind::ExtraOperand: return rule::extra_operand;
@@ -173,7 +176,7 @@ void check_syntax(const Context& context) {
 
 extern const Topic syntax_faults_topic{
     .rules = {&rule::unknown_enumerant, &rule::missing_operand, &rule::extra_operand, &rule::malformed_operand,
-              &rule::instruction_too_long, &malformed_instruction, &unknown_opcode, &unclosed_string,
+              &rule::instruction_too_long, &malformed_instruction, &rule::unknown_opcode, &unclosed_string,
               &missing_result_id, &unexpected_result_id, &rule::newer_than_grammar},
     .check_code = check_syntax};
 

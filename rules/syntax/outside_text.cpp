@@ -22,7 +22,9 @@ const Rule module_cut_short{"module-cut-short", Severity::Warning, "A module in 
                             "Loggers limit the length of a message. What is there is checked as a fragment.", ""};
 
 const Rule no_module{"no-module", Severity::Warning, "A file with no SPIR-V module in it.",
-                     "Nothing was checked: the file is empty, or holds only comments or a log.", R"(
+                     "Nothing was checked: the file is empty, or holds only comments or a log. It is an error "
+                     "in a `.spv` file, in GLSL source and in a Git LFS pointer.",
+                     R"(
 ; OpCapability Shader)"};
 
 const Rule text_outside_module{
@@ -110,6 +112,11 @@ std::optional<Finding> check_whole_file(const Document& document) {
                    std::string(document.why_unreadable())};
   const auto& modules = document.modules();
   if (!document.has_code()) {
+    if (std::string why = document.why_module_is_missing(); !why.empty()) {
+      Finding missing{modules.front()->facts().is_binary ? &damaged_binary : &no_module, start, std::move(why)};
+      missing.severity = Severity::Error;
+      return missing;
+    }
     const ChunkedText& text = document.text();
     const bool bare_returns = text.at(text.line_range(0).end) == '\r' && text.whole().find('\n') == std::string::npos;
     if (bare_returns)

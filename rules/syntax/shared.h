@@ -6,6 +6,8 @@
 namespace spvflow {
 
 namespace rule {
+extern const Rule unknown_opcode;
+extern const Rule unknown_extended_instruction;
 extern const Rule unknown_enumerant;
 extern const Rule missing_operand;
 extern const Rule extra_operand;

@@ -73,7 +73,9 @@ std::vector<Validation> prepare_validations(Linter& linter) {
     const Module& module = *document.modules()[i];
     if (!module.facts().has_code || module.facts().fidelity != Fidelity::Exact || broken.contains(&module)) continue;
     const Target target(linter.settings().target, module.facts());
-    validations.push_back({i, numbered_text(module), attempts_for(target), target.block_layout});
+    Validation& validation = validations.emplace_back(
+        Validation{i, "", std::string(document.binary()), attempts_for(target), target.block_layout});
+    if (validation.binary.empty()) validation.text = numbered_text(module);
   }
   return validations;
 }
@@ -82,9 +84,11 @@ void run_validation(Validation& validation, const Tools& tools, std::chrono::sec
                     const std::stop_token& stop) {
   const platform::ProgramLimits limits{limit, max_document_size};
   for (const auto& [assembled_for, validated_for] : validation.attempts) {
-    platform::Finished last = platform::run_program(
-        {tools.assembler.string(), "--preserve-numeric-ids", "--target-env", assembled_for, "-o", "-", "-"},
-        validation.text, limits, stop);
+    platform::Finished last{.status = 0, .output = validation.binary};
+    if (validation.binary.empty())
+      last = platform::run_program(
+          {tools.assembler.string(), "--preserve-numeric-ids", "--target-env", assembled_for, "-o", "-", "-"},
+          validation.text, limits, stop);
     const bool assembles = last.status == 0;
     if (assembles) {
       std::vector<std::string> command{tools.validator.string(), "--target-env", validated_for, "-"};

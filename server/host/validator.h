@@ -21,7 +21,8 @@ bool has_tools(const std::string& where);
 
 struct Validation {
   size_t module;
-  std::string text;  // an instruction a line, with ids that can be told from other numbers in a message
+  std::string text;    // an instruction a line, with ids that can be told from other numbers in a message
+  std::string binary;  // in place of the text, if the file is one
   struct Attempt {
     std::string assembled_for;
     std::string validated_for;

@@ -1,5 +1,6 @@
 #include "server/lsp/open_file.h"
 
+#include "analysis/source/binary.h"
 #include "server/host/files.h"
 #include "server/platform/paths.h"
 
@@ -7,18 +8,31 @@ namespace spvflow {
 namespace {
 
 // A client shows a binary's disassembly under this scheme, with the binary's own path.
+constexpr std::string_view binary_scheme = "spvflow-binary";
+
 std::filesystem::path path_behind(const std::string& uri) {
   const auto [scheme, host, path] = protocol::parts_of_uri(uri);
-  return platform::path_of_uri(scheme == "spvflow-binary" ? "file" : scheme, host, path);
+  return platform::path_of_uri(scheme == binary_scheme ? "file" : scheme, host, path);
 }
 
 // The editor knows the language of a file with an odd name, or none.
 FileHint hint_for(const std::string& uri, const std::string& language) {
   static const std::map<std::string, std::string> extensions = {
       {"amber", ".amber"}, {"markdown", ".md"}, {"c", ".c"}, {"cpp", ".cpp"}};
+  if (protocol::parts_of_uri(uri).scheme == binary_scheme) return {.name = uri, .origin = Origin{.is_binary = true}};
   if (language == "spirv" || language == "spvasm" || language == "spv-asm") return {uri, FileHint::Found::Included};
   const auto known = extensions.find(language);
   return {known == extensions.end() ? uri : known->second};
+}
+
+// Empty if it has none. An editor changes the bytes of a binary as it makes text of them, so those on disk count.
+std::string damage_of_binary(const std::filesystem::path& path, const Document& as_sent) try {
+  if (std::error_code absent; !is_regular_file(path, absent)) return std::string(as_sent.why_unreadable());
+  const std::string saved = read_file(path);
+  return is_spirv_binary(saved) ? read_binary(saved, IdNames::Numbers).why_unreadable
+                                : std::string(as_sent.why_unreadable());
+} catch (const Failure&) {
+  return "";
 }
 
 }  // namespace
@@ -41,6 +55,7 @@ View OpenFile::view() {
 // Answers about a text that differs from the editor's would be wrong, and their edits harmful.
 void OpenFile::lose_text(const std::string& why) {
   state_.reset();
+  binary_damage_.clear();
   why_no_text_ = "spvflow cannot check this file: " + why + ". Reopen it to try again.";
 }
 
@@ -68,7 +83,10 @@ void OpenFile::apply(protocol::ContentChange& change) {
     state_->document.replace(edit->range, edit->text);
   }
   // The document then holds the disassembly, and the editor does not.
-  if (state_ && state_->document.form() == Form::Disassembly) lose_text("it is a binary that is open as text");
+  if (!state_ || state_->document.form() != Form::Disassembly) return;
+  std::string damage = damage_of_binary(names_.front().path, state_->document);
+  lose_text("it is a binary that is open as text");
+  binary_damage_ = std::move(damage);
 }
 
 void OpenFile::change(protocol::DocumentChange changed) {
@@ -114,7 +132,14 @@ protocol::PublishDiagnostics OpenFile::diagnostics() {
   } catch (const std::bad_alloc&) {
     lose_text("out of memory");
   }
-  return {uri_, version_, {notice(protocol::DiagnosticSeverity::Warning, "not-checked", why_no_text_)}};
+  using enum protocol::DiagnosticSeverity;
+  protocol::PublishDiagnostics found{uri_, version_, {notice(Warning, "not-checked", why_no_text_)}};
+  const Rule* damaged = find_rule("damaged-binary");
+  if (const Severity severity = settings().severity_of({damaged});
+      !binary_damage_.empty() && !excluded_ && severity >= Severity::Warning)
+    found.diagnostics.push_back(
+        notice(severity == Severity::Error ? Error : Warning, std::string(damaged->name), binary_damage_));
+  return found;
 }
 
 Json OpenFile::answer(Feature feature, const Json& params) {

@@ -63,6 +63,7 @@ class OpenFile {
   uint64_t changes_ = 0;
   std::optional<State> state_;
   std::string why_no_text_;
+  std::string binary_damage_;  // if the text was lost for being a binary, and that cannot be read
   SentTokens sent_tokens_;
 };
 
