@@ -23,9 +23,12 @@ class Transport {
   virtual ~Transport() = default;
   virtual void start(Listener listener) = 0;
   virtual void write(std::string bytes) = 0;
+  // Whether the client may be another user than the one who started the server.
+  virtual bool is_open_to_others() const { return false; }
 };
 
-// Listens on the loopback address, and serves the first connection that sends anything. Port 0 picks a free port.
+// Listens on the loopback address, and serves the first connection that sends a whole message. Port 0 picks a free
+// port.
 std::unique_ptr<Transport> tcp_transport(asio::io_context& io, uint16_t port,
                                          const std::function<void(uint16_t)>& on_listening);
 

@@ -190,7 +190,7 @@ void check_availability(const Context& context) {
   for_each_requirement(context.portion, context.model,
                        [&](const Requirement& requirement) { check.check(requirement); });
   if (!context.section.place.is_first) return;
-  check.check_version_comment();
+  if (!context.facts.is_binary) check.check_version_comment();
   for (const Inst inst : context.section.code)
     if (inst.op() == Op::ExtInstImport && inst.sound()) check.check_import({inst});
 }

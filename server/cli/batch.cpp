@@ -75,6 +75,7 @@ class Batch {
 
 std::vector<Trouble> for_each_input(const Inputs& inputs, const std::function<Delivery(const Input&)>& work) {
   for (const Trouble& trouble : inputs.troubles) complain(trouble.message());
+  for (const std::string& notice : inputs.notices) complain(notice);
   return Batch(inputs, work).run();
 }
 

@@ -90,7 +90,7 @@ class Check {
     };
     // Among many files, asking for each one's size first would cost more than it saves.
     if (std::error_code no_size; is_alone_) expect(std::filesystem::file_size(input.path, no_size));
-    std::string text = read_file(input.path);
+    std::string text = input.excluded && input.path != "-" ? "" : read_file(input.path);
     if (!is_alone_) expect(text.size());
     const Settings settings = input.configuration->settings(options_.overrides);
     const bool writes = options_.fix && !options_.diff;
@@ -99,7 +99,7 @@ class Check {
       fixed = fix_all(Document(text, input.hint()), settings, options_.unsafe_fixes ? Safety::Unsafe : Safety::Safe);
     try {
       if (writes && fixed.count > 0) {
-        if (input.path != "-") replace_if_unchanged(input.path, text, fixed.text);
+        if (input.path != "-") replace_if_unchanged(input, text, fixed.text);
         text = std::move(fixed.text);
       }
       outcome.fixed = fixed.count;
@@ -115,7 +115,8 @@ class Check {
     const Workers workers = is_alone_ ? platform::workers_for(text.size()) : Workers();
     const Document document(input.excluded ? "" : std::move(text), input.hint(), Document::usual_chunk_bytes, workers);
     const bool is_damaged = document.form() == Form::Disassembly && !document.why_unreadable().empty();
-    if (input.found == FileHint::Found::BySearch && !document.has_code() && !is_damaged) return outcome;
+    if (input.found == FileHint::Found::BySearch && !input.excluded && !document.has_code() && !is_damaged)
+      return outcome;
     if (options_.diff) outcome.output = fit_for_output(unified_diff(input.name, document.file(), fixed.edits));
     Linter linter(document, settings);
     if (tools_) validate(linter, input, outcome);
@@ -213,7 +214,7 @@ void add_check(Commands& commands) {
              "The form of the report");
   add_choice(check, "--fail-on", options->fail_on, {{"error", Severity::Error}, {"warning", Severity::Warning}},
              "The least severity that gives exit status 1");
-  check.add_flag("--all", options->all, "Also check any other file that holds SPIR-V, but none that git ignores");
+  check.add_flag("--all", options->all, "Also check any other file that holds SPIR-V, unless git ignores it");
   check.add_flag("--hints", options->hints, "Show hints too");
   add_override_options(check, options->overrides);
   check.add_flag("--fix", options->fix, "Apply safe fixes, and report what remains");

@@ -36,7 +36,7 @@ Status run_fmt(const FormatOptions& options) {
     } else if (input.path == "-") {
       output = edited(text, edits);
     } else if (!edits.empty()) {
-      replace_if_unchanged(input.path, text, edited(text, edits));
+      replace_if_unchanged(input, text, edited(text, edits));
     }
     return [&changed, shown = std::move(output), differs = !edits.empty()] {
       print(Stream::Output, shown);

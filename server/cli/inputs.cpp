@@ -1,10 +1,16 @@
 #include "server/cli/inputs.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <deque>
 #include <unordered_map>
 #include <unordered_set>
 
+#include "analysis/base/spelling.h"
+#include "analysis/source/binary.h"
+#include "analysis/source/other_contents.h"
+#include "analysis/source/survey.h"
 #include "server/cli/ignored.h"
 #include "server/host/files.h"
 #include "server/platform/paths.h"
@@ -14,9 +20,10 @@ namespace {
 
 namespace fs = std::filesystem;
 
+constexpr size_t start_bytes = 32768;
+
 // Most files of a tree are passed over here, at the cost of reading them once; binary ones, of their start.
 bool is_worth_reading(const fs::path& path) try {
-  constexpr size_t start_bytes = 32768;
   const std::string start = platform::read_start(path, start_bytes);
   if (is_foreign_binary(start)) return false;
   if (may_hold_spirv(start)) return true;
@@ -25,6 +32,25 @@ bool is_worth_reading(const fs::path& path) try {
          may_hold_spirv(read_file(path));
 } catch (const Failure&) {
   return true;  // so that the trouble is reported in its turn
+}
+
+// A hook names every file of a commit, so under --all being named does not show that a file is meant as SPIR-V.
+bool holds_spirv(const fs::path& path) try {
+  std::error_code gone;
+  if (!fs::is_regular_file(path, gone)) return true;  // a pipe can be read only once
+  std::string start = platform::read_start(path, start_bytes);
+  if (is_spirv_binary(start)) return true;
+  if (is_foreign_binary(start)) {
+    const bool is_utf16 = start.starts_with("\xFF\xFE") || start.starts_with("\xFE\xFF") || start.find('\0') < 2;
+    std::erase(start, '\0');
+    return is_utf16 && start.find("OpCapability ") != std::string::npos;
+  }
+  if (survey(start).is_assembly()) return true;
+  if (!is_worth_reading(path)) return false;
+  const Source found = read_source(read_file(path), {path.filename().string(), FileHint::Found::BySearch});
+  return !found.assembly || !found.assembly->empty() || !found.why_unreadable.empty();
+} catch (const Failure&) {
+  return true;
 }
 
 class Gatherer {
@@ -39,18 +65,35 @@ class Gatherer {
       add_file(path, path, Found::Named, Link::No);
     } else if (fs::is_directory(path, error)) {
       const size_t candidates = candidates_;
-      const bool is_new = !walked_.contains(platform::real_path(path).string());
+      const std::string name = platform::with_slashes(path.string());
+      const bool is_new = !walked_.contains(folders_given_->emplace_back(platform::real_path(path)).string());
       walk(path);
-      if (is_new && candidates == candidates_) inputs.barren_folders.push_back(platform::with_slashes(path.string()));
+      const Folder& folder = folder_named(path);
+      if (walks_.back().second == 0 && folder.configuration && folder.configuration->excludes(folder.place)) {
+        excluded_.push_back(name);
+      } else if (is_new && candidates == candidates_) {
+        inputs_.barren_folders.push_back(name);
+      }
     } else {
       add_file(path, path, Found::Named);
     }
   }
 
-  Inputs inputs;
+  Inputs finish() {
+    constexpr size_t most_names = 5;
+    for (const auto& [first, count] : walks_)
+      std::ranges::sort(std::span(inputs_.files).subspan(first, count), {}, &Input::name);
+    const auto tell = [&](const std::vector<std::string>& names, std::string_view why) {
+      if (!names.empty())
+        inputs_.notices.push_back(fmt::format("passed over {}: {}", why, abridged_list(names, most_names)));
+    };
+    tell(excluded_, "as excluded by the configuration");
+    tell(without_spirv_, "for holding no SPIR-V");
+    return std::move(inputs_);
+  }
 
  private:
-  enum class Found : uint8_t { Named, InFolder };
+  enum class Found : uint8_t { Named, InFolder, IgnoredByGit };
   enum class Link : uint8_t { No, Perhaps };
   struct Folder {
     fs::path place;
@@ -70,7 +113,7 @@ class Gatherer {
       if (is_unread)
         read->second = std::make_shared<const Configuration>(file.empty() ? Configuration() : read_configuration(file));
     } catch (const Failure& failure) {
-      inputs.troubles.push_back({.why = failure.what()});
+      inputs_.troubles.push_back({.why = failure.what()});
     }
     return known->second = read->second;
   }
@@ -84,14 +127,31 @@ class Gatherer {
     return known->second;
   }
 
+  FileHint::Found how_found(const fs::path& path, Found found) const {
+    if (path == "-" || (found == Found::Named && sweep_ == Sweep::Included)) return FileHint::Found::Named;
+    const bool is_meant = is_named_as_binary(path.filename().string()) || (found == Found::Named && holds_spirv(path));
+    return is_meant ? FileHint::Found::Named : FileHint::Found::BySearch;
+  }
+
+  // A file that is reached again keeps its place, and is read in the way that covers more.
+  void list(const std::string& identity, Input input) {
+    const auto [known, is_new] = listed_.try_emplace(identity, inputs_.files.size());
+    if (is_new) return inputs_.files.push_back(std::move(input));
+    Input& earlier = inputs_.files[known->second];
+    if (!input.folders_given) earlier.folders_given = nullptr;
+    if (earlier.found == FileHint::Found::BySearch && input.found != FileHint::Found::BySearch)
+      earlier = std::move(input);
+  }
+
   void add_file(const fs::path& path, const fs::path& name, Found found, Link link = Link::Perhaps) {
     const auto& [place, configuration, is_behind_link] = folder_named(name.parent_path());
     if (!configuration) return;
     const fs::path whole = place / name.filename();
-    FileHint::Found how = FileHint::Found::BySearch;
-    if (path == "-" || (found == Found::Named && sweep_ == Sweep::Included)) how = FileHint::Found::Named;
-    if (configuration->includes(whole)) how = FileHint::Found::Included;
-    if (how == FileHint::Found::BySearch && (sweep_ == Sweep::Included || !is_worth_reading(path))) return;
+    const bool is_named = found == Found::Named;
+    const bool is_included = configuration->includes(whole);
+    if (!is_included && !is_named && (sweep_ == Sweep::Included || found == Found::IgnoredByGit)) return;
+    const FileHint::Found how = is_included ? FileHint::Found::Included : how_found(path, found);
+    if (how == FileHint::Found::BySearch && !is_named && !is_worth_reading(path)) return;
     ++candidates_;
     // A file is excluded if any name on the way to it is, under the configuration that applies there.
     const std::vector<fs::path> aliases = name != "-" && (is_behind_link || link == Link::Perhaps)
@@ -103,11 +163,14 @@ class Gatherer {
       if (!governing) return;
       excluded = excluded || governing->excludes(alias);
     }
-    if (excluded && found == Found::InFolder) return;
+    if (excluded && !is_named) return;
     // An excluded link does not stand for its target, which may be wanted under its own name.
     const fs::path& identity = excluded || aliases.empty() ? whole : aliases.back();
-    if (listed_.insert(path == "-" ? "-" : platform::name_key(identity)).second)
-      inputs.files.push_back({path, platform::with_slashes(name.string()), configuration, excluded, how});
+    const std::string shown = platform::with_slashes(name.string());
+    const bool is_passed_over = is_named && (excluded || how == FileHint::Found::BySearch);
+    if (is_passed_over) (excluded ? excluded_ : without_spirv_).push_back(shown);
+    list(path == "-" ? "-" : platform::name_key(identity),
+         {path, shown, configuration, is_passed_over, how, is_named ? nullptr : folders_given_});
   }
 
   // A repository within another has rules of its own.
@@ -118,39 +181,42 @@ class Gatherer {
 
   // Real folders and files first, so that one reached through a link too is reported under its own name, and only once.
   void walk(const fs::path& root) {
-    const size_t first = inputs.files.size();
-    std::deque<fs::path> folders{root};
-    std::vector<fs::path> linked_files;
+    const size_t first = inputs_.files.size();
+    std::deque<std::pair<fs::path, Found>> folders{{root, Found::InFolder}};
+    std::vector<std::pair<fs::path, Found>> linked_files;
     for (std::error_code error; !folders.empty(); error.clear()) {
-      const fs::path folder = std::move(folders.front());
+      const auto [folder, folder_found] = std::move(folders.front());
       folders.pop_front();
       if (!walked_.insert(platform::real_path(folder).string()).second) continue;
-      learn_ignored(folder, root);
+      if (folder_found == Found::InFolder) learn_ignored(folder, root);
       std::vector<fs::directory_entry> entries(fs::directory_iterator(folder, error), {});
       std::ranges::sort(entries, {}, [](const fs::directory_entry& entry) -> auto& { return entry.path().native(); });
       if (error)
-        inputs.troubles.push_back({platform::with_slashes(folder.string()), "cannot read: " + error.message()});
+        inputs_.troubles.push_back({platform::with_slashes(folder.string()), "cannot read: " + error.message()});
       for (const fs::directory_entry& entry : entries) {
-        if (!ignored_.empty() && ignored_.contains(platform::name_key(entry.path()))) continue;
+        // What git ignores is not searched, but still gives the files that it would without --all.
+        const bool is_ignored = !ignored_.empty() && ignored_.contains(platform::name_key(entry.path()));
+        const Found found = is_ignored ? Found::IgnoredByGit : folder_found;
         const fs::path path = folder == "." ? entry.path().filename() : entry.path();
         if (entry.is_regular_file(error)) {
           const fs::path name = path == "-" ? "./-" : path;
           if (entry.is_symlink(error)) {
-            linked_files.push_back(name);
+            linked_files.emplace_back(name, found);
           } else {
-            add_file(name, name, Found::InFolder, Link::No);
+            add_file(name, name, found, Link::No);
           }
         }
         if (!entry.is_directory(error) || path.filename().native().starts_with('.')) continue;
         const auto configuration = configuration_in(absolute(path).parent_path());
         if (!configuration || !configuration->excludes(absolute(path)))
-          folders.insert(entry.is_symlink(error) ? folders.end() : folders.begin(), path);
+          folders.emplace(entry.is_symlink(error) ? folders.end() : folders.begin(), path, found);
       }
     }
-    for (const fs::path& name : linked_files) add_file(name, name, Found::InFolder);
-    std::ranges::sort(std::span(inputs.files).subspan(first), {}, &Input::name);
+    for (const auto& [name, found] : linked_files) add_file(name, name, found);
+    walks_.emplace_back(first, inputs_.files.size() - first);
   }
 
+  Inputs inputs_;
   Sweep sweep_;
   size_t candidates_ = 0;
   std::unordered_set<std::string> ignored_;
@@ -159,7 +225,11 @@ class Gatherer {
   std::unordered_map<std::string, std::shared_ptr<const Configuration>> by_file_;
   std::unordered_map<std::string, Folder> folders_;  // as they are spelt
   std::unordered_set<std::string> walked_;
-  std::unordered_set<std::string> listed_;
+  std::vector<std::pair<size_t, size_t>> walks_;    // the first of each one's files, and their count
+  std::unordered_map<std::string, size_t> listed_;  // with its place among the files
+  std::shared_ptr<std::vector<fs::path>> folders_given_ = std::make_shared<std::vector<fs::path>>();
+  std::vector<std::string> excluded_;  // these two, of what was named
+  std::vector<std::string> without_spirv_;
 };
 
 }  // namespace
@@ -168,7 +238,7 @@ Inputs gather_inputs(const std::vector<std::string>& paths, const std::string& s
   Gatherer gatherer(sweep);
   for (const std::string& path : paths) gatherer.add(platform::path_named(path), platform::path_named(stdin_name));
   if (paths.empty()) gatherer.add(".", "");
-  return std::move(gatherer.inputs);
+  return gatherer.finish();
 }
 
 }  // namespace spvflow

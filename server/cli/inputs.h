@@ -11,8 +11,10 @@ struct Input {
   std::filesystem::path path;  // `-` for standard input
   std::string name;            // as reported
   std::shared_ptr<const Configuration> configuration;
-  bool excluded = false;
+  bool excluded = false;                           // so it is listed in a report, but neither checked nor changed
   FileHint::Found found = FileHint::Found::Named;  // by search, it is passed over unless it holds a module
+  // If a folder gave it, and it was not named too: the real paths of all the folders that were given.
+  std::shared_ptr<const std::vector<std::filesystem::path>> folders_given;
 
   FileHint hint() const { return {name, found}; }
 };
@@ -21,11 +23,12 @@ struct Inputs {
   std::vector<Input> files;  // each once, in the order given; a folder's in the order of their names
   std::vector<Trouble> troubles;
   std::vector<std::string> barren_folders;  // those given that gave no file
+  std::vector<std::string> notices;         // of what was named, and is passed over
 };
 
 enum class Sweep : uint8_t {
   Included,  // a folder gives the files that the configuration includes
-  All,       // and any other that may hold SPIR-V, but none that git ignores
+  All,       // and any other that may hold SPIR-V, unless git ignores it
 };
 
 Inputs gather_inputs(const std::vector<std::string>& paths, const std::string& stdin_name,

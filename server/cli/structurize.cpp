@@ -50,7 +50,7 @@ StructurizedFile structurize_input(const Input& input, const StructurizeOptions&
   } else if (input.path == "-") {
     file.output = made.fixed.text;
   } else if (!made.fixed.edits.empty()) {
-    replace_if_unchanged(input.path, text, made.fixed.text);
+    replace_if_unchanged(input, text, made.fixed.text);
   }
   return file;
 }

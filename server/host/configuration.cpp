@@ -38,6 +38,19 @@ bool glob_matches(std::string_view pattern, const fs::path& relative) {
 constexpr std::array<std::string_view, 6> top_keys = {"target-env", "block-layout", "grammar",
                                                       "include",    "exclude",      "rules"};
 
+std::string configuration_text(const fs::path& file) try { return read_file(file); } catch (const Failure& failure) {
+  throw Failure(fmt::format("{}: {}", file.string(), failure.what()));
+}
+
+std::vector<fs::path> configurations_above(fs::path file) {
+  std::vector<fs::path> files;
+  while (file.parent_path().has_relative_path()) {
+    file = find_configuration(file.parent_path().parent_path());
+    if (!file.empty()) files.push_back(file);
+  }
+  return files;
+}
+
 class ConfigurationReader {
  public:
   ConfigurationReader(const fs::path& file, std::string_view contents) : file_(file), contents_(contents) {}
@@ -65,11 +78,22 @@ class ConfigurationReader {
                                                         : fmt::format("the nearest is `{}`", nearest.best())));
       }
     }
+    for (const fs::path& outer : configurations_above(file_))
+      configuration.outer_excludes[outer] = ConfigurationReader(outer, configuration_text(outer)).read_exclude();
     return configuration;
   }
 
  private:
+  std::vector<std::string> read_exclude() const {
+    const toml::table all = parsed();
+    const toml::node* exclude = all.get("exclude");
+    return exclude ? patterns(*exclude, "exclude") : std::vector<std::string>();
+  }
+
   [[noreturn]] void refuse(const toml::source_region& where, std::string_view why) const {
+    // A repository can link to any file, and the reason may quote a part of it.
+    if (platform::real_path(file_).extension() != ".toml")
+      why = "this is not a valid configuration; it links to a file not named *.toml, whose text is not quoted";
     throw Failure(fmt::format("{}:{}:{}: {}", file_.string(), where.begin.line, where.begin.column, why));
   }
 
@@ -144,10 +168,6 @@ class ConfigurationReader {
   std::string_view contents_;
 };
 
-std::string configuration_text(const fs::path& file) try { return read_file(file); } catch (const Failure& failure) {
-  throw Failure(fmt::format("{}: {}", file.string(), failure.what()));
-}
-
 }  // namespace
 
 bool Configuration::includes(const fs::path& file) const {
@@ -160,8 +180,13 @@ bool Configuration::includes(const fs::path& file) const {
 }
 
 bool Configuration::excludes(const fs::path& path) const {
-  return std::ranges::any_of(
-      exclude, [&](const std::string& pattern) { return glob_matches(pattern, path.lexically_relative(folder)); });
+  const auto any_matches = [&](const std::vector<std::string>& patterns, const fs::path& base) {
+    return std::ranges::any_of(
+        patterns, [&](const std::string& pattern) { return glob_matches(pattern, path.lexically_relative(base)); });
+  };
+  return any_matches(exclude, folder) || std::ranges::any_of(outer_excludes, [&](const auto& outer) {
+           return any_matches(outer.second, outer.first.parent_path());
+         });
 }
 
 Settings Configuration::settings(const Overrides& overrides) const {
@@ -185,19 +210,23 @@ bool WatchedConfiguration::refresh() {
   // The coarsest clock of a file system. Until that long after a write, another may leave the same stamp.
   constexpr std::chrono::seconds clock_tick(2);
   const fs::path file = find_configuration(folder_);
-  const std::optional<platform::FileStamp> stamp = platform::stamp_of(file);
-  std::vector stamps{stamp};
+  std::vector stamps{platform::stamp_of(file)};
+  const std::vector<fs::path> outer_files = configurations_above(file);
+  for (const fs::path& outer : outer_files) stamps.push_back(platform::stamp_of(outer));
   for (const auto& [grammar, hash] : current_.grammars) stamps.push_back(platform::stamp_of(grammar));
   // The fault may lie in a grammar, which is then not among those watched.
-  const bool names_grammars = !current_.grammars.empty() || !fault_.empty();
+  const bool rests_on_others =
+      !current_.grammars.empty() || !fault_.empty() || !outer_files.empty() || !current_.outer_excludes.empty();
   if (file == file_ && stamps == stamps_ && stamp_is_settled_ && fault_.empty()) return false;
-  stamp_is_settled_ = !stamp || stamp->changed + clock_tick < std::chrono::system_clock::now();
+  stamp_is_settled_ = std::ranges::all_of(stamps, [&](const std::optional<platform::FileStamp>& one) {
+    return !one || one->changed + clock_tick < std::chrono::system_clock::now();
+  });
   stamps_ = stamps;
   if (std::exchange(file_, file) != file) text_.reset();
   try {
     const std::optional<std::string> before = std::exchange(text_, std::nullopt);
     text_ = file.empty() ? "" : configuration_text(file);
-    if (text_ == before && !names_grammars) return false;
+    if (text_ == before && !rests_on_others) return false;
     const Configuration read = ConfigurationReader(file, *text_).read();
     fault_.clear();
     return std::exchange(current_, read) != read;

@@ -27,6 +27,8 @@ struct Configuration {
   std::string target_environment;
   std::vector<std::string> include{"*.spvasm"};
   std::vector<std::string> exclude;
+  // The `exclude` of each configuration file further up, which is all that still holds of it.
+  std::map<std::filesystem::path, std::vector<std::string>> outer_excludes;
   std::map<const Rule*, Severity> severities;
   BlockLayout block_layout = BlockLayout::Default;
   std::map<std::filesystem::path, size_t> grammars;  // already in force; each with the hash of its text
@@ -60,7 +62,7 @@ class WatchedConfiguration {
  private:
   std::filesystem::path folder_;
   std::filesystem::path file_;
-  std::vector<std::optional<platform::FileStamp>> stamps_;  // of the file, and of its grammars
+  std::vector<std::optional<platform::FileStamp>> stamps_;  // of the file, those further up, and its grammars
   bool stamp_is_settled_ = false;
   std::optional<std::string> text_;
   Configuration current_;

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <charconv>
 #include <map>
 #include <mutex>
@@ -60,8 +61,17 @@ Overlay::Item read_item(const json& item, const ItemKeys& keys) {
   return read;
 }
 
+// A configuration can name any file, so a fault gives only its place. The library's words would quote the text there.
+json parsed_json(const std::string& text) try { return json::parse(text); } catch (const json::parse_error& fault) {
+  const std::string_view before = std::string_view(text).substr(0, std::max<size_t>(fault.byte, 1) - 1);
+  throw Failure(fmt::format("it stops being JSON at line {}, column {}", std::ranges::count(before, '\n') + 1,
+                            before.size() - (before.rfind('\n') + 1) + 1));
+} catch (const json::out_of_range&) {
+  throw Failure("it has a number that is too large for JSON");
+}
+
 Overlay read_overlay(const std::string& file_name, const std::string& text) try {
-  const json whole = json::parse(text);
+  const json whole = parsed_json(text);
   if (!whole.contains("instructions") && !whole.contains("operand_kinds"))
     throw Failure("it has neither `instructions` nor `operand_kinds`");
   Overlay overlay{file_name};

@@ -1,5 +1,7 @@
 #include "server/lsp/preferences.h"
 
+#include <utility>
+
 #include "protocol/lsp_types.h"
 #include "server/host/validator.h"
 
@@ -36,7 +38,7 @@ protocol::Json our_settings(const protocol::Json& sent) {
   return has_ours ? sent : Json();
 }
 
-Preferences read_preferences(const protocol::Json& settings) {
+Preferences read_preferences(const protocol::Json& settings, Paths paths) {
   using protocol::member_or;
   Preferences preferences{
       .overrides = {.target_environment = member_or<std::string>(settings, setting::target_environment, "")},
@@ -46,6 +48,7 @@ Preferences read_preferences(const protocol::Json& settings) {
       .nested_indent = member_or(settings, setting::nested_indent, false),
       .spirv_val_asked_for = member_or(settings, setting::spirv_val, false),
       .spirv_val_path = member_or<std::string>(settings, setting::spirv_val_path, "")};
+  if (paths == Paths::Refused) preferences.has_refused_path = !std::exchange(preferences.spirv_val_path, "").empty();
   // A client that does not trust its workspace says no.
   preferences.spirv_val = member_or(settings, setting::spirv_val, has_tools(preferences.spirv_val_path));
   for (const auto& [pointer, kind] : setting::edge_inlays)

@@ -17,11 +17,15 @@ struct Preferences {
   bool spirv_val = false;
   bool spirv_val_asked_for = false;  // else it runs only because it was found, and its failures are no news
   std::string spirv_val_path;
+  bool has_refused_path = false;
 };
+
+// Of settings that name a program to run or a file to read. The server would do that with the rights of its own user.
+enum class Paths : uint8_t { Taken, Refused };
 
 // Among the settings that a client sends, which may be for another server: those under "spvflow", or else all of them
 // if any is ours. Null if there are none.
 protocol::Json our_settings(const protocol::Json& sent);
-Preferences read_preferences(const protocol::Json& settings);
+Preferences read_preferences(const protocol::Json& settings, Paths paths);
 
 }  // namespace spvflow

@@ -18,7 +18,8 @@ Session::Session(asio::io_context& io, protocol::Transport& transport)
       outbox_(io, transport),
       documents_(io, outbox_, [this] { stop_if_finished(); }),
       validator_(io, documents_, outbox_),
-      settings_(client_, documents_, validator_, outbox_) {}
+      settings_(client_, documents_, validator_, outbox_,
+                transport.is_open_to_others() ? Paths::Refused : Paths::Taken) {}
 
 // The documents' work and the validator's call each other, so both are stopped before either goes.
 Session::~Session() {

@@ -7,8 +7,10 @@
 namespace spvflow {
 
 void SettingsWatcher::set_preferences(const Json& settings) {
-  preferences_ = read_preferences(settings);
+  preferences_ = read_preferences(settings, paths_);
   outbox_.forget_warnings();
+  if (preferences_.has_refused_path)
+    outbox_.warn("over a port, spirvVal.path is ignored; put SPIRV-Tools on the server's PATH");
   if (std::string& environment = preferences_.overrides.target_environment;
       !environment.empty() && !version_of_environment(environment))
     outbox_.warn(unknown_environment_message(std::exchange(environment, "")));

@@ -9,8 +9,8 @@ namespace spvflow {
 class SettingsWatcher {
  public:
   SettingsWatcher(const protocol::ClientCapabilities& client, Documents& documents, BackgroundValidator& validator,
-                  Outbox& outbox)
-      : client_(client), documents_(documents), validator_(validator), outbox_(outbox) {}
+                  Outbox& outbox, Paths paths)
+      : client_(client), documents_(documents), validator_(validator), outbox_(outbox), paths_(paths) {}
 
   const Preferences& preferences() const { return preferences_; }
   void set_preferences(const Json& settings);
@@ -25,6 +25,7 @@ class SettingsWatcher {
   Documents& documents_;
   BackgroundValidator& validator_;
   Outbox& outbox_;
+  Paths paths_;
   Preferences preferences_;
 };
 

@@ -19,9 +19,13 @@ inline std::string too_large_message(size_t limit) {
   return "the file is larger than the limit of " + std::to_string(limit >> 20) + " MiB";
 }
 
-// Replaces the contents in one step or not at all, keeping the mode, the owner where allowed, and any symlink to it.
-// `last_check` is called just before that step, and may throw to prevent it. Neither that, a failure nor Ctrl-C leaves
-// another file behind.
+inline constexpr std::string_view is_being_changed =
+    "another program is changing it, so it is left to that one; run again";
+
+// Replaces the contents in one step or not at all, keeping the mode, owner, group, extended attributes and any symlink
+// to it. Where a new file cannot be given all of those, the old one is written over instead. `last_check` is called
+// just before that step, and may throw to prevent it; no other spvflow can replace the file in between. Neither that, a
+// failure nor Ctrl-C leaves another file behind, unless the Failure names it as the only whole copy.
 void replace_file(const std::filesystem::path& path, std::string_view contents,
                   const std::function<void()>& last_check);
 

@@ -260,9 +260,10 @@ void exercise_binary(const std::string& bytes, Promises promises) {
   const Document document(file);
   Linter linter(document, {});
   const std::string shown = document.file().whole();
-  // Text with such bytes in its strings may be taken for another kind of file.
-  if (document.why_unreadable().empty() && Document(shown).file().size() == Document(shown).text().size())
-    insist(rendered(linter) == findings_in(shown), "a binary has the findings of its disassembly", shown);
+  if (!document.why_unreadable().empty()) return;
+  const Document in_editor(shown, FileHint{.origin = Origin{.is_binary = true}});
+  Linter of_editor(in_editor, {});
+  insist(rendered(linter) == rendered(of_editor), "a binary has the findings of its disassembly", shown);
 }
 
 void exercise_edits(const std::string& bytes, Promises promises) {
@@ -315,7 +316,7 @@ void exercise_framing(const std::string& bytes, Promises /*promises*/) {
                "an invalid message has an error", frame->text);
         if (message.params.empty()) continue;
         protocol::read_capabilities(message.params);
-        read_preferences(message.params);
+        read_preferences(message.params, Paths::Taken);
       }
     }
     return all;

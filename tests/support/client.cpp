@@ -35,7 +35,7 @@ std::array<int, 2> make_pipe() {
   return ends;
 }
 
-int connect_to_logged_port(int log) {
+int connect_to_logged_port(int log, std::vector<int>& bystanders) {
   constexpr std::string_view announcement = "127.0.0.1:";
   std::string text;
   while (text.find(announcement) == std::string::npos) text += read_some(log);
@@ -48,6 +48,9 @@ int connect_to_logged_port(int log) {
     return socket;
   };
   ::close(connected());  // as a launcher does, to see whether the port is open
+  // One is silent, one stops within a message, and one is a web page. None of them may keep the client out.
+  for (const std::string_view said : {"", "Content-Length: 9\r\n\r\n{", "GET / HTTP/1.1\r\n\r\n"})
+    if (!platform::write_all(bystanders.emplace_back(connected()), said)) fail_with_errno("write");
   return connected();
 }
 
@@ -76,7 +79,7 @@ Client::Client(Link link, std::vector<std::string> environment) {
   if (link == Link::Tcp) {
     log_ = from_server_;
     ::close(to_server_);
-    from_server_ = connect_to_logged_port(log_);
+    from_server_ = connect_to_logged_port(log_, bystanders_);
     to_server_ = ::fcntl(from_server_, F_DUPFD_CLOEXEC, 0);
   }
 }
@@ -88,6 +91,7 @@ Client::~Client() {
   }
   for (const int descriptor : {to_server_, from_server_, log_})
     if (descriptor >= 0) ::close(descriptor);
+  for (const int descriptor : bystanders_) ::close(descriptor);
 }
 
 Json Client::initialize(Json params) {

@@ -55,6 +55,7 @@ class Client {
   int to_server_ = -1;
   int from_server_ = -1;
   int log_ = -1;
+  std::vector<int> bystanders_;  // other connections to the port
   protocol::FrameReader frames_;
   std::deque<std::string> unparsed_;  // these came after all that are held
   std::deque<Json> held_;

@@ -283,18 +283,19 @@ TEST_CASE("fmt aligns the shaders of a script, and leaves C++ as it is") {
   CHECK(spvflow({"fmt", "-"}, cpp).output == cpp);
 }
 
-TEST_CASE("--all finds every kind in a tree, but not what git ignores") {
+TEST_CASE("--all finds every kind in a tree, but searches nothing that git ignores") {
   const Folder folder;
   for (const HostKind& host : host_kinds) folder.write("in/" + host.name, host.around(faulty_module));
   folder.write("in/notes.md", "`%a = OpLabel` starts a block.\n");
   folder.write("in/piece.js", "a = `\n" + host_declarations + "%f = OpFunction %void None %fn\n`\n");
   folder.write("in/data", std::string("\0 = OpLabel", 11));
   folder.write("in/built/a.spvasm", faulty_module);
+  folder.write("in/built/a.md", host_kinds[5].around(faulty_module));
   folder.write(".gitignore", "built/\n");
   REQUIRE(run_tool({"git", "init", "-q", folder.path}).status == 0);
-  CHECK(spvflow({"check", "--all", folder.path / "in"}).errors == "Checked 11 files: 10 errors.\n");
+  CHECK(spvflow({"check", "--all", folder.path / "in"}).errors == "Checked 12 files: 11 errors.\n");
   CHECK(spvflow({"check", "--all", folder.path / "in/notes.md", folder.path / "in/a.md"}).errors ==
-        "Checked 1 file: 1 error.\n");
+        Containing{"notes.md\nChecked 1 file: 1 error.\n"});
   CHECK(spvflow({"check", folder.path}).errors == "Checked 1 file: 1 error.\n");
   std::filesystem::remove_all(folder.path / "in/built");
   CHECK(spvflow({"check", folder.path}).errors == Containing{"--all"});

@@ -5,7 +5,9 @@
 #include "tests/support/client.h"
 #include "tests/unit/testing.h"
 
+#include <sys/stat.h>
 #include <sys/wait.h>
+#include <sys/xattr.h>
 #include <unistd.h>
 #include <csignal>
 
@@ -68,7 +70,7 @@ TEST_CASE("no symlink gets round exclude") {
           {outside.path})
           .status == 0);
   for (const char* paths : {".", "alias", "b.spvasm c.spvasm alias/a.spvasm"})
-    CHECK(shell_in(folder, R"("$0" check --fix $1)", {paths}).errors == "Checked 0 files: no findings.\n");
+    CHECK(shell_in(folder, R"("$0" check --fix $1)", {paths}).errors == Containing{"Checked 0 files: no findings.\n"});
   CHECK(shell_in(folder, R"("$0" check loop.spvasm)").errors == Containing{"cannot read"});
   CHECK(read_file(vendored) == loop_example());
   CHECK(read_file(far) == loop_example());
@@ -78,6 +80,143 @@ TEST_CASE("no symlink gets round exclude") {
   client.initialize();
   client.open(loop_example());
   CHECK(client.diagnostics().empty());
+}
+
+TEST_CASE("no command writes through a symlink out of the folder that it was given") {
+  const std::string text = replaced(loop_example(), "  OpReturn", "OpReturn");
+  const std::string unstructured = example_of("missing-selection-merge");
+  for (const auto& [command, contents] : std::map<std::string, std::string>{
+           {"check --fix", text}, {"check --all --fix", text}, {"fmt", text}, {"structurize", unstructured}})
+    for (const char* link : {"../project2/a.spvasm project/b.spvasm", "../project2 project/sub"}) {
+      CAPTURE(command);
+      const Folder folder;
+      const std::string outside = folder.write("project2/a.spvasm", contents);
+      const std::string inside = folder.write("project/a.spvasm", contents);
+      const Finished run = shell_in(folder, R"(ln -s $2 && ln -s project alias && "$0" $1 alias)", {command, link});
+      CHECK(run.status == 2);
+      CHECK(run.errors == Containing{"a symlink leads out of the folder"});
+      CHECK(read_file(outside) == contents);
+      CHECK(read_file(inside) != contents);
+      for (const char* paths : {"project project2", "project project2/a.spvasm"}) {
+        folder.write("project2/a.spvasm", contents);
+        CHECK(shell_in(folder, R"("$0" $1 $2)", {command, paths}).status == 0);
+        CHECK(read_file(outside) != contents);
+      }
+    }
+}
+
+TEST_CASE("a nested configuration does not undo an exclusion") {
+  const Folder folder;
+  folder.write(".spvflow.toml", "exclude = ['vendor/**', '*.kept.spvasm']\n[rules]\ndead-after-break = 'off'\n");
+  for (const char* name : {"vendor/.spvflow.toml", "vendor/deep/.spvflow.toml", "own/.spvflow.toml"})
+    folder.write(name, "exclude = []\n");
+  const std::string text = replaced(loop_example(), "  OpReturn", "OpReturn");
+  for (const std::string name : {"vendor/a.spvasm", "vendor/deep/a.spvasm", "own/a.kept.spvasm"}) {
+    const std::string path = folder.write(name, text);
+    for (const char* command : {"check --fix", "fmt"})
+      for (const std::string& given : {name, name.substr(0, name.rfind('/')), std::string(".")}) {
+        CHECK(shell_in(folder, R"("$0" $1 $2)", {command, given}).status == 0);
+        CHECK(read_file(path) == text);
+      }
+    Client client;
+    client.uri = "file://" + path;
+    client.initialize();
+    client.open(text);
+    CHECK(client.diagnostics().empty());
+  }
+  // Nothing else of the outer file holds.
+  CHECK(spvflow({"check", folder.write("own/a.spvasm", text)}).output == Containing{"dead-after-break"});
+}
+
+TEST_CASE("a replaced file keeps its owner, group, mode and extended attributes") {
+  const Folder folder;
+  const std::string path = folder.write("a.spvasm", "old");
+  const bool has_attributes = ::setxattr(path.c_str(), "user.origin", "a\0b", 3, 0) == 0;
+  std::ignore = ::chown(path.c_str(), 1234, 5678);  // only root may
+  ::chmod(path.c_str(), 0640);
+  struct stat before{};
+  struct stat after{};
+  ::stat(path.c_str(), &before);
+  platform::replace_file(path, "new", [] {});
+  ::stat(path.c_str(), &after);
+  CHECK(read_file(path) == "new");
+  CHECK(std::tie(after.st_uid, after.st_gid, after.st_mode) == std::tie(before.st_uid, before.st_gid, before.st_mode));
+  std::string value(3, ' ');
+  ::getxattr(path.c_str(), "user.origin", value.data(), value.size());
+  if (has_attributes) CHECK(value == std::string("a\0b", 3));
+}
+
+TEST_CASE("a file that a member of its group changes stays its owner's" * doctest::skip(::geteuid() != 0)) {
+  constexpr uid_t owner = 1234;
+  constexpr uid_t member = 1235;
+  constexpr gid_t team = 5678;
+  const Folder folder;
+  const std::string path = folder.write("a.spvasm", "old and longer");
+  std::filesystem::permissions(folder.path, std::filesystem::perms::all);
+  REQUIRE(::chown(path.c_str(), owner, team) == 0);
+  ::chmod(path.c_str(), 0660);
+  const pid_t child = ::fork();
+  if (child == 0) {
+    if (::setgid(team) == 0 && ::setuid(member) == 0) platform::replace_file(path, "new", [] {});
+    ::_exit(0);
+  }
+  ::waitpid(child, nullptr, 0);
+  struct stat after{};
+  ::stat(path.c_str(), &after);
+  CHECK(read_file(path) == "new");
+  CHECK((after.st_uid == owner && after.st_gid == team && (after.st_mode & 0777) == 0660));
+  CHECK(entries_in(folder) == 1);
+}
+
+TEST_CASE("of two runs at once, the one whose change would be lost fails") {
+  const Folder folder;
+  const std::string path = folder.write("a.spvasm", loop_example());
+  Finished other{};
+  platform::replace_file(path, "new", [&] { other = spvflow({"check", "--fix", path}); });
+  CHECK(other.status == 2);
+  CHECK(other.errors == Containing{"another program is changing it"});
+  CHECK(read_file(path) == "new");
+  CHECK(entries_in(folder) == 1);
+}
+
+TEST_CASE("a repository's configuration shows no text of another file") {
+  const Folder folder;
+  const std::string shader = folder.write("project/a.spvasm", loop_example());
+  for (const auto& [secret, part] : std::map<std::string, std::string>{{"\n\"hunter2\n", "hunter2"},
+                                                                       {"{\"hunter2\" 1}", "hunter2"},
+                                                                       {"7e99999", "99999"},
+                                                                       {"hunter2 = 1", "hunter2"}}) {
+    folder.write("secret", secret);
+    std::filesystem::remove(folder.path / "project/.spvflow.toml");
+    folder.write("project/.spvflow.toml", "grammar = ['../secret']\n");
+    for (const Finished& run : {spvflow({"check", shader}),
+                                shell_in(folder, R"(ln -sf ../secret project/.spvflow.toml && "$0" check project)")}) {
+      CHECK(run.status == 2);
+      CHECK((run.output + run.errors).find(part) == std::string::npos);
+    }
+  }
+  CHECK(spvflow({"check", "--grammar", folder.write("a.json", "{\n  ?"), "-"}).errors ==
+        Containing{"line 2, column 3"});
+}
+
+TEST_CASE("over a port, the client names no program to run") {
+  const Folder theirs;
+  const Folder servers;
+  for (const auto& [folder, words] : {std::pair(&theirs, "the client's"), std::pair(&servers, "the server's")})
+    for (const std::string& tool : {folder->write("spirv-as", "#!/bin/sh\n"),
+                                    folder->write("spirv-val", fmt::format("#!/bin/sh\necho \"{}\"; exit 1\n", words))})
+      std::filesystem::permissions(tool, std::filesystem::perms::owner_all);
+  const Json settings{{"spirvVal", {{"enable", true}, {"path", theirs.path.string()}}}};
+  for (const Client::Link link : {Client::Link::Pipes, Client::Link::Tcp})
+    for (const bool at_start : {true, false}) {
+      Client client(link, {"PATH=" + servers.path.string()});
+      client.initialize({{"initializationOptions", at_start ? settings : Json::object()}});
+      if (!at_start) client.notify("workspace/didChangeConfiguration", {{"settings", {{"spvflow", settings}}}});
+      client.open(loop_example());
+      const Json verdict = client.wait_for(
+          [](const Json& message) { return message.dump().find(R"("code":"spirv-val")") != std::string::npos; });
+      CHECK(verdict.dump() == Containing{link == Client::Link::Tcp ? "the server's" : "the client's"});
+    }
 }
 
 TEST_CASE("a file with several names is checked once, and a folder gives its real one") {

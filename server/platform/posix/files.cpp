@@ -2,10 +2,12 @@
 
 #include <fcntl.h>
 #include <fmt/format.h>
+#include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include "descriptor.h"
+#include "metadata.h"
 #include "server/platform/exit_delay.h"
 
 namespace spvflow::platform {
@@ -31,22 +33,33 @@ void replace_file(const std::filesystem::path& path, std::string_view contents,
   std::error_code error;
   const std::filesystem::path target = std::filesystem::canonical(path, error);
   struct stat status{};
-  if (::stat(target.c_str(), &status) != 0 || ::access(target.c_str(), W_OK) != 0) fail_with_errno(what);
+  if (::stat(target.c_str(), &status) != 0) fail_with_errno(what);
   if (!S_ISREG(status.st_mode)) throw Failure(fmt::format("{}: not a regular file", what));
+  const Descriptor old(::open(target.c_str(), O_RDWR | O_CLOEXEC | O_NOFOLLOW));
+  if (old.get() < 0) fail_with_errno(what);
+  // Whoever holds the lock is about to change the text that was read, so waiting would gain nothing.
+  if (::flock(old.get(), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) throw Failure(std::string(is_being_changed));
   std::string temporary = (target.parent_path() / ".spvflow-XXXXXX").string();
   const ExitDelay until_the_temporary_is_gone;
   const Descriptor file(::mkostemp(temporary.data(), O_CLOEXEC));
   if (file.get() < 0) fail_with_errno(what);
-  std::ignore = ::fchown(file.get(), status.st_uid, status.st_gid);
   try {
-    if (!write_all(file.get(), contents) || ::fchmod(file.get(), status.st_mode) != 0 || ::fsync(file.get()) != 0)
-      fail_with_errno(what);
+    if (!write_all(file.get(), contents)) fail_with_errno(what);
+    const bool is_alike = copy_metadata(old.get(), file.get());
+    if (::fsync(file.get()) != 0) fail_with_errno(what);
     last_check();
-    if (::rename(temporary.c_str(), target.c_str()) != 0) fail_with_errno(what);
+    if (is_alike) {
+      if (::rename(temporary.c_str(), target.c_str()) != 0) fail_with_errno(what);
+      return;
+    }
   } catch (...) {
     ::unlink(temporary.c_str());
     throw;
   }
+  if (!write_all(old.get(), contents) || ::ftruncate(old.get(), static_cast<off_t>(contents.size())) != 0 ||
+      ::fsync(old.get()) != 0)
+    fail_with_errno("it is written only in part, and its new text is in " + temporary);
+  ::unlink(temporary.c_str());
 }
 
 std::optional<FileStamp> stamp_of(const std::filesystem::path& path) {

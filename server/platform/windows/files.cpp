@@ -13,12 +13,22 @@ namespace {
 
 constexpr std::string_view cannot_write = "cannot write, so it is unchanged";
 
+// False if another spvflow has the lock. It is on a byte far past the end, since it keeps others from reading that.
+bool take_lock(const Handle& file) {
+  OVERLAPPED place{};
+  place.OffsetHigh = MAXLONG;
+  return ::LockFileEx(file.get(), LOCKFILE_EXCLUSIVE_LOCK | LOCKFILE_FAIL_IMMEDIATELY, 0, 1, 0, &place) ||
+         ::GetLastError() != ERROR_LOCK_VIOLATION;
+}
+
 // ReplaceFile keeps the attributes and the access list, and works while others have the file open, if they allow it.
 // Virus scanners and indexers do not, but soon let go.
 DWORD swap_in(const std::filesystem::path& temporary, const std::filesystem::path& target,
               const std::function<void()>& last_check) {
   constexpr DWORD most_milliseconds = 512;
   for (DWORD pause = 1;; pause *= 2) {
+    const Handle locked = open_shared(target, GENERIC_READ);
+    if (locked && !take_lock(locked)) throw Failure(std::string(is_being_changed));
     last_check();
     // Asked first, since a ReplaceFile that fails may leave a file of its own behind.
     const bool is_free = static_cast<bool>(open_shared(target, GENERIC_READ | GENERIC_WRITE | DELETE));
