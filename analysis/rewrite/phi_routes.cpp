@@ -29,7 +29,7 @@ class PhiRouter {
     for (const auto& [block, arrivals] : arrivals_) {
       std::vector<Phi> phis = function_.phis(block);
       std::erase_if(phis, [&](Phi phi) { return !function_.model().definition(phi.inst.type()); });
-      if (!phis.empty()) reroute(phis, arrivals);
+      if (!phis.empty()) reroute(phis, arrivals, sole_parent(block, arrivals));
     }
   }
 
@@ -94,7 +94,30 @@ class PhiRouter {
     return values;
   }
 
-  void reroute(std::span<const Phi> phis, const Arrivals& arrivals) {
+  // The block's only predecessor, where a whole draft has changed its predecessors and left it one.
+  BlockId sole_parent(BlockId block, const Arrivals& arrivals) const {
+    const bool is_sole = ssa_ && flow_.reachable(block) && arrivals.added.size() == 1 &&
+                         arrivals.gone.size() == flow_.predecessors(block).size();
+    return is_sole ? arrivals.added[0] : BlockId();
+  }
+
+  // A phi with one parent chooses nothing. The last phi on the route takes over its id, or else it becomes a copy.
+  void dissolve(Phi phi, const Route& route, const std::string& value, const std::map<BlockId, std::string>& brought) {
+    const std::string name = function_.name(phi.inst.result());
+    // A phi that restores SSA may stand on the route too, and has other users.
+    const bool is_own = std::ranges::none_of(brought, [&](const auto& start) { return start.second == value; });
+    for (const BlockId block : route.blocks())
+      if (std::vector<std::string>& phis = additions_[block].phis;
+          is_own && !phis.empty() && phis.back().starts_with(value + " = ")) {
+        phis.back().replace(0, value.size(), name);
+        patch_.remove(phi.inst);
+        return;
+      }
+    patch_.replace(phi.inst.span(), fmt::format("{} = OpCopyObject {} {}", name, function_.name(phi.inst.type()),
+                                                value.empty() ? patch_.undef(phi.inst.type()) : value));
+  }
+
+  void reroute(std::span<const Phi> phis, const Arrivals& arrivals, BlockId sole) {
     const bool can_use_variables = ssa_ && std::ranges::none_of(phis, [&](Phi phi) {
                                      return function_.model().type(phi.inst.type()).is_pointer();
                                    });
@@ -112,8 +135,13 @@ class PhiRouter {
         const auto hint = [&](BlockId on_the_way) {
           return function_.name(result) + (draft_.is_new_latch(on_the_way) ? "_next" : "_inner");
         };
+        const std::map<BlockId, std::string> brought = values;
         values = route.carry(std::move(values), additions_, function_.name(phi.inst.type()), hint, result);
-        update_pairs(phi, pairs, arrivals, values);
+        if (sole) {
+          dissolve(phi, route, values[sole], brought);
+        } else {
+          update_pairs(phi, pairs, arrivals, values);
+        }
       }
     }
   }

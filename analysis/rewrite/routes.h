@@ -17,6 +17,7 @@ class Route {
   Route(const Draft& draft, const Additions& additions, std::span<const Start> starts, size_t most_edges);
 
   bool is_too_long() const { return is_too_long_; }
+  std::span<const BlockId> blocks() const { return order_; }
   // Given the value at each start, returns that at each block on the way too.
   std::map<BlockId, std::string> carry(std::map<BlockId, std::string> values, Additions& additions,
                                        const std::string& type, const std::function<std::string(BlockId)>& hint,

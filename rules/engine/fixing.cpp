@@ -72,9 +72,11 @@ class Pass {
       if (!fixes_[i].empty() && may_apply(fixes_[i][0], wanted_[i]) &&
           (means == Means::SmallRepairsFirst || boldest_ == Safety::Safe || !wanted_[i].finding->yields_to_structure))
         chosen_[&wanted_[i].section()].push_back(i);
+    const std::vector<Structuring> structurings =
+        boldest_ == Safety::Safe ? std::vector<Structuring>() : structurize_where_needed();
     take_one_where_they_clash();
     ChangeSet all = gather();
-    if (boldest_ != Safety::Safe) structurize_the_rest(all);
+    for (const auto& [change, errors] : structurings) count += all.add(change) ? errors : 0;
     doubts_.end_pass();
     return document_.file_edits(all.edits()).value_or(std::vector<Edit>());
   }
@@ -83,6 +85,11 @@ class Pass {
   bool was_cut_short = false;
 
  private:
+  struct Structuring {
+    Change change;
+    size_t errors;
+  };
+
   bool may_apply(const Fix& fix, const Diagnostic& diagnostic) const {
     const bool is_sure = fix.safety == Safety::Safe || !fix.caveat.empty();
     if (fix.deletes_code && (!is_sure || doubts_.cover(document_, diagnostic.section()))) return false;
@@ -111,16 +118,32 @@ class Pass {
     }
   }
 
-  void structurize_the_rest(ChangeSet& all) {
-    std::vector<const Section*> stuck;
+  // Repairs that are guessed one at a time could close a loop around the code that follows it.
+  bool lacks_loop_structure(const Section& section, size_t errors) const {
+    const Function function(document_.module_of(section), section);
+    const Flow& flow = function.flow();
+    return (errors > 1 || flow.constructs().empty()) &&
+           std::ranges::any_of(flow.cycle_edges(), [&](Edge edge) { return !flow.node(edge.to).is_loop_header(); });
+  }
+
+  // A function that is structurized gets no small repair in this pass.
+  std::vector<Structuring> structurize_where_needed() {
+    std::vector<const Section*> sections;
     std::map<const Section*, size_t> errors;
     for (const Diagnostic& diagnostic : wanted_)
-      if (const Section* section = &diagnostic.section();
-          diagnostic.finding->yields_to_structure && !chosen_.contains(section) && errors[section]++ == 0)
-        stuck.push_back(section);
-    if (stuck.empty()) return;
-    for (const auto& [section, made] : restructure(prover_, fixer_, stuck, Extent::Proved))
-      if (made.fix && all.add(made.fix->change)) count += errors[section];
+      if (diagnostic.finding->yields_to_structure && errors[&diagnostic.section()]++ == 0)
+        sections.push_back(&diagnostic.section());
+    std::erase_if(sections, [&](const Section* section) {
+      return chosen_.contains(section) && !lacks_loop_structure(*section, errors[section]);
+    });
+    std::vector<Structuring> structurings;
+    if (sections.empty()) return structurings;
+    for (auto& [section, made] : restructure(prover_, fixer_, sections, Extent::Proved))
+      if (made.fix) {
+        chosen_.erase(section);
+        structurings.push_back({std::move(made.fix->change), errors[section]});
+      }
+    return structurings;
   }
 
   const Document& document_;

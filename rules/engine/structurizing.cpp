@@ -66,12 +66,14 @@ std::string why_uses_are_unknown(const Function& function) {
   return why;
 }
 
-StructureRules rules_for(const Function& function, const std::set<const Section*>& with_equal_targets) {
+StructureRules rules_for(const Function& function, const std::set<const Section*>& with_equal_targets,
+                         const std::set<Id>& convergent) {
   const Facts& facts = function.model().facts();
   const bool reconverges = !facts.reconverging_entry_points.empty();
   return {.targets_must_differ =
               reconverges || facts.version.value_or(6) >= 6 || with_equal_targets.contains(&function.section()),
-          .joins_must_be_declared = reconverges};
+          .joins_must_be_declared = reconverges,
+          .work = work_of_blocks(function, convergent)};
 }
 
 Restructuring draft_for(Fixer& fixer, const Section& section, const std::set<const Section*>& with_equal_targets,
@@ -88,7 +90,7 @@ Restructuring draft_for(Fixer& fixer, const Section& section, const std::set<con
     if (made.refusal.empty() && !function.model().facts().shader)
       made.refusal = "it is a kernel's, and needs no structure";
     if (!made.refusal.empty()) return;
-    const std::optional<Draft> draft = structurized(flow, rules_for(function, with_equal_targets));
+    const std::optional<Draft> draft = structurized(flow, rules_for(function, with_equal_targets, convergent));
     // Taking an author's own nest apart would change where every invocation reconverges.
     const bool own_nest_is_too_deep = std::ranges::any_of(
         flow.constructs(), [](const Construct& construct) { return construct.depth > max_nesting; });

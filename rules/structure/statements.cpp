@@ -166,6 +166,11 @@ class Wording {
 
   std::string describe_exit(BlockId header, Edge edge) const {
     const ConstructId inner = flow_.innermost(edge.from);
+    if (const Node& loop = flow_.node(header); loop.is_loop_header() && edge.to != header &&
+                                               flow_.is_back_edge({edge.from, header}) &&
+                                               flow_.structural_dominators().dominates(loop.merge, edge.from))
+      return fmt::format("{} is past the end of {} but branches back to it, so it cannot also branch to {}",
+                         name(edge.from), whole(header), name(edge.to));
     if (flow_.node(header).is_loop_header() && edge.to != header && flow_.branches(edge.from, header) &&
         (!inner || flow_.construct(inner).kind == ConstructKind::Continue))
       return fmt::format("the back-edge block of {} may go on only to its merge block {}, not to {}", whole(header),

@@ -10,7 +10,8 @@ void exercise_structurizer(const std::string& text, Promises /*promises*/) {
   const std::string before = example_module(text);
   const std::string after = structurize(Document(before), {}).fixed.text;
   if (after == before) return;
-  if (!computes_the_same(before, after)) throw Failure("structurizing changed what this computes:\n" + before);
+  if (can_be_run(before) && !computes_the_same(before, after))
+    throw Failure("structurizing changed what this computes:\n" + before);
   if (structurize(Document(after), {}).fixed.text != after)
     throw Failure("structurizing again changed more:\n" + before);
 }

@@ -10,6 +10,8 @@
 #include <stdexcept>
 #include <utility>
 
+#include "tests/support/company.h"
+
 namespace spvflow::testing {
 namespace {
 
@@ -74,6 +76,8 @@ class Program {
   Trace trace(uint32_t setting, uint32_t invocation) {
     invocation_ = invocation;
     trace_.emplace();
+    if (!company_) company_.emplace(outlines());
+    company_->restart();
     trace_->ending = run(setting).ending;
     return *std::exchange(trace_, std::nullopt);
   }
@@ -125,6 +129,21 @@ class Program {
       in_block = line.opcode == "OpLabel" || (in_block && !ends_block);
     }
     return !in_function && labels.empty();
+  }
+
+  std::map<std::string, Company::Block> outlines() const {
+    std::map<std::string, Company::Block> blocks;
+    std::string label;
+    for (const Line& line : lines_) {
+      if (line.opcode == "OpLabel") label = line.result;
+      Company::Block& block = blocks[label];
+      if (line.opcode.ends_with("Merge")) block.merge = line.operands.at(0);
+      if (line.opcode == "OpLoopMerge") block.continue_target = line.operands.at(1);
+      if (line.opcode.starts_with("OpBranch") || line.opcode == "OpSwitch")
+        for (size_t i = line.opcode == "OpBranch" ? 0 : 1; i < line.operands.size(); ++i)
+          if (line.operands[i].starts_with('%')) block.targets.push_back(line.operands[i]);
+    }
+    return blocks;
   }
 
   Value value_of(const std::string& id, const Values& locals) const {
@@ -186,11 +205,14 @@ class Program {
       for (size_t i = 2; i < line.operands.size(); ++i) arguments.push_back(operand(i));
       const size_t outside = moment_.size();
       moment_.push_back({line.result});
+      if (trace_) company_->call(line.result);
       locals[line.result] = call(line.operands.at(1), arguments, depth + 1);
+      if (trace_) company_->come_back();
       moment_.resize(outside);
+    } else if (opcode.ends_with("Barrier")) {
+      if (trace_) trace_->meetings.push_back({company_->declared(), company_->widest()});
     } else {
-      require(declare(line, locals) || opcode.ends_with("Merge") || opcode.ends_with("Line") ||
-              opcode.ends_with("Barrier"));
+      require(declare(line, locals) || opcode.ends_with("Merge") || opcode.ends_with("Line"));
     }
     if (locals.contains(line.result)) record(line.result, locals[line.result]);
   }
@@ -204,6 +226,7 @@ class Program {
 
   void keep_time(const std::string& block) {
     ++trace_->visits[block];
+    company_->enter(block);
     if (!moment_.empty() && moment_.back().end == block) moment_.pop_back();
     size_t at = line_of_.at(block) + 1;
     while (lines_.at(at).opcode != "OpLoopMerge" && lines_[at].opcode != "OpLabel" &&
@@ -278,6 +301,7 @@ class Program {
   };
 
   std::optional<Trace> trace_;
+  std::optional<Company> company_;
   std::vector<Period> moment_;
   uint32_t invocation_ = 0;
   uint32_t setting_ = 0;
@@ -300,13 +324,16 @@ std::vector<Trace> run_invocations(const std::string& module, uint32_t setting, 
 }
 
 bool computes_the_same(const std::string& before, const std::string& after) {
-  if (before == after) return true;
   Program old(before);
   Program changed(after);
-  return std::ranges::all_of(usual_settings, [&](uint32_t setting) {
+  bool has_run = false;
+  for (const uint32_t setting : usual_settings) {
     const Run run = old.run(setting);
-    return run.ending == Run::Ending::Undefined || run == changed.run(setting);
-  });
+    if (run.ending == Run::Ending::Undefined) continue;
+    if (before != after && run != changed.run(setting)) return false;
+    has_run = true;
+  }
+  return has_run;
 }
 
 bool can_be_run(const std::string& module) {

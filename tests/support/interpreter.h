@@ -26,10 +26,20 @@ struct Run {
 // Runs %main. Every specialization constant takes its value from `setting`.
 Run run_program(const std::string& module, uint32_t setting);
 
+// One run of a barrier. Invocations meet there if they have the same text.
+struct Meeting {
+  // By the merge instructions: the calls, the rounds of declared loops, and the ways taken in constructs that are open.
+  std::string declared;
+  // The most that can meet, by the branches alone: the calls, and the rounds of the cycles that hold the barrier. This
+  // has a meaning where each cycle has one entry.
+  std::string widest;
+};
+
 // What one invocation did.
 struct Trace {
   Run::Ending ending = Run::Ending::Returned;
   std::map<std::string, size_t> visits;  // of each block
+  std::vector<Meeting> meetings;
   // For each id, the values that it took at each moment: a moment is the calls and the rounds of declared loops.
   std::map<std::string, std::map<std::string, std::vector<uint32_t>>> values;
 };
@@ -37,7 +47,7 @@ struct Trace {
 // As `run_program`, for invocations that each find their own number in every Input variable.
 std::vector<Trace> run_invocations(const std::string& module, uint32_t setting, uint32_t count);
 
-// Whether each of several runs that has a meaning in `before` goes the same way in `after`.
+// Whether `before` can be run, and each of several runs that has a meaning there goes the same way in `after`.
 bool computes_the_same(const std::string& before, const std::string& after);
 // Whether one of those runs has a meaning.
 bool can_be_run(const std::string& module);

@@ -12,6 +12,7 @@ namespace {
 
 constexpr std::string_view lane_preamble = R"(; Version: 1.3
 OpCapability Shader
+OpCapability SampleRateShading
 OpMemoryModel Logical GLSL450
 OpEntryPoint Fragment %main "main" %input
 OpExecutionMode %main OriginUpperLeft
@@ -53,6 +54,7 @@ struct Sketch {
 
   std::vector<Stretch> blocks;
   std::vector<size_t> order;
+  bool jumps_far = false;
 };
 
 // From `at` to `next`, or by one of the `jumps`.
@@ -71,7 +73,9 @@ void sketch_statements(Random& random, Sketch& sketch, size_t at, size_t next, c
       if (const size_t test = random.below(5); test < 4)
         sketch.blocks[test % 2 == 0 ? header : second].targets.push_back(after);
       sketch.order.push_back(header);
-      sketch_statements(random, sketch, first, second, {after, second}, depth - 1);
+      std::vector<size_t> inside{after, second};
+      if (sketch.jumps_far) inside.insert(inside.end(), jumps.begin(), jumps.end());
+      sketch_statements(random, sketch, first, second, inside, depth - 1);
       sketch.order.push_back(second);
     } else if (kind == 2 && !jumps.empty()) {
       sketch.blocks[at].targets = {random.pick(jumps), after};
@@ -93,6 +97,14 @@ Sketch sketch_function(Random& random, Shape shape) {
     sketch.blocks.resize(2);
     sketch_statements(random, sketch, 0, 1, {}, 1 + random.below(3));
     sketch.order.push_back(1);
+    return sketch;
+  }
+  if (shape == Shape::EarlyExits) {
+    sketch.blocks.resize(2);
+    sketch.jumps_far = true;
+    sketch_statements(random, sketch, 0, 1, {1}, 2 + random.below(2));
+    sketch.order.push_back(1);
+    for (Sketch::Stretch& block : sketch.blocks) block = {block.targets};
     return sketch;
   }
   const size_t size = 3 + random.below(9);

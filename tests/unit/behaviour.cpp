@@ -53,22 +53,33 @@ TEST_CASE("the interpreter follows branches and phis, and tells programs apart")
   CHECK(!can_be_run(replaced(counting, "OpStore %out %i", "OpUnreachable")));
   CHECK(!computes_the_same(counting, replaced(counting, "%loop %done", "%done %loop")));
   CHECK(!computes_the_same(counting, replaced(counting, "OpReturn", "OpKill")));
+  const std::string meaningless = replaced(counting, "OpStore %out %i", "OpUnreachable");
+  CHECK(!computes_the_same(meaningless, counting));
+  CHECK(!computes_the_same(meaningless, meaningless));
 }
 
 TEST_CASE("no fix that the command line may apply changes what a slipped program computes") {
+  size_t tried = 0;
   size_t runnable = 0;
   for_each_seed(200, [&](Random& random) {
+    ++tried;
     std::string text = random_module(random);
     for (size_t slips = 1 + random.below(3); slips > 0; --slips) text = with_slip(random, text);
     if (!can_be_run(text)) return;
     ++runnable;
     check_automatic_fixes(text);
   });
-  CHECK(runnable > 0);
+  CHECK(runnable >= tried / 3);
 }
 
 TEST_CASE("nor what a fixture computes") {
-  for (const Fixture& fixture : fixtures()) check_automatic_fixes(fixture.module);
+  size_t runnable = 0;
+  for (const Fixture& fixture : fixtures()) {
+    if (!can_be_run(fixture.module)) continue;
+    ++runnable;
+    check_automatic_fixes(fixture.module);
+  }
+  CHECK(runnable >= 80);
 }
 
 TEST_CASE("--unsafe-fixes makes any graph valid, and keeps what it computes") {

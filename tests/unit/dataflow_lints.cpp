@@ -183,6 +183,7 @@ TEST_CASE(
   for_each_lane_module(40, [&](Random& /*random*/, const std::string& written, Shape shape) {
     if (shape == Shape::Gotos) return;
     const std::string text = replaced(written, "Function %one", "Function");
+    if (!can_be_run(text)) return;
     for (const char* rule : {"divergent-barrier", "uninitialized-read"})
       for (const auto& [title, fixed] : fixed_versions(text, rule)) {
         ++tried;

@@ -64,7 +64,7 @@ TEST_CASE("a merge block that branches back to its loop may leave by no other wa
   %end = OpLabel
          OpReturn)");
   CHECK(complaint_of_tools(text) != "");
-  CHECK(rules_in(text) != "");
+  CHECK(findings_in(text) == Containing{"%merge is past the end of loop %loop but branches back to it"});
 }
 
 TEST_CASE("fixtures get spirv-val's verdict, before and after each fix") {

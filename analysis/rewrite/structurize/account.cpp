@@ -16,6 +16,10 @@ bool is_convergent(Inst inst) {
          name.starts_with("OpControlBarrier");
 }
 
+bool leads_to_convergent(Inst inst, const std::set<Id>& convergent) {
+  return inst.op() == Op::FunctionCall ? convergent.contains(Call{inst}.callee().id()) : is_convergent(inst);
+}
+
 // The boldest means that it uses.
 std::string means_of(const Draft& draft, const Function& function) {
   if (draft.is_flattened) return "Run the blocks from one loop and switch";
@@ -79,6 +83,17 @@ std::set<Id> convergent_functions(const Module& module, std::vector<const Sectio
   return all;
 }
 
+BlockTable<Work> work_of_blocks(const Function& function, const std::set<Id>& convergent) {
+  BlockTable<Work> work(function.size());
+  for (const BlockId block : function.blocks()) {
+    if (function.flow().targets(block).size() > 1) work[block] = Work::Plain;
+    for (const Inst inst : function.block(block).after_label())
+      if (inst.op() != Op::Phi && !inst.is(trait::line | trait::merge | trait::terminator))
+        work[block] = std::max(work[block], leads_to_convergent(inst, convergent) ? Work::Convergent : Work::Plain);
+  }
+  return work;
+}
+
 std::vector<std::string> reconvergence_notes(const Draft& draft, const Function& function,
                                              const std::set<Id>& convergent) {
   std::optional<Flow> flow;
@@ -87,7 +102,7 @@ std::vector<std::string> reconvergence_notes(const Draft& draft, const Function&
   for (const BlockId block : function.blocks())
     for (const Inst inst : function.block(block).after_label()) {
       const bool is_call = inst.op() == Op::FunctionCall;
-      if (is_call ? !convergent.contains(Call{inst}.callee().id()) : !is_convergent(inst)) continue;
+      if (!leads_to_convergent(inst, convergent)) continue;
       if (!flow) flow.emplace(draft.graph());
       // What a block computes comes before its own selection, but inside its own loop.
       ConstructId id = flow->node(block).is_loop_header() ? flow->innermost(block) : flow->around(block);

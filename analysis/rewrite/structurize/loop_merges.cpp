@@ -1,8 +1,11 @@
 // Code that a loop's header dominates, and that is not on the cycle, may stand inside the loop or after it. The merge
-// block is best where all ways out meet, since then no flag has to tell them apart.
+// block is best where all ways out meet, since then no flag has to tell them apart. But invocations leave a loop
+// in different rounds and meet again only after it, so some code stands there even at the price of a flag: what the
+// loop's own test leaves to, another loop, and any barrier, derivative or group operation.
 
 #include <algorithm>
 
+#include "analysis/base/sorting.h"
 #include "analysis/rewrite/structurize/skeleton.h"
 
 namespace spvflow::structurizing {
@@ -16,6 +19,8 @@ class LoopMergeChooser {
         tree_(skeleton_.dominators()),
         depth_(skeleton_.size()),
         highest_left_to_(skeleton_.size(), UINT32_MAX),
+        position_(skeleton_.size()),
+        holds_loop_(skeleton_.size()),
         exits_(attempt.loops.size()),
         claimed_(skeleton_.size()) {}
 
@@ -24,13 +29,15 @@ class LoopMergeChooser {
     measure_subtrees();
     for (const BlockId node : skeleton_.order()) {
       note_exits(node);
+      note_test(node);
       if (const BlockId wished = skeleton_.wished_merge(node)) claimed_[wished] = true;
     }
     for (const Loop& loop : attempt_.loops) claimed_[loop.continue_target] = true;
     for (const LoopId id : attempt_.loops.indices()) {
       Loop& loop = attempt_.loops[id];
-      if (tree_.contains(loop.header) && !skeleton_.wished_merge(loop.header) && (loop.merge = best_exit(id)))
-        claimed_[loop.merge] = true;
+      if (!tree_.contains(loop.header) || skeleton_.wished_merge(loop.header)) continue;
+      loop.sequels = sequels_of(id);
+      for (const BlockId sequel : loop.sequels) claimed_[sequel] = true;
     }
     for (const LoopId id : attempt_.loops.indices()) keep_exit_out_of_continue_construct(id);
   }
@@ -40,12 +47,17 @@ class LoopMergeChooser {
     std::vector<BlockId> roots;    // off the cycle, and their immediate dominator on it
     bool leaves_directly = false;  // a block of the cycle branches to one that the header does not dominate
     BlockId last;                  // of the cycle, in the text
+    BlockId test;                  // the first node that decides in every round whether to leave
+    uint32_t furthest = 0;         // the last position that the cycle's edges lead to, from the nodes seen so far
   };
 
   void measure_subtrees() {
     for (const BlockId node : skeleton_.order().subspan(1)) depth_[node] = depth_[tree_.parent(node)] + 1;
     for (size_t i = skeleton_.order().size(); i-- > 1;) {
       const BlockId node = skeleton_.order()[i];
+      position_[node] = static_cast<uint32_t>(i);
+      if (skeleton_.is_loop_header(node) || holds_loop_[node])
+        holds_loop_[node] = holds_loop_[tree_.parent(node)] = true;
       uint32_t& highest = highest_left_to_[node];
       for (const BlockId target : skeleton_.successors(node)) highest = std::min(highest, depth_[tree_.parent(target)]);
       highest_left_to_[tree_.parent(node)] = std::min(highest_left_to_[tree_.parent(node)], highest);
@@ -69,6 +81,60 @@ class LoopMergeChooser {
       });
     if (const BlockId block = skeleton_.block_of(node); attempt_.loop_of[block] && !attempt_.draft.is_new(block))
       if (BlockId& last = exits_[attempt_.loop_of[block]].last; !last || last < block) last = block;
+  }
+
+  // In `while (a || b)` the first half leads past the second, though no further than the second leads itself.
+  void note_test(BlockId node) {
+    const LoopId own = attempt_.loop_of[skeleton_.block_of(node)];
+    if (!own || skeleton_.is_loop_header(node)) return;
+    const auto stays = [&](BlockId target) { return attempt_.holds(own, skeleton_.block_of(target)); };
+    const auto targets = skeleton_.successors(node);
+    const auto is_past_all_edges = [&](BlockId target) {
+      return stays(target) && position_[target] >= exits_[own].furthest;
+    };
+    if (!exits_[own].test && !std::ranges::all_of(targets, stays) && std::ranges::any_of(targets, is_past_all_edges))
+      exits_[own].test = node;
+    for (const BlockId target : targets) {
+      LoopId around = own;
+      while (around && !attempt_.holds(around, skeleton_.block_of(target))) around = attempt_.loops[around].parent;
+      if (around) exits_[around].furthest = std::max(exits_[around].furthest, position_[target]);
+    }
+  }
+
+  // The author has put it in a selection or loop of its own.
+  bool is_in_declared_construct(BlockId root) const {
+    const BlockId above = skeleton_.block_of(tree_.parent(root));
+    return skeleton_.wished_merge(above) || skeleton_.wished_merge(attempt_.loops[attempt_.loop_of[above]].header);
+  }
+
+  // The first blocks with work that the loop's tests, at its top and at its bottom, leave to.
+  std::set<BlockId> targets_of_tests(LoopId id) const {
+    const Loop& loop = attempt_.loops[id];
+    std::set<BlockId> targets;
+    for (const BlockId test : {exits_[id].test, loop.latch == loop.header ? skeleton_.body_of(id) : loop.latch}) {
+      if (!test || skeleton_.wished_merge(test)) continue;
+      for (BlockId target : skeleton_.successors(test)) {
+        if (attempt_.holds(id, skeleton_.block_of(target))) continue;
+        while (skeleton_.work_below(target) == Work::None && skeleton_.successors(target).size() == 1 &&
+               tree_.dominates(loop.header, target))
+          target = skeleton_.successors(target)[0];
+        if (skeleton_.work_below(target) != Work::None) targets.insert(target);
+      }
+    }
+    return targets;
+  }
+
+  std::vector<BlockId> sequels_of(LoopId id) {
+    const std::set<BlockId> tested = targets_of_tests(id);
+    std::vector<BlockId> sequels;
+    for (const BlockId root : exits_[id].roots)
+      if ((tested.contains(root) || holds_loop_[root] || skeleton_.work_below(root) == Work::Convergent) &&
+          !claimed_[root] && !is_in_declared_construct(root))
+        sequels.push_back(root);
+    if (const BlockId best = best_exit(id); best && (sequels.empty() || skeleton_.work_below(best) != Work::None))
+      sequels.push_back(best);
+    sort_each_once(sequels);
+    return sequels;
   }
 
   BlockId best_exit(LoopId id) {
@@ -100,7 +166,8 @@ class LoopMergeChooser {
     Draft& draft = attempt_.draft;
     const BlockId node = loop.latch == loop.header ? skeleton_.body_of(id) : loop.latch;
     const auto stays_inside = [&](BlockId exit) {
-      return exit != loop.merge && tree_.contains(exit) && exit != skeleton_.wished_merge(loop.header) &&
+      return !std::ranges::binary_search(loop.sequels, exit) && tree_.contains(exit) &&
+             exit != skeleton_.wished_merge(loop.header) &&
              tree_.dominates(loop.continue_target == loop.header ? node : loop.continue_target, exit);
     };
     if (std::ranges::none_of(skeleton_.successors(node), stays_inside)) return;
@@ -121,6 +188,8 @@ class LoopMergeChooser {
   BlockTable<uint32_t> depth_;
   // Over the edges from a node's subtree, the least depth of a target's immediate dominator.
   BlockTable<uint32_t> highest_left_to_;
+  BlockTable<uint32_t> position_;  // in the skeleton's order
+  BlockTable<bool> holds_loop_;    // among the nodes that it dominates
   Table<LoopId, Exits> exits_;
   BlockTable<bool> claimed_;
 };

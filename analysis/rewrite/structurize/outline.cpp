@@ -45,10 +45,12 @@ void Outline::find_fallthroughs(BlockId node) {
   std::set<BlockId> cases(part.arms.begin(), part.arms.end());
   std::vector<BlockId> joins;
   for (const BlockId join : part.joins) {
+    // Those that fall into a case need not meet those that start there, but they do meet at a merge block.
+    const bool must_reconverge = skeleton_.work_below(join) == Work::Convergent && !skeleton_.wished_merge(node);
     BlockId from;
     const auto sources = skeleton_.sources(join);
     if (sources.size() == 2 && std::ranges::count(sources, node) == 1 && join != part.joins.back() &&
-        join != skeleton_.wished_merge(node))
+        join != skeleton_.wished_merge(node) && !must_reconverge)
       for (from = sources[sources[0] == node ? 1 : 0]; tree_.parent(from) != node;) from = tree_.parent(from);
     if (cases.contains(from) && !parts_[from].falls_into && !attempt_.wishes.closed_cases.contains(from)) {
       parts_[from].falls_into = join;

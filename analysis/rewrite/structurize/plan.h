@@ -2,7 +2,7 @@
 
 #include <set>
 
-#include "analysis/rewrite/draft.h"
+#include "analysis/rewrite/structurize/structurizer.h"
 
 // What the stages of the structurizer share.
 namespace spvflow::structurizing {
@@ -26,15 +26,18 @@ struct Loop {
   BlockId header;
   BlockId continue_target;
   BlockId latch;  // the back-edge block
-  BlockId merge;  // where the code after it is wished to start; may be none
+  // Where the code that is to stand after it starts. One is its merge block, and several are told apart by a flag.
+  std::vector<BlockId> sequels;
 };
 
 // One try at structuring a function, and what it taught.
 struct Attempt {
-  Attempt(const Flow& flow, Wishes wished) : draft(flow), wishes(std::move(wished)) {}
+  Attempt(const Flow& flow, Wishes wished, const BlockTable<Work>& done)
+      : draft(flow), wishes(std::move(wished)), work(&done) {}
 
   Draft draft;
   Wishes wishes;
+  const BlockTable<Work>* work;
   Table<LoopId, Loop> loops;   // outer ones first
   BlockTable<LoopId> loop_of;  // the innermost
   BlockTable<bool> live;       // reached by branches, or through a wished merge block or continue target
@@ -52,6 +55,10 @@ struct Attempt {
     LoopId inner = loop_of[block];
     while (inner && loop && loops[inner].depth > loops[loop].depth) inner = loops[inner].parent;
     return !loop || inner == loop;
+  }
+  Work work_in(BlockId block) const {
+    if (draft.is_new(block)) return Work::None;
+    return block.value < work->size() ? (*work)[block] : Work::Plain;
   }
   bool heads_loop(BlockId block) const { return loop_of[block] && loops[loop_of[block]].header == block; }
 };

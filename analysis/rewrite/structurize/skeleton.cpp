@@ -1,6 +1,7 @@
 #include "analysis/rewrite/structurize/skeleton.h"
 
 #include <algorithm>
+#include <ranges>
 
 namespace spvflow::structurizing {
 namespace {
@@ -21,14 +22,20 @@ Skeleton::Skeleton(Attempt& attempt)
       sources_(edges_.reversed()),
       walk_(walked(edges_)),
       dominators_(walk_, sources_),
-      order_(walk_.postorder.rbegin(), walk_.postorder.rend()) {}
+      order_(walk_.postorder.rbegin(), walk_.postorder.rend()),
+      work_below_(size()) {
+  for (const BlockId node : order_ | std::views::reverse) {
+    Work& work = work_below_[node] = std::max(work_below_[node], attempt.work_in(block_of(node)));
+    if (const BlockId above = dominators_.parent(node)) work_below_[above] = std::max(work_below_[above], work);
+  }
+}
 
 // A merge block lies in no loop that its header is not in, unless it starts that loop, and outside its header's own.
 BlockId Skeleton::usable_wish(BlockId header) {
   const Flow& flow = attempt_.draft.original();
   const LoopId own = attempt_.heads_loop(header) ? attempt_.loop_of[header] : LoopId();
   BlockId merge = attempt_.draft.is_new(header) ? BlockId() : attempt_.wishes.merge[header];
-  if (!merge) return own ? attempt_.loops[own].merge : BlockId();
+  if (!merge) return {};
 
   const bool is_dead = !flow.reachable(merge);
   LoopId around = attempt_.loop_of[merge];
@@ -42,7 +49,7 @@ BlockId Skeleton::usable_wish(BlockId header) {
           : attempt_.draft.sketch(header).node.exit != Exit::Branch && (!loop || attempt_.loops[loop].latch != header);
   if (can_declare && attempt_.holds(around, header)) return merge;
   if (is_dead) attempt_.doubted_headers.push_back(header);
-  return own ? attempt_.loops[own].merge : BlockId();
+  return {};
 }
 
 Adjacency Skeleton::edges_for_wishes() {
@@ -53,6 +60,8 @@ Adjacency Skeleton::edges_for_wishes() {
       if (!is_body(node) && (wished_[node] = usable_wish(block))) edges.add(wished_[node]);
       const LoopId loop = attempt_.loop_of[block];
       if (is_loop_header(node)) {
+        // What is walked first comes last in the order.
+        for (const BlockId sequel : attempt_.loops[loop].sequels | std::views::reverse) edges.add(sequel);
         if (attempt_.loops[loop].continue_target != block) edges.add(attempt_.loops[loop].continue_target);
         edges.add(body_of(loop));
       } else {

@@ -18,13 +18,15 @@ class Skeleton {
   BlockId block_of(BlockId node) const {
     return is_body(node) ? attempt_.loops[LoopId(node.value - blocks_)].header : node;
   }
-  // The loop's merge block, or the selection's.
+  // The declared merge block of the loop or selection, if that is to be kept.
   BlockId wished_merge(BlockId node) const { return wished_[node]; }
 
   std::span<const BlockId> successors(BlockId node) const { return edges_[node]; }
   std::span<const BlockId> sources(BlockId node) const { return sources_[node]; }
   const Dominators& dominators() const { return dominators_; }
   std::span<const BlockId> order() const { return order_; }  // every edge runs forward in it
+  // The weightiest work among the nodes that it dominates.
+  Work work_below(BlockId node) const { return work_below_[node]; }
 
  private:
   Adjacency edges_for_wishes();
@@ -38,6 +40,7 @@ class Skeleton {
   DepthFirst walk_;
   Dominators dominators_;
   std::vector<BlockId> order_;
+  BlockTable<Work> work_below_;
 };
 
 // Chooses where the code after each loop starts, for those that wish for no merge block.

@@ -88,7 +88,8 @@ void cut_dead_joins(Draft& draft) {
 
 class Structurizer {
  public:
-  Structurizer(const Flow& flow, StructureRules rules) : flow_(flow), rules_(rules), declared_(declared_wishes(flow)) {}
+  Structurizer(const Flow& flow, const StructureRules& rules)
+      : flow_(flow), rules_(rules), declared_(declared_wishes(flow)) {}
 
   std::optional<Draft> run() {
     consider(declared_);
@@ -129,7 +130,7 @@ class Structurizer {
 
   std::optional<Attempt> settled(Wishes wishes) const {
     for (int tries = 1; tries <= most_tries + 1 && !is_cancelled(); ++tries) {
-      Attempt attempt(flow_, wishes);
+      Attempt attempt(flow_, wishes, rules_.work);
       drop_what_cannot_stay(attempt);
       shape_loops(attempt);
       if (!attempt.failed() && !is_cancelled()) nest_constructs(attempt);
@@ -205,7 +206,7 @@ class Structurizer {
   }
 
   const Flow& flow_;
-  StructureRules rules_;
+  const StructureRules& rules_;
   Wishes declared_;
   std::optional<Attempt> best_;
   size_t least_cost_ = 0;
@@ -214,7 +215,7 @@ class Structurizer {
 }  // namespace
 }  // namespace structurizing
 
-std::optional<Draft> structurized(const Flow& flow, StructureRules rules) {
+std::optional<Draft> structurized(const Flow& flow, const StructureRules& rules) {
   assert(flow.size() > 0 && flow.complete() && flow.predecessors(Graph::entry).empty());
   return structurizing::Structurizer(flow, rules).run();
 }
