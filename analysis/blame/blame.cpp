@@ -101,6 +101,7 @@ class Search {
     const std::vector<Violation> left = find_violations(after, discipline_);
     if (!std::ranges::includes(violations_, left) || std::ranges::binary_search(left, violations_[wanted]))
       return std::nullopt;
+    if (encloses_loop_exit(repair, flow_, after)) return std::nullopt;
     // A new block takes the phis' pairs with it, so they say nothing about it.
     const bool adds_block = after.size() > flow_.size();
     const int change = adds_block ? oddness(after, {}) - oddness(flow_, {}) : oddness(after, phi_edges_) - oddness_;

@@ -116,6 +116,28 @@ int oddness(const Flow& flow, std::span<const Edge> phi_edges) {
   return total;
 }
 
+bool encloses_loop_exit(const Repair& repair, const Flow& before, const Flow& after) {
+  const BlockId header = repair.block;
+  const Node& loop = after.node(header);
+  if (before.node(header).is_loop_header() || !loop.is_loop_header() || !after.reachable(header)) return false;
+  BlockId test = header;
+  while (after.node(test).exit == Exit::Branch && after.dominators().parent(after.targets(test)[0]) == test)
+    test = after.targets(test)[0];
+  if (after.node(test).exit != Exit::Conditional || (test != header && after.node(test).is_header())) return false;
+  const auto targets = after.targets(test);
+  // Optimizers do write a test that either continues or breaks by way of some code.
+  if (std::ranges::count(targets, loop.merge) > 0 ||
+      (std::ranges::count(targets, loop.continue_target) > 0 && !before.constructs().empty()))
+    return false;
+  std::vector<BlockId> cycle{header};
+  BlockTable<bool> repeats(after.size());
+  repeats[header] = true;
+  for (size_t i = 0; i < cycle.size(); ++i)
+    for (const BlockId source : after.predecessors(cycle[i]))
+      if (!repeats[source] && after.dominators().dominates(header, source)) repeats[cycle.emplace_back(source)] = true;
+  return repeats[targets[0]] != repeats[targets[1]];
+}
+
 int presumption(const Repair& repair, const Flow& before, const Flow& after) {
   const Node& old = before.node(repair.block);
   switch (repair.kind) {

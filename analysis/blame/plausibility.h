@@ -12,4 +12,8 @@ int oddness(const Flow& flow, std::span<const Edge> phi_edges);
 // How much a repair presumes. Changing a declaration presumes least, and changing where the code goes most.
 int presumption(const Repair& repair, const Flow& before, const Flow& after);
 
+// Whether the repair declares a loop that would hold the code that its own test leaves to. Invocations would run that
+// code in different rounds, and so apart.
+bool encloses_loop_exit(const Repair& repair, const Flow& before, const Flow& after);
+
 }  // namespace spvflow

@@ -4,6 +4,7 @@
 #include <set>
 
 #include "analysis/flow/natural_loops.h"
+#include "rules/engine/proving.h"
 #include "rules/engine/structurizing.h"
 #include "tests/support/gotos.h"
 #include "tests/support/interpreter.h"
@@ -156,6 +157,24 @@ TEST_CASE("what a loop's own test leaves to stays outside it, and so does anothe
       CHECK(loops_around(after, "%after") == 0);
       CHECK(loops_around(after, "%two") <= 1);
     }
+  }
+}
+
+TEST_CASE("no fix that is offered closes a loop around the code after it") {
+  for (const std::string_view blocks :
+       {"entry. head, head: body after, body: ret latch, latch: head, after: ret, ret.",
+        "entry. head, head: latch after, latch: head ret, after: ret, ret.",
+        "entry. head, head. test, test: body after, body: ret latch, latch: head, after: ret, ret."}) {
+    const std::string text = sketched_module(blocks);
+    const Document document(text);
+    Linter linter(document, {});
+    size_t offered = 0;
+    for (const std::vector<Fix>& fixes : proved_fixes(linter, linter.diagnostics(), Severity::Error))
+      for (const Fix& fix : fixes) {
+        ++offered;
+        CHECK_MESSAGE(loops_around(edited(text, edits_of(fix)), "%after") == 0, blocks, ": ", fix.title);
+      }
+    CHECK(offered > 0);
   }
 }
 
