@@ -81,8 +81,10 @@ class AvailabilityCheck {
     if (availability.extensions.empty()) {
       report(wrong_version, requirement, lacking,
              fmt::format("{} needs SPIR-V {}", requirement.what, availability.version));
-    } else if (!facts_.has_unknown_extension) {
-      report_extensions(requirement, lacking, grammar::names_in(availability.extensions));
+    } else if (Finding& finding = report_extensions(requirement, lacking, grammar::names_in(availability.extensions));
+               facts_.has_unknown_extension) {
+      finding.severity = Severity::Warning;
+      finding.message += "; the module declares an extension that the grammar lacks, which may bring it or be misspelt";
     }
   }
 
@@ -155,8 +157,8 @@ class AvailabilityCheck {
     finding.echoes = finding.causes = {std::string(requirement.what)};
   }
 
-  void report_extensions(const Requirement& requirement, Versions versions,
-                         const std::vector<std::string_view>& names) {
+  Finding& report_extensions(const Requirement& requirement, Versions versions,
+                             const std::vector<std::string_view>& names) {
     Finding& finding = context_.report(
         missing_extension, requirement.span, "{} needs the extension {}{}", requirement.what, either_of(names),
         versions == every_version ? "" : fmt::format(", or SPIR-V {}", requirement.availability.version));
@@ -167,6 +169,7 @@ class AvailabilityCheck {
       for (const std::string_view name : names | std::views::take(most_alternatives))
         adding(fmt::format("OpExtension \"{}\"", name))(fixer);
     });
+    return finding;
   }
 
   const Context& context_;

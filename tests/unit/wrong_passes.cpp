@@ -213,6 +213,11 @@ TEST_CASE("a capability that does not exist hides no other error") {
   CHECK(found == Containing{"error[missing-capability]"});
 }
 
+TEST_CASE("an unknown extension does not excuse a missing one in silence") {
+  const Shader shader{.minor = 0, .capabilities = {4427}, .extensions = next_extension};
+  CHECK(verdict(shader.bytes()).starts_with("warning[missing-extension]"));
+}
+
 TEST_CASE("a binary is never taken for a fragment") {
   const Words header{spv::MagicNumber, 0x10000, 0, spare, 0};
   CHECK(verdict(as_bytes(header + inst(spv::Op::OpTypeVoid, {void_id}))).starts_with("error["));
