@@ -6,6 +6,7 @@
 #include "analysis/source/binary.h"
 #include "analysis/source/excerpt.h"
 #include "analysis/source/file_names.h"
+#include "analysis/source/foreign_lines.h"
 #include "analysis/source/lines.h"
 #include "analysis/source/listing.h"
 #include "analysis/source/other_contents.h"
@@ -107,7 +108,7 @@ Opening read_opening(std::string_view file, NamedKind named, FileHint::Found fou
     if (names_a_pass(line)) return decided(FileKind::Log);
     const FileKind host = named == NamedKind::Assembly ? FileKind::Unknown : host_shown_by(line);
     if (host != FileKind::Unknown && (host != FileKind::Cpp || may_be_cpp)) return decided(host);
-    if (!trimmed(line).empty() && !line.starts_with(';')) opening.add_to_title(line);
+    if (!trimmed(line).empty() && !line.starts_with(';') && !is_conflict_marker(line)) opening.add_to_title(line);
   }
   return opening;
 }

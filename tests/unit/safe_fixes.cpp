@@ -197,6 +197,9 @@ TEST_CASE("a merge conflict is one error, and nothing in its file is fixed") {
     CHECK(errors.substr(errors.find(' ') + 1) == "merge-conflict;");
     CHECK(after_fixes(file, Safety::Unsafe, name) == file);
   }
+  const Folder folder;
+  folder.write("a.asm.frag", files[0].second);
+  CHECK(spvflow({"check", "--all", folder.path.string()}).output == Containing{"error[merge-conflict]"});
   CHECK(rules_in("Results\n=======\n" + storing_module(), Severity::Warning) == "text-outside-module");
 }
 
