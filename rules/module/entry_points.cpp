@@ -68,7 +68,9 @@ void hold_to_versions(const DeclarationsContext& context, Finding& finding, Vers
   finding.versions = versions;
   const Environment* environment = context.target.environment;
   const std::optional<MinorVersion> stated = context.model.facts().version;
-  if (versions == every_version || !stated || (environment && environment->api == Api::None)) return;
+  if (versions == every_version || !stated || context.model.facts().is_binary ||
+      (environment && environment->api == Api::None))
+    return;
   if (const std::optional<Span> comment = version_comment(context.declarations.section, *stated))
     finding.note(*comment, environment && *stated > environment->highest
                                ? fmt::format("the module states 1.{}, but {} takes 1.{} at most", *stated,

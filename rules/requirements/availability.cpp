@@ -99,7 +99,8 @@ class AvailabilityCheck {
   // Given the environment too, spirv-as lowers the stated version, and then the module may pass.
   void check_version_comment() const {
     const Environment* environment = context_.target.environment;
-    if (!environment || environment->api == Api::None || facts_.version <= environment->highest) return;
+    if (facts_.is_binary || !environment || environment->api == Api::None || facts_.version <= environment->highest)
+      return;
     if (const std::optional<Span> comment = version_comment(context_.section, *facts_.version))
       context_
           .report(
