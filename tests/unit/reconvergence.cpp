@@ -4,6 +4,7 @@
 #include <set>
 
 #include "analysis/flow/natural_loops.h"
+#include "analysis/rewrite/structurize/structurizer.h"
 #include "rules/engine/proving.h"
 #include "rules/engine/structurizing.h"
 #include "tests/support/gotos.h"
@@ -175,6 +176,30 @@ TEST_CASE("no fix that is offered closes a loop around the code after it") {
         CHECK_MESSAGE(loops_around(edited(text, edits_of(fix)), "%after") == 0, blocks, ": ", fix.title);
       }
     CHECK(offered > 0);
+  }
+}
+
+// Running the blocks from one loop and switch keeps no invocations together, so it is only for nests that are too deep.
+TEST_CASE("no small graph is flattened") {
+  const size_t first = knob("SPVFLOW_SEED", 0);
+  for (size_t seed = first; seed < first + knob("SPVFLOW_CASES", 1000); ++seed) {
+    Random random(seed);
+    const size_t size = 4 + random.below(12);
+    Graph graph;
+    StructureRules rules{.targets_must_differ = random.one_in(2)};
+    for (size_t block = 0; block < size; ++block) {
+      const size_t targets = block + 1 == size || random.one_in(20) ? 0 : 1 + random.below(3);
+      graph.nodes.push_back({std::array{Exit::Leave, Exit::Branch, Exit::Conditional, Exit::Switch}.at(targets)});
+      for (size_t slot = 0; slot < targets; ++slot)
+        graph.targets.add(
+            BlockId(slot == 0 ? std::min(size - 1, block + 1 + random.below(2)) : 1 + random.below(size - 1)));
+      graph.targets.close();
+      using enum spvflow::Work;
+      rules.work.push_back(random.pick(std::array{None, Plain, Plain, Convergent}));
+    }
+    const Flow flow(std::move(graph));
+    const std::optional<Draft> draft = structurized(flow, rules);
+    CHECK_MESSAGE((draft && !draft->is_flattened), "seed ", seed);
   }
 }
 

@@ -176,6 +176,10 @@ class Nester {
       }
       pending.absorb(take(join));
     }
+    // A branch to the last join needs no merge block, unless its other way is to a further choice.
+    if (const BlockId other = closing.header ? draft_.sketch(closing.header).jumps.back().target : BlockId();
+        other && draft_.sketch(other).purpose == Purpose::Choice)
+      declare(closing.header, joins.back());
     return std::move(closing.pending);
   }
 
