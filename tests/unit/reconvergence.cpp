@@ -203,6 +203,16 @@ TEST_CASE("no small graph is flattened") {
   }
 }
 
+TEST_CASE("an inner loop does not take in the outer loop's last block when that gets a new latch after it") {
+  const std::string text =
+      sketched_module("entry. head, head: inner ret, inner: inner last, last: exit head, exit. ret, ret:");
+  const std::string after = structurize(Document(text), {}).fixed.text;
+  INFO(after);
+  CHECK(rules_in(after) == "");
+  CHECK(loops_around(after, "%last") == 1);
+  CHECK(loops_around(after, "%ret") == 0);
+}
+
 TEST_CASE("structurizing leaves no phi with one parent that the author did not write") {
   for (size_t seed = 0; seed < 60; ++seed) {
     Random random(seed);

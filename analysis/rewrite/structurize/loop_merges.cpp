@@ -24,22 +24,36 @@ class LoopMergeChooser {
         exits_(attempt.loops.size()),
         claimed_(skeleton_.size()) {}
 
-  void run() {
-    if (attempt_.failed()) return;
+  // Returns the loops to choose for again: those inside one whose old latch has just become an ordinary block.
+  std::set<LoopId> run(const std::set<LoopId>& wanted) {
+    if (attempt_.failed()) return {};
     measure_subtrees();
     for (const BlockId node : skeleton_.order()) {
       note_exits(node);
       note_test(node);
       if (const BlockId wished = skeleton_.wished_merge(node)) claimed_[wished] = true;
     }
-    for (const Loop& loop : attempt_.loops) claimed_[loop.continue_target] = true;
-    for (const LoopId id : attempt_.loops.indices()) {
+    for (const Loop& loop : attempt_.loops) {
+      claimed_[loop.continue_target] = true;
+      for (const BlockId sequel : loop.sequels) claimed_[sequel] = true;
+    }
+    for (const LoopId id : wanted) {
       Loop& loop = attempt_.loops[id];
       if (!tree_.contains(loop.header) || skeleton_.wished_merge(loop.header)) continue;
       loop.sequels = sequels_of(id);
       for (const BlockId sequel : loop.sequels) claimed_[sequel] = true;
     }
-    for (const LoopId id : attempt_.loops.indices()) keep_exit_out_of_continue_construct(id);
+    std::set<LoopId> split;
+    std::set<LoopId> again;
+    for (const LoopId id : wanted) {
+      if (Loop& loop = attempt_.loops[id]; split.contains(loop.parent) || again.contains(loop.parent)) {
+        loop.sequels.clear();
+        again.insert(id);
+      } else if (keep_exit_out_of_continue_construct(id)) {
+        split.insert(id);
+      }
+    }
+    return again;
   }
 
  private:
@@ -161,7 +175,8 @@ class LoopMergeChooser {
   }
 
   // The back-edge block may only break. Where its exit is to stay in the loop, an empty block takes the back edge.
-  void keep_exit_out_of_continue_construct(LoopId id) {
+  // Returns whether it added one.
+  bool keep_exit_out_of_continue_construct(LoopId id) {
     Loop& loop = attempt_.loops[id];
     Draft& draft = attempt_.draft;
     const BlockId node = loop.latch == loop.header ? skeleton_.body_of(id) : loop.latch;
@@ -170,7 +185,7 @@ class LoopMergeChooser {
              exit != skeleton_.wished_merge(loop.header) &&
              tree_.dominates(loop.continue_target == loop.header ? node : loop.continue_target, exit);
     };
-    if (std::ranges::none_of(skeleton_.successors(node), stays_inside)) return;
+    if (std::ranges::none_of(skeleton_.successors(node), stays_inside)) return false;
     if (loop.continue_target != loop.latch || attempt_.wishes.continue_target[loop.header])
       attempt_.doubted_headers.push_back(loop.header);
     const BlockId latch = draft.add_block(Draft::Purpose::Continue, loop.header, loop.latch, loop.header);
@@ -180,6 +195,7 @@ class LoopMergeChooser {
     attempt_.loop_of.push_back(id);
     attempt_.live.push_back(true);
     attempt_.owner.emplace_back();
+    return true;
   }
 
   Attempt& attempt_;
@@ -197,7 +213,9 @@ class LoopMergeChooser {
 }  // namespace
 
 void choose_loop_merges(Attempt& attempt) {
-  if (!attempt.loops.empty()) LoopMergeChooser(attempt).run();
+  std::set<LoopId> wanted;
+  for (const LoopId id : attempt.loops.indices()) wanted.insert(id);
+  while (!wanted.empty()) wanted = LoopMergeChooser(attempt).run(wanted);
 }
 
 }  // namespace spvflow::structurizing
