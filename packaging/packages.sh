@@ -31,7 +31,7 @@ package_program() {
 }
 
 package_wasm() {
-  require_node editors/web
+  require_node
   make_vsix universal "$root/build-wasm" "$root/dist/spvflow-universal.vsix"
   rm -rf dist/playground
   SPVFLOW_WASM=$root/build-wasm npm run --silent --prefix editors/web build -- "$root/dist/playground"

@@ -71,7 +71,7 @@ test_arm64() {
 test_wasm() {
   need_debian chromium
   need_conda editors code-server nvim
-  require_node editors/web
+  require_node
   local -x SPVFLOW=$root/build/spvflow SPVFLOW_WASM=$root/build-wasm EDITOR_TOOLS=$tools/editors
   local -x VSIX=$root/build-wasm/universal.vsix
   make_vsix universal "$SPVFLOW_WASM" "$VSIX"
@@ -100,6 +100,6 @@ platforms() {
 
 playground() {
   build_wasm
-  require_node editors/web
+  require_node
   SPVFLOW_WASM=$root/build-wasm npm run --silent --prefix editors/web serve -- "$@"
 }

@@ -6,8 +6,8 @@ import { cp, mkdir, mkdtemp, rm, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import manifest from "../package.json";
-import { bundleWebview, bundleWorker, common } from "./bundle";
-import { thirdPartyNotices } from "./notices";
+import { browserWorker, bundleGraphPage, bundleWorker, common } from "@spvflow/shared/scripts/bundle";
+import { thirdPartyNotices } from "@spvflow/shared/scripts/notices";
 
 const [target, serverFolder, output] = process.argv.slice(2);
 if (!target || !serverFolder || !output) {
@@ -32,12 +32,15 @@ function bundleExtension(system: "desktop" | "web", outfile: string) {
 }
 
 try {
-  const bundles = [bundleExtension("desktop", manifest.main), bundleWebview(join(out, "webview"))];
+  const bundles = [
+    bundleExtension("desktop", manifest.main),
+    bundleGraphPage("webview/main.ts", join(out, "webview")),
+  ];
   if (isUniversal) {
     bundles.push(
       bundleExtension("web", manifest.browser),
-      bundleWorker("web", serverFolder, join(out, "web/worker.js")),
-      bundleWorker("desktop", serverFolder, join(out, "worker.cjs")),
+      bundleWorker(browserWorker, serverFolder, join(out, "web/worker.js")),
+      bundleWorker("src/desktop/worker.ts", serverFolder, join(out, "worker.cjs")),
     );
   }
   await writeFile(join(out, "THIRD-PARTY-NOTICES.txt"), thirdPartyNotices(await Promise.all(bundles)));

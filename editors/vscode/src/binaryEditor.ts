@@ -1,5 +1,6 @@
 import { commands, window, workspace, type Disposable, type Uri, type WebviewPanel } from "vscode";
-import { binaryScheme, isBinary } from "./recognize";
+import { isBinary } from "@spvflow/shared/binary";
+import { binaryScheme } from "./recognize";
 
 /** Only a custom editor can claim a file by its name, but only a text editor has the language's features. */
 export function registerBinaryEditor(): Disposable {

@@ -8,7 +8,7 @@ import {
   type FileSystemProvider,
   type Uri,
 } from "vscode";
-import { reasonOf } from "./reason";
+import { reasonOf } from "@spvflow/shared/reason";
 import { binaryScheme } from "./recognize";
 import { fileBehind } from "./schemes";
 import type { ServerProgram, System } from "./system";

@@ -10,7 +10,7 @@ import {
   type TextDocument,
   type TextEditor,
 } from "vscode";
-import type { Position, PositionParams } from "./protocol";
+import type { Position, PositionParams } from "@spvflow/shared/protocol";
 
 export function cursorOf(editor: TextEditor): Position {
   const { line, character } = editor.selection.active;

@@ -9,7 +9,7 @@ import {
 import { Connection } from "./connection";
 import { Documents } from "./documents";
 import { paramsAtCursor } from "./editor";
-import type { InstructionParams, Range } from "./protocol";
+import type { InstructionParams, Range } from "@spvflow/shared/protocol";
 import type { Standing } from "./recognize";
 import type { Client, ServerProgram, System } from "./system";
 

@@ -1,7 +1,7 @@
 // The page's start in VS Code. No other file here knows of that.
-import { defaultOptions } from "../src/graph/messages";
+import { defaultOptions } from "@spvflow/shared/graph/messages";
 import type { PanelState, ThemeRequest, ToWebview } from "../src/panel/messages";
-import { startPage } from "./start";
+import { startPage } from "@spvflow/shared/page/start";
 
 const vscode = acquireVsCodeApi<PanelState>();
 

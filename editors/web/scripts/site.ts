@@ -1,38 +1,27 @@
 import { build, context } from "esbuild";
 import { cp, readFile, writeFile } from "node:fs/promises";
 import { join } from "node:path";
-import manifest from "../../vscode/package.json";
-import { bundleWorker, common, forLayoutWorker } from "../../vscode/scripts/bundle";
-import { thirdPartyNotices } from "../../vscode/scripts/notices";
-import { graphPage } from "../../vscode/src/graph/page";
+import { browserWorker, bundleGraphPage, bundleWorker, common } from "@spvflow/shared/scripts/bundle";
+import { thirdPartyNotices } from "@spvflow/shared/scripts/notices";
+import { graphPage } from "@spvflow/shared/graph/page";
 
 /** Writes the whole playground, with the server that was built in the folder that SPVFLOW_WASM names. */
 export async function buildSite(outdir: string): Promise<void> {
   const built = process.env.SPVFLOW_WASM;
   if (!built) throw new Error("Set SPVFLOW_WASM to the folder of the WebAssembly build.");
-  const environments = JSON.stringify(
-    manifest.contributes.configuration.properties["spvflow.targetEnv"].enum,
-  );
   const bundles = await Promise.all([
     build({
       ...common,
-      entryPoints: ["src/main.ts", "src/page.css", "src/graph.ts", "src/graph.css"],
+      entryPoints: ["src/main.ts", "src/page.css"],
       outdir,
       loader: { ".spvasm": "text" },
-      define: { environments },
     }),
-    build({ ...common, ...forLayoutWorker, entryPoints: { layout: "../vscode/webview/worker.ts" }, outdir }),
-    bundleWorker("web", built, join(outdir, "server.js")),
+    bundleGraphPage("src/graph.ts", outdir, "src/graph.css"),
+    bundleWorker(browserWorker, built, join(outdir, "server.js")),
   ]);
   await cp("src/index.html", join(outdir, "index.html"));
   await cp(join(built, "spvflow.wasm"), join(outdir, "spvflow.wasm"));
-  const graph = graphPage({
-    cspSource: "'self'",
-    script: "graph.js",
-    worker: "layout.js",
-    style: "graph.css",
-  });
-  await writeFile(join(outdir, "graph.html"), graph);
+  await writeFile(join(outdir, "graph.html"), graphPage("'self'"));
   const ofServer = await readFile(join(built, "THIRD-PARTY-NOTICES.txt"), "utf8");
   await writeFile(join(outdir, "THIRD-PARTY-NOTICES.txt"), `${thirdPartyNotices(bundles)}\n${ofServer}`);
 }

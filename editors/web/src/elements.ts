@@ -1,4 +1,4 @@
-import { element } from "../../vscode/webview/dom";
+import { element } from "@spvflow/shared/page/dom";
 
 export const elements = {
   examples: element("examples", HTMLSelectElement),

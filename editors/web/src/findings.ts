@@ -1,7 +1,7 @@
 import type { Diagnostic, Position } from "vscode-languageserver-protocol";
-import { isFixOf } from "../../vscode/src/graph/fixes";
+import { isFixOf } from "@spvflow/shared/graph/fixes";
 import { apply, offersAt } from "./actions";
-import { html } from "../../vscode/webview/dom";
+import { html } from "@spvflow/shared/page/dom";
 import { elements } from "./elements";
 import { attempt } from "./status";
 import { messageOf, severityOf, type Workbench } from "./workbench";

@@ -1,6 +1,6 @@
 // The graph page's start in the playground's frame.
-import { defaultOptions, type ToPage } from "../../vscode/src/graph/messages";
-import { startPage } from "../../vscode/webview/start";
+import { defaultOptions, type ToPage } from "@spvflow/shared/graph/messages";
+import { startPage } from "@spvflow/shared/page/start";
 
 const show = startPage({
   post: (message) => parent.postMessage(message),

@@ -1,8 +1,8 @@
 import type { WorkspaceEdit } from "vscode-languageserver-protocol";
-import type { Focus, GraphHost, Requests } from "../../vscode/src/graph/host";
-import type { FromPage, ToPage } from "../../vscode/src/graph/messages";
-import { GraphPresenter } from "../../vscode/src/graph/presenter";
-import type { Position } from "../../vscode/src/protocol";
+import type { Focus, GraphHost, Requests } from "@spvflow/shared/graph/host";
+import type { FromPage, ToPage } from "@spvflow/shared/graph/messages";
+import { GraphPresenter } from "@spvflow/shared/graph/presenter";
+import type { Position } from "@spvflow/shared/protocol";
 import type { Workbench } from "./workbench";
 
 /** The graph's host in the playground. Its page is the extension's, in a frame. */

@@ -1,8 +1,9 @@
 import { formatDocument } from "@codemirror/lsp-client";
-import { isBinary } from "../../vscode/src/recognize";
-import type { WasmServer } from "../../vscode/src/wasm/wasmServer";
+import { isBinary } from "@spvflow/shared/binary";
+import { environments } from "@spvflow/shared/environments";
+import type { WasmServer } from "@spvflow/shared/wasm/wasmServer";
 import { previewFixAll, previewStructurize } from "./actions";
-import { button } from "../../vscode/webview/dom";
+import { button } from "@spvflow/shared/page/dom";
 import { elements } from "./elements";
 import { examples, firstExample } from "./examples";
 import { showFindings } from "./findings";
@@ -11,9 +12,6 @@ import { linkTo, sampleIn, type Sample } from "./link";
 import { connect, loadServer } from "./server";
 import { attempt, say } from "./status";
 import { Workbench } from "./workbench";
-
-/** The bundler takes them from the extension's manifest. The first is empty. */
-declare const environments: string[];
 
 const mostFileBytes = 64 << 20;
 

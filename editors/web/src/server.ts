@@ -1,6 +1,6 @@
 import type { Transport } from "@codemirror/lsp-client";
-import { WasmServer } from "../../vscode/src/wasm/wasmServer";
-import { browserWorkers } from "../../vscode/src/web/startWorker";
+import { WasmServer } from "@spvflow/shared/wasm/wasmServer";
+import { browserWorkers } from "@spvflow/shared/browser/startWorker";
 
 export async function loadServer(): Promise<WasmServer> {
   const response = await fetch("spvflow.wasm");

@@ -1,4 +1,4 @@
-import { reasonOf } from "../../vscode/src/reason";
+import { reasonOf } from "@spvflow/shared/reason";
 import { elements } from "./elements";
 
 export function say(text: string): void {

@@ -6,8 +6,8 @@ import { after, before, describe, test } from "node:test";
 import { deflateSync } from "node:zlib";
 import { chromium, type Browser, type Locator, type Page } from "playwright-core";
 import which from "which";
-import { binaryEndingIn, opBranch, search } from "../../vscode/test/modules";
-import { needs, patienceMilliseconds } from "../../vscode/test/tools";
+import { binaryEndingIn, opBranch, search } from "@spvflow/shared/test/modules";
+import { needs, patienceMilliseconds } from "@spvflow/shared/test/tools";
 import { buildSite, serveSite } from "../scripts/site";
 
 const executablePath = which.sync("chromium", { nothrow: true }) ?? "";

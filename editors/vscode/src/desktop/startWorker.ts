@@ -1,5 +1,5 @@
 import { Worker } from "node:worker_threads";
-import type { StartWorker } from "../wasm/messages";
+import type { StartWorker } from "@spvflow/shared/wasm/messages";
 
 export function nodeWorkers(script: string): StartWorker {
   return (onMessage, onFailure) => {

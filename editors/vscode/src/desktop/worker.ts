@@ -1,5 +1,5 @@
 import { parentPort } from "node:worker_threads";
-import { serve } from "../wasm/serve";
+import { serve } from "@spvflow/shared/wasm/serve";
 
 parentPort?.on(
   "message",

@@ -11,9 +11,9 @@ import {
 } from "vscode";
 import type { WorkspaceEdit } from "vscode-languageserver-types";
 import { cursorOf, editorAtHand, moveCursor, showDocument } from "../editor";
-import type { Focus, GraphHost, Requests } from "../graph/host";
-import { GraphPresenter } from "../graph/presenter";
-import type { Position } from "../protocol";
+import type { Focus, GraphHost, Requests } from "@spvflow/shared/graph/host";
+import { GraphPresenter } from "@spvflow/shared/graph/presenter";
+import type { Position } from "@spvflow/shared/protocol";
 import { binaryScheme } from "../recognize";
 import { fileBehind, nameOf } from "../schemes";
 import type { Server } from "../server";

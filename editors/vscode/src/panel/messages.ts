@@ -1,6 +1,6 @@
 // What the graph's page and the extension say to each other besides the graph's own messages.
-import type { FromPage, Options, ToPage } from "../graph/messages";
-import type { Colour, Position } from "../protocol";
+import type { FromPage, Options, ToPage } from "@spvflow/shared/graph/messages";
+import type { Colour, Position } from "@spvflow/shared/protocol";
 
 export interface Place {
   uri: string;

@@ -8,7 +8,7 @@ import {
   type WebviewPanelSerializer,
 } from "vscode";
 import { editorAtHand } from "../editor";
-import { graphPage } from "../graph/page";
+import { graphPage } from "@spvflow/shared/graph/page";
 import { GraphFeed, panelTitle } from "./feed";
 import type { Server } from "../server";
 import type { PanelState } from "./messages";
@@ -87,12 +87,7 @@ export class GraphPanel implements WebviewPanelSerializer<PanelState | undefined
     const assets = Uri.joinPath(this.extension, "out", "webview");
     const asset = (name: string) => panel.webview.asWebviewUri(Uri.joinPath(assets, name)).toString();
     panel.webview.options = { enableScripts: true, localResourceRoots: [assets] };
-    panel.webview.html = graphPage({
-      cspSource: panel.webview.cspSource,
-      script: asset("main.js"),
-      worker: asset("worker.js"),
-      style: asset("style.css"),
-    });
+    panel.webview.html = graphPage(panel.webview.cspSource, asset);
     return (this.open = { panel, feed });
   }
 }

@@ -1,4 +1,4 @@
-import type { Colour } from "../protocol";
+import type { Colour } from "@spvflow/shared/protocol";
 import type { Colours } from "./messages";
 
 export interface TokenRule {

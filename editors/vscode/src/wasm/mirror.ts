@@ -1,5 +1,5 @@
 import { parse } from "smol-toml";
-import type { ToWorker } from "./messages";
+import type { ToWorker } from "@spvflow/shared/wasm/messages";
 
 /** Gives nothing for a file that cannot be read. The path is that of a URI. */
 export type Read = (path: string) => Promise<Uint8Array | undefined>;

@@ -12,9 +12,9 @@ import {
 } from "vscode-languageclient";
 import { fileBehind } from "../schemes";
 import { shutdownMilliseconds, type Client } from "../system";
-import type { ServerWorker } from "./messages";
+import type { ServerWorker } from "@spvflow/shared/wasm/messages";
 import { Mirror } from "./mirror";
-import type { WasmServer } from "./wasmServer";
+import type { WasmServer } from "@spvflow/shared/wasm/wasmServer";
 
 class Reader extends AbstractMessageReader {
   callback: DataCallback | undefined;

@@ -1,8 +1,8 @@
 import { Uri, workspace, type ExtensionContext } from "vscode";
 import type { ServerProgram } from "../system";
-import type { StartWorker } from "./messages";
+import type { StartWorker } from "@spvflow/shared/wasm/messages";
 import { WasmClient } from "./wasmClient";
-import { WasmServer } from "./wasmServer";
+import { WasmServer } from "@spvflow/shared/wasm/wasmServer";
 
 export const wasmFile = "out/spvflow.wasm";
 

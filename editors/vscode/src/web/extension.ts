@@ -5,7 +5,7 @@ import { start } from "../start";
 import type { ServerProgram } from "../system";
 import { wasmProgram } from "../wasm/wasmProgram";
 import { watchThroughEditor } from "../watch";
-import { browserWorkers } from "./startWorker";
+import { browserWorkers } from "@spvflow/shared/browser/startWorker";
 
 export { deactivate } from "../start";
 

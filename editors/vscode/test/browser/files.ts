@@ -1,6 +1,6 @@
 import { writeFile } from "node:fs/promises";
 import { test } from "node:test";
-import { binaryEndingIn, opBranch, opReturn, search } from "../modules";
+import { binaryEndingIn, opBranch, opReturn, search } from "@spvflow/shared/test/modules";
 import type { Stage } from "./stage";
 
 export function fileScenarios(stage: Stage): void {

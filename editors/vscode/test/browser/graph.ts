@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { readFile } from "node:fs/promises";
 import { basename } from "node:path";
 import type { Locator } from "playwright-core";
-import { binaryEndingIn, lineOf, opReturn, search } from "../modules";
+import { binaryEndingIn, lineOf, opReturn, search } from "@spvflow/shared/test/modules";
 import type { Stage } from "./stage";
 
 interface Styled {

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import which from "which";
-import { needs } from "../tools";
+import { needs } from "@spvflow/shared/test/tools";
 
 const { VSIX: vsix = "", EDITOR_TOOLS: tools = "" } = process.env;
 const executablePath = which.sync("chromium", { nothrow: true }) ?? "";

@@ -1,4 +1,4 @@
-import { divergentIf, lineOf } from "../modules";
+import { divergentIf, lineOf } from "@spvflow/shared/test/modules";
 import type { Stage } from "./stage";
 
 export function readingScenarios(stage: Stage): void {

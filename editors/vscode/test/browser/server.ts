@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { basename, dirname } from "node:path";
-import { divergentIf, lineOf } from "../modules";
+import { divergentIf, lineOf } from "@spvflow/shared/test/modules";
 import type { Stage } from "./stage";
 
 /** The first time, it never answers `initialize`. */

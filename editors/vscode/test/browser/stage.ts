@@ -3,8 +3,8 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { test } from "node:test";
 import { chromium, type Browser } from "playwright-core";
-import { search } from "../modules";
-import { patienceMilliseconds } from "../tools";
+import { search } from "@spvflow/shared/test/modules";
+import { patienceMilliseconds } from "@spvflow/shared/test/tools";
 import { startCodeServer, type CodeServer } from "./codeServer";
 import { Workbench } from "./workbench";
 

@@ -1,5 +1,5 @@
 // How much slower the WebAssembly server is than the native one, as a client sees them.
-import { server } from "../session";
+import { server } from "@spvflow/shared/test/session";
 import { withProgram, withWasm, type Peer } from "./peers";
 
 const header = `OpCapability Shader

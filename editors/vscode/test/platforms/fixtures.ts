@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { server } from "../session";
+import { server } from "@spvflow/shared/test/session";
 import { withProgram, type Peer, type Steps } from "./peers";
 
 const folder = join(import.meta.dirname, "../../../../tests/fixtures");

@@ -4,10 +4,10 @@ import { mkdtemp, readFile, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { StreamMessageReader, StreamMessageWriter, type Message } from "vscode-jsonrpc/node";
-import { bundleWorker } from "../../scripts/bundle";
+import { bundleWorker } from "@spvflow/shared/scripts/bundle";
 import { nodeWorkers } from "../../src/desktop/startWorker";
-import type { ServerWorker } from "../../src/wasm/messages";
-import { WasmServer } from "../../src/wasm/wasmServer";
+import type { ServerWorker } from "@spvflow/shared/wasm/messages";
+import { WasmServer } from "@spvflow/shared/wasm/wasmServer";
 
 interface Incoming {
   id?: number;
@@ -117,7 +117,7 @@ export async function withWasm<T>(
   const built = process.env.SPVFLOW_WASM ?? "";
   const folder = await mkdtemp(join(tmpdir(), "spvflow-"));
   const script = join(folder, "worker.cjs");
-  await bundleWorker("desktop", built, script);
+  await bundleWorker("src/desktop/worker.ts", built, script);
   const server = new WasmServer(await readFile(join(built, "spvflow.wasm")), nodeWorkers(script));
   const peer = new Peer((message) => worker.post({ type: "lsp", json: JSON.stringify(message) }));
   const worker = server.connect({

@@ -4,7 +4,7 @@ import { mkdir, mkdtemp, rm, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { test } from "node:test";
-import { search } from "../modules";
+import { search } from "@spvflow/shared/test/modules";
 import { testAgainstNative } from "./fixtures";
 import { withProgram } from "./peers";
 

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { Mirror } from "../../src/wasm/mirror";
-import { binaryEndingIn, opReturn, search } from "../modules";
+import { binaryEndingIn, opReturn, search } from "@spvflow/shared/test/modules";
 import { testAgainstNative } from "./fixtures";
 import { withWasm } from "./peers";
 

@@ -2,7 +2,7 @@
 import { after, before, describe } from "node:test";
 import { programs, required } from "../browser/programs";
 import { Stage } from "../browser/stage";
-import { binaryEndingIn, opBranch } from "../modules";
+import { binaryEndingIn, opBranch } from "@spvflow/shared/test/modules";
 
 for (const kind of ["workspace", "web"]) {
   describe(`the universal extension, of kind ${kind}`, required, () => {

@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { isBinary, isListing, languagesServed, mentionsAssembly } from "../../src/recognize";
+import { isBinary } from "@spvflow/shared/binary";
+import { isListing, languagesServed, mentionsAssembly } from "../../src/recognize";
 
 test("prose that names an opcode starts no server", () => {
   assert.ok(!mentionsAssembly("An OpPhi must come first. Options = Open"));

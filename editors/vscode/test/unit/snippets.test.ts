@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
 import { describe, test } from "node:test";
 import snippets from "../../language/snippets.json";
-import { needs } from "../tools";
+import { needs } from "@spvflow/shared/test/tools";
 
 const server = process.env.SPVFLOW ?? "";
 

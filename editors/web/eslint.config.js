@@ -1,1 +1,0 @@
-export { default } from "../vscode/eslint.config.js";
