@@ -28,11 +28,12 @@ std::vector<std::string> describe_roles(const Function& function, BlockId block)
   if (const BlockId header = flow.continue_owner(block)) roles.push_back("continue target of " + function.name(header));
   if (flow.is_case(block)) roles.push_back("case of " + function.name(flow.structural_dominators().parent(block)));
   if (flow.node(block).is_header()) roles.push_back(fmt::format("{} header", header_kind(flow.node(block))));
-  for (const BlockId target : flow.targets(block))
-    if (flow.is_back_edge({block, target})) {
-      roles.push_back("back-edge block of " + function.name(target));
-      break;
-    }
+  for (const BlockId target : flow.targets(block)) {
+    const bool closes_loop = flow.node(target).is_loop_header() && flow.is_back_edge({block, target});
+    if (!closes_loop && !(flow.reachable(block) && flow.dominators().dominates(target, block))) continue;
+    roles.push_back((closes_loop ? "back-edge block of " : "branches back to ") + function.name(target));
+    break;
+  }
   return roles;
 }
 

@@ -103,8 +103,8 @@ class IdSuggester {
     return {module_.ids.name(id), role_of(definition.op()), std::move(detail), {}};
   }
 
-  // Many editors take the first suggestion on Enter, so a name that is still to be written comes before any that only
-  // resembles it. One that it is the start of is likelier meant, except in a host, whose own settings decide that key.
+  // Many editors take the first suggestion on Enter or Tab, so a name that is still to be written comes before any
+  // that only resembles it.
   void keep_what_is_typed() {
     completion_.is_incomplete = true;
     const std::string name = "%" + typed_;
@@ -113,9 +113,7 @@ class IdSuggester {
       std::rotate(all.begin(), same, same + 1);
       return;
     }
-    const bool starts_another =
-        std::ranges::any_of(all, [&](const Suggestion& one) { return one.text.starts_with(name); });
-    if (!all.empty() && !typed_.empty() && (!starts_another || reader_.document.form() == Form::Embedded))
+    if (!all.empty() && !typed_.empty())
       all.insert(all.begin(),
                  {name, all.front().role, module_.definition(module_.ids.find(typed_)) ? "" : unwritten, {}});
   }

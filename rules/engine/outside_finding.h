@@ -19,8 +19,15 @@ class OutsideFinding {
 
  private:
   void remember(const Module& module, Inst inst);
+  void remember_module(const Document& document);
+  // For when modules have come or gone. False if its own is not among them.
+  bool find_module(const Document& document);
+  Inst find_in(const Module& module) const;
 
   size_t module_;
+  size_t modules_ = 0;  // in the document; 0 while its own is gone
+  size_t module_bytes_ = 0;
+  size_t module_hash_ = 0;
   std::string function_;  // empty among the declarations
   std::string result_;
   Op op_ = Op::Unrecognized;

@@ -4,9 +4,9 @@
 
 #include "protocol/stand_ins.h"
 #include "rules/engine/proving.h"
-#include "rules/engine/structurizing.h"
 
 #include "server/lsp/features.h"
+#include "server/lsp/structurizing.h"
 
 namespace spvflow {
 namespace {
@@ -58,8 +58,8 @@ Json structurizing_data(View& view, const Section& function) {
 }
 
 // Throws if the function has to be left as it is.
-std::vector<Edit> structurizing_edits(const View& view, const Section& function) {
-  Structurized made = structurize(view.linter, function);
+std::vector<Edit> structurizing_edits(View& view, uint32_t offset) {
+  Structurized made = structurize_function(view, offset);
   for (const Structurized::Remark& remark : made.remarks)
     if (remark.is_refusal) throw protocol::RpcError(protocol::ErrorCode::RequestFailed, remark.text);
   return std::move(made.fixed.edits);
@@ -73,7 +73,7 @@ void add_structurize(View& view, Range range, std::vector<CodeAction>& actions) 
   if (view.client.resolves_edits) {
     action.data = structurizing_data(view, function);
   } else {
-    const Structurized made = structurize(view.linter, function);
+    const Structurized made = structurize_function(view, range.begin);
     if (made.fixed.edits.empty()) return;
     action.edit = view.workspace_edit(made.fixed.edits);
   }
@@ -143,11 +143,10 @@ void require_version(const Json& made, std::optional<int64_t> version) {
 Json answer_resolve_code_action(View& view, const Json& params) {
   const Json& data = params.at("data");
   require_version(data, view.version);
-  const protocol::WorkspaceEdit edit = view.workspace_edit(
-      data.contains("structurize")
-          ? structurizing_edits(
-                view, view.reader.document.section_at(view.offset(data["structurize"].get<protocol::Position>())))
-          : safe_edits(view));
+  const protocol::WorkspaceEdit edit =
+      view.workspace_edit(data.contains("structurize")
+                              ? structurizing_edits(view, view.offset(data["structurize"].get<protocol::Position>()))
+                              : safe_edits(view));
   if (would_damage(edit))
     throw protocol::RpcError(protocol::ErrorCode::RequestFailed, "this would rewrite text that is not valid Unicode");
   Json action = params;

@@ -109,7 +109,7 @@ Json answer_inlay_hints(View& view, const Json& params) {
   Json all = Json::array();
   for (const Inlay& inlay : inlays_in(view.reader, view.read_range(params.at("range")))) {
     if (!is_wanted(inlay, view.preferences)) continue;
-    all.push_back({{"position", view.position(inlay.offset)}, {"label", inlay.text}, {"paddingLeft", true}});
+    all.push_back({{"position", view.position_after_word(inlay.offset)}, {"label", inlay.text}, {"paddingLeft", true}});
     if (!inlay.tooltip.empty()) all.back()["tooltip"] = inlay.tooltip;
   }
   return all;

@@ -1,6 +1,7 @@
 #include "server/lsp/features.h"
 
 #include "server/lsp/graph.h"
+#include "server/lsp/structurizing.h"
 
 namespace spvflow {
 
@@ -40,6 +41,9 @@ Feature find_feature(std::string_view method) {
       {"spvflow/graph", answer_graph},
       {"spvflow/blockText", answer_block_text},
       {"spvflow/findId", answer_find_id},
+      {"spvflow/source", answer_source},
+      {"spvflow/moduleText", answer_module_text},
+      {"spvflow/structurize", answer_structurize},
       {"spvflow/instruction", answer_instruction}};
   const auto found = features.find(method);
   return found == features.end() ? nullptr : found->second;

@@ -28,6 +28,10 @@ inline constexpr std::string_view apply_edit_command = "spvflow.applyEdit";
 // Throws unless an action's data, or a command's argument, was made for this version of its document.
 void require_version(const Json& made, std::optional<int64_t> version);
 
+// source.cpp
+Json answer_source(View& view, const Json& params);
+Json answer_module_text(View& view, const Json& params);
+
 // navigation.cpp
 Json answer_definition(View& view, const Json& params);
 Json answer_type_definition(View& view, const Json& params);

@@ -1,6 +1,8 @@
 // What is inside a graph's blocks. It is asked for apart, since a large function is drawn only in part.
 
 #include <algorithm>
+#include <cctype>
+#include <unordered_set>
 
 #include "analysis/query/decorations.h"
 #include "server/lsp/graph.h"
@@ -75,6 +77,32 @@ Json lines_of_block(View& view, const Function& function, BlockId block, std::sp
   return lines;
 }
 
+// Those that the function defines, and then the first use in its blocks of each other one, such as a constant.
+std::vector<Span> ids_on_show(const Function& function) {
+  std::vector<Span> ids;
+  std::unordered_set<uint32_t> listed;
+  for (const Inst inst : function.section().code)
+    if (inst.result()) {
+      listed.insert(inst.result().value);
+      ids.push_back(inst.head_span());
+    }
+  for (const BlockId block : function.blocks())
+    for (const Inst inst : function.block(block).after_label())
+      for (const Token& token : inst.operands())
+        if (token.id() && listed.insert(token.id().value).second) ids.push_back(inst.span(token));
+  return ids;
+}
+
+enum class IdMatch : uint8_t { Exact, InAnotherCase, Start, Inside };
+
+std::optional<IdMatch> match_id(std::string_view name, std::string_view wanted) {
+  const auto lower = [](char c) { return std::tolower(static_cast<unsigned char>(c)); };
+  const auto part = std::ranges::search(name, wanted, {}, lower, lower);
+  if (part.empty()) return std::nullopt;
+  if (name.size() == wanted.size()) return name == wanted ? IdMatch::Exact : IdMatch::InAnotherCase;
+  return part.begin() == name.begin() ? IdMatch::Start : IdMatch::Inside;
+}
+
 }  // namespace
 
 Json answer_block_text(View& view, const Json& params) {
@@ -98,16 +126,10 @@ Json answer_find_id(View& view, const Json& params) {
   Json found = Json::array();
   if (!function || wanted.empty()) return found;
 
-  enum class Match : uint8_t { Whole, Start, Inside };
-  std::vector<std::pair<Match, Span>> matches;
-  for (const Inst inst : function->section().code) {
-    if (!inst.result()) continue;
-    const std::string_view name = inst.head_span().text().substr(1);
-    const size_t at = name.find(wanted);
-    if (at == 0) matches.emplace_back(name == wanted ? Match::Whole : Match::Start, inst.head_span());
-    if (at != 0 && at != std::string_view::npos) matches.emplace_back(Match::Inside, inst.head_span());
-  }
-  std::ranges::stable_sort(matches, {}, &std::pair<Match, Span>::first);
+  std::vector<std::pair<IdMatch, Span>> matches;
+  for (const Span& id : ids_on_show(*function))
+    if (const std::optional<IdMatch> match = match_id(id.text().substr(1), wanted)) matches.emplace_back(*match, id);
+  std::ranges::stable_sort(matches, {}, &std::pair<IdMatch, Span>::first);
   for (const auto& [match, span] : std::span(matches).first(std::min(matches.size(), most_matches)))
     found.push_back({{"id", span.text()}, {"range", view.range(view.reader.range(span))}});
   return found;

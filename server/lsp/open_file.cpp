@@ -47,6 +47,7 @@ View OpenFile::view() {
   if (!state_) throw protocol::RpcError(protocol::ErrorCode::RequestFailed, why_no_text_);
   View made(uri_, state_->reader, state_->linter, client_, preferences_);
   made.excluded = excluded_;
+  made.hint = hint_;
   made.version = version_;
   made.sent_tokens = &sent_tokens_;
   return made;

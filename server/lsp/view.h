@@ -31,6 +31,7 @@ class View {
   const protocol::ClientCapabilities& client;
   const Preferences& preferences;
   bool excluded = false;  // by the configuration file
+  FileHint hint;
   std::optional<int64_t> version;
   SentTokens* sent_tokens = nullptr;  // none where nothing is kept between requests
 
@@ -49,6 +50,8 @@ class View {
   Range read_range(const Json& range) const { return read_range(range.get<protocol::Range>()); }
 
   protocol::Position position(uint32_t offset) { return range({offset, offset}).start; }
+  // In a file that a reader has rewritten, the next word may be far from this one's end.
+  protocol::Position position_after_word(uint32_t end) { return range({end - 1, end}).end; }
   protocol::Range range(Range range);
   protocol::Location location(Range range);
   // These two take edits of the file.

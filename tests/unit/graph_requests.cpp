@@ -127,5 +127,14 @@ TEST_CASE("graph: ids are found whole, then by their start, then by any part") {
   CHECK(drawn.ask("findId", {{"text", "%"}}).empty());
 }
 
+TEST_CASE("graph: ids are found in any case, and constants where they are first used") {
+  Drawn drawn("%N = OpLabel\n%Sum = OpIAdd %int %n %n\nOpReturn");
+  CHECK(drawn.ask("findId", {{"text", "sUM"}})[0]["id"] == "%Sum");
+  const Json found = drawn.ask("findId", {{"text", "n"}});
+  CHECK(found[0] == Json{{"id", "%n"}, {"range", range(12, 19, 21)}});
+  CHECK(found[1]["id"] == "%N");
+  CHECK(drawn.ask("findId", {{"text", "bool"}}).empty());
+}
+
 }  // namespace
 }  // namespace spvflow::testing

@@ -111,7 +111,7 @@ TEST_CASE("a phi is offered the predecessors that it lacks, and values that reac
 TEST_CASE("a name that is still to be written is not swapped for one that resembles it") {
   CHECK(first_suggestions(9, "OpBranch %next^") == "%next %if_next");
   CHECK(first_suggestions(9, "OpBranch %other^").empty());
-  CHECK(first_suggestions(9, "OpBranch %th^") == "%then");
+  CHECK(first_suggestions(9, "OpBranch %th^") == "%th %then");
   CHECK(first_suggestions(9, "OpBranch %th^", "", "```spirv\n") == "%th %then");
   check_start("OpSelectionMerge %end None\nOpBranchConditional %yes %^", "%end %then");
   CHECK(first_suggestions(9, "OpSelectionMerge %end None\nOpBranchConditional %yes %end %more\n%^") == "%end %more");

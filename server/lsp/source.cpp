@@ -1,0 +1,54 @@
+// What kind of file a document is, and the assembly that its reader found in it.
+
+#include <algorithm>
+
+#include "analysis/source/excerpt.h"
+#include "server/lsp/features.h"
+
+namespace spvflow {
+namespace {
+
+// A glslang listing drops detail, so its assembly would have errors that the shader has not.
+bool can_be_extracted(const Module& module) {
+  return module.facts().has_code && module.facts().fidelity != Fidelity::Approximate;
+}
+
+// The one at the offset, else the next, else the last.
+const Module* module_to_extract(const Document& document, uint32_t offset) {
+  const Module* found = nullptr;
+  for (const auto& module : document.modules()) {
+    if (!can_be_extracted(*module)) continue;
+    found = module.get();
+    if (offset < document.text().start(module->last_chunk().index + 1)) break;
+  }
+  return found;
+}
+
+// A reader puts holes at the open ends of a fragment.
+std::string_view without_open_ends(std::string_view text) {
+  const std::string hole = std::string(unknown_text) + "\n";
+  if (text.starts_with(hole)) text.remove_prefix(hole.size());
+  while (text.ends_with(hole)) text.remove_suffix(hole.size());
+  while (text.ends_with("\n\n")) text.remove_suffix(1);
+  return text;
+}
+
+}  // namespace
+
+Json answer_source(View& view, const Json& /*params*/) {
+  const Document& document = view.reader.document;
+  return {{"hasAssembly", document.has_code()},
+          {"whyReadOnly", document.is_editable() ? Json() : Json(document.why_read_only())},
+          {"extractable",
+           std::ranges::count_if(document.modules(), [](const auto& module) { return can_be_extracted(*module); })}};
+}
+
+Json answer_module_text(View& view, const Json& params) {
+  const Module* module = module_to_extract(view.reader.document, view.cursor(params));
+  if (!module) return nullptr;
+  const ChunkedText& text = view.text();
+  return without_open_ends(
+      text.slice({text.start(module->first_chunk().index), text.start(module->last_chunk().index + 1)}));
+}
+
+}  // namespace spvflow
