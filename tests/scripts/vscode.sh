@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# The tests of the shared package and of the extension; then its .vsix is installed in code-server and driven in Chromium.
+# The unit and page tests; then the .vsix is installed in code-server and driven in Chromium.
 source "$(dirname "$0")/common.sh"
 cd "$source_folder/editors/vscode"
 [[ -d ../node_modules ]] || skip "Node.js 20, and npm ci in editors"

@@ -76,6 +76,19 @@ export interface PlacedId {
   range: Range;
 }
 
+export interface SourceKind {
+  hasAssembly: boolean;
+  whyReadOnly: string | null;
+  /** How many modules `spvflow/moduleText` can give. */
+  extractable: number;
+}
+
+export interface Structurized {
+  edits: { range: Range; newText: string }[];
+  functions: number;
+  remarks: { message: string; refused: boolean }[];
+}
+
 export interface FunctionGraph {
   function: string;
   range: Range;

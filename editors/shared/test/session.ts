@@ -23,7 +23,7 @@ const codeAction = {
 /** The graph's host with no editor: one text, the real server, and a record of what the presenter has done. */
 export class Session implements GraphHost {
   readonly presenter = new GraphPresenter(this);
-  readonly events = new EventEmitter<{ post: [ToPage]; change: [] }>();
+  readonly events = new EventEmitter<{ post: [ToPage]; change: []; resume: [] }>();
   scene: Scene | undefined;
   highlight: Highlight | undefined;
   notice = "";
@@ -33,6 +33,7 @@ export class Session implements GraphHost {
   focus: Focus = "text";
   readonly saved = new Map<string, string>();
   private version = 1;
+  private held: Promise<unknown> | undefined;
   private readonly child = spawn(server, ["lsp"], { stdio: ["pipe", "pipe", "ignore"] });
   private readonly connection = createMessageConnection(
     new StreamMessageReader(this.child.stdout),
@@ -98,10 +99,17 @@ export class Session implements GraphHost {
     await this.until(() => this.titles("current") === titles);
   }
 
-  ask<Method extends keyof Requests>(
+  /** As a busy server does, until what this returns is called. */
+  holdAnswers(): () => void {
+    this.held = once(this.events, "resume");
+    return () => this.events.emit("resume");
+  }
+
+  async ask<Method extends keyof Requests>(
     method: Method,
     params: Requests[Method][0],
   ): Promise<Requests[Method][1]> {
+    await this.held;
     return this.connection.sendRequest(method, params);
   }
 

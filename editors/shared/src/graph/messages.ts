@@ -48,6 +48,10 @@ export type ToPage =
   | { type: "notice"; text: string }
   /** The scene is left out while it is the one sent last. */
   | { type: "picture"; scene?: Scene; highlight: Highlight }
+  /** A new picture is on its way. */
+  | { type: "stale" }
+  /** In place of those that the person has chosen. */
+  | { type: "options"; options: Options }
   | { type: "status"; text: string };
 
 export type Step = 1 | -1;

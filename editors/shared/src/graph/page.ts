@@ -33,7 +33,7 @@ const keys = [
   ["/", "Find an id"],
   ["F", "Choose a function"],
   ["V", "Next view"],
-  ["I, D", "Instructions, divergence"],
+  ["I, D, L", "Instructions, divergence, legend"],
   ["C, E", "Collapse, expand; Shift+E undoes every collapse"],
   ["+, −, 0", "Zoom in, zoom out, fit"],
   ["S, T", "Save as SVG, as DOT"],
@@ -59,6 +59,18 @@ function button(id: string, text: string, name: string, key: string): string {
   return `<button id="${id}" aria-label="${name}" title="${name} (${key})">${text}</button>`;
 }
 
+function keyHint(key: string): string {
+  return `<kbd aria-hidden="true">${key}</kbd>`;
+}
+
+function checkbox(id: string, name: string, explanation: string, key: string): string {
+  return `<label title="${explanation}"><input id="${id}" type="checkbox">${name}${keyHint(key)}</label>`;
+}
+
+function menuItem(id: string, name: string, key: string): string {
+  return `<button id="${id}" popovertarget="menu" popovertargetaction="hide">${name}${keyHint(key)}</button>`;
+}
+
 /** `address` says where a file of the page's bundle is served. */
 export function graphPage(cspSource: string, address = (name: string) => name): string {
   // A webview can only start a worker from a blob, and Graphviz is WebAssembly.
@@ -79,34 +91,29 @@ export function graphPage(cspSource: string, address = (name: string) => name): 
 </head>
 <body data-worker="${escapeHtml(address("layout.js"))}">
   <header>
-    <div class="bar">
-      <select id="function" aria-label="Function" title="Function (F)"></select>
-      <span id="summary"></span>
-      <span class="group">
-        <span id="tally" role="status"></span>
-        ${button("previous-problem", "↑", "Previous error", "P")}
-        ${button("next-problem", "↓", "Next error", "N")}
-      </span>
-      <input id="find" type="text" placeholder="Find id" aria-label="Find id" title="Find id (/)" spellcheck="false">
-      <span class="group">
-        ${button("save-svg", "SVG", "Save as SVG", "S")}
-        ${button("save-dot", "DOT", "Save as DOT", "T")}
-      </span>
-    </div>
-    <div class="bar">
-      <select id="mode" aria-label="View" title="View (V)">
-        <option value="flow">Control flow</option>
-        <option value="dominators">Dominators</option>
-        <option value="post-dominators">Post-dominators</option>
-        <option value="both trees">Both trees</option>
-      </select>
-      <label title="Show instructions, or labels only (I)"><input id="instructions" type="checkbox">Instructions</label>
-      <label title="Shade the blocks that not all invocations run together (D)"><input id="divergence" type="checkbox">Divergence</label>
-      <span class="group last">
-        ${button("collapse", "Collapse", "Collapse", "C")}
-        ${button("expand", "Expand", "Expand", "E")}
-        ${button("help", "?", "Keys", "?")}
-      </span>
+    <select id="function" aria-label="Function" title="Function (F)"></select>
+    <select id="mode" aria-label="View" title="View (V)">
+      <option value="flow">Control flow</option>
+      <option value="dominators">Dominators</option>
+      <option value="post-dominators">Post-dominators</option>
+      <option value="both trees">Both trees</option>
+    </select>
+    <input id="find" type="text" placeholder="Find id" aria-label="Find id" title="Find id (/)" spellcheck="false">
+    <span id="problems" class="group">
+      <span id="tally" role="status"></span>
+      ${button("previous-problem", "↑", "Previous error", "P")}
+      ${button("next-problem", "↓", "Next error", "N")}
+    </span>
+    <button id="more" popovertarget="menu" aria-label="More" title="More: legend, collapse, save, keys">⋯</button>
+    <div id="menu" popover>
+      ${checkbox("instructions", "Instructions", "Show instructions, or labels only", "I")}
+      ${checkbox("divergence", "Divergence", "Shade the blocks that not all invocations run together", "D")}
+      ${checkbox("show-legend", "Legend", "Explain the lines and colours", "L")}
+      ${menuItem("collapse", "Collapse", "C")}
+      ${menuItem("expand", "Expand", "E")}
+      ${menuItem("save-svg", "Save as SVG", "S")}
+      ${menuItem("save-dot", "Save as DOT", "T")}
+      ${menuItem("help", "Keys", "?")}
     </div>
   </header>
   <main>
@@ -115,21 +122,23 @@ export function graphPage(cspSource: string, address = (name: string) => name): 
       ${button("zoom-in", "+", "Zoom in", "+")}
       ${button("fit", "Fit", "Fit", "0")}
     </div>
+    <p id="summary"></p>
+    <p id="stale" role="status" hidden>Out of date: waiting for the new graph</p>
     <section id="cards" aria-label="Problem" aria-live="polite"></section>
-    <svg id="canvas" role="group" aria-label="Graph" tabindex="-1">
-      <defs id="patterns">
-        <pattern id="hatch" width="8" height="8" patternUnits="userSpaceOnUse" patternTransform="rotate(45)">
-          <rect width="3" height="8"/>
-        </pattern>
-      </defs>
-      <g id="drawing"></g>
-    </svg>
-    <svg id="minimap" preserveAspectRatio="none" aria-hidden="true"></svg>
-    <p id="notice" role="status"></p>
+    <div id="canvas" role="group" aria-label="Graph" tabindex="-1">
+      <svg id="definitions" aria-hidden="true">
+        <defs id="patterns">
+          <pattern id="hatch" width="8" height="8" patternUnits="userSpaceOnUse" patternTransform="rotate(45)">
+            <rect width="3" height="8"/>
+          </pattern>
+        </defs>
+      </svg>
+    </div>
+    <p id="notice" role="status">Drawing…</p>
     <p id="status" role="status"></p>
     <dl id="keys" hidden>${keys.map(([key, does]) => `<dt>${key}</dt><dd>${does}</dd>`).join("")}</dl>
   </main>
-  <ul id="legend" aria-label="Legend">${legend()}</ul>
+  <ul id="legend" aria-label="Legend" hidden>${legend()}</ul>
   <script src="${escapeHtml(address("graph.js"))}"></script>
 </body>
 </html>`;

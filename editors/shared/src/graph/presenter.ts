@@ -58,6 +58,7 @@ export class GraphPresenter {
   /** For when the server may have something else to say. */
   refresh(): void {
     this.abandonWork();
+    if (this.shown) this.host.post({ type: "stale" });
     if (!this.host.isVisible()) return;
     this.timer = setTimeout(() => this.attempt((isOvertaken) => this.fetch(isOvertaken)), quietMilliseconds);
   }
@@ -71,6 +72,8 @@ export class GraphPresenter {
   async receive(message: FromPage): Promise<void> {
     try {
       if (message.type === "options") {
+        // What was chosen is a node of the last view. In another it would only bury the block.
+        if (message.options.mode !== this.options.mode) this.hiddenByChoice = undefined;
         this.options = message.options;
         this.sentScene = "";
         this.update();
@@ -137,7 +140,8 @@ export class GraphPresenter {
     const staysPut = !node || (action !== "select" && current !== undefined && node.blocks.includes(current));
     const block = staysPut ? current : node.first;
     const target = block === undefined ? undefined : at(shown.graph.blocks, block);
-    this.hiddenByChoice = target?.id;
+    const isPlainBlock = action === "select" && node?.blocks.length === 1;
+    this.hiddenByChoice = isPlainBlock ? undefined : target?.id;
     await this.go(staysPut ? undefined : target?.selectionRange.start, "graph");
   }
 

@@ -1,5 +1,5 @@
 import { dotOf } from "../graph/dot";
-import { modes, type Step } from "../graph/messages";
+import { modes, type Options, type Step } from "../graph/messages";
 import { button } from "./dom";
 import { elements } from "./elements";
 import type { PageHost, Post } from "./pageHost";
@@ -9,11 +9,16 @@ import type { Viewport } from "./viewport";
 
 const zoomStep = 1.3;
 
+/** As if a person had chosen them. */
+export function chooseOptions({ mode, instructions, divergence }: Options): void {
+  elements.mode.value = mode;
+  elements.instructions.checked = instructions;
+  elements.divergence.checked = divergence;
+  elements.mode.dispatchEvent(new Event("change"));
+}
+
 function connectOptions(host: PageHost, painter: Painter): void {
-  const { mode, instructions, divergence } = elements;
-  mode.value = host.options.mode;
-  instructions.checked = host.options.instructions;
-  divergence.checked = host.options.divergence;
+  const { mode, instructions, divergence, showLegend, legend } = elements;
   const send = () => {
     const options = {
       mode: modes.find((one) => one === mode.value) ?? "flow",
@@ -26,7 +31,10 @@ function connectOptions(host: PageHost, painter: Painter): void {
     host.post({ type: "options", options });
   };
   mode.onchange = instructions.onchange = divergence.onchange = send;
-  send();
+  chooseOptions(host.options);
+  showLegend.onchange = () => {
+    legend.hidden = !showLegend.checked;
+  };
   elements.function.onchange = () => {
     const position = painter.picture?.scene.functions[elements.function.selectedIndex]?.position;
     host.post({ type: "go", position, focus: "graph" });

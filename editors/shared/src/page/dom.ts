@@ -9,6 +9,13 @@ export function button(id: string): HTMLButtonElement {
   return element(id, HTMLButtonElement);
 }
 
+/** By the second click of a double one, the work is done, and another button may be under the mouse. */
+export function onSingleClick(control: HTMLElement, work: () => void): void {
+  control.onclick = ({ detail }) => {
+    if (detail <= 1) work();
+  };
+}
+
 type Content = (Node | string)[];
 
 /** In both, a string becomes text and never markup. */

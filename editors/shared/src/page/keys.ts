@@ -45,6 +45,7 @@ const shortcuts: Record<string, Action> = {
   "?": clickOn(button("help")),
   i: clickOn(elements.instructions),
   d: clickOn(elements.divergence),
+  l: clickOn(elements.showLegend),
   v: nextView,
   "/": startSearch,
   f: () => elements.function.focus(),
@@ -53,7 +54,8 @@ const shortcuts: Record<string, Action> = {
 
 export function connectKeys(post: Post, painter: Painter, viewport: Viewport): void {
   function escape(target: Element): void {
-    if (!elements.keys.hidden) elements.keys.hidden = true;
+    if (elements.menu.matches(":popover-open")) elements.menu.hidePopover();
+    else if (!elements.keys.hidden) elements.keys.hidden = true;
     else if (target.closest("button, input, select")) painter.focusGraph();
     else post({ type: "go", focus: "text" });
   }
@@ -72,7 +74,7 @@ export function connectKeys(post: Post, painter: Painter, viewport: Viewport): v
     if (key === "Escape") return () => escape(target);
     if (target.matches("select, #find")) return undefined;
     const arrow = arrows[key];
-    if (arrow && target.closest("#cards")) return undefined;
+    if (arrow && target.closest("#cards, #menu")) return undefined;
     if (arrow && shiftKey) return () => viewport.panBy(arrow.x * panStep, arrow.y * panStep);
     if (arrow) return () => moveSelection(arrow.direction);
     const node = target.matches("button, input") ? undefined : painter.picture?.activeNode();

@@ -1,19 +1,16 @@
 import type { Graph } from "@viz-js/viz";
+import { download } from "../download";
 import type { LayoutResult } from "./worker";
 
 const patienceMilliseconds = 4000;
 
 /** Runs Graphviz on another thread, one graph at a time, where a slow layout can be abandoned. */
 export class Layout {
-  private readonly script: Promise<string>;
+  private script: string | undefined;
   private worker: Worker | undefined;
   private last: { source: string; result: LayoutResult } | undefined;
 
-  constructor(scriptUrl: string) {
-    this.script = fetch(scriptUrl)
-      .then((response) => response.blob())
-      .then((blob) => URL.createObjectURL(blob));
-  }
+  constructor(private readonly scriptUrl: string) {}
 
   async run(graph: Graph): Promise<LayoutResult> {
     const source = JSON.stringify(graph);
@@ -39,7 +36,8 @@ export class Layout {
 
   /** Loading Graphviz can take seconds on a busy machine, which must not count against the first layout. */
   private async startWorker(): Promise<Worker> {
-    const worker = new Worker(await this.script);
+    this.script ??= URL.createObjectURL(await download(this.scriptUrl, "Graphviz"));
+    const worker = new Worker(this.script);
     await new Promise((resolve, reject) => {
       worker.onmessage = resolve;
       worker.onerror = () => reject(new Error("Graphviz does not start"));

@@ -1,8 +1,6 @@
-import { at } from "../graph/lookup";
 import type { Box, Point } from "../graph/placement";
 import { svg } from "./dom";
-import { elements } from "./elements";
-import type { Picture } from "./picture";
+import type { Region } from "./picture";
 
 const [widest, tallest] = [120, 180];
 /** Most large functions are so tall that, to scale, they would be a line. */
@@ -12,11 +10,12 @@ const mostInSight = 0.5;
 
 /** The whole drawing in small, with the part that is in sight. A click or drag goes there. */
 export class Minimap {
+  readonly element = svg("svg", { class: "minimap", preserveAspectRatio: "none", "aria-hidden": "true" });
   private bounds: Box | undefined;
   private readonly sight = svg("rect", { class: "sight" });
 
   constructor(centreOn: (point: Point) => void) {
-    const { minimap } = elements;
+    const minimap = this.element;
     minimap.onpointerdown = minimap.onpointermove = (event) => {
       if (event.buttons !== 1) return;
       minimap.setPointerCapture(event.pointerId);
@@ -24,18 +23,18 @@ export class Minimap {
     };
   }
 
-  show(picture: Picture | undefined): void {
-    const { minimap } = elements;
-    this.bounds = picture?.placement.bounds;
+  show(region: Region | undefined): void {
+    const minimap = this.element;
+    this.bounds = region?.bounds;
     minimap.classList.remove("needed");
-    if (!picture) return;
-    const { width, height } = picture.placement.bounds;
+    if (!region) return;
+    const { width, height } = region.bounds;
     const scale = Math.min(widest / width, tallest / height);
     minimap.setAttribute("viewBox", `0 0 ${width} ${height}`);
     minimap.setAttribute("width", String(Math.max(width * scale, narrowest)));
     minimap.setAttribute("height", String(Math.max(height * scale, narrowest)));
-    const specks = picture.scene.drawing.nodes.map(({ states }, node) =>
-      svg("rect", { class: states.includes("error") ? "faulty" : "", ...at(picture.placement.nodes, node) }),
+    const specks = [...region.nodes.values()].map(({ box, isFaulty }) =>
+      svg("rect", { class: isFaulty ? "faulty" : "", ...box }),
     );
     minimap.replaceChildren(...specks, this.sight);
   }
@@ -46,6 +45,6 @@ export class Minimap {
       this.sight.setAttribute(side, String(sight[side]));
     const share =
       Math.min(sight.width / this.bounds.width, 1) * Math.min(sight.height / this.bounds.height, 1);
-    elements.minimap.classList.toggle("needed", share < mostInSight);
+    this.element.classList.toggle("needed", share < mostInSight);
   }
 }

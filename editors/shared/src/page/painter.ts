@@ -1,7 +1,7 @@
 import { diagram } from "../graph/diagram";
 import type { Highlight, Scene, ToPage } from "../graph/messages";
 import type { Measure } from "../graph/metrics";
-import { union } from "../graph/placement";
+import { reasonOf } from "../reason";
 import { elements } from "./elements";
 import type { Layout } from "./layout";
 import type { Post } from "./pageHost";
@@ -9,7 +9,7 @@ import { Picture } from "./picture";
 import { showCards, showHeader, showLegend } from "./surroundings";
 import type { Viewport } from "./viewport";
 
-type Paintable = Exclude<ToPage, { type: "status" }>;
+type Paintable = Extract<ToPage, { type: "picture" | "notice" }>;
 
 function measureOfEditorFont(): Measure {
   const size = 100;
@@ -26,6 +26,8 @@ export class Painter {
   private newestScene: Scene | undefined;
   private queue = Promise.resolve();
   private selection = "";
+  /** The presenter has said that even the newest message is out of date. */
+  private isNewestStale = false;
 
   constructor(
     private readonly layout: Layout,
@@ -35,13 +37,14 @@ export class Painter {
     // Not for a click, or the block would move away from under the mouse. A listener on the canvas itself would make
     // that a stop for Tab.
     document.addEventListener("focusin", ({ target }) => {
-      if (target instanceof SVGGElement && target.matches(":focus-visible"))
-        viewport.watch(this.picture?.activeBox());
+      if (target instanceof SVGGElement && target.matches(":focus-visible") && this.picture)
+        viewport.watch(this.picture);
     });
   }
 
   show(message: Paintable): void {
     this.newest = message;
+    this.isNewestStale = false;
     this.newestScene = message.type === "notice" ? undefined : (message.scene ?? this.newestScene);
     this.queue = this.queue
       .then(async () => {
@@ -49,24 +52,33 @@ export class Painter {
         if (message.type === "notice") this.clear(message.text);
         else if (this.newestScene) await this.paint(this.newestScene, message.highlight);
       })
-      .catch((error: unknown) =>
-        this.clear(`The graph cannot be drawn: ${error instanceof Error ? error.message : String(error)}`),
-      );
+      .catch((error: unknown) => this.clear(`The graph cannot be drawn: ${reasonOf(error)}`))
+      .then(() => this.showStaleness());
+    this.showStaleness();
+  }
+
+  markStale(): void {
+    this.isNewestStale = true;
+    this.showStaleness();
   }
 
   focusGraph(): void {
-    elements.canvas.focus();
+    elements.canvas.focus({ preventScroll: true });
     this.picture?.focus(this.picture.activeIndex() ?? 0);
+  }
+
+  private showStaleness(): void {
+    const isBehind = this.isNewestStale || this.picture?.scene !== this.newestScene;
+    elements.stale.hidden = !this.picture || !isBehind;
   }
 
   private clear(notice: string): void {
     this.picture = undefined;
     elements.notice.textContent = notice;
-    elements.drawing.replaceChildren();
+    this.viewport.clear();
     showHeader(undefined);
     showCards([], this.post);
     showLegend();
-    this.viewport.clear();
   }
 
   private async paint(scene: Scene, highlight: Highlight): Promise<void> {
@@ -79,11 +91,7 @@ export class Painter {
     showCards(highlight.cards, this.post);
     if (picture !== before) this.replacePicture(picture);
     if (hadFocus) picture.focus(active ?? 0);
-
-    const { nodes } = picture.placement;
-    const [box, farEnd] = [nodes[active ?? -1], nodes[highlight.farEnd ?? -1]];
-    if (box && farEnd) this.viewport.watch(union(box, farEnd));
-    if (box || picture !== before) this.viewport.watch(box ?? nodes[0]);
+    this.viewport.watch(picture, { farEnd: highlight.farEnd, orFirst: picture !== before });
   }
 
   /** The focus follows a selection that has moved, and otherwise stays on its node. */
@@ -98,16 +106,11 @@ export class Painter {
   }
 
   private replacePicture(picture: Picture): void {
-    const before = this.picture;
-    const from = before?.activeBox();
-    const anchor = picture.indexOf(before?.activeNode()?.key) ?? picture.activeIndex();
-    this.picture = picture;
     elements.notice.textContent = "";
-    elements.drawing.replaceChildren(...picture.shapes);
+    this.viewport.show(picture, this.picture);
+    this.picture = picture;
     showHeader(picture.scene);
     showLegend();
-    const isSame = picture.scene.subject === before?.scene.subject;
-    this.viewport.show(picture, isSame ? { from, to: picture.placement.nodes[anchor ?? -1] } : undefined);
   }
 
   private async layOut(scene: Scene): Promise<Picture | undefined> {

@@ -2,14 +2,25 @@ import { allFrames, type DrawnNode, type Frame } from "../graph/drawing";
 import { at } from "../graph/lookup";
 import type { Highlight, Scene } from "../graph/messages";
 import type { Measure } from "../graph/metrics";
-import type { Box, Placement } from "../graph/placement";
+import type { Box, Placement, Point } from "../graph/placement";
 import type { Position } from "../protocol";
 import type { Post } from "./pageHost";
 import { arrowShape, frameShape, frameTitleShape, nodeShape } from "./shapes";
 
+/** What one pane shows: all of a picture, or one of its two trees. */
+export interface Region {
+  title?: string;
+  shapes: SVGGElement[];
+  /** Its corner in the picture. The boxes below are measured from there. */
+  origin: Point;
+  bounds: Box;
+  /** By their index in the drawing. */
+  nodes: Map<number, { box: Box; isFaulty: boolean }>;
+}
+
 /** A scene with its layout, as elements that answer to the mouse. */
 export class Picture {
-  readonly shapes: SVGGElement[];
+  readonly regions: Region[];
   private readonly nodes: SVGGElement[];
   private readonly arrows: (SVGGElement | undefined)[];
   private current: number[] = [];
@@ -32,12 +43,14 @@ export class Picture {
       const box = placement.frames[index];
       return box ? [{ frame, box }] : [];
     });
-    this.shapes = [
-      ...frames.map(({ frame, box }) => frameShape(frame, box)),
-      ...this.arrows.filter((shape) => shape !== undefined),
-      ...frames.map(({ frame, box }) => this.makeFrameTitle(frame, box)),
-      ...this.nodes,
-    ];
+    const trees = frames.filter(({ frame }) => frame.kind === "tree");
+    this.regions =
+      trees.length > 0
+        ? trees.map((tree) => ({
+            ...this.makeRegion(tree.box, tree.frame.nodes, [tree]),
+            title: tree.frame.title,
+          }))
+        : [this.makeRegion(placement.bounds, [...drawing.nodes.keys()], frames)];
   }
 
   mark(highlight: Highlight): void {
@@ -70,8 +83,9 @@ export class Picture {
     return this.scene.drawing.nodes[this.activeIndex() ?? -1];
   }
 
-  activeBox(): Box | undefined {
-    return this.placement.nodes[this.activeIndex() ?? -1];
+  /** The active node if that is in the region, or else the selected one there. */
+  activeIndexIn(region: Region | undefined): number | undefined {
+    return [this.focusedIndex() ?? -1, ...this.current].find((node) => region?.nodes.has(node));
   }
 
   focus(node: number): void {
@@ -83,6 +97,27 @@ export class Picture {
     const isCurrent = this.current.includes(this.indexOf(key) ?? -1);
     if (states.includes("collapsed")) this.post({ type: "expand", key });
     else this.post({ type: "go", position: isCurrent ? undefined : position, focus: "text" });
+  }
+
+  private makeRegion(
+    { x, y, width, height }: Box,
+    members: number[],
+    frames: { frame: Frame; box: Box }[],
+  ): Region {
+    const { drawing } = this.scene;
+    const nodes: Region["nodes"] = new Map();
+    for (const node of members) {
+      const box = at(this.placement.nodes, node);
+      const isFaulty = at(drawing.nodes, node).states.includes("error");
+      nodes.set(node, { box: { ...box, x: box.x - x, y: box.y - y }, isFaulty });
+    }
+    const shapes = [
+      ...frames.map(({ frame, box }) => frameShape(frame, box)),
+      ...drawing.arrows.flatMap(({ from }, arrow) => (nodes.has(from) ? (this.arrows[arrow] ?? []) : [])),
+      ...frames.map(({ frame, box }) => this.makeFrameTitle(frame, box)),
+      ...members.map((node) => at(this.nodes, node)),
+    ];
+    return { shapes, origin: { x, y }, bounds: { x: 0, y: 0, width, height }, nodes };
   }
 
   private makeNode(node: DrawnNode, box: Box, measure: Measure): SVGGElement {

@@ -41,8 +41,11 @@ export function standaloneSvg({ scene, placement }: Picture): string {
   const page = getComputedStyle(document.body);
   const width = Math.max(placement.bounds.width, scene.caption.length * titleFont * 0.65) + 2 * margin;
   const height = placement.bounds.height + captionHeight + 2 * margin;
-  const drawing = at(frozen(elements.drawing), 0) as Element;
-  drawing.setAttribute("transform", `translate(${margin} ${margin + captionHeight})`);
+  const drawings = [...elements.canvas.querySelectorAll(".drawing")].map(
+    (one) => at(frozen(one), 0) as Element,
+  );
+  for (const drawing of drawings)
+    drawing.setAttribute("transform", `translate(${margin} ${margin + captionHeight})`);
   const file = svg(
     "svg",
     {
@@ -58,7 +61,9 @@ export function standaloneSvg({ scene, placement }: Picture): string {
       { x: margin, y: margin + titleFont, "font-size": titleFont, fill: portable(page.color) },
       scene.caption,
     ),
-    drawing,
+    ...drawings,
   );
+  // Words start with their space, which librsvg would drop.
+  file.setAttributeNS("http://www.w3.org/XML/1998/namespace", "xml:space", "preserve");
   return `${new XMLSerializer().serializeToString(file)}\n`;
 }

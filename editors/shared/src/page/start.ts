@@ -1,5 +1,5 @@
 import type { ToPage } from "../graph/messages";
-import { connectControls } from "./controls";
+import { chooseOptions, connectControls } from "./controls";
 import { elements } from "./elements";
 import { connectKeys } from "./keys";
 import { Layout } from "./layout";
@@ -15,6 +15,8 @@ export function startPage(host: PageHost): (message: ToPage) => void {
   connectKeys(host.post, painter, viewport);
   return (message) => {
     if (message.type === "status") elements.status.textContent = message.text;
+    else if (message.type === "options") chooseOptions(message.options);
+    else if (message.type === "stale") painter.markStale();
     else painter.show(message);
   };
 }

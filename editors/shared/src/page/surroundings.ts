@@ -1,6 +1,6 @@
 // What the page shows around the drawing.
 import type { ProblemCard, Scene } from "../graph/messages";
-import { button, html } from "./dom";
+import { button, html, onSingleClick } from "./dom";
 import { elements } from "./elements";
 import type { Post } from "./pageHost";
 
@@ -24,7 +24,7 @@ export function showHeader(scene: Scene | undefined): void {
 export function showLegend(): void {
   for (const entry of elements.legend.querySelectorAll("li")) {
     const selector = entry.dataset.of ?? "";
-    entry.hidden = !elements.drawing.querySelector(/current|dominat/.test(selector) ? ".node" : selector);
+    entry.hidden = !elements.canvas.querySelector(/current|dominat/.test(selector) ? ".node" : selector);
   }
 }
 
@@ -32,7 +32,7 @@ function cardShape({ severity, heading, message, notes, fixes }: ProblemCard, po
   const control = (className: string, label: string, message: Parameters<Post>[0]) => {
     const made = html("button", className, label);
     made.title = label;
-    made.onclick = () => post(message);
+    onSingleClick(made, () => post(message));
     return made;
   };
   return html(
@@ -53,6 +53,6 @@ export function showCards(cards: ProblemCard[], post: Post): void {
   const source = JSON.stringify(cards);
   if (source === shownCards) return;
   shownCards = source;
-  if (elements.cards.contains(document.activeElement)) elements.canvas.focus();
+  if (elements.cards.contains(document.activeElement)) elements.canvas.focus({ preventScroll: true });
   elements.cards.replaceChildren(...cards.map((card) => cardShape(card, post)));
 }

@@ -1,134 +1,62 @@
-import { select } from "d3-selection";
-import { zoom, zoomIdentity, zoomTransform, type D3ZoomEvent } from "d3-zoom";
-import { centreOf, type Box } from "../graph/placement";
+import { union } from "../graph/placement";
 import { elements } from "./elements";
-import { Minimap } from "./minimap";
-import type { Picture } from "./picture";
+import { Pane } from "./pane";
+import type { Picture, Region } from "./picture";
 
-const margin = 16;
-const largestFit = 1.25;
-const smallestReadable = 0.8;
-
-/** Along one axis: the offset nearest to `offset` that leaves no more of the frame empty than it must. */
-function filling(offset: number, length: number, frame: number): number {
-  if (length <= frame - 2 * margin) return (frame - length) / 2;
-  return Math.min(Math.max(offset, frame - margin - length), margin);
+function boxOf(region: Region | undefined, node: number | undefined) {
+  return region?.nodes.get(node ?? -1)?.box;
 }
 
-/** Along one axis: how far to move a span that is out of sight, so that it is centred, or at least starts in sight. */
-function shiftToShow(start: number, length: number, frame: number): number {
-  const isLong = length > frame - 2 * margin;
-  const isInSight = isLong
-    ? start < frame / 2 && start + length > frame / 2
-    : start >= 0 && start + length <= frame;
-  if (isInSight) return 0;
-  return (isLong ? margin : (frame - length) / 2) - start;
-}
-
-/** Along one axis: the offset that uses empty room at the start to bring the end into the frame. */
-function raised(offset: number, length: number, frame: number): number {
-  return Math.min(offset, Math.max(frame - margin - length, margin));
-}
-
-/** Pans and zooms the drawing, and keeps one box of it in sight. */
+/** Shows a picture. Each of two trees has a pane of its own, since one block's places in them may be far apart. */
 export class Viewport {
-  private readonly surface = select(elements.canvas);
-  private readonly zoom = zoom<SVGSVGElement, unknown>().scaleExtent([0.002, 4]).clickDistance(4);
-  private readonly minimap = new Minimap(({ x, y }) => this.zoom.translateTo(this.surface, x, y));
-  private bounds: Box | undefined;
-  private watched: Box | undefined;
-  /** How the scale follows the panel's size: all that can be read, all of the drawing, or not at all. */
-  private scaling: "readable" | "whole" | "by hand" = "readable";
+  private readonly panes = [new Pane(), new Pane()];
 
   constructor() {
-    this.zoom.on("zoom", ({ transform, sourceEvent }: D3ZoomEvent<SVGSVGElement, unknown>) => {
-      if (sourceEvent instanceof WheelEvent) this.scaling = "by hand";
-      elements.drawing.setAttribute("transform", transform.toString());
-      const [x, y] = transform.invert([0, 0]);
-      const { width, height } = elements.canvas.getBoundingClientRect();
-      this.minimap.showSight({ x, y, width: width / transform.k, height: height / transform.k });
-    });
-    this.zoom(this.surface);
-    this.surface.on("dblclick.zoom", null);
-    new ResizeObserver(() => {
-      this.refit();
-      this.watch(this.watched);
-    }).observe(elements.canvas);
+    this.clear();
+    elements.canvas.append(...this.panes.map(({ element }) => element));
   }
 
   clear(): void {
-    this.bounds = this.watched = undefined;
-    this.minimap.show(undefined);
+    for (const pane of this.panes) pane.clear();
   }
 
-  /** `moved` is where one node was and is, if the picture is a new layout of the last one. That node stays put. */
-  show(picture: Picture, moved: { from?: Box; to?: Box } | undefined): void {
-    this.bounds = picture.placement.bounds;
-    this.watched = moved?.to;
-    this.minimap.show(picture);
-    if (!moved) {
-      this.scaling = "readable";
-      this.moveTo(margin, margin, 1);
-    } else if (moved.from && moved.to) {
-      this.zoom.translateBy(this.surface, moved.from.x - moved.to.x, moved.from.y - moved.to.y);
+  /** If `before` is another layout of the same subject, its active nodes stay put. */
+  show(picture: Picture, before: Picture | undefined): void {
+    const isSame = picture.scene.subject === before?.scene.subject;
+    // Before any pane changes, since that takes the focus from its node.
+    const anchors = before?.regions.map((region) => before.activeIndexIn(region)) ?? [];
+    // Both get their widths before either is fitted.
+    for (const [index, { element }] of this.panes.entries()) element.hidden = !picture.regions[index];
+    for (const [index, pane] of this.panes.entries()) {
+      const region = picture.regions[index];
+      const anchor = anchors[index];
+      const now =
+        picture.indexOf(before?.scene.drawing.nodes[anchor ?? -1]?.key) ?? picture.activeIndexIn(region);
+      const moved = { from: boxOf(before?.regions[index], anchor), to: boxOf(region, now) };
+      if (region) pane.show(region, isSame ? moved : undefined);
+      else pane.clear();
     }
-    this.refit();
+  }
+
+  /** Brings each pane's active node into sight, and with it `farEnd` if both fit. With none, `orFirst` is for its first. */
+  watch(picture: Picture, { farEnd, orFirst }: { farEnd?: number; orFirst?: boolean } = {}): void {
+    for (const [index, pane] of this.panes.entries()) {
+      const region = picture.regions[index];
+      const [box, other] = [boxOf(region, picture.activeIndexIn(region)), boxOf(region, farEnd)];
+      if (box && other) pane.watch(union(box, other));
+      if (box || orFirst) pane.watch(box ?? boxOf(region, region?.nodes.keys().next().value));
+    }
   }
 
   scaleBy(factor: number): void {
-    this.scaling = "by hand";
-    this.zoom.scaleBy(this.surface, factor);
-    this.watch(this.watched);
+    for (const pane of this.panes) pane.scaleBy(factor);
   }
 
   panBy(x: number, y: number): void {
-    const { k } = zoomTransform(elements.canvas);
-    this.zoom.translateBy(this.surface, -x / k, -y / k);
+    for (const pane of this.panes) pane.panBy(x, y);
   }
 
   fit(): void {
-    this.scaling = "whole";
-    this.refit();
-  }
-
-  /** Brings the box into sight, now and whenever the panel is resized. */
-  watch(box: Box | undefined): void {
-    this.watched = box;
-    const { width, height } = elements.canvas.getBoundingClientRect();
-    if (!box || !this.bounds || width === 0) return;
-    const uncovered = height - elements.cards.offsetHeight;
-    const { x, y, k } = zoomTransform(elements.canvas);
-    const across = shiftToShow(x + k * box.x, k * box.width, width);
-    const down = shiftToShow(y + k * box.y, k * box.height, uncovered);
-    this.moveTo(
-      across === 0 ? x : filling(x + across, k * this.bounds.width, width),
-      down === 0
-        ? raised(y, k * this.bounds.height, uncovered)
-        : filling(y + down, k * this.bounds.height, uncovered),
-      k,
-    );
-  }
-
-  private refit(): void {
-    const { width, height } = elements.canvas.getBoundingClientRect();
-    const { bounds } = this;
-    if (!bounds || width <= 2 * margin || height <= 2 * margin) return;
-    const { x, y, k } = zoomTransform(elements.canvas);
-    const whole = Math.min(
-      (width - 2 * margin) / bounds.width,
-      (height - 2 * margin) / bounds.height,
-      largestFit,
-    );
-    const scale = { readable: Math.max(whole, smallestReadable), whole, "by hand": k }[this.scaling];
-    const pivot = this.watched ? centreOf(this.watched) : { x: 0, y: 0 };
-    this.moveTo(
-      filling(x + (k - scale) * pivot.x, scale * bounds.width, width),
-      filling(y + (k - scale) * pivot.y, scale * bounds.height, height),
-      scale,
-    );
-  }
-
-  private moveTo(x: number, y: number, scale: number): void {
-    this.zoom.transform(this.surface, zoomIdentity.translate(x, y).scale(scale));
+    for (const pane of this.panes) pane.fit();
   }
 }

@@ -35,13 +35,13 @@ function node(title: string, state = ""): string {
 }
 
 /** Waits until the element is wholly within the canvas, and above any card. */
-async function inSight(page: Page, selector: string): Promise<void> {
+async function inSight(page: Page, selector: string, index = 0): Promise<void> {
   // The page's policy forbids what waitForFunction does.
   await page.evaluate(`(async () => {
     for (const signal = AbortSignal.timeout(${patienceMilliseconds}); ; await new Promise(requestAnimationFrame)) {
       signal.throwIfAborted();
-      const [box, frame, cards] = [${JSON.stringify(selector)}, "main", "#cards"]
-        .map((one) => document.querySelector(one)?.getBoundingClientRect());
+      const [box, frame, cards] = [[${JSON.stringify(selector)}, ${index}], ["main", 0], ["#cards", 0]]
+        .map(([one, nth]) => document.querySelectorAll(one)[nth]?.getBoundingClientRect());
       if (box?.left >= frame.left && box.right <= frame.right && box.top >= frame.top
         && box.bottom <= frame.bottom - cards.height) return;
     }
@@ -85,12 +85,12 @@ describe("the graph's page in Chromium", needs({ SPVFLOW: server, chromium: exec
       const width = async () => (await page.locator(node("%if0")).boundingBox())?.width ?? NaN;
       const roomy = await width();
       await page.setViewportSize({ width: 400, height: 520 });
-      await inSight(page, "#drawing");
+      await inSight(page, ".drawing");
       const fitted = await width();
       assert.ok(fitted < roomy);
       await press(page, "+");
       assert.ok((await width()) > fitted);
-      assert.ok(await page.locator("#minimap").isHidden());
+      assert.ok(await page.locator(".pane:visible .minimap").isHidden());
     },
   );
 
@@ -104,8 +104,8 @@ describe("the graph's page in Chromium", needs({ SPVFLOW: server, chromium: exec
         await press(page, "Tab", "Tab");
         await inSight(page, node(`%if${block}`, ":focus"));
       }
-      const { width = 0 } = (await page.locator("#minimap").boundingBox()) ?? {};
-      await page.locator("#minimap").click({ position: { x: width / 2, y: 4 } });
+      const { width = 0 } = (await page.locator(".pane:visible .minimap").boundingBox()) ?? {};
+      await page.locator(".pane:visible .minimap").click({ position: { x: width / 2, y: 4 } });
       await inSight(page, node("%if0"));
     },
   );
@@ -179,19 +179,80 @@ describe("the graph's page in Chromium", needs({ SPVFLOW: server, chromium: exec
   });
 
   scenario("a card does not cover a graph that fits above it", search, "%entry =", async (page) => {
-    const fitted = (await page.locator("#drawing").boundingBox()) ?? assert.fail();
+    const fitted = (await page.locator(".drawing").first().boundingBox()) ?? assert.fail();
     await page.setViewportSize({ width: 700, height: Math.ceil(fitted.height) + 300 });
     await press(page, "n");
     await page.locator("#cards .fix").first().waitFor();
-    await inSight(page, "#drawing");
+    await inSight(page, ".drawing");
   });
 
   scenario("a key shades the blocks that not all invocations run", divergentIf, "%entry =", async (page) => {
     const hatched = page.locator("#canvas .node", { has: page.locator(".hatch:visible") });
     assert.equal(await hatched.count(), 0);
-    await press(page, "d");
+    await press(page, "d", "l");
     await page.locator("#legend").getByText("divergent").waitFor();
     assert.deepEqual(await hatched.locator(".name").allTextContents(), ["%then"]);
+  });
+
+  scenario(
+    "the toolbar is one row at any width, and the rest is shown on request",
+    search,
+    "%entry =",
+    async (page) => {
+      for (const width of [700, 340]) {
+        await page.setViewportSize({ width, height: 500 });
+        const [header, more] = [
+          await page.locator("header").boundingBox(),
+          await page.locator("#more").boundingBox(),
+        ];
+        assert.ok(header && more && header.height < 2 * more.height && more.x + more.width <= width);
+      }
+      assert.ok(await page.locator("#legend").isHidden());
+      await page.getByLabel("More").click();
+      await page.getByRole("checkbox", { name: "Legend" }).check();
+      await page.locator("#legend").getByText("back edge").waitFor();
+      await press(page, "Escape");
+      await page.locator("#menu").waitFor({ state: "hidden" });
+    },
+  );
+
+  scenario(
+    "in a giant function the selected block is in sight in every view",
+    moduleWithIfs(2_000),
+    "%if3 =",
+    async (page) => {
+      await press(page, "ArrowDown");
+      await page.locator(node("%then3", ".current")).waitFor();
+      for (const trees of [1, 1, 2]) {
+        const last = await page.locator("#canvas .current").first().elementHandle();
+        await press(page, "v");
+        await last.waitForElementState("hidden");
+        const selected = await page.locator("#canvas .current").all();
+        assert.equal(selected.length, trees);
+        for (const [index] of selected.entries()) await inSight(page, node("%then3", ".current"), index);
+      }
+    },
+  );
+
+  scenario(
+    "a graph that waits for the server says that it is out of date",
+    search,
+    "%entry =",
+    async (page, session) => {
+      const resume = session.holdAnswers();
+      await session.setText(search.replace("%spare", "%spare2"));
+      await page.getByText("Out of date").waitFor();
+      resume();
+      await page.locator(node("%spare2")).waitFor();
+      await page.getByText("Out of date").waitFor({ state: "hidden" });
+    },
+  );
+
+  scenario("Find id takes any case, and goes to a constant's use", search, "%entry =", async (page) => {
+    await press(page, "/");
+    await page.keyboard.type("ONE");
+    await page.getByText("%one: 1 of").waitFor();
+    await page.locator("#canvas .current", { hasText: "%one" }).waitFor();
   });
 
   const markup = '"</text><img/src=x>&lt;\\N\u0001"';
@@ -209,6 +270,7 @@ describe("the graph's page in Chromium", needs({ SPVFLOW: server, chromium: exec
       assert.equal((await instance()).render(dot).status, "success");
 
       const svg = await session.until(() => session.saved.get("shader-main.svg"));
+      assert.match(svg, /^<svg[^>]* xml:space="preserve"/);
       const colour = await styleOf(page, ".row .opcode", "fill");
       await page.goto(`data:image/svg+xml,${encodeURIComponent(svg)}`);
       assert.equal(await page.locator("parsererror, img, script").count(), 0);
