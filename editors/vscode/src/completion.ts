@@ -1,5 +1,6 @@
 import { SnippetString } from "vscode";
 import type { Middleware } from "vscode-languageclient";
+import { noteSuggestions } from "./hostSuggestions";
 import { endingAtLastPlaceholder } from "./placeholders";
 
 export const provideCompletionItem: NonNullable<Middleware["provideCompletionItem"]> = async (
@@ -10,6 +11,7 @@ export const provideCompletionItem: NonNullable<Middleware["provideCompletionIte
   next,
 ) => {
   const found = await next(document, position, context, token);
+  if (!token.isCancellationRequested) await noteSuggestions(document, position.line, Boolean(found));
   for (const { insertText } of Array.isArray(found) ? found : (found?.items ?? [])) {
     if (insertText instanceof SnippetString) insertText.value = endingAtLastPlaceholder(insertText.value);
   }

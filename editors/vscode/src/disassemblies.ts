@@ -29,7 +29,7 @@ export class Disassemblies implements FileSystemProvider, Disposable {
   private readonly subscriptions: Disposable;
 
   constructor(
-    private readonly program: () => Promise<ServerProgram | undefined>,
+    private readonly program: () => Promise<ServerProgram>,
     private readonly system: System,
   ) {
     this.subscriptions = Disposable.from(
@@ -68,7 +68,7 @@ export class Disassemblies implements FileSystemProvider, Disposable {
   }
 
   private async disassemble(binary: Uint8Array): Promise<string> {
-    const program = await this.program();
+    const program = await this.program().catch(() => undefined);
     if (!program) return "; The spvflow program does not start, so this binary cannot be shown.\n";
     // A compiler may be halfway through writing it, and the next change then mends the view.
     return program

@@ -6,22 +6,24 @@ import {
   workspace,
   type TextDocument,
   type TextDocumentChangeEvent,
+  type TextDocumentContentChangeEvent,
 } from "vscode";
 import { isListing, languagesServed, mentionsAssembly, type Standing } from "./recognize";
 import { schemesServed } from "./schemes";
 import { servesCpp } from "./settings";
 
-/** VS Code reads a first line only when it opens a file, and a new one is empty then. */
-function isPastedModule(document: TextDocument): boolean {
-  return document.isUntitled && document.languageId === "plaintext" && document.lineAt(0).text === "; SPIR-V";
+/** What VS Code cannot tell by itself. It reads a first line only when it opens a file, and a new one is empty then. */
+function isUnrecognised(document: TextDocument): boolean {
+  if (document.languageId !== "plaintext") return false;
+  return (document.isUntitled && document.lineAt(0).text === "; SPIR-V") || isListing(document.getText());
 }
 
 /** Knows which open documents hold assembly, so that no server starts for those that do not. */
 export class Documents implements Disposable {
   private readonly withAssembly = new WeakSet<TextDocument>();
-  /** A listing gets its language once, so that a person can choose another. */
-  private readonly listings = new Set<string>();
-  private readonly found = new EventEmitter<Standing>();
+  /** Once each time that it is opened, so that a person can choose another. */
+  private readonly givenLanguage = new WeakSet<TextDocument>();
+  private readonly found = new EventEmitter<{ document: TextDocument; standing: Standing }>();
   readonly onDidFind = this.found.event;
   private readonly subscriptions = Disposable.from(
     this.found,
@@ -44,21 +46,21 @@ export class Documents implements Disposable {
   }
 
   private inspect(document: TextDocument): void {
-    const uri = document.uri.toString();
-    if (document.languageId === "plaintext" && !this.listings.has(uri) && isListing(document.getText())) {
-      this.listings.add(uri);
+    if (!this.givenLanguage.has(document) && isUnrecognised(document)) {
+      this.givenLanguage.add(document);
       void languages.setTextDocumentLanguage(document, "spirv");
     }
-    if (isPastedModule(document)) void languages.setTextDocumentLanguage(document, "spirv");
     const standing = standingOfLanguage(document);
     if (!standing || (document.languageId !== "spirv" && !mentionsAssembly(document.getText()))) return;
     this.withAssembly.add(document);
-    this.found.fire(standing);
+    this.found.fire({ document, standing });
     this.offerCommands();
   }
 
   private inspectChange({ document, contentChanges }: TextDocumentChangeEvent): void {
-    if (isPastedModule(document)) this.inspect(document);
+    const mayBeRecognised = ({ text, range }: TextDocumentContentChangeEvent) =>
+      (document.isUntitled && range.start.line === 0) || isListing(text);
+    if (document.languageId === "plaintext" && contentChanges.some(mayBeRecognised)) this.inspect(document);
     if (this.withAssembly.has(document) || !standingOfLanguage(document)) return;
     const lineAt = (line: number) => document.lineAt(Math.min(line, document.lineCount - 1)).text;
     if (contentChanges.some(({ text, range }) => mentionsAssembly(text + lineAt(range.start.line)))) {

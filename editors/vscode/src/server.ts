@@ -6,37 +6,41 @@ import {
   type TextDocument,
   type TextEditor,
 } from "vscode";
-import { Connection } from "./connection";
+import { Connection, type Owner } from "./connection";
 import { Documents } from "./documents";
 import { paramsAtCursor } from "./editor";
 import type { InstructionParams, Range } from "@spvflow/shared/protocol";
 import type { Standing } from "./recognize";
-import type { Client, ServerProgram, System } from "./system";
+import type { Client } from "./client";
+import type { ServerProgram, System } from "./system";
 
 /**
  * Keeps the language servers running with the user's current settings. Files of other languages get one of their own,
  * which does not offer what would displace their usual server, such as formatting.
  */
-export class Server {
-  private readonly log = window.createOutputChannel("spvflow", { log: true });
-  private readonly started = new EventEmitter<void>();
-  readonly onDidStart = this.started.event;
+export class Server implements Owner {
+  readonly log = window.createOutputChannel("spvflow", { log: true });
+  private readonly stateChanged = new EventEmitter<void>();
+  readonly onDidChangeState = this.stateChanged.event;
   private readonly documents = new Documents();
-  private readonly connections: Record<Standing, Connection>;
-  private found: Promise<ServerProgram | undefined> | undefined;
+  /** Also for a document that is open already, and only now gets its language or its assembly. */
+  readonly onDidServe = this.documents.onDidFind;
+  private readonly connections: Record<Standing, Connection> = {
+    owner: new Connection("owner", this),
+    guest: new Connection("guest", this),
+  };
+  private found: Promise<ServerProgram> | undefined;
+  private hasToldOfDeath = false;
 
   constructor(
     private readonly context: ExtensionContext,
     private readonly system: System,
   ) {
-    const connect = (standing: Standing) =>
-      new Connection(standing, this.program, this.log, () => this.started.fire());
-    this.connections = { owner: connect("owner"), guest: connect("guest") };
     context.subscriptions.push(
       this.log,
-      this.started,
+      this.stateChanged,
       this.documents,
-      this.documents.onDidFind((standing) => {
+      this.documents.onDidFind(({ standing }) => {
         this.connections[standing].need();
       }),
       workspace.onDidChangeWorkspaceFolders(({ added }) =>
@@ -53,10 +57,23 @@ export class Server {
     );
   }
 
-  readonly program = (): Promise<ServerProgram | undefined> =>
+  readonly program = (): Promise<ServerProgram> =>
     (this.found ??= this.system.findServer(this.context, this.log));
 
+  onStateChange(): void {
+    this.stateChanged.fire();
+  }
+
+  onDeath(message: string): void {
+    if (this.hasToldOfDeath) return;
+    this.hasToldOfDeath = true;
+    void window.showErrorMessage(message, "Show Log").then((choice) => {
+      if (choice) this.log.show();
+    });
+  }
+
   async restart(): Promise<void> {
+    this.hasToldOfDeath = false;
     this.found = undefined;
     const restarted = this.forEach((connection) => connection.restart());
     this.documents.inspectAll();

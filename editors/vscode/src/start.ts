@@ -3,6 +3,7 @@ import { registerBinaryEditor } from "./binaryEditor";
 import { Disassemblies } from "./disassemblies";
 import { goToInstruction } from "./goToInstruction";
 import { GraphPanel } from "./panel/panel";
+import { registerHostSuggestions } from "./hostSuggestions";
 import { registerHoverLinks } from "./hoverLinks";
 import { Server } from "./server";
 import type { System } from "./system";
@@ -16,6 +17,7 @@ export function start(context: ExtensionContext, system: System): void {
   context.subscriptions.push(
     graph,
     registerHoverLinks(),
+    registerHostSuggestions(),
     registerBinaryEditor(),
     new Disassemblies(started.program, system),
     commands.registerCommand("spvflow.restart", () => void started.restart()),

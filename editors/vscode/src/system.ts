@@ -1,18 +1,10 @@
 // What the extension needs of the system that it runs on. desktop/ and web/ each give one.
 import type { Disposable, ExtensionContext, LogOutputChannel, Uri } from "vscode";
-import type { BaseLanguageClient, LanguageClientOptions } from "vscode-languageclient";
-
-export interface Client extends BaseLanguageClient {
-  /** Ends the server in any state, even while it hangs before it has answered `initialize`. */
-  retire(): Promise<void>;
-}
-
-/** A sound server ends within milliseconds. */
-export const shutdownMilliseconds = 1000;
+import type { RunningServer } from "./client";
 
 /** The native program, or its WebAssembly build. */
 export interface ServerProgram {
-  client(options: LanguageClientOptions): Client;
+  launch(log: LogOutputChannel): RunningServer;
   /** The server's `spirvVal` settings. */
   validatorSettings(): object;
   /** Rejects with the reason, if it is not a sound binary. */
@@ -20,8 +12,8 @@ export interface ServerProgram {
 }
 
 export interface System {
-  /** The server to run, or nothing once the user has been told how to get one. */
-  findServer(context: ExtensionContext, log: LogOutputChannel): Promise<ServerProgram | undefined>;
+  /** Rejects with how to get a server, once the user has been told that. */
+  findServer(context: ExtensionContext, log: LogOutputChannel): Promise<ServerProgram>;
   /** Also when the file is replaced, as compilers often do. */
   watch(file: Uri, onChange: () => void): Disposable;
 }

@@ -11,10 +11,7 @@ const pathSetting = "spvflow.server.path";
 
 const bundledProgram = process.platform === "win32" ? "out/spvflow.exe" : "out/spvflow";
 
-export async function findServer(
-  context: ExtensionContext,
-  log: LogOutputChannel,
-): Promise<ServerProgram | undefined> {
+export async function findServer(context: ExtensionContext, log: LogOutputChannel): Promise<ServerProgram> {
   const configured = serverPath();
   if (!configured && existsSync(context.asAbsolutePath(wasmFile))) {
     return wasmProgram(context, nodeWorkers(context.asAbsolutePath("out/worker.cjs")));
@@ -33,7 +30,7 @@ export async function findServer(
     ? `The program in ${pathSetting} ${found.fault}. Correct that setting, or clear it to use the server inside the extension.`
     : `The server inside the spvflow extension ${found.fault}. Install the .vsix made for this platform or the universal one, or build spvflow and set ${pathSetting}.`;
   void offerSetting(message, log);
-  return undefined;
+  throw new Error(message);
 }
 
 // Notifications turn link syntax into commands, so the path goes to the log instead.

@@ -1,27 +1,27 @@
-import { execFile } from "node:child_process";
+import { execFile, spawn } from "node:child_process";
 import { createInterface } from "node:readline";
-import type { Readable } from "node:stream";
-import type { LogOutputChannel } from "vscode";
+import { StreamMessageReader, StreamMessageWriter } from "vscode-languageclient/node";
 import type { ServerProgram } from "../system";
-import { NativeClient } from "./nativeClient";
 import { validatorSettings } from "./settings";
 
 /** The most that the server takes in one document. */
 const mostAssemblyBytes = 256 << 20;
 
-// The client's default would mark every line of the server's log as an error.
-function copyToLog(stream: Readable, log: LogOutputChannel): void {
-  createInterface(stream).on("line", (line) => log.info(line));
-}
-
 export function nativeProgram(command: string, cwd: string): ServerProgram {
   return {
-    client: (options) =>
-      new NativeClient(
-        "spvflow",
-        { command, args: ["lsp"], options: { cwd } },
-        { ...options, stdioOptions: { stdout: copyToLog, stderr: copyToLog } },
-      ),
+    launch(log) {
+      const child = spawn(command, ["lsp"], { cwd, windowsHide: true });
+      child.on("error", (error) => log.error(error));
+      child.on("exit", (status, signal) =>
+        log.info(`The server has ended with ${signal ?? `status ${String(status)}`}.`),
+      );
+      createInterface(child.stderr).on("line", (line) => log.info(line));
+      return {
+        reader: new StreamMessageReader(child.stdout),
+        writer: new StreamMessageWriter(child.stdin),
+        kill: () => child.kill("SIGKILL"),
+      };
+    },
     validatorSettings,
     disassemble: (binary) =>
       new Promise((resolve, reject) => {

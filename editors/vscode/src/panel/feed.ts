@@ -1,7 +1,6 @@
 import {
   Disposable,
   languages,
-  TextEditorSelectionChangeKind,
   Uri,
   window,
   workspace,
@@ -12,6 +11,7 @@ import {
 import type { WorkspaceEdit } from "vscode-languageserver-types";
 import { cursorOf, editorAtHand, moveCursor, showDocument } from "../editor";
 import type { Focus, GraphHost, Requests } from "@spvflow/shared/graph/host";
+import { compare } from "@spvflow/shared/graph/lookup";
 import { GraphPresenter } from "@spvflow/shared/graph/presenter";
 import type { Position } from "@spvflow/shared/protocol";
 import { binaryScheme } from "../recognize";
@@ -28,6 +28,8 @@ export class GraphFeed implements GraphHost, Disposable {
   private followed: { document: TextDocument; position: Position } | undefined;
   /** None while the document is out of sight since a reload. */
   private editor: TextEditor | undefined;
+  /** Where the graph has put the cursor, and VS Code has not yet said so. Oldest first. */
+  private unechoed: Position[] = [];
   private readonly subscriptions: Disposable;
 
   constructor(
@@ -37,17 +39,20 @@ export class GraphFeed implements GraphHost, Disposable {
     const isFollowed = (uri: Uri) => uri.toString() === this.followed?.document.uri.toString();
     this.subscriptions = Disposable.from(
       this.presenter,
-      server.onDidStart(() => {
+      server.onDidChangeState(() => {
         if (!this.followed) this.followEditor(editorAtHand());
         this.presenter.refresh();
+      }),
+      server.onDidServe(({ document }) => {
+        const candidates = [editorAtHand(), ...(isFollowed(document.uri) ? window.visibleTextEditors : [])];
+        this.followEditor(candidates.find((editor) => editor?.document === document));
       }),
       panel.onDidChangeViewState(() => this.presenter.update()),
       panel.webview.onDidReceiveMessage((message: FromWebview) => this.receive(message)),
       window.onDidChangeActiveTextEditor(() => this.followEditor(editorAtHand())),
-      window.onDidChangeTextEditorSelection(({ textEditor, kind }) => {
-        // The echo of the graph's own move may come after its next one.
-        const isEcho = panel.active && kind === TextEditorSelectionChangeKind.Command;
-        if (textEditor === this.editor && !isEcho) this.followEditor(textEditor);
+      window.onDidChangeTextEditorSelection(({ textEditor }) => {
+        if (textEditor === this.editor && !this.isLateEcho(cursorOf(textEditor)))
+          this.followEditor(textEditor);
       }),
       workspace.onDidChangeTextDocument(({ document, contentChanges }) => {
         if (isFollowed(document.uri) && contentChanges.length > 0) this.presenter.textChanged();
@@ -106,6 +111,7 @@ export class GraphFeed implements GraphHost, Disposable {
   async moveCursor(position: Position, focus: Focus): Promise<void> {
     if (!this.followed) return;
     const { document } = this.followed;
+    if (compare(position, this.followed.position) !== 0) this.unechoed.push(position);
     this.followed.position = position;
     this.sendPlace();
     const inSight = window.visibleTextEditors.find((one) => one === this.editor && one.document === document);
@@ -142,6 +148,13 @@ export class GraphFeed implements GraphHost, Disposable {
     }
     if (message.type === "options") this.sendPlace();
     await this.presenter.receive(message);
+  }
+
+  /** The echo of the graph's own move may come after its next one, and must not undo that. */
+  private isLateEcho(cursor: Position): boolean {
+    const index = this.unechoed.findIndex((position) => compare(position, cursor) === 0);
+    this.unechoed = index < 0 ? [] : this.unechoed.slice(index + 1);
+    return this.unechoed.length > 0;
   }
 
   private sendPlace(): void {

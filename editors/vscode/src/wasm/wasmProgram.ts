@@ -1,7 +1,7 @@
 import { Uri, workspace, type ExtensionContext } from "vscode";
 import type { ServerProgram } from "../system";
 import type { StartWorker } from "@spvflow/shared/wasm/messages";
-import { WasmClient } from "./wasmClient";
+import { launchInWorker } from "./transport";
 import { WasmServer } from "@spvflow/shared/wasm/wasmServer";
 
 export const wasmFile = "out/spvflow.wasm";
@@ -13,7 +13,7 @@ export async function wasmProgram(
   const wasm = await workspace.fs.readFile(Uri.joinPath(context.extensionUri, wasmFile));
   const server = new WasmServer(wasm, startWorker);
   return {
-    client: (options) => new WasmClient(server, options),
+    launch: (log) => launchInWorker(server, log),
     // It can run no program, and says so to whoever asks for one.
     validatorSettings: () => ({
       enable: workspace.getConfiguration("spvflow").get("spirvVal.enable") === true,

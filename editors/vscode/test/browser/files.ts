@@ -3,6 +3,22 @@ import { test } from "node:test";
 import { binaryEndingIn, opBranch, opReturn, search } from "@spvflow/shared/test/modules";
 import type { Stage } from "./stage";
 
+const listing = `a.comp
+// Module Version 10000
+        Capability Shader
+     2: TypeVoid
+     3: TypeFunction 2
+     4: 2 Function None 3
+     5: Label
+        Branch 6
+     6: Label
+        LoopMerge 7 6 None
+        Branch 6
+     7: Label
+        Return
+        FunctionEnd
+`;
+
 export function fileScenarios(stage: Stage): void {
   for (const [host, extension, text] of [
     ["Markdown", "md", "```spirv\n" + search + "```\n"],
@@ -35,11 +51,25 @@ export function fileScenarios(stage: Stage): void {
     await code.page.locator(".view-line", { hasText: "OpReturn" }).waitFor();
     await code.page.locator(".squiggly-error").first().waitFor({ state: "detached" });
     await code.showGraph();
+    await writeFile(path, binaryEndingIn(opReturn).subarray(0, 50));
+    await code.page.locator(".view-line", { hasText: /cut\sshort/ }).waitFor();
+    await code.page.locator(".squiggly-error").first().waitFor();
+    await code.run("Go to Next Problem (Error, Warning, Info)");
+    await code.page.locator(".marker-widget", { hasText: "damaged-binary" }).waitFor();
   });
 
-  test("a glslang listing is recognised", () =>
-    stage.inWindow(async (code) => {
-      await code.openFile(await stage.write("a.vert\n// Module Version 10000\n", "out"));
-      await code.page.locator(".statusbar").getByText("SPIR-V Assembly").waitFor();
-    }));
+  stage.scenario(
+    "a glslang listing is recognised each time that it is opened, and gets the graph",
+    async (code) => {
+      await code.showGraph();
+      const path = await stage.write(listing, "out");
+      for (let time = 0; time < 2; time++) {
+        await code.openFile(path);
+        await code.block("%6").waitFor();
+        await code.page.locator(".view-line", { hasText: /Branch\s6.*back\sedge/ }).waitFor();
+        await code.run("View: Close Editor");
+        await code.block("%header").waitFor();
+      }
+    },
+  );
 }

@@ -89,13 +89,23 @@ export function graphScenarios(stage: Stage): void {
     },
   );
 
-  stage.scenario("a fix in the graph's card edits the text", async (code) => {
-    await code.showGraph();
-    await code.graph.getByLabel("Next error").click();
-    await code.graph.locator(".fix", { hasText: "%found" }).first().click();
-    await code.page.locator(".squiggly-error").waitFor({ state: "detached" });
-    await code.graph.getByText("1 warning").waitFor();
-  });
+  stage.scenario(
+    "the graph follows jumps right after its key, and a fix in its card edits the text",
+    async (code) => {
+      await code.goTo(lineOf("%found = OpLabel"), 9);
+      await code.page.keyboard.press("Control+K");
+      await code.page.keyboard.press("v");
+      await code.blockIs("%found", "current");
+      await code.page.locator(".statusbar-item[id='status.problems']").click();
+      await code.page.locator(".markers-panel .marker-message-line", { hasText: "does not branch" }).click();
+      await code.blockIs("%header", "current");
+      await code.run("View: Toggle Panel Visibility");
+      await code.graph.getByLabel("Next error").click();
+      await code.graph.locator(".fix", { hasText: "%found" }).first().click();
+      await code.page.locator(".squiggly-error").waitFor({ state: "detached" });
+      await code.graph.getByText("1 warning").waitFor();
+    },
+  );
 
   stage.scenario("a quick fix removes the error from the editor and the graph", async (code) => {
     await code.showGraph();

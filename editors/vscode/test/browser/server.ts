@@ -1,12 +1,16 @@
 import assert from "node:assert/strict";
 import { basename, dirname } from "node:path";
-import { divergentIf, lineOf } from "@spvflow/shared/test/modules";
+import { divergentIf, lineOf, search } from "@spvflow/shared/test/modules";
 import type { Stage } from "./stage";
 
 /** The first time, it never answers `initialize`. */
 const hangsOnce = `#!/bin/sh
 if [ "$1" = lsp ] && mkdir has-hung; then exec sleep 600; fi
 exec "$HOME"/extensions/spvflow*/out/spvflow "$@"
+`;
+
+const diesAtOnce = `#!/bin/sh
+[ "$1" = lsp ] || exec "$HOME"/extensions/spvflow*/out/spvflow "$@"
 `;
 
 export function serverScenarios(stage: Stage): void {
@@ -19,8 +23,9 @@ export function serverScenarios(stage: Stage): void {
   });
 
   stage.scenario(
-    "once trusted: a wrong server path gets one message, a hung server restarts, and spirv-val runs unasked",
+    "once trusted: a wrong path and a dying server each get one message, a hung server restarts, and spirv-val runs unasked",
     async (code) => {
+      await code.showGraph();
       await code.trustWorkspace();
       await code.page
         .locator(".notification-toast", { hasText: "spvflow.server.path was not found" })
@@ -30,6 +35,18 @@ export function serverScenarios(stage: Stage): void {
       assert.equal(await setting.inputValue(), "./absent");
       await code.closeModalEditor();
       await code.page.locator(".squiggly-error").waitFor({ state: "detached" });
+      await code.graph.locator("#notice", { hasText: "Correct that setting" }).waitFor();
+
+      await stage.configure({ "spvflow.server.path": await stage.writeProgram("dies", diesAtOnce) });
+      await code.graph.locator("#notice", { hasText: "ends as soon as it starts" }).waitFor();
+      await code.page
+        .locator(".notification-toast", { hasText: "ends as soon as it starts" })
+        .getByRole("button", { name: "Show Log" })
+        .click();
+      await code.page
+        .locator(".output-view .view-line", { hasText: /ended\swith\sstatus\s0/ })
+        .first()
+        .waitFor();
 
       const server = await stage.writeProgram("hangs-once", hangsOnce);
       await stage.writeProgram("spirv-as", "#!/bin/sh\n");
@@ -46,12 +63,16 @@ export function serverScenarios(stage: Stage): void {
       await code.page.locator(".squiggly-error").waitFor();
       await code.run("Go to Next Problem (Error, Warning, Info)");
       await code.page.locator(".marker-widget", { hasText: "A refusal" }).waitFor();
+      // A module with an error of its own, added above, leaves the refusal where it is.
+      await code.goTo(1, 1);
+      await code.page.keyboard.insertText(`${search}; SPIR-V\n`);
+      await code.graph.locator("#tally", { hasText: "2 errors" }).waitFor();
 
-      // The one message went with the click, and no other has come.
+      // Each message went with its click, and no other has come.
       await code.run("Notifications: Show Notifications");
       const messages = code.page.locator(".notifications-center.visible");
       await messages.waitFor();
-      assert.doesNotMatch(await messages.innerText(), /spvflow/);
+      assert.doesNotMatch(await messages.innerText(), /spvflow|server/i);
     },
     "discard",
   );

@@ -1,17 +1,14 @@
-import { Uri, workspace } from "vscode";
+import { Uri, workspace, type LogOutputChannel } from "vscode";
 import {
   AbstractMessageReader,
   AbstractMessageWriter,
-  BaseLanguageClient,
   Disposable,
   type DataCallback,
-  type LanguageClientOptions,
   type Message,
-  type MessageTransports,
   type NotificationMessage,
 } from "vscode-languageclient";
 import { fileBehind } from "../schemes";
-import { shutdownMilliseconds, type Client } from "../system";
+import type { RunningServer } from "../client";
 import type { ServerWorker } from "@spvflow/shared/wasm/messages";
 import { Mirror } from "./mirror";
 import type { WasmServer } from "@spvflow/shared/wasm/wasmServer";
@@ -71,42 +68,19 @@ class Writer extends AbstractMessageWriter {
   }
 }
 
-export class WasmClient extends BaseLanguageClient implements Client {
-  private worker: ServerWorker | undefined;
-  private isRetired = false;
-
-  constructor(
-    private readonly server: WasmServer,
-    options: LanguageClientOptions,
-  ) {
-    super("spvflow", "spvflow", options);
-  }
-
-  async retire(): Promise<void> {
-    this.isRetired = true;
-    await this.dispose(shutdownMilliseconds).catch((error: unknown) =>
-      this.warn("The server did not shut down, and is ended.", error, false),
-    );
-    this.worker?.end();
-  }
-
-  override error(message: string, data?: unknown, showNotification?: boolean | "force"): void {
-    super.error(message, data, !this.isRetired && showNotification);
-  }
-
-  protected createMessageTransports(): Promise<MessageTransports> {
-    const reader = new Reader();
-    const worker = this.server.connect({
-      onMessage: (json) => reader.callback?.(JSON.parse(json) as Message),
-      onLog: (line) => this.outputChannel.info(line),
-      onFailure: (error) => {
-        this.outputChannel.error(error);
-        worker.end();
-        reader.close();
-      },
-    });
-    this.worker = worker;
-    if (this.isRetired) worker.end();
-    return Promise.resolve({ reader, writer: new Writer(worker) });
-  }
+export function launchInWorker(server: WasmServer, log: LogOutputChannel): RunningServer {
+  const reader = new Reader();
+  const kill = () => {
+    worker.end();
+    reader.close();
+  };
+  const worker = server.connect({
+    onMessage: (json) => reader.callback?.(JSON.parse(json) as Message),
+    onLog: (line) => log.info(line),
+    onFailure: (error) => {
+      log.error(error);
+      kill();
+    },
+  });
+  return { reader, writer: new Writer(worker), kill };
 }
