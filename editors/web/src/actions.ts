@@ -1,13 +1,16 @@
 // Quick fixes, and the changes that are shown before they are made.
+import { formatDocument } from "@codemirror/lsp-client";
 import { Change, unifiedMergeView } from "@codemirror/merge";
 import { EditorState, type ChangeSpec, type Text } from "@codemirror/state";
 import { EditorView, lineNumbers } from "@codemirror/view";
-import type { CodeAction, Range } from "vscode-languageserver-protocol";
-import type { FunctionGraph } from "@spvflow/shared/protocol";
-import { button } from "@spvflow/shared/page/dom";
+import type { CodeAction, Position, Range } from "vscode-languageserver-protocol";
+import type { FunctionGraph, SourceKind, Structurized } from "@spvflow/shared/protocol";
+import { button, html } from "@spvflow/shared/page/dom";
+import { counted } from "@spvflow/shared/graph/lookup";
 import { elements } from "./elements";
 import { assembly } from "./language";
-import type { Workbench } from "./workbench";
+import type { Sample } from "./sample";
+import { severityOf, type Workbench } from "./workbench";
 
 /** An action holds only for the text that it was offered for. */
 export interface Offer {
@@ -22,7 +25,7 @@ export async function offersAt(bench: Workbench, range: Range, kind: string): Pr
   return (actions ?? []).map((action) => ({ action, text }));
 }
 
-function requireSameText(bench: Workbench, { text }: Offer): void {
+function requireSameText(bench: Workbench, text: Text): void {
   if (text !== bench.text) throw new Error("The text has changed meanwhile. Try again.");
 }
 
@@ -30,7 +33,7 @@ async function changesOf(bench: Workbench, offer: Offer): Promise<ChangeSpec[]> 
   const { edit } = offer.action.edit
     ? offer.action
     : await bench.ask<CodeAction>("codeAction/resolve", offer.action);
-  requireSameText(bench, offer);
+  requireSameText(bench, offer.text);
   return bench.changesOf(edit);
 }
 
@@ -38,22 +41,22 @@ export async function apply(bench: Workbench, offer: Offer): Promise<void> {
   bench.view.dispatch({ changes: await changesOf(bench, offer) });
 }
 
-async function preview(bench: Workbench, offer: Offer | undefined, ifNothing: string): Promise<void> {
-  const changes = offer ? await changesOf(bench, offer) : [];
-  if (!offer || changes.length === 0) throw new Error(ifNothing);
+function preview(bench: Workbench, title: string, changes: ChangeSpec[], remarks: string[] = []): void {
+  if (elements.preview.open) return;
+  const { text } = bench;
   const changed = bench.view.state.changes(changes);
   // The edits themselves are a finer difference than one worked out from the two texts.
   const ranges: Change[] = [];
   changed.iterChangedRanges((...range) => ranges.push(new Change(...range)));
   const difference = new EditorView({
     parent: elements.difference,
-    doc: changed.apply(offer.text),
+    doc: changed.apply(text),
     extensions: [
       assembly,
       lineNumbers(),
       EditorState.readOnly.of(true),
       unifiedMergeView({
-        original: offer.text,
+        original: text,
         mergeControls: false,
         highlightChanges: false,
         collapseUnchanged: {},
@@ -61,30 +64,81 @@ async function preview(bench: Workbench, offer: Offer | undefined, ifNothing: st
       }),
     ],
   });
-  elements.previewTitle.textContent = offer.action.title;
+  elements.previewTitle.textContent = title;
+  elements.remarks.replaceChildren(...remarks.map((remark) => html("li", "", remark)));
   elements.preview.addEventListener("close", () => difference.destroy(), { once: true });
   button("cancel").onclick = () => elements.preview.close();
   button("apply").onclick = () => {
     elements.preview.close();
-    if (offer.text === bench.text) bench.view.dispatch({ changes });
+    if (text === bench.text) bench.view.dispatch({ changes });
   };
   elements.preview.showModal();
 }
 
+export function kindOfText(bench: Workbench): Promise<SourceKind> {
+  return bench.askAt("spvflow/source", bench.cursor);
+}
+
+/** Nothing if the text can be edited. */
+export function whyReadOnly({ whyReadOnly, hasAssembly }: SourceKind): string | undefined {
+  return hasAssembly && whyReadOnly ? `This text cannot be fixed here: ${whyReadOnly}.` : undefined;
+}
+
+async function requireEditable(bench: Workbench): Promise<void> {
+  const kind = await kindOfText(bench);
+  if (!kind.hasAssembly) throw new Error("There is no SPIR-V here to work on.");
+  const why = whyReadOnly(kind);
+  if (why) throw new Error(why + (kind.extractable > 0 ? " Extract its module first." : ""));
+}
+
+export async function moduleAt(bench: Workbench, position: Position): Promise<Sample> {
+  const { text, environment } = bench;
+  const module = await bench.askAt<string | null>("spvflow/moduleText", position);
+  requireSameText(bench, text);
+  if (module === null) throw new Error("There is no module here to extract.");
+  return { name: "", environment, text: module };
+}
+
+export async function format(bench: Workbench): Promise<void> {
+  await requireEditable(bench);
+  formatDocument(bench.view);
+}
+
 export async function previewFixAll(bench: Workbench): Promise<void> {
+  await requireEditable(bench);
   const [offer] = await offersAt(bench, { start: bench.cursor, end: bench.cursor }, "source.fixAll");
-  await preview(
-    bench,
-    offer,
-    "No fix here is sure enough to make unasked. Choose among those of each finding.",
+  const changes = offer ? await changesOf(bench, offer) : [];
+  if (offer && changes.length > 0) {
+    preview(bench, offer.action.title, changes);
+    return;
+  }
+  const needsFix = bench.findings.some((finding) => severityOf(finding) !== "hint");
+  throw new Error(
+    needsFix
+      ? "No fix here is sure enough to make unasked. Each finding lists the fixes that it has."
+      : "There is nothing to fix: this text has no errors or warnings.",
   );
 }
 
-/** Of the function that the graph shows: the one at the cursor, or the nearest. */
 export async function previewStructurize(bench: Workbench): Promise<void> {
-  const place = { textDocument: { uri: bench.uri }, position: bench.cursor };
-  const graph = await bench.ask<FunctionGraph | null>("spvflow/graph", place);
+  await requireEditable(bench);
+  const { text, cursor } = bench;
+  const { edits, functions, remarks } = await bench.askAt<Structurized>("spvflow/structurize", cursor);
+  requireSameText(bench, text);
+  const sentences = remarks.map(({ message }) => `${message}.`);
+  if (edits.length > 0) {
+    preview(bench, `Structurize ${counted(functions, "function")}`, bench.changesOfEdits(edits), sentences);
+    return;
+  }
+  const [first, ...others] = sentences;
+  if (first)
+    throw new Error(
+      first +
+        (others.length > 0
+          ? ` So ${others.length > 1 ? "are" : "is"} ${counted(others.length, "other")}.`
+          : ""),
+    );
+  const graph = await bench.askAt<FunctionGraph | null>("spvflow/graph", cursor);
   if (!graph) throw new Error("There is no function to structurize.");
-  const [offer] = await offersAt(bench, graph.range, "source.structurize");
-  await preview(bench, offer, offer ? `${graph.function} is structured already.` : "This text is read-only.");
+  throw new Error(`${graph.functions.length > 1 ? "Every function" : graph.function} is structured already.`);
 }

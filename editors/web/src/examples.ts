@@ -1,13 +1,13 @@
+import type { Text } from "@codemirror/state";
 import deadAfterBreak from "../../../examples/dead-after-break.spvasm";
 import barrier from "../examples/barrier.spvasm";
 import gotos from "../examples/gotos.spvasm";
 import passes from "../examples/passes.txt";
 import slips from "../examples/slips.spvasm";
-import type { Sample } from "./link";
+import type { Sample } from "./sample";
 
-/** Without an extension, so that whatever is pasted over an example is told by its content. */
 function example(environment: string, text: string): Sample {
-  return { name: "pasted", environment, text };
+  return { name: "", environment, text };
 }
 
 export const firstExample = example("vulkan1.2", slips);
@@ -20,3 +20,10 @@ export const examples = new Map([
   ["Which pass broke it?", example("", passes)],
   ["Empty", example("", "")],
 ]);
+
+/** The title of the example that has this text. */
+export function titleOfExample(text: Text): string | undefined {
+  return [...examples].find(
+    ([, one]) => one.text.length === text.length && one.text === text.toString(),
+  )?.[0];
+}

@@ -1,6 +1,6 @@
 import type { WorkspaceEdit } from "vscode-languageserver-protocol";
 import type { Focus, GraphHost, Requests } from "@spvflow/shared/graph/host";
-import type { FromPage, ToPage } from "@spvflow/shared/graph/messages";
+import { defaultOptions, type FromPage, type Options, type ToPage } from "@spvflow/shared/graph/messages";
 import { GraphPresenter } from "@spvflow/shared/graph/presenter";
 import type { Position } from "@spvflow/shared/protocol";
 import type { Workbench } from "./workbench";
@@ -8,20 +8,33 @@ import type { Workbench } from "./workbench";
 /** The graph's host in the playground. Its page is the extension's, in a frame. */
 export class FrameHost implements GraphHost {
   readonly presenter = new GraphPresenter(this);
+  options = defaultOptions;
 
   constructor(
     private readonly frame: HTMLIFrameElement,
     private readonly bench: Workbench,
+    onOptionsChange: () => void,
   ) {
     addEventListener("message", ({ source, data }: MessageEvent<FromPage>) => {
-      if (source === frame.contentWindow) void this.presenter.receive(data);
+      if (source !== frame.contentWindow) return;
+      if (data.type === "options" && JSON.stringify(data.options) !== JSON.stringify(this.options)) {
+        this.options = data.options;
+        onOptionsChange();
+      }
+      void this.presenter.receive(data);
     });
-    // Only now, or its first message could be missed.
+    frame.onload = () => this.choose(this.options);
     frame.src = "graph.html";
   }
 
+  choose(options: Options): void {
+    this.options = options;
+    this.post({ type: "options", options });
+  }
+
   followCursor(): void {
-    this.presenter.follow({ uri: this.bench.uri, fileName: this.bench.name, position: this.bench.cursor });
+    const { uri, file, cursor } = this.bench;
+    this.presenter.follow({ uri, fileName: file.name || "pasted", position: cursor });
   }
 
   ask<Method extends keyof Requests>(
@@ -45,7 +58,7 @@ export class FrameHost implements GraphHost {
 
   moveCursor(position: Position, focus: Focus): Promise<void> {
     this.bench.moveCursor(position);
-    if (focus === "text") this.bench.view.focus();
+    if (focus === "text") this.bench.focus();
     return Promise.resolve();
   }
 

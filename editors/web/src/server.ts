@@ -1,11 +1,11 @@
 import type { Transport } from "@codemirror/lsp-client";
+import { download } from "@spvflow/shared/download";
 import { WasmServer } from "@spvflow/shared/wasm/wasmServer";
 import { browserWorkers } from "@spvflow/shared/browser/startWorker";
 
 export async function loadServer(): Promise<WasmServer> {
-  const response = await fetch("spvflow.wasm");
-  if (!response.ok) throw new Error(`spvflow.wasm does not load: ${response.status} ${response.statusText}`);
-  return new WasmServer(new Uint8Array(await response.arrayBuffer()), browserWorkers("server.js"));
+  const wasm = await download("spvflow.wasm", "spvflow");
+  return new WasmServer(new Uint8Array(await wasm.arrayBuffer()), browserWorkers("server.js"));
 }
 
 export function connect(server: WasmServer, onFailure: (error: Error) => void): Transport {
