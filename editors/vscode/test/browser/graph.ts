@@ -90,13 +90,17 @@ export function graphScenarios(stage: Stage): void {
   );
 
   stage.scenario(
-    "the graph follows jumps right after its key, and a fix in its card edits the text",
+    "the graph follows a jump while it has the keyboard, and a fix in its card edits the text",
     async (code) => {
+      await code.page.locator(".statusbar-item[id='status.problems']").click();
+      await code.page.locator(".view-line", { hasText: "%entry = OpLabel" }).click();
       await code.goTo(lineOf("%found = OpLabel"), 9);
       await code.page.keyboard.press("Control+K");
       await code.page.keyboard.press("v");
       await code.blockIs("%found", "current");
-      await code.page.locator(".statusbar-item[id='status.problems']").click();
+      await code.page.keyboard.press("Control+K");
+      await code.page.keyboard.press("v");
+      await code.graphIsActive();
       await code.page.locator(".markers-panel .marker-message-line", { hasText: "does not branch" }).click();
       await code.blockIs("%header", "current");
       await code.run("View: Toggle Panel Visibility");

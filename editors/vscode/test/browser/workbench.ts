@@ -82,10 +82,14 @@ export class Workbench {
   async clickBlock(id: string): Promise<void> {
     await this.block(id).locator(".name").hover();
     await this.page.mouse.down();
+    await this.graphIsActive();
+    await this.page.mouse.up();
+  }
+
+  async graphIsActive(): Promise<void> {
     await this.page
       .locator(".editor-group-container.active .tab.active", { hasText: "Control Flow" })
       .waitFor();
-    await this.page.mouse.up();
   }
 
   /** A node of the graph. */
