@@ -2,15 +2,19 @@
 
 # Every library is used as headers alone, so a cross build borrows those of this machine. It sees them through a folder
 # of links, since the folder that they are in also has this machine's C library.
+function(spvflow_borrow_folder host_folder folder target)
+  set(borrowed "${PROJECT_BINARY_DIR}/borrowed")
+  file(MAKE_DIRECTORY "${borrowed}")
+  file(CREATE_LINK "${host_folder}/${folder}" "${borrowed}/${folder}" SYMBOLIC)
+  target_include_directories(${target} SYSTEM INTERFACE "${borrowed}")
+endfunction()
+
 function(spvflow_borrow package folder)
-  find_path(host_folder NAMES ${folder} PATHS "${SPIRV-Headers_DIR}/../../../include" /usr/local/include /usr/include
+  find_path(host_folder NAMES ${folder} PATHS /usr/local/include /usr/include
             NO_DEFAULT_PATH NO_CMAKE_FIND_ROOT_PATH NO_CACHE)
   if(host_folder)
-    set(borrowed "${PROJECT_BINARY_DIR}/borrowed")
-    file(MAKE_DIRECTORY "${borrowed}")
-    file(CREATE_LINK "${host_folder}/${folder}" "${borrowed}/${folder}" SYMBOLIC)
     add_library(${package}::${package} INTERFACE IMPORTED)
-    target_include_directories(${package}::${package} INTERFACE "${borrowed}")
+    spvflow_borrow_folder("${host_folder}" ${folder} ${package}::${package})
     set(${package}_FOUND TRUE PARENT_SCOPE)
   endif()
 endfunction()
@@ -28,7 +32,6 @@ macro(spvflow_need package folder debian_name)
 endmacro()
 
 find_package(Threads REQUIRED)
-spvflow_need(SPIRV-Headers spirv spirv-headers)
 spvflow_need(nlohmann_json nlohmann nlohmann-json3-dev)
 spvflow_need(asio asio libasio-dev)
 spvflow_need(fmt fmt libfmt-dev)
@@ -44,6 +47,8 @@ if(missing_packages)
   message(FATAL_ERROR "spvflow needs ${missing_packages}. On Debian or Ubuntu, run:\n"
                       "  sudo apt-get install${missing_debian_names}")
 endif()
+
+include(SpirvHeaders)
 
 # These three are used as headers only, so that the program needs no shared library but the system's.
 function(spvflow_headers_of name package_target)

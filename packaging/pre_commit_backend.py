@@ -13,7 +13,7 @@ from pathlib import Path
 from wheels import ROOT, wheel_name, wheel_platform, write_wheel
 
 INSTALL_TOOLS = (
-    "sudo apt-get install g++ cmake ninja-build spirv-headers nlohmann-json3-dev libasio-dev libfmt-dev "
+    "sudo apt-get install g++ cmake ninja-build git nlohmann-json3-dev libasio-dev libfmt-dev "
     "libspdlog-dev libcli11-dev libtomlplusplus-dev"
 )
 

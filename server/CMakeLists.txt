@@ -11,10 +11,9 @@ else()
   file(GLOB system_sources CONFIGURE_DEPENDS platform/posix/*.cpp)
 endif()
 target_sources(platform PRIVATE ${system_sources})
-set_source_files_properties(platform/recycler.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON) # it replaces `new`
 
 # Two shells over the same linter, and what they share. Only the program links both.
-spvflow_layer(host FOLDERS host USES platform engine query PRIVATE toml_headers nlohmann_json::nlohmann_json)
+spvflow_layer(host FOLDERS host USES platform engine query PRIVATE grammar_json toml_headers nlohmann_json::nlohmann_json)
 target_compile_definitions(host PUBLIC SPVFLOW_VERSION="${PROJECT_VERSION}")
 spvflow_layer(lsp FOLDERS lsp USES host protocol PRIVATE spdlog_headers)
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")

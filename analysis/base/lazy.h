@@ -15,6 +15,11 @@ class Lazy {
     return value_ ? *value_ : value_.emplace(make());
   }
 
+  bool is_made() const {
+    const std::scoped_lock lock(mutex_);
+    return value_.has_value();
+  }
+
  private:
   mutable std::mutex mutex_;
   mutable std::optional<Value> value_;

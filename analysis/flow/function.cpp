@@ -59,13 +59,16 @@ void Function::read_blocks(InstRange code, Landmarks& text, Graph& graph) const 
         text.has_holes = true;
       } else if (inst.op() == Op::RawWords) {
         const RawWords raw{inst};
-        text.is_opaque = text.is_opaque || raw.opcode() == Op::Unrecognized || has(raw.opcode(), trait::control_flow) ||
+        text.is_opaque = text.is_opaque || !raw.opcode().is(trait::known) || raw.opcode().is(trait::control_flow) ||
                          !raw.is_one_instruction();
       } else if (!text.blocks.empty() &&
                  (text.blocks.back().terminator || (next && next.is(trait::terminator) && !inst.result()))) {
         doubt_last_block();
       }
     }
+    if (!text.blocks.empty() && text.blocks.back().terminator && inst.known() && !inst.is(trait::line) &&
+        !is_one_of(inst.op(), Op::Label, Op::FunctionEnd))
+      text.has_code_after_terminator = true;
     if (!inst.is(trait::control_flow)) continue;
     if (inst.op() == Op::Label) {
       if (!text.blocks.empty()) text.blocks.back().stop = inst;
@@ -82,8 +85,6 @@ void Function::read_blocks(InstRange code, Landmarks& text, Graph& graph) const 
         if (const Inst earlier = std::exchange(block.merge, inst)) text.extra_merges.push_back(earlier);
     } else if (inst.is(trait::merge)) {
       if (!block.merge) block.merge = inst;
-    } else if (inst.is(trait::terminator)) {
-      text.has_extra_terminators = true;
     }
   }
   if (!text.blocks.empty()) text.blocks.back().stop = stop;
@@ -145,7 +146,7 @@ Graph Function::current_graph() const {
   return graph;
 }
 
-Function::Followed Function::follow_retouches() {
+Function::Followed Function::follow_local_edits() {
   if (!is_tidy() || module_.definitions().any_contested()) return Followed::Lost;
   const std::map<BlockId, Exits> unresolved_before = unresolved_;
   const uint32_t seen = std::exchange(stamps_seen_, section_.stamps_issued);
@@ -208,7 +209,7 @@ BlockId Function::labelled(Id label) const {
   if (!first.contested) return is_here(first) ? first.block : BlockId();
   const auto rivals = module_.definitions().all(label);
   const auto here = std::ranges::partition_point(rivals, [&](const Definition& rival) {
-    return rival.op != Op::RawWords && rival.chunk->index < section_.chunks.front()->index;
+    return rival.op != Op::RawWords && rival.code->index < section_.chunks.front()->index;
   });
   return here != rivals.end() && is_here(*here) ? here->block : BlockId();
 }
@@ -271,10 +272,10 @@ std::string Function::describe_path(std::span<const BlockId> path) const {
 
 Span Function::edge_span(Edge edge) const {
   const Inst terminator = text_.blocks[edge.from].terminator;
-  if (!terminator) return last(edge.from).span();
+  if (!terminator) return Span(last(edge.from));
   for (const Operand target : Terminator{terminator}.targets())
-    if (labelled(target.id()) == edge.to) return target.span();
-  return terminator.span();
+    if (labelled(target.id()) == edge.to) return Span(target);
+  return Span(terminator);
 }
 
 }  // namespace spvflow

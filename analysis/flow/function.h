@@ -39,12 +39,12 @@ class Function {
   const Model& model() const { return model_; }
   // Raw words here may encode labels and branches, so nothing is known of its blocks.
   bool is_opaque() const { return text_.is_opaque; }
-  // Whether each block has at most one merge instruction and one terminator, and no id two definitions.
+  // Whether each block has at most one merge instruction and nothing after its terminator, and no id two definitions.
   bool is_tidy() const { return text_.is_tidy() && !had_contested_ids_; }
-  // Takes in the section's retouches. It can if it was and is tidy, and has the graph that it was first read with, but
-  // for labels that no longer resolve, as while one is typed.
+  // Takes in the section's local edits. It can if it was and is tidy, and has the graph that it was first read with,
+  // but for labels that no longer resolve, as while one is typed.
   enum class Followed : uint8_t { SameFlow, NewFlow, Lost };
-  Followed follow_retouches();
+  Followed follow_local_edits();
   bool has_first_graph() const { return unresolved_.empty(); }
   std::vector<Id> take_lookups() { return model_.take_lookups(); }
   void share() { model_.share(); }
@@ -78,7 +78,7 @@ class Function {
   std::string names(std::span<const BlockId> ids, std::string_view separator, size_t at_most = 8) const;
   // `%entry → … → %else → %merge`, for a path that may start later than the first block.
   std::string describe_path(std::span<const BlockId> path) const;
-  Span label_span(BlockId id) const { return text_.blocks[id].label.head_span(); }
+  Span label_span(BlockId id) const { return head_span(text_.blocks[id].label); }
   // The operand of the first branch along this edge.
   Span edge_span(Edge edge) const;
 
@@ -90,9 +90,9 @@ class Function {
     std::vector<Inst> extra_merges;
     bool is_opaque = false;
     bool has_holes = false;
-    bool has_extra_terminators = false;
+    bool has_code_after_terminator = false;
 
-    bool is_tidy() const { return !is_opaque && !has_holes && !has_extra_terminators && extra_merges.empty(); }
+    bool is_tidy() const { return !is_opaque && !has_holes && !has_code_after_terminator && extra_merges.empty(); }
   };
 
   struct Exits {

@@ -32,7 +32,7 @@ bool holes_fit_between_instructions(const Section& function) {
 
 }  // namespace
 
-bool is_hole(Inst inst) { return inst.op() == Op::RawWords && !inst.damaged() && is_hole(inst.opcode_span().text()); }
+bool is_hole(Inst inst) { return inst.op() == Op::RawWords && !inst.damaged() && is_hole(opcode_span(inst).text()); }
 
 bool holes_hide_flow(const Section& function, const Graph& graph) {
   if (graph.size() == 0 || !holes_fit_between_instructions(function)) return true;

@@ -10,7 +10,7 @@ struct Stray {
   Inst last;
 
   explicit operator bool() const { return static_cast<bool>(first); }
-  Span span() const { return first.span().through(last.span()); }
+  Span span() const { return Span(first).through(last); }
 };
 
 // The first and last of `range` that `matter`.

@@ -10,7 +10,7 @@ bool starts_partial_write(Inst load) {
   constexpr int farthest = 8;
   Inst user = load.next();
   for (int step = 0; user && step < farthest; ++step, ++user)
-    if (const auto uses = std::ranges::count(user.operands(), load.result(), &Token::id); uses > 0)
+    if (const auto uses = std::ranges::count(user.used_ids(), load.result()); uses > 0)
       return uses == 1 &&
              (user.op() == Op::VectorShuffle || (user.op() == Op::CompositeInsert && user.id(2) == load.result()));
   return false;
@@ -39,7 +39,7 @@ struct Accesses {
 
   void note(Inst inst, BlockId block) {
     const Op op = inst.sound() ? inst.op() : Op::Unrecognized;
-    if (!has(op, trait::known)) {
+    if (!inst.known()) {
       is_in_doubt = true;
     } else if (op == Op::Variable) {
       if (const Variable variable{inst}; variable.initializer()) return store(variable.initializer().id(), block);
@@ -56,9 +56,8 @@ struct Accesses {
       if (const uint32_t* local = pointers.find(inst.id(1)); local && !is_stored(*local, block))
         pointers.set(inst.result(), *local);
     } else if (op != Op::Branch && op != Op::BranchConditional) {
-      for (const Token& token : inst.operands())
-        if (token.kind == TokenKind::Id && pointers.find(token.id()) && !divergence::is_remark(function.model(), inst))
-          store(token.id(), block);
+      for (const Id id : inst.operand_ids())
+        if (pointers.find(id) && !divergence::is_remark(function.model(), inst)) store(id, block);
     }
   }
 

@@ -1,106 +1,163 @@
 #pragma once
 
-#include <cstdint>
+#include <array>
+#include <optional>
 #include <span>
+#include <spirv/unified1/spirv.hpp11>
+#include <string>
 #include <string_view>
 #include <vector>
 
-#include "analysis/grammar/classes.h"
+#include "analysis/grammar/traits.h"
+#include "analysis/grammar/versions.h"
 
 namespace spvflow {
 
-// A dense index into the opcode table, not the opcode's number.
-enum class Op : uint16_t {
-  Unrecognized,  // an instruction whose opcode is not in the grammar
-  RawWords,      // `!word ...` or `OpUnknown(...)`
-  PlainText,     // a line that is not assembly
-#include "analysis/grammar/op.inc"
+// built_in/built_in.h has the enumerators of these two.
+enum class Op : uint16_t;
+enum class Extension : uint16_t;
+
+struct Description;
+
+// What a word of an instruction is. The values from FirstEnumeration on are a grammar's kinds of enumerant.
+enum class WordKind : uint8_t {
+  Result,
+  ResultType,
+  Id,
+  Scope,
+  MemorySemantics,
+  Integer,
+  Float,
+  TypedNumber,  // takes the form of a constant's type, or of a switch's selector
+  String,
+  Opcode,     // an instruction's first word
+  Continued,  // a later word of a string or a long number
+  Raw,        // a word that the grammar cannot place
+  Pending,    // written, but still to be encoded by a type or a set that another instruction gives
+  Invalid,    // written, and has no encoding
+  ExtendedName,
+  SpecOpcode,
+  FirstEnumeration,
 };
+
+constexpr bool is_id(WordKind kind) { return kind <= WordKind::MemorySemantics; }
+constexpr bool is_use(WordKind kind) { return kind != WordKind::Result && is_id(kind); }
+constexpr bool is_enumerant(WordKind kind) { return kind >= WordKind::FirstEnumeration; }
 
 // A repeated pair is two operands: an optional first, and a second after which the first may come again.
 enum class Quantifier : uint8_t { One, Optional, Many, PairFirst, PairSecond };
 
-struct OperandKind;
-
 struct OperandSpec {
-  Category category;
+  WordKind kind;
   Quantifier quantifier;
-  uint16_t kind_index;
   std::string_view name;  // never empty: the kind's name stands in
-
-  const OperandKind& kind() const;
 };
 
+// What a module must declare to use a name.
 struct Availability {
-  std::string_view version;  // "None" where only an extension brings it
-  std::string_view last_version;
-  std::string_view capabilities;  // separated by ", "
-  std::string_view extensions;
+  std::span<const spv::Capability> capabilities;  // any one will do
+  std::span<const Extension> extensions;          // any one will do in place of the version
+  std::optional<uint8_t> first_version;           // none if it is in no version of the core
+  std::optional<uint8_t> last_version;
+
+  // The versions that have it without an extension, and those that no longer have it at all.
+  Versions versions_with() const {
+    return first_version || extensions.empty() ? from_version(first_version.value_or(0)) : 0;
+  }
+  Versions versions_past() const { return from_version(last_version.value_or(newest_version) + 1); }
+  bool needs_enabling() const { return !capabilities.empty() || last_version || versions_with() != every_version; }
 };
 
 // An opcode, an extended instruction or an enumerant: a name with a number, and the operands that follow it.
 struct Entry {
   std::string_view name;
-  uint32_t number;
+  uint32_t number = 0;
+  Traits traits = 0;                      // of an opcode
   std::span<const OperandSpec> operands;  // without the result id, which is written before the `=`
   Availability availability;
+  const Description* description = nullptr;
+
+  bool is(Traits any) const { return (traits & any) != 0; }
+};
+
+// Entries that can be found by number or by name.
+struct EntryTable {
+  struct Spelling {
+    std::string_view name;
+    uint32_t entry;
+  };
+
+  std::span<const Entry> entries;       // by rising number
+  std::span<const Spelling> spellings;  // each entry's name, and then its aliases
+  std::span<const uint16_t> slots;      // a hash table of the spellings, counted from 1
+
+  static uint32_t hash(std::string_view name);
+  // Each is null if there is none.
+  const Entry* find(std::string_view name) const;
+  const Entry* find(uint32_t number) const;
+  // Empty if there is none.
+  std::string_view name_of(uint32_t number) const;
 };
 
 struct OperandKind {
   std::string_view name;
-  std::span<const Entry> enumerants;  // aliases follow their main spelling
-  Category category;
+  std::string_view set;  // the key of the extended set that it belongs to, if any
+  bool is_mask = false;
+  EntryTable enumerants;
 };
 
-struct OpcodeName {
-  std::string_view name;
-  Op op;
-};
-
-namespace grammar {
-
-// Several times what SPIR-V has. Traits lie in one fixed array, since every instruction is asked for them.
-inline constexpr size_t most_opcodes = 4096;
-extern const Traits* const traits;
-
-std::string_view revision();
-const Entry& opcode(Op op);
-std::span<const OpcodeName> opcode_names();  // aliases included
-Op find_opcode(std::string_view name);
-Op opcode_numbered(uint32_t number);
-const Entry* find(std::span<const Entry> entries, std::string_view name);
-const Entry* find(std::span<const Entry> entries, uint32_t number);
-// All the enumerants that have the number.
-std::span<const Entry> spellings_of(std::span<const Entry> enumerants, uint32_t number);
-std::span<const Entry> capabilities();
-// The enumerants of the operand kind of this name, such as "BuiltIn".
-std::span<const Entry> enumerants_of(std::string_view kind);
-// Empty if the kind has no such enumerant.
-std::string_view enumerant_name(std::string_view kind, uint32_t number);
-// The names in one of an Availability's lists.
-std::vector<std::string_view> names_in(std::string_view list);
-// Appends each spelling of `capability`, and of all that declaring it also declares, unless `names` has it already.
-void add_implied(uint32_t capability, std::vector<std::string_view>& names);
-bool knows_enumerant(std::string_view name);
-bool knows_extension(std::string_view name);
-// Whether the name ends as an extension's names do, in KHR, EXT, NV or the like.
-bool has_vendor_tag(std::string_view name);
-// Whether OpSpecConstantOp may name this opcode.
-bool is_specializable(Op op);
-
-}  // namespace grammar
-
-inline bool has(Op op, Traits traits) { return (grammar::traits[static_cast<uint16_t>(op)] & traits) != 0; }
-inline std::string_view name_of(Op op) { return grammar::opcode(op).name; }
+// The sets of extended instructions that rules know by name.
+enum class SetName : uint8_t { Unknown, Other, Glsl, OpenCl, AmdTrinaryMinMax };
 
 struct ExtendedSet {
-  bool known = false;
+  std::string_view key;          // the letters of its name, in lower case
+  std::string_view import_name;  // one that ends in a dot takes any revision after it; if empty, the key decides
+  SetName name = SetName::Unknown;
   bool non_semantic = false;  // takes any instruction number, and extra ids
   bool debug_info = false;
-  std::span<const Entry> instructions;  // empty where the headers lack the set's grammar
+  EntryTable instructions;
+
+  bool known() const { return name != SetName::Unknown; }
 };
 
-ExtendedSet extended_set(std::string_view import_name);
-std::span<const std::string_view> extended_set_names();
+// All the names of SPIR-V, with their operands. It never changes. See built_in/built_in.h and loader.h for how to get
+// one.
+struct Grammar {
+  // Places in `sets`.
+  static constexpr uint8_t unknown_set = 0;
+  static constexpr uint8_t other_non_semantic_set = 1;
+
+  std::string_view revision;
+  EntryTable opcodes;
+  std::span<const uint16_t> opcode_places;  // by number: where it is among the opcodes' entries, counted from 1
+  std::span<const OperandKind> kinds;
+  EntryTable extensions;
+  std::span<const ExtendedSet> sets;
+
+  // An entry with no name, traits or operands for an opcode that the grammar lacks.
+  const Entry& opcode(Op op) const {
+    const auto number = static_cast<uint16_t>(op);
+    return number < opcode_places.size() && opcode_places[number] != 0 ? opcodes.entries[opcode_places[number] - 1]
+                                                                       : no_entry;
+  }
+  const OperandKind& kind(WordKind kind) const { return kinds[static_cast<uint8_t>(kind)]; }
+  std::optional<Extension> find_extension(std::string_view name) const;
+  std::string_view name_of(Extension extension) const;
+  bool knows_enumerant(std::string_view name) const;
+  // The place in `sets` of the one that OpExtInstImport gives for this name.
+  uint8_t find_set(std::string_view import_name) const;
+  // A name that imports each set, for people to choose from. The usual one comes first.
+  std::vector<std::string> import_names() const;
+
+  static const Entry no_entry;
+};
+
+inline Op op_of(const Entry& opcode) { return static_cast<Op>(opcode.number); }
+
+// Whether the name ends as an extension's names do, in KHR, EXT, NV or the like.
+bool has_vendor_tag(std::string_view name);
+
+// The key of the extended set with this name.
+std::string set_key(std::string_view name);
 
 }  // namespace spvflow

@@ -2,8 +2,6 @@
 
 #include <fmt/format.h>
 
-#include "analysis/grammar/names.h"
-
 namespace spvflow {
 namespace {
 
@@ -14,16 +12,13 @@ constexpr size_t steps_to_keep_one = 10;
 }  // namespace
 
 std::string Shader::describe(const Model& model) const {
-  return fmt::format("the {} entry point {}", entry.execution_model().text(), model.name(entry.function().id()));
+  return fmt::format("the {} entry point {}", text_of(entry.execution_model()), model.name(entry.function().id()));
 }
 
-std::vector<ExecutionMode> Shader::modes_among(std::string_view names) const {
-  const auto known = grammar::opcode(Op::ExecutionMode).operands[1].kind().enumerants;
+std::vector<ExecutionMode> Shader::modes_among(Modes wanted) const {
   std::vector<ExecutionMode> found;
   for (const ExecutionMode& mode : modes)
-    if (std::ranges::any_of(grammar::spellings_of(known, mode.mode().number().value_or(UINT32_MAX)),
-                            [&](const Entry& spelling) { return is_among(spelling.name, names); }))
-      found.push_back(mode);
+    if (std::ranges::count(wanted, mode.mode().as<spv::ExecutionMode>()) > 0) found.push_back(mode);
   return found;
 }
 

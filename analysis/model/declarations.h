@@ -18,7 +18,7 @@ struct Global {
   bool is_input_or_output() const {
     return storage == spv::StorageClass::Input || storage == spv::StorageClass::Output;
   }
-  std::string_view storage_name() const { return Variable{inst}.storage_class().text(); }
+  std::string_view storage_name() const { return text_of(Variable{inst}.storage_class()); }
 };
 
 // An entry point, with the globals that it reaches.
@@ -30,8 +30,8 @@ struct Shader {
 
   // "the Fragment entry point %main".
   std::string describe(const Model& model) const;
-  // `names` are separated by spaces.
-  std::vector<ExecutionMode> modes_among(std::string_view names) const;
+  using Modes = std::initializer_list<spv::ExecutionMode>;
+  std::vector<ExecutionMode> modes_among(Modes wanted) const;
 };
 
 // What a module declares above its functions, gathered for the rules of the whole module. It lasts until the next edit.

@@ -2,9 +2,19 @@
 
 #include <algorithm>
 
+#include <numeric>
+
 namespace spvflow {
 
 Decorations::Decorations(const Section& declarations) {
+  read(declarations);
+  if (all_.empty()) return;
+  starts_.resize(all_.back().target.value + size_t{2});
+  for (const Decoration& decoration : all_) ++starts_[decoration.target.value + 1];
+  std::partial_sum(starts_.begin(), starts_.end(), starts_.begin());
+}
+
+void Decorations::read(const Section& declarations) {
   if (!(declarations.traits & trait::annotation)) return;
   std::vector<GroupDecorate> groups;
   for (const Inst inst : declarations.code) {
@@ -37,8 +47,8 @@ Decorations::Decorations(const Section& declarations) {
 }
 
 std::span<const Decoration> Decorations::of(Id target) const {
-  const auto found = std::ranges::equal_range(all_, target, {}, &Decoration::target);
-  return {found.begin(), found.end()};
+  if (target.value + size_t{1} >= starts_.size()) return {};
+  return std::span(all_).subspan(starts_[target.value], starts_[target.value + 1] - starts_[target.value]);
 }
 
 void Decorations::add_differences(const Decorations& other, std::vector<Id>& ids) const {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "analysis/model/instructions.h"
+#include "analysis/ir/views.h"
 #include "analysis/model/section.h"
 
 namespace spvflow {
@@ -27,7 +27,10 @@ class Decorations {
   void add_differences(const Decorations& other, std::vector<Id>& ids) const;
 
  private:
+  void read(const Section& declarations);
+
   std::vector<Decoration> all_;
+  std::vector<uint32_t> starts_;  // of each id's among them
 };
 
 }  // namespace spvflow

@@ -9,19 +9,18 @@ namespace spvflow {
 namespace {
 
 template <class Visit>
-void for_each_definition(const Passage& passage, Visit visit) {
-  BlockId block = passage.block;
-  for (const Inst inst : passage.code) {
+void for_each_definition(const CodeRange& code_range, Visit visit) {
+  BlockId block = code_range.block;
+  for (const Inst inst : code_range.code) {
     if (inst.op() == Op::Label) block = BlockId(block.value + 1);
-    const Definition definition{&inst.chunk(), block, static_cast<uint16_t>(inst.index()), inst.op()};
+    const Definition definition{&inst.code(), block, static_cast<uint16_t>(inst.index()), false, inst.op()};
     if (const Id id = inst.result()) visit(id, definition);
     if (inst.op() == Op::RawWords)
-      for (const Token& token : inst.operands())
-        if (token.is_use()) visit(token.id(), definition);
+      for (const Id id : inst.used_ids()) visit(id, definition);
   }
 }
 
-Signature signature_of(Id id, const Definition& definition, Id function) {
+Fingerprint fingerprint_of(Id id, const Definition& definition, Id function) {
   const Inst inst = definition.inst();
   uint64_t hash = static_cast<uint64_t>(inst.op()) << 2 | (definition.block ? 2U : 0U) | (inst.sound() ? 1U : 0U);
   const auto mix = [&](uint64_t value) { hash = (hash ^ value) * 0x9E3779B97F4A7C15U + (hash >> 29); };
@@ -30,7 +29,7 @@ Signature signature_of(Id id, const Definition& definition, Id function) {
   mix(inst.type().value);
   // The Model shows the operands of these, and of no other value.
   if (inst.is(trait::type | trait::constant) || inst.op() == Op::ExtInstImport || inst.op() == Op::Function)
-    mix(std::hash<std::string_view>{}(inst.span().text()));
+    mix(std::hash<std::string_view>{}(Span(inst).text()));
   return {id, hash};
 }
 
@@ -52,33 +51,33 @@ void Definitions::add_rival(Id id, Definition definition) {
   unsettled_.push_back(id);
 }
 
-void Definitions::add(const Passage& passage, size_t id_count, std::vector<Signature>* signatures) {
+void Definitions::add(const CodeRange& code_range, size_t id_count, std::vector<Fingerprint>* fingerprints) {
   if (first_.size() < id_count) first_.resize(id_count, none_);
-  for_each_definition(passage, [&](Id id, Definition definition) {
+  for_each_definition(code_range, [&](Id id, Definition definition) {
     if (first_[id]) return add_rival(id, definition);
     first_[id] = definition;
   });
-  if (signatures)
-    for_each_definition(passage, [&](Id id, const Definition& definition) {
-      signatures->push_back(signature_of(id, definition, passage.function));
+  if (fingerprints)
+    for_each_definition(code_range, [&](Id id, const Definition& definition) {
+      fingerprints->push_back(fingerprint_of(id, definition, code_range.function));
     });
 }
 
-void Definitions::remove(const Passage& passage, std::vector<Signature>& signatures) {
+void Definitions::remove(const CodeRange& code_range, std::vector<Fingerprint>& fingerprints) {
   std::vector<Id> contested;
-  std::unordered_set<const Chunk*> chunks;
-  for_each_definition(passage, [&](Id id, const Definition& definition) {
-    signatures.push_back(signature_of(id, definition, passage.function));
+  std::unordered_set<const Code*> chunks;
+  for_each_definition(code_range, [&](Id id, const Definition& definition) {
+    fingerprints.push_back(fingerprint_of(id, definition, code_range.function));
     if (first_[id].contested) {
       contested.push_back(id);
-      chunks.insert(definition.chunk);
+      chunks.insert(definition.code);
     } else {
       first_[id] = Definition();
     }
   });
   sort_each_once(contested);
   for (const Id id : contested) {
-    std::erase_if(contested_[id.value], [&](const Definition& rival) { return chunks.contains(rival.chunk); });
+    std::erase_if(contested_[id.value], [&](const Definition& rival) { return chunks.contains(rival.code); });
     unsettled_.push_back(id);
   }
 }
@@ -88,7 +87,7 @@ void Definitions::settle() {
   for (const Id id : unsettled_) {
     std::vector<Definition>& rivals = contested_[id.value];
     std::ranges::sort(rivals, {}, [](const Definition& rival) {
-      return std::tuple(rival.op == Op::RawWords, rival.chunk->index, rival.index);
+      return std::tuple(rival.op == Op::RawWords, rival.code->index, uint16_t{rival.index});
     });
     for (Definition& rival : rivals) rival.contested = rivals.size() > 1;
     first_[id] = rivals.empty() ? Definition{} : rivals.front();

@@ -1,5 +1,7 @@
 #include "analysis/model/document.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <cassert>
 
@@ -22,17 +24,15 @@ void Document::load(std::string file) {
   ++generation_;
   modules_.clear();
   text_ = {};
+  disassembly_.reset();
   file_.reset();
   longest_lookahead_ = 0;
   source_ = read_source(file, hint_);
+  if (source_.form == Form::Disassembly) return load_binary(std::move(file));
   if (source_.assembly && source_.assembly->size() > max_document_size)
     source_ = {.assembly = "", .why_read_only = "it is too large", .why_unreadable = "its assembly is too large"};
   if (!source_.assembly) return parse(std::move(file), source_.origins.front());
-  if (source_.form == Form::Disassembly) {
-    source_.binary = std::move(file);
-  } else {
-    file_ = ChunkedText::of_plain(std::move(file));
-  }
+  file_ = ChunkedText::of_plain(std::move(file));
 
   const std::vector<Origin>& origins = source_.origins;
   if (source_.canvases.empty() && origins.size() == 1 && origins[0].begin == 0)
@@ -44,13 +44,25 @@ void Document::load(std::string file) {
   if (source_.canvases.empty()) source_.assembly.reset();
 }
 
+void Document::load_binary(std::string file) {
+  binary_ = std::move(file);
+  Binary binary = read_binary(binary_, hint_.grammar());
+  source_.why_unreadable = binary.damage;
+  Origin& origin = source_.origins.front();
+  if (!binary.damage.empty()) return parse("", origin);
+  origin.assembled_for = fmt::format("spv1.{}", binary.version());
+  disassembly_ = std::make_unique<Disassembly>(std::move(binary), IdNames::Friendly, text_);
+  modules_.emplace_back(std::make_unique<Module>(*disassembly_, origin))->load(text_, {0, text_.count()});
+}
+
 void Document::parse(std::string text, const Origin& origin) {
   const auto assembly = std::make_shared<const std::string>(std::move(text));
   const bool has_holes = origin.fidelity == Fidelity::Partial;
-  if (std::optional<Parsed> parsed =
-          has_holes || source_.origins.size() > 1 ? std::nullopt : parse_in_parts(assembly, chunk_bytes_, workers_))
+  if (std::optional<Parsed> parsed = has_holes || source_.origins.size() > 1
+                                         ? std::nullopt
+                                         : parse_in_parts(hint_.grammar(), assembly, chunk_bytes_, workers_))
     return add_module(std::move(*parsed), origin);
-  Chunker chunker(assembly, chunk_bytes_);
+  Chunker chunker(hint_.grammar(), assembly, chunk_bytes_);
   if (has_holes) chunker.allow_holes();
   while (!chunker.done()) {
     Parsed parsed;
@@ -61,7 +73,8 @@ void Document::parse(std::string text, const Origin& origin) {
 }
 
 void Document::add_module(Parsed parsed, const Origin& origin) {
-  Module& module = *modules_.emplace_back(std::make_unique<Module>(std::move(parsed.ids), origin));
+  Module& module = *modules_.emplace_back(std::make_unique<Module>(
+      std::move(parsed.ids), origin, hint_.is_final ? Module::Lookups::Untracked : Module::Lookups::Tracked));
   for (const auto& chunk : parsed.chunks) longest_lookahead_ = std::max(longest_lookahead_, chunk->lookahead);
   chunks_lexed_ += parsed.chunks.size();
   const size_t first = text_.count();
@@ -92,8 +105,7 @@ std::string Document::why_module_is_missing() const {
 }
 
 std::optional<uint32_t> Document::word_offset(uint32_t offset) const {
-  const auto later = std::ranges::upper_bound(source_.word_offsets, offset, {}, &WordOffset::in_assembly);
-  return later == source_.word_offsets.begin() ? std::nullopt : std::optional(later[-1].word);
+  return disassembly_ ? disassembly_->word_at(offset) : std::nullopt;
 }
 
 std::optional<Range> Document::scope_of_host_comment(uint32_t offset) const {
@@ -103,7 +115,7 @@ std::optional<Range> Document::scope_of_host_comment(uint32_t offset) const {
 
 std::unique_ptr<Document> Document::after(std::span<const Edit> in_file) const {
   // Read as a file of its own, a disassembly would be editable, and its fixes would be saved over the binary.
-  std::string text = form() == Form::Disassembly ? source_.binary : edited(file().whole(), in_file);
+  std::string text = form() == Form::Disassembly ? binary_ : edited(file().whole(), in_file);
   return std::make_unique<Document>(std::move(text), hint_, chunk_bytes_, workers_);
 }
 
@@ -119,7 +131,7 @@ void Document::replace(Range in_file, std::string_view replacement) {
 }
 
 bool Document::keeps_reader(const Edit& edit) const {
-  return !file_ && edit.range.begin >= source_.horizon &&
+  return !file_ && !disassembly_ && edit.range.begin >= source_.horizon &&
          !may_change_reader(text_.at(edit.range.begin - 1) + edit.text + text_.at(edit.range.end));
 }
 
@@ -137,7 +149,7 @@ bool Document::reparse_around(const Edit& edit) {
   const size_t module_end = module.last_chunk().index + 1;
   if (edit.range.end > text_.start(module_end) || module.is_bloated()) return false;
 
-  std::optional<Reparsed> reparsed = reparse(text_, {first, module_end}, edit, chunk_bytes_, module.ids);
+  std::optional<Reparsed> reparsed = reparse(text_, {first, module_end}, edit, chunk_bytes_, module.ids_to_add_to());
   // Only a module's first chunk may be without instructions.
   if (!reparsed || (reparsed->chunks.front()->size() == 0 && first > module.first_chunk().index)) return false;
   for (const auto& chunk : reparsed->chunks) longest_lookahead_ = std::max(longest_lookahead_, chunk->lookahead);

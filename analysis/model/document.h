@@ -16,11 +16,14 @@ class Document {
   explicit Document(std::string file, uint32_t chunk_bytes = usual_chunk_bytes, Workers workers = {});
   Document(std::string file, FileHint hint, uint32_t chunk_bytes = usual_chunk_bytes, Workers workers = {});
 
+  Document(const Document&) = delete;
+  Document& operator=(const Document&) = delete;
+
   // The range lies within the file, and the result within max_document_size.
   void replace(Range in_file, std::string_view replacement);
 
   // Of a binary, its disassembly.
-  const ChunkedText& file() const { return file_ ? *file_ : text_; }
+  const ChunkedText& file() const { return file_ ? *file_ : text(); }
   Range in_file(Range range) const { return file_ ? source_.map.in_file(range) : range; }
   uint32_t from_file(uint32_t offset) const { return file_ ? source_.map.in_assembly(offset) : offset; }
   // False for the text of a host around its assembly.
@@ -39,7 +42,7 @@ class Document {
   bool may_be_formatted() const { return is_editable() && !source_.layout_matters; }
   Form form() const { return source_.form; }
   // Empty unless the file is one.
-  std::string_view binary() const { return source_.binary; }
+  std::string_view binary() const { return binary_; }
   bool has_code() const;
   // Of the instruction there, if the file is a binary.
   std::optional<uint32_t> word_offset(uint32_t offset) const;
@@ -47,11 +50,18 @@ class Document {
   std::optional<Range> scope_of_host_comment(uint32_t offset) const;
 
   const Workers& workers() const { return workers_; }
-  const ChunkedText& text() const { return text_; }
-  Range range(const Span& span) const { return text_.range(span); }
+  const FileHint& hint() const { return hint_; }
+  // Of a binary, this writes its disassembly.
+  const ChunkedText& text() const {
+    if (disassembly_) disassembly_->write();
+    return text_;
+  }
+  bool has_text() const { return !disassembly_ || disassembly_->is_written(); }
+  size_t chunk_count() const { return text_.count(); }
+  Range range(const Span& span) const { return text().range(span); }
   const std::vector<std::unique_ptr<Module>>& modules() const { return modules_; }
   const Module& module_of(const Section& section) const { return module_at(section.chunks.front()->index); }
-  const Section& section_at(uint32_t offset) const { return *text_.chunk(text_.chunk_at(offset)).section; }
+  const Section& section_at(uint32_t offset) const { return *text_.chunk(text().chunk_at(offset)).section; }
 
   // Rises with every edit.
   uint64_t revision() const { return revision_; }
@@ -61,6 +71,7 @@ class Document {
 
  private:
   void load(std::string file);
+  void load_binary(std::string file);
   void parse(std::string text, const Origin& origin);
   void add_module(Parsed parsed, const Origin& origin);
   bool keeps_reader(const Edit& edit) const;
@@ -75,6 +86,8 @@ class Document {
   std::optional<ChunkedText> file_;  // none where it is the assembly
   uint32_t longest_lookahead_ = 0;
   ChunkedText text_;
+  std::string binary_;
+  std::unique_ptr<Disassembly> disassembly_;
   std::vector<std::unique_ptr<Module>> modules_;
   uint64_t revision_ = 0;
   uint64_t generation_ = 0;

@@ -2,25 +2,33 @@
 
 #include <algorithm>
 
-#include "analysis/model/instructions.h"
+#include "analysis/ir/views.h"
 
 namespace spvflow {
 namespace {
 
-constexpr uint32_t maximally_reconverges = 6023;  // older headers lack its name
+void add_capability(Facts& facts, Operand capability) {
+  if (const auto declared = capability.as<spv::Capability>(); declared && !facts.declares(*declared))
+    for (const spv::Capability implied : implied_by(*declared, capability.inst.grammar()))
+      facts.capabilities.insert(implied);
+}
 
-void add_capability(Facts& facts, std::optional<uint32_t> capability) {
-  if (capability) grammar::add_implied(*capability, facts.capabilities);
+void add_extension(Facts& facts, Import import) {
+  const std::string name = import.name().string();
+  const std::optional<Extension> known = import.inst.grammar().find_extension(name);
+  if (known) facts.extensions.insert(*known);
+  facts.has_extension = true;
+  facts.has_unknown_extension = facts.has_unknown_extension || !known;
+  facts.has_amd_extension = facts.has_amd_extension || name.starts_with("SPV_AMD_");
+  facts.has_intel_extension = facts.has_intel_extension || name.starts_with("SPV_INTEL_");
 }
 
 void draw_conclusions(Facts& facts) {
-  std::ranges::sort(facts.capabilities);
-  std::ranges::sort(facts.extensions);
-  facts.shader = facts.shader || facts.declares("Shader");
-  facts.variable_pointers = facts.declares("VariablePointersStorageBuffer");
-  facts.bindless_textures = facts.declares("BindlessTextureNV");
-  facts.has_long_composites = facts.declares("LongCompositesINTEL") || facts.declares("LongConstantCompositeINTEL");
-  facts.has_unknown_extension = !std::ranges::all_of(facts.extensions, grammar::knows_extension);
+  using enum spv::Capability;
+  facts.shader = facts.shader || facts.declares(Shader);
+  facts.variable_pointers = facts.declares(VariablePointersStorageBuffer);
+  facts.bindless_textures = facts.declares(BindlessTextureNV);
+  facts.has_long_composites = facts.declares(LongCompositesINTEL);
 }
 
 std::optional<MinorVersion> stated_version(const Section& section) {
@@ -33,11 +41,20 @@ std::optional<MinorVersion> stated_version(const Section& section) {
 
 }  // namespace
 
+std::vector<spv::Capability> implied_by(spv::Capability capability, const Grammar& grammar) {
+  std::vector<spv::Capability> all{capability};
+  for (size_t i = 0; i < all.size(); ++i)
+    if (const Entry* entry = grammar.kind(kind_of<spv::Capability>).enumerants.find(static_cast<uint32_t>(all[i])))
+      for (const spv::Capability implied : entry->availability.capabilities)
+        if (std::ranges::count(all, implied) == 0) all.push_back(implied);
+  return all;
+}
+
 std::optional<Span> header_field(const Section& first_section, std::string_view label) {
   const Inst start = first_section.code.first;
   for (const Chunk* chunk : first_section.chunks) {
-    for (const uint32_t offset : chunk->comments) {
-      if (start && chunk == &start.chunk() && offset > start.span().begin) break;
+    for (const uint32_t offset : chunk_with_text(*chunk).comments) {
+      if (start && chunk == &start.code() && offset > Span(start).begin) break;
       Span comment = comment_at(*chunk, offset);
       const size_t at = comment.text().find(label);
       if (at == std::string_view::npos || comment.text().find("spvflow:") != std::string_view::npos) continue;
@@ -45,7 +62,7 @@ std::optional<Span> header_field(const Section& first_section, std::string_view 
           std::min(comment.text().size(), comment.text().find_first_not_of(" \t", at + label.size())));
       return comment;
     }
-    if (start && chunk == &start.chunk()) break;
+    if (start && chunk == &start.code()) break;
   }
   return std::nullopt;
 }
@@ -69,27 +86,28 @@ Facts read_facts(const Section& first_section, const Origin& origin) {
   bool has_unknown_capability = false;
   for (const Inst inst : first_section.code) {
     if (const RawWords raw{inst};
-        inst.op() == Op::RawWords && (has(raw.opcode(), trait::setting) || raw.opcode() == Op::Extension)) {
+        inst.op() == Op::RawWords && (raw.opcode().is(trait::setting) || op_of(raw.opcode()) == Op::Extension)) {
       facts.settings_in_doubt = true;
-      if (raw.opcode() == Op::Capability) add_capability(facts, raw.word(1).number());
+      if (op_of(raw.opcode()) == Op::Capability) add_capability(facts, {inst, 0});
     }
-    if (inst.op() == Op::Extension) facts.extensions.push_back(Import{inst}.name().string());
+    if (inst.op() == Op::Extension) add_extension(facts, {inst});
     if (!inst.is(trait::setting) && inst.op() != Op::Extension) continue;
     facts.has_settings = true;
     if (facts.is_binary && inst.op() == Op::Capability && inst.raw()) {
       has_unknown_capability = true;
       continue;
     }
-    if (!inst.sound() || name_of(inst.op()).starts_with("OpConditional")) facts.settings_in_doubt = true;
+    if (!inst.sound() || is_one_of(inst.op(), Op::ConditionalCapabilityINTEL, Op::ConditionalEntryPointINTEL))
+      facts.settings_in_doubt = true;
     switch (inst.op()) {
-      case Op::Capability: add_capability(facts, Capability{inst}.capability().number()); break;
+      case Op::Capability: add_capability(facts, Capability{inst}.capability()); break;
       case Op::MemoryModel:
         facts.logical_addressing = names(MemoryModel{inst}.addressing(), spv::AddressingModel::Logical);
         facts.vulkan_memory_model = names(MemoryModel{inst}.model(), spv::MemoryModel::Vulkan);
         break;
       case Op::EntryPoint: facts.has_entry_point = true; break;
       case Op::ExecutionMode:
-        if (ExecutionMode{inst}.mode().number() == maximally_reconverges)
+        if (names(ExecutionMode{inst}.mode(), spv::ExecutionMode::MaximallyReconvergesKHR))
           facts.reconverging_entry_points.push_back(ExecutionMode{inst}.entry_point().id());
         break;
       default: break;

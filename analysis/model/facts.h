@@ -2,11 +2,18 @@
 
 #include <algorithm>
 
+#include "analysis/base/enum_set.h"
 #include "analysis/model/section.h"
 #include "analysis/model/target.h"
 #include "analysis/source/origin.h"
 
 namespace spvflow {
+
+using Capabilities = EnumSet<spv::Capability, 8192>;
+using Extensions = EnumSet<Extension, 512>;
+
+// The capability, and all that declaring it also declares. It is the first of them.
+std::vector<spv::Capability> implied_by(spv::Capability capability, const Grammar& grammar);
 
 // What a module declares about itself. Every check may depend on it.
 struct Facts {
@@ -23,17 +30,18 @@ struct Facts {
   const Environment* environment = nullptr;  // what the file around the module names
   bool environment_is_binding = false;       // else the user's own choice wins
   std::vector<Id> reconverging_entry_points;
-  std::vector<std::string_view> capabilities;  // sorted: each spelling of those declared, and of those that they imply
-  std::vector<std::string> extensions;         // sorted
+  Capabilities capabilities;  // those declared, and those that they imply
+  Extensions extensions;
+  bool has_extension = false;
+  bool has_amd_extension = false;
+  bool has_intel_extension = false;
   bool has_unknown_extension = false;
   bool vulkan_memory_model = false;
   bool has_long_composites = false;  // further instructions may continue a struct or a composite
   bool has_settings = false;
 
-  bool declares(std::string_view capability) const { return std::ranges::binary_search(capabilities, capability); }
-  bool extends(std::string_view extension) const {
-    return std::binary_search(extensions.begin(), extensions.end(), extension);
-  }
+  bool declares(spv::Capability capability) const { return capabilities.contains(capability); }
+  bool extends(Extension extension) const { return extensions.contains(extension); }
   // Whether the module is written out whole, so that what it lacks is an error.
   bool is_whole() const { return fidelity == Fidelity::Exact && has_settings && !settings_in_doubt; }
 

@@ -36,25 +36,6 @@ std::vector<MemberLayout> members_of(const Model& model, Type structure) {
   return members;
 }
 
-Id ExplicitLayouts::first_within(Type type) {
-  const auto lays_out = [](const Decoration& decoration) {
-    using enum spv::Decoration;
-    const spv::Decoration kind = decoration.kind;
-    return kind == Offset || kind == ArrayStride || kind == MatrixStride || kind == Block || kind == BufferBlock;
-  };
-  // Each function asks for itself, and all may have a variable of one huge type.
-  size_t parts_left = 128;
-  for (std::vector<Type> queue{type}; !queue.empty();) {
-    const Type next = queue.back();
-    queue.pop_back();
-    if ((!next.is_array() && next.op() != Op::TypeStruct) || !seen_.insert(next.id().value).second) continue;
-    if (std::ranges::any_of(model_.decorations(next.id()), lays_out)) return next.id();
-    for (size_t i = 0; i < (next.is_array() ? 1 : next.member_count()) && parts_left > 0; ++i, --parts_left)
-      queue.push_back(model_.type(next.is_array() ? next.inner_id() : next.member_id(i)));
-  }
-  return {};
-}
-
 Extent Layout::extent(Type type, const MemberLayout& member) {
   if (const Type element = type.without_arrays(); element.op() == Op::TypeStruct) measure_structs(element);
   return measured(type, member);

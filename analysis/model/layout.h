@@ -60,20 +60,6 @@ class Layout {
   std::unordered_map<uint32_t, Extent> structs_;
 };
 
-// Finds the decorations that lay a type out for a buffer. Each type is looked at once.
-class ExplicitLayouts {
- public:
-  explicit ExplicitLayouts(const Model& model) : model_(model) {}
-
-  // The type itself, or one that it holds, that has such a decoration; none if there is none, if it is part of a
-  // type that was asked about before, or if it lies too far within.
-  Id first_within(Type type);
-
- private:
-  const Model& model_;
-  std::unordered_set<uint32_t> seen_;
-};
-
 inline uint64_t aligned_up(uint64_t bytes, uint64_t alignment) {
   return (bytes + alignment - 1) / alignment * alignment;
 }

@@ -2,12 +2,7 @@
 
 namespace spvflow {
 
-Type Model::type_of(Id value) const {
-  const Inst inst = sound_definition(value, trait::has_type);
-  return inst ? type(inst.type()) : Type();
-}
-
-Type Model::signature_of(Id function) const {
+Type Model::function_type_of(Id function) const {
   const Definition& found = look_up(function);
   return found.op == Op::Function ? type(FunctionHeader{found.inst()}.function_type().id()) : Type();
 }
@@ -23,19 +18,20 @@ std::string Model::import_name(Id id) const {
   return found.op == Op::ExtInstImport ? Import{found.inst()}.name().string() : "";
 }
 
-ExtendedSet Model::set_of(Extended extended) const {
+const ExtendedSet& Model::set_of(Extended extended) const {
+  static constexpr ExtendedSet unknown_debug_info{.debug_info = true};
   // A fragment may lack the import. Debug instructions may stand where no others can, so a name like theirs counts.
-  if (facts().fidelity == Fidelity::Partial && !look_up(extended.set().id()))
-    return {.debug_info =
-                !extended.instruction() || extended.inst.raw() || extended.instruction().text().starts_with("Debug")};
-  return extended_set(import_name(extended.set().id()));
+  if (!look_up(extended.set().id()) && facts().fidelity == Fidelity::Partial &&
+      (!extended.instruction() || extended.inst.raw() || text_of(extended.instruction()).starts_with("Debug")))
+    return unknown_debug_info;
+  return extended.inst.set();
 }
 
 bool Model::is_line_information(Inst inst) const {
   if (!inst.is(trait::extended)) return inst.is(trait::line);
-  const ExtendedSet set = set_of({inst});
-  if (set.debug_info && !set.known) return true;
-  const Entry* entry = set.debug_info ? Extended{inst}.entry_in(set) : nullptr;
+  const ExtendedSet& set = set_of({inst});
+  if (set.debug_info && !set.known()) return true;
+  const Entry* entry = set.debug_info ? Extended{inst}.entry() : nullptr;
   return entry && (entry->name.ends_with("Line") || entry->name.ends_with("Scope"));
 }
 

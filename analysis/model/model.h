@@ -8,14 +8,15 @@
 
 namespace spvflow {
 
-// What one section may know of an id's definition: just what its Signature covers, unless it stands in that section.
+// What one section may know of an id's definition: just what its Fingerprint covers, unless it stands in that section.
 class Defined {
  public:
   Defined(const Definition& definition, const Section& viewer) : definition_(&definition), viewer_(&viewer) {}
 
   explicit operator bool() const { return static_cast<bool>(*definition_); }
   Op op() const { return definition_->op; }
-  bool is(Traits traits) const { return has(op(), traits); }
+  bool is(Traits traits) const { return *this && definition_->inst().is(traits); }
+  std::string_view opcode_name() const { return *this ? name_of(definition_->inst()) : ""; }
   bool contested() const { return definition_->contested; }
   bool reliable() const { return definition_->reliable(); }
   bool damaged() const { return *this && definition_->inst().damaged(); }
@@ -37,16 +38,20 @@ class Defined {
   const Section* viewer_;
 };
 
+inline std::string_view name_of(Defined definition) { return definition.opcode_name(); }
+
 // A module as one of its sections sees it. Every id asked about is remembered, misses included, and the linter checks
 // the section again when one of them changes. Nothing that it returns leads to the module or to another section.
 class Model {
  public:
-  Model(const Module& module, const Section& viewer) : module_(module), viewer_(viewer) {}
+  Model(const Module& module, const Section& viewer)
+      : module_(module), viewer_(viewer), is_tracking_(module.tracks_lookups()) {}
   Model(const Model&) = delete;
   Model& operator=(const Model&) = delete;
 
+  const Grammar& grammar() const { return module_.grammar(); }
   const Facts& facts() const { return module_.facts(); }
-  std::string name(Id id) const { return id ? module_.ids.name(id) : "(unnamed)"; }
+  std::string name(Id id) const { return id ? module_.ids().name(id) : "(unnamed)"; }
 
   [[gnu::always_inline]] Defined definition(Id id) const { return {look_up(id), viewer_}; }
   // Needs no tracking: a section is checked again whenever an id that it defines gains or loses a rival.
@@ -55,11 +60,17 @@ class Model {
   bool has_rival(Id id) const { return look_up(id).contested && module_.definitions().all(id)[1].op != Op::RawWords; }
 
   // Each of these is none unless the id is soundly defined, and is of that kind.
-  Type type(Id id) const { return {*this, sound_definition(id, trait::type)}; }
-  Type type_of(Id value) const;
+  Type type(Id id) const {
+    if (is_tracking_) look_up(id);
+    return {*this, module_.types().find(id)};
+  }
+  Type type_of(Id value) const {
+    const Inst inst = sound_definition(value, trait::has_type);
+    return inst ? type(inst.type()) : Type();
+  }
   Constant constant(Id id) const { return {*this, sound_definition(id, trait::constant)}; }
   // The type that an OpFunction declares.
-  Type signature_of(Id function) const;
+  Type function_type_of(Id function) const;
 
   std::span<const Decoration> decorations(Id id) const {
     remember(id);
@@ -78,34 +89,41 @@ class Model {
   // Empty unless the id is an OpExtInstImport.
   std::string import_name(Id id) const;
   // Unknown if it names no import.
-  ExtendedSet set_of(Extended extended) const;
+  const ExtendedSet& set_of(Extended extended) const;
   // OpLine, OpNoLine, and the debug sets' instructions for lines and scopes.
   bool is_line_information(Inst inst) const;
 
   std::vector<Id> take_lookups() { return std::move(looked_up_); }
   // From now on it remembers nothing, so that several workers can read it at once.
-  void share() { is_shared_ = true; }
+  void share() { is_tracking_ = false; }
+  bool is_tracking() const { return is_tracking_; }
 
  private:
+  friend class Type;
+
   [[gnu::always_inline]] void remember(Id id) const {
-    if (id && !is_shared_ && std::exchange(recent_[id.value % recent_.size()], id) != id) looked_up_.push_back(id);
+    if (is_tracking_ && id && std::exchange(recent_[id.value % recent_.size()], id) != id) looked_up_.push_back(id);
   }
   [[gnu::always_inline]] const Definition& look_up(Id id) const {
     const Definition& found = module_.definition(id);
-    if (!found || &found.section() != &viewer_) remember(id);
+    if (is_tracking_ && (!found || &found.section() != &viewer_)) remember(id);
     return found;
   }
   const Decoration* find_decoration(Id id, spv::Decoration kind, std::optional<uint32_t> member) const;
   Inst sound_definition(Id id, Traits traits) const {
     const Definition& found = look_up(id);
-    return has(found.op, traits) && found.reliable() && found.inst().sound() ? found.inst() : Inst();
+    return found.reliable() && found.inst().is(traits) && found.inst().sound() ? found.inst() : Inst();
   }
 
   const Module& module_;
   const Section& viewer_;
-  bool is_shared_ = false;
+  bool is_tracking_;
   mutable std::vector<Id> looked_up_;
   mutable std::array<Id, 64> recent_;  // spares most repeats a place in the list
 };
+
+inline Inst Type::declaration() const { return model_->module_.definition(info_->id).inst(); }
+inline Type Type::inner() const { return *this ? model_->type(inner_id()) : Type(); }
+inline Type Type::without_arrays() const { return is_array() ? model_->type(info_->element) : *this; }
 
 }  // namespace spvflow

@@ -42,23 +42,23 @@ bool is_inner_edit(const ChunkedText& text, ChunkRange replaced, const ChunkedTe
 }
 
 // Chunks that lie inside one function.
-Passage inner_passage(const ChunkedText& text, ChunkRange chunks) {
+CodeRange inner_code_range(const ChunkedText& text, ChunkRange chunks) {
   const Chunk& first = text.chunk(chunks.first);
-  const Chunk* below = text.chunk(chunks.last - 1).next_in_section;
+  const Code* below = text.chunk(chunks.last - 1).next_in_section;
   return {{Inst(&first, 0), below ? Inst(below, 0) : Inst()},
           first.section->function_id(),
           BlockId(first.labels_above - 1)};
 }
 
 // Both lists are in text order, so what differs lies between their common start and their common end.
-void add_difference(std::span<const Signature> before, std::span<const Signature> after, std::vector<Id>& ids) {
+void add_difference(std::span<const Fingerprint> before, std::span<const Fingerprint> after, std::vector<Id>& ids) {
   const auto same_start = static_cast<size_t>(std::ranges::mismatch(before, after).in1 - before.begin());
   before = before.subspan(same_start);
   after = after.subspan(same_start);
   const auto same_end = static_cast<size_t>(
       std::mismatch(before.rbegin(), before.rend(), after.rbegin(), after.rend()).first - before.rbegin());
   for (const auto side : {before, after})
-    for (const Signature& signature : side.first(side.size() - same_end)) ids.push_back(signature.id);
+    for (const Fingerprint& fingerprint : side.first(side.size() - same_end)) ids.push_back(fingerprint.id);
 }
 
 }  // namespace
@@ -70,11 +70,13 @@ size_t Module::position_of(const Section& section) const {
 
 void Module::load(ChunkedText& text, ChunkRange chunks) {
   sections_ = make_sections(text, chunks, {.is_first = true, .is_last = true});
-  for (const auto& section : sections_) definitions_.add(Passage::of(*section), ids.size(), nullptr);
+  for (const auto& section : sections_) definitions_.add(CodeRange::of(*section), id_count(), nullptr);
   definitions_.settle();
   facts_ = read_facts(*sections_.front(), origin_);
   decorations_ = Decorations(*sections_.front());
-  ids_at_load_ = ids.size();
+  types_ = TypeTable(sections_, definitions_, decorations_);
+  for (size_t i = chunks.first; i < chunks.last && !disassembly_; ++i) encode_pending(text.chunk(i), definition_of());
+  ids_at_load_ = id_count();
 }
 
 // A neighbour joins in where the edit takes away the OpFunction or OpFunctionEnd that kept it apart.
@@ -94,61 +96,70 @@ std::span<std::unique_ptr<Section>> Module::sections_touched(const ChunkedText& 
 void Module::replace(ChunkedText& text, ChunkRange replaced, ChunkedText::Chunks added) {
   assert(replaced.first < replaced.last && !added.empty());
   const bool is_inner = is_inner_edit(text, replaced, added);
-  if (std::optional<Retouch> small = is_inner ? as_retouch(text, replaced, added) : std::nullopt)
-    return retouch(text, replaced, std::move(added), std::move(*small));
+  if (std::optional<LocalEdit> small = is_inner ? as_local_edit(text, replaced, added) : std::nullopt)
+    return local_edit(text, replaced, std::move(added), std::move(*small));
   const auto old = sections_touched(text, replaced, added);
   const Section::Place place{old.front()->place.is_first, old.back()->place.is_last};
   const ChunkRange inserted{replaced.first, replaced.first + added.size()};
   const ChunkRange rebuilt{old.front()->chunks.front()->index,
                            old.back()->chunks.back()->index + 1 + inserted.last - replaced.last};
 
-  std::vector<Signature> before;
+  std::vector<Fingerprint> before;
   for (const auto& section : old)
-    definitions_.remove(is_inner ? inner_passage(text, replaced) : Passage::of(*section), before);
+    definitions_.remove(is_inner ? inner_code_range(text, replaced) : CodeRange::of(*section), before);
 
   text.splice(replaced.first, replaced.last, std::move(added));
   Sections made = make_sections(text, rebuilt, place);
 
-  std::vector<Signature> after;
+  std::vector<Fingerprint> after;
   after.reserve(before.size());
   for (const auto& section : made)
-    definitions_.add(is_inner ? inner_passage(text, inserted) : Passage::of(*section), ids.size(), &after);
+    definitions_.add(is_inner ? inner_code_range(text, inserted) : CodeRange::of(*section), id_count(), &after);
   definitions_.settle();
-  add_difference(before, after, changes_.redefined);
-
+  std::vector<Id> redefined;
+  add_difference(before, after, redefined);
+  std::ranges::copy(redefined, std::back_inserter(changes_.redefined));
   swap_in(old, std::move(made));
   if (place.is_first) reread_declarations();
+  follow_definitions(text, inserted, redefined, place.is_first);
 }
 
-void Module::retouch(ChunkedText& text, ChunkRange replaced, ChunkedText::Chunks added, Retouch retouch) {
-  Section& section = *sections_[position_of(*retouch.section)];
+void Module::local_edit(ChunkedText& text, ChunkRange replaced, ChunkedText::Chunks added, LocalEdit local_edit) {
+  Section& section = *sections_[position_of(*local_edit.section)];
   const size_t position = replaced.first - section.chunks.front()->index;
   std::vector<Chunk*> chunks;
   for (const auto& chunk : added) chunks.push_back(chunk.get());
 
-  std::vector<Signature> before;
-  definitions_.remove(inner_passage(text, replaced), before);
+  std::vector<Fingerprint> before;
+  definitions_.remove(inner_code_range(text, replaced), before);
   text.splice(replaced.first, replaced.last, std::move(added));
-  section.retouch(position, replaced.last - replaced.first, chunks);
-  std::vector<Signature> after;
-  definitions_.add(inner_passage(text, {replaced.first, replaced.first + chunks.size()}), ids.size(), &after);
+  section.local_edit(position, replaced.last - replaced.first, chunks);
+  std::vector<Fingerprint> after;
+  definitions_.add(inner_code_range(text, {replaced.first, replaced.first + chunks.size()}), id_count(), &after);
   definitions_.settle();
 
-  if (std::ranges::count(changes_.added, &section) > 0) return add_difference(before, after, changes_.redefined);
-  auto kept = std::ranges::find(changes_.retouches, &section, &Retouch::section);
-  if (kept == changes_.retouches.end()) kept = changes_.retouches.insert(kept, {&section});
-  add_difference(before, after, kept->redefined);
-  std::ranges::copy(retouch.results, std::back_inserter(kept->results));
-  kept->changes_phis = kept->changes_phis || retouch.changes_phis;
+  std::vector<Id> redefined;
+  add_difference(before, after, redefined);
+  follow_definitions(text, {replaced.first, replaced.first + chunks.size()}, redefined, false);
+  if (std::ranges::count(changes_.added, &section) > 0) {
+    std::ranges::copy(redefined, std::back_inserter(changes_.redefined));
+    return;
+  }
+  auto kept = std::ranges::find(changes_.local_edits, &section, &LocalEdit::section);
+  if (kept == changes_.local_edits.end()) kept = changes_.local_edits.insert(kept, {&section});
+  std::ranges::copy(redefined, std::back_inserter(kept->redefined));
+  std::ranges::copy(local_edit.results, std::back_inserter(kept->results));
+  kept->changes_phis = kept->changes_phis || local_edit.changes_phis;
 }
 
 void Module::swap_in(std::span<std::unique_ptr<Section>> old, Sections made) {
   for (const auto& section : old) {
     if (std::erase(changes_.added, section.get()) == 0) changes_.removed.push_back(section.get());
-    const auto retouch = std::ranges::find(changes_.retouches, section.get(), &Retouch::section);
-    if (retouch == changes_.retouches.end()) continue;
-    std::ranges::copy(retouch->redefined, std::back_inserter(changes_.redefined));
-    changes_.retouches.erase(retouch);
+    std::erase(changes_.reencoded, section.get());
+    const auto local_edit = std::ranges::find(changes_.local_edits, section.get(), &LocalEdit::section);
+    if (local_edit == changes_.local_edits.end()) continue;
+    std::ranges::copy(local_edit->redefined, std::back_inserter(changes_.redefined));
+    changes_.local_edits.erase(local_edit);
   }
   for (const auto& section : made) changes_.added.push_back(section.get());
   if (made.size() == old.size()) {
@@ -158,6 +169,34 @@ void Module::swap_in(std::span<std::unique_ptr<Section>> old, Sections made) {
   const auto at = sections_.begin() + (old.data() - sections_.data());
   sections_.insert(sections_.erase(at, at + std::ssize(old)), std::make_move_iterator(made.begin()),
                    std::make_move_iterator(made.end()));
+}
+
+DefinitionOf Module::definition_of() const {
+  return [this](Id id) { return definitions_[id] ? definitions_[id].inst() : Inst(); };
+}
+
+// Brings up to date what is worked out from definitions: the table of types, and the words that rest on a type or a
+// set.
+void Module::follow_definitions(ChunkedText& text, ChunkRange inserted, std::span<const Id> redefined,
+                                bool has_new_declarations) {
+  const auto is_or_was_type = [&](Id id) {
+    return types_.find(id) || (definitions_[id] && definitions_[id].inst().is(trait::type));
+  };
+  const bool touches_types = has_new_declarations || std::ranges::any_of(redefined, is_or_was_type);
+  if (touches_types)
+    std::exchange(types_, TypeTable(sections_, definitions_, decorations_)).add_differences(types_, changes_.redefined);
+  for (size_t i = inserted.first; i < inserted.last; ++i) encode_pending(text.chunk(i), definition_of());
+  if (!touches_types && redefined.empty()) return;
+  std::vector<Id> sorted(redefined.begin(), redefined.end());
+  std::ranges::sort(sorted);
+  const auto has_changed = [&](const EncodingBasis& basis) {
+    return (touches_types || std::ranges::binary_search(sorted, basis.id)) && is_outdated(basis, definition_of());
+  };
+  for (size_t i = first_chunk().index; i <= last_chunk().index; ++i)
+    if (Chunk& chunk = text.chunk(i); std::ranges::any_of(chunk.bases, has_changed)) {
+      encode_pending(chunk, definition_of());
+      changes_.reencoded.push_back(chunk.section);
+    }
 }
 
 void Module::reread_declarations() {

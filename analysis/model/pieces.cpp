@@ -52,7 +52,7 @@ class PieceEdits {
       if (is_hole(word)) return false;
       if (word == "=") gained_[previous] += change;
       if (word == "=" && change > 0) growing_.insert(&document_.section_at(edit.range.begin));
-      const Op op = change > 0 ? grammar::find_opcode(word) : Op::Unrecognized;
+      const Op op = change > 0 ? find_opcode(word) : Op::Unrecognized;
       // The missing text may declare that type too.
       if (has(op, trait::type)) return false;
       const bool declares = has(op, trait::constant) || (op == Op::Undef && is_above_functions(edit));
@@ -70,7 +70,7 @@ class PieceEdits {
   }
 
   bool may_go(std::string_view spelling) const {
-    const Definition& definition = module_.definition(spelling.empty() ? Id() : module_.ids.find(spelling.substr(1)));
+    const Definition& definition = module_.definition(spelling.empty() ? Id() : module_.ids().find(spelling.substr(1)));
     if (!definition) return false;
     // A hole in its own function may use it.
     for (const Inst inst : definition.section().code)
@@ -88,7 +88,7 @@ class PieceEdits {
       const auto offset = static_cast<uint32_t>(at);
       if (!document_.is_assembly_at(offset)) return true;
       const Module& other = document_.module_of(document_.section_at(document_.from_file(offset)));
-      if (is_joined(other) && !other.definition(other.ids.find(spelling.substr(1)))) return true;
+      if (is_joined(other) && !other.definition(other.ids().find(spelling.substr(1)))) return true;
     }
     return false;
   }
@@ -107,7 +107,7 @@ bool is_joined(const Module& module) {
 
 bool is_named_in_other_piece(const Document& document, const Module& module, std::string_view name) {
   return is_joined(module) && std::ranges::any_of(document.modules(), [&](const auto& other) {
-           return other.get() != &module && is_joined(*other) && other->ids.find(name);
+           return other.get() != &module && is_joined(*other) && other->ids().find(name);
          });
 }
 

@@ -8,20 +8,19 @@ namespace spvflow {
 
 // What an opcode, an enumerant or a width asks of its module.
 struct Requirement {
-  Span span;
-  std::string_view what;
-  // Any one of its capabilities will do, and any one of its extensions in place of its version.
+  Operand at;             // absent for the opcode
+  std::string_view name;  // empty where the operand's own text says it
   Availability availability;
-  std::optional<uint32_t> declared_capability;  // where it is an OpCapability's operand
-  bool goes_beyond_its_type = false;            // whose own requirement it then covers
+  bool goes_beyond_its_type = false;  // whose own requirement it then covers
+
+  Span span() const { return at ? Span(at) : opcode_span(at.inst); }
+  std::string_view what() const { return name.empty() ? text_of(at) : name; }
 };
 
-// In text order. What has been visited may be left out when it comes again.
-void for_each_requirement(const Portion& portion, const Model& model,
-                          const std::function<void(const Requirement&)>& visit);
+// False for most opcodes, which ask nothing whatever their operands.
+bool may_have_requirements(const Entry& opcode);
 
-// The versions that have it without an extension, and those that no longer have it at all.
-Versions versions_with(const Availability& availability);
-Versions versions_past(const Availability& availability);
+// Of a sound instruction, in text order.
+void for_each_requirement(Inst inst, const Model& model, const std::function<void(const Requirement&)>& visit);
 
 }  // namespace spvflow

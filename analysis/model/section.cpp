@@ -12,11 +12,12 @@ std::atomic<uint64_t> sections_made;
 bool is_garbled_capability(Inst inst) {
   constexpr std::string_view stem = "apability";
   constexpr size_t most_before_stem = 6;
-  std::string_view line = inst.span().text();
+  std::string_view line = Span(inst).text();
   const size_t at = line.find(stem);
   if (at > most_before_stem) return false;
   line.remove_prefix(std::min(line.size(), line.find_first_not_of(" \t:=_", at + stem.size())));
-  return grammar::find(grammar::capabilities(), line.substr(0, line.find_first_of(" \t\r;"))) != nullptr;
+  return inst.grammar().kind(kind_of<spv::Capability>).enumerants.find(line.substr(0, line.find_first_of(" \t\r;"))) !=
+         nullptr;
 }
 
 // Without a header, a module starts at once or, after other text, at its first capability or like setting.
@@ -75,7 +76,7 @@ void Section::link(size_t first, size_t last) {
   }
 }
 
-void Section::retouch(size_t position, size_t count, std::span<Chunk* const> added) {
+void Section::local_edit(size_t position, size_t count, std::span<Chunk* const> added) {
   if (stamps.empty()) {
     stamps.resize(chunks.size());
     std::iota(stamps.begin(), stamps.end(), 0);
@@ -102,8 +103,8 @@ void Section::retouch(size_t position, size_t count, std::span<Chunk* const> add
 }
 
 Inst Section::previous(Inst inst) const {
-  if (inst && inst.index() > 0) return {&inst.chunk(), inst.index() - 1};
-  const size_t position = inst ? inst.chunk().index - chunks.front()->index : chunks.size();
+  if (inst && inst.index() > 0) return {&inst.code(), inst.index() - 1};
+  const size_t position = inst ? inst.code().index - chunks.front()->index : chunks.size();
   if (position == 0 || chunks[position - 1]->size() == 0) return {};
   return {chunks[position - 1], chunks[position - 1]->size() - 1};
 }

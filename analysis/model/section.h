@@ -2,12 +2,12 @@
 
 #include <algorithm>
 
-#include "analysis/syntax/inst.h"
+#include "analysis/syntax/spans.h"
 
 namespace spvflow {
 
 // The unit of checking: one function, or a run of instructions outside functions. An edit replaces it whole, unless
-// it is a Retouch. It does not know its module, so that a check can reach other sections only through a Model.
+// it is a LocalEdit. It does not know its module, so that a check can reach other sections only through a Model.
 struct Section {
   struct Place {
     bool is_first;
@@ -22,7 +22,7 @@ struct Section {
   uint64_t serial;  // unlike its address, no later section has it
   Place place;
   std::vector<Chunk*> chunks;
-  // Each chunk's number among all that the section has held. Empty until the first retouch.
+  // Each chunk's number among all that the section has held. Empty until the first local edit.
   std::vector<uint32_t> stamps;
   uint32_t stamps_issued;
   Traits traits = 0;
@@ -40,19 +40,10 @@ struct Section {
   Inst previous(Inst inst) const;
   bool in_code(Inst inst) const;
   // Puts `added` in place of `count` chunks of a function.
-  void retouch(size_t position, size_t count, std::span<Chunk* const> added);
+  void local_edit(size_t position, size_t count, std::span<Chunk* const> added);
 
  private:
   void link(size_t first, size_t last);
-};
-
-// Some of a section's chunks in text order, and their code as unbroken runs.
-struct Portion {
-  const Section& section;
-  std::span<Chunk* const> chunks;
-  std::span<const InstRange> runs;
-
-  static Portion of(const Section& whole) { return {whole, whole.chunks, {&whole.code, 1}}; }
 };
 
 }  // namespace spvflow

@@ -4,28 +4,16 @@
 
 namespace spvflow {
 
-// Older headers lack the untyped pointer, so it is known by its name.
-bool Type::is_pointer() const { return op() == Op::TypePointer || name_of(op()) == "OpTypeUntypedPointerKHR"; }
-
 std::optional<NumberType> Type::number() const {
-  if (!is_integer() && !is_float()) return std::nullopt;
-  const uint32_t width = inst_.number(0).value_or(0);
-  if (is_float()) return NumberType{NumberType::Kind::Float, width, inst_.number(1)};
-  return NumberType{inst_.number(1) == 0U ? NumberType::Kind::Unsigned : NumberType::Kind::Signed, width};
+  return is_integer() || is_float() ? number_declared_by(declaration().words()) : std::nullopt;
 }
 
-Id Type::inner_id() const { return inst_ ? inst_.id(op() == Op::TypePointer ? 1 : 0) : Id(); }
-
-Type Type::inner() const { return inst_ ? model_->type(inner_id()) : Type(); }
-
-Type Type::without_arrays() const {
-  Type type = *this;
-  for (uint32_t depth = 0; type.is_array(); ++depth) type = depth < most_array_dimensions ? type.inner() : Type();
-  return type;
-}
+std::string_view Type::storage_class_name() const { return text_of({declaration(), 0}); }
+std::string_view Type::dimension_name() const { return text_of({declaration(), 1}); }
+std::string_view Type::opcode_name() const { return *this ? name_of(declaration()) : ""; }
 
 Image Type::image() const {
-  const auto number = [&](size_t position) { return inst_.number(position).value_or(0); };
+  const auto number = [&](size_t position) { return number_operand(position).value_or(0); };
   return {static_cast<spv::Dim>(number(1)), number(3) != 0, number(4) != 0, number(5), number(6)};
 }
 
@@ -51,10 +39,24 @@ std::optional<uint64_t> Constant::bits() const {
   return number ? literal_bits(NumberConstant{inst_}.literal(), *number) : std::nullopt;
 }
 
+std::optional<double> Constant::real() const {
+  const std::optional<NumberType> number = type().is_float() ? type().number() : std::nullopt;
+  if (number && op() == Op::ConstantNull) return 0;
+  const std::optional<uint64_t> words = op() == Op::Constant ? NumberConstant{inst_}.literal().bits() : std::nullopt;
+  return number && words ? float_value(*words, *number) : std::nullopt;
+}
+
+bool Constant::is_negative() const {
+  const TypeInfo& own = type().info();
+  return own.scalar == scalar::signed_integers
+             ? own.width > 0 && own.width <= 64 && bits().value_or(0) >> (own.width - 1) != 0
+             : real().value_or(0) < 0;
+}
+
 std::optional<uint64_t> literal_bits(Operand literal, const NumberType& type) {
-  if (!literal || !literal.inst.sound() || type.kind == NumberType::Kind::Float) return std::nullopt;
-  const ParsedNumber parsed = parse_number(literal.text(), type);
-  return parsed.problem.empty() ? std::optional(parsed.bits) : std::nullopt;
+  if (literal.kind() != WordKind::TypedNumber || type.kind == NumberType::Kind::Float || type.width == 0)
+    return std::nullopt;
+  return literal.bits().value_or(0) & UINT64_MAX >> (64 - std::min(type.width, 64U));
 }
 
 bool is_logical_pointer(const Model& model, Type type) {

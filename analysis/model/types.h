@@ -1,7 +1,7 @@
 #pragma once
 
-#include "analysis/model/instructions.h"
-#include "analysis/syntax/literals.h"
+#include "analysis/ir/views.h"
+#include "analysis/model/type_table.h"
 
 // Types and constants, wherever they are declared. They hide their instruction, and look other ids up in the Model.
 namespace spvflow {
@@ -30,19 +30,22 @@ struct Image {
 class Type {
  public:
   Type() = default;
-  Type(const Model& model, Inst declaration) : model_(&model), inst_(declaration) {}
+  Type(const Model& model, const TypeInfo* info) : model_(&model), info_(info ? info : &unknown) {}
 
-  explicit operator bool() const { return static_cast<bool>(inst_); }
-  bool operator==(const Type& other) const { return inst_ == other.inst_; }
-  Id id() const { return inst_ ? inst_.result() : Id(); }
-  Op op() const { return inst_ ? inst_.op() : Op::Unrecognized; }
+  explicit operator bool() const { return info_ != &unknown; }
+  bool operator==(const Type& other) const { return info_ == other.info_; }
+
+  const TypeInfo& info() const { return *info_; }
+  Id id() const { return info_->id; }
+  Op op() const { return info_->op; }
+  bool holds(Holdings any) const { return (info_->holdings & any) != 0; }
 
   bool is_void() const { return op() == Op::TypeVoid; }
   bool is_bool() const { return op() == Op::TypeBool; }
   bool is_integer() const { return op() == Op::TypeInt; }
   bool is_float() const { return op() == Op::TypeFloat; }
   bool is_array() const { return op() == Op::TypeArray || op() == Op::TypeRuntimeArray; }
-  bool is_pointer() const;
+  bool is_pointer() const { return op() == Op::TypePointer || op() == Op::TypeUntypedPointerKHR; }
   bool is_image_or_sampler() const {
     return op() == Op::TypeImage || op() == Op::TypeSampler || op() == Op::TypeSampledImage;
   }
@@ -52,30 +55,41 @@ class Type {
 
   // What a vector, matrix or array is made of, what a pointer points to, what an image or sampled image holds, or
   // what a function returns.
-  Id inner_id() const;
-  Type inner() const;
+  Id inner_id() const { return id_operand(op() == Op::TypePointer ? 1 : 0); }
+  inline Type inner() const;
   // What is left inside all its arrays; unknown if they nest beyond reason, or hold themselves.
-  Type without_arrays() const;
-  // Past them `without_arrays` is unknown, so that each use of a type costs little.
-  static constexpr uint32_t most_array_dimensions = 32;
+  inline Type without_arrays() const;
   Image image() const;
   // A vector's components, or a matrix's columns.
-  uint32_t count() const { return inst_.number(1).value_or(0); }
-  Id length_id() const { return inst_.id(1); }
+  uint32_t count() const { return number_operand(1).value_or(0); }
+  Id length_id() const { return id_operand(1); }
   // A struct's members, or a function's parameters.
-  size_t member_count() const { return inst_.operands().size() - first_member(); }
-  Id member_id(size_t index) const { return inst_.id(first_member() + index); }
+  size_t member_count() const { return operand_count() - first_member(); }
+  Id member_id(size_t index) const { return id_operand(first_member() + index); }
 
-  spv::StorageClass storage_class() const { return static_cast<spv::StorageClass>(inst_.number(0).value_or(0)); }
-  std::string_view storage_class_name() const { return inst_.operand_span(0).text(); }
-  std::string_view dimension_name() const { return inst_.operand_span(1).text(); }
+  spv::StorageClass storage_class() const { return static_cast<spv::StorageClass>(number_operand(0).value_or(0)); }
+  std::string_view storage_class_name() const;
+  std::string_view dimension_name() const;
+  std::string_view opcode_name() const;
+
+  // The operands of its declaration.
+  uint32_t operand_count() const { return *this ? declaration().operand_count() : 0; }
+  Id id_operand(size_t position) const { return *this ? declaration().id(position) : Id(); }
+  std::optional<uint32_t> number_operand(size_t position) const {
+    return *this ? declaration().number(position) : std::nullopt;
+  }
 
  private:
+  static constexpr TypeInfo unknown{};
+
+  inline Inst declaration() const;
   size_t first_member() const { return op() == Op::TypeFunction ? 1 : 0; }
 
   const Model* model_ = nullptr;
-  Inst inst_;
+  const TypeInfo* info_ = &unknown;
 };
+
+inline std::string_view name_of(Type type) { return type.opcode_name(); }
 
 // The default is "unknown", as for a Type.
 class Constant {
@@ -89,9 +103,12 @@ class Constant {
 
   // Of an integer or a boolean that no specialization can change.
   std::optional<uint64_t> bits() const;
+  // Of a float, likewise.
+  std::optional<double> real() const;
+  bool is_negative() const;
   // A number as it is written.
-  std::string_view literal() const { return NumberConstant{inst_}.literal().text(); }
-  size_t member_count() const { return inst_.operands().size() - 1; }
+  std::string_view literal() const { return text_of(NumberConstant{inst_}.literal()); }
+  size_t member_count() const { return inst_.operand_count() - 1; }
   Id member_id(size_t index) const { return inst_.id(index + 1); }
 
  private:
@@ -99,7 +116,7 @@ class Constant {
   Inst inst_;
 };
 
-// The bits of an integer literal, where it fits its type.
+// The bits of an integer literal of this type, without any that only extend its sign.
 std::optional<uint64_t> literal_bits(Operand literal, const NumberType& type);
 
 // Whether values of this type can be neither chosen by a phi nor returned.

@@ -4,7 +4,7 @@
 
 namespace spvflow {
 
-Uses::Uses(const Module& module) : starts_(module.ids.size() + 2) {
+Uses::Uses(const Module& module) : starts_(module.id_count() + 2) {
   for_each_use(module, [&](Id id, Operand /*use*/) { ++starts_[id.value + 2]; });
   std::partial_sum(starts_.begin(), starts_.end(), starts_.begin());
   uses_.resize(starts_.back());

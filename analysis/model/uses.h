@@ -21,11 +21,9 @@ class Uses {
 template <class Visit>
 void for_each_use(const Module& module, Visit visit) {
   for (const auto& section : module.sections())
-    for (const Inst inst : section->code) {
-      const auto operands = inst.operands();
-      for (uint32_t i = 0; i < operands.size(); ++i)
-        if (operands[i].is_use()) visit(operands[i].id(), Operand{inst, i});
-    }
+    for (const Inst inst : section->code)
+      for (const Operand operand : operands_of(inst))
+        if (const Id id = operand.id()) visit(id, operand);
 }
 
 }  // namespace spvflow

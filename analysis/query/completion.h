@@ -1,6 +1,6 @@
 #pragma once
 
-#include "analysis/query/decorations.h"
+#include "analysis/query/highlighting.h"
 
 namespace spvflow {
 
@@ -19,13 +19,13 @@ struct Completion {
 
 Completion complete_at(Reader& reader, uint32_t offset);
 
-struct CallSignature {
+struct SignatureHelp {
   std::string label;
   std::vector<std::string> parameters;  // each a part of `label`, in order
   size_t active;
   std::vector<std::string> notes;
 };
 
-std::optional<CallSignature> signature_at(const Reader& reader, uint32_t offset);
+std::optional<SignatureHelp> signature_at(const Reader& reader, uint32_t offset);
 
 }  // namespace spvflow

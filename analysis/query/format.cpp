@@ -66,9 +66,9 @@ class Formatter {
   }
 
   void format(Inst inst, const std::string& nesting) {
-    const Range whole = reader_.range(inst.span());
-    const Range opcode = reader_.range(inst.opcode_span());
-    const Range result = reader_.range(inst.head_span());
+    const Range whole = reader_.range(inst);
+    const Range opcode = reader_.range(opcode_span(inst));
+    const Range result = reader_.range(head_span(inst));
     const std::string indent =
         inst.result() ? std::string(opcode_column - std::min<size_t>(opcode_column, result.end - result.begin + 3), ' ')
                       : std::string(opcode_column, ' ') + nesting;
@@ -89,8 +89,8 @@ class Formatter {
       }
     }
     uint32_t end = opcode.end;
-    for (const Token& token : inst.operands()) {
-      const Range operand = reader_.range(inst.span(token));
+    for (const Operand written : operands_of(inst)) {
+      const Range operand = reader_.range(written);
       set_gap(end, operand.begin, " ");
       end = operand.end;
     }

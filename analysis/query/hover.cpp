@@ -30,7 +30,7 @@ std::string edges_line(const Function& function, BlockId block) {
   for (const BlockId target : flow.distinct_targets(block)) to.push_back(describe(target, {block, target}));
   const Inst terminator = function.block(block).terminator;
   if (to.empty())
-    to.push_back(terminator ? fmt::format("nowhere ({})", name_of(terminator.op())) : "nowhere (no terminator)");
+    to.push_back(terminator ? fmt::format("nowhere ({})", name_of(terminator)) : "nowhere (no terminator)");
   return fmt::format("From: {} · To: {}", from.empty() ? "nowhere" : abridged_list(from, most_listed),
                      abridged_list(to, most_listed));
 }
@@ -168,7 +168,7 @@ void describe_id(Reader& reader, const Spot& spot, Hover& hover) {
   const Id id = spot.id();
   const Definition& definition = module.definition(id);
   if (!definition) {
-    hover.lines.push_back(module.ids.name(id) + " is not defined in this module.");
+    hover.lines.push_back(module.ids().name(id) + " is not defined in this module.");
     return;
   }
   if (definition.op == Op::Label) {
@@ -178,12 +178,12 @@ void describe_id(Reader& reader, const Spot& spot, Hover& hover) {
   const Inst inst = definition.inst();
   const Model model = reader.model_at(spot.inst);
   constexpr size_t longest_code = 400;
-  const std::string_view code = inst.span().text();
+  const std::string_view code = Span(inst).text();
   hover.code = std::string(code.substr(0, longest_code)) + (code.size() > longest_code ? "…" : "");
   const Id type = inst.op() == Op::Function ? FunctionHeader{inst}.function_type().id() : inst.type();
   if (type || inst.is(trait::type)) hover.lines.push_back("Type: " + describe_type(model, type ? type : id));
   if (const std::string value = describe_constant(model, id); !value.empty())
-    hover.lines.push_back((name_of(inst.op()).starts_with("OpSpec") ? "Default value: " : "Value: ") + value);
+    hover.lines.push_back((name_of(inst).starts_with("OpSpec") ? "Default value: " : "Value: ") + value);
   std::ranges::move(describe_layout(model, id), std::back_inserter(hover.lines));
   if (std::string stages = inst.op() == Op::Function ? describe_stages_reaching(module, id) : ""; !stages.empty())
     hover.lines.push_back(std::move(stages));
@@ -193,38 +193,39 @@ void describe_id(Reader& reader, const Spot& spot, Hover& hover) {
   const Function& function = reader.function(definition.section());
   if (inst.op() == Op::Phi) std::ranges::move(describe_phi(function, {inst}), std::back_inserter(hover.lines));
   hover.lines.push_back(fmt::format("Defined in block {} of {}.", function.name(definition.block), function.name()));
-  if (spot.token->is_use() && spot.inst.chunk().section == &definition.section())
+  if (spot.token->position && spot.inst.code().section == &definition.section())
     hover.lines.back() += " " + describe_use(function, spot, definition.block);
 }
 
-void describe_grammar(const Entry& entry, const std::string& form, Hover& hover) {
+void describe_grammar(const Grammar& grammar, const Entry& entry, const std::string& form, Hover& hover) {
   hover.code += (hover.code.empty() ? "" : "\n") + form;
-  for (std::string& line : describe_availability(entry.availability)) hover.lines.push_back(std::move(line));
+  for (std::string& line : describe_details(grammar, entry)) hover.lines.push_back(std::move(line));
 }
-
-void describe_grammar(const Entry& entry, Hover& hover) { describe_grammar(entry, describe_entry(entry), hover); }
 
 void describe_name(const Model& model, const Spot& spot, Hover& hover) {
   const OperandSpec* spec = cursor_after(model, spot.inst, spot.operand().position).expected();
-  const std::string_view word = spot.inst.span(*spot.token).text();
+  const std::string_view word = text_of(spot.operand());
+  const auto describe = [&](const Entry& entry) {
+    describe_grammar(model.grammar(), entry, describe_entry(entry), hover);
+  };
   if (!spec) return;
-  if (spec->category == Category::ExtendedName) {
-    if (const Entry* entry = Extended{spot.inst}.entry_in(model.set_of({spot.inst}))) describe_grammar(*entry, hover);
-  } else if (spec->category == Category::SpecOpcode) {
-    if (spot.token->kind == TokenKind::Enumerant)
-      describe_grammar(grammar::opcode(grammar::opcode_numbered(spot.token->value)), hover);
-  } else if (spec->category >= Category::Value) {
+  if (spec->kind == WordKind::ExtendedName) {
+    if (const Entry* entry = Extended{spot.inst}.entry()) describe(*entry);
+  } else if (spec->kind == WordKind::SpecOpcode) {
+    if (spot.token->kind() == WordKind::SpecOpcode)
+      describe(model.grammar().opcode(spot.operand().as<Op>().value_or(Op::Nop)));
+  } else if (is_enumerant(spec->kind)) {
+    const OperandKind& kind = model.grammar().kind(spec->kind);
     for (size_t begin = 0; begin < word.size();) {
       const std::string_view part = word.substr(begin, word.find('|', begin) - begin);
-      if (const Entry* entry = grammar::find(spec->kind().enumerants, part);
-          entry && hover.lines.size() < 4 * most_listed) {
-        hover.lines.push_back(fmt::format("{} {} = {}", spec->kind().name, entry->name, entry->number));
-        describe_grammar(*entry, hover);
+      if (const Entry* entry = kind.enumerants.find(part); entry && hover.lines.size() < 4 * most_listed) {
+        hover.lines.push_back(fmt::format("{} {} = {}", kind.name, part, entry->number));
+        describe(*entry);
       }
       begin += part.size() + 1;
     }
   } else {
-    hover.lines.push_back(fmt::format("The {} operand of {}", spec->name, name_of(spot.inst.op())));
+    hover.lines.push_back(fmt::format("The {} operand of {}", spec->name, name_of(spot.inst)));
   }
 }
 
@@ -234,23 +235,24 @@ std::optional<Hover> hover_at(Reader& reader, uint32_t offset) {
   const Spot spot = reader.spot(offset);
   if (!spot.token && !spot.on_opcode) return std::nullopt;
   const Inst inst = spot.inst;
-  Hover hover{reader.range(spot.token ? inst.span(*spot.token) : inst.opcode_span()), spot.module};
+  Hover hover{reader.range(spot.token ? spot.token->span() : opcode_span(inst)), spot.module};
   if (spot.id()) {
     describe_id(reader, spot, hover);
   } else if (spot.token) {
     describe_name(reader.model_at(inst), spot, hover);
     if (inst.op() == Op::Capability && inst.sound())
-      hover.lines.push_back(describe_need_for(*spot.module, spot.token->value));
+      hover.lines.push_back(
+          describe_need_for(*spot.module, spot.operand().as<spv::Capability>().value_or(spv::Capability::Max)));
   } else if (inst.known()) {
     if (inst.is(trait::control_flow)) {
-      const Function& function = reader.function(*inst.chunk().section);
+      const Function& function = reader.function(inst.section());
       const BlockId block = function.block_of(inst);
       if (block && inst == function.block(block).label) hover.lines = describe_block(reader, function, block);
       if (block && (inst == function.block(block).terminator || inst == function.block(block).merge))
         hover.lines = describe_branch(function, block);
     }
-    if (inst.op() == Op::Phi) hover.lines = describe_phi(reader.function(*inst.chunk().section), {inst});
-    describe_grammar(grammar::opcode(inst.op()), describe_opcode(inst.op()), hover);
+    if (inst.op() == Op::Phi) hover.lines = describe_phi(reader.function(inst.section()), {inst});
+    describe_grammar(inst.grammar(), inst.opcode(), describe_opcode(inst.opcode()), hover);
   }
   if (hover.code.empty() && hover.lines.empty()) return std::nullopt;
   return hover;

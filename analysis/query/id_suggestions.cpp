@@ -25,7 +25,7 @@ void add_unwritten_labels(const Function& function, const Module& module, Operan
   const auto add = [&](Operand label) {
     if (label == being_typed || !label.id() || module.definition(label.id()) || listed.size() == most_suggestions)
       return;
-    std::string name = module.ids.name(label.id());
+    std::string name = module.ids().name(label.id());
     if (name.find(typed) != std::string::npos && listed.insert(label.id().value).second)
       completion.suggestions.push_back({std::move(name), Role::Label, unwritten, {}});
   };
@@ -42,7 +42,7 @@ class IdSuggester {
   IdSuggester(Reader& reader, Operand operand, const OperandSpec& spec, std::string typed, Completion& completion)
       : reader_(reader),
         inst_(operand.inst),
-        section_(*inst_.chunk().section),
+        section_(inst_.section()),
         module_(reader.module_of(inst_)),
         model_(module_, section_),
         operand_(operand),
@@ -75,7 +75,7 @@ class IdSuggester {
     if (is_label_operand(operand_)) return add_labels();
     needs_.emplace(model_, operand_, spec_);
     if (describes_module) return add_everything();
-    if (spec_.category != Category::ResultType && section_.is_function())
+    if (spec_.kind != WordKind::ResultType && section_.is_function())
       if (const BlockId block = function().block_of(inst_)) add_dominating(block, inst_);
     add_globals();
   }
@@ -84,7 +84,7 @@ class IdSuggester {
 
   void add(Inst definition) {
     const Id id = definition.result();
-    if (!id || is_full() || (!typed_.empty() && module_.ids.name(id).find(typed_) == std::string::npos)) return;
+    if (!id || is_full() || (!typed_.empty() && module_.ids().name(id).find(typed_) == std::string::npos)) return;
     const Fit fit = needs_ ? needs_->fit_of(definition) : Fit::Exact;
     if (fit == Fit::Never) return;
     ++matches_;
@@ -97,10 +97,10 @@ class IdSuggester {
     const Id type = definition.is(trait::type) ? id : definition.type();
     std::string detail = type ? describe_type(model_, type) : "";
     if (const std::string value = describe_constant(model_, id); !value.empty()) detail += " = " + value;
-    if (definition.op() == Op::Label && definition.chunk().section == &section_)
+    if (definition.op() == Op::Label && definition.code().section == &section_)
       if (const auto roles = describe_roles(function(), function().block_of(definition)); !roles.empty())
         detail = roles[0];
-    return {module_.ids.name(id), role_of(definition.op()), std::move(detail), {}};
+    return {module_.ids().name(id), role_of(definition.op()), std::move(detail), {}};
   }
 
   // Many editors take the first suggestion on Enter or Tab, so a name that is still to be written comes before any
@@ -115,7 +115,7 @@ class IdSuggester {
     }
     if (!all.empty() && !typed_.empty())
       all.insert(all.begin(),
-                 {name, all.front().role, module_.definition(module_.ids.find(typed_)) ? "" : unwritten, {}});
+                 {name, all.front().role, module_.definition(module_.ids().find(typed_)) ? "" : unwritten, {}});
   }
 
   void add_globals(std::optional<Op> only = {}) {

@@ -34,16 +34,17 @@ std::vector<std::string> describe_layout(const Model& model, Id structure) {
   return lines;
 }
 
-std::string describe_need_for(const Module& module, uint32_t capability) {
-  std::vector<std::string_view> implied;
-  grammar::add_implied(capability, implied);
+std::string describe_need_for(const Module& module, spv::Capability capability) {
+  const std::vector<spv::Capability> implied = implied_by(capability, module.grammar());
   std::vector<std::string> needs;
+  const std::function<void(const Requirement&)> add = [&](const Requirement& requirement) {
+    const auto any = requirement.availability.capabilities;
+    if (std::ranges::find_first_of(any, implied) != any.end() && std::ranges::count(needs, requirement.what()) == 0)
+      needs.emplace_back(requirement.what());
+  };
   for (const auto& section : module.sections())
-    for_each_requirement(Portion::of(*section), Model(module, *section), [&](const Requirement& requirement) {
-      const std::vector<std::string_view> names = grammar::names_in(requirement.availability.capabilities);
-      if (std::ranges::find_first_of(names, implied) != names.end() && std::ranges::count(needs, requirement.what) == 0)
-        needs.emplace_back(requirement.what);
-    });
+    for (const Model model(module, *section); const Inst inst : section->code)
+      if (inst.sound() && inst.known() && may_have_requirements(inst.opcode())) for_each_requirement(inst, model, add);
   return needs.empty() ? "No opcode, enumerant or width in this module asks for it."
                        : "Needed here for: " + abridged_list(std::move(needs), most_shown);
 }
@@ -62,7 +63,7 @@ std::string describe_stages_reaching(const Module& module, Id function) {
   for (const Shader& shader : declarations.shaders)
     if (callers.contains(shader.entry.function().id().value))
       stages.push_back(
-          fmt::format("{} ({})", shader.entry.execution_model().text(), model.name(shader.entry.function().id())));
+          fmt::format("{} ({})", text_of(shader.entry.execution_model()), model.name(shader.entry.function().id())));
   if (declarations.shaders.empty()) return "";
   return stages.empty() ? "No entry point calls it." : "Reached by: " + abridged_list(std::move(stages), most_shown);
 }

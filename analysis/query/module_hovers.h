@@ -6,7 +6,7 @@
 namespace spvflow {
 
 std::vector<std::string> describe_layout(const Model& model, Id structure);
-std::string describe_need_for(const Module& module, uint32_t capability);
+std::string describe_need_for(const Module& module, spv::Capability capability);
 std::string describe_stages_reaching(const Module& module, Id function);
 
 }  // namespace spvflow

@@ -11,7 +11,7 @@ namespace {
 std::vector<Range> definitions_of(const Reader& reader, const Module& module, Id id) {
   std::vector<Range> ranges;
   for (const Definition& definition : module.definitions().all(id))
-    if (definition.op != Op::RawWords) ranges.push_back(reader.range(definition.inst().head_span()));
+    if (definition.op != Op::RawWords) ranges.push_back(reader.range(head_span(definition.inst())));
   return ranges;
 }
 
@@ -20,8 +20,8 @@ std::vector<Occurrence> occurrences_of(const Reader& reader, const Module& modul
   if (!id) return found;
   for (const auto& section : module.sections())
     for (const Inst inst : section->code)
-      for (const Token& token : inst.tokens())
-        if (token.id() == id) found.push_back({reader.range(inst.span(token)), token.kind == TokenKind::Result});
+      for (const Token token : tokens_of(inst))
+        if (token.id() == id) found.push_back({reader.range(token.span()), token.kind() == WordKind::Result});
   return found;
 }
 
@@ -49,11 +49,11 @@ std::vector<Occurrence> occurrences_at(const Reader& reader, uint32_t offset) {
 std::vector<Occurrence> highlights_at(Reader& reader, uint32_t offset) {
   const Spot spot = reader.spot(offset);
   if (!spot.on_opcode || !spot.inst.is(trait::merge)) return occurrences_at(reader, offset);
-  const Function& function = reader.function(*spot.inst.chunk().section);
+  const Function& function = reader.function(spot.inst.section());
   const BlockId header = function.block_of(spot.inst);
   if (!header) return {};
   std::vector<Occurrence> found{{reader.range(function.label_span(header)), true},
-                                {reader.range(spot.inst.opcode_span()), false}};
+                                {reader.range(opcode_span(spot.inst)), false}};
   const Node& node = function.flow().node(header);
   for (const BlockId declared : {node.merge, node.continue_target}) {
     if (!declared) continue;
@@ -74,12 +74,12 @@ Renaming rename_at(const Reader& reader, uint32_t offset, std::string_view name)
     return {.refusal = "Nothing can be renamed: " + std::string(reader.document.why_read_only()) + "."};
   if (is_joined(module) && definitions_of(reader, module, spot.id()).empty())
     return {.refusal =
-                "This is only a piece of a module, and another piece defines " + module.ids.name(spot.id()) + "."};
+                "This is only a piece of a module, and another piece defines " + module.ids().name(spot.id()) + "."};
   if (name.starts_with('%')) name.remove_prefix(1);
   if (!IdTable::is_valid(name))
     return {.refusal = in_backticks(name) + " is not a legal id: use letters, digits and `_`."};
   const std::string spelling = "%" + std::string(name);
-  if (const Id clash = module.ids.find(name); clash != spot.id() && !occurrences_of(reader, module, clash).empty())
+  if (const Id clash = module.ids().find(name); clash != spot.id() && !occurrences_of(reader, module, clash).empty())
     return {.refusal = spelling + " is already in use in this module."};
   Renaming renaming;
   for (const Occurrence& occurrence : occurrences_of(reader, module, spot.id()))
@@ -102,7 +102,7 @@ std::vector<Calls> calls_to(const Reader& reader, const Section& function) {
       if (inst.op() != Op::FunctionCall || Call{inst}.callee().id() != function.function_id() || !caller->function_id())
         continue;
       if (found.empty() || found.back().function != caller.get()) found.push_back({caller.get(), {}});
-      found.back().sites.push_back(reader.range(Call{inst}.callee().span()));
+      found.back().sites.push_back(reader.range(Call{inst}.callee()));
     }
   return found;
 }
@@ -116,7 +116,7 @@ std::vector<Calls> calls_from(const Reader& reader, const Section& function) {
     if (callee.op != Op::Function) continue;
     const auto [place, is_new] = places.try_emplace(&callee.section(), found.size());
     if (is_new) found.push_back({&callee.section(), {}});
-    found[place->second].sites.push_back(reader.range(Call{inst}.callee().span()));
+    found[place->second].sites.push_back(reader.range(Call{inst}.callee()));
   }
   return found;
 }

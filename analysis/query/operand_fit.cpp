@@ -24,41 +24,38 @@ constexpr std::array<SortRow, 11> sorts_of_operands = {
      {"|Sampler|", Sort::Sampler},
      {"|Sampled Image|", Sort::SampledImage}}};
 
-// By how the instruction's name starts, after any `Op`.
-constexpr std::array<SortRow, 5> sorts_of_operations = {
-    {{"|FAdd|FSub|FMul|FDiv|FRem|FMod|FNegate|FOrd|FUnord|FConvert|FAbs|FMin|FMax|FClamp|FMix|IsNan|IsInf|Dot|",
-      Sort::Float},
-     {"|IAdd|ISub|IMul|IEqual|INotEqual|SDiv|SRem|SMod|SNegate|SLess|SGreater|SConvert|SAbs|SMin|SMax|SClamp|UDiv|UMod|"
-      "ULess|UGreater|UConvert|UMin|UMax|UClamp|Bitwise|BitField|BitCount|BitReverse|Shift|Not|Atomic|",
-      Sort::Integer},
-     {"|Logical|Any|All|", Sort::Bool},
-     {"|AccessChain|InBounds|PtrAccessChain|Variable|", Sort::Pointer},
-     {"|SampledImage|", Sort::SampledImage}}};
-
-constexpr std::array<SortRow, 4> sorts_of_other_results = {
-    {{"|FOrd|FUnord|IEqual|INotEqual|SLess|SGreater|ULess|UGreater|Is|ConstantTrue|ConstantFalse|SpecConstantTrue|"
-      "SpecConstantFalse|",
-      Sort::Bool},
-     {"|ConvertSToF|ConvertUToF|", Sort::Float},
-     {"|ConvertFToS|ConvertFToU|ArrayLength|ImageQuerySize|", Sort::Integer},
-     {"|CompositeConstruct|CompositeInsert|ConstantComposite|SpecConstantComposite|VectorShuffle|", Sort::Composite}}};
-
-Sort sort_named(std::span<const SortRow> rows, std::string_view name) {
+Sort sort_of_operand(std::string_view name) {
   const std::string wanted = "|" + std::string(name) + "|";
-  const auto row =
-      std::ranges::find_if(rows, [&](const SortRow& one) { return one.words.find(wanted) != std::string_view::npos; });
-  return row == rows.end() ? Sort::Any : row->sort;
+  const auto row = std::ranges::find_if(
+      sorts_of_operands, [&](const SortRow& one) { return one.words.find(wanted) != std::string_view::npos; });
+  return row == sorts_of_operands.end() ? Sort::Any : row->sort;
 }
 
-Sort sort_starting(std::span<const SortRow> rows, std::string_view name) {
-  for (; !name.empty(); name.remove_suffix(1))
-    if (const Sort sort = sort_named(rows, name); sort != Sort::Any) return sort;
-  return Sort::Any;
-}
-
-std::string_view operation_of(Inst inst) {
-  const Operand extended = inst.is(trait::extended) ? Extended{inst}.instruction() : Operand();
-  return extended ? extended.text() : name_of(inst.op()).substr(2);
+// Of an instruction that has no signature.
+Sort sort_of_result(Inst inst) {
+  if (inst.is(trait::variable)) return Sort::Pointer;
+  switch (inst.op()) {
+    case Op::ConstantTrue:
+    case Op::ConstantFalse:
+    case Op::SpecConstantTrue:
+    case Op::SpecConstantFalse: return Sort::Bool;
+    case Op::Constant:
+    case Op::SpecConstant: return Sort::Number;
+    case Op::ArrayLength:
+    case Op::ImageQuerySize:
+    case Op::ImageQuerySizeLod: return Sort::Integer;
+    case Op::AccessChain:
+    case Op::InBoundsAccessChain:
+    case Op::PtrAccessChain:
+    case Op::InBoundsPtrAccessChain: return Sort::Pointer;
+    case Op::SampledImage: return Sort::SampledImage;
+    case Op::CompositeConstruct:
+    case Op::CompositeInsert:
+    case Op::ConstantComposite:
+    case Op::SpecConstantComposite:
+    case Op::VectorShuffle: return Sort::Composite;
+    default: return inst.op() >= Op::AtomicLoad && inst.op() <= Op::AtomicXor ? Sort::Integer : Sort::Any;
+  }
 }
 
 bool is_of_sort(const Type& type, Sort sort) {
@@ -102,8 +99,8 @@ Id stated_type(const Model& model, Operand operand, const OperandSpec& spec) {
   switch (inst.op()) {
     case Op::Store: return operand.position == 1 ? pointee_of(model.type_of(inst.id(0))) : Id();
     case Op::Variable: return pointee_of(model.type(inst.type()));
-    case Op::ReturnValue: return inst.chunk().section->first().type();
-    case Op::FunctionCall: return part_of(model.signature_of(Call{inst}.callee().id()), operand.position - 2);
+    case Op::ReturnValue: return inst.section().first().type();
+    case Op::FunctionCall: return part_of(model.function_type_of(Call{inst}.callee().id()), operand.position - 2);
     case Op::Select: return operand.position > 1 ? inst.type() : Id();
     case Op::Phi:
     case Op::CopyObject: return inst.type();
@@ -115,7 +112,9 @@ Id stated_type(const Model& model, Operand operand, const OperandSpec& spec) {
 
 OperandNeeds::OperandNeeds(const Model& model, Operand operand, const OperandSpec& spec) : model_(model) {
   const Inst inst = operand.inst;
-  if (spec.category == Category::ResultType) {
+  if (const Signature* signature = signature_of(operation_of(inst)); signature && read_signature(*signature, operand))
+    return;
+  if (spec.kind == WordKind::ResultType) {
     read_result_type(inst);
   } else if (spec.name == "File") {
     kind_ = Kind::String;
@@ -130,35 +129,51 @@ OperandNeeds::OperandNeeds(const Model& model, Operand operand, const OperandSpe
   }
 }
 
+// False if it says nothing of this operand.
+bool OperandNeeds::read_signature(const Signature& signature, Operand operand) {
+  const Inst inst = operand.inst;
+  const uint32_t first = first_argument_of(inst);
+  const bool is_result = operand.position == 0 && inst.is(trait::has_type);
+  if (!is_result && operand.position < first) return false;
+  pattern_ = is_result ? &signature.result : signature.parameter(operand.position - first);
+  if (!pattern_) return false;
+  if (is_result) kind_ = Kind::Type;
+  const auto add = [&](const TypePattern* pattern, Type type) {
+    if (Bindings bindings{}; pattern && type && matches(model_, *pattern, type, bindings)) others_.push_back(bindings);
+  };
+  for (const Operand other : operands_from(inst, first))
+    if (other != operand) add(signature.parameter(other.position - first), model_.type_of(other.id()));
+  // Where the result type is at odds with an operand, it is the likelier one to be changed.
+  if (Bindings result{};
+      !is_result && matches(model_, signature.result, model_.type(inst.type()), result) &&
+      std::ranges::none_of(others_, [&](const Bindings& other) { return other.conflicts_with(result); }))
+    others_.push_back(result);
+  return true;
+}
+
 void OperandNeeds::read_result_type(Inst inst) {
   kind_ = Kind::Type;
-  sort_ = sort_starting(sorts_of_other_results, operation_of(inst));
-  if (sort_ == Sort::Any) sort_ = sort_starting(sorts_of_operations, operation_of(inst));
-  if (inst.op() == Op::Constant || inst.op() == Op::SpecConstant) sort_ = Sort::Number;
+  sort_ = sort_of_result(inst);
   if (inst.op() == Op::Load) type_ = pointee_of(model_.type_of(Load{inst}.pointer().id()));
-  if (const Type called = inst.op() == Op::FunctionCall ? model_.signature_of(Call{inst}.callee().id()) : Type())
+  if (const Type called = inst.op() == Op::FunctionCall ? model_.function_type_of(Call{inst}.callee().id()) : Type())
     type_ = called.inner_id();
 }
 
 void OperandNeeds::read_value(Operand operand, const OperandSpec& spec) {
   const Inst inst = operand.inst;
-  const bool is_scope = spec.kind().name == "IdScope" || spec.kind().name == "IdMemorySemantics";
+  const bool is_scope = spec.kind == WordKind::Scope || spec.kind == WordKind::MemorySemantics;
   if (is_scope || inst.is(trait::type | trait::constant | trait::variable)) kind_ = Kind::Constant;
   type_ = stated_type(model_, operand, spec);
   if (type_) return;
-  sort_ = is_scope ? Sort::Integer : sort_named(sorts_of_operands, spec.name);
+  sort_ = is_scope ? Sort::Integer : sort_of_operand(spec.name);
 
   if (sort_ == Sort::Pointer) pointee_ = inst.type();
   if (sort_ != Sort::Any) return;
-  sort_ = sort_starting(sorts_of_operations, operation_of(inst));
-  if (sort_ == Sort::Pointer) return;
-  // Most others take what they give, and a comparison takes two of one type.
-  const Type result = model_.type(inst.type());
-  if (result && is_of_sort(result, sort_) && (sort_ != Sort::Any || inst.is(trait::extended))) {
+  sort_ = sort_of_result(inst) == Sort::Composite ? Sort::Any : sort_of_result(inst);
+  // Most others take what they give.
+  if (const Type result = model_.type(inst.type());
+      sort_ != Sort::Pointer && (sort_ != Sort::Any || inst.is(trait::extended)) && is_of_sort(result, sort_))
     type_ = result.id();
-  } else if (sort_ != Sort::Any && operand.position == 2) {
-    type_ = model_.type_of(inst.id(1)).id();
-  }
 }
 
 Fit OperandNeeds::fit_of(Inst definition) const {
@@ -169,6 +184,13 @@ Fit OperandNeeds::fit_of(Inst definition) const {
   if (kind_ == Kind::Type ? !definition.is(trait::type) : !type_id || type.is_void() || definition.op() == Op::Function)
     return Fit::Never;
   if (kind_ == Kind::Constant && !definition.is(trait::constant)) return Fit::Other;
+  if (pattern_) {
+    Bindings own{};
+    if (!type || !matches(model_, *pattern_, type, own)) return Fit::Other;
+    return std::ranges::any_of(others_, [&](const Bindings& other) { return own.conflicts_with(other); })
+               ? Fit::RightKind
+               : Fit::Exact;
+  }
   if (type_id == type_) return Fit::Exact;
   if (!is_of_sort(type, sort_) || (type_ && sort_ == Sort::Any)) return Fit::Other;
   return type_ || (pointee_ && pointee_of(type) != pointee_) ? Fit::RightKind : Fit::Exact;

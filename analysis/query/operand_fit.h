@@ -1,6 +1,6 @@
 #pragma once
 
-#include "analysis/model/model.h"
+#include "analysis/model/signature.h"
 
 // Which ids suit an operand of a half-written instruction. This only orders suggestions, so it may guess where the type
 // rules may not.
@@ -32,11 +32,14 @@ class OperandNeeds {
  private:
   enum class Kind : uint8_t { Anything, Value, Constant, Type, String };
 
+  bool read_signature(const Signature& signature, Operand operand);
   void read_result_type(Inst inst);
   void read_value(Operand operand, const OperandSpec& spec);
 
   const Model& model_;
   Kind kind_ = Kind::Value;
+  const TypePattern* pattern_ = nullptr;  // where the instruction has a signature
+  std::vector<Bindings> others_;          // what its other operands, and its result, make of the variables in that
   Sort sort_ = Sort::Any;
   Id type_;     // that the value should have or, of a type, that it should be
   Id pointee_;  // that a pointer should lead to

@@ -2,6 +2,9 @@
 
 #include <fmt/format.h>
 
+#include "analysis/model/signature.h"
+#include "analysis/model/stages.h"
+
 namespace spvflow {
 namespace {
 
@@ -58,21 +61,20 @@ std::string type_text(const Model& model, Id id, int depth) {
     case Op::TypeStruct:
       return depth > 1 ? "struct " + model.name(id)
                        : fmt::format("struct {} {{ {} }}", model.name(id), listed(type, describe));
-    default: return std::string(name_of(type.op()).substr(std::string_view("OpType").size()));
+    default: return std::string(name_of(type).substr(std::string_view("OpType").size()));
   }
 }
 
 }  // namespace
 
 OperandCursor cursor_after(const Model& model, Inst inst, size_t count) {
-  OperandCursor cursor(grammar::opcode(inst.op()).operands);
-  for (size_t i = 0; i < std::min(count, inst.operands().size()) && cursor.expected(); ++i) {
-    const Category category = cursor.expected()->category;
-    if (category >= Category::SpecOpcode) {
-      cursor.take_name(inst.operand_span(i).text());
-    } else if (const Entry* entry =
-                   category == Category::ExtendedName ? Extended{inst}.entry_in(model.set_of({inst})) : nullptr) {
-      cursor = OperandCursor(entry->operands);
+  OperandCursor cursor(inst.grammar(), inst.opcode().operands);
+  for (size_t i = 0; i < std::min<size_t>(count, inst.operand_count()) && cursor.expected(); ++i) {
+    const WordKind kind = cursor.expected()->kind;
+    if (const std::optional<uint32_t> number = inst.number(i); number && kind >= WordKind::SpecOpcode) {
+      cursor.take(*number);
+    } else if (const Entry* entry = kind == WordKind::ExtendedName ? Extended{inst}.entry() : nullptr) {
+      cursor = OperandCursor(model.grammar(), entry->operands);
     } else {
       cursor.advance();
     }
@@ -96,18 +98,24 @@ std::string describe_entry(const Entry& entry) {
   return text;
 }
 
-std::string describe_opcode(Op op) {
-  return (has(op, trait::has_result) ? "%result = " : "") + describe_entry(grammar::opcode(op));
+std::string describe_opcode(const Entry& opcode) {
+  return (opcode.is(trait::has_result) ? "%result = " : "") + describe_entry(opcode);
 }
 
-std::vector<std::string> describe_availability(const Availability& availability) {
-  std::vector<std::string> lines;
-  const auto& [version, last_version, capabilities, extensions] = availability;
-  if (!version.empty() && version != "None")
-    lines.push_back(fmt::format("Version: SPIR-V {} {}", version,
-                                last_version.empty() ? "and later" : fmt::format("to {}", last_version)));
-  if (!capabilities.empty()) lines.push_back(fmt::format("Capabilities: {}", capabilities));
-  if (!extensions.empty()) lines.push_back(fmt::format("Extensions: {}", extensions));
+std::vector<std::string> describe_details(const Grammar& grammar, const Entry& entry) {
+  std::vector<std::string> lines = describe_signature(entry);
+  const auto add_list = [&](std::string_view heading, const auto& items, auto name) {
+    std::vector<std::string_view> names;
+    for (const auto item : items) names.push_back(name(item));
+    if (!names.empty()) lines.push_back(fmt::format("{}: {}", heading, fmt::join(names, ", ")));
+  };
+  if (stages_running(entry) != stage::all) add_list("Stages", stage_names(stages_running(entry)), std::identity());
+  const auto& [capabilities, extensions, first_version, last_version] = entry.availability;
+  if (first_version)
+    lines.push_back(fmt::format("Version: SPIR-V 1.{} {}", *first_version,
+                                last_version ? fmt::format("to 1.{}", *last_version) : "and later"));
+  add_list("Capabilities", capabilities, [&](spv::Capability one) { return enumerant_name(one, grammar); });
+  add_list("Extensions", extensions, [&](Extension one) { return grammar.name_of(one); });
   return lines;
 }
 

@@ -14,9 +14,9 @@ std::string describe_operand(const OperandSpec& spec);
 // The name and its operands on one line.
 std::string describe_entry(const Entry& entry);
 // Likewise, after its result if it has one.
-std::string describe_opcode(Op op);
-// Its version, capabilities and extensions, a line each.
-std::vector<std::string> describe_availability(const Availability& availability);
+std::string describe_opcode(const Entry& opcode);
+// The types that it gives and takes, its stages, version, capabilities and extensions, a line each.
+std::vector<std::string> describe_details(const Grammar& grammar, const Entry& entry);
 
 // A type in the manner of a shading language: `ptr<Function, vec3<f32>>`.
 std::string describe_type(const Model& model, Id type);

@@ -36,7 +36,7 @@ std::vector<Region> outline_of(Reader& reader, const Section& section) {
   const Inst declaration = function.declaration();
   std::vector<Region> regions{{Region::Kind::Function, 0, function.name(),
                                describe_type(function.model(), FunctionHeader{declaration}.function_type().id()),
-                               reader.range(declaration, section.previous({})), reader.range(declaration.head_span())}};
+                               reader.range(declaration, section.previous({})), reader.range(head_span(declaration))}};
   struct Level {
     ConstructId shown;  // the construct itself, or its deepest ancestor that is shown
     size_t depth;
@@ -118,8 +118,8 @@ std::vector<Range> selection_ranges_at(Reader& reader, uint32_t offset) {
   };
   for (const Region& region : outline_of(reader, reader.document.section_at(offset))) narrow_to(region.range);
   if (const Spot spot = reader.spot(offset); spot.inst) {
-    narrow_to(reader.range(spot.inst.span()));
-    narrow_to(reader.range(spot.token ? spot.inst.span(*spot.token) : spot.inst.opcode_span()));
+    narrow_to(reader.range(spot.inst));
+    narrow_to(reader.range(spot.token ? spot.token->span() : opcode_span(spot.inst)));
   }
   if (ranges.empty()) ranges.push_back({offset, offset});
   std::ranges::reverse(ranges);

@@ -4,29 +4,12 @@
 
 namespace spvflow {
 
-const Function& Reader::function(const Section& section) {
-  if (std::exchange(serial_, section.serial) != section.serial ||
-      (revision_ != document.revision() && function_->follow_retouches() == Function::Followed::Lost))
-    function_.emplace(document.module_of(section), section);
-  function_->take_lookups();
-  revision_ = document.revision();
-  return *function_;
-}
-
-Divergence& Reader::divergence(const Module& module) {
-  if (std::exchange(generation_, document.generation()) != document.generation()) divergences_.clear();
-  KeptDivergence& kept = divergences_[&module];
-  if (std::exchange(kept.revision, document.revision()) != document.revision() || !kept.divergence.is_whole())
-    kept.divergence.refresh(module);
-  return kept.divergence;
-}
-
 Inst Reader::instruction_before(uint32_t offset) const {
   const ChunkedText& text = document.text();
   const Chunk& chunk = text.chunk(text.chunk_at(offset));
   const auto own = std::span(chunk.instructions).first(chunk.size());
   const auto later = std::ranges::partition_point(own, [&](const Instruction& instruction) {
-    return range(Inst(&chunk, static_cast<size_t>(&instruction - own.data())).span()).begin <= offset;
+    return range(Inst(&chunk, static_cast<size_t>(&instruction - own.data()))).begin <= offset;
   });
   if (later != own.begin()) return {&chunk, static_cast<size_t>(later - own.begin() - 1)};
   if (&chunk == &document.module_of(*chunk.section).first_chunk()) return {};
@@ -37,13 +20,13 @@ Inst Reader::instruction_before(uint32_t offset) const {
 Spot Reader::spot(uint32_t offset) const {
   const Inst inst = instruction_before(offset);
   const Range here{offset, offset};
-  if (!inst || inst.op() == Op::PlainText || !inst.chunk().section->in_code(inst) || !range(inst.span()).touches(here))
-    return {};
-  const auto tokens = inst.tokens();
-  const uint32_t in_chunk = offset - document.text().start(inst.chunk().index);
-  const auto later = std::ranges::partition_point(tokens, [&](const Token& token) { return token.offset <= in_chunk; });
-  if (later != tokens.begin() && range(inst.span(later[-1])).touches(here)) return {inst, &module_of(inst), &later[-1]};
-  return {inst, &module_of(inst), nullptr, range(inst.opcode_span()).touches(here)};
+  if (!inst || inst.op() == Op::PlainText || !inst.section().in_code(inst) || !range(inst).touches(here)) return {};
+  const auto tokens = tokens_of(inst);
+  const uint32_t in_chunk = offset - document.text().start(inst.code().index);
+  const auto later =
+      std::ranges::partition_point(tokens, [&](const Token& token) { return token.offset() <= in_chunk; });
+  if (later != tokens.begin() && range(later[-1].span()).touches(here)) return {inst, &module_of(inst), later[-1]};
+  return {inst, &module_of(inst), std::nullopt, range(opcode_span(inst)).touches(here)};
 }
 
 std::vector<const Section*> Reader::sections(Range range) const {

@@ -22,8 +22,8 @@ std::string string_named(const Module& module, Id id) {
 // Empty unless it is a sound instruction of a debug set.
 std::string_view debug_name(const Model& model, Inst inst) {
   if (!inst || !inst.is(trait::extended) || !inst.sound()) return {};
-  const ExtendedSet set = model.set_of({inst});
-  const Entry* entry = set.debug_info ? Extended{inst}.entry_in(set) : nullptr;
+  const ExtendedSet& set = model.set_of({inst});
+  const Entry* entry = set.debug_info ? Extended{inst}.entry() : nullptr;
   return entry ? entry->name : std::string_view();
 }
 
@@ -70,19 +70,18 @@ std::vector<ShaderLines::Mark> ShaderLines::marks_in(const Module& module, const
   const Model model(module, section);
   for (const Inst inst : section.code) {
     const std::string_view debug = debug_name(model, inst);
-    const auto begin = [&] { return document_.range(inst.span()).begin; };
+    const auto begin = [&] { return document_.range(inst).begin; };
     if (inst.op() == Op::Line && inst.sound()) {
       marks.push_back({begin(), inst.id(0), inst.number(1).value_or(0)});
     } else if (debug == "DebugLine") {
       const Inst source = sound_instruction(module, argument_of(inst, 0));
       const Inst line = sound_instruction(module, argument_of(inst, 1));
       if (debug_name(model, source) == "DebugSource" && line && line.op() == Op::Constant)
-        marks.push_back({begin(), argument_of(source, 0),
-                         static_cast<uint32_t>(parse_number(NumberConstant{line}.literal().text(), {}).bits)});
+        marks.push_back({begin(), argument_of(source, 0), NumberConstant{line}.literal().number().value_or(0)});
     } else if (inst.op() == Op::NoLine || debug == "DebugNoLine") {
       marks.push_back({begin(), {}});
     } else if (inst.is(trait::terminator) && !marks.empty()) {
-      marks.push_back({document_.range(inst.span()).end, {}});
+      marks.push_back({document_.range(inst).end, {}});
     }
   }
   return marks;

@@ -43,7 +43,7 @@ std::span<const BlockId> Additions::sources(BlockId block) const {
 
 bool Additions::is_global(const std::string& value) const {
   const Module& module = patch_.editor().module();
-  const Definition& definition = module.definition(module.ids.find(std::string_view(value).substr(1)));
+  const Definition& definition = module.definition(module.ids().find(std::string_view(value).substr(1)));
   return constants_.contains(value) || (definition && !definition.block);
 }
 

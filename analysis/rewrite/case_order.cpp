@@ -3,18 +3,23 @@
 #include "analysis/flow/violations.h"
 #include "analysis/model/types.h"
 
+#include "analysis/syntax/literals.h"
+
 namespace spvflow {
 namespace {
 
 // `order` has the old slot of each case.
 bool keeps_first_matches_of(const Function& function, Terminator branch, std::span<const size_t> order) {
-  const NumberType type = function.model()
-                              .type_of(branch.subject().id())
-                              .number()
-                              .value_or(NumberType{.kind = NumberType::Kind::Signed, .width = 64});
+  const bool is_typed = function.model().type_of(branch.subject().id()).is_integer();
+  // A fragment may lack the selector's type.
+  const auto value_of = [&](Operand literal) {
+    if (is_typed || !literal) return literal.bits();
+    const ParsedNumber number = parse_number(text_of(literal), {.kind = NumberType::Kind::Signed, .width = 64});
+    return number.problem.empty() ? std::optional(number.bits) : std::nullopt;
+  };
   std::map<uint64_t, size_t> taken;
   for (const size_t slot : order.subspan(1))
-    if (const std::optional<uint64_t> value = literal_bits(branch.literal(slot), type))
+    if (const std::optional<uint64_t> value = value_of(branch.literal(slot)))
       if (const size_t first = taken.try_emplace(*value, slot).first->second;
           slot < first && branch.target(slot).id() != branch.target(first).id())
         return false;

@@ -4,15 +4,15 @@
 
 #include <charconv>
 
-#include "analysis/model/instructions.h"
+#include "analysis/ir/views.h"
 #include "analysis/model/pieces.h"
 
 namespace spvflow {
 namespace {
 
 std::string without_result(Inst inst) {
-  std::string text(name_of(inst.op()));
-  for (const Operand operand : operands_from(inst, 0)) text.append(" ").append(operand.text());
+  std::string text(name_of(inst));
+  for (const Operand operand : operands_from(inst, 0)) text.append(" ").append(text_of(operand));
   return text;
 }
 
@@ -35,10 +35,10 @@ void ModuleEditor::survey() {
   constexpr uint32_t highest_believed = 1U << 29;  // a larger number would no longer be written as a plain one
   next_number_ = std::clamp(next_number_, 1U, highest_believed);
   // The table may remember spellings that edits have removed, so only those in the text count.
-  const IdTable& ids = module_.ids;
+  const IdTable& ids = module_.ids();
   for (const auto& section : module_.sections())
     for (const Inst inst : section->code)
-      for (const Token& token : inst.tokens())
+      for (const Token token : tokens_of(inst))
         if (const Id id = token.id(); id && ids.is_numeric(id))
           next_number_ = std::max(next_number_, ids.number(id) + 1);
   if (first.is_function()) return;
@@ -58,11 +58,11 @@ void ModuleEditor::presume_types() {
       if (inst.op() != Op::BranchConditional) continue;
       if (const Definition& condition = module_.definition(Terminator{inst}.subject().id());
           condition.reliable() && condition.inst().type())
-        presume("OpTypeBool", module_.ids.name(condition.inst().type()));
+        presume("OpTypeBool", module_.ids().name(condition.inst().type()));
     }
   if (!module_.origin().stands_alone) return;
   presume("OpTypeBool", "%bool");
-  if (module_.ids.find("int") && !module_.ids.find("uint")) {
+  if (module_.ids().find("int") && !module_.ids().find("uint")) {
     presume("OpTypeInt 32 1", "%int");
   } else {
     presume("OpTypeInt 32 0", "%uint");
@@ -71,11 +71,11 @@ void ModuleEditor::presume_types() {
 
 std::string ModuleEditor::fresh_id(const std::string& hint, Id like) {
   survey();
-  if ((!like || module_.ids.is_numeric(like)) && !is_partial()) return fmt::format("%{}", next_number_++);
+  if ((!like || module_.ids().is_numeric(like)) && !is_partial()) return fmt::format("%{}", next_number_++);
   ++named_count_;
   for (size_t& attempt = attempts_[hint];;) {
     std::string name = ++attempt == 1 ? hint : fmt::format("{}_{}", hint, attempt);
-    const Id known = module_.ids.find(std::string_view(name).substr(1));
+    const Id known = module_.ids().find(std::string_view(name).substr(1));
     if (known && (module_.definition(known) || !uses(known).empty())) continue;
     if (is_named_in_other_piece(document_, module_, std::string_view(name).substr(1))) continue;
     if (attempt == 1 || attempts_.try_emplace(name, 1).second) return name;

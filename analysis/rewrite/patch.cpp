@@ -33,7 +33,7 @@ uint32_t Patch::blank_run_end(uint32_t offset) const {
 }
 
 std::optional<Range> Patch::own_lines(Inst inst) const {
-  const Range range = text().range(inst.span());
+  const Range range = text().range(inst);
   const uint32_t begin = blank_run_start(range.begin);
   const uint32_t after = blank_run_end(range.end);
   const uint32_t last_line = text().line_at(range.end);
@@ -43,13 +43,13 @@ std::optional<Range> Patch::own_lines(Inst inst) const {
 }
 
 std::string Patch::line_ending(Inst near) const {
-  const uint32_t line = text().line_at(text().range(near.span()).begin);
+  const uint32_t line = text().line_at(text().range(near).begin);
   return text().at(text().line_range(line > 0 ? line - 1 : 0).end) == '\r' ? "\r\n" : "\n";
 }
 
 std::string Patch::aligned(Inst near, const std::string& instruction) const {
   const auto indentation = [&](Inst inst) {
-    const uint32_t begin = text().line_around(text().range(inst.span()).begin).begin;
+    const uint32_t begin = text().line_around(text().range(inst).begin).begin;
     return text().slice({begin, blank_run_end(begin)});
   };
   // The nearest instruction without a result shows where opcodes stand.
@@ -57,7 +57,7 @@ std::string Patch::aligned(Inst near, const std::string& instruction) const {
   for (int steps = 0; plain && plain.result() && steps < 64; ++steps) ++plain;
   const bool is_plain = plain && !plain.result();
   std::string indent = indentation(is_plain ? plain : near);
-  if (!is_plain && !indent.empty()) indent.append(near.opcode_span().begin - near.span().begin, ' ');
+  if (!is_plain && !indent.empty()) indent.append(opcode_span(near).begin - Span(near).begin, ' ');
   if (!instruction.starts_with('%')) return indent + instruction;
   constexpr size_t least_column = 8;
   const bool results_hang = indent.size() >= least_column && indent.find('\t') == std::string::npos;
@@ -71,7 +71,7 @@ Patch& Patch::replace(Span span, std::string text) {
 }
 
 Patch& Patch::replace(Inst inst, const std::string& instruction) {
-  const Range range = text().range(inst.span());
+  const Range range = text().range(inst);
   const std::optional<Range> lines = own_lines(inst);
   change_.edits.push_back(lines ? Edit{{lines->begin, range.end}, aligned(inst, instruction)}
                                 : Edit{range, instruction});
@@ -79,7 +79,7 @@ Patch& Patch::replace(Inst inst, const std::string& instruction) {
 }
 
 Patch& Patch::remove(Inst inst) {
-  const Range range = text().range(inst.span());
+  const Range range = text().range(inst);
   const uint32_t after = blank_run_end(range.end);
   const std::optional<Range> lines = own_lines(inst);
   change_.edits.push_back({lines && text().at(after) != ';' ? *lines : Range{range.begin, after}, ""});
@@ -97,19 +97,19 @@ Patch& Patch::remove(Inst first, Inst last) {
 }
 
 Patch& Patch::remove(Operand operand) {
-  const Range range = text().range(operand.span());
+  const Range range = text().range(operand);
   change_.edits.push_back({{blank_run_start(range.begin), range.end}, ""});
   return *this;
 }
 
 Patch& Patch::append_operands(Inst inst, const std::string& text) {
-  const uint32_t end = this->text().range(inst.span()).end;
+  const uint32_t end = this->text().range(inst).end;
   change_.edits.push_back({{end, end}, " " + text});
   return *this;
 }
 
 Patch& Patch::insert_before(Inst inst, const std::string& instruction) {
-  const uint32_t begin = text().range(inst.span()).begin;
+  const uint32_t begin = text().range(inst).begin;
   if (const uint32_t line = text().line_around(begin).begin; line == blank_run_start(begin)) {
     change_.edits.push_back({{line, line}, aligned(inst, instruction) + line_ending(inst)});
   } else {
@@ -120,7 +120,7 @@ Patch& Patch::insert_before(Inst inst, const std::string& instruction) {
 
 // `lines` ends with a line ending.
 Edit Patch::insertion_after(Inst inst, const std::string& lines) const {
-  const uint32_t end = text().range(inst.span()).end;
+  const uint32_t end = text().range(inst).end;
   const uint32_t after = blank_run_end(end);
   const uint32_t line = text().line_at(end);
   const uint32_t line_end = text().line_range(line).end;
@@ -142,10 +142,10 @@ Patch& Patch::declare_after(Inst inst, const std::string& instruction) {
 Patch& Patch::move_after(Inst anchor, Inst first, Inst last) {
   const std::optional<Range> top = own_lines(first);
   const std::optional<Range> bottom = own_lines(last);
-  Range moved = text().range(first.span().through(last.span()));
+  Range moved = text().range(Span(first).through(last));
   if (top && bottom) {
-    const Inst above = first.chunk().section->previous(first);
-    moved = {above ? text().line_start(text().line_at(text().range(above.span()).end) + 1) : top->begin, bottom->end};
+    const Inst above = first.section().previous(first);
+    moved = {above ? text().line_start(text().line_at(text().range(above).end) + 1) : top->begin, bottom->end};
   }
   std::string lines = text().slice(moved);
   if (!lines.ends_with('\n')) lines += line_ending(anchor);
@@ -172,7 +172,7 @@ Edit Patch::declaration_of(const std::string& instruction) const {
   const Section& declarations = *editor_.module().sections().front();
   if (declarations.is_function() || !declarations.first()) {
     const Inst first = editor_.module().sections()[declarations.is_function() ? 0 : 1]->first();
-    const uint32_t begin = text().range(first.span()).begin;
+    const uint32_t begin = text().range(first).begin;
     return {{begin, begin}, instruction + line_ending(first)};
   }
   Inst anchor = declarations.previous({});

@@ -16,7 +16,7 @@ class Patch {
   const Function& function() const { return function_; }
 
   Patch& replace(Span span, std::string text);
-  Patch& replace(Operand operand, std::string text) { return replace(operand.span(), std::move(text)); }
+  Patch& replace(Operand operand, std::string text) { return replace(Span(operand), std::move(text)); }
   // Keeps a trailing comment, and aligns the new instruction.
   Patch& replace(Inst inst, const std::string& instruction);
   Patch& remove(Inst inst);

@@ -72,9 +72,9 @@ class PhiRouter {
         continue;
       const std::string carried = patch_.fresh_id(function_.name(phi.inst.result()) + "_next", phi.inst.result());
       std::string instruction = fmt::format("{} = OpPhi {} {} {}", carried, function_.name(phi.inst.type()),
-                                            extra->value.text(), function_.name(back_edge.from));
+                                            text_of(extra->value), function_.name(back_edge.from));
       for (const BlockId parent : flow_.predecessors(latch))
-        instruction += fmt::format(" {} {}", usual->value.text(), function_.name(parent));
+        instruction += fmt::format(" {} {}", text_of(usual->value), function_.name(parent));
       patch_.insert_after(function_.block(latch).label, instruction).replace(usual->value, carried);
     }
   }
@@ -113,8 +113,8 @@ class PhiRouter {
         patch_.remove(phi.inst);
         return;
       }
-    patch_.replace(phi.inst.span(), fmt::format("{} = OpCopyObject {} {}", name, function_.name(phi.inst.type()),
-                                                value.empty() ? patch_.undef(phi.inst.type()) : value));
+    patch_.replace(Span(phi.inst), fmt::format("{} = OpCopyObject {} {}", name, function_.name(phi.inst.type()),
+                                               value.empty() ? patch_.undef(phi.inst.type()) : value));
   }
 
   void reroute(std::span<const Phi> phis, const Arrivals& arrivals, BlockId sole) {
@@ -151,7 +151,7 @@ class PhiRouter {
     const std::string variable = additions_.variable(phi.inst.type(), name + "_kept", phi.inst.result());
     for (const auto& [from, value] : values)
       if (!value.empty()) additions_[from].bottom.push_back(fmt::format("OpStore {} {}", variable, value));
-    patch_.replace(phi.inst.span(), fmt::format("{} = OpLoad {} {}", name, function_.name(phi.inst.type()), variable));
+    patch_.replace(Span(phi.inst), fmt::format("{} = OpLoad {} {}", name, function_.name(phi.inst.type()), variable));
   }
 
   // A new predecessor takes the place of one that has gone.
@@ -163,7 +163,7 @@ class PhiRouter {
     for (const BlockId parent : arrivals.gone | std::views::reverse)
       if (const auto gone = pairs.extract(parent)) spare.push_back(gone.mapped());
     for (const auto& [parent, pair] : pairs)
-      if (values.contains(parent) && values[parent] != pair.value.text())
+      if (values.contains(parent) && values[parent] != text_of(pair.value))
         patch_.replace(pair.value, value_from(parent));
     for (const BlockId parent : arrivals.added) {
       if (pairs.contains(parent)) continue;
@@ -172,7 +172,7 @@ class PhiRouter {
         patch_.append_operands(phi.inst, value + " " + additions_.label(parent));
         continue;
       }
-      if (spare.back().value.text() != value) patch_.replace(spare.back().value, value);
+      if (text_of(spare.back().value) != value) patch_.replace(spare.back().value, value);
       patch_.replace(spare.back().parent, additions_.label(parent));
       spare.pop_back();
     }

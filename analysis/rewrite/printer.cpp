@@ -73,7 +73,7 @@ class Printer {
       if (!old.inst || old.is_loop() != node.is_loop_header() || (sketch.tail && !old.is_loop())) return;
       controls.clear();
       for (const Operand operand : operands_from(old.inst, old.controls().position))
-        controls.append(" ").append(operand.text());
+        controls.append(" ").append(text_of(operand));
     };
     if (sketch.origin && sketch.purpose != Draft::Purpose::Case) {
       for (auto [extra, end] = extra_merges_.equal_range(sketch.origin); extra != end; ++extra)
@@ -149,7 +149,7 @@ class Printer {
         } else {
           if (same_kind) update_operand(written.merge_block(), node.merge);
           if (same_kind && written.is_loop()) update_operand(written.continue_target(), node.continue_target);
-          if (!same_kind) patch_.replace(written.inst.span(), merge_instruction(block));
+          if (!same_kind) patch_.replace(Span(written.inst), merge_instruction(block));
           is_reused = true;
           is_spare = false;
         }
@@ -166,7 +166,7 @@ class Printer {
   void update_terminator(BlockId block, const Draft::Sketch& holder) {
     const Terminator written = function_.terminator(block);
     if (is_rewritten(block, holder)) {
-      patch_.replace(written.inst.span(),
+      patch_.replace(Span(written.inst),
                      holder.jumps.empty() ? "OpUnreachable" : "OpBranch " + label(holder.jumps[0].target));
       return;
     }
@@ -175,7 +175,7 @@ class Printer {
     for (const Operand target : written.targets()) {
       if (!function_.labelled(target.id())) continue;
       const size_t old_slot = holder.case_order.empty() ? slot : holder.case_order[slot];
-      if (old_slot != slot) patch_.replace(written.literal(slot), std::string(written.literal(old_slot).text()));
+      if (old_slot != slot) patch_.replace(written.literal(slot), std::string(text_of(written.literal(old_slot))));
       update_operand(target, holder.jumps[old_slot].target);
       ++slot;
     }

@@ -51,7 +51,7 @@ void Removal::mend(Id id, Operand use) {
              ((set.debug_info || set.non_semantic) && editor_.uses(user.result()).empty())) {
     remove(user, user);
   } else if (editor_.module().definition(type)) {
-    patch_.replace(use.span(), patch_.undef(type));
+    patch_.replace(Span(use), patch_.undef(type));
   }
 }
 
@@ -89,7 +89,7 @@ void remove_dead_blocks(Patch& patch, std::span<const BlockId> region) {
     const BlockId target = placeholder_target(flow, block);
     const std::string terminator = target ? "OpBranch " + function.name(target) : "OpUnreachable";
     removal.forget(dead.terminator);
-    if (dead.terminator.span().text() != terminator) patch.replace(dead.terminator.span(), terminator);
+    if (Span(dead.terminator).text() != terminator) patch.replace(Span(dead.terminator), terminator);
     if (target) kept.insert({block, target});
   }
 
@@ -101,7 +101,7 @@ void remove_dead_blocks(Patch& patch, std::span<const BlockId> region) {
   for (const Edge edge : kept)
     if (!in_region(edge.to)) add_phi_pairs(patch, edge);
   removal.mend_references([&](Operand use) {
-    return Phi::pair_with(use) && use.inst.chunk().section == &function.section() &&
+    return Phi::pair_with(use) && use.inst.code().section == &function.section() &&
            dropped.contains({function.block_needing(use), function.block_of(use.inst)});
   });
 }

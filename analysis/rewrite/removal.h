@@ -20,7 +20,7 @@ class Removal {
   void mend_references(const std::function<bool(Operand)>& mended = {});
 
  private:
-  static uint64_t key(Inst inst) { return uint64_t{inst.chunk().index} << 32 | inst.index(); }
+  static uint64_t key(Inst inst) { return uint64_t{inst.code().index} << 32 | inst.index(); }
   void mend(Id id, Operand use);
 
   Patch& patch_;

@@ -21,7 +21,7 @@ void SsaRepair::mend_uses(const std::function<bool(Inst)>& goes) {
             flow_.dominators().dominates(definition.block(), block))
           continue;
         const std::string value = in(block, use.id());
-        if (value != use.text()) patch_.replace(use, value.empty() ? patch_.undef(definition.type_id()) : value);
+        if (value != text_of(use)) patch_.replace(use, value.empty() ? patch_.undef(definition.type_id()) : value);
       }
     }
 }
@@ -120,23 +120,22 @@ bool SsaRepair::can_recompute(Inst definition) const {
     return pointer.is_pointer() && pointer.storage_class() == spv::StorageClass::UniformConstant;
   }
   return definition.op() == Op::CopyObject || definition.op() == Op::Image || definition.op() == Op::SampledImage ||
-         definition.op() == Op::ImageTexelPointer ||
-         name_of(definition.op()).find("AccessChain") != std::string_view::npos;
+         definition.op() == Op::ImageTexelPointer || name_of(definition).find("AccessChain") != std::string_view::npos;
 }
 
 std::string SsaRepair::recomputed(BlockId block, Inst definition, int depth) {
   const Id value = definition.result();
   std::string copy = patch_.fresh_id(function_.name(value) + "_again", value);
-  std::string instruction = fmt::format("{} = {}", copy, name_of(definition.op()));
+  std::string instruction = fmt::format("{} = {}", copy, name_of(definition));
   for (const Operand operand : operands_from(definition, 0)) {
-    const std::string text = operand.id() ? in(block, operand.id(), depth + 1) : std::string(operand.text());
+    const std::string text = operand.id() ? in(block, operand.id(), depth + 1) : std::string(text_of(operand));
     instruction += " " + (text.empty() ? patch_.undef(function_.model().definition(operand.id()).type_id()) : text);
   }
   for (const Operand use : patch_.editor().uses(value)) {
     if (!Annotation::is_target(use)) continue;
-    std::string annotation = fmt::format("{} {}", name_of(use.inst.op()), copy);
+    std::string annotation = fmt::format("{} {}", name_of(use.inst), copy);
     for (const Operand operand : operands_from(use.inst, use.position + 1))
-      annotation.append(" ").append(operand.text());
+      annotation.append(" ").append(text_of(operand));
     patch_.declare_after(use.inst, annotation);
   }
   Inst line = definition;
@@ -144,7 +143,7 @@ std::string SsaRepair::recomputed(BlockId block, Inst definition, int depth) {
   std::vector<std::string>& top = additions_[block].top;
   if (line.op() == Op::Line) {
     if (!top.empty() && top.back() == "OpNoLine") top.pop_back();
-    top.emplace_back(line.span().text());
+    top.emplace_back(Span(line).text());
   }
   top.push_back(std::move(instruction));
   if (line.op() == Op::Line) top.emplace_back("OpNoLine");

@@ -13,11 +13,11 @@ void hoist_variable(Patch& patch, Inst variable, Inst anchor) {
     patch.move_after(anchor, variable, variable);
     return;
   }
-  std::string declaration = fmt::format("{} = {}", function.name(variable.result()), name_of(variable.op()));
+  std::string declaration = fmt::format("{} = {}", function.name(variable.result()), name_of(variable));
   for (const Operand operand : operands_from(variable, 0))
-    if (operand != initializer) declaration.append(" ").append(operand.text());
+    if (operand != initializer) declaration.append(" ").append(text_of(operand));
   patch.insert_after(anchor, declaration)
-      .replace(variable, fmt::format("OpStore {} {}", function.name(variable.result()), initializer.text()));
+      .replace(variable, fmt::format("OpStore {} {}", function.name(variable.result()), text_of(initializer)));
 }
 
 void add_first_block(Patch& patch) {

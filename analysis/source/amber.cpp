@@ -1,6 +1,5 @@
 #include <map>
 
-#include "analysis/grammar/names.h"
 #include "analysis/source/excerpt.h"
 #include "analysis/source/lines.h"
 #include "analysis/source/readers.h"
@@ -13,10 +12,29 @@ bool is_vkscript_heading(std::string_view line) { return line.starts_with('[') &
 bool opens_vkscript_shader(std::string_view line) { return line.starts_with('[') && contains(line, " shader spirv]"); }
 
 bool is_amber_command(std::string_view word) {
-  return is_among(word,
-                  "SHADER VIRTUAL_FILE BUFFER IMAGE SAMPLER STRUCT PIPELINE DERIVE_PIPELINE ACCELERATION_STRUCTURE RUN "
-                  "EXPECT COPY CLEAR CLEAR_COLOR CLEAR_DEPTH CLEAR_STENCIL REPEAT SET DEVICE_FEATURE DEVICE_PROPERTY "
-                  "DEVICE_EXTENSION INSTANCE_EXTENSION");
+  constexpr auto commands = std::to_array<std::string_view>({"SHADER",
+                                                             "VIRTUAL_FILE",
+                                                             "BUFFER",
+                                                             "IMAGE",
+                                                             "SAMPLER",
+                                                             "STRUCT",
+                                                             "PIPELINE",
+                                                             "DERIVE_PIPELINE",
+                                                             "ACCELERATION_STRUCTURE",
+                                                             "RUN",
+                                                             "EXPECT",
+                                                             "COPY",
+                                                             "CLEAR",
+                                                             "CLEAR_COLOR",
+                                                             "CLEAR_DEPTH",
+                                                             "CLEAR_STENCIL",
+                                                             "REPEAT",
+                                                             "SET",
+                                                             "DEVICE_FEATURE",
+                                                             "DEVICE_PROPERTY",
+                                                             "DEVICE_EXTENSION",
+                                                             "INSTANCE_EXTENSION"});
+  return std::ranges::count(commands, word) > 0;
 }
 
 struct ShaderCommand {

@@ -40,7 +40,7 @@ bool opens_function(std::string_view line) {
 
 class ListingReader {
  public:
-  explicit ListingReader(std::string_view file) : out(file) {}
+  ListingReader(std::string_view file, const Grammar& grammar) : out(file), grammar_(grammar) {}
 
   void read(std::string_view line) {
     if (line.starts_with(listing_marker)) return start_module(line);
@@ -107,9 +107,11 @@ class ListingReader {
     const auto type = result ? take_number(rest, ' ') : std::nullopt;
     const std::string_view name = take_word(rest);
     if (name.empty() || name[0] < 'A' || name[0] > 'Z' || (!result && !is_blank(line[0]))) return;
-    last_op_ = grammar::find_opcode("Op" + std::string(name));
-    if (has(last_op_, trait::has_result) != result.has_value() || has(last_op_, trait::has_type) != type.has_value())
+    last_op_ = find_opcode("Op" + std::string(name), grammar_);
+    if (const Entry& named = grammar_.opcode(last_op_);
+        named.is(trait::has_result) != result.has_value() || named.is(trait::has_type) != type.has_value())
       last_op_ = Op::Unrecognized;
+    const Entry& opcode = grammar_.opcode(last_op_);
     out.write("\n");
     if (result) {
       write_id(*result);
@@ -117,9 +119,9 @@ class ListingReader {
       notation_ = notations_[result->value] = type ? notations_[type->value] : declared_notation(rest);
     }
     // This name is far from every opcode, so the parser takes it for none of them.
-    write_word(last_op_ == Op::Unrecognized ? "OpNotInTheGrammar" : name_of(last_op_), name);
+    write_word(last_op_ == Op::Unrecognized ? "OpNotInTheGrammar" : opcode.name, name);
     if (type) write_id(*type);
-    OperandCursor cursor(grammar::opcode(last_op_).operands.subspan(has(last_op_, trait::has_type) ? 1 : 0));
+    OperandCursor cursor(grammar_, opcode.operands.subspan(opcode.is(trait::has_type) ? 1 : 0));
     bool readable = true;
     while (readable && cursor.expected() && !rest.empty()) readable = read_operand(cursor, rest);
     if (!readable || cursor.needs_more()) out.write(" !0");
@@ -132,17 +134,16 @@ class ListingReader {
   }
 
   bool read_operand(OperandCursor& cursor, std::string_view& rest) {
-    static constexpr std::array<OperandSpec, 1> any_ids = {{{Category::Id, Quantifier::Many, 0, "Operand"}}};
-    const Category category = cursor.expected()->category;
-    if (category == Category::Value || category == Category::Mask) return read_name(cursor, rest);
+    const WordKind kind = cursor.expected()->kind;
+    if (is_enumerant(kind)) return read_name(cursor, rest);
     cursor.advance();
-    if (category == Category::String) return read_string(rest);
+    if (kind == WordKind::String) return read_string(rest);
     const auto number = take_number(rest, ' ');
-    if (!number || category == Category::SpecOpcode) return false;
-    if (category == Category::Id) {
+    if (!number || kind == WordKind::SpecOpcode) return false;
+    if (is_id(kind)) {
       write_id(*number);
       if (last_op_ == Op::Switch && cursor.needs_more()) notation_ = notations_[number->value];
-    } else if (category == Category::TypedNumber) {
+    } else if (kind == WordKind::TypedNumber) {
       if (notation_ == Notation::Unknown ||
           (notation_ == Notation::Float && !std::isfinite(std::bit_cast<float>(number->value))))
         return false;
@@ -150,7 +151,7 @@ class ListingReader {
     } else {
       write_word(number->digits, number->digits);
     }
-    if (category == Category::ExtendedName) cursor = OperandCursor(any_ids);
+    if (kind == WordKind::ExtendedName) cursor.take_extended(grammar_.sets[Grammar::other_non_semantic_set], nullptr);
     return true;
   }
 
@@ -167,17 +168,20 @@ class ListingReader {
     const OperandSpec& spec = *cursor.expected();
     std::string_view source = take_word(rest);
     std::string word(source);
-    for (std::string_view ahead = rest; spec.category == Category::Mask; rest = ahead) {
+    for (std::string_view ahead = rest; grammar_.kind(spec.kind).is_mask; rest = ahead) {
       const std::string_view next = take_word(ahead);
-      if (!grammar::find(spec.kind().enumerants, next)) break;
+      if (!grammar_.kind(spec.kind).enumerants.find(next)) break;
       word.append("|").append(next);
       source = {source.data(), next.data() + next.size()};
     }
-    if (!cursor.take_name(word).known) return false;
+    const std::optional<uint32_t> number = number_named(grammar_, spec.kind, word).number;
+    if (!number) return false;
+    cursor.take(*number);
     write_word(word, source);
     return true;
   }
 
+  const Grammar& grammar_;
   bool in_module_ = false;
   bool in_string_ = false;
   Op last_op_ = Op::Unrecognized;
@@ -187,8 +191,8 @@ class ListingReader {
 
 }  // namespace
 
-Source read_listing(std::string_view file) {
-  ListingReader reader(file);
+Source read_listing(std::string_view file, const Grammar& grammar) {
+  ListingReader reader(file, grammar);
   std::string_view rest = without_byte_order_mark(file);
   while (!rest.empty()) {
     const std::string_view line = rest.substr(0, rest.find('\n'));

@@ -36,7 +36,7 @@ struct LoggedInstruction {
       result = take_word(operands);
       take_word(operands);
     }
-    op = grammar::find_opcode(take_word(operands));
+    op = find_opcode(take_word(operands));
   }
 
   // Of an OpEntryPoint or an OpFunctionCall.
@@ -109,9 +109,9 @@ class LogReader {
     const size_t at = line.find(before_pass);
     const std::string next(at == std::string_view::npos ? "" : trimmed(line.substr(at + before_pass.size())));
     if (!pass_.empty()) {
-      stage_ = "after pass " + pass_;
+      place_in_passes_ = "after pass " + pass_;
     } else {
-      stage_ = next.empty() ? "after the last pass" : "before the first pass, " + next;
+      place_in_passes_ = next.empty() ? "after the last pass" : "before the first pass, " + next;
     }
     pass_ = next;
   }
@@ -137,7 +137,7 @@ class LogReader {
     if (module_ && !has_own_prefix && module_->interrupted) return false;
     if (!module_) {
       module_.emplace().has_declarations = op == Op::Capability;
-      module_->excerpt.origin.stage = std::exchange(stage_, "");
+      module_->excerpt.origin.pass = std::exchange(place_in_passes_, "");
     }
     if (!has_own_prefix || module_->excerpt.text().empty() ||
         !trimmed(line.text().substr(0, start)).ends_with(module_->prefix))
@@ -147,7 +147,7 @@ class LogReader {
     module_->last = op;
     module_->past_settings |= op != Op::Capability;
     if (op == Op::Function || op == Op::Unrecognized) module_->functions.emplace(instruction.result);
-    if (op == Op::EntryPoint || (op == Op::FunctionCall && module_->excerpt.origin.stage.empty()))
+    if (op == Op::EntryPoint || (op == Op::FunctionCall && module_->excerpt.origin.pass.empty()))
       module_->wanted_functions.emplace(instruction.function());
     return true;
   }
@@ -209,7 +209,7 @@ class LogReader {
   std::optional<Logged> module_;
   std::vector<LogLine> passed_over_;  // since the last instruction
   std::string pass_;
-  std::string stage_;
+  std::string place_in_passes_;
 };
 
 }  // namespace

@@ -27,7 +27,7 @@ struct Origin {
   std::string environment;              // by spirv-as's name, or empty
   bool environment_is_binding = false;  // else any other source of one wins
   std::string assembled_for;            // likewise, where the environment is only the validator's
-  std::string stage;                    // where it is one state of a module among several: "after pass ccp"
+  std::string pass;                     // where it is one state of a module among several: "after pass ccp"
 };
 
 }  // namespace spvflow

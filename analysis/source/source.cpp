@@ -3,7 +3,6 @@
 #include <array>
 
 #include "analysis/base/colours.h"
-#include "analysis/source/binary.h"
 #include "analysis/source/excerpt.h"
 #include "analysis/source/file_names.h"
 #include "analysis/source/foreign_lines.h"
@@ -175,7 +174,7 @@ Source read_as_opened(std::string_view file, const Opening& opening, NamedKind n
     case FileKind::Cpp: return read_cpp(file);
     case FileKind::Markdown: return read_markdown(file, hint);
     case FileKind::Log: return read_log(file, Endings::Meaningful);
-    case FileKind::Listing: return read_listing(file);
+    case FileKind::Listing: return read_listing(file, hint.grammar());
     case FileKind::Utf16: return unreadable(is_utf16);
     case FileKind::OtherBinary: return unreadable(describe_other_binary(file));
     default: return read_text(file, opening, named, hint);
@@ -193,7 +192,8 @@ bool is_unsafe_to_edit(const Opening& opening, NamedKind named, FileHint::Found 
 
 Source read_source(std::string_view file, const FileHint& hint) {
   if (hint.origin) return {.origins = {*hint.origin}};
-  if (is_spirv_binary(file)) return read_binary(file, IdNames::Friendly);
+  if (is_spirv_binary(file))
+    return {.form = Form::Disassembly, .origins = {{.is_binary = true}}, .why_read_only = "a binary is read-only"};
   if (file.starts_with("\xFF\xFE") || file.starts_with("\xFE\xFF")) return unreadable(is_utf16);
   const NamedKind named = kind_by_name(hint.name);
   const FileKind host = host_called(named);

@@ -1,7 +1,10 @@
 #pragma once
 
+#include <memory>
 #include <optional>
 
+#include "analysis/grammar/built_in/built_in.h"
+#include "analysis/ir/magic.h"
 #include "analysis/source/canvas.h"
 #include "analysis/source/origin.h"
 
@@ -17,20 +20,18 @@ struct FileHint {
 
   std::string name;  // only its last part counts
   Found found = Found::Named;
-  bool expects_shaders = false;  // so a bare function is taken for a shader's, unless it shows otherwise
-  std::optional<Origin> origin;  // if given, the file is the assembly that a reader has made already
+  bool expects_shaders = false;                // so a bare function is taken for a shader's, unless it shows otherwise
+  std::optional<Origin> origin;                // if given, the file is the assembly that a reader has made already
+  std::shared_ptr<const Grammar> own_grammar;  // null for the built-in one
+  bool is_final = false;  // it will not be edited, so nothing is kept that only a second check would use
+
+  const Grammar& grammar() const { return own_grammar ? *own_grammar : built_in_grammar; }
 };
 
 // An `allow` comment in the host's language. The assembly has a copy of it, apart from what it is about.
 struct HostComment {
   uint32_t offset;
   Range scope;
-};
-
-// Where an instruction of a binary stands.
-struct WordOffset {
-  uint32_t in_assembly;
-  uint32_t word;
 };
 
 enum class Form : uint8_t {
@@ -47,8 +48,6 @@ struct Source {
   std::vector<Origin> origins = std::vector<Origin>(1);
   std::vector<Canvas> canvases;
   std::vector<HostComment> host_comments;
-  std::vector<WordOffset> word_offsets;
-  std::string binary;              // the file behind a disassembly, which its document keeps here
   bool layout_matters = false;     // a program may compare the text, so it must not be formatted
   std::string_view why_read_only;  // empty if it may be edited
   std::string why_unreadable;      // empty if it could be read

@@ -35,7 +35,7 @@ void count_opcode(Op op, Survey& found) {
 
 void count_word(std::string_view word, Survey& found) {
   if (is_shaped_like_opcode(word))
-    if (const Op op = grammar::find_opcode(word); op != Op::Unrecognized) return count_opcode(op, found);
+    if (const Op op = find_opcode(word); op != Op::Unrecognized) return count_opcode(op, found);
   found.results += word == "=" ? 1 : 0;
   found.has_linkage |= word == "Linkage";
   found.has_holes |= is_hole(word);

@@ -1,61 +1,22 @@
 #pragma once
 
 #include <memory>
-#include <optional>
 #include <string>
-#include <string_view>
-#include <vector>
 
-#include "analysis/base/index.h"
-#include "analysis/grammar/grammar.h"
+#include "analysis/ir/code.h"
 
 namespace spvflow {
 
-struct Section;
+class Disassembly;
 
-// Token offsets have 28 bits.
+// An instruction's first word has 26 bits, and each word takes a few bytes.
 inline constexpr size_t max_document_size = size_t{256} << 20;
-
-enum class TokenKind : uint8_t {
-  Result,
-  Type,
-  Id,
-  Number,
-  String,
-  Enumerant,
-  Word,       // a name that only an extended instruction set can judge
-  Immediate,  // `!word`
-  Invalid,
-};
-
-struct Token {
-  Token() = default;
-  Token(uint32_t at, TokenKind of_kind, uint32_t with_value) : offset(at), kind(of_kind), value(with_value) {}
-
-  uint32_t offset : 28;
-  TokenKind kind : 4;
-  uint32_t value;  // an id's index, an enumerant's number, or a plain integer
-
-  bool is_use() const { return kind == TokenKind::Id || kind == TokenKind::Type; }
-  bool is_numeric() const {
-    return kind == TokenKind::Number || kind == TokenKind::Enumerant || kind == TokenKind::Immediate;
-  }
-  Id id() const { return kind <= TokenKind::Id ? Id(value) : Id(); }
-};
-
-struct Instruction {
-  uint32_t opcode_offset;
-  uint32_t first_token;  // the result id, if there is one, then the operands
-  Op op;
-  bool has_result : 1;
-  bool damaged : 1;  // has a syntax fault, so its operands prove nothing
-  bool raw : 1;      // holds words that the grammar cannot place
-};
 
 enum class FaultKind : uint8_t {
   NotAnInstruction,
   UnknownOpcode,
   UnknownEnumerant,
+  UnknownExtendedInstruction,
   MissingOperand,
   ExtraOperand,
   MalformedOperand,
@@ -64,6 +25,9 @@ enum class FaultKind : uint8_t {
   MissingResult,
   UnexpectedResult,
   TooLong,
+  // Only the assembler finds these two.
+  Redefinition,
+  WrongVersion,
 };
 
 struct SyntaxFault {
@@ -75,48 +39,38 @@ struct SyntaxFault {
   std::string replacement;  // what was probably meant, or empty
 };
 
-// A few hundred instructions with their text. It holds at most one function's start, as its first instruction, and
-// at most one function's end, as its last. Offsets are relative to `text`.
-struct Chunk {
+// What a chunk's pending operands were encoded by. See encoder.h.
+struct EncodingBasis {
+  Id id;
+  uint64_t form;
+
+  auto operator<=>(const EncodingBasis&) const = default;
+};
+
+// The code of a few hundred instructions, with its text. Offsets are relative to `text`.
+struct Chunk : Code {
+  Chunk() = default;
+  explicit Chunk(Code code) : Code(std::move(code)) {}
+
+  // A binary has no text until some is to be shown. Ask for it with `chunk_with_text`, or Document::text.
+  const Disassembly* disassembly = nullptr;
   std::shared_ptr<const std::string> storage;
   std::string_view text;
-  std::vector<Instruction> instructions;  // ends with a sentinel, which closes the last token run
-  std::vector<Token> tokens;
+  std::vector<uint32_t> offsets;  // where each word is written
+
   std::vector<SyntaxFault> faults;
+  std::vector<SyntaxFault> encoding_faults;
+  std::vector<EncodingBasis> bases;
   std::vector<uint32_t> comments;  // those that speak to tools: `; Version:`, `; Bound:`, `; spvflow:`
-  Traits traits = 0;               // of all its instructions together
-  uint16_t labels = 0;
-  uint32_t lookahead = 0;  // how far past its end the parser read; an edit there parses it again
+  uint32_t lookahead = 0;          // how far past its end the parser read; an edit there parses it again
   bool starts_module = false;
   bool precedes_module = false;
 
-  // Where the chunk stands now. Its document keeps these true; the rest never changes.
-  uint32_t index = 0;
-  const Section* section = nullptr;
-  const Chunk* next_in_section = nullptr;
   uint32_t offset_in_section = 0;
-  uint32_t labels_above = 0;                  // in its section
   mutable std::vector<uint32_t> line_starts;  // after each line break; filled when a position is first asked for
-  std::vector<uint16_t> distinct;             // see forms.h
-
-  size_t size() const { return instructions.size() - 1; }
-  bool opens_function() const { return size() > 0 && instructions.front().op == Op::Function; }
-  bool closes_function() const { return size() > 0 && instructions[size() - 1].op == Op::FunctionEnd; }
 };
 
-// Bytes counted from the start of a chunk. `end` may lie in a later chunk of the same section.
-struct Span {
-  const Chunk* chunk = nullptr;
-  uint32_t begin = 0;
-  uint32_t end = 0;
-
-  std::string_view text() const { return chunk->text.substr(begin, end - begin); }
-  Span through(const Span& last) const {
-    return {chunk, begin, last.chunk->offset_in_section + last.end - chunk->offset_in_section};
-  }
-};
-
-// The comment that starts at `offset`, without its line ending.
-Span comment_at(const Chunk& chunk, uint32_t offset);
+// All the code of a document lies in chunks.
+inline const Chunk& chunk_of(const Code& code) { return static_cast<const Chunk&>(code); }
 
 }  // namespace spvflow

@@ -73,6 +73,10 @@ ChunkedText::Chunks ChunkedText::splice(size_t first, size_t last, Chunks added)
   return removed;
 }
 
+void ChunkedText::measure() {
+  for (size_t i = 0; i < count(); ++i) starts_[i + 1] = starts_[i] + static_cast<uint32_t>(chunks_[i]->text.size());
+}
+
 size_t ChunkedText::chunk_at(uint32_t offset) const {
   return static_cast<size_t>(std::upper_bound(starts_.begin(), starts_.end() - 1, offset) - starts_.begin() - 1);
 }

@@ -3,7 +3,7 @@
 #include <unordered_map>
 
 #include "analysis/base/edit.h"
-#include "analysis/syntax/chunk.h"
+#include "analysis/syntax/spans.h"
 
 namespace spvflow {
 
@@ -23,6 +23,9 @@ class ChunkedText {
 
   // Puts `added` in place of the chunks in [first, last), which it returns.
   Chunks splice(size_t first, size_t last, Chunks added);
+
+  // Takes in the text that chunks have been given since they were put here.
+  void measure();
 
   size_t count() const { return chunks_.size(); }
   Chunk& chunk(size_t index) { return *chunks_[index]; }

@@ -2,12 +2,15 @@
 
 #include <algorithm>
 
-#include "analysis/syntax/forms.h"
-
 namespace spvflow {
 
-Chunker::Chunker(std::shared_ptr<const std::string> text, uint32_t chunk_bytes, uint32_t line_start)
-    : text_(std::move(text)), parser_(*text_, line_start), chunk_bytes_(chunk_bytes), begin_(line_start) {}
+Chunker::Chunker(const Grammar& grammar, std::shared_ptr<const std::string> text, uint32_t chunk_bytes,
+                 uint32_t line_start)
+    : grammar_(grammar),
+      text_(std::move(text)),
+      parser_(grammar, *text_, line_start),
+      chunk_bytes_(chunk_bytes),
+      begin_(line_start) {}
 
 // Comment lines go with the instruction below them, and a trailing comment with the one beside it.
 uint32_t Chunker::boundary_before_upcoming() const {
@@ -64,21 +67,12 @@ std::unique_ptr<Chunk> Chunker::finish(uint32_t end) {
   chunk->storage = text_;
   chunk->text = std::string_view(*text_).substr(begin_, end - begin_);
   chunk->lookahead = horizon() - end;
-  for (Instruction& instruction : parser_.instructions) {
-    instruction.opcode_offset -= begin_;
-    chunk->labels += instruction.op == Op::Label ? 1 : 0;
-    chunk->traits |= grammar::traits[static_cast<uint16_t>(instruction.op)];
-  }
-  for (Token& token : parser_.tokens) token.offset -= begin_;
+  chunk->grammar = &grammar_;
+  lay_out(parser_.instructions, parser_.tokens, begin_, *chunk);
   for (SyntaxFault& fault : parser_.faults) {
     fault.begin -= begin_;
     fault.end -= begin_;
   }
-  parser_.instructions.push_back({.first_token = static_cast<uint32_t>(parser_.tokens.size())});
-  // Copying leaves the chunk no spare capacity, and the parser its buffers.
-  chunk->instructions = parser_.instructions;
-  chunk->tokens = parser_.tokens;
-  chunk->distinct = distinct_instructions(*chunk);
   chunk->faults.swap(parser_.faults);
   parser_.instructions.clear();
   parser_.tokens.clear();

@@ -7,7 +7,8 @@ namespace spvflow {
 // Cuts assembly into chunks as it parses. A chunk can be parsed again from its own start with no other state.
 class Chunker {
  public:
-  Chunker(std::shared_ptr<const std::string> text, uint32_t chunk_bytes, uint32_t line_start = 0);
+  Chunker(const Grammar& grammar, std::shared_ptr<const std::string> text, uint32_t chunk_bytes,
+          uint32_t line_start = 0);
 
   // Where earlier chunks began, in order. A chunk is cut at any of these that falls between two instructions.
   void prefer_cuts(std::vector<uint32_t> offsets) { preferred_cuts_ = std::move(offsets); }
@@ -26,6 +27,7 @@ class Chunker {
   std::optional<uint32_t> cut_before_upcoming();
   std::unique_ptr<Chunk> finish(uint32_t end);
 
+  const Grammar& grammar_;
   std::shared_ptr<const std::string> text_;
   InstructionParser parser_;
   uint32_t chunk_bytes_;

@@ -17,9 +17,9 @@ bool InstructionParser::parse_holed_head() {
   constexpr uint32_t no_opcode = 0xFFFF;
   if (!at_hole() || (following_.shape == Shape::Equals && at_named_hole())) return false;
   instruction_.op = Op::RawWords;
-  add(TokenKind::Immediate, no_opcode);
-  while (continues_line()) add(TokenKind::Invalid);
-  while (!at_instruction()) add(TokenKind::Invalid);
+  add(WordKind::Raw, no_opcode);
+  while (continues_line()) add(WordKind::Invalid);
+  while (!at_instruction()) add(WordKind::Invalid);
   instruction_.raw = true;
   return true;
 }
@@ -29,15 +29,16 @@ void InstructionParser::parse_past_hole() {
   instruction_.raw = true;
   while (!at_instruction()) {
     const Id id = intern(current_);
-    add(id ? TokenKind::Id : TokenKind::Invalid, id.value);
+    add(id ? WordKind::Id : WordKind::Invalid, id.value);
   }
 }
 
 bool InstructionParser::hole_may_supply_operands() const {
-  return at_hole() || (allows_holes_ && std::ranges::any_of(std::span(tokens).subspan(instruction_.first_token),
-                                                            [&](const Token& token) {
-                                                              return token.is_use() && is_hole(ids_->name(token.id()));
-                                                            }));
+  return at_hole() ||
+         (allows_holes_ &&
+          std::ranges::any_of(std::span(tokens).subspan(instruction_.first_token), [&](const ParsedToken& token) {
+            return is_use(token.kind) && is_hole(ids_->name(Id(token.word)));
+          }));
 }
 
 }  // namespace spvflow

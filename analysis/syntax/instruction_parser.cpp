@@ -15,8 +15,8 @@ constexpr size_t max_instruction_words = 65535;
 
 }  // namespace
 
-InstructionParser::InstructionParser(const std::string& text, uint32_t line_start)
-    : source_(text), text_(text), lexer_(text) {
+InstructionParser::InstructionParser(const Grammar& grammar, const std::string& text, uint32_t line_start)
+    : grammar_(grammar), source_(text), text_(text), lexer_(text) {
   // The line break above tells the lexer that a line starts.
   resume_at(line_start > 0 ? line_start - 1 : 0);
 }
@@ -35,7 +35,7 @@ void InstructionParser::resume_at(uint32_t offset) {
   following_ = lexer_.next();
 }
 
-void InstructionParser::add(TokenKind kind, uint32_t value) {
+void InstructionParser::add(WordKind kind, uint32_t value) {
   tokens.push_back({current_.begin, kind, value});
   take();
 }
@@ -58,7 +58,7 @@ bool InstructionParser::at_instruction() const {
   if (following_.shape == Shape::Equals) return true;
   // `%x OpLoad` on a line of its own has lost its `=`; as an operand, %x could never assemble.
   return current_.starts_line && following_.shape == Shape::Opcode && !following_.starts_line &&
-         has(grammar::find_opcode(text_of(following_)), trait::has_result);
+         opcode_named(text_of(following_)).is(trait::has_result);
 }
 
 Id InstructionParser::intern(const Lexeme& lexeme) {
@@ -82,8 +82,8 @@ void InstructionParser::parse(IdTable& ids) {
   }
   if (instruction_.op == Op::Unrecognized) {
     const Lexeme opcode = current_;
-    instruction_.op = parse_opcode();
-    if (has(instruction_.op, trait::known)) parse_operands(opcode);
+    parse_opcode();
+    if (instruction_.opcode->is(trait::known)) parse_operands(opcode);
     if (instruction_.damaged) skip_rest();
     if (consumed_ - opcode.begin > max_instruction_words) check_length(opcode);
   }
@@ -91,7 +91,7 @@ void InstructionParser::parse(IdTable& ids) {
 }
 
 bool InstructionParser::parse_plain(IdTable& ids, uint32_t limit) {
-  const PlainRun run = parse_plain_lines(source_, current_.begin, limit, ids, instructions, tokens);
+  const PlainRun run = parse_plain_lines(grammar_, source_, current_.begin, limit, ids, instructions, tokens);
   horizon_ = std::max(horizon_, run.horizon);
   if (run.end > 0) resume_at(run.end);
   return run.end > 0;
@@ -107,7 +107,7 @@ void InstructionParser::give_back(uint32_t offset) {
 void InstructionParser::parse_result() {
   if (const Id id = current_.is_id() ? intern(current_) : ids_->intern(text_of(current_))) {
     instruction_.has_result = true;
-    add(TokenKind::Result, id.value);
+    add(WordKind::Result, id.value);
   } else {
     fault(FaultKind::MissingResult, current_,
           fmt::format("{} is not an id: after `%` come only letters, digits and `_`", in_backticks(text_of(current_))));
@@ -117,64 +117,71 @@ void InstructionParser::parse_result() {
   take();
 }
 
-Op InstructionParser::parse_opcode() {
+const Entry& InstructionParser::opcode_named(std::string_view name) const {
+  const Entry* entry = grammar_.opcodes.find(name);
+  return entry ? *entry : Grammar::no_entry;
+}
+
+void InstructionParser::parse_opcode() {
   const Lexeme word = current_;
   const bool after_head = instruction_.has_result || instruction_.damaged;
   const bool absent = after_head && (word.shape != Shape::Opcode || instruction_.damaged) && word.starts_line;
   if (absent || (word.is_id() && at_instruction())) {
     fault(FaultKind::NotAnInstruction, instruction_.opcode_offset, consumed_, "an opcode must follow `=`");
-    return Op::Unrecognized;
+    return;
   }
   instruction_.opcode_offset = word.begin;
   if (at_hole()) {
     take();
     parse_past_hole();
-    return Op::Unrecognized;
+    return;
   }
   const std::string_view name = text_of(word);
-  Op op = grammar::find_opcode(name);
-  if (op == Op::Unrecognized && name.substr(0, name.find('(')) == "OpUnknown") {
-    parse_op_unknown();
-    return Op::RawWords;
+  const Entry* opcode = &opcode_named(name);
+  if (!opcode->is(trait::known) && name.substr(0, name.find('(')) == "OpUnknown") {
+    instruction_.op = Op::RawWords;
+    return parse_op_unknown();
   }
   take();
-  if (op == Op::Unrecognized) {
+  if (!opcode->is(trait::known)) {
     // A guess stands in for the opcode, so that the block keeps its shape and the slip costs one error.
-    op = guess_opcode(word);
+    opcode = &guess_opcode(word);
     const std::string& guess = opcode_guesses_[name];
     fault(FaultKind::UnknownOpcode, word,
-          guess.empty() ? fmt::format("{} is not an opcode of SPIR-V {}", in_backticks(name), grammar::revision())
+          guess.empty() ? fmt::format("{} is not an opcode of SPIR-V {}", in_backticks(name), grammar_.revision)
                         : fmt::format("{} is not an opcode; did you mean {}?", in_backticks(name), guess),
           guess);
-  } else if (has(op, trait::has_result) && !instruction_.has_result) {
+  } else if (opcode->is(trait::has_result) && !instruction_.has_result) {
     fault(FaultKind::MissingResult, word, fmt::format("{0} needs a result id: write `%name = {0}`", name));
-  } else if (!has(op, trait::has_result) && instruction_.has_result) {
+  } else if (!opcode->is(trait::has_result) && instruction_.has_result) {
     fault(FaultKind::UnexpectedResult, tokens.back().offset, word.end,
           fmt::format("{} has no result, so it cannot be given an id", name), std::string(name));
   }
-  return op;
+  instruction_.opcode = opcode;
+  if (opcode->is(trait::known)) instruction_.op = op_of(*opcode);
 }
 
 void InstructionParser::parse_operands(const Lexeme& opcode) {
-  OperandCursor cursor(grammar::opcode(instruction_.op).operands);
+  OperandCursor cursor(grammar_, instruction_.opcode->operands);
   while (const OperandSpec* spec = cursor.expected()) {
     // In `OpBranch %a`, newline, `= OpLabel`, the `=` has lost its own id.
     const bool equals_on_next_line =
         current_.is_id() && continues_line() && following_.starts_line && cursor.needs_more();
     if (at_instruction() && !equals_on_next_line) break;
-    if (at_hole() && (spec->category > Category::Id || !current_.is_id() || !at_named_hole())) return parse_past_hole();
-    if (spec->category == Category::ExtendedName) {
+    if (at_hole() && (!is_id(spec->kind) || !current_.is_id() || !at_named_hole())) return parse_past_hole();
+    if (spec->kind == WordKind::ExtendedName) {
       if (!parse_untyped(BareWords::Taken)) break;
       while (!at_instruction() && parse_untyped(BareWords::Taken)) {
       }
-      return;
+      cursor.stop();
+      break;
     }
     if (parse_operand(cursor)) continue;
     if (text_[current_.begin] == '!' && parse_untyped(BareWords::Refused)) {
       instruction_.raw = true;
       while (!at_instruction() && parse_untyped(BareWords::Refused)) {
       }
-      cursor = OperandCursor({});
+      cursor.stop();
       break;
     }
     if (!continues_line()) break;
@@ -188,29 +195,28 @@ void InstructionParser::parse_operands(const Lexeme& opcode) {
   } else if (continues_line() && !at_instruction() && !at_hole() &&
              (text_[current_.begin] != '!' || current_.shape != Shape::Word)) {
     fault(FaultKind::ExtraOperand, current_,
-          fmt::format("{} is one operand too many for {}", in_backticks(text_of(current_)), name_of(instruction_.op)));
+          fmt::format("{} is one operand too many for {}", in_backticks(text_of(current_)), instruction_.opcode->name));
   }
 }
 
 // False, with nothing consumed, if the word does not fit.
 bool InstructionParser::parse_operand(OperandCursor& cursor) {
-  const Category category = cursor.expected()->category;
-  if (category <= Category::Id) {
+  const WordKind kind = cursor.expected()->kind;
+  if (is_id(kind)) {
     const Id id = intern(current_);
     if (!id) return false;
-    add(category == Category::Id ? TokenKind::Id : TokenKind::Type, id.value);
-  } else if (category == Category::String) {
+    add(kind, id.value);
+  } else if (kind == WordKind::String) {
     if (!parse_string()) return false;
   } else if (current_.shape != Shape::Word) {
     return false;
-  } else if (category == Category::TypedNumber) {
+  } else if (kind == WordKind::TypedNumber) {
     if (!looks_numeric(text_of(current_))) return false;
-    add(TokenKind::Number);
-  } else if (category <= Category::Float) {
-    const auto kind = category == Category::Float ? NumberType::Kind::Float : NumberType::Kind::Unsigned;
-    const ParsedNumber number = parse_number(text_of(current_), {.kind = kind});
+    add(WordKind::Pending);
+  } else if (kind == WordKind::Integer || kind == WordKind::Float) {
+    const ParsedNumber number = parse_number(text_of(current_), number_type_of(kind));
     if (!number.problem.empty()) return false;
-    add(TokenKind::Number, static_cast<uint32_t>(number.bits));
+    add(kind, static_cast<uint32_t>(number.bits));
   } else {
     return parse_name(cursor);
   }
@@ -221,15 +227,16 @@ bool InstructionParser::parse_operand(OperandCursor& cursor) {
 bool InstructionParser::parse_name(OperandCursor& cursor) {
   const OperandSpec& spec = *cursor.expected();
   const std::string_view word = text_of(current_);
-  const bool may_be_newer = cursor.needs_more() && grammar::has_vendor_tag(word);
-  if (word[0] == '!' || (current_.starts_line && !may_be_newer && !OperandCursor(cursor).take_name(word).known))
-    return false;
-  const OperandCursor::Named named = cursor.take_name(word);
-  if (!named.known) {
+  const bool may_be_newer = cursor.needs_more() && has_vendor_tag(word);
+  const Named named = number_named(grammar_, spec.kind, word);
+  if (word[0] == '!' || (current_.starts_line && !may_be_newer && !named.number)) return false;
+  if (named.number) {
+    cursor.take(*named.number);
+  } else {
     reject_name(spec, named.unknown_part.empty() ? word : named.unknown_part);
-    cursor = OperandCursor({});
+    cursor.stop();
   }
-  add(named.known ? TokenKind::Enumerant : TokenKind::Invalid, named.value);
+  add(named.number ? spec.kind : WordKind::Invalid, named.number.value_or(0));
   return true;
 }
 
@@ -245,9 +252,9 @@ bool InstructionParser::parse_string() {
   const bool closed = !word.quote_open || word.end == text_.size();
   if (!closed || word.end - begin < 2 || text_[word.end - 1] != '"') return false;
   if (word.end == current_.end) {
-    add(TokenKind::String);
+    add(WordKind::String, word.end - begin);
   } else {
-    tokens.push_back({begin, TokenKind::String, 0});
+    tokens.push_back({begin, WordKind::String, word.end - begin});
     resume_at(word.end);
   }
   return true;
@@ -255,10 +262,10 @@ bool InstructionParser::parse_string() {
 
 void InstructionParser::check_length(const Lexeme& opcode) {
   size_t words = 1;
-  for (const Token& token : std::span(tokens).subspan(instruction_.first_token)) {
+  for (const ParsedToken& token : std::span(tokens).subspan(instruction_.first_token)) {
     size_t bytes = 0;
-    if (token.kind == TokenKind::String) {
-      const uint32_t last = end_of_word(text_, token.offset, Quotes::SpanLines).end - 1;
+    if (token.kind == WordKind::String) {
+      const uint32_t last = token.offset + token.word - 1;
       for (size_t at = token.offset + 1; at < last; at += text_[at] == '\\' ? 2 : 1) ++bytes;
     }
     words += 1 + bytes / 4;

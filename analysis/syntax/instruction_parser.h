@@ -4,18 +4,19 @@
 
 #include "analysis/base/holes.h"
 #include "analysis/grammar/operand_cursor.h"
-#include "analysis/syntax/chunk.h"
+#include "analysis/ir/number.h"
 #include "analysis/syntax/id_table.h"
 #include "analysis/syntax/lexer.h"
+#include "analysis/syntax/parsed.h"
 
 namespace spvflow {
 
 // Parses one instruction at a time from the grammar alone. What depends on another definition (a literal's type, an
-// extended instruction's set) is only tokenised here. An instruction gets at most one fault, and after it parsing
-// goes on at the next instruction or line.
+// extended instruction's set) is left pending, for encoder.h. An instruction gets at most one fault, and after it
+// parsing goes on at the next instruction or line.
 class InstructionParser {
  public:
-  InstructionParser(const std::string& text, uint32_t line_start);
+  InstructionParser(const Grammar& grammar, const std::string& text, uint32_t line_start);
 
   // Appends the next instruction to the vectors below, with offsets into the whole text.
   void parse(IdTable& ids);
@@ -32,15 +33,15 @@ class InstructionParser {
   uint32_t horizon() const { return std::max(horizon_, lexer_.offset() + 1); }
   std::vector<uint32_t>& comments() { return lexer_.comments; }
 
-  std::vector<Instruction> instructions;
-  std::vector<Token> tokens;
+  std::vector<ParsedInstruction> instructions;
+  std::vector<ParsedToken> tokens;
   std::vector<SyntaxFault> faults;
 
  private:
   std::string_view text_of(const Lexeme& lexeme) const { return text_.substr(lexeme.begin, lexeme.end - lexeme.begin); }
   void take();
   void resume_at(uint32_t offset);
-  void add(TokenKind kind, uint32_t value = 0);
+  void add(WordKind kind, uint32_t value = 0);
   void fault(FaultKind kind, uint32_t begin, uint32_t end, std::string message, std::string replacement = {});
   void fault(FaultKind kind, const Lexeme& at, std::string message, std::string replacement = {});
   bool at_instruction() const;
@@ -55,8 +56,9 @@ class InstructionParser {
 
   void parse_result();
   bool parse_damaged_head();
-  Op parse_opcode();
-  Op guess_opcode(const Lexeme& word);
+  const Entry& opcode_named(std::string_view name) const;
+  void parse_opcode();
+  const Entry& guess_opcode(const Lexeme& word);
   void parse_operands(const Lexeme& opcode);
   bool parse_operand(OperandCursor& cursor);
   bool parse_name(OperandCursor& cursor);
@@ -71,6 +73,7 @@ class InstructionParser {
   void skip_rest();
   void check_length(const Lexeme& opcode);
 
+  const Grammar& grammar_;
   const std::string& source_;
   std::string_view text_;
   Lexer lexer_;
@@ -80,8 +83,13 @@ class InstructionParser {
   uint32_t horizon_ = 0;
   bool allows_holes_ = false;
   IdTable* ids_ = nullptr;
-  Instruction instruction_{};
+  ParsedInstruction instruction_{};
   std::unordered_map<std::string_view, std::string> opcode_guesses_;
 };
+
+// Of a literal whose operand decides its type.
+inline NumberType number_type_of(WordKind kind) {
+  return {.kind = kind == WordKind::Float ? NumberType::Kind::Float : NumberType::Kind::Unsigned};
+}
 
 }  // namespace spvflow

@@ -34,21 +34,21 @@ void append(Parsed& whole, Parsed part) {
   Table<Id, Id> renumbered(part.ids.size());
   for (const Id id : renumbered.indices()) renumbered[id] = whole.ids.intern(part.ids, id);
   for (auto& chunk : part.chunks) {
-    for (Token& token : chunk->tokens)
-      if (const Id id = token.id()) token.value = renumbered[id].value;
+    for (size_t word = 0; word < chunk->kinds.size(); ++word)
+      if (is_id(chunk->kinds[word])) chunk->own_words[word] = renumbered[Id(chunk->own_words[word])].value;
     whole.chunks.push_back(std::move(chunk));
   }
 }
 
 }  // namespace
 
-std::optional<Parsed> parse_in_parts(const std::shared_ptr<const std::string>& text, uint32_t chunk_bytes,
-                                     const Workers& workers) {
+std::optional<Parsed> parse_in_parts(const Grammar& grammar, const std::shared_ptr<const std::string>& text,
+                                     uint32_t chunk_bytes, const Workers& workers) {
   const std::vector<uint32_t> starts = part_starts(*text, workers.count);
   std::vector<std::optional<Parsed>> parts(starts.size() - 1);
   if (parts.size() < 2) return std::nullopt;
   workers.run(parts.size(),
-              [&](size_t i) { parts[i] = parse_part(Chunker(text, chunk_bytes, starts[i]), starts[i + 1]); });
+              [&](size_t i) { parts[i] = parse_part(Chunker(grammar, text, chunk_bytes, starts[i]), starts[i + 1]); });
   if (!std::ranges::all_of(parts, [](const auto& part) { return part.has_value(); })) return std::nullopt;
   for (auto& part : std::span(parts).subspan(1)) append(*parts[0], std::move(*part));
   return std::move(parts[0]);

@@ -13,7 +13,7 @@ struct Parsed {
 
 // Parses a module in one part for each worker. None where the text holds several modules, or a part turns out not to
 // start between two instructions.
-std::optional<Parsed> parse_in_parts(const std::shared_ptr<const std::string>& text, uint32_t chunk_bytes,
-                                     const Workers& workers);
+std::optional<Parsed> parse_in_parts(const Grammar& grammar, const std::shared_ptr<const std::string>& text,
+                                     uint32_t chunk_bytes, const Workers& workers);
 
 }  // namespace spvflow

@@ -24,64 +24,24 @@ uint64_t other_than_id_characters(uint64_t bytes) {
          each * 0x80;
 }
 
-// What short words turned out to be. The same few types and opcodes come again and again, and up to seven bytes are
-// compared as one number, with no need to scan or hash them.
-class RecentWords {
- public:
-  struct Entry {
-    uint64_t bytes = 0;
-    uint32_t meaning = 0;
-  };
-  struct Found {
-    Entry* entry = nullptr;  // none for a long word
-    uint64_t bytes = 0;
-    size_t length = 0;
-
-    bool known() const { return entry && entry->bytes == bytes; }
-    void remember(uint32_t meaning) const {
-      if (entry) *entry = {bytes, meaning};
-    }
-  };
-
-  [[gnu::always_inline]] Found find(const char* at, const char* end) {
-    if (std::endian::native != std::endian::little || end - at < 8) return {};
-    uint64_t bytes = 0;
-    std::memcpy(&bytes, at, sizeof bytes);
-    const uint64_t blanks = (bytes - 0x2121212121212121U) & ~bytes & 0x8080808080808080U;
-    const size_t length = static_cast<size_t>(std::countr_zero(blanks)) / 8;
-    if (length == 0 || length == 8) return {};
-    bytes &= (uint64_t{1} << 8 * length) - 1;
-    return {&entries_[(bytes * 0x9E3779B97F4A7C15U) >> 58], bytes, length};
-  }
-
- private:
-  std::array<Entry, 64> entries_{};
-};
-
 // Every loop here stops at the text's terminating NUL.
 class PlainLines {
  public:
   // With no array among its members, the compiler keeps them in registers.
-  PlainLines(const std::string& text, IdTable& ids, std::vector<Token>& tokens, RecentWords& recent_ids,
-             RecentWords& recent_opcodes)
-      : text_(text.data()),
-        end_(text_ + text.size()),
-        ids_(ids),
-        tokens_(tokens),
-        recent_ids_(recent_ids),
-        recent_opcodes_(recent_opcodes) {}
+  PlainLines(const Grammar& grammar, const std::string& text, IdTable& ids, std::vector<ParsedToken>& tokens)
+      : grammar_(grammar), text_(text.data()), end_(text_ + text.size()), ids_(ids), tokens_(tokens) {}
 
-  PlainRun run(uint32_t begin, uint32_t limit, std::vector<Instruction>& instructions) {
+  PlainRun run(uint32_t begin, uint32_t limit, std::vector<ParsedInstruction>& instructions) {
     at_ = text_ + begin;
     uint32_t taken_end = 0;
     size_t taken_tokens = tokens_.size();
-    Instruction current{};
+    ParsedInstruction current{};
     // An instruction is known to have ended only once the next is seen to start.
     for (bool started = read_head(current); started && current.opcode_offset < limit;) {
       if (!read_rest(current)) break;
       const uint32_t current_end = offset();
       const size_t current_tokens = tokens_.size();
-      Instruction following{};
+      ParsedInstruction following{};
       if (!skip_to_next_line() || !read_head(following)) break;
       instructions.push_back(current);
       taken_end = current_end;
@@ -128,22 +88,17 @@ class PlainLines {
     return static_cast<uint32_t>(digits * (uint64_t{10000} << 32 | 1) >> 32);
   }
 
-  [[gnu::always_inline]] bool read_id(TokenKind kind) {
+  [[gnu::always_inline]] bool read_id(WordKind kind) {
     const uint32_t start = offset();
     Id id;
     if (is_digit(*++at_)) {
       const std::optional<uint32_t> number = read_number();
       if (!number) return false;
       id = ids_.intern(*number);
-    } else if (const RecentWords::Found recent = recent_ids_.find(at_, end_); recent.known()) {
-      at_ += recent.length;
-      if (!at_word_end()) return false;
-      id = Id(recent.entry->meaning);
     } else {
       const std::string_view name = read_word();
       if (name.empty() || !at_word_end()) return false;
       id = ids_.intern_name(name);
-      recent.remember(id.value);
     }
     tokens_.emplace_back(start, kind, id.value);
     return true;
@@ -151,10 +106,10 @@ class PlainLines {
 
   bool at_opcode() const { return at_[0] == 'O' && at_[1] == 'p' && at_[2] >= 'A' && at_[2] <= 'Z'; }
 
-  [[gnu::always_inline]] bool read_head(Instruction& instruction) {
+  [[gnu::always_inline]] bool read_head(ParsedInstruction& instruction) {
     instruction.first_token = static_cast<uint32_t>(tokens_.size());
     if (*at_ == '%') {
-      if (!read_id(TokenKind::Result) || at_[0] != ' ' || at_[1] != '=' || at_[2] != ' ') return false;
+      if (!read_id(WordKind::Result) || at_[0] != ' ' || at_[1] != '=' || at_[2] != ' ') return false;
       for (at_ += 3; *at_ == ' ';) ++at_;
       instruction.has_result = true;
     }
@@ -162,31 +117,19 @@ class PlainLines {
     return at_opcode();
   }
 
-  Op read_opcode() {
-    const RecentWords::Found recent = recent_opcodes_.find(at_ + 2, end_);
-    if (recent.known()) {
-      at_ += 2 + recent.length;
-      return static_cast<Op>(recent.entry->meaning);
-    }
-    const Op op = grammar::find_opcode(read_word());
-    if (at_word_end()) recent.remember(static_cast<uint32_t>(op));
-    return op;
-  }
-
-  bool read_rest(Instruction& instruction) {
-    const Op op = instruction.op = read_opcode();
-    if (op == Op::Unrecognized || op == Op::Function || op == Op::FunctionEnd || !at_word_end() ||
-        has(op, trait::has_result) != instruction.has_result)
-      return false;
-    std::span<const OperandSpec> specs = grammar::opcode(op).operands;
-    for (; !specs.empty() && specs[0].category <= Category::Id && specs[0].quantifier == Quantifier::One;
-         specs = specs.subspan(1)) {
+  bool read_rest(ParsedInstruction& instruction) {
+    const Entry* opcode = instruction.opcode = grammar_.opcodes.find(read_word());
+    if (!opcode || !at_word_end() || opcode->is(trait::has_result) != instruction.has_result) return false;
+    instruction.op = op_of(*opcode);
+    if (instruction.op == Op::Function || instruction.op == Op::FunctionEnd) return false;
+    std::span<const OperandSpec> specs = opcode->operands;
+    for (; !specs.empty() && is_id(specs[0].kind) && specs[0].quantifier == Quantifier::One; specs = specs.subspan(1)) {
       if (at_[0] != ' ' || at_[1] != '%') return false;
       ++at_;
-      if (!read_id(specs[0].category == Category::Id ? TokenKind::Id : TokenKind::Type)) return false;
+      if (!read_id(specs[0].kind)) return false;
     }
     if (*at_ == '\n') return specs.empty() || specs[0].quantifier != Quantifier::One;
-    const bool is_extended = !specs.empty() && specs[0].category == Category::ExtendedName;
+    const bool is_extended = !specs.empty() && specs[0].kind == WordKind::ExtendedName;
     constexpr uint32_t surely_short_enough = 65535;
     return (is_extended ? read_extended() : read_operands(specs)) &&
            offset() - instruction.opcode_offset < surely_short_enough;
@@ -199,7 +142,7 @@ class PlainLines {
   }
 
   bool read_operands(std::span<const OperandSpec> specs) {
-    OperandCursor cursor(specs);
+    OperandCursor cursor(grammar_, specs);
     while (step_to_operand())
       if (!cursor.expected() || !read_operand(cursor)) return false;
     return !cursor.needs_more();
@@ -208,52 +151,48 @@ class PlainLines {
   // A name, and then ids.
   bool read_extended() {
     if (!step_to_operand() || is_digit(*at_) || at_opcode()) return false;
-    tokens_.emplace_back(offset(), TokenKind::Word, 0);
+    tokens_.emplace_back(offset(), WordKind::Pending, 0);
     if (read_word().empty() || !at_word_end()) return false;
     while (step_to_operand())
-      if (*at_ != '%' || !read_id(TokenKind::Id)) return false;
+      if (*at_ != '%' || !read_id(WordKind::Id)) return false;
     return true;
   }
 
   // With no escape, and nothing that may open a hole.
   bool read_string() {
     if (*at_ != '"') return false;
-    tokens_.emplace_back(offset(), TokenKind::String, 0);
+    const uint32_t start = offset();
     const char* at = at_ + 1;
     while (*at >= ' ' && *at != '"' && *at != '\\' && *at != '$' && *at != '{') ++at;
     at_ = *at == '"' ? at + 1 : at;
+    tokens_.emplace_back(start, WordKind::String, offset() - start);
     return *at == '"' && at_word_end();
   }
 
   // Its type will judge it. Dots in a row may be a hole.
   bool read_typed_number() {
     if (!looks_numeric({at_, 1})) return false;
-    tokens_.emplace_back(offset(), TokenKind::Number, 0);
+    tokens_.emplace_back(offset(), WordKind::Pending, 0);
     while (is_id_character(*at_) || (*at_ == '.' && at_[1] != '.') || *at_ == '-' || *at_ == '+') ++at_;
     return at_word_end();
   }
 
   bool read_operand(OperandCursor& cursor) {
-    const Category category = cursor.expected()->category;
-    if (category <= Category::Id) {
-      cursor.advance();
-      return *at_ == '%' && read_id(category == Category::Id ? TokenKind::Id : TokenKind::Type);
-    }
+    const WordKind kind = cursor.expected()->kind;
     const uint32_t start = offset();
-    if (category == Category::String || category == Category::TypedNumber) {
-      cursor.advance();
-      return category == Category::String ? read_string() : read_typed_number();
+    if (is_enumerant(kind)) {
+      const std::optional<uint32_t> number =
+          at_opcode() ? std::nullopt : number_named(grammar_, kind, read_word()).number;
+      tokens_.emplace_back(start, kind, number.value_or(0));
+      return number && cursor.take(*number) && at_word_end();
     }
-    if (category == Category::Integer) {
-      const std::optional<uint32_t> number = read_number();
-      cursor.advance();
-      tokens_.emplace_back(start, TokenKind::Number, number.value_or(0));
-      return number.has_value();
-    }
-    if (category < Category::Value || at_opcode()) return false;
-    const OperandCursor::Named named = cursor.take_name(read_word());
-    tokens_.emplace_back(start, TokenKind::Enumerant, named.value);
-    return named.known && at_word_end();
+    cursor.advance();
+    if (is_id(kind)) return *at_ == '%' && read_id(kind);
+    if (kind == WordKind::String) return read_string();
+    if (kind == WordKind::TypedNumber) return read_typed_number();
+    const std::optional<uint32_t> number = kind == WordKind::Integer ? read_number() : std::nullopt;
+    tokens_.emplace_back(start, kind, number.value_or(0));
+    return number.has_value();
   }
 
   bool skip_to_next_line() {
@@ -269,23 +208,20 @@ class PlainLines {
     return true;
   }
 
+  const Grammar& grammar_;
   const char* const text_;
   const char* const end_;
   const char* at_ = nullptr;
   IdTable& ids_;
-  std::vector<Token>& tokens_;
-
-  RecentWords& recent_ids_;
-  RecentWords& recent_opcodes_;
+  std::vector<ParsedToken>& tokens_;
 };
 
 }  // namespace
 
-PlainRun parse_plain_lines(const std::string& text, uint32_t begin, uint32_t limit, IdTable& ids,
-                           std::vector<Instruction>& instructions, std::vector<Token>& tokens) {
-  RecentWords recent_ids;
-  RecentWords recent_opcodes;
-  return PlainLines(text, ids, tokens, recent_ids, recent_opcodes).run(begin, limit, instructions);
+PlainRun parse_plain_lines(const Grammar& grammar, const std::string& text, uint32_t begin, uint32_t limit,
+                           IdTable& ids, std::vector<ParsedInstruction>& instructions,
+                           std::vector<ParsedToken>& tokens) {
+  return PlainLines(grammar, text, ids, tokens).run(begin, limit, instructions);
 }
 
 }  // namespace spvflow

@@ -15,22 +15,26 @@ bool InstructionParser::parse_untyped(BareWords bare_words) {
   const bool allow_words = bare_words == BareWords::Taken;
   const std::string_view word = text_of(current_);
   if (const Id id = intern(current_)) {
-    add(TokenKind::Id, id.value);
+    add(WordKind::Id, id.value);
   } else if (at_hole()) {
     instruction_.raw = true;
-    add(TokenKind::Invalid);
+    add(WordKind::Invalid);
   } else if (word[0] == '!') {
     const ParsedNumber number = parse_number(word.substr(1), {});
     if (!number.problem.empty()) fault(FaultKind::BadLiteral, current_, "after `!`, " + number.problem);
     instruction_.raw = true;
-    add(TokenKind::Immediate, static_cast<uint32_t>(number.bits));
+    add(WordKind::Raw, static_cast<uint32_t>(number.bits));
   } else if (word[0] == '"' && (instruction_.raw || !allow_words)) {
     return parse_string();
   } else if (current_.shape == Shape::Word && looks_numeric(word)) {
-    add(TokenKind::Number, static_cast<uint32_t>(parse_number(word, {}).bits));
-  } else if (allow_words &&
+    // Among raw words nothing gives it a type.
+    const bool is_raw = instruction_.raw || !allow_words;
+    const ParsedNumber number = is_raw ? parse_untyped_number(word) : ParsedNumber();
+    if (!number.problem.empty()) fault(FaultKind::BadLiteral, current_, number.problem);
+    add(is_raw ? WordKind::Integer : WordKind::Pending, static_cast<uint32_t>(number.bits));
+  } else if (allow_words && !instruction_.raw &&
              (continues_line() || (current_.shape == Shape::Word && following_.shape != Shape::Equals))) {
-    add(TokenKind::Word);
+    add(WordKind::Pending);
   } else {
     return false;
   }
@@ -72,7 +76,7 @@ void InstructionParser::parse_op_unknown() {
   }
   if (instruction_.has_result)
     fault(FaultKind::UnexpectedResult, word, "OpUnknown cannot be given an id; write the id among its operands");
-  tokens.push_back({word.begin, TokenKind::Immediate, static_cast<uint32_t>(words.bits << 16 | opcode.bits)});
+  tokens.push_back({word.begin, WordKind::Raw, static_cast<uint32_t>(words.bits << 16 | opcode.bits)});
   resume_at(head_end);
   uint64_t missing = words.bits - 1;
   while (missing > 0 && !at_instruction() && parse_untyped(BareWords::Refused)) --missing;

@@ -5,23 +5,12 @@
 #include <algorithm>
 
 #include "analysis/base/spelling.h"
+#include "analysis/syntax/fault_words.h"
 #include "analysis/syntax/instruction_parser.h"
 #include "analysis/syntax/literals.h"
 
 namespace spvflow {
 namespace {
-
-std::string_view what_fits(const OperandSpec& spec) {
-  switch (spec.category) {
-    case Category::ResultType:
-    case Category::Id: return "an id such as %name";
-    case Category::String: return "a string in double quotes";
-    case Category::Integer:
-    case Category::Float:
-    case Category::TypedNumber: return "a number";
-    default: return "a name";
-  }
-}
 
 // Whether it is an opcode but for a slip in its `Op`, as in `0pStore` or `pStore`.
 bool has_garbled_prefix(std::string_view word) {
@@ -30,7 +19,7 @@ bool has_garbled_prefix(std::string_view word) {
     const auto last = static_cast<unsigned char>(word[length - 1]);
     if (last < 0x80 && std::isalnum(last) == 0) return false;
     if (word.substr(0, length).find_first_of("Op") != std::string_view::npos &&
-        grammar::find_opcode("Op" + std::string(word.substr(length))) != Op::Unrecognized)
+        find_opcode("Op" + std::string(word.substr(length))) != Op::Unrecognized)
       return true;
   }
   return false;
@@ -48,7 +37,7 @@ bool InstructionParser::parse_damaged_head() {
     const std::string_view name = word.substr(0, is_c_label ? word.size() - 1 : word.find('='));
     if (IdTable::is_valid(name.substr(1))) {
       instruction_.has_result = true;
-      tokens.push_back({first.begin, TokenKind::Result, ids_->intern(name.substr(1)).value});
+      tokens.push_back({first.begin, WordKind::Result, ids_->intern(name.substr(1)).value});
     }
     if (is_c_label && instruction_.has_result) {
       const std::string label = fmt::format("{} = OpLabel", name);
@@ -75,37 +64,38 @@ bool InstructionParser::parse_damaged_head() {
   }
   const bool opcode_in_other_case =
       word.size() > 4 && word.size() < 64 && (word[0] | 0x20) == 'o' && (word[1] | 0x20) == 'p';
-  return (opcode_in_other_case || has_garbled_prefix(word)) && guess_opcode(first) != Op::Unrecognized;
+  return (opcode_in_other_case || has_garbled_prefix(word)) && guess_opcode(first).is(trait::known);
 }
 
-Op InstructionParser::guess_opcode(const Lexeme& word) {
+const Entry& InstructionParser::guess_opcode(const Lexeme& word) {
   const auto [guess, is_new] = opcode_guesses_.try_emplace(text_of(word));
   if (is_new) {
     Nearest nearest(text_of(word));
-    for (const OpcodeName& known : grammar::opcode_names()) nearest.offer(known.name);
+    for (const EntryTable::Spelling& known : grammar_.opcodes.spellings) nearest.offer(known.name);
     const std::string prefixed = "Op" + std::string(text_of(word));
-    guess->second = grammar::find_opcode(prefixed) == Op::Unrecognized ? nearest.best() : prefixed;
+    guess->second = grammar_.opcodes.find(prefixed) ? prefixed : nearest.best();
   }
-  return grammar::find_opcode(guess->second);
+  return opcode_named(guess->second);
 }
 
 void InstructionParser::reject_early_end(const Lexeme& opcode, OperandCursor cursor) {
   const OperandSpec& spec = *cursor.expected();
-  const bool none_fits = spec.category == Category::Mask && cursor.take_name("None").known && !cursor.needs_more();
+  const bool none_fits = grammar_.kind(spec.kind).is_mask && number_named(grammar_, spec.kind, "None").number &&
+                         cursor.take(0) && !cursor.needs_more();
   const std::string_view written = text_.substr(opcode.begin, consumed_ - opcode.begin);
   fault(FaultKind::MissingOperand, opcode.begin, consumed_,
-        fmt::format("{} lacks its {} operand, {}", name_of(instruction_.op), spec.name,
-                    none_fits ? "such as None" : what_fits(spec)),
+        missing_operand_message(grammar_, instruction_.opcode->name, spec),
         none_fits && written.find('\n') == std::string_view::npos ? fmt::format("{} None", written) : "");
 }
 
 void InstructionParser::reject_name(const OperandSpec& spec, std::string_view part) {
   Nearest nearest(part);
   std::vector<std::string_view> names;
-  for (const Entry& enumerant : spec.kind().enumerants) names.push_back(enumerant.name);
-  if (spec.category == Category::SpecOpcode)
-    for (const OpcodeName& known : grammar::opcode_names())
-      if (grammar::is_specializable(known.op)) names.push_back(known.name.substr(2));
+  for (const EntryTable::Spelling& enumerant : grammar_.kind(spec.kind).enumerants.spellings)
+    names.push_back(enumerant.name);
+  if (spec.kind == WordKind::SpecOpcode)
+    for (const Entry& opcode : grammar_.opcodes.entries)
+      if (opcode.is(trait::specializable)) names.push_back(opcode.name.substr(2));
   for (const std::string_view name : names) nearest.offer(name);
   std::string advice = fmt::format("did you mean {}?", nearest.best());
   if (nearest.best().empty()) {
@@ -114,23 +104,23 @@ void InstructionParser::reject_name(const OperandSpec& spec, std::string_view pa
   }
   const auto begin = static_cast<uint32_t>(part.data() - text_.data());
   fault(FaultKind::UnknownEnumerant, begin, begin + static_cast<uint32_t>(part.size()),
-        fmt::format("{} is no {}; {}", in_backticks(part),
-                    spec.category == Category::SpecOpcode ? "opcode that OpSpecConstantOp takes" : spec.kind().name,
-                    advice),
+        fmt::format(
+            "{} is no {}; {}", in_backticks(part),
+            spec.kind == WordKind::SpecOpcode ? "opcode that OpSpecConstantOp takes" : grammar_.kind(spec.kind).name,
+            advice),
         nearest.best());
 }
 
 void InstructionParser::reject_operand(const OperandSpec& spec) {
   const std::string_view word = text_of(current_);
-  if (current_.shape == Shape::OpenQuote && spec.category == Category::String) {
+  if (current_.shape == Shape::OpenQuote && spec.kind == WordKind::String) {
     fault(FaultKind::UnclosedString, current_, "this string has no closing quote");
-  } else if ((spec.category == Category::Integer || spec.category == Category::Float) && looks_numeric(word)) {
-    const auto kind = spec.category == Category::Float ? NumberType::Kind::Float : NumberType::Kind::Unsigned;
-    fault(FaultKind::BadLiteral, current_, parse_number(word, {.kind = kind}).problem);
+  } else if ((spec.kind == WordKind::Integer || spec.kind == WordKind::Float) && looks_numeric(word)) {
+    fault(FaultKind::BadLiteral, current_, parse_number(word, number_type_of(spec.kind)).problem);
   } else {
-    const bool lacks_percent = spec.category <= Category::Id && IdTable::is_valid(word) && !looks_numeric(word);
+    const bool lacks_percent = is_id(spec.kind) && IdTable::is_valid(word) && !looks_numeric(word);
     fault(FaultKind::MalformedOperand, current_,
-          fmt::format("the {} operand of {} must be {}, not {}", spec.name, name_of(instruction_.op), what_fits(spec),
+          fmt::format("the {} operand of {} must be {}, not {}", spec.name, instruction_.opcode->name, what_fits(spec),
                       in_backticks(word)),
           lacks_percent ? "%" + std::string(word) : "");
   }
@@ -143,10 +133,10 @@ void InstructionParser::skip_rest() {
     // A stray opcode right after the fault belongs to the same slip, unless this line holds whole instructions.
     const bool stray_opcode = current_.shape == Shape::Opcode && consumed_ == line_end && !faults.empty() &&
                               faults.back().kind == FaultKind::MissingOperand &&
-                              !has(grammar::find_opcode(text_of(current_)), trait::control_flow);
+                              !opcode_named(text_of(current_)).is(trait::control_flow);
     if (at_instruction() && !stray_opcode) break;
     const Id id = intern(current_);
-    add(id ? TokenKind::Id : TokenKind::Invalid, id.value);
+    add(id ? WordKind::Id : WordKind::Invalid, id.value);
   }
 }
 

@@ -22,7 +22,7 @@ class Reparser {
     const auto window = std::make_shared<const std::string>(
         text_.slice({base_, text_.start(window_end)})
             .replace(edit_.range.begin - base_, edit_.range.end - edit_.range.begin, edit_.text));
-    Chunker chunker(window, chunk_bytes);
+    Chunker chunker(*text_.chunk(rest_.first).grammar, window, chunk_bytes);
     chunker.prefer_cuts(old_cuts(window_end));
     if (chunker.at_module_header() != text_.chunk(rest_.first).starts_module) return Outcome::MovedModuleBoundary;
 

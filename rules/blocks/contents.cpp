@@ -62,7 +62,7 @@ void offer_terminators(Fixer& fixer, BlockId block) {
   // A selection needs a condition, which is past guessing.
   if (open.merge && open.merge.op() == Op::SelectionMerge) return;
   const auto offer = [&](const std::string& terminator) {
-    fixer.offer("End the block with " + terminator, Safety::Unsafe, Proof::Compare)
+    fixer.offer("End the block with " + terminator, Safety::Unsafe, Verification::Compare)
         .insert_after(function.last(block), terminator);
   };
   for (const BlockId target : guess_targets(function.flow(), block)) offer("OpBranch " + function.name(target));
@@ -79,8 +79,8 @@ void offer_terminators(Fixer& fixer, BlockId block) {
 // Whether each of the instructions is also in the block, above.
 bool repeats_the_block(const Block& block, Stray code) {
   std::set<std::string_view> above;
-  for (const Inst inst : InstRange{block.label, code.first}) above.insert(inst.span().text());
-  return !ends_of({code.first, code.last.next()}, [&](Inst inst) { return !above.contains(inst.span().text()); });
+  for (const Inst inst : InstRange{block.label, code.first}) above.insert(Span(inst).text());
+  return !ends_of({code.first, code.last.next()}, [&](Inst inst) { return !above.contains(Span(inst).text()); });
 }
 
 // Unless it is a plain repeat, the code may be a block that lost its label, so the first fix keeps it.
@@ -91,7 +91,7 @@ void offer_homes_for(Fixer& fixer, BlockId id, Stray code, Id lost) {
   const auto remove = [&](Patch& patch) {
     Removal removal(patch);
     removal.remove(code.first, code.last);
-    // Code that is still in use is not left over, and the proof then turns this fix down.
+    // Code that is still in use is not left over, and the verification then turns this fix down.
     removal.mend_references([](Operand use) { return !use.inst.is(trait::annotation); });
   };
   const bool only_jumps =
@@ -101,7 +101,7 @@ void offer_homes_for(Fixer& fixer, BlockId id, Stray code, Id lost) {
 
   const auto move_up = [&](Safety safety) {
     const Inst closing = block.merge && block.merge.comes_before(block.terminator) ? block.merge : block.terminator;
-    fixer.offer(fmt::format("Move the code above the {}", name_of(closing.op())), safety)
+    fixer.offer(fmt::format("Move the code above the {}", name_of(closing)), safety)
         .move_after(function.section().previous(closing), code.first, code.last);
   };
   const bool has_terminator = code.last.is(trait::terminator);
@@ -142,13 +142,13 @@ void check_after_terminator(const Context& context, BlockId id) {
   if (!first) return;
   const Operand lost = context.lost_labels.meant_for(first);
   Finding& finding =
-      context.report(code_after_its_terminator, first.span().through(last.span()),
+      context.report(code_after_its_terminator, Span(first).through(last),
                      "this code follows the terminator of {}, so it is in no block; {}", context.name(id),
                      lost ? fmt::format("the label {} is missing above it", context.name(lost.id()))
                      : last.is(trait::terminator) ? "remove it or give it a label"
                                                   : "remove it or move it up");
-  finding.note(block.terminator.span(), "the block ends here");
-  if (lost) finding.note(lost.span(), "no block has this label");
+  finding.note(block.terminator, "the block ends here");
+  if (lost) finding.note(lost, "no block has this label");
   finding.fix([id, code = Stray{first, last}, label = lost ? lost.id() : Id()](Fixer& fixer) {
     offer_homes_for(fixer, id, code, label);
   });
@@ -159,20 +159,20 @@ void report_out_of_place(const Context& context, Inst inst, BlockId id, Inst int
   const bool phi = inst.op() == Op::Phi;
   if (phi && id == Graph::entry) {
     if (context.flow.predecessors(id).empty())
-      context.report(misplaced_phi, inst.opcode_span(), "the first block has no predecessors, so it can have no OpPhi");
+      context.report(misplaced_phi, opcode_span(inst), "the first block has no predecessors, so it can have no OpPhi");
     return;
   }
-  Finding& finding = phi ? context.report(misplaced_phi, inst.opcode_span(),
+  Finding& finding = phi ? context.report(misplaced_phi, opcode_span(inst),
                                           "an OpPhi must come before all other instructions of {}", context.name(id))
-                         : context.report(misplaced_variable, inst.opcode_span(),
+                         : context.report(misplaced_variable, opcode_span(inst),
                                           "a variable must come before all other instructions of the first block, {}",
                                           context.name(Graph::entry));
-  if (intruder) finding.note(intruder.span(), "this comes before it");
+  if (intruder) finding.note(intruder, "this comes before it");
   // All that the same intruder displaces move together.
   std::vector<Inst> moved;
   for (const Inst later : InstRange{inst, function.block(id).stop})
     if (phi ? later.op() == Op::Phi : later.is(trait::variable)) moved.push_back(later);
-  for (const Inst other : std::span(moved).subspan(1)) finding.note(other.opcode_span(), "so must this one");
+  for (const Inst other : std::span(moved).subspan(1)) finding.note(opcode_span(other), "so must this one");
   finding.fix([moved, phi, home = phi ? id : Graph::entry](Fixer& fixer) {
     Inst anchor = fixer.function().block(home).label;
     while (anchor.next() && (phi ? anchor.next().op() == Op::Phi : anchor.next().is(trait::variable))) ++anchor;
@@ -207,8 +207,7 @@ void check_block_layout(const Context& context, BlockId id) {
       if (!std::exchange(reported_variable, true)) report_out_of_place(context, inst, id, intruder);
     } else if ((is_declaration(inst) || inst.op() == Op::FunctionParameter) && !inst.damaged()) {
       Finding& finding = context.report(
-          rule::misplaced_instruction, inst.opcode_span(), "{} cannot stand in a block; it belongs {}",
-          name_of(inst.op()),
+          rule::misplaced_instruction, opcode_span(inst), "{} cannot stand in a block; it belongs {}", name_of(inst),
           inst.op() == Op::FunctionParameter ? "directly after the OpFunction" : "above the first function");
       if (inst.is(trait::type | trait::constant)) finding.fix(offer_move_to_declarations);
     } else if (!intruder && !inst.is(trait::variable) && inst != block.merge &&
@@ -220,8 +219,8 @@ void check_block_layout(const Context& context, BlockId id) {
   const Inst last = context.function.last(id);
   if (!last.known() || last.damaged() || (block.stop && block.stop.damaged())) return;
   Finding& finding =
-      context.report(missing_terminator, last.span(),
-                     "block {} ends here without a terminator, such as OpBranch or OpReturn", context.name(id));
+      context.report(missing_terminator, last, "block {} ends here without a terminator, such as OpBranch or OpReturn",
+                     context.name(id));
   if (last != block.label) finding.note(context.function.label_span(id), "the block starts here");
   finding.fix([id](Fixer& fixer) { offer_terminators(fixer, id); });
 }
@@ -230,6 +229,6 @@ void check_block_layout(const Context& context, BlockId id) {
 
 extern const Topic block_layout_topic{
     .rules = {&missing_terminator, &code_after_its_terminator, &misplaced_variable, &misplaced_phi},
-    .check_block = check_block_layout};
+    .instruction = {on_blocks<check_block_layout>()}};
 
 }  // namespace spvflow

@@ -17,7 +17,7 @@ const Rule rule::misplaced_instruction{
 void offer_label(Fixer& fixer, Inst first, Id lost) {
   const Function& function = fixer.function();
   Patch& patch = fixer.offer(lost ? "Start the block " + function.name(lost) + " here" : "Start a block here",
-                             Safety::Unsafe, lost ? Proof::Compare : Proof::Confirm);
+                             Safety::Unsafe, lost ? Verification::Compare : Verification::Confirm);
   patch.insert_before(first,
                       (lost ? function.name(lost) : patch.fresh_id("%block", patch.typical_id())) + " = OpLabel");
 }
@@ -41,7 +41,7 @@ bool needs_function(const Model& model, Inst inst) {
     return inst.sound() && names(Variable{inst}.storage_class(), spv::StorageClass::Function);
   if (!inst.is(trait::extended)) return inst.is(trait::needs_block);
   const ExtendedSet set = model.set_of({inst});
-  return !set.instructions.empty() && !set.non_semantic && !set.debug_info;
+  return !set.instructions.entries.empty() && !set.non_semantic && !set.debug_info;
 }
 
 void check_outside_functions(const Context& context) {
@@ -57,14 +57,14 @@ void check_outside_functions(const Context& context) {
   if (ends_of({code.first, first}, [](Inst inst) { return !inst.known(); }).first) return;
 
   if (first == last && first.op() == Op::FunctionEnd) {
-    context.report(rule::misplaced_instruction, first.span(), "there is no function for this OpFunctionEnd to close")
+    context.report(rule::misplaced_instruction, first, "there is no function for this OpFunctionEnd to close")
         .fix([stray = first](Fixer& fixer) { fixer.offer("Remove the OpFunctionEnd", Safety::Safe).remove(stray); });
     return;
   }
   Finding& finding = context.report(
-      rule::misplaced_instruction, first.span(), "this {} must be in a block of a function{}", name_of(first.op()),
+      rule::misplaced_instruction, first, "this {} must be in a block of a function{}", name_of(first),
       last.op() == Op::FunctionEnd ? "; an OpFunction is missing above, or an OpFunctionEnd came too early" : "");
-  if (last != first) finding.note(last.span(), "the code outside functions runs to here");
+  if (last != first) finding.note(last, "the code outside functions runs to here");
 }
 
 void check_function_end(const Context& context) {
@@ -75,8 +75,8 @@ void check_function_end(const Context& context) {
   // A line that could not be read may have been the OpFunctionEnd.
   if (!last.known()) return;
   const Inst anchor = terminator ? terminator : last;
-  context.report(unclosed_function, anchor.span(), "function {} needs an OpFunctionEnd after this", function.name())
-      .note(function.declaration().head_span(), "it starts here")
+  context.report(unclosed_function, anchor, "function {} needs an OpFunctionEnd after this", function.name())
+      .note(head_span(function.declaration()), "it starts here")
       .fix([anchor](Fixer& fixer) {
         // Else the rest of the function may be missing too.
         const bool is_finished = anchor.is(trait::terminator) && fixer.function().flow().complete();
@@ -89,7 +89,7 @@ void check_function_start(const Context& context) {
   const Stray code = code_before_first_label(context.function);
   if (!code || may_follow_unread_label(context.function, code)) return;
   const Operand lost = context.lost_labels.meant_for(code.first);
-  context.report(missing_label, code.first.span(), "the code of {} must start with an OpLabel", context.function.name())
+  context.report(missing_label, code.first, "the code of {} must start with an OpLabel", context.function.name())
       .fix([code, id = lost ? lost.id() : Id()](Fixer& fixer) { offer_label(fixer, code.first, id); });
 }
 
@@ -106,6 +106,6 @@ void check_function_layout(const Context& context) {
 }  // namespace
 
 extern const Topic function_layout_topic{.rules = {&rule::misplaced_instruction, &missing_label, &unclosed_function},
-                                         .check_section = check_function_layout};
+                                         .section = {{check_function_layout}}};
 
 }  // namespace spvflow

@@ -34,20 +34,19 @@ void check_loop_controls(const Context& context, Merge merge) {
   for (const auto& [other, name] :
        {std::pair(Unroll, "Unroll"), std::pair(PeelCount, "PeelCount"), std::pair(PartialCount, "PartialCount")})
     if (merge.has(DontUnroll) && merge.has(other)) {
-      context.report(conflicting_loop_controls, merge.controls().span(), "DontUnroll contradicts {}; keep one of them",
-                     name);
+      context.report(conflicting_loop_controls, merge.controls(), "DontUnroll contradicts {}; keep one of them", name);
       return;
     }
   if (const Operand multiple = merge.iteration_multiple(); multiple && multiple.number() == 0U)
-    context.report(conflicting_loop_controls, multiple.span(), "IterationMultiple must be at least 1");
+    context.report(conflicting_loop_controls, multiple, "IterationMultiple must be at least 1");
 }
 
 void offer_merge_removal(Finding& finding, Inst merge) {
   finding
       .fix([merge](Fixer& fixer) {
-        fixer.offer(fmt::format("Remove this {}", name_of(merge.op())), Safety::Unsafe).remove(merge);
+        fixer.offer(fmt::format("Remove this {}", name_of(merge)), Safety::Unsafe).remove(merge);
       })
-      .yields_to_structure = true;
+      .blames(Cause::Kind::Structure);
 }
 
 void check_place(const Context& context, const Block& block) {
@@ -56,21 +55,21 @@ void check_place(const Context& context, const Block& block) {
   const bool loop = merge.op() == Op::LoopMerge;
   if (terminator.op() != Op::BranchConditional && terminator.op() != (loop ? Op::Branch : Op::Switch)) {
     Finding& finding = context.report(
-        misplaced_merge, merge.opcode_span(), "{} goes before {}, not before {}", name_of(merge.op()),
-        loop ? "OpBranch or OpBranchConditional" : "OpBranchConditional or OpSwitch", name_of(terminator.op()));
-    offer_merge_removal(finding.note(terminator.span(), "the block ends with this"), merge);
+        misplaced_merge, opcode_span(merge), "{} goes before {}, not before {}", name_of(merge),
+        loop ? "OpBranch or OpBranchConditional" : "OpBranchConditional or OpSwitch", name_of(terminator));
+    offer_merge_removal(finding.note(terminator, "the block ends with this"), merge);
   } else if (const Inst next = merge.next(); next != terminator && (!next || (next.known() && !next.damaged()))) {
     context
-        .report(misplaced_merge, merge.opcode_span(), "{} must come directly before the block's {}",
-                name_of(merge.op()), name_of(terminator.op()))
-        .note(terminator.span(), "directly before this")
+        .report(misplaced_merge, opcode_span(merge), "{} must come directly before the block's {}", name_of(merge),
+                name_of(terminator))
+        .note(terminator, "directly before this")
         .fix([merge, terminator](Fixer& fixer) {
           fixer
-              .offer(fmt::format("Move the {} to just before the {}", name_of(merge.op()), name_of(terminator.op())),
+              .offer(fmt::format("Move the {} to just before the {}", name_of(merge), name_of(terminator)),
                      Safety::Safe)
               .move_after(fixer.function().section().previous(terminator), merge, merge);
         })
-        .yields_to_structure = true;
+        .blames(Cause::Kind::Structure);
   }
 }
 
@@ -85,7 +84,7 @@ void check_extra_merges(const Context& context) {
   if (context.function.is_opaque()) return;
   for (const Inst extra : context.function.extra_merges())
     if (!extra.damaged())
-      offer_merge_removal(context.report(misplaced_merge, extra.opcode_span(),
+      offer_merge_removal(context.report(misplaced_merge, opcode_span(extra),
                                          "a block has at most one merge instruction, and another follows this one"),
                           extra);
 }
@@ -93,7 +92,7 @@ void check_extra_merges(const Context& context) {
 }  // namespace
 
 extern const Topic merge_instructions_topic{.rules = {&misplaced_merge, &conflicting_loop_controls},
-                                            .check_section = check_extra_merges,
-                                            .check_block = check_merge_instruction};
+                                            .instruction = {on_blocks<check_merge_instruction>()},
+                                            .section = {{check_extra_merges}}};
 
 }  // namespace spvflow

@@ -63,7 +63,8 @@ void check_block_order(const Context& context) {
     first = &finding.note(context.function.label_span(dominator), "its immediate dominator");
     if (flow.branches(dominator, block))
       finding.note(context.function.edge_span({dominator, block}), "it is entered from here");
-    finding.fix([dominator](Fixer& fixer) { offer_move_below_dominator(fixer, dominator); }).yields_to_structure = true;
+    finding.fix([dominator](Fixer& fixer) { offer_move_below_dominator(fixer, dominator); })
+        .blames(Cause::Kind::Structure);
     if (!topmost) topmost = &finding;
   }
   // Moves that each mend one would get in each other's way.
@@ -77,6 +78,7 @@ void check_block_order(const Context& context) {
 
 }  // namespace
 
-extern const Topic block_order_topic{.rules = {&block_before_dominator}, .check_flow = check_block_order};
+extern const Topic block_order_topic{.rules = {&block_before_dominator},
+                                     .section = {{check_block_order, SectionHook::Reads::Graph}}};
 
 }  // namespace spvflow

@@ -48,22 +48,21 @@ const Rule same_branch_targets{
 template <class Wanted>
 std::string type_objection(const Context& context, Id value, Wanted wanted) {
   if (const Defined definition = context.model.definition(value); definition.sound() && !definition.type_id())
-    return fmt::format("is an {}, not a value", name_of(definition.op()));
+    return fmt::format("is an {}, not a value", name_of(definition));
   const Type type = context.model.type_of(value);
   return type && !wanted(type) ? "has type " + context.name(type.id()) : "";
 }
 
 void check_scrutinee(const Context& context, Operand subject, Op type_op, std::string_view requirement) {
-  const std::string objection = type_objection(context, subject.id(), [&](Type type) { return type.op() == type_op; });
-  if (objection.empty()) return;
-  context
-      .report(bad_condition_type, subject.span(), "{}, and {} {}", requirement, context.name(subject.id()), objection)
+  const std::string problem = type_objection(context, subject.id(), [&](Type type) { return type.op() == type_op; });
+  if (problem.empty()) return;
+  context.report(bad_condition_type, subject, "{}, and {} {}", requirement, context.name(subject.id()), problem)
       .note_definition(subject.id(), "defined here");
 }
 
 void check_weights(const Context& context, Terminator branch) {
   if (const auto weights = branch.weights(); !weights.empty() && weights.size() != 2)
-    context.report(unpaired_branch_weight, weights.back().span(), "branch weights come as a pair, one for each target")
+    context.report(unpaired_branch_weight, weights.back(), "branch weights come as a pair, one for each target")
         .fix([branch](Fixer& fixer) {
           Patch& patch = fixer.offer("Remove the weights", Safety::Unsafe);
           for (const Operand weight : branch.weights()) patch.remove(weight);
@@ -75,15 +74,15 @@ void check_distinct_targets(const Context& context, BlockId block, Terminator br
   const BlockId target = context.function.labelled(branch.target(0).id());
   if (!target || context.structure.mended_flow().distinct_targets(block).size() > 1) return;
   Finding& finding =
-      context.report(same_branch_targets, branch.target(1).span(),
+      context.report(same_branch_targets, branch.target(1),
                      "both targets are {}, which SPIR-V 1.6 forbids; use OpBranch", context.name(target));
-  finding.needs_distinct_targets = true;
+  finding.blames(Cause::Kind::EqualTargets);
   if (!context.version) {
     finding.severity = Severity::Warning;
     finding.message += " (this module states no version)";
   }
-  finding.fix([block, target](Fixer& fixer) { offer_plain_branch(fixer, block, target, Safety::Safe); })
-      .yields_to_structure = finding.severity == Severity::Error;
+  finding.fix([block, target](Fixer& fixer) { offer_plain_branch(fixer, block, target, Safety::Safe); });
+  if (finding.severity == Severity::Error) finding.blames(Cause::Kind::Structure);
 }
 
 void check_return(const Context& context, Inst inst) {
@@ -99,28 +98,28 @@ void check_return(const Context& context, Inst inst) {
     return context
         .report(return_type_mismatch, span, "{} returns {}, {}", context.function.name(), context.name(returned.id()),
                 problem)
-        .note(FunctionHeader{declaration}.return_type().span(), "declared here");
+        .note(FunctionHeader{declaration}.return_type(), "declared here");
   };
   const Operand value = Terminator{inst}.subject();
   if (inst.op() == Op::Return) {
     if (returned.is_void()) return;
-    report(inst.span(), "so it needs OpReturnValue").fix([inst](Fixer& fixer) {
+    report(Span(inst), "so it needs OpReturnValue").fix([inst](Fixer& fixer) {
       const Function& function = fixer.function();
       if (const Id result = evident_result(fixer.editor(), function, function.block_of(inst)))
         fixer.offer("Return " + function.name(result), Safety::Unsafe)
-            .replace(inst.span(), "OpReturnValue " + function.name(result));
+            .replace(Span(inst), "OpReturnValue " + function.name(result));
     });
   } else if (returned.is_void()) {
-    report(inst.span(), "so it needs OpReturn").fix([inst](Fixer& fixer) {
-      fixer.offer("Return no value", Safety::Unsafe).replace(inst.span(), "OpReturn");
+    report(Span(inst), "so it needs OpReturn").fix([inst](Fixer& fixer) {
+      fixer.offer("Return no value", Safety::Unsafe).replace(Span(inst), "OpReturn");
     });
-  } else if (const std::string objection =
+  } else if (const std::string problem =
                  type_objection(context, value.id(), [&](Type type) { return type == returned; });
-             !objection.empty()) {
-    report(value.span(), fmt::format("but {} {}", context.name(value.id()), objection));
+             !problem.empty()) {
+    report(Span(value), fmt::format("but {} {}", context.name(value.id()), problem));
   } else if (is_logical_pointer(context.model, returned)) {
     report(
-        value.span(),
+        Span(value),
         "a pointer, which under Logical addressing needs the capability VariablePointers or VariablePointersStorageBuffer");
   }
 }
@@ -150,6 +149,6 @@ void check_terminator(const Context& context, BlockId block) {
 
 extern const Topic terminators_topic{
     .rules = {&bad_condition_type, &unpaired_branch_weight, &return_type_mismatch, &same_branch_targets},
-    .check_block = check_terminator};
+    .instruction = {on_blocks<check_terminator>()}};
 
 }  // namespace spvflow

@@ -8,10 +8,10 @@ Span CallChains::first_use(Id function, Id used) {
   IdMap<Span>& uses = kept->second;
   if (is_new)
     for (const Inst inst : definition.section().code)
-      for (const Token& token : inst.operands())
-        if (token.id() && !uses.find(token.id())) uses.set(token.id(), inst.span(token));
+      for (const Operand use : operands_of(inst))
+        if (use.id() && !uses.find(use.id())) uses.set(use.id(), use);
   const Span* use = uses.find(used);
-  return use ? *use : definition.inst().head_span();
+  return use ? *use : head_span(definition.inst());
 }
 
 const CallChains::Step* CallChains::step_to(const Shader& shader, Id function) {
@@ -38,7 +38,7 @@ const CallChains::Step* CallChains::step_to(const Shader& shader, Id function) {
 
 void CallChains::note(Finding& finding, const Shader& shader, Id function) {
   const Model& model = context_.model;
-  finding.note(shader.entry.execution_model().span(),
+  finding.note(shader.entry.execution_model(),
                fmt::format("{} is the entry point", model.name(shader.entry.function().id())));
   const Step* last = step_to(shader, function);
   std::vector<size_t> chain;

@@ -1,18 +1,15 @@
 #pragma once
 
-#include <fmt/format.h>
-
-#include <list>
-
 #include "analysis/blame/lost_labels.h"
 #include "analysis/blame/structure.h"
-#include "rules/core/finding.h"
+#include "analysis/model/summary.h"
+#include "rules/core/reporter.h"
 
 namespace spvflow {
 
 // A section as blocks, with what is wrong with its shape.
-struct Anatomy {
-  Anatomy(const Module& module, const Section& section)
+struct SectionFlow {
+  SectionFlow(const Module& module, const Section& section)
       : function(module, section), structure(function), lost_labels(function) {}
 
   Function function;
@@ -20,29 +17,25 @@ struct Anatomy {
   LostLabels lost_labels;
 };
 
-// All that a check is given: facts about one section, and a way to report. It can change no fact and read no finding,
-// so checks cannot depend on their order; and it reaches other sections only through `model`, so it cannot go stale.
-class Context {
+// All that a check of one section is given. It can change no fact, and it reaches other sections only through `model`,
+// so it cannot go stale.
+class Context : public Reporter {
  public:
-  Context(const Anatomy& checked, const Portion& due, std::span<const Function::PlacedPhi> due_phis,
-          const TargetOptions& options, std::list<Finding>& findings)
-      : section(due.section),
-        portion(due),
-        phis(due_phis),
+  Context(const SectionFlow& checked, const Settings& settings, std::list<Finding>& findings,
+          std::vector<Demand>& demands)
+      : Reporter(settings, findings),
+        section(checked.function.section()),
         model(checked.function.model()),
         facts(model.facts()),
-        target(options, facts),
+        target(settings.target, facts),
         version(target.version),
         function(checked.function),
         flow(function.flow()),
         structure(checked.structure),
         lost_labels(checked.lost_labels),
-        findings_(findings) {}
+        demands_(demands) {}
 
   const Section& section;
-  // What a `check_code` is to look at: the whole section, or after a small edit a part of it.
-  const Portion portion;
-  const std::span<const Function::PlacedPhi> phis;
   const Model& model;
   const Facts& facts;
   const Target target;
@@ -61,14 +54,29 @@ class Context {
     return function.name(named);
   }
 
-  // The finding stays where it is while others are reported.
-  template <class... Args>
-  Finding& report(const Rule& rule, Span span, fmt::format_string<Args...> message, Args&&... args) const {
-    return findings_.emplace_back(Finding{&rule, span, fmt::format(message, std::forward<Args>(args)...)});
+  // Leaves a demand on the function, for a check of the module to hold against each entry point that reaches it. The
+  // topic must say that it `leaves_demands`.
+  void demand(const Demand& left) const {
+    if (section.is_function() && (demands_.empty() || demands_.back() != left)) demands_.push_back(left);
+  }
+
+  // Where the instruction in hand stands. The block is none above the first label.
+  BlockId block;
+  bool is_past_terminator = false;
+
+  // For the engine, as it goes through the code.
+  void enter(InstRange run) {
+    block = BlockId(function.blocks_starting_in(run).first - 1);
+    const Inst end = block ? function.block(block).terminator : Inst();
+    is_past_terminator = end && run.first && end.comes_before(run.first);
+  }
+  void enter_next_block() {
+    ++block.value;
+    is_past_terminator = false;
   }
 
  private:
-  std::list<Finding>& findings_;
+  std::vector<Demand>& demands_;
 };
 
 }  // namespace spvflow

@@ -7,8 +7,7 @@ namespace spvflow {
 void add_declaration(Patch& patch, const std::string& instruction) {
   const Section& declarations = *patch.editor().module().sections().front();
   const size_t opcode = instruction.starts_with('%') ? instruction.find("= ") + 2 : 0;
-  const Op op =
-      grammar::find_opcode(std::string_view(instruction).substr(opcode, instruction.find(' ', opcode) - opcode));
+  const Op op = find_opcode(std::string_view(instruction).substr(opcode, instruction.find(' ', opcode) - opcode));
   if (const Inst above = end_of_part(declarations, part_of(op).value_or(ModulePart::Globals))) {
     patch.insert_after(above, instruction);
   } else if (!declarations.code.empty()) {
@@ -24,7 +23,7 @@ std::function<void(Fixer&)> adding(std::string instruction) {
 
 std::function<void(Fixer&)> removing(Decorate decorate) {
   return [decorate](Fixer& fixer) {
-    fixer.offer(fmt::format("Remove the {} decoration", decorate.decoration().text()), Safety::Unsafe)
+    fixer.offer(fmt::format("Remove the {} decoration", text_of(decorate.decoration())), Safety::Unsafe)
         .remove(decorate.inst);
   };
 }
@@ -34,8 +33,7 @@ std::function<void(Fixer&)> removing_repeat(Inst again) {
 }
 
 bool have_same_operands(Inst a, Inst b) {
-  return std::ranges::equal(a.operands(), b.operands(),
-                            [&](const Token& x, const Token& y) { return a.span(x).text() == b.span(y).text(); });
+  return a.operand_count() == b.operand_count() && std::ranges::equal(a.words(), b.words());
 }
 
 }  // namespace spvflow

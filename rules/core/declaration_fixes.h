@@ -7,9 +7,6 @@ namespace spvflow {
 // Adds a capability, an extension, a decoration or the like at the end of its part of the module.
 void add_declaration(Patch& patch, const std::string& instruction);
 
-// The cause of a decoration that is given to the wrong id, and the echo of one that is missing.
-inline std::string stray_decoration(std::string_view name) { return "a stray " + std::string(name); }
-
 // A fix that adds one such instruction, which is a guess.
 std::function<void(Fixer&)> adding(std::string instruction);
 // A fix that removes a decoration, which is a guess too.

@@ -8,7 +8,7 @@ std::vector<Related> Diagnostic::related(const Document& document) const {
     if (!note.definition) {
       places.push_back({document.range(note.span), note.message});
     } else if (const Definition& definition = document.module_of(section()).definition(note.definition)) {
-      places.push_back({document.range(definition.inst().head_span()), note.message});
+      places.push_back({document.range(head_span(definition.inst())), note.message});
     }
   }
   for (const Finding* repeat : repeats) places.push_back({document.range(repeat->span), "also used here"});

@@ -3,8 +3,9 @@
 #include <functional>
 
 #include "analysis/model/document.h"
-#include "analysis/syntax/inst.h"
-#include "rules/core/rule.h"
+#include "analysis/syntax/spans.h"
+#include "rules/core/cause.h"
+#include "rules/core/code.h"
 
 namespace spvflow {
 
@@ -21,29 +22,42 @@ struct Finding {
   const Rule* rule;
   Span span;
   std::string message;
+  const DiagnosticCode* code = nullptr;  // null if its rule has only one message
   std::vector<Note> notes;
   std::function<void(Fixer&)> offer_fixes;  // runs only when fixes are asked for
   Severity severity = rule->severity;       // before configuration
-  Id undefined;                             // one id is reported once in a module
-  bool hides_a_definition = false;          // a syntax fault where a result id was to be
-  bool only_under_reconvergence = false;    // holds if a maximally reconverging entry point reaches the function
-
-  bool yields_to_structure = false;     // structurizing its function mends it
-  bool needs_distinct_targets = false;  // shows that no conditional branch there may name one block twice
-  bool needs_every_id = false;          // withheld while some id of the module is undefined or lost
-  bool once_a_file = false;             // others with the same message add nothing, even in other modules
 
   Versions versions = every_version;  // in which it holds
-  bool shows_stale_version = false;   // the `; Version:` comment cannot be right, so no error may rest on it
-  Id doubts;  // later errors with a note on this id's definition follow from this one, and are withheld
-  std::vector<Id> also_doubts;      // what is made from that id
-  std::vector<std::string> causes;  // what is at fault, in any words that its family agrees on
-  std::vector<std::string> echoes;  // it is withheld if an earlier finding has one of these among its causes
-  bool explains_earlier = false;    // its doubt and causes hold for the findings above it too
+  std::vector<Id> reached_from;       // unless this is empty, it holds only if one of these functions leads to its own
+
+  std::vector<Cause> causes;
+  std::vector<Cause> follows_from;  // it is withheld if an earlier finding has one of these among its causes
+  bool explains_earlier = false;    // its causes explain the findings above it too
 
   static constexpr size_t most_notes = 8;
 
   bool holds_in(MinorVersion version) const { return (versions >> version & 1) != 0; }
+
+  // Null if it has none of this kind.
+  const Cause* cause(Cause::Kind kind) const {
+    const auto found = std::ranges::find(causes, kind, &Cause::kind);
+    return found == causes.end() ? nullptr : &*found;
+  }
+
+  Finding& blames(Cause cause) {
+    causes.push_back(cause);
+    return *this;
+  }
+  Finding& may_follow_from(Cause cause) {
+    follows_from.push_back(cause);
+    return *this;
+  }
+  // Only the first finding with this cause is kept.
+  Finding& once_for(Cause cause) { return blames(cause).may_follow_from(cause); }
+  // Errors with a note on its definition are withheld.
+  Finding& poisons(Id id) { return blames({Cause::Kind::Definition, id}); }
+  // For what the module lacks, which a misspelt id may have been meant to give.
+  Finding& needs_every_id() { return may_follow_from(Cause::Kind::MissingId); }
 
   Finding& note(Span where, std::string text) {
     if (notes.size() < most_notes) notes.push_back({where, {}, std::move(text)});

@@ -11,7 +11,7 @@ enum class Safety : uint8_t {
 };
 
 // What the analysis must say of the edited text before a fix is offered.
-enum class Proof : uint8_t {
+enum class Verification : uint8_t {
   None,     // a matter of spelling
   Confirm,  // the finding is gone, and no error is new
   Compare,  // the finding is gone, and no other guess leaves fewer errors; ones it had hidden may come to light
@@ -20,7 +20,7 @@ enum class Proof : uint8_t {
 struct Fix {
   std::string title;
   Safety safety = Safety::Unsafe;
-  Proof proof = Proof::Confirm;
+  Verification verification = Verification::Confirm;
   Change change;
   bool deletes_code = false;         // as dead, which a slip elsewhere may make it seem
   bool only_adds_merge = false;      // so its trial on the graph has shown all that it does

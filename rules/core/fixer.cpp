@@ -29,8 +29,8 @@ std::vector<Fix> Fixer::fixes_in(const Section& section, const std::function<voi
   return std::exchange(fixes_, {});
 }
 
-Patch& Fixer::offer(std::string title, Safety safety, Proof proof) {
-  fixes_.push_back({std::move(title), safety, proof});
+Patch& Fixer::offer(std::string title, Safety safety, Verification verification) {
+  fixes_.push_back({std::move(title), safety, verification});
   return patches_.emplace_back(*editor_, function());
 }
 

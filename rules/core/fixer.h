@@ -14,7 +14,7 @@ class Fixer {
  public:
   explicit Fixer(const Document& document);
 
-  // Unproved, best first. Nothing once the work allowed for one document is spent.
+  // Unverified, best first. Nothing once the work allowed for one document is spent.
   std::vector<Fix> fixes_of(const Diagnostic& diagnostic);
 
   // Whatever `offer_fixes` offers in this section, with no bound on the work.
@@ -22,7 +22,7 @@ class Fixer {
   bool is_spent() const { return budget_ == 0; }
 
   // For a finding's `offer_fixes`:
-  Patch& offer(std::string title, Safety safety, Proof proof = Proof::Confirm);
+  Patch& offer(std::string title, Safety safety, Verification verification = Verification::Confirm);
   // The command line makes it only if it is safe, and the code is surely dead.
   Patch& offer_deletion(std::string title, Safety safety = Safety::Safe);
   Fix& last_offered() { return fixes_.back(); }

@@ -1,34 +1,100 @@
 #pragma once
 
-#include "analysis/model/document.h"
+#include <variant>
+
 #include "rules/core/context.h"
 #include "rules/core/fixer.h"
 #include "rules/core/module_context.h"
 
+// A check hangs on one of three hooks: an instruction, a section, or the module.
 namespace spvflow {
 
-namespace divergence {
-class Divergence;
+// What an instruction must be for its check to run. Whatever fails this has a finding of its own.
+enum class Needs : uint8_t {
+  Nothing,
+  SoundText,      // it is written as the grammar asks
+  SoundOperands,  // nor does it touch poison: an id that is undefined, defined twice or damaged, or a value of such a
+                  // type
+};
+
+// A check that remembers something from one instruction to the next. One is made for each pass over a section.
+class Checker {
+ public:
+  Checker() = default;
+  Checker(const Checker&) = delete;
+  Checker& operator=(const Checker&) = delete;
+  virtual ~Checker() = default;
+
+  virtual void visit(Inst inst) = 0;
+  virtual void finish() {}
+};
+
+// Which opcodes a hook is for.
+struct Opcodes {
+  Opcodes(std::initializer_list<Op> listed)
+      : wanted([ops = std::vector(listed)](const Entry& opcode) {
+          return opcode.is(trait::known) && std::ranges::count(ops, op_of(opcode)) > 0;
+        }) {}
+  Opcodes(Traits any)
+      : wanted([any](const Entry& opcode) { return opcode.is(any); }) {}  // NOLINT(google-explicit-constructor)
+  Opcodes(bool (*test)(const Entry&)) : wanted(test) {}                   // NOLINT(google-explicit-constructor)
+
+  // Raw words and lines of text come as an entry with no name.
+  static bool all(const Entry& /*opcode*/) { return true; }
+
+  std::function<bool(const Entry&)> wanted;
+};
+
+// Reads the instruction and the definitions of its operands, so it runs again after an edit near those.
+struct InstructionHook {
+  Opcodes opcodes;
+  Needs needs;
+  void (*check)(const Context&, Inst) = nullptr;
+  std::unique_ptr<Checker> (*start)(const Context&) = nullptr;
+};
+
+inline InstructionHook on(Opcodes opcodes, void (*check)(const Context&, Inst), Needs needs = Needs::SoundOperands) {
+  return {std::move(opcodes), needs, check};
 }
+
+template <std::derived_from<Checker> Own>
+InstructionHook on(Opcodes opcodes, Needs needs = Needs::SoundOperands) {
+  return {std::move(opcodes), needs, nullptr,
+          [](const Context& context) -> std::unique_ptr<Checker> { return std::make_unique<Own>(context); }};
+}
+
+// At each label, unless raw words hide the blocks. The check may read the whole block.
+template <void (*Check)(const Context&, BlockId)>
+InstructionHook on_blocks() {
+  return on(
+      {Op::Label},
+      [](const Context& context, Inst /*label*/) {
+        if (!context.function.is_opaque()) Check(context, context.block);
+      },
+      Needs::Nothing);
+}
+
+// For a function, or for a run of declarations.
+struct SectionHook {
+  enum class Reads : uint8_t {
+    Anything,  // so it runs again after any edit there
+    Graph,     // and text only to word a finding
+  };
+
+  void (*check)(const Context&) = nullptr;
+  Reads reads = Reads::Anything;
+};
+
+// What it may read, and so when it runs again, goes with the context that it takes.
+using ModuleHook = std::variant<void (*)(const DeclarationsContext&), void (*)(const ModuleContext&)>;
 
 // The rules of one file, and the checks that report them. Each topic is named in rules/engine/topics.inc.
 struct Topic {
   std::vector<const Rule*> rules;
-  // Each of these may be null.
-  // Reads anything in the section, so it runs after every edit there.
-  void (*check_section)(const Context&) = nullptr;
-  // Reads the graph, and text only to word a finding.
-  void (*check_flow)(const Context&) = nullptr;
-  // Reads `context.portion` or `context.phis`, and the definitions of their operands.
-  void (*check_code)(const Context&) = nullptr;
-  // For each block, unless raw words hide the blocks. All topics see one block before the next, since a giant function
-  // does not fit in the processor's cache.
-  void (*check_block)(const Context&, BlockId) = nullptr;
-  void (*check_declarations)(const DeclarationsContext&) = nullptr;
-  void (*check_module)(const ModuleContext&) = nullptr;
-  // Likewise, in a module where some invocations may miss a barrier or a derivative.
-  void (*check_gatherings)(const ModuleContext&, divergence::Divergence&) = nullptr;
-  std::optional<Finding> (*check_document)(const Document&) = nullptr;
+  std::vector<InstructionHook> instruction;
+  std::vector<SectionHook> section;
+  std::vector<ModuleHook> module;
+  bool leaves_demands = false;  // see Context::demand
 };
 
 }  // namespace spvflow

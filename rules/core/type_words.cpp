@@ -22,7 +22,7 @@ std::string make_of_type(const Model& model, Type type) {
     case Op::TypeRuntimeArray: return "runtime array of " + inner;
     case Op::TypeStruct: return "struct of " + counted(type.member_count(), "member");
     case Op::TypePointer: return fmt::format("{} pointer to {}", type.storage_class_name(), inner);
-    default: return std::string(name_of(type.op()));
+    default: return std::string(name_of(type));
   }
 }
 
@@ -35,12 +35,12 @@ std::string type_in_words(const Model& model, Id type) {
   return make.empty() || name == "%" + make ? name : fmt::format("{} ({})", name, make);
 }
 
-std::string kind_in_words(Op op) {
-  if (has(op, trait::type)) return "a type";
-  if (has(op, trait::constant)) return "a constant";
-  if (has(op, trait::variable)) return "a variable";
-  if (op == Op::Label) return "a label";
-  return op == Op::Function ? "a function" : fmt::format("the result of an {}", name_of(op));
+std::string kind_in_words(Defined definition) {
+  if (definition.is(trait::type)) return "a type";
+  if (definition.is(trait::constant)) return "a constant";
+  if (definition.is(trait::variable)) return "a variable";
+  if (definition.op() == Op::Label) return "a label";
+  return definition.op() == Op::Function ? "a function" : fmt::format("the result of an {}", name_of(definition));
 }
 
 std::string either_of(std::span<const std::string_view> names) {

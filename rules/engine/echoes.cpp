@@ -1,5 +1,6 @@
 #include "rules/engine/echoes.h"
 
+#include <map>
 #include <numeric>
 #include <ranges>
 #include <set>
@@ -7,25 +8,66 @@
 namespace spvflow {
 namespace {
 
-// What the findings so far have put in doubt.
-class Suspicions {
+// The causes of the findings so far.
+class KnownCauses {
  public:
-  void add(const Finding& finding) {
-    causes_.insert(finding.causes.begin(), finding.causes.end());
-    if (finding.doubts) doubted_.insert(finding.doubts);
-    doubted_.insert(finding.also_doubts.begin(), finding.also_doubts.end());
-  }
+  void add(const Finding& finding) { causes_.insert(finding.causes.begin(), finding.causes.end()); }
 
-  bool account_for(const Finding& finding) const {
-    const auto is_doubted = [&](const Note& note) { return doubted_.contains(note.definition); };
-    return (finding.severity == Severity::Error && std::ranges::any_of(finding.notes, is_doubted)) ||
-           std::ranges::any_of(finding.echoes, [&](const std::string& cause) { return causes_.contains(cause); });
+  bool explain(const Finding& finding) const {
+    const auto is_poisoned = [&](const Note& note) {
+      return note.definition && causes_.contains({Cause::Kind::Definition, note.definition});
+    };
+    return (finding.severity == Severity::Error && std::ranges::any_of(finding.notes, is_poisoned)) ||
+           std::ranges::any_of(finding.follows_from, [&](const Cause& cause) { return causes_.contains(cause); });
   }
 
  private:
-  std::set<std::string_view> causes_;
-  std::set<Id> doubted_;
+  std::set<Cause> causes_;
 };
+
+// These three withhold a diagnostic by taking its finding away.
+void withhold_echoes_of_missing_ids(std::span<Diagnostic> all) {
+  const auto lost_results = static_cast<size_t>(std::ranges::count_if(
+      all, [](const Diagnostic& one) { return one.finding->cause(Cause::Kind::LostResult) != nullptr; }));
+  std::map<Cause, Diagnostic*> undefined;  // null where a lost result accounts for it
+  for (Diagnostic& diagnostic : all) {
+    const Cause* id = diagnostic.finding->cause(Cause::Kind::UndefinedId);
+    if (!id) continue;
+    const auto [first, is_new] = undefined.try_emplace(*id, undefined.size() < lost_results ? nullptr : &diagnostic);
+    if (first->second == &diagnostic) continue;
+    if (first->second && first->second->repeats.size() < Finding::most_notes)
+      first->second->repeats.push_back(diagnostic.finding);
+    diagnostic.finding = nullptr;
+  }
+  if (undefined.empty() && lost_results == 0) return;
+  for (Diagnostic& diagnostic : all)
+    if (diagnostic.finding && std::ranges::count(diagnostic.finding->follows_from, Cause(Cause::Kind::MissingId)) > 0)
+      diagnostic.finding = nullptr;
+}
+
+void withhold_echoes_from_above(std::span<Diagnostic> all) {
+  KnownCauses causes;
+  for (Diagnostic& diagnostic : all)
+    if (diagnostic.finding && diagnostic.severity != Severity::Off) {
+      if (causes.explain(*diagnostic.finding)) {
+        diagnostic.finding = nullptr;
+      } else {
+        causes.add(*diagnostic.finding);
+      }
+    }
+}
+
+void withhold_echoes_from_below(std::span<Diagnostic> all) {
+  KnownCauses causes;
+  for (Diagnostic& diagnostic : all | std::views::reverse)
+    if (diagnostic.finding && diagnostic.severity != Severity::Off) {
+      if (diagnostic.finding->explains_earlier) {
+        causes.add(*diagnostic.finding);
+      } else if (causes.explain(*diagnostic.finding)) {
+        diagnostic.finding = nullptr;
+      }
+    }
+}
 
 }  // namespace
 
@@ -42,31 +84,23 @@ MinorVersion likeliest_version(std::span<const Finding* const> findings) {
 
 void remove_echoes(std::vector<Diagnostic>& diagnostics, size_t first) {
   const std::span own = std::span(diagnostics).subspan(first);
-  if (std::ranges::all_of(own,
-                          [](const Diagnostic& one) { return !one.finding->doubts && one.finding->causes.empty(); }))
-    return;
-  std::ranges::stable_sort(own, {}, [](const Diagnostic& one) { return std::pair(one.range.begin, one.rule().name); });
-  Suspicions from_above;
-  for (Diagnostic& diagnostic : own)
-    if (from_above.account_for(*diagnostic.finding)) {
-      diagnostic.finding = nullptr;
-    } else {
-      from_above.add(*diagnostic.finding);
-    }
-  Suspicions from_below;
-  for (Diagnostic& diagnostic : own | std::views::reverse)
-    if (diagnostic.finding && diagnostic.finding->explains_earlier) {
-      from_below.add(*diagnostic.finding);
-    } else if (diagnostic.finding && from_below.account_for(*diagnostic.finding)) {
-      diagnostic.finding = nullptr;
-    }
-  std::erase_if(diagnostics, [](const Diagnostic& diagnostic) { return !diagnostic.finding; });
+  if (std::ranges::any_of(own, [](const Diagnostic& one) { return !one.finding->causes.empty(); })) {
+    std::ranges::stable_sort(own, {},
+                             [](const Diagnostic& one) { return std::pair(one.range.begin, one.rule().name); });
+    withhold_echoes_of_missing_ids(own);
+    withhold_echoes_from_above(own);
+    withhold_echoes_from_below(own);
+  }
+  const auto gone =
+      std::ranges::remove_if(own, [](const Diagnostic& one) { return !one.finding || one.severity == Severity::Off; });
+  diagnostics.resize(diagnostics.size() - gone.size());
 }
 
 void remove_repeats(std::vector<Diagnostic>& diagnostics) {
-  std::set<std::string_view> said;
+  std::set<Cause> said;
   std::erase_if(diagnostics, [&](const Diagnostic& diagnostic) {
-    return diagnostic.finding->once_a_file && !said.insert(diagnostic.message()).second;
+    const Cause* name = diagnostic.finding->cause(Cause::Kind::OnceInFile);
+    return name && !said.insert(*name).second;
   });
 }
 

@@ -8,10 +8,10 @@ namespace spvflow {
 // For a module that states none: the newest version in which the fewest of its findings hold.
 MinorVersion likeliest_version(std::span<const Finding* const> findings);
 
-// Removes, from `first` on, the diagnostics that only repeat an earlier one. Those are all of one module.
+// Removes, from `first` on, the diagnostics that follow from another's cause. Those are all of one module.
 void remove_echoes(std::vector<Diagnostic>& diagnostics, size_t first);
 
-// Of those that are reported once a file, keeps the first with each message.
+// Keeps the first diagnostic of each name that is newer than the grammar.
 void remove_repeats(std::vector<Diagnostic>& diagnostics);
 
 }  // namespace spvflow

@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "analysis/base/cancellation.h"
-#include "rules/engine/proving.h"
 #include "rules/engine/structurizing.h"
+#include "rules/engine/verified_fixes.h"
 
 namespace spvflow {
 namespace {
@@ -16,16 +16,16 @@ constexpr size_t most_passes_before_structurizing = 12;
 
 // A guess about a function rests on all of it, so it waits for the lines that cannot be read.
 bool is_premature(const Fix& fix, const Section& section) {
-  return fix.proof == Proof::Compare && section.is_function() && section.has_faults();
+  return fix.verification == Verification::Compare && section.is_function() && section.has_faults();
 }
 
 // The functions in which code that looks dead may only be cut off: by a slip, or by a guess at its repair.
 class Doubts {
  public:
-  void note(Prover& prover) {
-    for (const Prover::Mark& mark : prover.marks()) {
+  void note(FixVerifier& verifier) {
+    for (const FixVerifier::Mark& mark : verifier.marks()) {
       if (mark.severity != Severity::Error) continue;
-      const auto [module, function] = key(prover.document(), *mark.section);
+      const auto [module, function] = key(verifier.document(), *mark.section);
       // An id that nothing defines is reported once, wherever else it is missed.
       pending_.insert({module, mark.is_undefined_id ? "" : function});
       if (mark.is_undefined_id) settled_.insert({module, ""});
@@ -46,7 +46,7 @@ class Doubts {
     const auto& modules = document.modules();
     const auto module = std::ranges::partition_point(
         modules, [&](const auto& some) { return some->last_chunk().index < section.chunks.front()->index; });
-    return {module - modules.begin(), section.function_id() ? (*module)->ids.name(section.function_id()) : "%"};
+    return {module - modules.begin(), section.function_id() ? (*module)->ids().name(section.function_id()) : "%"};
   }
 
   std::set<Key> settled_;
@@ -56,7 +56,7 @@ class Doubts {
 class Pass {
  public:
   Pass(Linted& linted, Safety boldest, Doubts& doubts)
-      : document_(*linted.document), prover_(linted.prover), fixer_(document_), boldest_(boldest), doubts_(doubts) {
+      : document_(*linted.document), verifier_(linted.verifier), fixer_(document_), boldest_(boldest), doubts_(doubts) {
     std::ranges::copy_if(linted.linter.diagnostics(), std::back_inserter(wanted_),
                          [](const Diagnostic& diagnostic) { return diagnostic.severity >= Severity::Warning; });
   }
@@ -66,11 +66,12 @@ class Pass {
   // Edits of the file.
   std::vector<Edit> run(Means means) {
     if (wanted_.empty()) return {};
-    doubts_.note(prover_);
-    fixes_ = proved_small_fixes(prover_, fixer_, wanted_, Severity::Warning, Wanted::BestAutomatic, was_cut_short);
+    doubts_.note(verifier_);
+    fixes_ = verified_small_fixes(verifier_, fixer_, wanted_, Severity::Warning, Wanted::BestAutomatic, was_cut_short);
     for (size_t i = 0; i < wanted_.size(); ++i)
       if (!fixes_[i].empty() && may_apply(fixes_[i][0], wanted_[i]) &&
-          (means == Means::SmallRepairsFirst || boldest_ == Safety::Safe || !wanted_[i].finding->yields_to_structure))
+          (means == Means::SmallRepairsFirst || boldest_ == Safety::Safe ||
+           !wanted_[i].finding->cause(Cause::Kind::Structure)))
         chosen_[&wanted_[i].section()].push_back(i);
     const std::vector<Structuring> structurings =
         boldest_ == Safety::Safe ? std::vector<Structuring>() : structurize_where_needed();
@@ -109,11 +110,12 @@ class Pass {
   // Two fixes that each hold may not hold together.
   void take_one_where_they_clash() {
     if (std::ranges::all_of(chosen_, [](const auto& entry) { return entry.second.size() == 1; })) return;
-    std::optional<Prover::Verdict> verdict = prover_.attempt(gather().edits());
+    std::optional<FixVerifier::Verdict> verdict = verifier_.attempt(gather().edits());
     for (auto& [section, own] : chosen_) {
       // Errors that come to light are no clash, and with many guesses one a pass would take too long.
       constexpr size_t few = 8;
-      const bool guesses = std::ranges::any_of(own, [&](size_t i) { return fixes_[i][0].proof != Proof::Confirm; });
+      const bool guesses =
+          std::ranges::any_of(own, [&](size_t i) { return fixes_[i][0].verification != Verification::Confirm; });
       if (!verdict || (verdict->tallies[section].new_errors > 0 && (!guesses || own.size() <= few))) own.resize(1);
     }
   }
@@ -131,14 +133,14 @@ class Pass {
     std::vector<const Section*> sections;
     std::map<const Section*, size_t> errors;
     for (const Diagnostic& diagnostic : wanted_)
-      if (diagnostic.finding->yields_to_structure && errors[&diagnostic.section()]++ == 0)
+      if (diagnostic.finding->cause(Cause::Kind::Structure) && errors[&diagnostic.section()]++ == 0)
         sections.push_back(&diagnostic.section());
     std::erase_if(sections, [&](const Section* section) {
       return chosen_.contains(section) && !lacks_loop_structure(*section, errors[section]);
     });
     std::vector<Structuring> structurings;
     if (sections.empty()) return structurings;
-    for (auto& [section, made] : restructure(prover_, fixer_, sections, Extent::Proved))
+    for (auto& [section, made] : restructure(verifier_, fixer_, sections, Extent::Verified))
       if (made.fix) {
         chosen_.erase(section);
         structurings.push_back({std::move(made.fix->change), errors[section]});
@@ -147,7 +149,7 @@ class Pass {
   }
 
   const Document& document_;
-  Prover& prover_;
+  FixVerifier& verifier_;
   Fixer fixer_;
   Safety boldest_;
   Doubts& doubts_;

@@ -15,9 +15,8 @@ Guesses::Guesses(const Document& document) : document_(document) {
       for (size_t index = 0; index < chunk.size(); ++index) {
         const Inst inst(&chunk, index);
         if (inst.known()) continue;
-        has_conflict_ = has_conflict_ || bounds_conflict(inst.span().text());
-        has_other_code_ =
-            has_other_code_ || (is_exact && inst.op() == Op::PlainText && may_be_code(inst.span().text()));
+        has_conflict_ = has_conflict_ || bounds_conflict(Span(inst).text());
+        has_other_code_ = has_other_code_ || (is_exact && inst.op() == Op::PlainText && may_be_code(Span(inst).text()));
       }
     for (const SyntaxFault& fault : chunk.faults)
       has_other_code_ = has_other_code_ || (is_exact && is_hole(Span{&chunk, fault.begin, fault.end}.text()));
@@ -31,7 +30,7 @@ bool Guesses::replaces_unread_text(const Edit& edit) const {
     for (size_t index = 0; index < text.chunk(i).size(); ++index) {
       const Inst inst(&text.chunk(i), index);
       if (inst.known() && inst.sound()) continue;
-      if (const Range range = text.range(inst.span()); range.begin < edit.range.end && edit.range.begin < range.end)
+      if (const Range range = text.range(inst); range.begin < edit.range.end && edit.range.begin < range.end)
         return true;
     }
   return false;

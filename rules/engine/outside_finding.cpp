@@ -17,7 +17,7 @@ std::string code_of(const Document& document, const Module& module) {
   const Inst first = module.sections().front()->first();
   const Inst last = module.sections().back()->previous({});
   if (!first || !last) return "";
-  return document.text().slice({document.range(first.span()).begin, document.range(last.span()).end});
+  return document.text().slice({document.range(Span(first)).begin, document.range(Span(last)).end});
 }
 
 size_t gap_between(size_t a, size_t b) { return std::max(a, b) - std::min(a, b); }
@@ -48,7 +48,7 @@ bool OutsideFinding::find_module(const Document& document) {
     const bool differs = std::hash<std::string>()(code) != module_hash_;
     if (differs) {
       const Inst inst = one_was_added ? find_in(*modules[i]) : Inst();
-      if (!inst || inst.span().text() != text_) continue;
+      if (!inst || Span(inst).text() != text_) continue;
     }
     const std::tuple unlikeness(differs, gap_between(code.size(), module_bytes_), gap_between(i, module_), i);
     if (!best || unlikeness < *best) best = unlikeness;
@@ -59,13 +59,13 @@ bool OutsideFinding::find_module(const Document& document) {
 }
 
 void OutsideFinding::remember(const Module& module, Inst inst) {
-  const auto spelling = [&](Id id) { return id ? module.ids.name(id).substr(1) : ""; };
-  const Section& section = *inst.chunk().section;
+  const auto spelling = [&](Id id) { return id ? module.ids().name(id).substr(1) : ""; };
+  const Section& section = inst.section();
   const std::vector<Inst> alike = with_opcode(section, inst.op());
   function_ = spelling(section.function_id());
   result_ = spelling(inst.result());
   op_ = inst.op();
-  text_ = inst.span().text();
+  text_ = Span(inst).text();
   position_ = static_cast<size_t>(std::ranges::find(alike, inst) - alike.begin());
   count_ = alike.size();
 }
@@ -81,19 +81,19 @@ Inst OutsideFinding::follow(const Document& document) {
 
 Inst OutsideFinding::find_in(const Module& module) const {
   const auto defining = [&](const std::string& spelling) {
-    const Definition& definition = module.definition(spelling.empty() ? Id() : module.ids.find(spelling));
+    const Definition& definition = module.definition(spelling.empty() ? Id() : module.ids().find(spelling));
     return definition ? definition.inst() : Inst();
   };
   if (const Inst inst = defining(result_)) return inst;
   const Inst header = defining(function_);
   if (!header && !function_.empty()) return {};
-  const std::vector<Inst> alike = with_opcode(header ? *header.chunk().section : *module.sections().front(), op_);
+  const std::vector<Inst> alike = with_opcode(header ? header.section() : *module.sections().front(), op_);
   // The nearest with the same text or, if none has come or gone, the one in its place, which is being edited.
   Inst found = alike.size() == count_ && position_ < count_ ? alike[position_] : Inst();
   size_t nearest = SIZE_MAX;
   for (size_t i = 0; i < alike.size(); ++i) {
     const size_t distance = gap_between(i, position_);
-    if (distance >= nearest || alike[i].span().text() != text_) continue;
+    if (distance >= nearest || Span(alike[i]).text() != text_) continue;
     nearest = distance;
     found = alike[i];
   }

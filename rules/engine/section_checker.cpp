@@ -11,63 +11,62 @@
 namespace spvflow {
 namespace {
 
-void run_checks(std::span<void (*const)(const Context&)> checks, const Context& context) {
-  for (const auto check : checks)
-    if (!is_cancelled()) check(context);
-}
-
 void take_findings(std::list<Finding>& findings, Checked& checked) {
   std::ranges::move(findings, std::back_inserter(checked.findings));
   findings.clear();
 }
 
-InstRange code_of(const Chunk& chunk) {
+InstRange code_of(const Code& chunk) {
   return {Inst(&chunk, 0), chunk.next_in_section ? Inst(chunk.next_in_section, 0) : Inst()};
+}
+
+Summary with_demands(Summary summary, std::vector<Demand> demands) {
+  sort_each_once(demands);
+  summary.demands = std::move(demands);
+  return summary;
+}
+
+Summary summary_of(std::span<const InstRange> runs, const SectionFlow& section_flow, const Checks& checks) {
+  std::list<Finding> ignored;
+  std::vector<Demand> demands;
+  Context context(section_flow, *checks.settings, ignored, demands);
+  checks.dispatch->run_on_code(runs, context, checks.enabled & checks.dispatch->leaving_demands());
+  return with_demands(summarize(runs, section_flow.function.section(), section_flow.function.model()),
+                      std::move(demands));
 }
 
 }  // namespace
 
-SectionChecks::SectionChecks(std::span<const Topic* const> topics) {
-  for (const Topic* topic : topics) {
-    if (topic->check_section) of_section.push_back(topic->check_section);
-    if (topic->check_flow) of_flow.push_back(topic->check_flow);
-    if (topic->check_code) of_code.push_back(topic->check_code);
-    if (topic->check_block) of_block.push_back(topic->check_block);
-  }
+Summary summarize_for_rules(const Module& module, const Section& function, const Settings& settings) {
+  const Dispatch& dispatch = Dispatch::of_all_topics();
+  return summary_of({&function.code, 1}, SectionFlow(module, function),
+                    {&dispatch, &settings, dispatch.enabled_by(settings)});
 }
 
 // What would let a change be felt far from where it is made.
 bool SectionChecker::can_follow() const {
-  return !section_.place.is_first && section_.is_function() && anatomy_.function.is_tidy() &&
+  return !section_.place.is_first && section_.is_function() && section_flow_.function.is_tidy() &&
          module_.facts().fidelity == Fidelity::Exact && module_.facts().has_code &&
-         !(section_.traits & (trait::type | trait::constant)) && !code_before_first_label(anatomy_.function);
+         !(section_.traits & (trait::type | trait::constant)) && !code_before_first_label(section_flow_.function);
 }
 
 void SectionChecker::run_on_function(Checked& checked) {
   std::list<Finding> findings;
-  const Context context(anatomy_, Portion::of(section_), {}, options_, findings);
-  if (!flow_is_quiet_) run_checks(checks_.of_flow, context);
+  const Context context(section_flow_, *checks_.settings, findings, checked.summary.demands);
+  if (!flow_is_quiet_) checks_.dispatch->run_on_section(SectionHook::Reads::Graph, context, checks_.enabled);
   flow_is_quiet_ = findings.empty();
-  run_checks(checks_.of_section, context);
+  checks_.dispatch->run_on_section(SectionHook::Reads::Anything, context, checks_.enabled);
   take_findings(findings, checked);
-  if (context.is_well_formed() && context.facts.shader) checked.asides = divergence::asides_of(anatomy_.function);
+  if (context.is_well_formed() && context.facts.shader) checked.asides = divergence::asides_of(section_flow_.function);
 }
 
-void SectionChecker::run_on_blocks(const Context& context) const {
-  if (context.function.is_opaque() || is_cancelled()) return;
-  for (const InstRange run : context.portion.runs)
-    for (const BlockId block : context.function.blocks_starting_in(run))
-      for (const auto check : checks_.of_block) check(context, block);
-}
-
-void SectionChecker::run_on(const Portion& portion, std::span<const Function::PlacedPhi> phis, Checked& checked) {
+void SectionChecker::run_on(std::span<Chunk* const> chunks, std::span<const InstRange> runs, Checked& checked) {
   std::list<Finding> findings;
-  const Context context(anatomy_, portion, phis, options_, findings);
-  run_checks(checks_.of_code, context);
-  run_on_blocks(context);
+  Context context(section_flow_, *checks_.settings, findings, checked.summary.demands);
+  checks_.dispatch->run_on_code(runs, context, checks_.enabled);
   take_findings(findings, checked);
-  checked.allows = read_allows(portion.chunks, checked.findings);
-  chunks_checked_ += portion.chunks.size();
+  checked.allows = read_allows(chunks, checked.findings);
+  chunks_checked_ += chunks.size();
 }
 
 Checked SectionChecker::run_on(const Positions& positions) {
@@ -78,11 +77,8 @@ Checked SectionChecker::run_on(const Positions& positions) {
     if (runs.empty() || runs.back().stop != code.first) runs.push_back(code);
     runs.back().stop = code.stop;
   }
-  std::vector<Function::PlacedPhi> phis;
-  for (const InstRange run : runs)
-    std::ranges::copy(anatomy_.function.phis_in(anatomy_.function.blocks_starting_in(run)), std::back_inserter(phis));
   Checked checked;
-  if (!positions.empty()) run_on({section_, chunks, runs}, phis, checked);
+  if (!positions.empty()) run_on(chunks, runs, checked);
   return checked;
 }
 
@@ -92,36 +88,30 @@ Checked SectionChecker::check_whole() {
     checked.allows = read_allows(section_.chunks, checked.findings);
     return checked;
   }
-  run_on(Portion::of(section_), anatomy_.function.phis(), checked);
+  run_on(section_.chunks, {&section_.code, 1}, checked);
   code_was_quiet_ = checked.findings.empty() && checked.allows.empty();
   run_on_function(checked);
-  checked.summary = summarize(Portion::of(section_), anatomy_.function.model());
+  checked.summary =
+      with_demands(summarize(section_, section_flow_.function.model()), std::move(checked.summary.demands));
   could_follow_ = can_follow();
   stamps_seen_ = section_.stamps_issued;
-  checked.looked_up = anatomy_.function.take_lookups();
+  checked.looked_up = section_flow_.function.take_lookups();
+  checked.rests_on_every_id = !module_.tracks_lookups();
   return checked;
 }
 
 Checked SectionChecker::check_whole(const Workers& workers) {
   if (!module_.facts().has_code) return check_whole();
-  anatomy_.function.share();
-  const Portion whole = Portion::of(section_);
-  const size_t of_code = checks_.of_code.size();
-  std::vector<std::list<Finding>> findings(of_code + 1);
-  const auto context = [&](size_t i) {
-    return Context(anatomy_, whole, anatomy_.function.phis(), options_, findings[i]);
-  };
+  section_flow_.function.share();
   Checked checked{.rests_on_every_id = true};
   Checked of_function;
-  // The longest come first.
-  std::vector<std::function<void()>> jobs{[&] { run_on_blocks(context(of_code)); }};
-  for (size_t i = 0; i < of_code; ++i) jobs.emplace_back([&, i] { checks_.of_code[i](context(i)); });
-  jobs.emplace_back([&] { run_on_function(of_function); });
-  jobs.emplace_back([&] { checked.summary = summarize(whole, anatomy_.function.model()); });
-  workers.run(jobs.size(), [&](size_t job) { jobs[job](); });
-
-  for (std::list<Finding>& some : findings) take_findings(some, checked);
-  checked.allows = read_allows(whole.chunks, checked.findings);
+  Summary summary;
+  workers.run(2, [&](size_t job) {
+    if (job == 0) return run_on(section_.chunks, {&section_.code, 1}, checked);
+    run_on_function(of_function);
+    summary = summarize(section_, section_flow_.function.model());
+  });
+  checked.summary = with_demands(std::move(summary), std::move(checked.summary.demands));
   std::ranges::move(of_function.findings, std::back_inserter(checked.findings));
   checked.asides = std::move(of_function.asides);
   return checked;
@@ -137,11 +127,10 @@ SectionChecker::Positions SectionChecker::unseen_chunks() const {
 void SectionChecker::note_uses(uint32_t position) {
   const Chunk* chunk = section_.chunks[position];
   std::vector<Id> used;
-  for (const Token& token : chunk->tokens) {
-    if (!token.is_use()) continue;
-    const Definition& definition = module_.definition(token.id());
-    if (!definition || (definition.chunk != chunk && definition.op != Op::Label && &definition.section() == &section_))
-      used.push_back(token.id());
+  for (const Id id : IdRange(*chunk, 0, chunk->kinds.size())) {
+    const Definition& definition = module_.definition(id);
+    if (!definition || (definition.code != chunk && definition.op != Op::Label && &definition.section() == &section_))
+      used.push_back(id);
   }
   sort_each_once(used);
   for (const Id id : used) users_.emplace(id.value, section_.stamps[position]);
@@ -150,24 +139,24 @@ void SectionChecker::note_uses(uint32_t position) {
 // A check may follow an access chain back to its start, so a chain changes with its base.
 void SectionChecker::add_users(std::vector<Id> results, Positions& positions) const {
   if (results.empty()) return;
-  std::vector<const Chunk*> by_stamp(section_.stamps_issued);
+  std::vector<const Code*> by_stamp(section_.stamps_issued);
   for (size_t position = 0; position < section_.stamps.size(); ++position)
     by_stamp[section_.stamps[position]] = section_.chunks[position];
-  std::unordered_set<const Chunk*> added;
+  std::unordered_set<const Code*> added;
   std::multimap<Id, Id> chains;  // in those chunks, by their bases
-  const auto add = [&](const Chunk* chunk) {
+  const auto add = [&](const Code* chunk) {
     if (!chunk || chunk->section != &section_ || !added.insert(chunk).second) return;
     positions.push_back(chunk->index - section_.chunks.front()->index);
     for (const Inst inst : code_of(*chunk))
       if (inst.op() == Op::AccessChain || inst.op() == Op::InBoundsAccessChain)
-        chains.emplace(ChainOfAccess{inst}.base().id(), inst.result());
+        chains.emplace(AccessChain{inst}.base().id(), inst.result());
   };
   std::set<Id> followed;
   while (!results.empty()) {
     const Id id = results.back();
     results.pop_back();
     if (!id || !followed.insert(id).second) continue;
-    add(module_.definition(id).chunk);
+    add(module_.definition(id).code);
     for (auto [user, last] = users_.equal_range(id.value); user != last; ++user) add(by_stamp[user->second]);
     for (auto [chain, last] = chains.equal_range(id); chain != last; ++chain) results.push_back(chain->second);
   }
@@ -177,7 +166,7 @@ void SectionChecker::add_users(std::vector<Id> results, Positions& positions) co
 void SectionChecker::add_starts_of_blocks(Positions& positions) const {
   for (const uint32_t position : Positions(positions))
     if (const uint32_t above = section_.chunks[position]->labels_above; above > 0)
-      positions.push_back(anatomy_.function.block(BlockId(above - 1)).label.chunk().index -
+      positions.push_back(section_flow_.function.block(BlockId(above - 1)).label.code().index -
                           section_.chunks.front()->index);
   sort_each_once(positions);
 }
@@ -186,7 +175,7 @@ void SectionChecker::update_summary(const Positions& due) {
   bool has_changed = stamps_.size() != section_.stamps.size();
   for (const uint32_t position : due) {
     const InstRange code = code_of(*section_.chunks[position]);
-    Summary summary = summarize({section_, {&section_.chunks[position], 1}, {&code, 1}}, anatomy_.function.model());
+    Summary summary = summary_of({&code, 1}, section_flow_, checks_);
     has_changed = has_changed || summary != summaries_[stamps_[position]];
     summaries_[section_.stamps[position]] = std::move(summary);
   }
@@ -217,18 +206,18 @@ void SectionChecker::mark_noisy(Positions candidates) {
   for (const uint32_t position : candidates) is_noisy_[stamps_[position]] = true;
 }
 
-bool SectionChecker::follow_flow(const Retouch& retouch) {
+bool SectionChecker::follow_flow(const LocalEdit& local_edit) {
   // Blame weighs what the phis say.
-  if (!could_follow_ || (retouch.changes_phis && !anatomy_.structure.holds())) return false;
-  const Function::Followed followed = anatomy_.function.follow_retouches();
+  if (!could_follow_ || (local_edit.changes_phis && !section_flow_.structure.holds())) return false;
+  const Function::Followed followed = section_flow_.function.follow_local_edits();
   if (followed == Function::Followed::Lost || !can_follow()) return false;
   if (followed == Function::Followed::SameFlow) return true;
   flow_is_quiet_ = false;
-  return anatomy_.structure.holds_again(anatomy_.function);
+  return section_flow_.structure.holds_again(section_flow_.function);
 }
 
-std::optional<Checked> SectionChecker::check_after(const Retouch& retouch) {
-  if (!follow_flow(retouch)) return std::nullopt;
+std::optional<Checked> SectionChecker::check_after(const LocalEdit& local_edit) {
+  if (!follow_flow(local_edit)) return std::nullopt;
   const bool is_first = stamps_.empty();
   Positions all(is_first ? section_.chunks.size() : 0);
   std::iota(all.begin(), all.end(), 0);
@@ -237,10 +226,10 @@ std::optional<Checked> SectionChecker::check_after(const Retouch& retouch) {
 
   Positions due = unseen_chunks();
   for (const uint32_t position : is_first ? all : due) note_uses(position);
-  add_users(retouch.results, due);
+  add_users(local_edit.results, due);
   add_starts_of_blocks(due);
   update_summary(is_first ? all : due);
-  const bool can_prove_quiet = anatomy_.function.has_first_graph();
+  const bool can_prove_quiet = section_flow_.function.has_first_graph();
   if (can_prove_quiet) {
     mark_noisy(is_first && !code_was_quiet_ ? all : due);
   } else {
@@ -255,7 +244,7 @@ std::optional<Checked> SectionChecker::check_after(const Retouch& retouch) {
   if (can_prove_quiet && checked.findings.empty() && checked.allows.empty()) is_noisy_.assign(is_noisy_.size(), false);
   run_on_function(checked);
   checked.summary = summary_;
-  checked.looked_up = anatomy_.function.take_lookups();
+  checked.looked_up = section_flow_.function.take_lookups();
   return checked;
 }
 

@@ -5,8 +5,8 @@
 #include <sstream>
 
 #include "analysis/base/characters.h"
-#include "analysis/model/instructions.h"
-#include "analysis/model/summary.h"
+#include "analysis/ir/views.h"
+#include "rules/engine/section_checker.h"
 
 namespace spvflow {
 namespace {
@@ -20,15 +20,15 @@ bool only_describes_its_target(Inst inst) {
 }
 
 // By spelling, since each document numbers its ids for itself.
-std::set<std::string> outward_effects(const Module& module, const Section& function) {
-  const Summary summary = summarize(function, Model(module, function));
+std::set<std::string> outward_effects(const Module& module, const Section& function, const Settings& settings) {
+  const Summary summary = summarize_for_rules(module, function, settings);
   std::set<std::string> effects;
   for (const std::vector<Id>* ids : {&summary.functions_named, &summary.callees, &summary.globals})
-    for (const Id id : *ids) effects.insert(module.ids.name(id));
-  for (const Op op : summary.limited_opcodes) effects.emplace(name_of(op));
-  for (const Id id : summary.physical_pointers) effects.insert(module.ids.name(id));
-  if (summary.has_workgroup_barrier) effects.emplace("waits for its workgroup");
-  if (summary.reads_mesh_output) effects.emplace("reads a mesh's output");
+    for (const Id id : *ids) effects.insert(module.ids().name(id));
+  for (const Demand& demand : summary.demands)
+    effects.insert(
+        fmt::format("{} {}", demand.kind->name,
+                    demand.id ? module.ids().name(demand.id) : std::string(module.grammar().opcode(demand.op).name)));
   return effects;
 }
 
@@ -52,7 +52,8 @@ std::optional<Slice> Slice::of(const Document& whole, const Section& function) {
       slice.copy_stub(*section, text);
     }
   }
-  slice.document_ = std::make_unique<Document>(std::move(text), FileHint{.origin = module.origin()});
+  slice.document_ = std::make_unique<Document>(
+      std::move(text), FileHint{.origin = module.origin(), .own_grammar = whole.hint().own_grammar, .is_final = true});
   return slice.function().is_function() ? std::optional(std::move(slice)) : std::nullopt;
 }
 
@@ -61,11 +62,11 @@ bool Slice::find_stubs() {
   functions_.emplace(original_->chunks.front()->index, original_);
   for (const Section* section : std::array<const Section*, 2>{module_->sections().front().get(), original_})
     for (const Inst inst : section->code)
-      for (const Token& token : only_describes_its_target(inst) ? std::span<const Token>() : inst.operands()) {
-        if (!token.is_use() || is_at_hand(token.id())) continue;
-        const Definition& definition = module_->definition(token.id());
+      for (const Id id : inst.used_ids()) {
+        if (only_describes_its_target(inst) || is_at_hand(id)) continue;
+        const Definition& definition = module_->definition(id);
         if (definition.op != Op::Function) return false;
-        functions_.emplace(definition.chunk->index, &definition.section());
+        functions_.emplace(definition.code->index, &definition.section());
       }
   return true;
 }
@@ -74,7 +75,7 @@ bool Slice::find_stubs() {
 bool Slice::is_at_hand(Id id) const {
   const Definition& definition = module_->definition(id);
   return !definition || &definition.section() == original_ || definition.section().place.is_first ||
-         (definition.op == Op::Function && functions_.contains(definition.chunk->index));
+         (definition.op == Op::Function && functions_.contains(definition.code->index));
 }
 
 void Slice::copy(Range range, std::string& text) {
@@ -96,9 +97,9 @@ void Slice::copy_declarations(std::string& text) {
   Range rest = extent_of(whole, declarations);
   for (Inst inst = declarations.first(); inst; ++inst) {
     if (!is_left_out(inst)) continue;
-    copy({rest.begin, whole.range(inst.span()).begin}, text);
+    copy({rest.begin, whole.range(inst).begin}, text);
     while (is_left_out(inst.next())) ++inst;
-    rest.begin = whole.range(inst.span()).end;
+    rest.begin = whole.range(inst).end;
   }
   copy(rest, text);
 }
@@ -107,7 +108,7 @@ void Slice::copy_stub(const Section& function, std::string& text) {
   Inst label = function.first();
   while (label && label.op() != Op::Label) ++label;
   const Range extent = extent_of(whole_->text(), function);
-  copy({extent.begin, label ? whole_->text().range(label.span()).end : extent.end}, text);
+  copy({extent.begin, label ? whole_->text().range(label).end : extent.end}, text);
   if (label) text += "\nOpUnreachable\nOpFunctionEnd\n";
 }
 
@@ -120,13 +121,11 @@ bool Slice::keeps_to_function(const Edit& edit) const {
   const ChunkedText& text = whole_->text();
   std::istringstream words(edit.text);
   for (std::string word; words >> word;)
-    if (word.starts_with('%') && !is_at_hand(module_->ids.find(std::string_view(word).substr(1)))) return false;
-  if (edit.range.begin >= text.range(original_->first().span()).end)
-    return edit.range.end <= extent_of(text, *original_).end;
+    if (word.starts_with('%') && !is_at_hand(module_->ids().find(std::string_view(word).substr(1)))) return false;
+  if (edit.range.begin >= text.range(original_->first()).end) return edit.range.end <= extent_of(text, *original_).end;
   const Section& declarations = *module_->sections().front();
   if (edit.range.end > extent_of(text, declarations).end || !declarations.code.first) return false;
-  if (edit.range.begin == edit.range.end || edit.range.end <= text.range(declarations.code.first.span()).begin)
-    return true;
+  if (edit.range.begin == edit.range.end || edit.range.end <= text.range(declarations.code.first).begin) return true;
   const std::string removed = text.slice(edit.range);
   return edit.text.empty() && removed.find('=') == std::string::npos &&
          (trimmed(removed).starts_with("OpName") || trimmed(removed).starts_with("OpDecorate"));
@@ -144,17 +143,18 @@ std::optional<std::vector<Edit>> Slice::edits_within(std::span<const Edit> edits
   return within;
 }
 
-bool Slice::is_felt_outside(const Document& after) const {
+bool Slice::is_felt_outside(const Document& after, const Settings& settings) const {
   const Module& old = *document_->modules().front();
   const Module& module = *after.modules().front();
   if (after.modules().size() > 1 || module.sections().size() != old.sections().size() ||
       module.facts().capabilities != old.facts().capabilities || module.facts().extensions != old.facts().extensions ||
+      module.facts().has_unknown_extension != old.facts().has_unknown_extension ||
       module.facts().version != old.facts().version)
     return true;
   const auto place = std::ranges::find(old.sections(), &function(), [](const auto& section) { return section.get(); });
   return !std::ranges::includes(
-      outward_effects(old, function()),
-      outward_effects(module, **(module.sections().begin() + (place - old.sections().begin()))));
+      outward_effects(old, function(), settings),
+      outward_effects(module, **(module.sections().begin() + (place - old.sections().begin())), settings));
 }
 
 }  // namespace spvflow

@@ -2,7 +2,7 @@
 
 #include <map>
 
-#include "analysis/model/document.h"
+#include "rules/core/settings.h"
 
 namespace spvflow {
 
@@ -22,7 +22,7 @@ class Slice {
   // other functions may use.
   std::optional<std::vector<Edit>> edits_within(std::span<const Edit> edits) const;
   // Whether, after those edits, the rules of the whole module could find something new.
-  bool is_felt_outside(const Document& after) const;
+  bool is_felt_outside(const Document& after, const Settings& settings) const;
 
  private:
   struct Run {

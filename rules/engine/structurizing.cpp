@@ -55,7 +55,7 @@ std::string why_uses_are_unknown(const Function& function) {
     const Defined definition = function.model().definition(use.id());
     if (why.empty() && flow.reachable(block) && definition.block() && definition.op() != Op::Label &&
         !flow.dominators().dominates(definition.block(), block))
-      why = fmt::format("{} is used in {}, which its definition does not dominate", use.text(), function.name(block));
+      why = fmt::format("{} is used in {}, which its definition does not dominate", text_of(use), function.name(block));
   };
   for (const auto& [phi, block] : function.phis())
     for (const Phi::Incoming pair : phi.incoming()) check(pair.value, function.labelled(pair.parent.id()));
@@ -105,7 +105,7 @@ Restructuring draft_for(Fixer& fixer, const Section& section, const std::set<con
     made.notes = reconvergence_notes(*draft, function, convergent);
     Patch& patch = fixer.offer(
         account_of(*draft, function) + (made.notes.empty() ? "" : "; check where it reconverges"), Safety::Unsafe);
-    if (extent == Extent::Proved) print_whole(*draft, patch);
+    if (extent == Extent::Verified) print_whole(*draft, patch);
   });
   if (fixes.empty()) return made;
   made.fix = std::move(fixes[0]);
@@ -124,7 +124,7 @@ const Section& section_at(const Document& document, Place place) {
 class Command {
  public:
   Command(Linter& linter, const Section* only)
-      : document_(linter.document()), settings_(linter.settings()), only_(only), prover_(linter, only) {}
+      : document_(linter.document()), settings_(linter.settings()), only_(only), verifier_(linter, only) {}
 
   Structurized run() {
     choose_functions();
@@ -141,7 +141,7 @@ class Command {
   void remark(Place place, Kind kind, const std::string& text) {
     const Section& section = section_at(document_, place);
     const std::string name = Model(*document_.modules()[place.first], section).name(section.function_id());
-    result_.remarks.push_back({document_.in_file(document_.range(section.first().span())).begin,
+    result_.remarks.push_back({document_.in_file(document_.range(section.first())).begin,
                                kind == Kind::Refusal ? fmt::format("{} is left as it is: {}", name, text)
                                                      : fmt::format("in {}, {}", name, text),
                                kind == Kind::Refusal});
@@ -151,7 +151,7 @@ class Command {
     result_.fixed.text = document_.file().whole();
 
     std::map<const Section*, bool> has_structural_error;
-    for (const Prover::Mark& mark : prover_.marks())
+    for (const FixVerifier::Mark& mark : verifier_.marks())
       if (mark.severity == Severity::Error) has_structural_error[mark.section] |= mark.yields_to_structure;
     for (size_t i = 0; i < document_.modules().size(); ++i) {
       const Module& module = *document_.modules()[i];
@@ -189,12 +189,13 @@ class Command {
     std::set<Place> given_first_block;
     const std::vector<Edit> preparation = first_blocks(given_first_block);
     std::optional<Linted> changed;
-    Prover& prover = preparation.empty() ? prover_ : changed.emplace(document_, preparation, settings_).prover;
-    const Document* prepared = &prover.document();
+    FixVerifier& verifier =
+        preparation.empty() ? verifier_ : changed.emplace(document_, preparation, settings_).verifier;
+    const Document* prepared = &verifier.document();
     Fixer fixer(*prepared);
     std::vector<const Section*> sections;
     for (const Place& place : wanted_) sections.push_back(&section_at(*prepared, place));
-    std::map<const Section*, Restructuring> made = restructure(prover, fixer, sections, Extent::Proved);
+    std::map<const Section*, Restructuring> made = restructure(verifier, fixer, sections, Extent::Verified);
 
     bool must_undo = false;
     std::erase_if(wanted_, [&](const Place& place) {
@@ -220,35 +221,35 @@ class Command {
   const Document& document_;
   const Settings& settings_;
   const Section* only_;
-  Prover prover_;
+  FixVerifier verifier_;
   std::set<Place> wanted_;
   Structurized result_;
 };
 
 }  // namespace
 
-std::map<const Section*, Restructuring> restructure(Prover& prover, Fixer& fixer,
+std::map<const Section*, Restructuring> restructure(FixVerifier& verifier, Fixer& fixer,
                                                     std::span<const Section* const> functions, Extent extent) {
   std::set<const Section*> with_equal_targets;
-  for (const Prover::Mark& mark : prover.marks())
+  for (const FixVerifier::Mark& mark : verifier.marks())
     if (mark.needs_distinct_targets) with_equal_targets.insert(mark.section);
   std::map<const Section*, Restructuring> all;
-  if (Guesses(prover.document()).has_conflict()) {
+  if (Guesses(verifier.document()).has_conflict()) {
     for (const Section* section : functions) refuse(all[section], "its file has an unresolved merge conflict");
     return all;
   }
   std::map<const Module*, std::vector<const Section*>> by_module;
-  for (const Section* section : functions) by_module[&prover.document().module_of(*section)].push_back(section);
+  for (const Section* section : functions) by_module[&verifier.document().module_of(*section)].push_back(section);
   std::map<const Module*, std::set<Id>> convergent;
   for (const auto& [module, own] : by_module) convergent[module] = convergent_functions(*module, own);
   ChangeSet together;
   for (const Section* section : functions) {
     if (all.contains(section) || is_cancelled()) continue;
-    const Module* module = &prover.document().module_of(*section);
+    const Module* module = &verifier.document().module_of(*section);
 
     Restructuring& made = all[section] = draft_for(fixer, *section, with_equal_targets, convergent[module], extent);
-    if (made.fix && extent == Extent::Proved &&
-        !(prover.document().file_edits(edits_of(*made.fix)) && together.add(made.fix->change)))
+    if (made.fix && extent == Extent::Verified &&
+        !(verifier.document().file_edits(edits_of(*made.fix)) && together.add(made.fix->change)))
       refuse(made,
              module->facts().fidelity == Fidelity::Partial
                  ? "it is in a piece of a module, and the change would cross a join or need a declaration outside it"
@@ -258,12 +259,13 @@ std::map<const Section*, Restructuring> restructure(Prover& prover, Fixer& fixer
       std::ranges::none_of(all, [](const auto& entry) { return entry.second.fix.has_value(); }))
     return all;
 
-  std::optional<Prover::Verdict> verdict = prover.attempt(together.edits());
+  std::optional<FixVerifier::Verdict> verdict = verifier.attempt(together.edits());
   for (auto& [section, made] : all) {
     if (!made.fix) continue;
     if (!verdict) {
       refuse(made, "the file would grow past its limit");
-    } else if (const Prover::Tally& tally = verdict->tallies[section]; tally.new_errors + tally.structural_errors > 0) {
+    } else if (const FixVerifier::Tally& tally = verdict->tallies[section];
+               tally.new_errors + tally.structural_errors > 0) {
       refuse(made, "errors would remain or come to light; see `spvflow check`");
     }
   }

@@ -2,7 +2,7 @@
 
 #include "rules/core/fixer.h"
 #include "rules/engine/fixing.h"
-#include "rules/engine/prover.h"
+#include "rules/engine/verifier.h"
 
 // The structurizer as a fix, and as a command.
 namespace spvflow {
@@ -13,9 +13,9 @@ struct Restructuring {
   std::vector<std::string> notes;  // what a person should look at
 };
 
-enum class Extent : uint8_t { TitleOnly, Proved };
+enum class Extent : uint8_t { TitleOnly, Verified };
 
-std::map<const Section*, Restructuring> restructure(Prover& prover, Fixer& fixer,
+std::map<const Section*, Restructuring> restructure(FixVerifier& verifier, Fixer& fixer,
                                                     std::span<const Section* const> functions, Extent extent);
 
 struct Structurized {

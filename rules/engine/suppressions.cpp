@@ -65,8 +65,7 @@ Inst instruction_from(const ChunkedText& text, uint32_t offset) {
   for (size_t index = text.chunk_at(offset); index < text.count(); ++index) {
     const Chunk& chunk = text.chunk(index);
     const auto ended = [&](const Instruction& instruction) {
-      return text.range(Inst(&chunk, static_cast<size_t>(&instruction - chunk.instructions.data())).span()).end <=
-             offset;
+      return text.range(Inst(&chunk, static_cast<size_t>(&instruction - chunk.instructions.data()))).end <= offset;
     };
     const auto own = std::span(chunk.instructions).first(chunk.size());
     if (const auto found = std::ranges::partition_point(own, ended); found != own.end())
@@ -86,7 +85,7 @@ Range scope_of(const Document& document, const Allow& allow) {
   while (before > line.begin && is_blank(text.at(before - 1))) --before;
   if (before > line.begin && text.slice({line.begin, std::min(before, line.begin + 4)}) != byte_order_mark) return line;
   const Inst next = instruction_from(text, comment.end);
-  return next ? Range{line.begin, text.range(next.span()).end} : line;
+  return next ? Range{line.begin, text.range(next).end} : line;
 }
 
 }  // namespace
@@ -142,7 +141,7 @@ std::vector<Finding> apply_allows(const Document& document, std::span<const Allo
 Edit allow_edit(const ChunkedText& text, const Diagnostic& diagnostic) {
   // Above the instruction, since the finding's own line may be in the middle of a string.
   const Inst inst = instruction_from(text, diagnostic.range.begin);
-  const uint32_t begin = std::min(diagnostic.range.begin, inst ? text.range(inst.span()).begin : UINT32_MAX);
+  const uint32_t begin = std::min(diagnostic.range.begin, inst ? text.range(inst).begin : UINT32_MAX);
   const Range line = text.line_around(begin);
   const std::string_view ending = text.at(text.line_range(0).end) == '\r' ? "\r\n" : "\n";
   const std::string before = text.slice({line.begin, begin});

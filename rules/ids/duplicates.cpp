@@ -15,12 +15,12 @@ const Rule duplicate_id{"duplicate-id", Severity::Error, "An id that is defined 
 void report_duplicate(const Context& context, Inst inst) {
   const Id id = inst.result();
   Finding& finding = context
-                         .report(duplicate_id, inst.head_span(),
-                                 "{} is already defined; give one of the two another id", context.name(id))
+                         .report(duplicate_id, head_span(inst), "{} is already defined; give one of the two another id",
+                                 context.name(id))
                          .note_definition(id, "first defined here");
   // A block was copied, and its label was to become the one that branches name and nothing defines.
   if (const Operand lost = inst.op() == Op::Label ? context.lost_labels.meant_for(inst) : Operand())
-    finding.note(lost.span(), "no block has this label, so it may be the one that was meant")
+    finding.note(lost, "no block has this label, so it may be the one that was meant")
         .fix([inst, label = lost.id()](Fixer& fixer) {
           offer_renamed_definition(fixer, inst, label);
           offer_renamed_definition(fixer, fixer.module().definition(inst.result()).inst(), label);
@@ -38,6 +38,6 @@ void check_duplicates(const Context& context) {
 
 }  // namespace
 
-extern const Topic duplicate_ids_topic{.rules = {&duplicate_id}, .check_section = check_duplicates};
+extern const Topic duplicate_ids_topic{.rules = {&duplicate_id}, .section = {{check_duplicates}}};
 
 }  // namespace spvflow

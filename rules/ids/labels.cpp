@@ -15,8 +15,8 @@ void check_label_operand(const Context& context, Operand use) {
   const Defined definition = context.model.definition(use.id());
   if (!definition.reliable() || definition.op() == Op::Label || definition.damaged()) return;
   context
-      .report(target_not_label, use.span(), "{} is an {}, and a block's label is needed here", context.name(use.id()),
-              name_of(definition.op()))
+      .report(target_not_label, use, "{} is an {}, and a block's label is needed here", context.name(use.id()),
+              name_of(definition))
       .note_definition(use.id(), "defined here")
       .fix([use](Fixer& fixer) { offer_other_ids(fixer, {use}); });
 }
@@ -32,6 +32,7 @@ void check_label_operands(const Context& context, BlockId block) {
 
 }  // namespace
 
-extern const Topic label_operands_topic{.rules = {&target_not_label}, .check_block = check_label_operands};
+extern const Topic label_operands_topic{.rules = {&target_not_label},
+                                        .instruction = {on_blocks<check_label_operands>()}};
 
 }  // namespace spvflow

@@ -56,7 +56,7 @@ Span extent_of(const Function& function, std::vector<BlockId> region) {
   std::ranges::sort(region);
   BlockId last = start;
   while (std::ranges::binary_search(region, BlockId(last.value + 1))) ++last.value;
-  return function.block(start).label.span().through(function.block(last).terminator.span());
+  return Span(function.block(start).label).through(function.block(last).terminator);
 }
 
 void check_dead_code(const Context& context) {
@@ -71,14 +71,13 @@ void check_dead_code(const Context& context) {
                                                                  counted(region.size() - 1, "later block"));
     Finding& finding = context.report(holds_code && !jumps.empty() ? dead_after_break : unreachable_block,
                                       extent_of(function, region), "{}: {}", subject, why_unreachable(function, start));
-    for (const BlockId jump : jumps)
-      finding.note(function.block(jump).terminator.span(), describe_jump(function, jump));
+    for (const BlockId jump : jumps) finding.note(function.block(jump).terminator, describe_jump(function, jump));
     finding.fix([blocks = std::move(region)](Fixer& fixer) { offer_dead_code_removal(fixer, blocks); });
   }
 }
 
 }  // namespace
 
-extern const Topic dead_code_topic{.rules = {&dead_after_break, &unreachable_block}, .check_section = check_dead_code};
+extern const Topic dead_code_topic{.rules = {&dead_after_break, &unreachable_block}, .section = {{check_dead_code}}};
 
 }  // namespace spvflow

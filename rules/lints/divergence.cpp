@@ -106,7 +106,7 @@ class Reported {
     const auto earlier = findings_.find(key(cause, inst, question));
     if (earlier == findings_.end()) return false;
     if (std::vector<Note>& notes = earlier->second->notes; notes.size() < 2 * Finding::most_notes)
-      notes.push_back({inst.opcode_span(), {}, "the same holds here"});
+      notes.push_back({opcode_span(inst), {}, "the same holds here"});
     return true;
   }
 
@@ -114,7 +114,7 @@ class Reported {
   using Key = std::tuple<const Fact*, const Section*, size_t>;
 
   static Key key(const Fact& cause, Inst inst, Question question) {
-    return {&cause, inst.chunk().section, question.index()};
+    return {&cause, inst.code().section, question.index()};
   }
 
   std::map<Key, Finding*> findings_;
@@ -130,7 +130,7 @@ void check_barrier(const ModuleContext& context, Divergence& divergence, Inst ba
   const Fact* branch = first_of(chain, FactKind::Branch);
   if (branch && reported.adds_to_earlier(*branch, barrier, *question)) return;
   Finding& finding =
-      context.report(divergent_barrier, barrier.opcode_span(), "{} this barrier together: that depends on {}",
+      context.report(divergent_barrier, opcode_span(barrier), "{} this barrier together: that depends on {}",
                      question->evidence == Evidence::Certain ? "not all invocations of the workgroup reach"
                                                              : "the invocations of the workgroup may not all reach",
                      describe_source(context.module, chain));
@@ -152,7 +152,7 @@ void check_derivative(const ModuleContext& context, Divergence& divergence, Inst
   const Inst kill = cause != chain.end() && (*cause)->kind == FactKind::Kill ? (*cause)->inst : Inst();
   if (kill && reported.adds_to_earlier(**cause, inst, *question)) return;
   Finding& finding = context.report(
-      divergent_derivative, inst.opcode_span(), "{} needs its whole quad, but some of it {} {}: that depends on {}",
+      divergent_derivative, opcode_span(inst), "{} needs its whole quad, but some of it {} {}: that depends on {}",
       Model(context.module, *company.section).name(inst.result()),
       question->evidence == Evidence::Certain ? "can" : "may", kill ? "be killed first" : "go another way",
       describe_source(context.module, chain));
@@ -164,13 +164,16 @@ void check_derivative(const ModuleContext& context, Divergence& divergence, Inst
   });
 }
 
-void check_gatherings(const ModuleContext& context, Divergence& divergence) {
+void check_gatherings(const ModuleContext& context) {
+  Divergence* const known = context.divergence();
+  if (!known) return;
+  Divergence& divergence = *known;
   for (const Section* function : divergence.functions_past_bound())
     context
         .report(
-            rule::left_unchecked, function->first().head_span(),
+            rule::left_unchecked, head_span(function->first()),
             "{} is not checked for divergent barriers and derivatives: too many of its values cross too many branches",
-            context.module.ids.name(function->function_id()))
+            context.module.ids().name(function->function_id()))
         .severity = Severity::Hint;
   Reported reported;
   for (const auto& [inst, company] : divergence.gatherings())
@@ -179,7 +182,6 @@ void check_gatherings(const ModuleContext& context, Divergence& divergence) {
 
 }  // namespace
 
-extern const Topic divergence_topic{.rules = {&divergent_barrier, &divergent_derivative},
-                                    .check_gatherings = check_gatherings};
+extern const Topic divergence_topic{.rules = {&divergent_barrier, &divergent_derivative}, .module = {check_gatherings}};
 
 }  // namespace spvflow

@@ -39,8 +39,8 @@ class Hoisting {
     constexpr size_t most_moved = 24;
     std::vector<Inst> moved{inst};
     for (size_t i = 0; i < moved.size(); ++i)
-      for (const Token& token : moved[i].operands()) {
-        const Defined used = function_.model().definition(token.id());
+      for (const Id id : moved[i].used_ids()) {
+        const Defined used = function_.model().definition(id);
         if (!used.block() || is_at_hand(used.block()) || std::ranges::count(moved, used.inst()) > 0) continue;
         if (moved.size() == most_moved || !can_move(used.inst())) return {};
         moved.push_back(used.inst());
@@ -61,8 +61,7 @@ class Hoisting {
       return std::ranges::all_of(operands_from(inst, 2),
                                  [&](Operand index) { return bool(model.constant(index.id())); });
     return divergence::behaviour_of(model, inst).is_pure &&
-           std::ranges::none_of(inst.operands(),
-                                [&](const Token& token) { return model.type_of(token.id()).is_pointer(); });
+           std::ranges::none_of(inst.used_ids(), [&](Id id) { return model.type_of(id).is_pointer(); });
   }
 
   // Whether it holds at the target what it holds later.
@@ -94,7 +93,7 @@ class Hoisting {
         fixer_.spend(1);
         const Inst user = use.inst;
         if (fixer_.is_spent()) return false;
-        if (user.chunk().section != &function_.section() || user.op() == Op::Load ||
+        if (user.code().section != &function_.section() || user.op() == Op::Load ||
             divergence::is_remark(function_.model(), user))
           continue;
         if (is_access_chain(user.op())) {
@@ -126,7 +125,7 @@ void demote(Patch& patch, const Function& function, BlockId block, const std::st
   const Inst kill = function.block(block).terminator;
   const BlockId header = selection_ended_by(function, block);
   const BlockId merge = header ? function.flow().node(header).merge : BlockId();
-  patch.replace(kill.span(), instruction).insert_after(kill, merge ? "OpBranch " + function.name(merge) : "OpReturn");
+  patch.replace(Span(kill), instruction).insert_after(kill, merge ? "OpBranch " + function.name(merge) : "OpReturn");
   if (!merge) return;
   for (const Phi phi : function.phis(merge)) {
     const std::optional<Phi::Incoming> skipping = function.pair_for(phi, header);
@@ -167,7 +166,7 @@ void offer_sinking(Fixer& fixer, Inst barrier, Divergence& divergence, Question 
 }
 
 void offer_explicit_lod(Fixer& fixer, Inst sample) {
-  std::string opcode(name_of(sample.op()));
+  std::string opcode(name_of(sample));
   const uint32_t mask_position = opcode.find("Dref") == std::string::npos ? 3 : 4;
   const auto mask = static_cast<spv::ImageOperandsMask>(sample.number(mask_position).value_or(0));
   const auto has = [&](auto bit) { return (static_cast<uint32_t>(mask) & static_cast<uint32_t>(bit)) != 0; };
@@ -177,12 +176,13 @@ void offer_explicit_lod(Fixer& fixer, Inst sample) {
   // Only the bias, which goes, has a lower bit than the level of detail. So the other arguments follow as they are.
   std::string lod = "Lod";
   for (auto bit = static_cast<uint32_t>(spv::ImageOperandsMask::Grad); bit != 0; bit <<= 1)
-    if (has(bit)) lod.append("|").append(grammar::enumerant_name("ImageOperands", bit));
+    if (has(bit))
+      lod.append("|").append(built_in_grammar.kind(kind_of<spv::ImageOperandsMask>).enumerants.name_of(bit));
   lod += " " + patch.declared("OpConstant " + patch.declared("OpTypeFloat 32", "%float") + " 0", "%float_0");
-  patch.replace(sample.opcode_span(), opcode);
+  patch.replace(opcode_span(sample), opcode);
   if (const Operand written{sample, mask_position}) {
     const Operand last{sample, mask_position + (has(spv::ImageOperandsMask::Bias) ? 1 : 0)};
-    patch.replace(written.span().through(last.span()), lod);
+    patch.replace(Span(written).through(last), lod);
   } else {
     patch.append_operands(sample, lod);
   }
@@ -195,9 +195,9 @@ void offer_demotion(Fixer& fixer, Inst kill, Inst derivative) {
   // Optimisers wrap a kill in a function of its own.
   if (kill.op() == Op::FunctionCall) kill = find_in_function(fixer.module(), Call{kill}.callee().id(), is_kill);
   if (!is_kill(kill)) return;
-  const bool is_elsewhere = kill.chunk().section != derivative.chunk().section;
+  const bool is_elsewhere = kill.code().section != derivative.code().section;
   std::optional<Function> other;
-  const Function& function = is_elsewhere ? other.emplace(fixer.module(), *kill.chunk().section) : fixer.function();
+  const Function& function = is_elsewhere ? other.emplace(fixer.module(), kill.section()) : fixer.function();
   fixer.spend(function.size());
   const bool may_return = is_elsewhere && function.model().type(function.declaration().type()).is_void();
   const auto can_demote = [&](BlockId block) {
@@ -209,11 +209,11 @@ void offer_demotion(Fixer& fixer, Inst kill, Inst derivative) {
   constexpr MinorVersion first_with_demotion = 6;
   const bool is_core = facts.version >= first_with_demotion;
   const std::string suffix = is_core ? "" : "EXT";
-  Patch& patch = fixer.offer("Demote to a helper invocation in place of " + std::string(name_of(kill.op())),
-                             Safety::ChangesBehaviour);
-  if (!facts.declares("DemoteToHelperInvocationEXT"))
+  Patch& patch =
+      fixer.offer("Demote to a helper invocation in place of " + std::string(name_of(kill)), Safety::ChangesBehaviour);
+  if (!facts.declares(spv::Capability::DemoteToHelperInvocationEXT))
     add_declaration(patch, "OpCapability DemoteToHelperInvocation" + suffix);
-  if (!is_core && !facts.extends("SPV_EXT_demote_to_helper_invocation"))
+  if (!is_core && !facts.extends(Extension::SPV_EXT_demote_to_helper_invocation))
     add_declaration(patch, "OpExtension \"SPV_EXT_demote_to_helper_invocation\"");
   for (const BlockId block : function.blocks())
     if (const Inst ending = function.block(block).terminator;

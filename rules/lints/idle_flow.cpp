@@ -45,13 +45,13 @@ void check_loops(const Context& context) {
   const Flow& flow = context.flow;
   for (const BlockId block : flow.traps()) {
     const Inst merge = context.function.block(block).merge;
-    context.report(infinite_loop, flow.node(block).is_loop_header() ? merge.span() : context.function.label_span(block),
+    context.report(infinite_loop, flow.node(block).is_loop_header() ? Span(merge) : context.function.label_span(block),
                    "the loop at {} never ends: no path from it breaks, returns or kills", context.name(block));
   }
   for (const Edge edge : flow.back_edges())
     if (flow.node(edge.to).is_loop_header() && flow.reachable(edge.to) && !flow.reachable(edge.from))
       context
-          .report(loop_never_repeats, context.function.block(edge.to).merge.opcode_span(), "loop {} runs at most once",
+          .report(loop_never_repeats, opcode_span(context.function.block(edge.to).merge), "loop {} runs at most once",
                   context.name(edge.to))
           .note(context.function.edge_span(edge), "its back edge is unreachable");
 }
@@ -84,7 +84,7 @@ void check_constant_condition(const Context& context, BlockId block) {
   if (others.empty()) return;
   const Operand subject = context.function.terminator(block).subject();
   context
-      .report(constant_condition, subject.span(), "{} is a constant, so this always goes to {} and never to {}",
+      .report(constant_condition, subject, "{} is a constant, so this always goes to {} and never to {}",
               context.name(subject.id()), context.name(*taken), context.function.names(others, ", "))
       .fix([block, target = *taken](Fixer& fixer) { offer_plain_branch(fixer, block, target, Safety::Unsafe); });
 }
@@ -92,7 +92,7 @@ void check_constant_condition(const Context& context, BlockId block) {
 }  // namespace
 
 extern const Topic idle_flow_topic{.rules = {&infinite_loop, &loop_never_repeats, &constant_condition},
-                                   .check_flow = check_loops,
-                                   .check_block = check_constant_condition};
+                                   .instruction = {on_blocks<check_constant_condition>()},
+                                   .section = {{check_loops, SectionHook::Reads::Graph}}};
 
 }  // namespace spvflow

@@ -38,7 +38,7 @@ void check_unset_reads(const Context& context) {
   const UnsetReads found = find_unset_reads(context.function);
   if (const Inst variable = found.first_unchecked)
     context
-        .report(rule::left_unchecked, variable.head_span(),
+        .report(rule::left_unchecked, head_span(variable),
                 "{} and the variables after it are not checked for uninitialized reads: too many of this function's "
                 "loads are far from their stores",
                 context.name(variable.result()))
@@ -46,10 +46,10 @@ void check_unset_reads(const Context& context) {
   for (const UnsetRead& read : found.reads) {
     const std::string name = context.name(read.variable.result());
     Finding& finding =
-        context.report(uninitialized_read, Load{read.load}.pointer().span(),
-                       "{} {} read before anything is stored to it", name, read.is_certain ? "is" : "may be");
+        context.report(uninitialized_read, Load{read.load}.pointer(), "{} {} read before anything is stored to it",
+                       name, read.is_certain ? "is" : "may be");
     if (!read.is_certain) finding.severity = Severity::Hint;
-    finding.note(read.variable.head_span(), name + " has no initialiser");
+    finding.note(head_span(read.variable), name + " has no initialiser");
     if (read.path.back() != Graph::entry)
       finding.note(context.function.label_span(read.path.back()),
                    "nothing is stored to it on the path " + context.function.describe_path(read.path));
@@ -59,6 +59,6 @@ void check_unset_reads(const Context& context) {
 
 }  // namespace
 
-extern const Topic uninitialized_topic{.rules = {&uninitialized_read}, .check_section = check_unset_reads};
+extern const Topic uninitialized_topic{.rules = {&uninitialized_read}, .section = {{check_unset_reads}}};
 
 }  // namespace spvflow

@@ -38,14 +38,14 @@ void check_unused_functions(const ModuleContext& context) {
   for (const Id function : context.calls.unused_functions())
     if (const Definition& definition = context.module.definition(function); definition.reliable())
       context
-          .report(unused_function, definition.inst().head_span(), "no entry point or export reaches {}",
-                  context.module.ids.name(function))
+          .report(unused_function, head_span(definition.inst()), "no entry point or export reaches {}",
+                  context.module.ids().name(function))
           .fix(offer_function_removal)
-          .needs_every_id = true;
+          .needs_every_id();
 }
 
 }  // namespace
 
-extern const Topic unused_functions_topic{.rules = {&unused_function}, .check_module = check_unused_functions};
+extern const Topic unused_functions_topic{.rules = {&unused_function}, .module = {check_unused_functions}};
 
 }  // namespace spvflow

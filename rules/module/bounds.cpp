@@ -9,7 +9,7 @@ namespace {
 void report_unfinished_entry_points(const DeclarationsContext& context) {
   const std::vector<EntryPoint>& unfinished = context.declarations.unfinished;
   if (unfinished.empty()) return;
-  context.report(rule::left_unchecked, unfinished.front().name().span(),
+  context.report(rule::left_unchecked, unfinished.front().name(),
                  "{} not checked against all the variables that {}: the module has too many entry points that reach "
                  "too many functions and variables",
                  unfinished.size() == 1 ? "this entry point is"
@@ -18,16 +18,13 @@ void report_unfinished_entry_points(const DeclarationsContext& context) {
 }
 
 void report_deep_arrays(const DeclarationsContext& context) {
-  std::unordered_map<uint32_t, uint32_t> dimensions;
   for (const Inst inst : context.declarations.section.code) {
-    if (inst.op() != Op::TypeArray && inst.op() != Op::TypeRuntimeArray) continue;
-    const uint32_t count = dimensions[context.model.type(inst.result()).inner_id().value] + 1;
-    dimensions[inst.result().value] = count;
-    if (count == Type::most_array_dimensions + 1)
-      context.report(rule::left_unchecked, inst.head_span(),
+    if (inst.is(trait::type) &&
+        context.model.type(inst.result()).info().dimensions == TypeTable::most_array_dimensions + 1)
+      context.report(rule::left_unchecked, head_span(inst),
                      "{} has more than {} dimensions, so what holds it is not checked for the type, layout and "
                      "decorations of its elements",
-                     context.model.name(inst.result()), Type::most_array_dimensions);
+                     context.model.name(inst.result()), TypeTable::most_array_dimensions);
   }
 }
 
@@ -38,6 +35,6 @@ void check_bounds(const DeclarationsContext& context) {
 
 }  // namespace
 
-extern const Topic bounds_topic{.rules = {&rule::left_unchecked}, .check_declarations = check_bounds};
+extern const Topic bounds_topic{.rules = {&rule::left_unchecked}, .module = {check_bounds}};
 
 }  // namespace spvflow

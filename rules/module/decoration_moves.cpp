@@ -53,7 +53,7 @@ void offer_other_target(Fixer& fixer, Decorate decorate, Safety safety) {
   }
   if (akin.empty() && lacking.size() == 1) akin = lacking;
   for (const Id taker : akin | std::views::take(most_offered))
-    fixer.offer(fmt::format("Move the {} to {}", decorate.decoration().text(), model.name(taker)), safety)
+    fixer.offer(fmt::format("Move the {} to {}", text_of(decorate.decoration()), model.name(taker)), safety)
         .replace(decorate.target(), model.name(taker));
 }
 
@@ -69,7 +69,7 @@ void offer_other_member(Fixer& fixer, Decorate decorate, Decorate rival) {
   // Offsets rise with the members.
   if (rival.inst && (lacking[0] < decorate.member()) == (rival.argument(0).number() < decorate.argument(0).number()))
     decorate = rival;
-  fixer.offer(fmt::format("Give Offset {} to member {}", decorate.argument(0).text(), lacking[0]), Safety::Unsafe)
+  fixer.offer(fmt::format("Give Offset {} to member {}", text_of(decorate.argument(0)), lacking[0]), Safety::Unsafe)
       .replace(Annotation{decorate.inst}.member(), std::to_string(lacking[0]));
 }
 

@@ -25,7 +25,7 @@ using Deco = spv::Decoration;
 std::string_view wanted_target(Deco kind, Defined target) {
   const Op op = target.op();
   // An extension's instruction may take decorations that no other does.
-  if (op == Op::DecorationGroup || grammar::has_vendor_tag(name_of(op))) return "";
+  if (op == Op::DecorationGroup || target.is(trait::vendor_tagged)) return "";
   switch (kind) {
     case Deco::Block:
     case Deco::BufferBlock:
@@ -75,20 +75,19 @@ std::optional<Deco> exclusive_group(Deco kind) {
 void check_member_index(const Context& context, Operand target, Operand index) {
   const Defined definition = context.model.definition(target.id());
   if (!definition.sound() || context.facts.has_long_composites) return;
-  const std::string name = context.name(target.id());
   if (definition.op() != Op::TypeStruct) {
     context
-        .report(bad_decoration, target.span(), "{} is for a struct type, but {} is an {}", name_of(target.inst.op()),
-                name, name_of(definition.op()))
+        .report(bad_decoration, target, "{} is for a struct type, but {} is an {}", name_of(target.inst),
+                context.name(target.id()), name_of(definition))
         .note_definition(target.id(), "defined here");
   } else if (const size_t count = context.model.type(target.id()).member_count(); index.number() >= count) {
-    Finding& finding = context.report(bad_decoration, index.span(), "{} has {}, so there is no member {}", name,
-                                      counted(count, "member"), index.text());
+    Finding& finding = context.report(bad_decoration, index, "{} has {}, so there is no member {}",
+                                      context.name(target.id()), counted(count, "member"), text_of(index));
     finding.note_definition(target.id(), "declared here");
-    finding.echoes = finding.causes = {fmt::format("member {} of {}", index.text(), name)};
+    finding.once_for({Cause::Kind::Member, target.id(), index.number().value_or(0)});
     if (const Decorate decorate{target.inst}; target.inst.op() == Op::MemberDecorate)
       finding.fix([decorate](Fixer& fixer) { offer_other_member(fixer, decorate, {}); })
-          .causes.push_back(stray_decoration(decorate.decoration().text()));
+          .blames(Cause(decorate.kind().value_or(Deco::Max)));
   }
 }
 
@@ -105,15 +104,15 @@ class DecorationCheck {
     if (const std::string_view wanted = decorate.is_for_member() ? "" : wanted_target(kind, definition);
         !wanted.empty()) {
       context_
-          .report(bad_decoration, word.span(), "{} is for {}, but {} is an {}", word.text(), wanted,
-                  context_.name(target), name_of(definition.op()))
+          .report(bad_decoration, word, "{} is for {}, but {} is an {}", text_of(word), wanted, context_.name(target),
+                  name_of(definition))
           .note_definition(target, "defined here")
           .fix([decorate](Fixer& fixer) { offer_other_target(fixer, decorate, Safety::Unsafe); })
-          .causes = {stray_decoration(word.text())};
+          .blames(Cause(kind));
     } else if ((kind == Deco::Coherent || kind == Deco::Volatile) && context_.facts.vulkan_memory_model &&
                definition.op() != Op::DecorationGroup) {
-      context_.report(bad_decoration, word.span(),
-                      "the Vulkan memory model has no {} decoration; each access says so instead", word.text());
+      context_.report(bad_decoration, word, "the Vulkan memory model has no {} decoration; each access says so instead",
+                      text_of(word));
     } else if (const std::optional<Deco> group = exclusive_group(kind);
                group && context_.model.decorations(target).size() > 1) {
       if (const auto [first, is_new] = given_.try_emplace({target, decorate.member(), *group}, decorate); !is_new)
@@ -124,16 +123,16 @@ class DecorationCheck {
  private:
   void report_repeat(Decorate again, Decorate first, Deco kind) {
     const bool is_same_kind = names(first.decoration(), kind);
-    Finding& finding = context_.report(bad_decoration, again.decoration().span(), "{}{} is already decorated with {}",
+    Finding& finding = context_.report(bad_decoration, again.decoration(), "{}{} is already decorated with {}",
                                        again.member() ? fmt::format("member {} of ", *again.member()) : "",
-                                       context_.name(again.target().id()), first.decoration().text());
-    finding.note(first.inst.span(), "first decorated here");
+                                       context_.name(again.target().id()), text_of(first.decoration()));
+    finding.note(first.inst, "first decorated here");
     if (!is_same_kind) return;
     if (have_same_operands(again.inst, first.inst)) {
       finding.fix(removing_repeat(again.inst));
       return;
     }
-    finding.causes = {stray_decoration(again.decoration().text())};
+    finding.blames(Cause(kind));
     finding.fix([again, first](Fixer& fixer) {
       if (again.is_for_member()) return offer_other_member(fixer, again, first);
       // Either of the two may be the stray one, and the host relies on the number.
@@ -153,7 +152,7 @@ void check_function_linkage(const Context& context) {
   for (const Inst inst : context.section.code)
     if (inst != header && inst.op() != Op::FunctionParameter && inst.op() != Op::FunctionEnd) return;
   if (context.section.chunks.back()->closes_function() && context.model.decorations(header.result()).empty())
-    context.report(bad_decoration, header.head_span(), "{} has no body, so it needs LinkageAttributes that import it",
+    context.report(bad_decoration, head_span(header), "{} has no body, so it needs LinkageAttributes that import it",
                    context.function.name());
 }
 
@@ -166,7 +165,7 @@ void check_built_in_members(const Context& context, Inst inst) {
   if (!type || built_ins.empty() || !context.facts.is_whole()) return;
   for (uint32_t member = 0; member < type.member_count(); ++member)
     if (!built_ins.contains(member) && *built_ins.rbegin() < type.member_count()) {
-      context.report(bad_decoration, inst.head_span(), "member {} of {} is a built-in, so member {} must be one too",
+      context.report(bad_decoration, head_span(inst), "member {} of {} is a built-in, so member {} must be one too",
                      *built_ins.begin(), context.name(type.id()), member);
       return;
     }
@@ -188,13 +187,13 @@ void check_decorations(const Context& context) {
     const Operand group = GroupDecorate{inst}.group();
     if (const Defined definition = context.model.definition(group.id());
         definition.sound() && definition.op() != Op::DecorationGroup)
-      context.report(bad_decoration, group.span(), "{} is no OpDecorationGroup", group.text())
+      context.report(bad_decoration, group, "{} is no OpDecorationGroup", text_of(group))
           .note_definition(group.id(), "defined here");
   }
 }
 
 }  // namespace
 
-extern const Topic decorations_topic{.rules = {&bad_decoration}, .check_section = check_decorations};
+extern const Topic decorations_topic{.rules = {&bad_decoration}, .section = {{check_decorations}}};
 
 }  // namespace spvflow

@@ -46,20 +46,21 @@ void check_entry_function(const DeclarationsContext& context, const Shader& shad
   const Operand function = shader.entry.function();
   const Defined definition = context.model.definition(function.id());
   if (!definition.sound()) return;
-  const Type signature = context.model.signature_of(function.id());
-  std::string objection;
+  const Type function_type = context.model.function_type_of(function.id());
+  std::string problem;
   const std::string vuid = context.target.is_vulkan() ? " (VUID-StandaloneSpirv-None-04633)" : "";
   if (definition.op() != Op::Function) {
-    objection = fmt::format("is {}, not a function", kind_in_words(definition.op()));
+    problem = fmt::format("is {}, not a function", kind_in_words(definition));
   } else if (const Type returned = context.model.type(definition.type_id()); returned && !returned.is_void()) {
-    objection = fmt::format("returns {}, and must return void{}", type_in_words(context.model, returned.id()), vuid);
-  } else if (signature.op() == Op::TypeFunction && signature.member_count() > 0 && shader.stage != stage::kernel) {
-    objection = "has parameters, which only a kernel may" + vuid;
+    problem = fmt::format("returns {}, and must return void{}", type_in_words(context.model, returned.id()), vuid);
+  } else if (function_type.op() == Op::TypeFunction && function_type.member_count() > 0 &&
+             shader.stage != stage::kernel) {
+    problem = "has parameters, which only a kernel may" + vuid;
   } else if (context.calls.is_called(function.id())) {
-    objection = "is also called, which no entry point may be";
+    problem = "is also called, which no entry point may be";
   }
-  if (!objection.empty())
-    context.report(bad_entry_point, function.span(), "{} {}", shader.describe(context.model), objection)
+  if (!problem.empty())
+    context.report(bad_entry_point, function, "{} {}", shader.describe(context.model), problem)
         .note_definition(function.id(), "defined here");
 }
 
@@ -86,9 +87,9 @@ void report_unlisted(const DeclarationsContext& context, const Shader& shader, c
   for (const Id id : unlisted) names.push_back(context.model.name(id));
   const size_t shown = std::min(names.size(), Finding::most_notes);
   Finding& finding =
-      context.report(interface_mismatch, shader.entry.name().span(),
-                     "{} uses {}{}, which its interface does not list{}", shader.describe(context.model),
-                     fmt::join(std::span(names).first(shown), ", "), shown < names.size() ? " and more" : "",
+      context.report(interface_mismatch, shader.entry.name(), "{} uses {}{}, which its interface does not list{}",
+                     shader.describe(context.model), fmt::join(std::span(names).first(shown), ", "),
+                     shown < names.size() ? " and more" : "",
                      versions == every_version ? "" : "; from SPIR-V 1.4 it lists every global variable");
   for (size_t i = 0; i < shown; ++i)
     finding.note_definition(
@@ -99,9 +100,9 @@ void report_unlisted(const DeclarationsContext& context, const Shader& shader, c
   });
 }
 
-void report_listed(const DeclarationsContext& context, Operand listed, Versions versions, std::string_view objection) {
+void report_listed(const DeclarationsContext& context, Operand listed, Versions versions, std::string_view problem) {
   if (!context.target.may_be(versions)) return;
-  Finding& finding = context.report(interface_mismatch, listed.span(), "{} {}", listed.text(), objection);
+  Finding& finding = context.report(interface_mismatch, listed, "{} {}", text_of(listed), problem);
   hold_to_versions(context, finding.note_definition(listed.id(), "defined here"), versions);
   finding.fix([listed](Fixer& fixer) {
     fixer.offer("Remove it from the interface", Safety::Safe).remove(listed);
@@ -152,15 +153,14 @@ void check_entry_points(const DeclarationsContext& context) {
             named.try_emplace({entry.execution_model().number(), entry.name().string()}, entry.inst);
         !is_new)
       context
-          .report(bad_entry_point, entry.name().span(), "another {} entry point has this name",
-                  entry.execution_model().text())
-          .note(first->second.span(), "it is here");
+          .report(bad_entry_point, entry.name(), "another {} entry point has this name",
+                  text_of(entry.execution_model()))
+          .note(first->second, "it is here");
   }
 }
 
 }  // namespace
 
-extern const Topic entry_points_topic{.rules = {&bad_entry_point, &interface_mismatch},
-                                      .check_declarations = check_entry_points};
+extern const Topic entry_points_topic{.rules = {&bad_entry_point, &interface_mismatch}, .module = {check_entry_points}};
 
 }  // namespace spvflow

@@ -28,71 +28,90 @@ enum class Presence : uint8_t { Optional, Required };
 // Modes of which an entry point has at most one.
 struct ModeChoice {
   Stages stages;
-  std::string_view modes;
+  Shader::Modes modes;
   Presence presence;
 };
 
-constexpr std::array<ModeChoice, 10> mode_choices = {
-    {{stage::fragment, "OriginUpperLeft OriginLowerLeft", Presence::Required},
-     {stage::fragment, "DepthGreater DepthLess DepthUnchanged", Presence::Optional},
-     {stage::tessellation, "SpacingEqual SpacingFractionalEven SpacingFractionalOdd", Presence::Optional},
-     {stage::tessellation, "Triangles Quads Isolines", Presence::Optional},
-     {stage::tessellation, "VertexOrderCw VertexOrderCcw", Presence::Optional},
-     {stage::geometry, "InputPoints InputLines InputLinesAdjacency Triangles InputTrianglesAdjacency",
-      Presence::Required},
-     {stage::geometry, "OutputPoints OutputLineStrip OutputTriangleStrip", Presence::Required},
-     {stage::mesh, "OutputPoints OutputLinesEXT OutputTrianglesEXT", Presence::Required},
-     {stage::mesh, "OutputVertices", Presence::Required},
-     {stage::mesh, "OutputPrimitivesEXT", Presence::Required}}};
+using enum spv::ExecutionMode;
 
-constexpr std::array<std::pair<std::string_view, Stages>, 9> stages_of_modes = {
-    {{"OriginUpperLeft OriginLowerLeft PixelCenterInteger EarlyFragmentTests DepthReplacing DepthGreater DepthLess DepthUnchanged",
+const std::array<ModeChoice, 10> mode_choices = {
+    {{stage::fragment, {OriginUpperLeft, OriginLowerLeft}, Presence::Required},
+     {stage::fragment, {DepthGreater, DepthLess, DepthUnchanged}, Presence::Optional},
+     {stage::tessellation, {SpacingEqual, SpacingFractionalEven, SpacingFractionalOdd}, Presence::Optional},
+     {stage::tessellation, {Triangles, Quads, Isolines}, Presence::Optional},
+     {stage::tessellation, {VertexOrderCw, VertexOrderCcw}, Presence::Optional},
+     {stage::geometry,
+      {InputPoints, InputLines, InputLinesAdjacency, Triangles, InputTrianglesAdjacency},
+      Presence::Required},
+     {stage::geometry, {OutputPoints, OutputLineStrip, OutputTriangleStrip}, Presence::Required},
+     {stage::mesh, {OutputPoints, OutputLinesEXT, OutputTrianglesEXT}, Presence::Required},
+     {stage::mesh, {OutputVertices}, Presence::Required},
+     {stage::mesh, {OutputPrimitivesEXT}, Presence::Required}}};
+
+struct ModeStages {
+  Shader::Modes modes;
+  Stages stages;
+};
+
+const std::array<ModeStages, 9> stages_of_modes = {
+    {{{OriginUpperLeft, OriginLowerLeft, PixelCenterInteger, EarlyFragmentTests, DepthReplacing, DepthGreater,
+       DepthLess, DepthUnchanged},
       stage::fragment},
-     {"PostDepthCoverage StencilRefReplacingEXT PixelInterlockOrderedEXT PixelInterlockUnorderedEXT SampleInterlockOrderedEXT SampleInterlockUnorderedEXT ShadingRateInterlockOrderedEXT ShadingRateInterlockUnorderedEXT",
+     {{PostDepthCoverage, StencilRefReplacingEXT, PixelInterlockOrderedEXT, PixelInterlockUnorderedEXT,
+       SampleInterlockOrderedEXT, SampleInterlockUnorderedEXT, ShadingRateInterlockOrderedEXT,
+       ShadingRateInterlockUnorderedEXT},
       stage::fragment},
-     {"Invocations InputPoints InputLines InputLinesAdjacency InputTrianglesAdjacency OutputLineStrip OutputTriangleStrip",
+     {{Invocations, InputPoints, InputLines, InputLinesAdjacency, InputTrianglesAdjacency, OutputLineStrip,
+       OutputTriangleStrip},
       stage::geometry},
-     {"SpacingEqual SpacingFractionalEven SpacingFractionalOdd VertexOrderCw VertexOrderCcw PointMode Quads Isolines",
+     {{SpacingEqual, SpacingFractionalEven, SpacingFractionalOdd, VertexOrderCw, VertexOrderCcw, PointMode, Quads,
+       Isolines},
       stage::tessellation},
-     {"Triangles", stage::geometry | stage::tessellation},
-     {"OutputPoints", stage::geometry | stage::meshes},
-     {"OutputVertices", stage::geometry | stage::tessellation | stage::meshes},
-     {"OutputLinesEXT OutputTrianglesEXT OutputPrimitivesEXT", stage::meshes},
-     {"LocalSize LocalSizeId", stage::workgroups | stage::kernel}}};
+     {{Triangles}, stage::geometry | stage::tessellation},
+     {{OutputPoints}, stage::geometry | stage::meshes},
+     {{OutputVertices}, stage::geometry | stage::tessellation | stage::meshes},
+     {{OutputLinesEXT, OutputTrianglesEXT, OutputPrimitivesEXT}, stage::meshes},
+     {{LocalSize, LocalSizeId}, stage::workgroups | stage::kernel}}};
+
+std::string either_mode(Shader::Modes modes) {
+  std::vector<std::string_view> names;
+  for (const spv::ExecutionMode mode : modes) names.push_back(enumerant_name(mode));
+  return either_of(names);
+}
 
 void check_mode_choice(const DeclarationsContext& context, const Shader& shader, const ModeChoice& choice) {
   const std::vector<ExecutionMode> given = shader.modes_among(choice.modes);
   const auto other = std::ranges::find_if(
       given, [&](const ExecutionMode& mode) { return mode.mode().number() != given.front().mode().number(); });
   if (given.empty() && choice.presence == Presence::Required && context.declarations.complete) {
-    Finding& finding =
-        context.report(bad_execution_mode, shader.entry.function().span(), "{} needs the execution mode {}",
-                       shader.describe(context.model), either_of(words_of(choice.modes)));
-    finding.needs_every_id = true;
+    Finding& finding = context.report(bad_execution_mode, shader.entry.function(), "{} needs the execution mode {}",
+                                      shader.describe(context.model), either_mode(choice.modes));
+    finding.needs_every_id();
     if (shader.stage == stage::fragment)
-      finding.fix(adding(fmt::format("OpExecutionMode {} OriginUpperLeft", shader.entry.function().text())));
+      finding.fix(adding(fmt::format("OpExecutionMode {} OriginUpperLeft", text_of(shader.entry.function()))));
   } else if (other != given.end()) {
     context
-        .report(bad_execution_mode, other->mode().span(), "{} has only one of {}", shader.describe(context.model),
-                either_of(words_of(choice.modes)))
-        .note(given.front().mode().span(), "it also has this one");
+        .report(bad_execution_mode, other->mode(), "{} has only one of {}", shader.describe(context.model),
+                either_mode(choice.modes))
+        .note(given.front().mode(), "it also has this one");
   }
 }
 
 void check_repeats(const DeclarationsContext& context, const Shader& shader) {
   // Modes from extensions may be given once for each width or type.
   constexpr auto last_core_mode = static_cast<uint32_t>(spv::ExecutionMode::LocalSizeHintId);
-  std::map<std::pair<uint32_t, std::string_view>, Inst> given;
+  std::map<std::pair<uint32_t, uint32_t>, Inst> given;
   for (const ExecutionMode& mode : shader.modes) {
     const std::optional<uint32_t> number = mode.mode().number();
     if (!number) continue;
-    const std::string_view subject =
-        *number <= last_core_mode || mode.arguments().empty() ? "" : (*mode.arguments().begin()).text();
+    const uint32_t subject = *number <= last_core_mode || mode.arguments().empty()
+                                 ? 0
+                                 : mode.inst.code().words[mode.inst.word_of(mode.arguments().front().position)];
     const auto [first, is_new] = given.try_emplace({*number, subject}, mode.inst);
     if (is_new) continue;
-    Finding& finding = context.report(bad_execution_mode, mode.mode().span(), "{} already has the execution mode {}",
-                                      shader.describe(context.model), mode.mode().text());
-    finding.note(first->second.span(), "first given here");
+    Finding& finding = context.report(bad_execution_mode, mode.mode(), "{} already has the execution mode {}",
+                                      shader.describe(context.model), text_of(mode.mode()));
+    finding.note(first->second, "first given here");
     if (have_same_operands(mode.inst, first->second)) finding.fix(removing_repeat(mode.inst));
   }
 }
@@ -112,32 +131,32 @@ void check_modes_of(const DeclarationsContext& context, const Shader& shader) {
   for (const auto& [modes, stages] : stages_of_modes)
     for (const ExecutionMode& mode : (stages & shader.stage) ? std::vector<ExecutionMode>() : shader.modes_among(modes))
       context
-          .report(bad_execution_mode, mode.mode().span(), "{} is for {}, not for {}", mode.mode().text(),
+          .report(bad_execution_mode, mode.mode(), "{} is for {}, not for {}", text_of(mode.mode()),
                   either_of(stage_names(stages)), shader.describe(context.model))
-          .note(shader.entry.execution_model().span(), "its stage is set here");
+          .note(shader.entry.execution_model(), "its stage is set here");
   if (!context.target.is_vulkan()) return;
-  for (const ExecutionMode& mode : shader.modes_among("OriginLowerLeft PixelCenterInteger"))
+  for (const ExecutionMode& mode : shader.modes_among({OriginLowerLeft, PixelCenterInteger}))
     context.report(
-        bad_execution_mode, mode.mode().span(), "Vulkan does not have the execution mode {} ({})", mode.mode().text(),
+        bad_execution_mode, mode.mode(), "Vulkan does not have the execution mode {} ({})", text_of(mode.mode()),
         names(mode.mode(), spv::ExecutionMode::OriginLowerLeft) ? "VUID-StandaloneSpirv-OriginLowerLeft-04653"
                                                                 : "VUID-StandaloneSpirv-PixelCenterInteger-04654");
 }
 
 void check_workgroup_size(const DeclarationsContext& context, const Shader& shader) {
-  const std::vector<ExecutionMode> sizes = shader.modes_among("LocalSize LocalSizeId TileShadingRateQCOM");
+  const std::vector<ExecutionMode> sizes = shader.modes_among({LocalSize, LocalSizeId, TileShadingRateQCOM});
   if (!sizes.empty()) {
     // The last one counts.
     if (names(sizes.back().mode(), spv::ExecutionMode::LocalSize) &&
         std::ranges::any_of(sizes.back().arguments(), [](Operand size) { return size.number() == 0U; }))
-      context.report(bad_execution_mode, sizes.back().mode().span(),
+      context.report(bad_execution_mode, sizes.back().mode(),
                      "a workgroup has at least one invocation along each axis");
   } else if (context.target.is_vulkan() && (shader.stage & (stage::compute | stage::mesh | stage::task))) {
     context
-        .report(bad_execution_mode, shader.entry.function().span(),
+        .report(bad_execution_mode, shader.entry.function(),
                 "{} needs LocalSize, LocalSizeId or a WorkgroupSize built-in (VUID-StandaloneSpirv-None-10685)",
                 shader.describe(context.model))
-        .fix(adding(fmt::format("OpExecutionMode {} LocalSize 1 1 1", shader.entry.function().text())))
-        .needs_every_id = true;
+        .fix(adding(fmt::format("OpExecutionMode {} LocalSize 1 1 1", text_of(shader.entry.function()))))
+        .needs_every_id();
   }
 }
 
@@ -156,13 +175,13 @@ void check_execution_modes(const DeclarationsContext& context) {
                                                                     context.model.definition(function.id()).sound() &&
                                                                     entered.insert(function.id()).second)
       context
-          .report(bad_execution_mode, function.span(), "{} is not an entry point, so it has no execution modes",
-                  function.text())
-          .needs_every_id = true;
+          .report(bad_execution_mode, function, "{} is not an entry point, so it has no execution modes",
+                  text_of(function))
+          .needs_every_id();
 }
 
 }  // namespace
 
-extern const Topic execution_modes_topic{.rules = {&bad_execution_mode}, .check_declarations = check_execution_modes};
+extern const Topic execution_modes_topic{.rules = {&bad_execution_mode}, .module = {check_execution_modes}};
 
 }  // namespace spvflow

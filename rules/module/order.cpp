@@ -51,23 +51,23 @@ void offer_move_to_part(Fixer& fixer, const std::vector<Inst>& moved, Inst above
   const ModulePart part = part_of(moved[0].op()).value_or(ModulePart::Globals);
   const Section& declarations = *fixer.module().sections().front();
   if (declarations.is_function() || declarations.code.empty()) return;
-  if (moved[0].chunk().section != &declarations) above = end_of_part(declarations, part);
+  if (moved[0].code().section != &declarations) above = end_of_part(declarations, part);
   Patch& patch =
-      fixer.offer(fmt::format("Move the {} to its place", name_of(moved[0].op())), Safety::Safe, Proof::Compare);
+      fixer.offer(fmt::format("Move the {} to its place", name_of(moved[0])), Safety::Safe, Verification::Compare);
   for (const Inst inst : moved) {
     if (above) {
       patch.move_after(above, inst, inst);
     } else {
-      patch.remove(inst).insert_before(declarations.code.first, std::string(inst.span().text()));
+      patch.remove(inst).insert_before(declarations.code.first, std::string(Span(inst).text()));
     }
   }
 }
 
 void report_strays(const Context& context, const std::vector<Inst>& strays, const std::string& place, Inst above) {
   Finding& finding =
-      context.report(section_order, strays[0].opcode_span(), "this {} belongs {}", name_of(strays[0].op()), place);
+      context.report(section_order, opcode_span(strays[0]), "this {} belongs {}", name_of(strays[0]), place);
   if (strays.size() > 1)
-    finding.note(strays.back().opcode_span(), fmt::format("so do {} more, down to here", strays.size() - 1));
+    finding.note(opcode_span(strays.back()), fmt::format("so do {} more, down to here", strays.size() - 1));
   finding.fix([strays, above](Fixer& fixer) { offer_move_to_part(fixer, strays, above); });
 }
 
@@ -120,36 +120,34 @@ void check_completeness(const DeclarationsContext& context) {
   for (const Inst inst : section.code) {
     if (inst.op() != Op::MemoryModel) continue;
     if (model)
-      context.report(incomplete_module, inst.span(), "a module has only one OpMemoryModel")
-          .note(model.span(), "the first is here");
+      context.report(incomplete_module, inst, "a module has only one OpMemoryModel").note(model, "the first is here");
     model = inst;
   }
   if (!model) {
     const Inst above = end_of_part(section, ModulePart::MemoryModel);
     const Inst place = above && above.next() ? above.next() : section.code.first;
-    std::string wanted = facts.declares("VulkanMemoryModel") ? "Vulkan" : "GLSL450";
-    if (facts.declares("Kernel")) wanted = "OpenCL";
-    std::string addressing = facts.declares("PhysicalStorageBufferAddresses") ? "PhysicalStorageBuffer64" : "Logical";
-    if (facts.declares("Addresses")) addressing = "Physical64";
+    std::string wanted = facts.declares(spv::Capability::VulkanMemoryModel) ? "Vulkan" : "GLSL450";
+    if (facts.declares(spv::Capability::Kernel)) wanted = "OpenCL";
+    std::string addressing =
+        facts.declares(spv::Capability::PhysicalStorageBufferAddresses) ? "PhysicalStorageBuffer64" : "Logical";
+    if (facts.declares(spv::Capability::Addresses)) addressing = "Physical64";
     context
-        .report(incomplete_module, place.span(),
+        .report(incomplete_module, place,
                 "this module has no OpMemoryModel, which follows its capabilities, extensions and imports")
         .fix(adding(fmt::format("OpMemoryModel {} {}", addressing, wanted)));
-  } else if (!facts.has_entry_point && !facts.declares("Linkage") && !facts.declares("GraphARM")) {
-    context
-        .report(incomplete_module, model.span(),
-                "this module has no OpEntryPoint; a library needs the capability Linkage")
+  } else if (!facts.has_entry_point && !facts.declares(spv::Capability::Linkage) &&
+             !facts.declares(spv::Capability::GraphARM)) {
+    context.report(incomplete_module, model, "this module has no OpEntryPoint; a library needs the capability Linkage")
         .fix(adding("OpCapability Linkage"));
-  } else if (facts.declares("VulkanMemoryModel") && !facts.vulkan_memory_model) {
-    context.report(incomplete_module, MemoryModel{model}.model().span(),
+  } else if (facts.declares(spv::Capability::VulkanMemoryModel) && !facts.vulkan_memory_model) {
+    context.report(incomplete_module, MemoryModel{model}.model(),
                    "with the capability VulkanMemoryModel, the memory model must be Vulkan");
   }
 }
 
 }  // namespace
 
-extern const Topic module_order_topic{.rules = {&section_order, &incomplete_module},
-                                      .check_section = check_section_order,
-                                      .check_declarations = check_completeness};
+extern const Topic module_order_topic{
+    .rules = {&section_order, &incomplete_module}, .section = {{check_section_order}}, .module = {check_completeness}};
 
 }  // namespace spvflow

@@ -53,40 +53,72 @@ std::string_view vuid_of_stages(spv::StorageClass storage) {
   }
 }
 
+// What a function may demand of its entry points.
+constexpr Demand::Kind runs_opcode{"a stage that has the opcode"};
+constexpr Demand::Kind has_workgroup{"a workgroup"};
+constexpr Demand::Kind reads_outputs{"outputs that can be read"};
+
+bool is_for_some_stages(const Entry& opcode) { return stages_running(opcode) != stage::all; }
+
+bool loads_output(const Model& model, Inst inst) {
+  const Type pointer = inst.op() == Op::Load ? model.type_of(Load{inst}.pointer().id()) : Type();
+  return pointer.is_pointer() && pointer.storage_class() == spv::StorageClass::Output;
+}
+
+bool is_workgroup_barrier(const Model& model, Inst inst) {
+  const auto is_workgroup = [&](Operand scope) {
+    return model.constant(scope.id()).bits() == static_cast<uint32_t>(spv::Scope::Workgroup);
+  };
+  return is_one_of(inst.op(), Op::ControlBarrier, Op::MemoryBarrier) &&
+         std::ranges::any_of(BarrierScopes{inst}.all(), is_workgroup);
+}
+
+void demand_stage(const Context& context, Inst inst) { context.demand({&runs_opcode, inst.op()}); }
+
+void demand_workgroup(const Context& context, Inst inst) {
+  if (is_workgroup_barrier(context.model, inst)) context.demand({&has_workgroup, Op::ControlBarrier});
+}
+
+void demand_readable_outputs(const Context& context, Inst inst) {
+  if (context.facts.declares(spv::Capability::MeshShadingEXT) && loads_output(context.model, inst))
+    context.demand({&reads_outputs, Op::Load});
+}
+
 class StageCheck {
  public:
   explicit StageCheck(const DeclarationsContext& context) : context_(context) {}
 
   void check(const Shader& shader) {
-    const bool lacks_interlock =
-        shader.stage == stage::fragment && context_.declarations.complete &&
-        shader
-            .modes_among(
-                "PixelInterlockOrderedEXT PixelInterlockUnorderedEXT SampleInterlockOrderedEXT SampleInterlockUnorderedEXT ShadingRateInterlockOrderedEXT ShadingRateInterlockUnorderedEXT")
-            .empty();
+    using enum spv::ExecutionMode;
+    const bool lacks_interlock = shader.stage == stage::fragment && context_.declarations.complete &&
+                                 shader
+                                     .modes_among({PixelInterlockOrderedEXT, PixelInterlockUnorderedEXT,
+                                                   SampleInterlockOrderedEXT, SampleInterlockUnorderedEXT,
+                                                   ShadingRateInterlockOrderedEXT, ShadingRateInterlockUnorderedEXT})
+                                     .empty();
     // Outside a fragment shader, derivatives need a mode that groups the invocations.
     const bool lacks_groups = shader.stage == stage::compute && context_.declarations.complete &&
-                              shader.modes_among("DerivativeGroupQuadsNV DerivativeGroupLinearNV").empty();
+                              shader.modes_among({DerivativeGroupQuadsKHR, DerivativeGroupLinearKHR}).empty();
     // An earlier entry point of the same kind has judged the functions that it reached.
     const std::vector<const Summary*> reached = context_.calls.called_from(
         std::array{shader.entry.function().id()}, visited_[{shader.stage, lacks_interlock, lacks_groups}]);
     for (const Summary* summary : reached)
-      for (const Op op : summary->limited_opcodes) {
-        const Stages stages = stages_running(op);
-        if (!(stages & shader.stage)) {
-          report_opcode(shader, summary->function, op, fmt::format("is only for {}", either_of(stage_names(stages))));
+      for (const Demand& demand : summary->demands) {
+        if (demand.kind == &reads_outputs && shader.stage == stage::mesh) report_output_read(shader, summary->function);
+        if (demand.kind == &has_workgroup && context_.target.is_vulkan() && !(shader.stage & with_workgroups))
+          report_workgroup_barrier(shader, summary->function);
+        if (demand.kind != &runs_opcode) continue;
+        if (const Stages stages = stages_running(context_.module.grammar().opcode(demand.op));
+            !(stages & shader.stage)) {
+          report_opcode(shader, summary->function, demand.op, stages,
+                        fmt::format("is only for {}", either_of(stage_names(stages))));
         } else if (lacks_groups) {
-          report_opcode(shader, summary->function, op,
+          report_opcode(shader, summary->function, demand.op, shader.stage,
                         "needs DerivativeGroupQuadsKHR or DerivativeGroupLinearKHR in a compute shader");
+        } else if (lacks_interlock && demand.op == Op::BeginInvocationInterlockEXT) {
+          report_opcode(shader, summary->function, demand.op, shader.stage, "needs an interlock execution mode");
         }
       }
-    for (const Summary* summary : reached) {
-      if (shader.stage == stage::mesh && summary->reads_mesh_output) report_output_read(shader, summary->function);
-      if (summary->has_workgroup_barrier && context_.target.is_vulkan() && !(shader.stage & with_workgroups))
-        report_workgroup_barrier(shader, summary->function);
-      if (lacks_interlock && std::ranges::count(summary->limited_opcodes, Op::BeginInvocationInterlockEXT) > 0)
-        report_opcode(shader, summary->function, Op::BeginInvocationInterlockEXT, "needs an interlock execution mode");
-    }
     for (const auto& [id, user] : shader.used) {
       const Global& global = *context_.declarations.global(id);
       const Stages stages = stages_holding(global.storage, context_.target);
@@ -115,10 +147,9 @@ class StageCheck {
     const bool waits = barrier.op() == Op::ControlBarrier &&
                        context_.model.constant(BarrierScopes{barrier}.all().front().id()).bits() ==
                            static_cast<uint32_t>(spv::Scope::Workgroup);
-    chains_.note(
-        context_.report(wrong_stage, barrier.span(), "this barrier is for a workgroup, which {} does not have{}",
-                        shader.describe(context_.model), cited(waits ? "None-04637" : "None-07321")),
-        shader, function);
+    chains_.note(context_.report(wrong_stage, barrier, "this barrier is for a workgroup, which {} does not have{}",
+                                 shader.describe(context_.model), cited(waits ? "None-04637" : "None-07321")),
+                 shader, function);
   }
 
   void report_output_read(const Shader& shader, Id function) {
@@ -126,17 +157,18 @@ class StageCheck {
       return;
     const Inst load =
         find_in_function(context_.module, function, [&](Inst some) { return loads_output(context_.model, some); });
-    chains_.note(context_.report(wrong_stage, load.span(), "this loads an output, which {} may only write{}",
+    chains_.note(context_.report(wrong_stage, load, "this loads an output, which {} may only write{}",
                                  shader.describe(context_.model), cited("MeshEXT-07107")),
                  shader, function);
   }
 
-  void report_opcode(const Shader& shader, Id function, Op op, const std::string& demand) {
+  // One error serves all that want the same stages of one entry point.
+  void report_opcode(const Shader& shader, Id function, Op op, Stages wanted, const std::string& demand) {
     if (!reported_opcodes_.emplace(function, op).second || !context_.module.definition(function).reliable()) return;
     const Inst inst = find_in_function(context_.module, function, [&](Inst some) { return some.op() == op; });
-    Finding& finding = context_.report(wrong_stage, inst.opcode_span(), "{} {}, but {} reaches it", name_of(op), demand,
-                                       shader.describe(context_.model));
-    finding.echoes = finding.causes = {fmt::format("{} in {}", demand, shader.describe(context_.model))};
+    Finding& finding = context_.report(wrong_stage, opcode_span(inst), "{} {}, but {} reaches it", name_of(inst),
+                                       demand, shader.describe(context_.model));
+    finding.once_for({Cause::Kind::Stage, shader.entry.function().id(), wanted});
     chains_.note(finding, shader, function);
   }
 
@@ -155,6 +187,12 @@ void check_stages(const DeclarationsContext& context) {
 
 }  // namespace
 
-extern const Topic stages_topic{.rules = {&wrong_stage}, .check_declarations = check_stages};
+extern const Topic stages_topic{
+    .rules = {&wrong_stage},
+    .instruction = {on(is_for_some_stages, demand_stage, Needs::SoundText),
+                    on({Op::ControlBarrier, Op::MemoryBarrier}, demand_workgroup, Needs::SoundText),
+                    on({Op::Load}, demand_readable_outputs, Needs::SoundText)},
+    .module = {check_stages},
+    .leaves_demands = true};
 
 }  // namespace spvflow

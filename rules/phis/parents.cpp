@@ -80,12 +80,12 @@ void offer_mended(Fixer& fixer, const std::vector<Mismatch>& alike, Surplus surp
   if (!function.model().definition(first.phi.inst.type())) return;
   const size_t corrected = surplus_is == Surplus::Dropped ? 0 : std::min(first.surplus.size(), first.missing.size());
   std::string title = "Turn the pair round";
-  if (!first.surplus.empty()) title = fmt::format("Drop the pair for {}", first.surplus[0].parent.text());
+  if (!first.surplus.empty()) title = fmt::format("Drop the pair for {}", text_of(first.surplus[0].parent));
   const auto added = std::span(first.missing).subspan(corrected);
   const std::vector<std::vector<Id>> values = values_from(fixer, alike, added);
   if (!added.empty()) title = title_for_added(function, added, values);
   if (corrected > 0)
-    title = fmt::format("Use {} as the parent of {}", function.name(first.missing[0]), first.surplus[0].value.text());
+    title = fmt::format("Use {} as the parent of {}", function.name(first.missing[0]), text_of(first.surplus[0].value));
 
   // Nothing is guessed where the added pairs are never taken, and a dropped repeat says what its twin says.
   const bool guesses =
@@ -97,7 +97,8 @@ void offer_mended(Fixer& fixer, const std::vector<Mismatch>& alike, Surplus surp
     const auto& [phi, reversed, surplus, missing] = alike[index];
     for (const Phi::Incoming pair : reversed)
       if (std::ranges::count(surplus, pair) == 0)
-        patch.replace(pair.value, std::string(pair.parent.text())).replace(pair.parent, std::string(pair.value.text()));
+        patch.replace(pair.value, std::string(text_of(pair.parent)))
+            .replace(pair.parent, std::string(text_of(pair.value)));
     for (size_t i = 0; i < corrected; ++i) patch.replace(surplus[i].parent, function.name(missing[i]));
     for (const Phi::Incoming pair : std::span(surplus).subspan(corrected)) patch.remove(pair);
     std::vector<std::string> pairs;
@@ -146,28 +147,28 @@ Finding& report_surplus(const Context& context, BlockId block, const Mismatch& m
   std::string problem = repeated ? "is listed twice; one pair serves all the edges from a block"
                                  : fmt::format("does not branch to {}", context.name(block));
   if (!parent) problem = "is not a block";
-  Finding& finding = context.report(phi_parent_mismatch, named.span(), "the parent {} {}", named.text(), problem);
+  Finding& finding = context.report(phi_parent_mismatch, named, "the parent {} {}", text_of(named), problem);
   if (!mismatch.missing.empty())
     finding.message += fmt::format("; there is no pair for {}", function.names(mismatch.missing, ", "));
   if (parent && flow.reachable(parent) && !flow.reachable(block))
     finding.message += fmt::format("; {} is unreachable, so perhaps it should", context.name(block));
   if (parent && !repeated && function.block(parent).terminator)
-    finding.note(function.block(parent).terminator.span(), context.name(parent) + " ends here");
+    finding.note(function.block(parent).terminator, context.name(parent) + " ends here");
   for (const Phi::Incoming pair : std::span(mismatch.surplus).subspan(1))
-    finding.note(pair.parent.span(), "this parent is stale or repeated too");
+    finding.note(pair.parent, "this parent is stale or repeated too");
   return finding;
 }
 
 Finding& report_mismatch(const Context& context, BlockId block, const Mismatch& mismatch) {
   if (!mismatch.reversed.empty()) {
     const Phi::Incoming pair = mismatch.reversed[0];
-    return context.report(phi_parent_mismatch, pair.span(),
-                          "this pair is reversed: the value {} comes first, then its parent {}", pair.parent.text(),
-                          pair.value.text());
+    return context.report(phi_parent_mismatch, Span(pair.value).through(pair.parent),
+                          "this pair is reversed: the value {} comes first, then its parent {}", text_of(pair.parent),
+                          text_of(pair.value));
   }
   if (!mismatch.surplus.empty()) return report_surplus(context, block, mismatch);
   return context.report(
-      phi_parent_mismatch, mismatch.phi.inst.span(), "{} has no value for {} {}; an OpPhi needs a pair for each",
+      phi_parent_mismatch, mismatch.phi.inst, "{} has no value for {} {}; an OpPhi needs a pair for each",
       context.name(mismatch.phi.inst.result()), mismatch.missing.size() == 1 ? "the predecessor" : "the predecessors",
       context.function.names(mismatch.missing, ", "));
 }
@@ -185,30 +186,39 @@ void report_alike(const Context& context, Alike alike) {
     finding.note(context.function.edge_span({parent, alike.block}),
                  fmt::format("{} branches to {} here", context.name(parent), context.name(alike.block)));
   for (const Phi other : std::span(alike.phis).subspan(1))
-    finding.note(other.inst.head_span(), "this OpPhi has the same fault");
+    finding.note(head_span(other.inst), "this OpPhi has the same fault");
   finding.fix([phis = std::move(alike.phis), block = alike.block](Fixer& fixer) { offer_pairs(fixer, phis, block); });
 }
 
-void check_phi_parents(const Context& context) {
-  if (context.function.is_opaque()) return;
-  std::optional<Alike> alike;
-  for (const auto& [phi, block] : context.phis) {
-    if (!phi.inst.sound() || block == Graph::entry) continue;
+class PhiParentChecker : public Checker {
+ public:
+  explicit PhiParentChecker(const Context& context) : context_(context) {}
+
+  void visit(Inst inst) override {
+    const BlockId block = context_.block;
+    if (context_.function.is_opaque() || !block || block == Graph::entry || context_.is_past_terminator) return;
     // A hole above it may start another block, and one just below may hold more pairs.
-    if (const Inst hole = context.structure.holes().first_in(block); hole && !phi.inst.next().comes_before(hole))
-      continue;
-    Mismatch mismatch = compare_parents(context.function, context.structure, phi, block);
-    if (mismatch.empty()) continue;
-    if (alike && (alike->block != block || !mismatch.same_as(alike->first)))
-      report_alike(context, *std::exchange(alike, std::nullopt));
-    if (!alike) alike = {block, std::move(mismatch), {}};
-    alike->phis.push_back(phi);
+    if (const Inst hole = context_.structure.holes().first_in(block); hole && !inst.next().comes_before(hole)) return;
+    Mismatch mismatch = compare_parents(context_.function, context_.structure, {inst}, block);
+    if (mismatch.empty()) return;
+    if (alike_ && (alike_->block != block || !mismatch.same_as(alike_->first))) finish();
+    if (!alike_) alike_ = {block, std::move(mismatch), {}};
+    alike_->phis.push_back({inst});
   }
-  if (alike) report_alike(context, std::move(*alike));
-}
+
+  void finish() override {
+    if (alike_) report_alike(context_, std::move(*alike_));
+    alike_.reset();
+  }
+
+ private:
+  const Context& context_;
+  std::optional<Alike> alike_;
+};
 
 }  // namespace
 
-extern const Topic phi_parents_topic{.rules = {&phi_parent_mismatch}, .check_code = check_phi_parents};
+extern const Topic phi_parents_topic{.rules = {&phi_parent_mismatch},
+                                     .instruction = {on<PhiParentChecker>({Op::Phi}, Needs::SoundText)}};
 
 }  // namespace spvflow

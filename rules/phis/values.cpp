@@ -59,13 +59,13 @@ void offer_phi_replacement(Fixer& fixer, Inst phi, Id only) {
     if (Annotation::is_target(use)) {
       patch.remove(use.inst);
     } else if (use.inst != phi) {
-      patch.replace(use.span(), name);
+      patch.replace(Span(use), name);
     }
   }
 }
 
 // Empty if a phi may have this type.
-std::string_view objection_to_phi_type(const Context& context, Type type) {
+std::string_view problem_with_phi_type(const Context& context, Type type) {
   const Facts& facts = context.facts;
   if (!type) return "is not a type";
   if (type.is_void()) return "is void";
@@ -77,15 +77,18 @@ std::string_view objection_to_phi_type(const Context& context, Type type) {
   return "";
 }
 
-class PhiValueChecker {
+class PhiValueChecker : public Checker {
  public:
   explicit PhiValueChecker(const Context& context) : context_(context), detours_(context) {}
 
-  void check(Phi phi, BlockId block) {
+  void visit(Inst inst) override {
+    const Phi phi{inst};
+    const BlockId block = context_.block;
+    if (context_.function.is_opaque() || !block || block == Graph::entry || context_.is_past_terminator) return;
     if (!context_.model.definition(phi.inst.type()).sound()) return;
-    if (const std::string_view problem = objection_to_phi_type(context_, context_.model.type(phi.inst.type()));
+    if (const std::string_view problem = problem_with_phi_type(context_, context_.model.type(phi.inst.type()));
         !problem.empty()) {
-      context_.report(bad_phi_type, result_type_of(phi.inst).span(), "an OpPhi cannot have type {}: it {}",
+      context_.report(bad_phi_type, result_type_of(phi.inst), "an OpPhi cannot have type {}: it {}",
                       context_.name(phi.inst.type()), problem);
       return;
     }
@@ -93,7 +96,7 @@ class PhiValueChecker {
     mismatch_.reset();
     bool values_hold = true;
     for (const Phi::Incoming pair : phi.incoming()) values_hold = check_value(pair, block) && values_hold;
-    if (values_hold && context_.is_well_formed()) check_redundancy(phi, block);
+    if (values_hold && context_.is_on(redundant_phi) && context_.is_well_formed()) check_redundancy(phi, block);
   }
 
  private:
@@ -128,10 +131,9 @@ class PhiValueChecker {
       const auto position = [](Phi::Incoming some) { return some.value.position; };
       if (!std::ranges::binary_search(mismatch(phi, block).reversed, pair.value.position, {}, position))
         context_
-            .report(
-                phi_type_mismatch, pair.value.span(), "this OpPhi has type {}, but {} {}", context_.name(phi.type()),
-                context_.name(id),
-                type ? "has type " + context_.name(type) : fmt::format("is an {}, not a value", name_of(value.op())))
+            .report(phi_type_mismatch, pair.value, "this OpPhi has type {}, but {} {}", context_.name(phi.type()),
+                    context_.name(id),
+                    type ? "has type " + context_.name(type) : fmt::format("is an {}, not a value", name_of(value)))
             .note_definition(id, "defined here");
       return false;
     }
@@ -142,16 +144,16 @@ class PhiValueChecker {
     if (context_.name(value.block()) == context_.name(parent)) return false;
     const std::optional<Phi::Incoming> partner = swapped_with(pair, parent);
     if (partner) swapped_ = partner;
-    Finding& finding = context_.report(phi_value_not_dominating, pair.value.span(),
+    Finding& finding = context_.report(phi_value_not_dominating, pair.value,
                                        "{} is defined in {}, which does not always run before its parent {}",
                                        context_.name(id), context_.name(value.block()), context_.name(parent));
     detours_.explain(finding.note_definition(id, "defined here"), parent, value.block());
-    if (partner) finding.note(partner->value.span(), "the values of these two pairs may be swapped");
+    if (partner) finding.note(partner->value, "the values of these two pairs may be swapped");
     finding.fix([use = pair.value, partner](Fixer& fixer) {
       if (partner)
-        fixer.offer(fmt::format("Swap {} and {}", use.text(), partner->value.text()), Safety::Unsafe)
-            .replace(use, std::string(partner->value.text()))
-            .replace(partner->value, std::string(use.text()));
+        fixer.offer(fmt::format("Swap {} and {}", text_of(use), text_of(partner->value)), Safety::Unsafe)
+            .replace(use, std::string(text_of(partner->value)))
+            .replace(partner->value, std::string(text_of(use)));
       offer_phi_at_join(fixer, use.id(), std::array{use});
     });
     return false;
@@ -168,7 +170,7 @@ class PhiValueChecker {
     }
     if (!only || !context_.model.definition(only) || !mismatch(phi.inst, block).empty()) return;
     context_
-        .report(redundant_phi, phi.inst.head_span(), "{} is always {}", context_.name(phi.inst.result()),
+        .report(redundant_phi, head_span(phi.inst), "{} is always {}", context_.name(phi.inst.result()),
                 context_.name(only))
         .fix([phi, only](Fixer& fixer) { offer_phi_replacement(fixer, phi.inst, only); });
   }
@@ -179,17 +181,10 @@ class PhiValueChecker {
   std::optional<Phi::Incoming> swapped_;  // reported with an earlier pair
 };
 
-void check_phi_values(const Context& context) {
-  if (context.function.is_opaque()) return;
-  PhiValueChecker checker(context);
-  for (const auto& [phi, block] : context.phis)
-    if (phi.inst.sound() && block != Graph::entry) checker.check(phi, block);
-}
-
 }  // namespace
 
 extern const Topic phi_values_topic{
     .rules = {&phi_type_mismatch, &bad_phi_type, &phi_value_not_dominating, &redundant_phi},
-    .check_code = check_phi_values};
+    .instruction = {on<PhiValueChecker>({Op::Phi}, Needs::SoundText)}};
 
 }  // namespace spvflow

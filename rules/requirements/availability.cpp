@@ -38,19 +38,21 @@ OpMemoryModel Logical GLSL450)"};
 constexpr size_t most_alternatives = 3;
 
 bool has_extension_for(const Facts& facts, const Availability& availability) {
-  return std::ranges::any_of(grammar::names_in(availability.extensions),
-                             [&](std::string_view name) { return facts.extends(name); });
+  return facts.extensions.contains_any(availability.extensions);
 }
 
 // Those whose extension is declared come first, and those of kernels last.
-std::vector<const Entry*> likeliest_capabilities(const Facts& facts, std::span<const std::string_view> names) {
+std::vector<const Entry*> likeliest_capabilities(const Model& model, std::span<const spv::Capability> capabilities) {
   std::vector<const Entry*> entries;
-  for (const std::string_view name : names)
-    if (const Entry* entry = grammar::find(grammar::capabilities(), name)) entries.push_back(entry);
-  const bool is_kernel = facts.declares("Kernel");
+  for (const spv::Capability capability : capabilities)
+    if (const Entry* entry =
+            model.grammar().kind(kind_of<spv::Capability>).enumerants.find(static_cast<uint32_t>(capability)))
+      entries.push_back(entry);
+  const bool is_kernel = model.facts().declares(spv::Capability::Kernel);
   std::ranges::stable_sort(entries, {}, [&](const Entry* entry) {
-    return std::pair(!has_extension_for(facts, entry->availability),
-                     is_among(entry->name, "Kernel Addresses") != is_kernel);
+    const bool is_for_kernels =
+        is_one_of(static_cast<spv::Capability>(entry->number), spv::Capability::Kernel, spv::Capability::Addresses);
+    return std::pair(!has_extension_for(model.facts(), entry->availability), is_for_kernels != is_kernel);
   });
   return entries;
 }
@@ -60,74 +62,58 @@ void offer_capabilities(Fixer& fixer, const Target& target, const std::vector<co
     const Availability& availability = entry->availability;
     Patch& patch = fixer.offer(fmt::format("Add OpCapability {}", entry->name), Safety::Unsafe);
     add_declaration(patch, fmt::format("OpCapability {}", entry->name));
-    if (!availability.extensions.empty() && !target.may_be(versions_with(availability)) &&
+    if (!availability.extensions.empty() && !target.may_be(availability.versions_with()) &&
         !has_extension_for(fixer.module().facts(), availability))
-      add_declaration(patch, fmt::format("OpExtension \"{}\"", grammar::names_in(availability.extensions)[0]));
+      add_declaration(patch,
+                      fmt::format("OpExtension \"{}\"", fixer.module().grammar().name_of(availability.extensions[0])));
   }
 }
 
-class AvailabilityCheck {
+class AvailabilityChecker : public Checker {
  public:
-  explicit AvailabilityCheck(const Context& context) : context_(context), facts_(context.facts) {}
+  explicit AvailabilityChecker(const Context& context) : context_(context), facts_(context.facts) {}
 
-  void check(const Requirement& requirement) {
-    if (!check_capabilities(requirement)) return;
-    const Availability& availability = requirement.availability;
-    if (const Versions past = versions_past(availability); context_.target.may_be(past))
-      report(wrong_version, requirement, past,
-             fmt::format("{} was removed after SPIR-V {}", requirement.what, availability.last_version));
-    const Versions lacking = every_version ^ versions_with(availability);
-    if (!context_.target.may_be(lacking) || has_extension_for(facts_, availability)) return;
-    if (availability.extensions.empty()) {
-      report(wrong_version, requirement, lacking,
-             fmt::format("{} needs SPIR-V {}", requirement.what, availability.version));
-    } else if (Finding& finding = report_extensions(requirement, lacking, grammar::names_in(availability.extensions));
-               facts_.has_unknown_extension) {
-      finding.severity = Severity::Warning;
-      finding.message += "; the module declares an extension that the grammar lacks, which may bring it or be misspelt";
+  void visit(Inst inst) override {
+    if (!facts_.is_whole()) return;
+    for_each_requirement(inst, context_.model, [this](const Requirement& requirement) { check(requirement); });
+    if (inst.op() == Op::ExtInstImport && inst.set().non_semantic && context_.section.place.is_first) {
+      static constexpr std::array extensions = {Extension::SPV_KHR_non_semantic_info};
+      check({Import{inst}.name(), "a non-semantic set", {.extensions = extensions, .first_version = newest_version}});
     }
   }
 
-  void check_import(Import import) {
-    if (const std::string name = import.name().string(); name.starts_with("NonSemantic.") &&
-                                                         !facts_.extends("SPV_KHR_non_semantic_info") &&
-                                                         context_.target.may_be(before_version(newest_version)))
-      report_extensions({import.name().span(), "a non-semantic set", {.version = "1.6"}},
-                        before_version(newest_version), {"SPV_KHR_non_semantic_info"});
-  }
-
-  // Given the environment too, spirv-as lowers the stated version, and then the module may pass.
-  void check_version_comment() const {
-    const Environment* environment = context_.target.environment;
-    if (facts_.is_binary || !environment || environment->api == Api::None || facts_.version <= environment->highest)
-      return;
-    if (const std::optional<Span> comment = version_comment(context_.section, *facts_.version))
-      context_
-          .report(
-              wrong_version, *comment,
-              "{0} takes SPIR-V 1.{1} at most, so this module is checked as that; spirv-val refuses it unless it is "
-              "assembled with --target-env {0}",
-              environment->name, environment->highest)
-          .severity = Severity::Warning;
-  }
-
  private:
-  bool check_capabilities(const Requirement& requirement) {
-    const std::string_view list = requirement.availability.capabilities;
-    if (list.empty() || facts_.declares(list)) return true;
-    const std::vector<std::string_view> names = grammar::names_in(list);
-    if (std::ranges::any_of(names, [&](std::string_view name) { return facts_.declares(name); })) return true;
-    if (!reported_.insert(list).second) return false;
-    const std::vector<const Entry*> entries = likeliest_capabilities(facts_, names);
-    Finding& finding = context_.report(missing_capability, requirement.span, "{} needs the capability {}",
-                                       requirement.what, either_of(names));
-    finding.echoes.assign(names.begin(), names.end());
-    std::vector<std::string_view> implied;
-    if (!entries.empty()) grammar::add_implied(entries[0]->number, implied);
-    finding.causes.assign(implied.begin(), implied.end());
+  void check(const Requirement& requirement) {
+    const Availability& availability = requirement.availability;
+    if (!availability.capabilities.empty() && !facts_.capabilities.contains_any(availability.capabilities))
+      return report_capabilities(requirement);
+    if (const Versions past = availability.versions_past(); context_.target.may_be(past))
+      report_version(requirement, past,
+                     fmt::format("was removed after SPIR-V 1.{}", availability.last_version.value_or(0)));
+    const Versions lacking = every_version ^ availability.versions_with();
+    if (!context_.target.may_be(lacking) || has_extension_for(facts_, availability)) return;
+    if (availability.extensions.empty()) {
+      report_version(requirement, lacking, fmt::format("needs SPIR-V 1.{}", availability.first_version.value_or(0)));
+    } else {
+      report_extensions(requirement, lacking);
+    }
+  }
+
+  void report_capabilities(const Requirement& requirement) {
+    const std::span<const spv::Capability> wanted = requirement.availability.capabilities;
+    if (!reported_capabilities_.emplace(wanted.begin(), wanted.end()).second) return;
+    const Grammar& grammar = context_.model.grammar();
+    std::vector<std::string_view> names;
+    for (const spv::Capability capability : wanted) names.push_back(enumerant_name(capability, grammar));
+    const std::vector<const Entry*> entries = likeliest_capabilities(context_.model, wanted);
+    Finding& finding = context_.report(missing_capability, requirement.span(), "{} needs the capability {}",
+                                       requirement.what(), either_of(names));
+    for (const spv::Capability capability : wanted) finding.may_follow_from(Cause(capability));
+    if (!entries.empty())
+      for (const spv::Capability implied : implied_by(static_cast<spv::Capability>(entries[0]->number), grammar))
+        finding.blames(Cause(implied));
     finding.explains_earlier = requirement.goes_beyond_its_type;
     finding.fix([target = context_.target, entries](Fixer& fixer) { offer_capabilities(fixer, target, entries); });
-    return false;
   }
 
   // Given the environment too, spirv-as raises the stated version, and then the module may pass.
@@ -142,41 +128,63 @@ class AvailabilityCheck {
                                    environment->name);
   }
 
-  void report(const Rule& rule, const Requirement& requirement, Versions versions, const std::string& message) {
-    if (!reported_.insert(requirement.what).second) return;
-    Finding& finding = context_.report(rule, requirement.span, "{}, {}", message,
+  void report_version(const Requirement& requirement, Versions versions, const std::string& why) {
+    if (!reported_names_.insert(requirement.what()).second) return;
+    Finding& finding = context_.report(wrong_version, requirement.span(), "{} {}, {}", requirement.what(), why,
                                        context_.version ? fmt::format("and this module is 1.{}", *context_.version)
                                                         : "and no one version suits all of this module");
     limit_to(finding, versions);
     // An edited file often keeps the comment of the one that it was made from, and no tool could have written this.
-    if (context_.version && !facts_.is_binary && !context_.target.environment && requirement.what.starts_with("Op") &&
-        grammar::find_opcode(requirement.what) != Op::Unrecognized && finding.holds_in(0)) {
+    if (context_.version && !facts_.is_binary && !context_.target.environment && !requirement.at &&
+        finding.holds_in(0)) {
       finding.severity = Severity::Warning;
-      finding.shows_stale_version = true;
+      finding.blames(Cause::Kind::StaleVersion);
       finding.message += " by its `; Version:` comment";
     }
-    finding.echoes = finding.causes = {std::string(requirement.what)};
+    finding.once_for({Cause::Kind::NameInVersion, requirement.what()});
   }
 
-  Finding& report_extensions(const Requirement& requirement, Versions versions,
-                             const std::vector<std::string_view>& names) {
+  void report_extensions(const Requirement& requirement, Versions versions) {
+    const Availability& availability = requirement.availability;
+    if (!reported_names_.insert(requirement.what()).second) return;
+    std::vector<std::string_view> names;
+    for (const Extension extension : availability.extensions)
+      names.push_back(context_.model.grammar().name_of(extension));
     Finding& finding = context_.report(
-        missing_extension, requirement.span, "{} needs the extension {}{}", requirement.what, either_of(names),
-        versions == every_version ? "" : fmt::format(", or SPIR-V {}", requirement.availability.version));
+        missing_extension, requirement.span(), "{} needs the extension {}{}", requirement.what(), either_of(names),
+        versions == every_version ? "" : fmt::format(", or SPIR-V 1.{}", availability.first_version.value_or(0)));
     limit_to(finding, versions);
-    finding.echoes.assign(names.begin(), names.end());
-    finding.causes = {std::string(names[0])};
+    for (const Extension extension : availability.extensions) finding.may_follow_from(Cause(extension));
+    finding.blames(Cause(availability.extensions[0]));
     finding.fix([names](Fixer& fixer) {
       for (const std::string_view name : names | std::views::take(most_alternatives))
         adding(fmt::format("OpExtension \"{}\"", name))(fixer);
     });
-    return finding;
+    if (!facts_.has_unknown_extension || requirement.at.inst.op() == Op::ExtInstImport) return;
+    finding.severity = Severity::Warning;
+    finding.message += "; the module declares an extension that the grammar lacks, which may bring it or be misspelt";
   }
 
   const Context& context_;
   const Facts& facts_;
-  std::set<std::string_view> reported_;
+  std::set<std::vector<spv::Capability>> reported_capabilities_;
+  std::set<std::string_view> reported_names_;
 };
+
+// Given the environment too, spirv-as lowers the stated version, and then the module may pass.
+void check_version_comment(const Context& context) {
+  const Environment* environment = context.target.environment;
+  if (!context.facts.is_whole() || context.facts.is_binary || !context.section.place.is_first || !environment ||
+      environment->api == Api::None || context.facts.version <= environment->highest)
+    return;
+  if (const std::optional<Span> comment = version_comment(context.section, *context.facts.version))
+    context
+        .report(wrong_version, *comment,
+                "{0} takes SPIR-V 1.{1} at most, so this module is checked as that; spirv-val refuses it unless it is "
+                "assembled with --target-env {0}",
+                environment->name, environment->highest)
+        .severity = Severity::Warning;
+}
 
 void check_binary_version(const Context& context) {
   const Environment* environment = context.target.environment;
@@ -188,21 +196,10 @@ void check_binary_version(const Context& context) {
                    environment->name, environment->highest);
 }
 
-void check_availability(const Context& context) {
-  if (!context.facts.is_whole()) return;
-  AvailabilityCheck check(context);
-  for_each_requirement(context.portion, context.model,
-                       [&](const Requirement& requirement) { check.check(requirement); });
-  if (!context.section.place.is_first) return;
-  if (!context.facts.is_binary) check.check_version_comment();
-  for (const Inst inst : context.section.code)
-    if (inst.op() == Op::ExtInstImport && inst.sound()) check.check_import({inst});
-}
-
 }  // namespace
 
 extern const Topic availability_topic{.rules = {&missing_capability, &missing_extension, &wrong_version},
-                                      .check_section = check_binary_version,
-                                      .check_code = check_availability};
+                                      .instruction = {on<AvailabilityChecker>(may_have_requirements, Needs::SoundText)},
+                                      .section = {{check_binary_version}, {check_version_comment}}};
 
 }  // namespace spvflow

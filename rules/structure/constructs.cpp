@@ -16,7 +16,8 @@ namespace {
 void offer_block_before_first(Fixer& fixer) {
   const Function& function = fixer.function();
   add_first_block(fixer.offer("Add a first block that branches to " + function.name(Graph::entry),
-                              function.phis(Graph::entry).empty() ? Safety::Safe : Safety::Unsafe, Proof::Compare));
+                              function.phis(Graph::entry).empty() ? Safety::Safe : Safety::Unsafe,
+                              Verification::Compare));
 }
 
 // Shows the real edges that the repair rests on.
@@ -38,7 +39,7 @@ void add_counterpart(Finding& finding, const Function& function, const Violation
   const Flow& flow = function.flow();
   const auto& [kind, header, block, other] = violation;
   if (kind == Breach::SharedMerge) {
-    finding.note(function.merge(other).merge_block().span(), "also declared here");
+    finding.note(function.merge(other).merge_block(), "also declared here");
   } else if (kind == Breach::BackEdgeToNonLoop || kind == Breach::BranchToEntry) {
     finding.note(function.label_span(other),
                  kind == Breach::BranchToEntry ? "the first block" : "the cycle starts here");
@@ -50,7 +51,7 @@ void add_counterpart(Finding& finding, const Function& function, const Violation
         finding.note(function.edge_span({from, entered}),
                      kind == Breach::CaseOrder ? "the fallthrough is here" : "this branch comes from outside");
   } else if (header && function.block(header).merge && kind >= Breach::ContinueFromOutside) {
-    finding.note(function.block(header).merge.span(), "the construct is declared here");
+    finding.note(function.block(header).merge, "the construct is declared here");
   }
 }
 
@@ -79,7 +80,7 @@ bool report_if_irreducible(const Context& context, const Diagnosis& diagnosis) {
   Finding& finding = context.report(*cause.rule, cause.span, "{}", cause.message);
   for (const Edge entry : entries)
     finding.note(context.function.edge_span(entry), fmt::format("it is entered here, at {}", context.name(entry.to)));
-  finding.yields_to_structure = true;
+  finding.blames(Cause::Kind::Structure);
   finding.fix([repairs = diagnosis.repairs](Fixer& fixer) {
     for (const Repair& repair : repairs) offer_repair(fixer, repair);
   });
@@ -97,7 +98,7 @@ void report_diagnosis(const Context& context, Diagnosis diagnosis) {
     std::erase_if(diagnosis.repairs, [](const Repair& repair) { return repair.kind == Repair::Kind::FreshMerge; });
   const Statement cause = state_cause(function, diagnosis);
   Finding& finding = context.report(*cause.rule, cause.span, "{}", cause.message);
-  finding.yields_to_structure = true;
+  finding.blames(Cause::Kind::Structure);
   if (!diagnosis.repairs.empty()) add_evidence(finding, function, diagnosis.repairs[0]);
   const auto is_shown = [&](Span span) {
     const auto same = [&](Span other) { return other.chunk == span.chunk && other.begin == span.begin; };
@@ -121,7 +122,7 @@ void report_diagnosis(const Context& context, Diagnosis diagnosis) {
 void check_constructs(const Context& context) {
   if (context.structure.has_too_many_holes())
     context
-        .report(rule::left_unchecked, context.section.first().head_span(),
+        .report(rule::left_unchecked, head_span(context.section.first()),
                 "the constructs of {} are not checked: it has too many holes that may hide a header",
                 context.function.name())
         .severity = Severity::Hint;
@@ -130,6 +131,6 @@ void check_constructs(const Context& context) {
 
 }  // namespace
 
-extern const Topic constructs_topic{.rules = construct_rules(), .check_section = check_constructs};
+extern const Topic constructs_topic{.rules = construct_rules(), .section = {{check_constructs}}};
 
 }  // namespace spvflow

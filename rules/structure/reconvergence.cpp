@@ -41,10 +41,10 @@ void check_reconvergence(const Context& context) {
     const bool reported_for_version = context.version.value_or(0) >= 6;
     if (flow.node(block).exit == Exit::Conditional && targets[0] == targets[1] && !reported_for_version)
       context
-          .report(bad_reconvergence, context.function.terminator(block).target(1).span(),
+          .report(bad_reconvergence, context.function.terminator(block).target(1),
                   "under MaximallyReconvergesKHR the two targets must differ; use OpBranch")
           .fix([block, target = targets[0]](Fixer& fixer) { offer_plain_branch(fixer, block, target, Safety::Safe); })
-          .only_under_reconvergence = true;
+          .reached_from = context.facts.reconverging_entry_points;
     const auto sources = flow.predecessors(block);
     if (sources.size() < 2 || flow.node(block).is_loop_header() || flow.merge_owner(block) ||
         flow.continue_owner(block) ||
@@ -54,7 +54,7 @@ void check_reconvergence(const Context& context) {
         bad_reconvergence, context.function.label_span(block),
         "paths join at {}; under MaximallyReconvergesKHR they may join only at a merge block, continue target, loop header or case",
         context.name(block));
-    finding.only_under_reconvergence = finding.yields_to_structure = true;
+    finding.blames(Cause::Kind::Structure).reached_from = context.facts.reconverging_entry_points;
     for (const BlockId source : sources)
       finding.note(context.function.edge_span({source, block}), "one arrives from here");
   }
@@ -62,6 +62,7 @@ void check_reconvergence(const Context& context) {
 
 }  // namespace
 
-extern const Topic reconvergence_topic{.rules = {&bad_reconvergence}, .check_flow = check_reconvergence};
+extern const Topic reconvergence_topic{.rules = {&bad_reconvergence},
+                                       .section = {{check_reconvergence, SectionHook::Reads::Graph}}};
 
 }  // namespace spvflow

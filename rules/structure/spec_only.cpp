@@ -98,8 +98,8 @@ void check_case_literals(const Context& context, Terminator branch) {
   std::ranges::sort(values);
   for (size_t i = 1; i < values.size(); ++i)
     if (const Operand again = branch.literal(values[i].second); values[i].first == values[i - 1].first)
-      context.report(duplicate_case_literal, again.span(), "the value {} is listed twice; {}", again.text(), tolerated)
-          .note(branch.literal(values[i - 1].second).span(), "also listed here");
+      context.report(duplicate_case_literal, again, "the value {} is listed twice; {}", text_of(again), tolerated)
+          .note(branch.literal(values[i - 1].second), "also listed here");
 }
 
 void check_case_targets(const Context& context, BlockId block, Terminator branch) {
@@ -114,9 +114,9 @@ void check_case_targets(const Context& context, BlockId block, Terminator branch
   const auto repeat = std::ranges::adjacent_find(slots, {}, &std::pair<BlockId, size_t>::first);
   if (repeat == slots.end()) return;
   context
-      .report(scattered_case_target, branch.target(repeat[1].second).span(),
+      .report(scattered_case_target, branch.target(repeat[1].second),
               "other cases stand between the literals of {}; {}", context.name(repeat->first), tolerated)
-      .note(branch.target(repeat->second).span(), "first listed here")
+      .note(branch.target(repeat->second), "first listed here")
       .fix([block](Fixer& fixer) { offer_case_order(fixer, block); });
 }
 
@@ -124,9 +124,7 @@ void check_two_way_branch(const Context& context, BlockId block, Terminator bran
   const Flow& flow = context.flow;
   if (const auto weights = branch.weights();
       weights.size() >= 2 && weights[0].number() == 0U && weights[1].number() == 0U)
-    context
-        .report(zero_branch_weights, weights[0].span().through(weights[1].span()), "both weights are zero; {}",
-                tolerated)
+    context.report(zero_branch_weights, Span(weights[0]).through(weights[1]), "both weights are zero; {}", tolerated)
         .fix([branch](Fixer& fixer) {
           fixer.offer("Remove the weights", Safety::Safe).remove(branch.weights()[0]).remove(branch.weights()[1]);
         });
@@ -137,7 +135,7 @@ void check_two_way_branch(const Context& context, BlockId block, Terminator bran
     return flow.merge_owner(target) || flow.continue_owner(target) || flow.is_back_edge({block, target});
   };
   if (std::ranges::none_of(targets, is_structured))
-    context.report(unstructured_branch, branch.inst.opcode_span(),
+    context.report(unstructured_branch, opcode_span(branch.inst),
                    "this branch has no OpSelectionMerge, and neither {} nor {} is a break, continue or back edge; {}",
                    context.name(targets[0]), context.name(targets[1]), tolerated);
 }
@@ -150,7 +148,7 @@ void check_kernel_loop(const Context& context, BlockId block) {
       std::ranges::any_of(flow.predecessors(block), [&](BlockId from) { return closes_cycle(from, block); }))
     return;
   const Inst merge = context.function.block(block).merge;
-  Finding& finding = context.report(loop_merge_outside_header, merge.opcode_span(),
+  Finding& finding = context.report(loop_merge_outside_header, opcode_span(merge),
                                     "no back edge goes to {}, so this OpLoopMerge is not in the loop's header; {}",
                                     context.name(block), tolerated);
   for (const BlockId header : flow.targets(continue_target))
@@ -180,6 +178,6 @@ void check_spec_only_flow(const Context& context, BlockId block) {
 
 extern const Topic spec_only_topic{.rules = {&duplicate_case_literal, &scattered_case_target, &zero_branch_weights,
                                              &unstructured_branch, &loop_merge_outside_header},
-                                   .check_block = check_spec_only_flow};
+                                   .instruction = {on_blocks<check_spec_only_flow>()}};
 
 }  // namespace spvflow

@@ -36,14 +36,14 @@ class Wording {
         return {&rule::back_edge_to_non_loop, edge(),
                 fmt::format("this branch closes a cycle at {}, which has no OpLoopMerge", name(other))};
       case Breach::NoBackEdge:
-        return {&rule::missing_back_edge, function_.block(header).merge.opcode_span(),
+        return {&rule::missing_back_edge, opcode_span(function_.block(header).merge),
                 fmt::format("nothing branches back to {}, and a loop needs exactly one back edge", whole(header))};
       case Breach::SeveralBackEdges:
         return {&rule::multiple_back_edges, function_.edge_span({block, header}),
                 fmt::format("{} has {} back edges, and may have only one", whole(header),
                             flow_.back_edges_to(header).size())};
       case Breach::SwitchWithoutMerge:
-        return {&rule::missing_selection_merge, function_.block(block).terminator.opcode_span(),
+        return {&rule::missing_selection_merge, opcode_span(function_.block(block).terminator),
                 "an OpSwitch needs an OpSelectionMerge before it"};
       case Breach::MergeNotDominated:
         return {merge_rule(flow_.node(header)), declared_merge(header),
@@ -91,7 +91,7 @@ class Wording {
             &rule::case_out_of_order, function_.edge_span({header, block}),
             fmt::format("case {} falls into {}, so it must be listed directly before it", name(block), name(other))};
       case Breach::MissingSelectionMerge:
-        return {&rule::missing_selection_merge, function_.block(block).terminator.opcode_span(),
+        return {&rule::missing_selection_merge, opcode_span(function_.block(block).terminator),
                 "this branch parts two ways, and neither is a break or continue, so it needs an OpSelectionMerge"};
       default:
         return {&rule::nesting_too_deep, function_.label_span(block),
@@ -106,7 +106,7 @@ class Wording {
     switch (repair.kind) {
       case Repair::Kind::Retarget: return blame_branch(diagnosis);
       case Repair::Kind::CloseLoop:
-        return {&rule::missing_back_edge, terminator.span(),
+        return {&rule::missing_back_edge, Span(terminator),
                 fmt::format("{} has no back edge; {}", whole(repair.target),
                             flow_.reachable(repair.block) ? "its continue construct ends here instead"
                                                           : "this block must branch back to it, though it never runs")};
@@ -115,7 +115,7 @@ class Wording {
     }
     const std::string right = repair.kind == Repair::Kind::Redeclare ? name(repair.target) : "";
     if (repair.continue_target && !node.is_loop_header()) {
-      const Span span = node.is_header() ? function_.block(repair.block).merge.opcode_span() : terminator.opcode_span();
+      const Span span = node.is_header() ? opcode_span(function_.block(repair.block).merge) : opcode_span(terminator);
       return {&rule::missing_loop_merge, span,
               fmt::format("{} starts a loop, so it needs an OpLoopMerge before this branch{}", name(repair.block),
                           right.empty() ? ""
@@ -123,12 +123,12 @@ class Wording {
                                                       name(repair.continue_target)))};
     }
     if (!node.is_header())
-      return {&rule::missing_selection_merge, terminator.opcode_span(),
+      return {&rule::missing_selection_merge, opcode_span(terminator),
               fmt::format("this {} needs an OpSelectionMerge to say where its paths meet{}",
                           node.exit == Exit::Switch ? "switch" : "two-way branch",
                           right.empty() ? ", and a block of its own for that" : ": at " + right)};
     if (node.is_loop_header() && !repair.continue_target)
-      return {&rule::missing_back_edge, function_.block(repair.block).merge.opcode_span(),
+      return {&rule::missing_back_edge, opcode_span(function_.block(repair.block).merge),
               fmt::format("nothing branches back to {}, so it is no loop", name(repair.block))};
     if (repair.continue_target != node.continue_target) return blame_continue_target(repair);
     const bool shared = std::ranges::count(diagnosis.violations, Breach::SharedMerge, &Violation::kind) > 0;
@@ -143,8 +143,8 @@ class Wording {
  private:
   std::string name(BlockId block) const { return block ? function_.name(block) : ""; }
   std::string whole(BlockId header) const { return describe_header(function_, header); }
-  Span declared_merge(BlockId header) const { return function_.merge(header).merge_block().span(); }
-  Span declared_continue(BlockId header) const { return function_.merge(header).continue_target().span(); }
+  Span declared_merge(BlockId header) const { return Span(function_.merge(header).merge_block()); }
+  Span declared_continue(BlockId header) const { return Span(function_.merge(header).continue_target()); }
 
   std::string ways_out(BlockId block) const {
     const Construct& inside = flow_.construct(flow_.innermost(block));
@@ -221,7 +221,7 @@ class Wording {
 
   Statement blame_branch(const Diagnosis& diagnosis) const {
     const Repair& repair = diagnosis.repairs[0];
-    const Span span = function_.terminator(repair.block).target(repair.slot).span();
+    const Span span = Span(function_.terminator(repair.block).target(repair.slot));
     const BlockId wrong = flow_.targets(repair.block)[repair.slot];
 
     const Violation& first = diagnosis.violations[0];

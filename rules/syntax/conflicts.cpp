@@ -15,15 +15,11 @@ const Rule rule::merge_conflict{
          >>>>>>> theirs
          OpReturn)"};
 
-Finding conflict_at(Inst marker) {
-  Finding finding{&rule::merge_conflict, marker.span(),
-                  "this file has an unresolved merge conflict; keep one side, and delete the markers"};
-  finding.once_a_file = true;
-  return finding;
-}
-
-void report_conflict(const Context& context, Inst marker) {
-  context.report(rule::merge_conflict, marker.span(), "") = conflict_at(marker);
+void report_conflict(const Reporter& reporter, Inst marker) {
+  reporter
+      .report(rule::merge_conflict, marker,
+              "this file has an unresolved merge conflict; keep one side, and delete the markers")
+      .blames(Cause::Kind::OnceInFile);
 }
 
 extern const Topic conflicts_topic{.rules = {&rule::merge_conflict}};

@@ -63,8 +63,8 @@ bool report_if_newer(const Context& context, Span name, std::string_view nearest
   context
       .report(rule::newer_than_grammar, name,
               "{} is not in the grammar of SPIR-V {}, so it is not checked; --grammar can add it",
-              in_backticks(name.text()), grammar::revision())
-      .once_a_file = true;
+              in_backticks(name.text()), context.model.grammar().revision)
+      .blames({Cause::Kind::OnceInFile, name.text()});
   return true;
 }
 
@@ -98,11 +98,92 @@ const Rule unexpected_result_id{"unexpected-result-id", Severity::Error,
  %done = OpStore %out %one
          OpReturn)"};
 
+// Whether the word may come from an extension that is newer than the grammar.
+bool may_be_new(const Context& context, Inst inst, const SyntaxFault& fault, std::string_view word) {
+  switch (fault.kind) {
+    case FaultKind::UnknownOpcode: return has_vendor_tag(word);
+    // Some extensions bring enumerants without a tag.
+    case FaultKind::UnknownEnumerant:
+      return has_vendor_tag(word) || (context.facts.has_unknown_extension && fault.replacement.empty());
+    // An extension may give an old instruction a new operand, of a new kind.
+    case FaultKind::ExtraOperand:
+      return has_vendor_tag(word) && !word.starts_with('%') && !inst.grammar().knows_enumerant(word);
+    // The non-semantic sets grow from one revision to the next, without tags.
+    case FaultKind::UnknownExtendedInstruction:
+      return inst.set().non_semantic ? !inst.set().instructions.entries.empty() : has_vendor_tag(word);
+    default: return false;
+  }
+}
+
+void report_fault(const Context& context, Inst inst, const SyntaxFault& fault) {
+  const Span span{&chunk_of(inst.code()), fault.begin, fault.end};
+  if (may_be_new(context, inst, fault, span.text()) && report_if_newer(context, span, fault.replacement)) return;
+  Finding& finding = context.report(rule_for(fault.kind), span, "{}", fault.message);
+  if (fault.kind == FaultKind::MissingOperand && inst.type())
+    if (const Defined first = context.model.definition(inst.type()); first.reliable() && !first.is(trait::type))
+      finding.message =
+          fmt::format("{} lacks its result type, which comes before {}", name_of(inst), context.name(inst.type()));
+  if (inst.is(trait::has_result) && !inst.result()) finding.blames(Cause::Kind::LostResult);
+  if (fault.replacement.empty()) return;
+  const std::string title =
+      fault.kind == FaultKind::UnexpectedResult ? "Remove the result id" : "Write " + fault.replacement;
+  finding.fix([title, span, text = fault.replacement](Fixer& fixer) {
+    fixer.offer(title, Safety::Unsafe, Verification::None).replace(span, text);
+  });
+}
+
+// Reports what the parser and the encoder found, and the lines that are not assembly.
+class SyntaxChecker : public Checker {
+ public:
+  explicit SyntaxChecker(const Context& context) : context_(context) {}
+
+  void visit(Inst inst) override {
+    if (context_.facts.fidelity == Fidelity::Approximate) return;
+    if (std::exchange(code_, &inst.code()) != &inst.code()) report_faults(chunk_of(inst.code()));
+    if (inst.known() || context_.facts.is_binary) return;
+    text_ = check_text(inst);
+    last_text_ = inst;
+  }
+
+ private:
+  void report_faults(const Chunk& chunk) const {
+    for (const auto* faults : {&chunk.faults, &chunk.encoding_faults})
+      for (const SyntaxFault& fault : *faults)
+        if (const Inst inst(&chunk, fault.instruction); context_.section.in_code(inst))
+          report_fault(context_, inst, fault);
+  }
+
+  // Neighbouring lines of text are one slip: a pasted log, or the rest of a broken string.
+  Finding* check_text(Inst inst) const {
+    // In a template, text may be a placeholder of any form.
+    const bool is_template = context_.facts.fidelity == Fidelity::Partial;
+    const Span span = inst;
+    if ((is_template ? bounds_conflict : is_conflict_marker)(span.text())) {
+      report_conflict(context_, inst);
+      return nullptr;
+    }
+    if (inst.op() != Op::PlainText || is_template) return nullptr;
+    if (!text_ || last_text_.next() != inst)
+      return &context_.report(malformed_instruction, span, "{} is not an instruction; a comment starts with `;`",
+                              in_backticks(span.text()));
+    text_->span = text_->span.through(span);
+    return text_;
+  }
+
+  const Context& context_;
+  const Code* code_ = nullptr;
+  Inst last_text_;
+  Finding* text_ = nullptr;  // that takes it in
+};
+
+}  // namespace
+
 const Rule& rule_for(FaultKind kind) {
   switch (kind) {
     case FaultKind::NotAnInstruction: return malformed_instruction;
     case FaultKind::UnknownOpcode: return rule::unknown_opcode;
     case FaultKind::UnknownEnumerant: return rule::unknown_enumerant;
+    case FaultKind::UnknownExtendedInstruction: return rule::unknown_extended_instruction;
     case FaultKind::MissingOperand: return rule::missing_operand;
     case FaultKind::ExtraOperand: return rule::extra_operand;
     case FaultKind::MalformedOperand: return rule::malformed_operand;
@@ -114,70 +195,10 @@ const Rule& rule_for(FaultKind kind) {
   }
 }
 
-// An extension may give an old instruction a new operand, of a new kind.
-bool is_no_word_of_the_grammar(std::string_view word) {
-  return !word.starts_with('%') && !grammar::knows_enumerant(word);
-}
-
-void report_fault(const Context& context, Inst inst, const SyntaxFault& fault) {
-  const Span span{&inst.chunk(), fault.begin, fault.end};
-  const bool is_name = fault.kind == FaultKind::UnknownOpcode || fault.kind == FaultKind::UnknownEnumerant ||
-                       (fault.kind == FaultKind::ExtraOperand && is_no_word_of_the_grammar(span.text()));
-  // Some extensions bring enumerants without a tag.
-  const bool may_be_new =
-      is_name &&
-      (grammar::has_vendor_tag(span.text()) ||
-       (fault.kind == FaultKind::UnknownEnumerant && context.facts.has_unknown_extension && fault.replacement.empty()));
-  if (may_be_new && report_if_newer(context, span, fault.replacement)) return;
-  Finding& finding = context.report(rule_for(fault.kind), span, "{}", fault.message);
-  if (fault.kind == FaultKind::MissingOperand && inst.type())
-    if (const Defined first = context.model.definition(inst.type()); first.reliable() && !first.is(trait::type))
-      finding.message =
-          fmt::format("{} lacks its result type, which comes before {}", name_of(inst.op()), context.name(inst.type()));
-  finding.hides_a_definition = inst.is(trait::has_result) && !inst.result();
-  if (fault.replacement.empty()) return;
-  const std::string title =
-      fault.kind == FaultKind::UnexpectedResult ? "Remove the result id" : "Write " + fault.replacement;
-  finding.fix([title, span, text = fault.replacement](Fixer& fixer) {
-    fixer.offer(title, Safety::Unsafe, Proof::None).replace(span, text);
-  });
-}
-
-// Neighbouring lines of text are one slip: a pasted log, or the rest of a broken string.
-void check_plain_text(const Context& context, InstRange code) {
-  // In a template, text may be a placeholder of any form.
-  const bool is_template = context.facts.fidelity == Fidelity::Partial;
-  Finding* run = nullptr;
-  for (const Inst inst : code) {
-    if (!inst.known() && (is_template ? bounds_conflict : is_conflict_marker)(inst.span().text())) {
-      report_conflict(context, inst);
-      run = nullptr;
-    } else if (inst.op() != Op::PlainText || is_template) {
-      run = nullptr;
-    } else if (run) {
-      run->span = run->span.through(inst.span());
-    } else {
-      run = &context.report(malformed_instruction, inst.span(), "{} is not an instruction; a comment starts with `;`",
-                            in_backticks(inst.span().text()));
-    }
-  }
-}
-
-void check_syntax(const Context& context) {
-  if (context.facts.fidelity == Fidelity::Approximate) return;
-  for (const Chunk* chunk : context.portion.chunks)
-    for (const SyntaxFault& fault : chunk->faults)
-      if (const Inst inst(chunk, fault.instruction); context.section.in_code(inst)) report_fault(context, inst, fault);
-  if (!(context.section.traits & trait::plain_text) && context.facts.fidelity != Fidelity::Partial) return;
-  for (const InstRange run : context.portion.runs) check_plain_text(context, run);
-}
-
-}  // namespace
-
 extern const Topic syntax_faults_topic{
     .rules = {&rule::unknown_enumerant, &rule::missing_operand, &rule::extra_operand, &rule::malformed_operand,
               &rule::instruction_too_long, &malformed_instruction, &rule::unknown_opcode, &unclosed_string,
               &missing_result_id, &unexpected_result_id, &rule::newer_than_grammar},
-    .check_code = check_syntax};
+    .instruction = {on<SyntaxChecker>(Opcodes::all, Needs::Nothing)}};
 
 }  // namespace spvflow

@@ -40,15 +40,15 @@ constexpr std::string_view not_in_a_module =
     "this text is not part of a module, and spirv-as refuses it; delete it or start each line with `;`";
 
 Span span_of(const Section& section, InstRange range) {
-  return range.first.span().through(section.previous(range.stop).span());
+  return Span(range.first).through(section.previous(range.stop));
 }
 
 // A row of `=` among other text is taken to underline it.
 Inst conflict_marker_in(InstRange text) {
   for (const Inst inst : text)
-    if (bounds_conflict(inst.span().text())) return inst;
-  return !text.empty() && text.first.next() == text.stop && is_conflict_marker(text.first.span().text()) ? text.first
-                                                                                                         : Inst();
+    if (bounds_conflict(Span(inst).text())) return inst;
+  return !text.empty() && text.first.next() == text.stop && is_conflict_marker(Span(text.first).text()) ? text.first
+                                                                                                        : Inst();
 }
 
 bool holds_code(const ChunkedText& text, Range range) {
@@ -101,47 +101,58 @@ void check_module_end(const ModuleContext& context) {
     for (const Inst inst : section->code)
       if (inst.known()) last = inst;
   if (last)
-    context.report(module_cut_short, last.span(),
+    context.report(module_cut_short, last,
                    "the log cuts this module short after here, so only a part of it was checked");
 }
 
-std::optional<Finding> check_whole_file(const Document& document) {
-  const Span start{&document.text().chunk(0), 0, 0};
-  if (!document.why_unreadable().empty())
-    return Finding{document.form() == Form::Disassembly ? &damaged_binary : &not_text, start,
-                   std::string(document.why_unreadable())};
-  const auto& modules = document.modules();
-  if (!document.has_code()) {
-    if (std::string why = document.why_module_is_missing(); !why.empty()) {
-      Finding missing{modules.front()->facts().is_binary ? &damaged_binary : &no_module, start, std::move(why)};
-      missing.severity = Severity::Error;
-      return missing;
-    }
-    const ChunkedText& text = document.text();
-    const bool bare_returns = text.at(text.line_range(0).end) == '\r' && text.whole().find('\n') == std::string::npos;
-    if (bare_returns)
-      return Finding{&no_module, start,
-                     "lines end in a bare CR, which does not end a comment; save the file with LF or CRLF"};
-    return Finding{&no_module, start,
-                   document.file().size() == 0 ? "this file is empty" : "there is no SPIR-V module in this file"};
+void report_missing_module(const ModuleContext& context, Span start) {
+  const Document& document = context.document;
+  if (const std::string why = document.why_module_is_missing(); !why.empty()) {
+    context.report(context.module.facts().is_binary ? damaged_binary : no_module, start, "{}", why).severity =
+        Severity::Error;
+    return;
   }
-  // A title or log above the first header stands as a module without code.
-  const Module& first = *modules.front();
-  const Inst top = first.sections().front()->first();
-  if (first.facts().has_code || !top) return std::nullopt;
-  if (const Inst marker = conflict_marker_in({top, {}})) return conflict_at(marker);
-  const Range last = document.range(first.sections().back()->previous({}).span());
-  const Span title{&top.chunk(), top.span().begin, last.end - document.text().start(top.chunk().index)};
-  return Finding{&text_outside_module, title, std::string(not_in_a_module)}.fix(
-      [title](Fixer& fixer) { offer_comments(fixer, title); });
+  const ChunkedText& text = document.text();
+  if (text.at(text.line_range(0).end) == '\r' && text.whole().find('\n') == std::string::npos) {
+    context.report(no_module, start,
+                   "lines end in a bare CR, which does not end a comment; save the file with LF or CRLF");
+  } else {
+    context.report(no_module, start, "{}",
+                   document.file().size() == 0 ? "this file is empty" : "there is no SPIR-V module in this file");
+  }
+}
+
+// A title or log above the first header stands as a module without code.
+void report_title(const ModuleContext& context, Inst top) {
+  if (const Inst marker = conflict_marker_in({top, {}})) return report_conflict(context, marker);
+  const Range last = context.document.range(context.module.sections().back()->previous({}));
+  const Span title{&chunk_of(top.code()), Span(top).begin, last.end - context.document.text().start(top.code().index)};
+  context.report(text_outside_module, title, "{}", not_in_a_module).fix([title](Fixer& fixer) {
+    offer_comments(fixer, title);
+  });
+}
+
+void check_whole_file(const ModuleContext& context) {
+  const Document& document = context.document;
+  if (&context.module != document.modules().front().get() ||
+      (context.module.facts().has_code && document.why_unreadable().empty()))
+    return;
+  const Span start{&document.text().chunk(0), 0, 0};
+  if (!document.why_unreadable().empty()) {
+    context.report(document.form() == Form::Disassembly ? damaged_binary : not_text, start, "{}",
+                   document.why_unreadable());
+  } else if (!document.has_code()) {
+    report_missing_module(context, start);
+  } else if (const Inst top = context.module.sections().front()->first()) {
+    report_title(context, top);
+  }
 }
 
 }  // namespace
 
 extern const Topic outside_text_topic{
     .rules = {&not_text, &damaged_binary, &no_module, &module_cut_short, &text_outside_module},
-    .check_section = check_outside_text,
-    .check_module = check_module_end,
-    .check_document = check_whole_file};
+    .section = {{check_outside_text}},
+    .module = {check_module_end, check_whole_file}};
 
 }  // namespace spvflow

@@ -24,15 +24,14 @@ void check_shader_command(const ModuleContext& context) {
     for (const Inst inst : section->code)
       if (inst.known()) std::tie(first, last) = std::pair(first ? first : inst, inst);
   if (first && has_unknown_environment)
-    context.report(bad_shader_command, first.span(),
+    context.report(bad_shader_command, first,
                    "this shader's TARGET_ENV, {}, is no environment; they have names such as spv1.3 and vulkan1.2",
                    in_backticks(origin.environment));
-  if (last && lacks_end)
-    context.report(bad_shader_command, last.span(), "this shader has no END, which should follow here");
+  if (last && lacks_end) context.report(bad_shader_command, last, "this shader has no END, which should follow here");
 }
 
 }  // namespace
 
-extern const Topic shader_commands_topic{.rules = {&bad_shader_command}, .check_module = check_shader_command};
+extern const Topic shader_commands_topic{.rules = {&bad_shader_command}, .module = {check_shader_command}};
 
 }  // namespace spvflow

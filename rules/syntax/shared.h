@@ -18,15 +18,13 @@ extern const Rule newer_than_grammar;
 extern const Rule merge_conflict;
 }  // namespace rule
 
+const Rule& rule_for(FaultKind kind);
+
 // Warns of a name that the grammar lacks, unless it is likelier a slip for `nearest`, which may be empty. True if it
 // did.
 bool report_if_newer(const Context& context, Span name, std::string_view nearest);
 
 // One error a file, at the first marker.
-Finding conflict_at(Inst marker);
-void report_conflict(const Context& context, Inst marker);
-
-// Reports the literal if it does not fit its type.
-void check_literal(const Context& context, Operand literal, const NumberType& type);
+void report_conflict(const Reporter& reporter, Inst marker);
 
 }  // namespace spvflow

@@ -23,11 +23,11 @@ Id part_indexed(Typing& typing, const Value& composite, uint32_t first) {
       return {};
     }
     if (!parts.exist || number >= parts.count.value_or(UINT64_MAX)) {
-      typing.object({&rule::index_out_of_range,
-                     index,
-                     fmt::format("index {} leads into {}, which has {}", number, type_in_words(typing.model, shape.id),
-                                 parts.exist ? counted(parts.count.value_or(0), parts.noun) : "no parts"),
-                     {composite.operand.id(), shape.id}});
+      typing.fail({&rule::index_out_of_range,
+                   index,
+                   fmt::format("index {} leads into {}, which has {}", number, type_in_words(typing.model, shape.id),
+                               parts.exist ? counted(parts.count.value_or(0), parts.noun) : "no parts"),
+                   {composite.operand.id(), shape.id}});
       return {};
     }
     shape = typing.shape(parts.at(number));
@@ -63,9 +63,9 @@ void check_vector_construct(Typing& typing) {
                 first_foreign.operand.id());
   if (foreign > 0) typing.need_type(first_foreign, result.component, "the component type of", result.id);
   if (given != result.count)
-    typing.object({&rule::operand_count_mismatch, result.operand,
-                   fmt::format("{} is given {}, but its type is {}", typing.subject(), counted(given, "component"),
-                               type_in_words(typing.model, result.id))});
+    typing.fail({&rule::operand_count_mismatch, result.operand,
+                 fmt::format("{} is given {}, but its type is {}", typing.subject(), counted(given, "component"),
+                             type_in_words(typing.model, result.id))});
   if (typing.argument_count() < 2)
     typing.refuse(rule::operand_count_mismatch, {}, "a vector is constructed from at least two constituents");
 }
@@ -83,11 +83,11 @@ void check_shuffle(Typing& typing) {
   for (const Operand index : typing.operands_after(2))
     if (const uint32_t number = index.number().value_or(0);
         number != UINT32_MAX && number >= uint64_t{first.count} + second.count)
-      typing.object({&rule::index_out_of_range,
-                     index,
-                     fmt::format("there is no component {}: {} and {} have {} together", number,
-                                 typing.name(first.operand), typing.name(second.operand), first.count + second.count),
-                     {first.operand.id(), second.operand.id()}});
+      typing.fail({&rule::index_out_of_range,
+                   index,
+                   fmt::format("there is no component {}: {} and {} have {} together", number,
+                               typing.name(first.operand), typing.name(second.operand), first.count + second.count),
+                   {first.operand.id(), second.operand.id()}});
   const uint32_t count = typing.argument_count() - 2;
   if (!typing.result.modelled ||
       (typing.result.count == count && count > 1 && typing.result.component == first.component))
@@ -140,12 +140,12 @@ void check_select(Typing& typing) {
   typing.need_type(chosen, result.id, "its result type");
   typing.need_type(other, result.id, "its result type");
   check_varying_pointer(typing, chosen);
-  if (!result.modelled || !condition.modelled || typing.has_objected()) return;
+  if (!result.modelled || !condition.modelled || typing.has_error()) return;
   if (condition.count > 1 && condition.count != result.count)
     typing.want(condition, "one bool, or one for each component,");
   if (condition.count == 1 && result.count != 1 && Parts(typing, result).exist &&
       typing.target.may_be(before_version(selects_composites)))
-    typing.object(
+    typing.fail(
         {&rule::type_mismatch,
          condition.operand,
          fmt::format("before SPIR-V 1.4 one bool selects only a scalar or a pointer, but {}", typing.describe(result)),
@@ -177,17 +177,6 @@ void check_pair_result(Typing& typing) {
     typing.want(result, "a struct of two " + typing.model.name(left.id), left.operand.id());
 }
 
-constexpr std::array<TypingRow, 9> rows_of_composites = {
-    {{"CompositeExtract", check_extract},
-     {"CompositeInsert", check_insert},
-     {"CompositeConstruct", check_construct},
-     {"VectorShuffle", check_shuffle},
-     {"CopyObject", check_copy},
-     {"CopyLogical", check_logical_copy},
-     {"Select", check_select},
-     {"Bitcast", check_bitcast},
-     {"IAddCarry ISubBorrow UMulExtended SMulExtended", check_pair_result}}};
-
 }  // namespace
 
 void check_constituents(Typing& typing) {
@@ -196,16 +185,26 @@ void check_constituents(Typing& typing) {
   const Parts parts(typing, result);
   if (!parts.exist) typing.want(result, "a struct, array, matrix or vector");
   if (parts.exist && parts.count && parts.count != typing.argument_count())
-    typing.object(
+    typing.fail(
         {&rule::operand_count_mismatch, result.operand,
          fmt::format("{} is given {}, but {} has {}", typing.subject(), counted(typing.argument_count(), "constituent"),
                      typing.model.name(result.id), counted(*parts.count, parts.noun))});
   // The length of such an array is not known yet, and spirv-val looks no further.
   if (!parts.count && result.type.op() == Op::TypeArray) return;
-  for (uint32_t i = 0; i < typing.argument_count() && !typing.has_objected(); ++i)
+  for (uint32_t i = 0; i < typing.argument_count() && !typing.has_error(); ++i)
     typing.need_type(typing.value(typing.operand(i)), parts.at(i), "the type of this part of", result.id);
 }
 
-std::span<const TypingRow> composite_rows() { return rows_of_composites; }
+std::vector<TypingRow> composite_rows() {
+  return {{{Op::CompositeExtract}, check_extract},
+          {{Op::CompositeInsert}, check_insert},
+          {{Op::CompositeConstruct}, check_construct},
+          {{Op::VectorShuffle}, check_shuffle},
+          {{Op::CopyObject}, check_copy},
+          {{Op::CopyLogical}, check_logical_copy},
+          {{Op::Select}, check_select},
+          {{Op::Bitcast}, check_bitcast},
+          {{Op::IAddCarry, Op::ISubBorrow, Op::UMulExtended, Op::SMulExtended}, check_pair_result}};
+}
 
 }  // namespace spvflow

@@ -12,9 +12,9 @@ void check_composite_constant(Typing& typing) {
   for (const Operand part : typing.operands_after(0))
     if (const Defined definition = typing.model.definition(part.id());
         definition.sound() && !definition.is(trait::constant) && definition.op() != Op::Undef &&
-        !grammar::has_vendor_tag(name_of(definition.op())) && !definition.is(trait::variable | trait::extended))
+        !definition.is(trait::vendor_tagged) && !definition.is(trait::variable | trait::extended))
       typing.refuse(rule::wrong_kind_of_id, part, "a constant is made of constants, but {} is {}", typing.name(part),
-                    kind_in_words(definition.op()));
+                    kind_in_words(definition));
   if (typing.op == Op::ConstantComposite)
     for (const Operand part : typing.operands_after(0))
       if (const Op op = typing.model.constant(part.id()).op(); op >= Op::SpecConstantTrue && op <= Op::SpecConstantOp)
@@ -35,14 +35,13 @@ void check_undef(Typing& typing) {
   if (typing.result.type.is_void()) typing.want(typing.result, "a value");
 }
 
-constexpr std::array<TypingRow, 4> rows_of_constants = {
-    {{"ConstantTrue ConstantFalse SpecConstantTrue SpecConstantFalse", check_bool_constant},
-     {"ConstantComposite SpecConstantComposite", check_composite_constant},
-     {"ConstantNull", check_null_constant},
-     {"Undef", check_undef}}};
-
 }  // namespace
 
-std::span<const TypingRow> constant_rows() { return rows_of_constants; }
+std::vector<TypingRow> constant_rows() {
+  return {{{Op::ConstantTrue, Op::ConstantFalse, Op::SpecConstantTrue, Op::SpecConstantFalse}, check_bool_constant},
+          {{Op::ConstantComposite, Op::SpecConstantComposite}, check_composite_constant},
+          {{Op::ConstantNull}, check_null_constant},
+          {{Op::Undef}, check_undef}};
+}
 
 }  // namespace spvflow

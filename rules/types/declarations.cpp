@@ -13,7 +13,7 @@ void check_number_type(Typing& typing) {
   const uint32_t width = typing.operand(0).number().value_or(0);
   const Operand signedness = typing.operand(1);
   const bool is_usual = width == 16 || width == 32 || width == 64 || (width == 8 && typing.op == Op::TypeInt);
-  const bool is_extended = !typing.facts.extensions.empty() || !typing.facts.is_whole();
+  const bool is_extended = typing.facts.has_extension || !typing.facts.is_whole();
   if (width == 0 || (!is_usual && !is_extended))
     typing.refuse(rule::bad_type_declaration, typing.operand(0),
                   "{} has {} bits; without an extension a number has {}16, 32 or 64", typing.subject(), width,
@@ -21,7 +21,7 @@ void check_number_type(Typing& typing) {
   // spirv-val looks at the signedness of no other width.
   if (typing.op != Op::TypeInt || width != 32) return;
   if (signedness.number() > 1U) typing.refuse(rule::bad_type_declaration, signedness, "signedness is 0 or 1");
-  if (signedness.number() == 1U && typing.facts.declares("Kernel"))
+  if (signedness.number() == 1U && typing.facts.declares(spv::Capability::Kernel))
     typing.refuse(rule::bad_type_declaration, signedness,
                   "with the Kernel capability, integer types have signedness 0");
 }
@@ -30,10 +30,11 @@ void check_vector_type(Typing& typing) {
   const TypeShape component = typing.named_type(typing.operand(0));
   const uint32_t count = typing.operand(1).number().value_or(0);
   if (component.modelled && component.count != 1 &&
-      (!component.type.is_pointer() || (typing.facts.is_whole() && !typing.facts.declares("MaskedGatherScatterINTEL"))))
+      (!component.type.is_pointer() ||
+       (typing.facts.is_whole() && !typing.facts.declares(spv::Capability::MaskedGatherScatterINTEL))))
     refuse_part(typing, typing.operand(0), "a vector is made of scalars");
   if ((count < 2 || count > 4) && count != 8 && count != 16 && typing.facts.is_whole() &&
-      !typing.facts.declares("LongVectorEXT") && !typing.facts.declares("VectorAnyINTEL"))
+      !typing.facts.declares(spv::Capability::LongVectorEXT) && !typing.facts.declares(spv::Capability::VectorAnyINTEL))
     typing.refuse(rule::bad_type_declaration, typing.operand(1), "a vector has 2, 3, 4, 8 or 16 components, not {}{}",
                   count, typing.target.is_vulkan() ? " (VUID-StandaloneSpirv-None-12295)" : "");
 }
@@ -53,11 +54,11 @@ void check_array_type(Typing& typing) {
   const Value length = typing.value(typing.operand(1));
   if (!typing.need(length, {scalar::integers, 1})) return;
   const Defined definition = typing.model.definition(length.operand.id());
-  if (!definition.is(trait::constant) && !grammar::has_vendor_tag(name_of(definition.op())))
+  if (!definition.is(trait::constant) && !definition.is(trait::vendor_tagged))
     typing.refuse(rule::wrong_kind_of_id, length.operand, "an array's length is a constant, but {} is {}",
-                  typing.name(length.operand), kind_in_words(definition.op()));
+                  typing.name(length.operand), kind_in_words(definition));
   const Constant constant = typing.model.constant(length.operand.id());
-  if (constant.bits() == 0U || (constant.op() == Op::Constant && constant.literal().starts_with('-')))
+  if (constant.bits() == 0U || constant.is_negative())
     typing.refuse(rule::bad_type_declaration, length.operand,
                   "an array has at least one element, but {} is not positive", typing.name(length.operand));
 }
@@ -76,24 +77,23 @@ void check_forward_pointer(Typing& typing) {
   if (declared.modelled && !declared.type.is_pointer())
     refuse_part(typing, pointer, "only a pointer type is declared ahead");
   if (declared.type.is_pointer() && !names(typing.operand(1), declared.type.storage_class()))
-    typing.object({&rule::bad_storage_class,
-                   typing.operand(1),
-                   fmt::format("{} is declared ahead in {}, but points to {}", typing.name(pointer),
-                               typing.operand(1).text(), declared.type.storage_class_name()),
-                   {pointer.id()}});
+    typing.fail({&rule::bad_storage_class,
+                 typing.operand(1),
+                 fmt::format("{} is declared ahead in {}, but points to {}", typing.name(pointer),
+                             text_of(typing.operand(1)), declared.type.storage_class_name()),
+                 {pointer.id()}});
 }
-
-constexpr std::array<TypingRow, 7> rows_of_declarations = {{{"TypeInt TypeFloat", check_number_type},
-                                                            {"TypeVector", check_vector_type},
-                                                            {"TypeMatrix", check_matrix_type},
-                                                            {"TypeArray TypeRuntimeArray", check_array_type},
-                                                            {"TypeStruct TypeFunction", check_member_types},
-                                                            {"TypePointer", check_pointer_type},
-
-                                                            {"TypeForwardPointer", check_forward_pointer}}};
 
 }  // namespace
 
-std::span<const TypingRow> declaration_rows() { return rows_of_declarations; }
+std::vector<TypingRow> declaration_rows() {
+  return {{{Op::TypeInt, Op::TypeFloat}, check_number_type},
+          {{Op::TypeVector}, check_vector_type},
+          {{Op::TypeMatrix}, check_matrix_type},
+          {{Op::TypeArray, Op::TypeRuntimeArray}, check_array_type},
+          {{Op::TypeStruct, Op::TypeFunction}, check_member_types},
+          {{Op::TypePointer}, check_pointer_type},
+          {{Op::TypeForwardPointer}, check_forward_pointer}};
+}
 
 }  // namespace spvflow

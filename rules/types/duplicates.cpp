@@ -30,7 +30,7 @@ void offer_merged_type(Fixer& fixer, Inst repeat, Id original) {
     return use.inst.is(trait::annotation) && use.inst.op() != Op::Name;
   });
   Patch& patch = fixer.offer(fmt::format("Use {} in place of {}", name, fixer.function().name(repeat.result())),
-                             is_decorated ? Safety::Unsafe : Safety::Safe, Proof::None);
+                             is_decorated ? Safety::Unsafe : Safety::Safe, Verification::None);
   patch.remove(repeat);
   for (const Operand use : fixer.uses(repeat.result())) {
     if (use.inst.op() == Op::Name) {
@@ -43,34 +43,32 @@ void offer_merged_type(Fixer& fixer, Inst repeat, Id original) {
 
 void check_duplicate_types(const Context& context) {
   if (!context.section.place.is_first || context.facts.fidelity != Fidelity::Exact ||
-      context.facts.extends("SPV_VALIDATOR_ignore_type_decl_unique"))
+      context.facts.extends(Extension::SPV_VALIDATOR_ignore_type_decl_unique))
     return;
   std::map<std::pair<Op, std::vector<uint32_t>>, Id> declared;
   std::map<Id, Finding*> repeats;  // and the types made from them, which differ from their like for no other reason
   for (const Inst inst : context.section.code) {
     if (!inst.is(trait::type) || !must_be_unique(inst.op()) || !context.model.type(inst.result())) continue;
-    std::vector<uint32_t> words;
-    for (const Token& token : inst.operands()) {
-      words.push_back(token.value);
-      if (const auto part = repeats.find(token.id());
+    std::vector<uint32_t> words(inst.words().begin() + 2, inst.words().end());
+    for (const Id id : inst.used_ids())
+      if (const auto part = repeats.find(id);
           part != repeats.end() && repeats.emplace(inst.result(), part->second).second)
-        part->second->also_doubts.push_back(inst.result());
-    }
+        part->second->poisons(inst.result());
     const auto [first, is_new] = declared.try_emplace({inst.op(), std::move(words)}, inst.result());
     if (is_new) continue;
     Finding& finding =
         context
-            .report(duplicate_type, inst.head_span(), "{} declares the same type as {}", context.name(inst.result()),
+            .report(duplicate_type, head_span(inst), "{} declares the same type as {}", context.name(inst.result()),
                     context.name(first->second))
             .note_definition(first->second, "first declared here")
             .fix([inst, original = first->second](Fixer& fixer) { offer_merged_type(fixer, inst, original); });
-    finding.doubts = inst.result();
+    finding.poisons(inst.result());
     repeats[inst.result()] = &finding;
   }
 }
 
 }  // namespace
 
-extern const Topic duplicate_types_topic{.rules = {&duplicate_type}, .check_section = check_duplicate_types};
+extern const Topic duplicate_types_topic{.rules = {&duplicate_type}, .section = {{check_duplicate_types}}};
 
 }  // namespace spvflow

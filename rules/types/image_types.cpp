@@ -11,22 +11,23 @@ constexpr uint32_t format_position = 6;
 // The name of a format ends in its kind of number: Rgba8ui, R32i, Rgba16f or Rgba8.
 void check_format(Typing& typing, const TypeShape& texel) {
   const Operand format = typing.operand(format_position);
-  const std::string_view name = grammar::enumerant_name("ImageFormat", format.number().value_or(0));
+  const std::string_view name = enumerant_name(format.as<spv::ImageFormat>().value_or(spv::ImageFormat::Unknown));
   if (name.empty() || name == "Unknown") return;
   TypeForm form{name.ends_with("i") ? scalar::integers : scalar::floats, 1};
   form.width = name.starts_with("R64") ? 64 : 32;
   // An access may say how to extend the sign, so signedness is free.
   if (form.admits(texel)) return;
-  typing.object({&rule::bad_type_declaration,
-                 format,
-                 fmt::format("the format {} does not hold {} (VUID-StandaloneSpirv-Image-04965)", name,
-                             type_in_words(typing.model, texel.id)),
-                 {texel.id}});
+  typing.fail({&rule::bad_type_declaration,
+               format,
+               fmt::format("the format {} does not hold {} (VUID-StandaloneSpirv-Image-04965)", name,
+                           type_in_words(typing.model, texel.id)),
+               {texel.id}});
 }
 
 void check_image_type(Typing& typing) {
   const TypeShape texel = typing.named_type(typing.operand(0));
-  const Image image = Type(typing.model, typing.inst).image();
+  if (!typing.model.type(typing.inst.result())) return;
+  const Image image = typing.model.type(typing.inst.result()).image();
   const auto refuse = [&](uint32_t position, std::string_view why) {
     typing.refuse(rule::bad_type_declaration, typing.operand(position), "{}", why);
   };
@@ -37,7 +38,7 @@ void check_image_type(Typing& typing) {
     refuse(1, "an input attachment has the Sampled operand 2 and the format Unknown");
   if (image.dimension != spv::Dim::SubpassData && image.axes() > 0 && image.multisampled &&
       image.sampled == Image::for_storage && typing.facts.is_whole() &&
-      !typing.facts.declares("StorageImageMultisample"))
+      !typing.facts.declares(spv::Capability::StorageImageMultisample))
     refuse(1, "a multisampled storage image needs the capability StorageImageMultisample");
   if (!typing.target.is_vulkan() || !texel.modelled) return;
   if (image.dimension == spv::Dim::SubpassData && image.arrayed)
@@ -62,11 +63,10 @@ void check_sampled_image_type(Typing& typing) {
     refuse("a sampled image cannot hold a storage image, whose Sampled operand is 2");
 }
 
-constexpr std::array<TypingRow, 2> rows_of_image_types = {
-    {{"TypeImage", check_image_type}, {"TypeSampledImage", check_sampled_image_type}}};
-
 }  // namespace
 
-std::span<const TypingRow> image_type_rows() { return rows_of_image_types; }
+std::vector<TypingRow> image_type_rows() {
+  return {{{Op::TypeImage}, check_image_type}, {{Op::TypeSampledImage}, check_sampled_image_type}};
+}
 
 }  // namespace spvflow

@@ -33,45 +33,62 @@ void need_texel(Typing& typing, const Value& texel, TypeForm form, const ImageOp
                 image.operand.id());
 }
 
-// `dimensions` are separated by spaces. An extension's dimension may allow anything.
-void need_dimension(Typing& typing, const ImageOperand& image, std::string_view dimensions) {
-  if (const std::string_view name = grammar::enumerant_name("Dim", static_cast<uint32_t>(image.image.dimension));
-      image.image.axes() > 0 && !is_among(name, dimensions))
-    typing.refuse(rule::bad_image_use, image.operand, "this {} needs an image that is {}, but {} is {}",
-                  typing.operation(), either_of(words_of(dimensions)), typing.name(image.operand), name);
+using Dimensions = std::initializer_list<spv::Dim>;
+
+bool is_among(spv::Dim dimension, Dimensions dimensions) { return std::ranges::count(dimensions, dimension) > 0; }
+
+// An extension's dimension may allow anything.
+void need_dimension(Typing& typing, const ImageOperand& image, Dimensions dimensions) {
+  if (image.image.axes() == 0 || is_among(image.image.dimension, dimensions)) return;
+  std::vector<std::string_view> names;
+  for (const spv::Dim dimension : dimensions) names.push_back(enumerant_name(dimension));
+  typing.refuse(rule::bad_image_use, image.operand, "this {} needs an image that is {}, but {} is {}",
+                typing.operation(), either_of(names), typing.name(image.operand), image.type.dimension_name());
+}
+
+bool has_implicit_lod(Op op) {
+  return is_one_of(op, Op::ImageSampleImplicitLod, Op::ImageSampleDrefImplicitLod, Op::ImageSampleProjImplicitLod,
+                   Op::ImageSampleProjDrefImplicitLod);
+}
+bool has_explicit_lod(Op op) {
+  return is_one_of(op, Op::ImageSampleExplicitLod, Op::ImageSampleDrefExplicitLod, Op::ImageSampleProjExplicitLod,
+                   Op::ImageSampleProjDrefExplicitLod);
+}
+bool is_projective(Op op) { return op >= Op::ImageSampleProjImplicitLod && op <= Op::ImageSampleProjDrefExplicitLod; }
+bool is_gather(Op op) { return is_one_of(op, Op::ImageGather, Op::ImageDrefGather); }
+bool compares_depth(Op op) {
+  return is_one_of(op, Op::ImageSampleDrefImplicitLod, Op::ImageSampleDrefExplicitLod,
+                   Op::ImageSampleProjDrefImplicitLod, Op::ImageSampleProjDrefExplicitLod, Op::ImageDrefGather);
 }
 
 void need_constant(Typing& typing, const Value& given, std::string_view role, std::string_view vuid = "") {
   if (const Defined definition = typing.model.definition(given.operand.id());
       definition.sound() && definition.is_local() && !definition.is(trait::constant))
     typing.refuse(rule::bad_image_use, given.operand, "{} must be a constant, but {} is an {}{}", role,
-                  typing.name(given.operand), name_of(definition.op()), vuid);
+                  typing.name(given.operand), name_of(definition), vuid);
 }
 
-constexpr std::string_view with_levels = "1D 2D 3D Cube";
+constexpr Dimensions with_levels = {spv::Dim::Dim1D, spv::Dim::Dim2D, spv::Dim::Dim3D, spv::Dim::Cube};
 
 // The parameters of the mask follow in the order of its bits, and these come first.
 void check_image_operands(Typing& typing, Operand mask, const ImageOperand& image) {
   using enum spv::ImageOperandsMask;
   const std::string_view name = name_of(typing.op);
-  const auto has = [&](spv::ImageOperandsMask bit) {
-    return (mask.number().value_or(0) & static_cast<uint32_t>(bit)) != 0;
-  };
+  const auto has = [&](spv::ImageOperandsMask bit) { return mask.has(bit); };
   uint32_t position = mask.position;
   const auto next = [&] { return typing.value({mask.inst, ++position}); };
   const auto need_plane = [&](const Value& given, Scalars scalars) {
     if (const uint32_t axes = image.image.axes(); axes > 0) typing.need(given, {scalars, static_cast<uint8_t>(axes)});
   };
-  const bool is_implicit = name.ends_with("ImplicitLod");
-  const bool is_explicit = name.ends_with("ExplicitLod");
+  const bool is_implicit = has_implicit_lod(typing.op);
+  const bool is_explicit = has_explicit_lod(typing.op);
   if (is_implicit && (has(Lod) || has(Grad)))
     typing.refuse(rule::bad_image_use, mask, "{} works out its own level of detail, so it takes neither Lod nor Grad",
                   name);
   if (is_explicit && (has(Bias) || (has(Lod) && has(Grad))))
     typing.refuse(rule::bad_image_use, mask, "{} takes either Lod or Grad, and no Bias", name);
   // AMD's extensions give reads, writes and gathers a level of detail.
-  const bool is_extended = std::ranges::any_of(typing.facts.extensions,
-                                               [](const std::string& some) { return some.starts_with("SPV_AMD_"); });
+  const bool is_extended = typing.facts.has_amd_extension;
   if (!is_implicit && !is_explicit && !is_extended && typing.facts.shader && typing.facts.is_whole() &&
       (has(Bias) || has(Grad) || (has(Lod) && typing.op != Op::ImageFetch)))
     typing.refuse(rule::bad_image_use, mask, "{} takes no {}", name,
@@ -81,14 +98,14 @@ void check_image_operands(Typing& typing, Operand mask, const ImageOperand& imag
     typing.refuse(rule::bad_image_use, image.operand, "{} is multisampled, so {} needs the image operand Sample",
                   typing.name(image.operand), name);
   if (has(Bias)) typing.need(next(), {scalar::floats, 1});
-  if (has(Lod)) typing.need(next(), {is_explicit || name.ends_with("Gather") ? scalar::floats : scalar::integers, 1});
+  if (has(Lod)) typing.need(next(), {is_explicit || is_gather(typing.op) ? scalar::floats : scalar::integers, 1});
   for (int axis = 0; axis < (has(Grad) ? 2 : 0); ++axis) need_plane(next(), scalar::floats);
   if (has(ConstOffset)) {
     const Value offset = next();
     need_plane(offset, scalar::integers);
     need_constant(typing, offset, "a ConstOffset");
   }
-  if (has(Offset) && typing.target.is_vulkan() && !name.ends_with("Gather"))
+  if (has(Offset) && typing.target.is_vulkan() && !is_gather(typing.op))
     typing.refuse(
         rule::bad_image_use, mask,
         "without maintenance8, only a gather takes Offset; ConstOffset takes a constant (VUID-RuntimeSpirv-Offset-10213)");
@@ -101,13 +118,12 @@ void check_image_operands(Typing& typing, Operand mask, const ImageOperand& imag
 }
 
 void check_sample(Typing& typing) {
-  const std::string_view name = name_of(typing.op);
-  const bool compares = name.find("Dref") != std::string_view::npos;
-  const bool gathers = name.ends_with("Gather");
+  const bool compares = compares_depth(typing.op);
+  const bool gathers = is_gather(typing.op);
   const auto [sampled, coordinate] = typing.arguments<2>();
   const ImageOperand image = need_image(typing, sampled, Op::TypeSampledImage);
   if (!image) return;
-  const uint32_t projected = name.find("Proj") == std::string_view::npos ? 0 : 1;
+  const uint32_t projected = is_projective(typing.op) ? 1 : 0;
   need_coordinate(typing, coordinate, typing.op == Op::ImageSampleExplicitLod ? scalar::numbers : scalar::floats,
                   image.image.coordinates() + projected, image);
   if (compares || gathers)
@@ -116,11 +132,11 @@ void check_sample(Typing& typing) {
   if (image.image.multisampled)
     typing.refuse(rule::bad_image_use, image.operand, "{} is multisampled, so it can be fetched from but not sampled",
                   typing.name(image.operand));
-  if (gathers) need_dimension(typing, image, "2D Cube Rect");
+  if (gathers) need_dimension(typing, image, {spv::Dim::Dim2D, spv::Dim::Cube, spv::Dim::Rect});
   if (gathers && !compares && typing.target.is_vulkan())
     need_constant(typing, typing.value(typing.operand(2)), "the component to gather",
                   " (VUID-StandaloneSpirv-OpImageGather-04664)");
-  if (projected > 0) need_dimension(typing, image, "1D 2D 3D Rect");
+  if (projected > 0) need_dimension(typing, image, {spv::Dim::Dim1D, spv::Dim::Dim2D, spv::Dim::Dim3D, spv::Dim::Rect});
   if (projected > 0 && image.image.arrayed)
     typing.refuse(rule::bad_image_use, image.operand, "{} is arrayed, so its coordinates cannot be projected",
                   typing.name(image.operand));
@@ -137,11 +153,12 @@ void check_storage_access(Typing& typing, const ImageOperand& image) {
     typing.want(typing.result, "four components in Vulkan (VUID-StandaloneSpirv-Result-04780)");
     typing.suggest_result(fmt::format("OpTypeVector {} 4", typing.model.name(typing.result.component)));
   }
-  const std::string_view capability = reads ? "StorageImageReadWithoutFormat" : "StorageImageWriteWithoutFormat";
+  const auto capability =
+      reads ? spv::Capability::StorageImageReadWithoutFormat : spv::Capability::StorageImageWriteWithoutFormat;
   if (image.image.format == 0 && image.image.dimension != spv::Dim::SubpassData && image.image.axes() > 0 &&
       typing.facts.is_whole() && !typing.facts.declares(capability))
     typing.refuse(rule::bad_image_use, image.operand, "the format of {} is Unknown, so {} needs the capability {}",
-                  typing.name(image.operand), typing.operation(), capability);
+                  typing.name(image.operand), typing.operation(), enumerant_name(capability));
 }
 
 void check_texel_access(Typing& typing) {
@@ -159,7 +176,10 @@ void check_texel_access(Typing& typing) {
     typing.refuse(rule::bad_image_use, image.operand,
                   "{} is for an image whose Sampled operand is {}, and that of {} is {}", typing.operation(),
                   fetches ? "1" : "0 or 2", typing.name(image.operand), image.image.sampled);
-  if (fetches) need_dimension(typing, image, "1D 2D 3D Rect Buffer SubpassData");
+  if (fetches)
+    need_dimension(
+        typing, image,
+        {spv::Dim::Dim1D, spv::Dim::Dim2D, spv::Dim::Dim3D, spv::Dim::Rect, spv::Dim::Buffer, spv::Dim::SubpassData});
   if (!fetches && typing.target.is_vulkan()) check_storage_access(typing, image);
   check_image_operands(typing, typing.operand(writes ? 3 : 2), image);
 }
@@ -185,11 +205,11 @@ void check_queried_image(Typing& typing, const ImageOperand& image) {
                   typing.name(image.operand), why);
   };
   const bool has_levels = image.image.sampled == Image::for_sampling && !image.image.multisampled &&
-                          is_among(image.type.dimension_name(), with_levels);
+                          is_among(image.image.dimension, with_levels);
   if (typing.op == Op::ImageQuerySize) {
     if (has_levels) refuse("has levels; use OpImageQuerySizeLod");
   } else if (typing.op == Op::ImageQuerySamples) {
-    need_dimension(typing, image, "2D");
+    need_dimension(typing, image, {spv::Dim::Dim2D});
     if (!image.image.multisampled) refuse("is not multisampled");
   } else {
     need_dimension(typing, image, with_levels);
@@ -206,7 +226,7 @@ void check_image_query(Typing& typing) {
   if (!image) return;
   check_queried_image(typing, image);
   if (is_lod) {
-    need_coordinate(typing, second, typing.facts.declares("Kernel") ? scalar::numbers : scalar::floats,
+    need_coordinate(typing, second, typing.facts.declares(spv::Capability::Kernel) ? scalar::numbers : scalar::floats,
                     image.image.axes(), image);
     typing.need(typing.result, {scalar::floats, 2});
     return;
@@ -230,18 +250,20 @@ void check_texel_pointer(Typing& typing) {
   if (typing.result.type.storage_class() != spv::StorageClass::Image) typing.want(typing.result, "a pointer to Image");
 }
 
-constexpr std::array<TypingRow, 6> rows_of_images = {
-    {{"ImageSampleImplicitLod ImageSampleExplicitLod ImageSampleDrefImplicitLod ImageSampleDrefExplicitLod ImageSampleProjImplicitLod "
-      "ImageSampleProjExplicitLod ImageSampleProjDrefImplicitLod ImageSampleProjDrefExplicitLod ImageGather ImageDrefGather",
-      check_sample},
-     {"ImageFetch ImageRead ImageWrite", check_texel_access},
-     {"SampledImage", check_sampled_image},
-     {"Image", check_image_of_sampled},
-     {"ImageQuerySizeLod ImageQuerySize ImageQueryLod ImageQueryLevels ImageQuerySamples", check_image_query},
-     {"ImageTexelPointer", check_texel_pointer}}};
-
 }  // namespace
 
-std::span<const TypingRow> image_rows() { return rows_of_images; }
+std::vector<TypingRow> image_rows() {
+  return {
+      {{Op::ImageSampleImplicitLod, Op::ImageSampleExplicitLod, Op::ImageSampleDrefImplicitLod,
+        Op::ImageSampleDrefExplicitLod, Op::ImageSampleProjImplicitLod, Op::ImageSampleProjExplicitLod,
+        Op::ImageSampleProjDrefImplicitLod, Op::ImageSampleProjDrefExplicitLod, Op::ImageGather, Op::ImageDrefGather},
+       check_sample},
+      {{Op::ImageFetch, Op::ImageRead, Op::ImageWrite}, check_texel_access},
+      {{Op::SampledImage}, check_sampled_image},
+      {{Op::Image}, check_image_of_sampled},
+      {{Op::ImageQuerySizeLod, Op::ImageQuerySize, Op::ImageQueryLod, Op::ImageQueryLevels, Op::ImageQuerySamples},
+       check_image_query},
+      {{Op::ImageTexelPointer}, check_texel_pointer}};
+}
 
 }  // namespace spvflow

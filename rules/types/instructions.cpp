@@ -1,12 +1,11 @@
-// One pass over a section, which hands each instruction to the check of its opcode.
+// Hands each instruction to the check of its types.
 
 #include <map>
 #include <set>
 
-#include "analysis/model/distinct.h"
 #include "rules/core/topic.h"
 #include "rules/core/type_words.h"
-#include "rules/types/objections.h"
+#include "rules/types/type_errors.h"
 #include "rules/types/typing.h"
 
 namespace spvflow {
@@ -90,117 +89,95 @@ const Rule rule::bad_type_declaration{
 
 void check_result_type_only(Typing& /*typing*/) {}
 
-Typing::Check check_for(Op op) {
-  static const std::vector<Typing::Check> table = [] {
-    std::vector<Typing::Check> made(grammar::most_opcodes);
-    for (const auto& [name, known] : grammar::opcode_names())
-      if (has(known, trait::has_type) && !has(known, trait::typed_literal | trait::extended))
-        made[static_cast<size_t>(known)] = check_result_type_only;
-    for (const auto& [name, known] : grammar::opcode_names())
-      if (has_signature(known)) made[static_cast<size_t>(known)] = check_signature;
-    for (const auto rows : {composite_rows(), constant_rows(), declaration_rows(), function_rows(), image_rows(),
-                            image_type_rows(), matrix_rows(), memory_rows(), pointer_rows(), synchronization_rows()})
+Typing::Check check_for(const Entry& opcode) {
+  static const std::vector<Typing::Check> by_number = [] {
+    std::vector<Typing::Check> made(built_in_grammar.opcode_places.size());
+    for (const auto& rows :
+         {arithmetic_rows(), composite_rows(), constant_rows(), declaration_rows(), function_rows(), image_rows(),
+          image_type_rows(), matrix_rows(), memory_rows(), pointer_rows(), synchronization_rows()})
       for (const TypingRow& row : rows)
-        for (const std::string_view name : words_of(row.opcodes))
-          made[static_cast<size_t>(opcode_called(name))] = row.check;
-    made[static_cast<size_t>(Op::Unrecognized)] = nullptr;
-    made[static_cast<size_t>(Op::Phi)] = nullptr;
+        for (const Op op : row.opcodes) made[static_cast<size_t>(op)] = row.check;
     return made;
   }();
-  return table[static_cast<size_t>(op)];
+  if (opcode.number < by_number.size() && by_number[opcode.number]) return by_number[opcode.number];
+  if (signature_of(opcode) || op_of(opcode) == Op::ExtInst) return check_signature;
+  const bool has_own_rules = opcode.is(trait::typed_literal | trait::extended) || op_of(opcode) == Op::Phi;
+  return opcode.is(trait::has_type) && !has_own_rules ? check_result_type_only : nullptr;
 }
 
 namespace {
 
-class TypeCheck {
- public:
-  explicit TypeCheck(const Context& context) : context_(context), typing_(context.model, context.target) {}
+bool has_types(const Entry& opcode) { return check_for(opcode) != nullptr; }
 
-  void run() {
-    if (forms_decide(context_.section, context_.model)) {
-      for (const Chunk* chunk : context_.portion.chunks)
-        if (std::ranges::any_of(chunk->distinct, [&](uint16_t index) { return objects_to({chunk, index}); }))
-          for (size_t index = 0; index < chunk->size(); ++index) gather({chunk, index});
-    } else {
-      for (const InstRange run : context_.portion.runs)
-        for (const Inst inst : run) gather(inst);
-    }
+class TypeChecker : public Checker {
+ public:
+  explicit TypeChecker(const Context& context) : context_(context), typing_(context.model, context.target) {}
+
+  void visit(Inst inst) override {
+    if (const Typing::Check check = context_.facts.fidelity == Fidelity::Exact ? check_of(inst) : nullptr)
+      if (std::optional<TypeError>& error = typing_.judge(check, inst, inst.op(), inst.type()))
+        errors_.emplace_back(inst, std::move(*error));
+  }
+
+  void finish() override {
     blame_definitions();
-    for (const auto& [inst, objection] : objections_)
-      report_objection(context_, typing_, check_of(inst), inst, objection);
+    for (const auto& [inst, error] : errors_) report_type_error(context_, typing_, check_of(inst), inst, error);
   }
 
  private:
-  Typing::Check check_of(Inst inst) {
-    if (!inst.sound()) return nullptr;
-    if (inst.op() != Op::ExtInst) return check_for(inst.op());
-    if (const Id named = Extended{inst}.set().id(); std::exchange(set_, named) != named)
-      is_glsl_ = context_.model.import_name(set_) == "GLSL.std.450";
-    return is_glsl_ ? check_glsl_signature : nullptr;
+  static Typing::Check check_of(Inst inst) {
+    if (!inst.sound() || (inst.is(trait::extended) && !signature_of(operation_of(inst)))) return nullptr;
+    return check_for(inst.opcode());
   }
 
-  bool objects_to(Inst inst) {
+  bool has_type_error(Inst inst) {
     const Typing::Check check = check_of(inst);
     return check && typing_.judge(check, inst, inst.op(), inst.type());
   }
 
-  void gather(Inst inst) {
-    if (const Typing::Check check = check_of(inst))
-      if (std::optional<Objection>& objection = typing_.judge(check, inst, inst.op(), inst.type()))
-        objections_.emplace_back(inst, std::move(*objection));
-  }
-
   // A value that could as well have the type that every one of its uses wants is wrong where it is defined.
   void blame_definitions() {
-    struct Demand {
-      size_t first;  // of the objections
+    struct Doubt {
+      size_t first;  // of the errors
       int agreeing_uses = 0;
     };
-    std::map<Id, Demand> demands;
-    for (size_t i = 0; i < objections_.size(); ++i)
-      if (const Objection& objection = objections_[i].second;
-          objection.wanted_operand && context_.model.definition(objection.at.id()).block())
-        if (Demand& demand = demands.try_emplace(objection.at.id(), Demand{i}).first->second;
-            objections_[demand.first].second.wanted_operand == objection.wanted_operand)
-          --demand.agreeing_uses;
-    if (demands.empty()) return;
+    std::map<Id, Doubt> doubts;
+    for (size_t i = 0; i < errors_.size(); ++i)
+      if (const TypeError& error = errors_[i].second;
+          error.wanted_operand && context_.model.definition(error.at.id()).block())
+        if (Doubt& doubt = doubts.try_emplace(error.at.id(), Doubt{i}).first->second;
+            errors_[doubt.first].second.wanted_operand == error.wanted_operand)
+          --doubt.agreeing_uses;
+    if (doubts.empty()) return;
     for (const Inst inst : context_.section.code)
-      for (const Token& token : inst.operands())
-        if (const auto demand = demands.find(token.id()); demand != demands.end()) ++demand->second.agreeing_uses;
-    for (const auto& [id, demand] : demands)
-      if (demand.agreeing_uses == 0)
-        blame_definition(context_.model.definition(id).inst(), objections_[demand.first].second);
+      for (const Id id : inst.used_ids())
+        if (const auto doubt = doubts.find(id); doubt != doubts.end()) ++doubt->second.agreeing_uses;
+    for (const auto& [id, doubt] : doubts)
+      if (doubt.agreeing_uses == 0) blame_definition(context_.model.definition(id).inst(), errors_[doubt.first].second);
   }
 
-  void blame_definition(Inst definition, const Objection& of_use) {
+  void blame_definition(Inst definition, const TypeError& of_use) {
     const Typing::Check check = check_of(definition);
     const Id wanted = of_use.wanted_operand;
-    if (!check || check == check_result_type_only || !definition.is(trait::needs_block) || objects_to(definition) ||
+    if (!check || check == check_result_type_only || !definition.is(trait::needs_block) || has_type_error(definition) ||
         typing_.judge(check, definition, definition.op(), wanted))
       return;
     const std::string name = context_.name(definition.result());
     context_
-        .report(rule::type_mismatch, result_type_of(definition).span(),
-                "{} is given the type {}, but is used only as {}", name,
-                type_in_words(context_.model, definition.type()), type_in_words(context_.model, wanted))
-        .note(of_use.at.span(), of_use.message)
+        .report(rule::type_mismatch, result_type_of(definition), "{} is given the type {}, but is used only as {}",
+                name, type_in_words(context_.model, definition.type()), type_in_words(context_.model, wanted))
+        .note(of_use.at, of_use.message)
         .fix([definition, name, type = context_.name(wanted)](Fixer& fixer) {
           fixer.offer(fmt::format("Give {} the type {}", name, type), Safety::Unsafe)
               .replace(result_type_of(definition), type);
         })
-        .doubts = definition.result();
+        .poisons(definition.result());
   }
 
   const Context& context_;
   Typing typing_;
-  std::vector<std::pair<Inst, Objection>> objections_;
-  Id set_;
-  bool is_glsl_ = false;
+  std::vector<std::pair<Inst, TypeError>> errors_;
 };
-
-void check_instruction_types(const Context& context) {
-  if (context.facts.fidelity == Fidelity::Exact) TypeCheck(context).run();
-}
 
 }  // namespace
 
@@ -208,6 +185,6 @@ extern const Topic instruction_types_topic{
     .rules = {&rule::wrong_kind_of_id, &rule::type_mismatch, &rule::operand_count_mismatch, &rule::index_out_of_range,
               &rule::bad_storage_class, &rule::bad_memory_operand, &rule::bad_pointer_use, &rule::bad_image_use,
               &rule::bad_type_declaration},
-    .check_code = check_instruction_types};
+    .instruction = {on<TypeChecker>(has_types)}};
 
 }  // namespace spvflow

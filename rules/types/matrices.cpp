@@ -45,11 +45,11 @@ void check_product(Typing& typing) {
   if (typing.op == Op::VectorTimesMatrix) first = transposed(*first);
   if (typing.op == Op::OuterProduct) second = transposed(*second);
   if (first->columns != second->rows || first->component != second->component)
-    typing.object({&rule::type_mismatch,
-                   right.operand,
-                   fmt::format("{} multiplies what does not fit together: {} and {}", typing.subject(),
-                               typing.describe(left), typing.describe(right)),
-                   {left.operand.id(), left.id, right.id}});
+    typing.fail({&rule::type_mismatch,
+                 right.operand,
+                 fmt::format("{} multiplies what does not fit together: {} and {}", typing.subject(),
+                             typing.describe(left), typing.describe(right)),
+                 {left.operand.id(), left.id, right.id}});
   need_grid(typing, {first->component, first->rows, second->columns});
 }
 
@@ -66,13 +66,12 @@ void check_transpose(Typing& typing) {
     need_grid(typing, transposed(*grid));
 }
 
-constexpr std::array<TypingRow, 3> rows_of_matrices = {
-    {{"VectorTimesMatrix MatrixTimesVector MatrixTimesMatrix OuterProduct", check_product},
-     {"MatrixTimesScalar", check_scaled_matrix},
-     {"Transpose", check_transpose}}};
-
 }  // namespace
 
-std::span<const TypingRow> matrix_rows() { return rows_of_matrices; }
+std::vector<TypingRow> matrix_rows() {
+  return {{{Op::VectorTimesMatrix, Op::MatrixTimesVector, Op::MatrixTimesMatrix, Op::OuterProduct}, check_product},
+          {{Op::MatrixTimesScalar}, check_scaled_matrix},
+          {{Op::Transpose}, check_transpose}};
+}
 
 }  // namespace spvflow

@@ -14,25 +14,25 @@ void check_variable(Typing& typing) {
   const Operand storage = variable.storage_class();
   if (pointer.modelled && !pointer.type.is_pointer()) {
     typing.want(pointer, "a pointer");
-    typing.suggest_result(fmt::format("OpTypePointer {} {}", storage.text(), typing.model.name(pointer.id)));
+    typing.suggest_result(fmt::format("OpTypePointer {} {}", text_of(storage), typing.model.name(pointer.id)));
   }
   if (!pointer.type.is_pointer()) return;
   const bool is_local = names(storage, spv::StorageClass::Function);
-  const bool in_function = typing.inst.chunk().section->is_function();
+  const bool in_function = typing.inst.section().is_function();
   // Outside functions, a local variable of a local type is a misplaced instruction.
   if (!names(storage, pointer.type.storage_class()))
-    typing.object({&rule::bad_storage_class,
-                   storage,
-                   fmt::format("{} is declared in {}, but its type {} points to {}", typing.subject(), storage.text(),
-                               typing.model.name(pointer.id), pointer.type.storage_class_name()),
-                   {pointer.id}});
+    typing.fail({&rule::bad_storage_class,
+                 storage,
+                 fmt::format("{} is declared in {}, but its type {} points to {}", typing.subject(), text_of(storage),
+                             typing.model.name(pointer.id), pointer.type.storage_class_name()),
+                 {pointer.id}});
   if (in_function && !is_local)
     typing.refuse(rule::bad_storage_class, storage,
                   "a variable in a function has the storage class Function; one in {} belongs above the first function",
-                  storage.text());
+                  text_of(storage));
   if (names(storage, spv::StorageClass::Generic) || names(storage, spv::StorageClass::PhysicalStorageBuffer))
     typing.refuse(rule::bad_storage_class, storage, "{} is a storage class of pointers, and of no variable",
-                  storage.text());
+                  text_of(storage));
   if (typing.op != Op::Variable || pointer.type.op() != Op::TypePointer) return;
   if (const Type held = pointer.type.inner();
       is_logical_pointer(typing.model, held) && held.storage_class() != spv::StorageClass::PhysicalStorageBuffer)
@@ -41,7 +41,7 @@ void check_variable(Typing& typing) {
       (names(storage, spv::StorageClass::Input) || names(storage, spv::StorageClass::Output)) &&
       typing.facts.is_whole() && !typing.model.has_decoration(typing.inst.result(), spv::Decoration::BuiltIn))
     typing.refuse(rule::bad_storage_class, storage, "only a built-in is a bool in {}; pass an integer{}",
-                  storage.text(), typing.target.is_vulkan() ? " (VUID-StandaloneSpirv-Input-07290)" : "");
+                  text_of(storage), typing.target.is_vulkan() ? " (VUID-StandaloneSpirv-Input-07290)" : "");
   const Operand initializer = variable.initializer();
   if (!initializer) return;
   typing.need_type(typing.value(initializer), pointer.type.inner_id(), "the pointee of", pointer.id);
@@ -49,7 +49,7 @@ void check_variable(Typing& typing) {
       value.sound() && (value.is_local() || value.op() == Op::Undef) && !value.is(trait::constant))
     typing.refuse(rule::wrong_kind_of_id, initializer,
                   "a variable starts as a constant or a global variable, but {} is an {}", typing.name(initializer),
-                  name_of(value.op()));
+                  name_of(value));
 }
 
 // False unless it is known to be a pointer with a pointee.
@@ -62,7 +62,7 @@ void check_memory_access(Typing& typing, const Value& pointer, Operand access) {
   if (has(spv::MemoryAccessMask::Aligned)) {
     const Operand bytes{access.inst, access.position + 1};
     if (!std::has_single_bit(bytes.number().value_or(1)))
-      typing.refuse(rule::bad_memory_operand, bytes, "an alignment is a power of two, and {} is not", bytes.text());
+      typing.refuse(rule::bad_memory_operand, bytes, "an alignment is a power of two, and {} is not", text_of(bytes));
     if (const uint32_t least = typing.shape(pointer.type.inner_id()).width / 8;
         pointer.type.storage_class() == spv::StorageClass::PhysicalStorageBuffer &&
         bytes.number().value_or(least) < least)
@@ -94,7 +94,7 @@ std::optional<Id> start_of_chain(const Model& model, Id pointer) {
     const Defined link = model.definition(pointer);
     if (!link.sound() || !link.is_here() || (link.op() != Op::AccessChain && link.op() != Op::InBoundsAccessChain))
       return pointer;
-    pointer = ChainOfAccess{link.inst()}.base().id();
+    pointer = AccessChain{link.inst()}.base().id();
   }
   return std::nullopt;
 }
@@ -141,22 +141,20 @@ TypeShape part_at(Typing& typing, const Value& base, const TypeShape& composite,
   const Parts parts(typing, composite);
   const bool is_struct = composite.type.op() == Op::TypeStruct;
   if (const Constant constant = typing.model.constant(operand.id());
-      typing.facts.logical_addressing && constant.op() == Op::Constant && constant.literal().starts_with('-') &&
-      constant.bits() > 0U)
+      typing.facts.logical_addressing && constant.is_negative())
     typing.refuse(rule::index_out_of_range, operand, "{} is negative, which no index may be", typing.name(operand));
   if (parts.exist && !is_struct) return typing.shape(parts.at(0));
   const std::optional<uint64_t> member = typing.model.constant(operand.id()).bits();
   if (is_struct && member && member < parts.count) return typing.shape(parts.at(*member));
   // A constant whose value is unknown has a fault of its own.
   if (is_struct && !member && typing.model.definition(operand.id()).op() == Op::Constant) return {};
-  std::string objection = "has no parts";
-  if (is_struct)
-    objection = member ? fmt::format("has no member {}", *member) : "takes only an OpConstant as its index";
-  typing.object({&rule::index_out_of_range,
-                 operand,
-                 fmt::format("{} leads into {}, which {}", typing.name(operand),
-                             type_in_words(typing.model, composite.id), objection),
-                 {base.operand.id(), composite.id}});
+  std::string error = "has no parts";
+  if (is_struct) error = member ? fmt::format("has no member {}", *member) : "takes only an OpConstant as its index";
+  typing.fail({&rule::index_out_of_range,
+               operand,
+               fmt::format("{} leads into {}, which {}", typing.name(operand),
+                           type_in_words(typing.model, composite.id), error),
+               {base.operand.id(), composite.id}});
   return {};
 }
 
@@ -198,14 +196,6 @@ void check_array_length(Typing& typing) {
                   typing.model.name(block.id), count - 1);
 }
 
-constexpr std::array<TypingRow, 6> rows_of_memory = {
-    {{"Variable UntypedVariableKHR", check_variable},
-     {"Load", check_load},
-     {"Store", check_store},
-     {"CopyMemory", check_memory_copy},
-     {"AccessChain InBoundsAccessChain PtrAccessChain InBoundsPtrAccessChain", check_access_chain},
-     {"ArrayLength", check_array_length}}};
-
 }  // namespace
 
 void check_writable(Typing& typing, const Value& pointer) {
@@ -226,7 +216,7 @@ void check_writable(Typing& typing, const Value& pointer) {
   if (const Type held = typing.model.type_of(variable).inner().without_arrays();
       typing.model.definition(variable).op() == Op::Variable &&
       typing.model.has_decoration(held.id(), spv::Decoration::Block))
-    typing.object(
+    typing.fail(
         {&rule::bad_storage_class,
          pointer.operand,
          fmt::format(
@@ -235,6 +225,14 @@ void check_writable(Typing& typing, const Value& pointer) {
          {variable}});
 }
 
-std::span<const TypingRow> memory_rows() { return rows_of_memory; }
+std::vector<TypingRow> memory_rows() {
+  return {
+      {{Op::Variable, Op::UntypedVariableKHR}, check_variable},
+      {{Op::Load}, check_load},
+      {{Op::Store}, check_store},
+      {{Op::CopyMemory}, check_memory_copy},
+      {{Op::AccessChain, Op::InBoundsAccessChain, Op::PtrAccessChain, Op::InBoundsPtrAccessChain}, check_access_chain},
+      {{Op::ArrayLength}, check_array_length}};
+}
 
 }  // namespace spvflow

@@ -18,7 +18,7 @@ namespace {
 // The capabilities for variable pointers are for these two storage classes alone.
 bool may_vary(const Facts& facts, spv::StorageClass storage) {
   return (storage == spv::StorageClass::StorageBuffer && facts.variable_pointers) ||
-         (storage == spv::StorageClass::Workgroup && facts.declares("VariablePointers"));
+         (storage == spv::StorageClass::Workgroup && facts.declares(spv::Capability::VariablePointers));
 }
 
 // False for the storage classes of extensions, which may allow anything.
@@ -42,12 +42,9 @@ void check_address_conversion(Typing& typing) {
   if (!typing.facts.shader || !typing.need(pointer, Op::TypePointer, "a pointer")) return;
   typing.need(address, {scalar::integers, 1, static_cast<uint8_t>(typing.target.is_vulkan() ? 64 : 0)});
   if (pointer.type.storage_class() != spv::StorageClass::PhysicalStorageBuffer && typing.facts.is_whole() &&
-      !typing.facts.declares("Addresses"))
+      !typing.facts.declares(spv::Capability::Addresses))
     typing.want(pointer, "a pointer to PhysicalStorageBuffer");
 }
-
-constexpr std::array<TypingRow, 2> rows_of_pointers = {{{"PtrEqual PtrNotEqual PtrDiff", check_pointer_comparison},
-                                                        {"ConvertUToPtr ConvertPtrToU", check_address_conversion}}};
 
 }  // namespace
 
@@ -70,12 +67,15 @@ void check_pointer_argument(Typing& typing, const Value& argument) {
                   typing.name(argument.operand), argument.type.storage_class_name(),
                   storage == StorageBuffer ? " without the capability VariablePointersStorageBuffer" : "");
   } else if (source == Op::AccessChain || source == Op::InBoundsAccessChain) {
-    typing.object({&rule::bad_pointer_use, argument.operand,
-                   fmt::format("only a whole variable or a parameter can be passed by pointer, but {} is an {}",
-                               typing.name(argument.operand), name_of(source))});
+    typing.fail({&rule::bad_pointer_use, argument.operand,
+                 fmt::format("only a whole variable or a parameter can be passed by pointer, but {} is an {}",
+                             typing.name(argument.operand), name_of(source))});
   }
 }
 
-std::span<const TypingRow> pointer_rows() { return rows_of_pointers; }
+std::vector<TypingRow> pointer_rows() {
+  return {{{Op::PtrEqual, Op::PtrNotEqual, Op::PtrDiff}, check_pointer_comparison},
+          {{Op::ConvertUToPtr, Op::ConvertPtrToU}, check_address_conversion}};
+}
 
 }  // namespace spvflow

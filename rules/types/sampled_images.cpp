@@ -29,7 +29,7 @@ void offer_combining_again(Fixer& fixer, Inst combination, const std::vector<Ope
       fixer.offer(fmt::format("Repeat the OpSampledImage of {} where it is used", function.name(combination.result())),
                   Safety::Safe);
   std::string instruction = "OpSampledImage";
-  for (const Operand operand : operands_from(combination, 0)) instruction.append(" ").append(operand.text());
+  for (const Operand operand : operands_from(combination, 0)) instruction.append(" ").append(text_of(operand));
   BlockId block;
   std::string name;
   for (const Operand use : uses) {
@@ -39,7 +39,7 @@ void offer_combining_again(Fixer& fixer, Inst combination, const std::vector<Ope
       // NonUniform and the like must hold of the copy too.
       for (const Operand mention : fixer.uses(combination.result()))
         if (const Decorate decorate{mention.inst}; mention.inst.op() == Op::Decorate && !decorate.argument(0)) {
-          patch.insert_after(mention.inst, fmt::format("OpDecorate {} {}", name, decorate.decoration().text()));
+          patch.insert_after(mention.inst, fmt::format("OpDecorate {} {}", name, text_of(decorate.decoration())));
         } else if (mention.inst.op() == Op::GroupDecorate) {
           patch.append_operands(mention.inst, name);
         }
@@ -48,35 +48,49 @@ void offer_combining_again(Fixer& fixer, Inst combination, const std::vector<Ope
   }
 }
 
-void check_sampled_images(const Context& context) {
-  if (!(context.section.traits & trait::combines_image) || !context.function.is_readable() ||
-      context.facts.fidelity != Fidelity::Exact)
-    return;
-  std::map<Id, std::vector<Operand>> strays;
-  for (const InstRange run : context.portion.runs)
-    for (const Inst inst : run) {
-      if (!inst.sound() || inst.is(trait::computes | trait::control_flow | trait::extended)) continue;
-      for (const Operand use : operands_from(inst, 0))
-        if (const Defined definition = context.model.definition(use.id());
-            definition.op() == Op::SampledImage && definition.sound() && definition.block())
-          if (const BlockId block = context.function.block_of(inst); block && block != definition.block())
-            strays[use.id()].push_back(use);
-    }
-  for (const auto& [id, uses] : strays) {
-    const Defined definition = context.model.definition(id);
-    context
-        .report(sampled_image_crosses_blocks, uses[0].span(), "{} is combined in {}, so it cannot be used in {}",
-                context.name(id), context.name(definition.block()),
-                context.name(context.function.block_of(uses[0].inst)))
-        .note_definition(id, "combined here")
-        .fix([combination = definition.inst(), all = uses](Fixer& fixer) {
-          offer_combining_again(fixer, combination, all);
-        });
-  }
+bool may_take_image(const Entry& opcode) {
+  return opcode.is(trait::needs_block) && !opcode.is(trait::computes | trait::control_flow | trait::extended);
 }
+
+class SampledImageChecker : public Checker {
+ public:
+  explicit SampledImageChecker(const Context& context)
+      : context_(context),
+        applies_((context.section.traits & trait::combines_image) != 0 && context.function.is_readable() &&
+                 context.facts.fidelity == Fidelity::Exact) {}
+
+  void visit(Inst inst) override {
+    if (!applies_ || !context_.block) return;
+    for (const Operand use : operands_of(inst))
+      if (const Defined definition = context_.model.definition(use.id()); definition.op() == Op::SampledImage &&
+                                                                          definition.sound() && definition.block() &&
+                                                                          definition.block() != context_.block)
+        strays_[use.id()].push_back(use);
+  }
+
+  void finish() override {
+    for (const auto& [id, uses] : strays_) {
+      const Defined definition = context_.model.definition(id);
+      context_
+          .report(sampled_image_crosses_blocks, uses[0], "{} is combined in {}, so it cannot be used in {}",
+                  context_.name(id), context_.name(definition.block()),
+                  context_.name(context_.function.block_of(uses[0].inst)))
+          .note_definition(id, "combined here")
+          .fix([combination = definition.inst(), all = uses](Fixer& fixer) {
+            offer_combining_again(fixer, combination, all);
+          });
+    }
+  }
+
+ private:
+  const Context& context_;
+  bool applies_;
+  std::map<Id, std::vector<Operand>> strays_;
+};
 
 }  // namespace
 
-extern const Topic sampled_images_topic{.rules = {&sampled_image_crosses_blocks}, .check_code = check_sampled_images};
+extern const Topic sampled_images_topic{.rules = {&sampled_image_crosses_blocks},
+                                        .instruction = {on<SampledImageChecker>(may_take_image, Needs::SoundText)}};
 
 }  // namespace spvflow

@@ -18,7 +18,7 @@ void check_memory_order(Typing& typing, Operand semantics, uint64_t bits) {
   if (std::popcount(has(Acquire | Release | AcquireRelease | SequentiallyConsistent)) > 1)
     refuse("names more than one of Acquire, Release, AcquireRelease and SequentiallyConsistent", "10865");
   if (has(MakeAvailable | MakeVisible | OutputMemory | Volatile) != 0 && typing.facts.is_whole() &&
-      !typing.facts.declares("VulkanMemoryModel"))
+      !typing.facts.declares(spv::Capability::VulkanMemoryModel))
     typing.refuse(rule::bad_memory_operand, semantics, "{} names semantics that need the capability VulkanMemoryModel",
                   typing.name(semantics));
   if (typing.op == Op::AtomicStore && has(Acquire | AcquireRelease) != 0)
@@ -52,19 +52,19 @@ void check_execution_scope(Typing& typing, Operand scope, uint64_t bits) {
 
 // The grammar says which operands these are.
 void check_scopes_and_semantics(Typing& typing) {
-  const auto specs = grammar::opcode(typing.op).operands;
+  const auto specs = typing.entry().operands;
   for (uint32_t i = 0; i < specs.size(); ++i) {
-    const bool is_scope = specs[i].kind().name == "IdScope";
-    if (!is_scope && specs[i].kind().name != "IdMemorySemantics") continue;
+    const bool is_scope = specs[i].kind == WordKind::Scope;
+    if (!is_scope && specs[i].kind != WordKind::MemorySemantics) continue;
     const Value given = typing.value({typing.inst, i});
     if (!typing.need(given, {scalar::integers, 1, 32})) continue;
     const Defined definition = typing.model.definition(given.operand.id());
     const Facts& facts = typing.facts;
     if (definition.op() != Op::Constant && definition.op() != Op::ConstantNull && facts.shader && facts.is_whole() &&
-        !(definition.is(trait::constant) &&
-          (facts.declares("CooperativeMatrixNV") || facts.declares("CooperativeMatrixKHR"))))
+        !(definition.is(trait::constant) && (facts.declares(spv::Capability::CooperativeMatrixNV) ||
+                                             facts.declares(spv::Capability::CooperativeMatrixKHR))))
       typing.refuse(rule::bad_memory_operand, given.operand, "in a shader {} must be an OpConstant, but {} is an {}",
-                    is_scope ? "a scope" : "memory semantics", typing.name(given.operand), name_of(definition.op()));
+                    is_scope ? "a scope" : "memory semantics", typing.name(given.operand), name_of(definition));
     const std::optional<uint64_t> bits = typing.model.constant(given.operand.id()).bits();
     if (!bits) continue;
     if (!is_scope) check_memory_order(typing, given.operand, *bits);
@@ -87,18 +87,18 @@ void check_atomic_storage(Typing& typing, const Value& pointer) {
 
 void check_atomic(Typing& typing) {
   const auto [pointer] = typing.arguments<1>();
-  const std::string_view name = name_of(typing.op);
   const bool moves = typing.op == Op::AtomicLoad || typing.op == Op::AtomicStore || typing.op == Op::AtomicExchange;
   if (typing.need(pointer, Op::TypePointer, "a pointer")) {
     check_atomic_storage(typing, pointer);
     const TypeShape held = typing.shape(pointer.type.inner_id());
 
-    const TypeForm form =
-        moves ? TypeForm{scalar::numbers}
-              : (name.starts_with("OpAtomicF") ? TypeForm{scalar::floats} : TypeForm{scalar::integers, 1});
+    const TypeForm form = moves ? TypeForm{scalar::numbers}
+                                : (is_one_of(typing.op, Op::AtomicFAddEXT, Op::AtomicFMinEXT, Op::AtomicFMaxEXT)
+                                       ? TypeForm{scalar::floats}
+                                       : TypeForm{scalar::integers, 1});
     if (held.modelled && !form.admits(held)) typing.want(pointer, "a pointer to " + form.words());
     typing.need_type(typing.result, held.id, "the pointee of", pointer.operand.id());
-    const bool compares = name.starts_with("OpAtomicCompare");
+    const bool compares = is_one_of(typing.op, Op::AtomicCompareExchange, Op::AtomicCompareExchangeWeak);
     for (const Operand operand : typing.operands_after(compares ? 4 : 3))
       typing.need_type(typing.value(operand), held.id, "the pointee of", pointer.operand.id());
   }
@@ -119,31 +119,18 @@ void check_subgroup_value(Typing& typing) {
   typing.need_type(typing.result, given.id, "the type of", given.operand.id());
 }
 
-constexpr std::array<TypingRow, 4> rows_of_synchronization = {
-    {{"AtomicLoad AtomicStore AtomicExchange AtomicCompareExchange AtomicCompareExchangeWeak AtomicIIncrement AtomicIDecrement "
-      "AtomicIAdd AtomicISub AtomicSMin AtomicUMin AtomicSMax AtomicUMax AtomicAnd AtomicOr AtomicXor AtomicFAddEXT AtomicFMinEXT AtomicFMaxEXT",
-      check_atomic},
-     {"ControlBarrier MemoryBarrier", check_scopes_and_semantics},
-     {"GroupNonUniformElect GroupNonUniformAll GroupNonUniformAny GroupNonUniformAllEqual GroupNonUniformBallot",
-      check_subgroup_vote},
-     {"GroupNonUniformBroadcast GroupNonUniformBroadcastFirst GroupNonUniformShuffle GroupNonUniformShuffleXor GroupNonUniformShuffleUp "
-      "GroupNonUniformShuffleDown GroupNonUniformQuadBroadcast GroupNonUniformQuadSwap GroupNonUniformIAdd GroupNonUniformFAdd "
-      "GroupNonUniformIMul GroupNonUniformFMul GroupNonUniformSMin GroupNonUniformUMin GroupNonUniformFMin GroupNonUniformSMax "
-      "GroupNonUniformUMax GroupNonUniformFMax GroupNonUniformBitwiseAnd GroupNonUniformBitwiseOr GroupNonUniformBitwiseXor "
-      "GroupNonUniformLogicalAnd GroupNonUniformLogicalOr GroupNonUniformLogicalXor",
-      check_subgroup_value}}};
-
 }  // namespace
 
 void check_memory_scope(Typing& typing, Operand scope) {
   const Facts& facts = typing.facts;
   const std::optional<uint64_t> bits = typing.model.constant(scope.id()).bits();
-  if (bits == static_cast<uint32_t>(spv::Scope::Device) && facts.is_whole() && facts.declares("VulkanMemoryModel") &&
-      !facts.declares("VulkanMemoryModelDeviceScope"))
+  if (bits == static_cast<uint32_t>(spv::Scope::Device) && facts.is_whole() &&
+      facts.declares(spv::Capability::VulkanMemoryModel) &&
+      !facts.declares(spv::Capability::VulkanMemoryModelDeviceScope))
     typing.refuse(rule::bad_memory_operand, scope,
                   "under the Vulkan memory model, the scope Device needs the capability VulkanMemoryModelDeviceScope");
   if (bits == static_cast<uint32_t>(spv::Scope::QueueFamily) && facts.is_whole() &&
-      !facts.declares("VulkanMemoryModel"))
+      !facts.declares(spv::Capability::VulkanMemoryModel))
     typing.refuse(rule::bad_memory_operand, scope, "the scope QueueFamily needs the capability VulkanMemoryModel");
   if (bits == static_cast<uint32_t>(spv::Scope::CrossDevice) && typing.target.is_vulkan())
     typing.refuse(rule::bad_memory_operand, scope,
@@ -151,6 +138,25 @@ void check_memory_scope(Typing& typing, Operand scope) {
                   typing.name(scope));
 }
 
-std::span<const TypingRow> synchronization_rows() { return rows_of_synchronization; }
+std::vector<TypingRow> synchronization_rows() {
+  return {{{Op::AtomicLoad, Op::AtomicStore, Op::AtomicExchange, Op::AtomicCompareExchange,
+            Op::AtomicCompareExchangeWeak, Op::AtomicIIncrement, Op::AtomicIDecrement, Op::AtomicIAdd, Op::AtomicISub,
+            Op::AtomicSMin, Op::AtomicUMin, Op::AtomicSMax, Op::AtomicUMax, Op::AtomicAnd, Op::AtomicOr, Op::AtomicXor,
+            Op::AtomicFAddEXT, Op::AtomicFMinEXT, Op::AtomicFMaxEXT},
+           check_atomic},
+          {{Op::ControlBarrier, Op::MemoryBarrier}, check_scopes_and_semantics},
+          {{Op::GroupNonUniformElect, Op::GroupNonUniformAll, Op::GroupNonUniformAny, Op::GroupNonUniformAllEqual,
+            Op::GroupNonUniformBallot},
+           check_subgroup_vote},
+          {{Op::GroupNonUniformBroadcast,     Op::GroupNonUniformBroadcastFirst, Op::GroupNonUniformShuffle,
+            Op::GroupNonUniformShuffleXor,    Op::GroupNonUniformShuffleUp,      Op::GroupNonUniformShuffleDown,
+            Op::GroupNonUniformQuadBroadcast, Op::GroupNonUniformQuadSwap,       Op::GroupNonUniformIAdd,
+            Op::GroupNonUniformFAdd,          Op::GroupNonUniformIMul,           Op::GroupNonUniformFMul,
+            Op::GroupNonUniformSMin,          Op::GroupNonUniformUMin,           Op::GroupNonUniformFMin,
+            Op::GroupNonUniformSMax,          Op::GroupNonUniformUMax,           Op::GroupNonUniformFMax,
+            Op::GroupNonUniformBitwiseAnd,    Op::GroupNonUniformBitwiseOr,      Op::GroupNonUniformBitwiseXor,
+            Op::GroupNonUniformLogicalAnd,    Op::GroupNonUniformLogicalOr,      Op::GroupNonUniformLogicalXor},
+           check_subgroup_value}};
+}
 
 }  // namespace spvflow

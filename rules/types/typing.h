@@ -4,6 +4,7 @@
 
 #include <array>
 
+#include "analysis/model/signature.h"
 #include "rules/core/context.h"
 
 // The check of one instruction's types. It reports nothing itself, so that a fix can try it with another result type
@@ -22,18 +23,7 @@ extern const Rule bad_image_use;
 extern const Rule bad_type_declaration;
 }  // namespace rule
 
-using Scalars = uint8_t;
-namespace scalar {
-inline constexpr Scalars floats = 1;
-inline constexpr Scalars signed_integers = 2;
-inline constexpr Scalars unsigned_integers = 4;
-inline constexpr Scalars bools = 8;
-inline constexpr Scalars integers = signed_integers | unsigned_integers;
-inline constexpr Scalars numbers = floats | integers;
-inline constexpr Scalars all = numbers | bools;
-}  // namespace scalar
-
-// What is asked of nearly every type, worked out once.
+// What is asked of nearly every type.
 struct TypeShape {
   Type type;
   Id id;                  // none where the type is unknown
@@ -65,7 +55,13 @@ struct Value : TypeShape {
   Operand operand;
 };
 
-struct Objection {
+// An operand or the result, with what its type makes of the variables of a signature.
+struct Term {
+  Value value;
+  Bindings bindings;
+};
+
+struct TypeError {
   const Rule* rule;
   Operand at;  // absent for the opcode
   std::string message;
@@ -82,7 +78,7 @@ class Typing {
   Typing(const Model& of, const Target& under) : model(of), facts(of.facts()), target(under) {}
 
   // The first thing wrong with `checked`, were it to have this opcode and result type.
-  std::optional<Objection>& judge(Check check, Inst checked, Op as, Id result_type);
+  std::optional<TypeError>& judge(Check check, Inst checked, Op as, Id result_type);
 
   const Model& model;
   const Facts& facts;
@@ -90,18 +86,24 @@ class Typing {
   Inst inst;
   Op op = Op::Unrecognized;
   Value result;
+  std::vector<Term> terms;  // room that check_signature uses again for each instruction
 
-  TypeShape shape(Id type) {
-    TypeShape& cached = shapes_[type.value % shapes_.size()];
-    return cached.id == type ? cached : cached = read_shape(type);
+  TypeShape shape(Id id) const {
+    const Type type = model.type(id);
+    const TypeInfo& info = type.info();
+    // Further instructions may continue a long struct.
+    const bool modelled = info.op == Op::TypeVector
+                              ? info.count > 1
+                              : info.op <= Op::TypePipe && (info.op != Op::TypeStruct || !facts.has_long_composites);
+    return {type, info.id, info.component, info.width, info.count, info.scalar, modelled};
   }
-  // Objects if the operand is an id that has no value. One that is absent has no type.
+  // Fails if the operand is an id that has no value. One that is absent has no type.
   Value value(Operand operand);
-  // Objects if the operand is an id that is no type.
+  // Fails if the operand is an id that is no type.
   TypeShape named_type(Operand operand);
 
   // Arguments are the operands after the result type, and after an extended instruction's name.
-  uint32_t argument_count() const { return static_cast<uint32_t>(inst.operands().size()) - first_argument_; }
+  uint32_t argument_count() const { return static_cast<uint32_t>(inst.operand_count()) - first_argument_; }
   Operand operand(uint32_t argument) const { return {inst, first_argument_ + argument}; }
   auto operands_after(uint32_t arguments) const { return operands_from(inst, first_argument_ + arguments); }
   template <size_t Count>
@@ -111,7 +113,7 @@ class Typing {
     return values;
   }
 
-  // Each is false if the type is wrong, and then objects, or if nothing is known of it.
+  // Each is false if the type is wrong, and then fails, or if nothing is known of it.
   bool need(const Value& given, TypeForm form) {
     return given.modelled && (form.admits(given) || want(given, form.words()));
   }
@@ -123,68 +125,61 @@ class Typing {
     return given.id && (given.id == type || differ(given, type, source, from));
   }
 
-  // Each objects, unless that has been done already, and is false.
+  // Each fails, unless that has been done already, and is false.
   bool want(const Value& given, std::string_view words, Id because_of = {});
   template <class... Args>
   bool refuse(const Rule& rule, Operand at, fmt::format_string<Args...> message, Args&&... args) {
-    return object({&rule, at, fmt::format(message, std::forward<Args>(args)...)});
+    return fail({&rule, at, fmt::format(message, std::forward<Args>(args)...)});
   }
-  bool object(Objection objection);
-  bool has_objected() const;
+  bool fail(TypeError error);
+  bool has_error() const;
 
   // "%sum", or "this OpStore".
   std::string subject() const;
-  // "OpFAdd", or an extended instruction's name.
-  std::string_view operation() const;
+  // The opcode, or the extended instruction.
+  const Entry& entry() const { return inst.is(trait::extended) ? operation_of(inst) : inst.grammar().opcode(op); }
+  std::string_view operation() const { return entry().name; }
   // "%count is %int (32-bit signed integer)", or "its result type is …".
   std::string describe(const Value& given) const;
   std::string name(Operand operand) const { return model.name(operand.id()); }
   bool is_result(Operand operand) const { return operand == result.operand; }
 
-  // Said of the result type's objection, for its fix.
+  // Said of the result type's error, for its fix.
   void suggest_result(std::string declaration);
 
  private:
-  TypeShape read_shape(Id id) const;
   bool differ(const Value& given, Id type, std::string_view source, Id from);
   std::string role(Operand operand) const;
 
   uint32_t first_argument_ = 0;
-  std::optional<Objection> objection_;
-  std::array<TypeShape, 32> shapes_;
+  std::optional<TypeError> error_;
 };
 
-// Which opcodes a check is for, without their `Op`. They go by name, since older headers lack some.
+// A check for what a signature cannot say, and the opcodes that it is for.
 struct TypingRow {
-  std::string_view opcodes;
+  std::vector<Op> opcodes;
   Typing::Check check;
 };
 
 // Null for an opcode that has none.
-Typing::Check check_for(Op op);
+Typing::Check check_for(const Entry& opcode);
 // The check of an opcode of which nothing is known but that it has a result type.
 void check_result_type_only(Typing& typing);
 
-std::span<const TypingRow> composite_rows();
-std::span<const TypingRow> constant_rows();
-std::span<const TypingRow> declaration_rows();
-std::span<const TypingRow> function_rows();
-std::span<const TypingRow> image_rows();
-std::span<const TypingRow> image_type_rows();
-std::span<const TypingRow> matrix_rows();
-std::span<const TypingRow> memory_rows();
-std::span<const TypingRow> pointer_rows();
-std::span<const TypingRow> synchronization_rows();
+std::vector<TypingRow> composite_rows();
+std::vector<TypingRow> constant_rows();
+std::vector<TypingRow> declaration_rows();
+std::vector<TypingRow> function_rows();
+std::vector<TypingRow> image_rows();
+std::vector<TypingRow> image_type_rows();
+std::vector<TypingRow> matrix_rows();
+std::vector<TypingRow> memory_rows();
+std::vector<TypingRow> pointer_rows();
+std::vector<TypingRow> synchronization_rows();
+std::vector<TypingRow> arithmetic_rows();
 
-// The check of the opcodes whose types are rows of a table, and those opcodes.
+// Holds an instruction to the signature in its description, if it has one.
 void check_signature(Typing& typing);
-bool has_signature(Op op);
-// For an instruction of GLSL.std.450.
-void check_glsl_signature(Typing& typing);
-// The opcodes that do the same to another kind of scalar, likeliest first.
-std::vector<Op> counterparts(Op op, Scalars of_operands);
-// Likewise for an instruction of GLSL.std.450; empty if there is none.
-std::string_view glsl_counterpart(std::string_view name, Scalars of_operands);
 
 // The parts of a struct, array, matrix or vector.
 struct Parts {

@@ -1,7 +1,6 @@
 #include <numeric>
 #include <unordered_set>
 
-#include "analysis/grammar/names.h"
 #include "analysis/model/layout.h"
 #include "rules/core/declaration_fixes.h"
 #include "rules/core/topic.h"
@@ -48,7 +47,7 @@ class LayoutCheck {
                                                 context.target.environment->name != "vulkan1.0")) {}
 
   // `owner` is the variable or the pointer type that puts it in memory.
-  void check_block(Id owner, std::string_view storage, Type block) {
+  void check_block(Id owner, spv::StorageClass storage, Type block) {
     owner_ = owner;
     storage_ = storage;
     block_ = block;
@@ -71,20 +70,24 @@ class LayoutCheck {
 
   Finding& report(Id type, Span span, const std::string& message) {
     Finding& finding = context_.report(vulkan_block_layout, span, "{}", message);
-    finding.note_definition(owner_, fmt::format("{} puts it in {}", model_.name(owner_), storage_));
-    finding.echoes = finding.causes = {"the layout of " + model_.name(type)};
-    return finding;
+    finding.note_definition(owner_, fmt::format("{} puts it in {}", model_.name(owner_), enumerant_name(storage_)));
+    return finding.once_for({Cause::Kind::Layout, type});
   }
 
   // False, like each of the checks once it has found a fault.
-  bool report_missing(Id type, const std::string& owner, std::string_view decoration, const std::string& repair) {
+  bool report_missing(Id type, const std::string& owner, spv::Decoration kind, const std::string& repair) {
     if (!context_.declarations.complete) return false;
+    const bool is_order = kind == spv::Decoration::ColMajor;
+    const std::string decoration =
+        is_order ? "RowMajor or ColMajor"
+                 : fmt::format("{} {}", kind == spv::Decoration::MatrixStride ? "a" : "an", enumerant_name(kind));
     Finding& finding =
-        report(type, context_.module.definition(type).inst().head_span(),
+        report(type, head_span(context_.module.definition(type).inst()),
                fmt::format("{} is in a buffer, so it needs {} (VUID-StandaloneSpirv-None-10684)", owner, decoration))
             .fix(adding(repair));
-    finding.needs_every_id = true;
-    for (const std::string_view word : words_of(decoration)) finding.echoes.push_back(stray_decoration(word));
+    finding.needs_every_id();
+    finding.may_follow_from(Cause(kind));
+    if (is_order) finding.may_follow_from(Cause(spv::Decoration::RowMajor));
     return false;
   }
 
@@ -95,7 +98,7 @@ class LayoutCheck {
     if ((lenient_.extent(block_, {}).straddling_starts & 1U) != 0) return false;
     finding.tolerate();
     // Or it would stand in for an error in the same type.
-    finding.echoes = finding.causes = {"a warning about " + finding.causes.front()};
+    finding.causes.front().kind = finding.follows_from.front().kind = Cause::Kind::LenientLayout;
     return true;
   }
 
@@ -105,7 +108,7 @@ class LayoutCheck {
     const Decorate decorate = context_.declarations.decorating(type, member, kind);
     const Operand number = decorate.inst ? decorate.argument(0) : Operand();
     constexpr std::array<std::string_view, 3> packings = {"std430", "std140", "scalar"};
-    Finding& finding = report(type, number ? number.span() : context_.module.definition(type).inst().head_span(),
+    Finding& finding = report(type, number ? Span(number) : head_span(context_.module.definition(type).inst()),
                               fmt::format("{} ({}{} layout)", message, relaxed_ ? "relaxed " : "",
                                           packings.at(static_cast<size_t>(packing_))));
     // spirv-val's sizes wrap around at 4 GiB.
@@ -113,22 +116,24 @@ class LayoutCheck {
     // The host writes where the number says.
     if (number && right <= UINT32_MAX)
       finding.fix([number, right](Fixer& fixer) {
-        fixer.offer(fmt::format("Write {}", right), Safety::ChangesBehaviour, Proof::None)
+        fixer.offer(fmt::format("Write {}", right), Safety::ChangesBehaviour, Verification::None)
             .replace(number, std::to_string(right));
       });
     return finding;
   }
 
   bool check_matrix(const Member& member, Type matrix) {
-    const std::string prefix = fmt::format("OpMemberDecorate {} {}", model_.name(member.structure.id()), member.index);
+    const auto prefix = [&] {
+      return fmt::format("OpMemberDecorate {} {}", model_.name(member.structure.id()), member.index);
+    };
     MemberLayout packed = member;
     packed.matrix_stride = 0;
     const Extent line = layout_.extent(matrix, packed);
     if (!member.matrix_stride)
-      return report_missing(member.structure.id(), name(member), "a MatrixStride",
-                            fmt::format("{} MatrixStride {}", prefix, aligned_up(line.size, line.alignment)));
+      return report_missing(member.structure.id(), name(member), spv::Decoration::MatrixStride,
+                            fmt::format("{} MatrixStride {}", prefix(), aligned_up(line.size, line.alignment)));
     if (!member.row_major && !member.column_major)
-      return report_missing(member.structure.id(), name(member), "RowMajor or ColMajor", prefix + " ColMajor");
+      return report_missing(member.structure.id(), name(member), spv::Decoration::ColMajor, prefix() + " ColMajor");
     if (*member.matrix_stride % line.alignment == 0) return true;
     report_number(member.structure.id(), member.index, spv::Decoration::MatrixStride,
                   fmt::format("the matrix stride of {} must be a multiple of {}", name(member), line.alignment),
@@ -137,14 +142,15 @@ class LayoutCheck {
   }
 
   bool check_array(const Member& member, Type array) {
-    const std::string own = model_.name(array.id());
     const uint64_t alignment = layout_.extent(array, member).alignment;
     const uint64_t element = layout_.extent(array.inner(), member).size;
     const std::optional<uint32_t> stride = model_.decoration_value(array.id(), spv::Decoration::ArrayStride);
     const uint64_t right = aligned_up(std::max<uint64_t>({element, stride.value_or(0), 1}), alignment);
+    if (stride == right) return true;
+    const std::string own = model_.name(array.id());
     if (!stride)
-      return report_missing(array.id(), own, "an ArrayStride", fmt::format("OpDecorate {} ArrayStride {}", own, right));
-    if (*stride == right) return true;
+      return report_missing(array.id(), own, spv::Decoration::ArrayStride,
+                            fmt::format("OpDecorate {} ArrayStride {}", own, right));
     Finding& finding = report_number(
         array.id(), {}, spv::Decoration::ArrayStride,
         *stride % alignment == 0 ? fmt::format("the stride of {} is less than its elements' {} bytes", own, element)
@@ -187,7 +193,7 @@ class LayoutCheck {
       const Member member{layout, structure, static_cast<uint32_t>(members.size())};
       if (!member.offset && sound)
         sound =
-            report_missing(structure.id(), name(member), "an Offset",
+            report_missing(structure.id(), name(member), spv::Decoration::Offset,
                            fmt::format("OpMemberDecorate {} {} Offset {}", model_.name(structure.id()), member.index,
                                        next_offset(member, members.empty() ? 0 : layout_.end_of(members.back()))));
       if (member.offset != skipped_number) sound = check_strides(member) && sound;
@@ -223,18 +229,32 @@ class LayoutCheck {
   const Packing packing_;
   const bool relaxed_;
   Id owner_;
-  std::string_view storage_;
+  spv::StorageClass storage_{};
   Type block_;
   std::vector<Type> queue_;
   std::unordered_set<uint32_t> seen_;
 };
 
+constexpr Demand::Kind laid_out_pointee{"that a physical pointer's struct is laid out"};
+
+bool may_give_pointer(const Entry& opcode) {
+  return opcode.is(trait::has_type) && !opcode.is(trait::computes | trait::constant);
+}
+
+void demand_layout(const Context& context, Inst inst) {
+  if (!context.facts.declares(spv::Capability::PhysicalStorageBufferAddresses)) return;
+  if (const Type type = context.model.type(inst.type());
+      type.op() == Op::TypePointer && type.storage_class() == spv::StorageClass::PhysicalStorageBuffer)
+    context.demand({&laid_out_pointee, Op::TypePointer, type.id()});
+}
+
 void check_block_layouts(const DeclarationsContext& context) {
   using enum spv::StorageClass;
   const BlockLayout chosen = context.target.block_layout;
   // With descriptor heaps, offsets and strides may be given by ids.
-  if (!context.target.is_vulkan() || chosen == BlockLayout::Skip || context.facts.declares("DescriptorHeapEXT") ||
-      context.facts.declares("LongVectorEXT"))
+  if (!context.target.is_vulkan() || chosen == BlockLayout::Skip ||
+      context.facts.declares(spv::Capability::DescriptorHeapEXT) ||
+      context.facts.declares(spv::Capability::LongVectorEXT))
     return;
   LayoutCheck standard(context, chosen == BlockLayout::Scalar ? Packing::Scalar : Packing::Base);
   LayoutCheck extended(context, Packing::Extended);
@@ -242,7 +262,7 @@ void check_block_layouts(const DeclarationsContext& context) {
     const Type block = global.held.is_array() ? global.held.inner() : global.held;
     // The layout of shared memory has an option of its own in spirv-val.
     const bool is_shared_block = global.storage == Workgroup && chosen != BlockLayout::Scalar &&
-                                 context.facts.declares("WorkgroupMemoryExplicitLayoutKHR") &&
+                                 context.facts.declares(spv::Capability::WorkgroupMemoryExplicitLayoutKHR) &&
                                  context.model.has_decoration(block.id(), spv::Decoration::Block);
     if (block.op() != Op::TypeStruct || (global.storage != Uniform && global.storage != StorageBuffer &&
                                          global.storage != PushConstant && !is_shared_block))
@@ -250,19 +270,22 @@ void check_block_layouts(const DeclarationsContext& context) {
     const bool is_uniform =
         global.storage == Uniform && context.model.has_decoration(block.id(), spv::Decoration::Block);
     (is_uniform && chosen != BlockLayout::Scalar && chosen != BlockLayout::UniformStandard ? extended : standard)
-        .check_block(global.id(), global.storage_name(), block);
+        .check_block(global.id(), global.storage, block);
   }
   CallGraph::Visited visited;
   for (const Shader& shader : context.declarations.shaders)
     for (const Summary* summary : context.calls.called_from(std::array{shader.entry.function().id()}, visited))
-      for (const Id id : summary->physical_pointers)
-        if (const Type pointer = context.model.type(id); pointer.inner().op() == Op::TypeStruct)
-          standard.check_block(id, pointer.storage_class_name(), pointer.inner());
+      for (const Demand& demand : summary->demands)
+        if (const Type pointer = context.model.type(demand.id);
+            demand.kind == &laid_out_pointee && pointer.inner().op() == Op::TypeStruct)
+          standard.check_block(demand.id, pointer.storage_class(), pointer.inner());
 }
 
 }  // namespace
 
 extern const Topic vulkan_block_layout_topic{.rules = {&vulkan_block_layout},
-                                             .check_declarations = check_block_layouts};
+                                             .instruction = {on(may_give_pointer, demand_layout, Needs::SoundText)},
+                                             .module = {check_block_layouts},
+                                             .leaves_demands = true};
 
 }  // namespace spvflow

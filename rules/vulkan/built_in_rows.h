@@ -24,13 +24,14 @@ struct BuiltInRow {
     uint32_t type;
   };
 
-  std::string_view name;
+  spv::BuiltIn built_in;
   BuiltInType type;
   Stages inputs;
   Stages outputs;
   Vuids vuids;
   Stages tolerated_inputs = 0;  // Vulkan forbids these, and spirv-val lets them through
 
+  std::string_view name() const { return enumerant_name(built_in); }
   // There may be one for each vertex or primitive.
   bool may_be_arrayed() const { return (outputs & stage::meshes) != 0; }
   // What is not known suits it.

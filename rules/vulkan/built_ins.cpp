@@ -56,9 +56,8 @@ class BuiltInCheck {
     if (!row || (row->inputs != 0 && row->outputs != 0)) return;
     const bool is_input = row->inputs != 0;
     if (global.storage != (is_input ? spv::StorageClass::Input : spv::StorageClass::Output) && is_first(global.id()))
-      context_.report(vulkan_built_in, Variable{global.inst}.storage_class().span(),
-                      "{} is an {}, but {} is in {} ({})", row->name, is_input ? "Input" : "Output",
-                      model_.name(global.id()), global.storage_name(),
+      context_.report(vulkan_built_in, Variable{global.inst}.storage_class(), "{} is an {}, but {} is in {} ({})",
+                      row->name(), is_input ? "Input" : "Output", model_.name(global.id()), global.storage_name(),
                       row->vuid(is_input ? row->vuids.no_output : row->vuids.no_input));
   }
 
@@ -99,8 +98,8 @@ class BuiltInCheck {
     if (part.row->suits(part.type)) return true;
     if (is_first(part.owner, part.member))
       context_
-          .report(vulkan_built_in, context_.module.definition(part.owner).inst().head_span(),
-                  "{} is {}, but {}{} is {} ({})", part.row->name, part.row->type.words(),
+          .report(vulkan_built_in, head_span(context_.module.definition(part.owner).inst()),
+                  "{} is {}, but {}{} is {} ({})", part.row->name(), part.row->type.words(),
                   part.member ? fmt::format("member {} of ", *part.member) : "", model_.name(part.owner),
                   type_in_words(model_, part.type.id()), part.row->vuid(part.row->vuids.type))
           .note_definition(part.type.id(), "declared here");
@@ -114,18 +113,19 @@ class BuiltInCheck {
       const uint32_t of_direction = is_input ? row.vuids.no_input : row.vuids.no_output;
       const bool has_it_at_all = ((row.inputs | row.outputs) & shader.stage) != 0;
       if (!is_first(global.id())) return;
-      Finding& finding = context_.report(vulkan_built_in, global.inst.head_span(), "{} has no {} {} ({})",
-                                         shader.describe(model_), is_input ? "input" : "output", row.name,
+      Finding& finding = context_.report(vulkan_built_in, head_span(global.inst), "{} has no {} {} ({})",
+                                         shader.describe(model_), is_input ? "input" : "output", row.name(),
                                          row.vuid(has_it_at_all ? of_direction : row.vuids.stage));
       if (is_input && (shader.stage & row.tolerated_inputs)) finding.tolerate();
       chains_.note(finding, shader, user);
-    } else if (row.name == "FragDepth" && context_.declarations.complete &&
-               shader.modes_among("DepthReplacing").empty() && context_.module.definition(user).reliable()) {
+    } else if (row.built_in == spv::BuiltIn::FragDepth && context_.declarations.complete &&
+               shader.modes_among({spv::ExecutionMode::DepthReplacing}).empty() &&
+               context_.module.definition(user).reliable()) {
       Finding& finding = context_.report(vulkan_built_in, chains_.first_use(user, global.id()),
                                          "{} uses FragDepth, so it needs the execution mode DepthReplacing ({})",
                                          shader.describe(model_), row.vuid(row.vuids.type + 1));
-      finding.fix(adding(fmt::format("OpExecutionMode {} DepthReplacing", shader.entry.function().text())))
-          .needs_every_id = true;
+      finding.fix(adding(fmt::format("OpExecutionMode {} DepthReplacing", text_of(shader.entry.function()))))
+          .needs_every_id();
       chains_.note(finding, shader, user);
     }
   }
@@ -134,9 +134,9 @@ class BuiltInCheck {
     for (const spv::Decoration kind : {spv::Decoration::Location, spv::Decoration::Component})
       if (const Decorate decorate = context_.declarations.decorating(global.id(), {}, kind);
           decorate.inst && is_first(global.id())) {
-        Finding& finding = context_.report(vulkan_built_in, decorate.decoration().span(),
+        Finding& finding = context_.report(vulkan_built_in, decorate.decoration(),
                                            "{} is a built-in, so it has no {} (VUID-StandaloneSpirv-Location-04915)",
-                                           model_.name(global.id()), decorate.decoration().text());
+                                           model_.name(global.id()), text_of(decorate.decoration()));
         finding.fix(removing(decorate));
         // Of a struct, spirv-val asks only whether its members are built-ins.
         if (global.held.op() == Op::TypeStruct) finding.tolerate();
@@ -146,10 +146,10 @@ class BuiltInCheck {
   void report_repeat(const Global& global, Id first, uint32_t built_in) {
     if (!is_first(global.id())) return;
     context_
-        .report(vulkan_built_in, global.inst.head_span(),
+        .report(vulkan_built_in, head_span(global.inst),
                 "{} and {} are both the {} built-in {} of one entry point (VUID-StandaloneSpirv-OpEntryPoint-{})",
                 model_.name(first), model_.name(global.id()), global.storage_name(),
-                grammar::enumerant_name("BuiltIn", built_in),
+                enumerant_name(static_cast<spv::BuiltIn>(built_in), model_.grammar()),
                 global.storage == spv::StorageClass::Input ? "09658" : "09659")
         .note_definition(first, "declared here");
   }
@@ -162,13 +162,13 @@ class BuiltInCheck {
 };
 
 void check_workgroup_size(const DeclarationsContext& context) {
-  constexpr BuiltInRow row{"WorkgroupSize", {Op::TypeInt, 3}, 0, 0, {0, 0, 0, 4427}};
+  constexpr BuiltInRow row{spv::BuiltIn::WorkgroupSize, {Op::TypeInt, 3}, 0, 0, {0, 0, 0, 4427}};
   for (const Inst inst : context.declarations.section.code)
     if (inst.is(trait::constant) &&
         context.model.decoration_value(inst.result(), spv::Decoration::BuiltIn) ==
             static_cast<uint32_t>(spv::BuiltIn::WorkgroupSize) &&
         !row.suits(context.model.type(inst.type())))
-      context.report(vulkan_built_in, inst.head_span(), "WorkgroupSize is {}, but {} is {} ({})", row.type.words(),
+      context.report(vulkan_built_in, head_span(inst), "WorkgroupSize is {}, but {} is {} ({})", row.type.words(),
                      context.model.name(inst.result()), type_in_words(context.model, inst.type()),
                      row.vuid(row.vuids.type));
 }
@@ -184,6 +184,6 @@ void check_built_ins(const DeclarationsContext& context) {
 
 }  // namespace
 
-extern const Topic vulkan_built_ins_topic{.rules = {&vulkan_built_in}, .check_declarations = check_built_ins};
+extern const Topic vulkan_built_ins_topic{.rules = {&vulkan_built_in}, .module = {check_built_ins}};
 
 }  // namespace spvflow

@@ -1,6 +1,5 @@
 #include <set>
 
-#include "analysis/model/layout.h"
 #include "rules/core/declaration_fixes.h"
 #include "rules/core/topic.h"
 #include "rules/core/type_words.h"
@@ -39,10 +38,10 @@ void refuse_decoration(const DeclarationsContext& context, const Global& global,
   const Decorate decorate = context.declarations.decorating(global.id(), {}, kind);
   if (!decorate.inst) return;
   Finding& finding =
-      context.report(vulkan_decoration, decorate.decoration().span(), "{} cannot have {}: {} (VUID-StandaloneSpirv-{})",
-                     context.model.name(global.id()), decorate.decoration().text(), why, vuid);
+      context.report(vulkan_decoration, decorate.decoration(), "{} cannot have {}: {} (VUID-StandaloneSpirv-{})",
+                     context.model.name(global.id()), text_of(decorate.decoration()), why, vuid);
   finding.note_definition(global.id(), "declared here").fix(removing(decorate));
-  finding.echoes = finding.causes = {"the decorations of " + context.model.name(global.id())};
+  finding.once_for({Cause::Kind::Decorations, global.id()});
 }
 
 void check_storage_of_decorations(const DeclarationsContext& context, const Global& global) {
@@ -115,38 +114,36 @@ void check_vulkan_decorations(const DeclarationsContext& context) {
   for (const Shader& shader : context.declarations.shaders) check_interpolation_of(context, shader);
 }
 
-void check_variables_without_layout(const Context& context) {
+void check_variable_without_layout(const Context& context, Inst inst) {
   using enum spv::StorageClass;
   constexpr MinorVersion first_strict_version = 5;
-  if (!context.target.is_vulkan() || !(context.section.traits & trait::variable) || !context.facts.is_whole()) return;
-  ExplicitLayouts layouts(context.model);
-  for (const InstRange run : context.portion.runs)
-    for (const Inst inst : run) {
-      const Type pointer = inst.op() == Op::Variable && inst.sound() ? context.model.type(inst.type()) : Type();
-      if (pointer.op() != Op::TypePointer) continue;
-      const spv::StorageClass storage = pointer.storage_class();
-      const bool is_shared = storage == Workgroup && !context.facts.declares("WorkgroupMemoryExplicitLayoutKHR");
-      const Versions versions = is_shared ? every_version : from_version(first_strict_version);
-      if ((!is_shared && storage != Function && storage != Private) || !context.target.may_be(versions)) continue;
-      const Id laid_out = layouts.first_within(pointer.inner());
-      if (!laid_out) continue;
-      Finding& finding = context.report(
-          vulkan_decoration, inst.head_span(),
-          "{} is in {}, so it cannot hold {}, which is laid out for a buffer (VUID-StandaloneSpirv-None-10684)",
-          context.name(inst.result()), pointer.storage_class_name(), context.name(laid_out));
-      finding.note_definition(laid_out, "it has offsets, a stride or Block; declare the type again without them");
-      // From 2026.4, spirv-val takes a block in Workgroup to be laid out, even without the capability.
-      if (is_shared && context.model.has_decoration(pointer.inner().without_arrays().id(), spv::Decoration::Block))
-        finding.tolerate();
-      finding.versions = versions;
-      finding.echoes = finding.causes = {"the layout of " + context.name(laid_out)};
-    }
+  if (!context.target.is_vulkan() || !context.facts.is_whole()) return;
+  const Type pointer = context.model.type(inst.type());
+  if (pointer.op() != Op::TypePointer) return;
+  const spv::StorageClass storage = pointer.storage_class();
+  const bool is_shared =
+      storage == Workgroup && !context.facts.declares(spv::Capability::WorkgroupMemoryExplicitLayoutKHR);
+  const Versions versions = is_shared ? every_version : from_version(first_strict_version);
+  if ((!is_shared && storage != Function && storage != Private) || !context.target.may_be(versions)) return;
+  const Id laid_out = pointer.inner().info().laid_out;
+  if (!laid_out) return;
+  Finding& finding = context.report(
+      vulkan_decoration, head_span(inst),
+      "{} is in {}, so it cannot hold {}, which is laid out for a buffer (VUID-StandaloneSpirv-None-10684)",
+      context.name(inst.result()), pointer.storage_class_name(), context.name(laid_out));
+  finding.note_definition(laid_out, "it has offsets, a stride or Block; declare the type again without them");
+  // From 2026.4, spirv-val takes a block in Workgroup to be laid out, even without the capability.
+  if (is_shared && context.model.has_decoration(pointer.inner().without_arrays().id(), spv::Decoration::Block))
+    finding.tolerate();
+  finding.versions = versions;
+  finding.once_for({Cause::Kind::Layout, laid_out});
 }
 
 }  // namespace
 
-extern const Topic vulkan_decorations_topic{.rules = {&vulkan_decoration},
-                                            .check_code = check_variables_without_layout,
-                                            .check_declarations = check_vulkan_decorations};
+extern const Topic vulkan_decorations_topic{
+    .rules = {&vulkan_decoration},
+    .instruction = {on({Op::Variable}, check_variable_without_layout, Needs::SoundText)},
+    .module = {check_vulkan_decorations}};
 
 }  // namespace spvflow

@@ -38,7 +38,7 @@ const Rule vulkan_recursion{"vulkan-recursion", Severity::Error,
 void check_type_in_vulkan(const DeclarationsContext& context, Inst inst) {
   const Type type = context.model.type(inst.result());
   const auto refuse = [&](std::string_view why) {
-    context.report(vulkan_unsupported, inst.head_span(), "{} {}", context.model.name(type.id()), why);
+    context.report(vulkan_unsupported, head_span(inst), "{} {}", context.model.name(type.id()), why);
   };
   if (type.is_array() && type.inner().op() == Op::TypeRuntimeArray)
     refuse("is an array of runtime arrays (VUID-StandaloneSpirv-OpTypeRuntimeArray-04680)");
@@ -49,41 +49,45 @@ void check_type_in_vulkan(const DeclarationsContext& context, Inst inst) {
       return refuse("has a runtime array that is not its last member (VUID-StandaloneSpirv-OpTypeRuntimeArray-04680)");
 }
 
+bool is_for_kernels(std::optional<spv::Capability> capability) {
+  using enum spv::Capability;
+  return is_one_of(capability, Kernel, Addresses, Linkage, Vector16, Float16Buffer, ImageBasic, ImageReadWrite,
+                   ImageMipmap, Pipes, DeviceEnqueue, LiteralSampler, GenericPointer, NamedBarrier, SampledRect,
+                   ImageRect, PipeStorage, SubgroupDispatch);
+}
+
 void check_features(const DeclarationsContext& context) {
   for (const Inst inst : context.declarations.section.code) {
     if (!inst.sound()) continue;
     if (inst.is(trait::type)) check_type_in_vulkan(context, inst);
     if (const Operand capability = Capability{inst}.capability();
-        inst.op() == Op::Capability &&
-        is_among(
-            capability.text(),
-            "Kernel Addresses Linkage Vector16 Float16Buffer ImageBasic ImageReadWrite ImageMipmap Pipes DeviceEnqueue LiteralSampler GenericPointer NamedBarrier SampledRect ImageRect PipeStorage SubgroupDispatch")) {
-      Finding& finding = context.report(vulkan_unsupported, capability.span(), "Vulkan does not have the capability {}",
-                                        capability.text());
+        inst.op() == Op::Capability && is_for_kernels(capability.as<spv::Capability>())) {
+      Finding& finding =
+          context.report(vulkan_unsupported, capability, "Vulkan does not have the capability {}", text_of(capability));
       // spirv-val has no list of capabilities for it.
       if (context.target.environment->name == "vulkan1.1spv1.4") finding.tolerate();
     }
     if (const Operand kind = Decorate{inst}.decoration();
         inst.op() == Op::Decorate &&
         (names(kind, spv::Decoration::GLSLShared) || names(kind, spv::Decoration::GLSLPacked)))
-      context.report(vulkan_unsupported, kind.span(),
-                     "Vulkan does not have the decoration {} (VUID-StandaloneSpirv-GLSLShared-04669)", kind.text());
+      context.report(vulkan_unsupported, kind,
+                     "Vulkan does not have the decoration {} (VUID-StandaloneSpirv-GLSLShared-04669)", text_of(kind));
   }
   for (const Global& global : context.declarations.globals) {
     using enum spv::StorageClass;
     const Operand initializer = Variable{global.inst}.initializer();
     if (global.storage == CrossWorkgroup || global.storage == AtomicCounter) {
-      context.report(vulkan_unsupported, global.inst.head_span(),
+      context.report(vulkan_unsupported, head_span(global.inst),
                      "Vulkan does not have the storage class {} (VUID-StandaloneSpirv-None-04643)",
                      global.storage_name());
     } else if (initializer && global.storage != Output && global.storage != Private && global.storage != Workgroup) {
-      context.report(vulkan_unsupported, initializer.span(),
+      context.report(vulkan_unsupported, initializer,
                      "a variable in {} has no initializer in Vulkan (VUID-StandaloneSpirv-OpVariable-04651)",
                      global.storage_name());
     } else if (const Defined value = context.model.definition(initializer.id());
                global.storage == Workgroup && value.sound() && value.op() != Op::ConstantNull) {
       context.report(
-          vulkan_unsupported, initializer.span(),
+          vulkan_unsupported, initializer,
           "a variable in Workgroup can only start as an OpConstantNull (VUID-StandaloneSpirv-OpVariable-04734)");
     }
   }
@@ -102,7 +106,7 @@ void check_recursion(const DeclarationsContext& context) {
                                         : fmt::format("{0} calls {1}, which leads back to {0}",
                                                       context.model.name(caller), context.model.name(callee)));
     chains.note(finding, shader, caller);
-    finding.echoes = finding.causes = {finding.message};
+    finding.once_for({Cause::Kind::Recursion, caller, callee.value});
   }
 }
 
@@ -115,6 +119,6 @@ void check_vulkan_features(const DeclarationsContext& context) {
 }  // namespace
 
 extern const Topic vulkan_features_topic{.rules = {&vulkan_unsupported, &vulkan_recursion},
-                                         .check_declarations = check_vulkan_features};
+                                         .module = {check_vulkan_features}};
 
 }  // namespace spvflow

@@ -83,6 +83,9 @@ class Footprints {
   std::unordered_map<uint32_t, uint64_t> of_structs_;
 };
 
+// Several entry points may list one variable, and each fault of it is reported once.
+enum class Fault : uint8_t { NoLocation, NotFlat, TwoLocations, Overlap };
+
 class LocationCheck {
  public:
   LocationCheck(const DeclarationsContext& context, const Shader& shader, const Footprints& footprints)
@@ -100,7 +103,7 @@ class LocationCheck {
     for (const Global* global : unplaced) {
       uint64_t& free = first_free_[global->storage];
       const Id held = per_invocation_type(*global).without_arrays().id();
-      report_missing(*global,
+      report_missing(Fault::NoLocation, *global,
                      fmt::format("needs a Location (VUID-StandaloneSpirv-Location-{})",
                                  model_.has_decoration(held, spv::Decoration::Block) ? "04919"
                                  : model_.type(held).op() == Op::TypeStruct          ? "04917"
@@ -114,20 +117,21 @@ class LocationCheck {
  private:
   bool has(const Global& global, spv::Decoration kind) const { return model_.has_decoration(global.id(), kind); }
 
-  Finding& report(const Global& global, Span span, const std::string& objection) {
+  Finding& report(Fault fault, const Global& global, Span span, const std::string& problem) {
     Finding& finding = context_.report(vulkan_location, span, "the {} variable {} {}", global.storage_name(),
-                                       model_.name(global.id()), objection);
-    finding.echoes = finding.causes = {finding.message};
-    return finding.note(shader_.entry.execution_model().span(), "it is in the interface of this entry point");
+                                       model_.name(global.id()), problem);
+    finding.once_for({Cause::Kind::Location, global.id(), static_cast<uint32_t>(fault)});
+    return finding.note(shader_.entry.execution_model(), "it is in the interface of this entry point");
   }
 
   // Null where the declarations may not be all there.
-  Finding* report_missing(const Global& global, const std::string& objection, const std::string& decoration) {
+  Finding* report_missing(Fault fault, const Global& global, const std::string& problem,
+                          const std::string& decoration) {
     if (!context_.declarations.complete) return nullptr;
-    Finding& finding = report(global, global.inst.head_span(), objection);
-    finding.needs_every_id = true;
-    finding.echoes.push_back(stray_decoration(decoration == "Flat" ? "Flat" : "Location"));
-    finding.echoes.push_back(stray_decoration("BuiltIn"));
+    Finding& finding = report(fault, global, head_span(global.inst), problem);
+    finding.needs_every_id();
+    finding.may_follow_from(Cause(fault == Fault::NotFlat ? spv::Decoration::Flat : spv::Decoration::Location))
+        .may_follow_from(Cause(spv::Decoration::BuiltIn));
     if (!decoration.empty()) finding.fix(adding(fmt::format("OpDecorate {} {}", model_.name(global.id()), decoration)));
     return &finding;
   }
@@ -139,11 +143,11 @@ class LocationCheck {
         (number->kind == NumberType::Kind::Float && number->width != 64) || has(global, spv::Decoration::Flat))
       return;
     Finding* finding = report_missing(
-        global,
+        Fault::NotFlat, global,
         fmt::format("is {}, which cannot be interpolated, so it needs Flat (VUID-StandaloneSpirv-Flat-04744)",
                     type_in_words(model_, global.held.id())),
         "Flat");
-    if (finding) finding->echoes.push_back(type_of_variable(model_, global.id()));
+    if (finding) finding->may_follow_from({Cause::Kind::TypeOfVariable, global.id()});
     if (finding && number->kind == NumberType::Kind::Float && global.held.op() == Op::TypeVector) finding->tolerate();
   }
 
@@ -167,7 +171,7 @@ class LocationCheck {
       return true;
     if (const std::optional<uint32_t> location = model_.decoration_value(global.id(), spv::Decoration::Location)) {
       if (std::ranges::count(model_.decorations(type.id()), spv::Decoration::Location, &Decoration::kind) > 0)
-        report(global, global.inst.head_span(),
+        report(Fault::TwoLocations, global, head_span(global.inst),
                fmt::format("has a Location, so the members of {} have none (VUID-StandaloneSpirv-Location-04918)",
                            model_.name(type.id())));
       occupy(global, type, *location, model_.decoration_value(global.id(), spv::Decoration::Component).value_or(0));
@@ -180,7 +184,7 @@ class LocationCheck {
       const std::optional<uint32_t> location = model_.decoration_value(element.id(), spv::Decoration::Location, i);
       if (!location) {
         report_missing(
-            global,
+            Fault::NoLocation, global,
             fmt::format("has no Location, so member {} of {} needs one (VUID-StandaloneSpirv-Location-04919)", i,
                         model_.name(element.id())),
             "");
@@ -214,7 +218,7 @@ class LocationCheck {
         if (is_new) continue;
         const Decorate decorate = context_.declarations.decorating(global.id(), {}, spv::Decoration::Location);
         Finding& finding = report(
-            global, decorate.inst ? decorate.inst.span() : global.inst.head_span(),
+            Fault::Overlap, global, decorate.inst ? Span(decorate.inst) : head_span(global.inst),
             fmt::format("takes location {}, component {}, which {} already has (VUID-StandaloneSpirv-OpEntryPoint-{})",
                         slot / components_a_location, slot % components_a_location, model_.name(owner->second),
                         global.storage == spv::StorageClass::Input ? "08721" : "08722"));
@@ -243,6 +247,6 @@ void check_locations(const DeclarationsContext& context) {
 
 }  // namespace
 
-extern const Topic vulkan_locations_topic{.rules = {&vulkan_location}, .check_declarations = check_locations};
+extern const Topic vulkan_locations_topic{.rules = {&vulkan_location}, .module = {check_locations}};
 
 }  // namespace spvflow

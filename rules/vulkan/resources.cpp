@@ -27,25 +27,7 @@ const Rule vulkan_resource{
             OpReturn
             OpFunctionEnd)"};
 
-// The structs that are blocks, or have one among their members at any depth. Members are declared first.
-std::set<Id> holders_of_blocks(const DeclarationsContext& context) {
-  std::set<Id> holders;
-  for (const Inst inst : context.declarations.section.code) {
-    if (inst.op() != Op::TypeStruct) continue;
-    if (context.model.has_decoration(inst.result(), spv::Decoration::Block) ||
-        context.model.has_decoration(inst.result(), spv::Decoration::BufferBlock) ||
-        std::ranges::any_of(inst.operands(), [&](const Token& member) { return holders.contains(member.id()); }))
-      holders.insert(inst.result());
-  }
-  return holders;
-}
-
-struct MissingBlocks {
-  std::set<Id> reported;
-  std::optional<std::set<Id>> holders;  // found when first needed
-};
-
-void check_resource_type(const DeclarationsContext& context, const Global& global, MissingBlocks& missing) {
+void check_resource_type(const DeclarationsContext& context, const Global& global, std::set<Id>& reported) {
   using enum spv::StorageClass;
   const Model& model = context.model;
   const bool is_buffer = global.storage == Uniform || global.storage == StorageBuffer || global.storage == PushConstant;
@@ -53,7 +35,7 @@ void check_resource_type(const DeclarationsContext& context, const Global& globa
   if (!type || type.op() > Op::TypePipe || model.has_decoration(global.id(), spv::Decoration::BuiltIn)) return;
   const auto refuse = [&](std::string_view wanted, std::string_view vuid) {
     context
-        .report(vulkan_resource, global.inst.head_span(),
+        .report(vulkan_resource, head_span(global.inst),
                 "a variable in {} holds {}, but {} holds {} (VUID-StandaloneSpirv-{})", global.storage_name(), wanted,
                 model.name(global.id()), type_in_words(model, global.held.id()), vuid)
         .note_definition(global.held.id(), "declared here");
@@ -66,20 +48,21 @@ void check_resource_type(const DeclarationsContext& context, const Global& globa
   if (model.has_decoration(type.id(), spv::Decoration::Block) ||
       (global.storage == Uniform && model.has_decoration(type.id(), spv::Decoration::BufferBlock)))
     return;
-  if (!context.declarations.complete || !missing.reported.insert(type.id()).second) return;
+  if (!context.declarations.complete || !reported.insert(type.id()).second) return;
   Finding& finding =
-      context.report(vulkan_resource, context.module.definition(type.id()).inst().head_span(),
+      context.report(vulkan_resource, head_span(context.module.definition(type.id()).inst()),
                      "{} is the type of the {} variable {}, so it needs the decoration Block (VUID-StandaloneSpirv-{})",
                      model.name(type.id()), global.storage_name(), model.name(global.id()),
                      global.storage == Uniform ? "Uniform-06676" : "PushConstant-06675");
   finding.note_definition(global.id(), "the variable is declared here")
       .fix(adding(fmt::format("OpDecorate {} Block", model.name(type.id()))))
-      .needs_every_id = true;
-  finding.echoes = {stray_decoration("Block"), stray_decoration("BufferBlock")};
+      .needs_every_id();
+  finding.may_follow_from(Cause(spv::Decoration::Block)).may_follow_from(Cause(spv::Decoration::BufferBlock));
   // spirv-val takes a member's decoration for the struct's own.
-  if (!missing.holders) missing.holders = holders_of_blocks(context);
   for (size_t i = 0; i < type.member_count(); ++i)
-    if (missing.holders->contains(type.member_id(i))) return finding.tolerate();
+    if (const Type member = model.type(type.member_id(i));
+        member.op() == Op::TypeStruct && member.holds(holding::block))
+      return finding.tolerate();
 }
 
 void check_bindings(const DeclarationsContext& context) {
@@ -93,28 +76,27 @@ void check_bindings(const DeclarationsContext& context) {
     if ((global.storage != Uniform && global.storage != StorageBuffer && global.storage != UniformConstant) ||
         model.has_decoration(global.id(), spv::Decoration::BuiltIn))
       continue;
+    std::vector<spv::Decoration> kinds;
+    for (const spv::Decoration kind : {spv::Decoration::DescriptorSet, spv::Decoration::Binding})
+      if (!model.has_decoration(global.id(), kind)) kinds.push_back(kind);
+    if (kinds.empty()) continue;
     const std::string name = model.name(global.id());
-    std::vector<std::string> lacking;
+    std::vector<std::string_view> lacking;
     std::vector<std::string> added;
-    for (const auto& [kind, word] :
-         {std::pair(spv::Decoration::DescriptorSet, "DescriptorSet"), std::pair(spv::Decoration::Binding, "Binding")}) {
-      if (model.has_decoration(global.id(), kind)) continue;
-      lacking.emplace_back(word);
-      added.push_back(
-          fmt::format("OpDecorate {} {} {}", name, word, kind == spv::Decoration::Binding ? free_binding++ : 0));
-    }
-    if (lacking.empty()) continue;
+    for (const spv::Decoration kind : kinds)
+      added.push_back(fmt::format("OpDecorate {} {} {}", name, lacking.emplace_back(enumerant_name(kind)),
+                                  kind == spv::Decoration::Binding ? free_binding++ : 0));
     Finding& finding =
         context
-            .report(vulkan_resource, global.inst.head_span(),
+            .report(vulkan_resource, head_span(global.inst),
                     "{} is a resource in {}, so it needs a {} (VUID-StandaloneSpirv-UniformConstant-06677)", name,
                     global.storage_name(), fmt::join(lacking, " and a "))
             .fix([added](Fixer& fixer) {
               Patch& patch = fixer.offer(fmt::format("Add {}", fmt::join(added, " and ")), Safety::Unsafe);
               for (const std::string& decoration : added) add_declaration(patch, decoration);
             });
-    finding.needs_every_id = true;
-    for (const std::string& word : lacking) finding.echoes.push_back(stray_decoration(word));
+    finding.needs_every_id();
+    for (const spv::Decoration kind : kinds) finding.may_follow_from(Cause(kind));
   }
 }
 
@@ -124,14 +106,15 @@ void check_runtime_array(const DeclarationsContext& context, const Global& globa
   const Model& model = context.model;
   const Type held = global.held;
   const auto refuse = [&](std::string_view why) -> Finding& {
-    return context.report(vulkan_resource, global.inst.head_span(),
+    return context.report(vulkan_resource, head_span(global.inst),
                           "{} {} (VUID-StandaloneSpirv-OpTypeRuntimeArray-04680)", model.name(global.id()), why);
   };
   if (global.storage > StorageBuffer || !context.declarations.complete) return;
   if (held.op() == Op::TypeRuntimeArray) {
     if (global.storage != Uniform && global.storage != StorageBuffer && global.storage != UniformConstant) {
       refuse(fmt::format("is in {}, so its array needs a length", global.storage_name()));
-    } else if (!context.facts.declares("RuntimeDescriptorArray") && !context.facts.declares("DescriptorHeapEXT")) {
+    } else if (!context.facts.declares(spv::Capability::RuntimeDescriptorArray) &&
+               !context.facts.declares(spv::Capability::DescriptorHeapEXT)) {
       refuse("is an array of descriptors with no length, which needs the capability RuntimeDescriptorArray")
           .fix(adding("OpCapability RuntimeDescriptorArray"));
     }
@@ -147,10 +130,10 @@ void check_push_constants(const DeclarationsContext& context, const Shader& shad
   for (const auto& [id, user] : shader.used)
     if (const Global* global = context.declarations.global(id); global->storage == spv::StorageClass::PushConstant)
       blocks.push_back(global);
-  if (blocks.size() < 2 || context.facts.declares("PushConstantBanksNV")) return;
+  if (blocks.size() < 2 || context.facts.declares(spv::Capability::PushConstantBanksNV)) return;
   std::ranges::sort(blocks);
   context
-      .report(vulkan_resource, blocks[1]->inst.head_span(),
+      .report(vulkan_resource, head_span(blocks[1]->inst),
               "{} uses {} and {}, but has only one block of push constants (VUID-StandaloneSpirv-OpEntryPoint-06674)",
               shader.describe(context.model), context.model.name(blocks[0]->id()), context.model.name(blocks[1]->id()))
       .note_definition(blocks[0]->id(), "declared here");
@@ -158,9 +141,9 @@ void check_push_constants(const DeclarationsContext& context, const Shader& shad
 
 void check_resources(const DeclarationsContext& context) {
   if (!context.target.is_vulkan()) return;
-  MissingBlocks missing;
+  std::set<Id> without_block;
   for (const Global& global : context.declarations.globals) {
-    check_resource_type(context, global, missing);
+    check_resource_type(context, global, without_block);
     check_runtime_array(context, global);
   }
   for (const Shader& shader : context.declarations.shaders) check_push_constants(context, shader);
@@ -170,6 +153,6 @@ void check_resources(const DeclarationsContext& context) {
 
 }  // namespace
 
-extern const Topic vulkan_resources_topic{.rules = {&vulkan_resource}, .check_declarations = check_resources};
+extern const Topic vulkan_resources_topic{.rules = {&vulkan_resource}, .module = {check_resources}};
 
 }  // namespace spvflow

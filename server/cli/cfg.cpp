@@ -7,6 +7,7 @@
 #include "analysis/model/document.h"
 #include "protocol/json_rpc.h"
 
+#include "rules/engine/analysis.h"
 #include "server/cli/commands.h"
 #include "server/cli/report.h"
 #include "server/host/files.h"
@@ -63,8 +64,8 @@ uint32_t line_of(const Document& document, const Function& function, BlockId blo
 
 // In a pass dump, with the pass.
 std::string title_of(const Document& document, const Function& function) {
-  const std::string& stage = document.module_of(function.section()).origin().stage;
-  return fmt::format("function {}{}{}", function.name(), stage.empty() ? "" : ", ", printable(stage));
+  const std::string& pass = document.module_of(function.section()).origin().pass;
+  return fmt::format("function {}{}{}", function.name(), pass.empty() ? "" : ", ", printable(pass));
 }
 
 std::string tree_of(const Document& document, const Function& function) {
@@ -87,7 +88,7 @@ std::string tree_of(const Document& document, const Function& function) {
       exits.push_back(function.name(target) + (kind <= EdgeKind::Entry ? "" : fmt::format(" ({})", name_of(kind))));
     }
     const Inst terminator = function.block(block).terminator;
-    if (exits.empty()) exits.emplace_back(terminator ? name_of(terminator.op()) : "no terminator");
+    if (exits.empty()) exits.emplace_back(terminator ? name_of(terminator) : "no terminator");
     text += fmt::format("{:{}}{} → {}  [line {}{}]\n", "", 2 * std::min(depth, deepest_indent), function.name(block),
                         fmt::join(exits, ", "), line_of(document, function, block),
                         flow.reachable(block) ? "" : ", unreachable");
@@ -145,9 +146,9 @@ std::string json_of(const Document& document, const Function& function, Divergen
     for (const BlockId block : blocks) all.push_back(name(block));
     return all;
   };
-  const std::string& stage = document.module_of(function.section()).origin().stage;
+  const std::string& pass = document.module_of(function.section()).origin().pass;
   std::string text = fmt::format(R"({{"id":{},{}"blocks":[)", protocol::serialized(function.name()),
-                                 stage.empty() ? "" : R"("stage":)" + protocol::serialized(stage) + ",");
+                                 pass.empty() ? "" : R"("stage":)" + protocol::serialized(pass) + ",");
   for (const BlockId block : flow.blocks()) {
     const std::vector<ConstructId> enclosing = flow.enclosing(block);
     Json constructs = Json::array();
@@ -177,7 +178,7 @@ std::vector<const Section*> chosen_functions(const Document& document, const std
   for (const auto& module : document.modules())
     for (const auto& section : module->sections()) {
       if (!section->is_function() || !module->facts().has_code) continue;
-      const std::string own = section->function_id() ? module->ids.name(section->function_id()) : "";
+      const std::string own = section->function_id() ? module->ids().name(section->function_id()) : "";
       if (wanted.empty() || own == name) chosen.push_back(section.get());
       if (!wanted.empty()) nearest.offer(own);
     }
@@ -188,24 +189,24 @@ std::vector<const Section*> chosen_functions(const Document& document, const std
 }
 
 Status run_cfg(const GraphOptions& options) try {
-  const Document document(read_file(platform::path_named(options.path)), FileHint{options.path});
+  Analysis analysis(read_file(platform::path_named(options.path)), FileHint{options.path});
+  const Document& document = analysis.document;
   if (!document.why_unreadable().empty()) throw Failure(std::string(document.why_unreadable()));
   const std::vector<const Section*> sections = chosen_functions(document, options.function);
   ReportFrame frame{"", "\n", sections.empty() ? "no functions\n" : ""};
   if (options.format == GraphFormat::Dot) frame = {"digraph cfg {\n  node [shape=box];\n", "", "}\n"};
   if (options.format == GraphFormat::Json) frame = {"{\"functions\":[", ",\n", "]}\n"};
   print(Stream::Output, frame.opening);
-  Divergence divergence;
   for (size_t i = 0; i < sections.size(); ++i) {
     const Module& module = document.module_of(*sections[i]);
-    const Function function(module, *sections[i]);
-    if (options.format == GraphFormat::Json && (i == 0 || &module != &document.module_of(*sections[i - 1])))
-      divergence.refresh(module);
+    const Function& function = analysis.reader.function(*sections[i]);
     if (i > 0) print(Stream::Output, frame.separator);
     switch (options.format) {
       case GraphFormat::Tree: print(Stream::Output, tree_of(document, function)); break;
       case GraphFormat::Dot: print(Stream::Output, dot_of(document, function, i)); break;
-      case GraphFormat::Json: print(Stream::Output, json_of(document, function, divergence)); break;
+      case GraphFormat::Json:
+        print(Stream::Output, json_of(document, function, analysis.reader.divergence(module)));
+        break;
     }
   }
   print(Stream::Output, frame.closing);

@@ -4,8 +4,9 @@
 #include <array>
 
 #include "analysis/base/spelling.h"
+#include "rules/engine/analysis.h"
 #include "rules/engine/fixing.h"
-#include "rules/engine/proving.h"
+#include "rules/engine/verified_fixes.h"
 #include "server/cli/batch.h"
 #include "server/cli/commands.h"
 #include "server/cli/override_options.h"
@@ -57,7 +58,8 @@ class Check {
         colour_(shows_colour(report_to_) ? Colour::On : Colour::Off) {}
 
   Status run() {
-    Inputs inputs = gather_inputs(options_.paths, options_.stdin_name, options_.all ? Sweep::All : Sweep::Included);
+    Inputs inputs = gather_inputs(options_.paths, options_.stdin_name, options_.overrides.grammars,
+                                  options_.all ? Sweep::All : Sweep::Included);
     try {
       if (options_.tools) tools_ = find_tools(*options_.tools);
     } catch (const Failure& missing) {
@@ -82,6 +84,8 @@ class Check {
   }
 
  private:
+  bool shows_hints() const { return options_.hints || options_.format == ReportFormat::Json; }
+
   // Runs on several threads at once.
   Outcome check(const Input& input) const {
     Outcome outcome;
@@ -92,7 +96,8 @@ class Check {
     if (std::error_code no_size; is_alone_) expect(std::filesystem::file_size(input.path, no_size));
     std::string text = input.excluded && input.path != "-" ? "" : read_file(input.path);
     if (!is_alone_) expect(text.size());
-    const Settings settings = input.configuration->settings(options_.overrides);
+    Settings settings = input.configuration->settings(options_.overrides);
+    if (!shows_hints()) settings.least_shown = Severity::Warning;
     const bool writes = options_.fix && !options_.diff;
     Fixed fixed;
     if ((options_.fix || options_.diff) && !input.excluded)
@@ -113,15 +118,16 @@ class Check {
     if (writes && input.path == "-") outcome.output = text;
 
     const Workers workers = is_alone_ ? platform::workers_for(text.size()) : Workers();
-    const Document document(input.excluded ? "" : std::move(text), input.hint(), Document::usual_chunk_bytes, workers);
+    Analysis analysis(input.excluded ? "" : std::move(text), input.hint(), std::move(settings), workers);
+    const Document& document = analysis.document;
     const bool is_damaged = document.form() == Form::Disassembly && !document.why_unreadable().empty();
     if (input.found == FileHint::Found::BySearch && !input.excluded && !document.has_code() && !is_damaged)
       return outcome;
     if (options_.diff) outcome.output = fit_for_output(unified_diff(input.name, document.file(), fixed.edits));
-    Linter linter(document, settings);
+    Linter& linter = analysis.linter;
     if (tools_) validate(linter, input, outcome);
     std::vector<Diagnostic> shown = input.excluded ? std::vector<Diagnostic>() : linter.diagnostics();
-    if (!options_.hints && options_.format != ReportFormat::Json)
+    if (!shows_hints())
       std::erase_if(shown, [](const Diagnostic& diagnostic) { return diagnostic.severity == Severity::Hint; });
     for (const Diagnostic& diagnostic : shown) ++outcome.count(diagnostic.severity);
     outcome.files = input.excluded ? 0 : 1;
@@ -143,7 +149,7 @@ class Check {
     FileReport file{input.name, linter.document(), shown, {}};
     if (options_.format == ReportFormat::Concise) return concise_report(file, colour_);
     if (options_.format == ReportFormat::Github) return github_report(file);
-    const std::vector<std::vector<Fix>> fixes = proved_fixes(linter, shown, Severity::Warning);
+    const std::vector<std::vector<Fix>> fixes = verified_fixes(linter, shown, Severity::Warning);
     file.fixes = fixes;
     if (options_.format == ReportFormat::Text) return text_report(file, colour_);
     return options_.format == ReportFormat::Json ? json_report(file) : sarif_report(file);

@@ -4,6 +4,7 @@
 
 #include "analysis/base/spelling.h"
 #include "analysis/query/format.h"
+#include "rules/engine/analysis.h"
 #include "server/cli/batch.h"
 #include "server/cli/commands.h"
 #include "server/cli/replace.h"
@@ -24,12 +25,13 @@ Status run_fmt(const FormatOptions& options) {
   size_t changed = 0;
   const std::vector<Trouble> troubles = for_each_input(inputs, [&](const Input& input) -> Delivery {
     const std::string text = read_file(input.path);
-    const Document document(text, input.hint());
+    Analysis analysis(text, input.hint());
+    const Document& document = analysis.document;
     if (!input.excluded && (!document.why_unreadable().empty() || document.form() == Form::Disassembly))
       throw Failure("not UTF-8 text, so it is left as it is");
-    Reader reader(document);
-    const std::vector<Edit> edits =
-        input.excluded ? std::vector<Edit>() : format_edits(reader, options.nested ? Indent::Nested : Indent::Flat);
+    const std::vector<Edit> edits = input.excluded
+                                        ? std::vector<Edit>()
+                                        : format_edits(analysis.reader, options.nested ? Indent::Nested : Indent::Flat);
     std::string output;
     if (options.check) {
       if (!edits.empty()) output = fmt::format("{}: would be reformatted\n", printable(input.name));

@@ -8,7 +8,6 @@
 #include <unordered_set>
 
 #include "analysis/base/spelling.h"
-#include "analysis/source/binary.h"
 #include "analysis/source/other_contents.h"
 #include "analysis/source/survey.h"
 #include "server/cli/ignored.h"
@@ -55,7 +54,7 @@ bool holds_spirv(const fs::path& path) try {
 
 class Gatherer {
  public:
-  explicit Gatherer(Sweep sweep) : sweep_(sweep) {}
+  Gatherer(const GrammarFiles& more_grammars, Sweep sweep) : more_grammars_(more_grammars), sweep_(sweep) {}
 
   void add(const fs::path& path, const fs::path& stdin_name) {
     std::error_code error;
@@ -110,8 +109,11 @@ class Gatherer {
     const fs::path file = find_configuration(folder);
     const auto [read, is_unread] = by_file_.try_emplace(file.string());
     try {
-      if (is_unread)
-        read->second = std::make_shared<const Configuration>(file.empty() ? Configuration() : read_configuration(file));
+      if (is_unread) {
+        Configuration configuration = file.empty() ? Configuration() : read_configuration(file);
+        configuration.grammars.add(more_grammars_);
+        read->second = std::make_shared<const Configuration>(std::move(configuration));
+      }
     } catch (const Failure& failure) {
       inputs_.troubles.push_back({.why = failure.what()});
     }
@@ -217,6 +219,7 @@ class Gatherer {
   }
 
   Inputs inputs_;
+  const GrammarFiles& more_grammars_;
   Sweep sweep_;
   size_t candidates_ = 0;
   std::unordered_set<std::string> ignored_;
@@ -234,8 +237,9 @@ class Gatherer {
 
 }  // namespace
 
-Inputs gather_inputs(const std::vector<std::string>& paths, const std::string& stdin_name, Sweep sweep) {
-  Gatherer gatherer(sweep);
+Inputs gather_inputs(const std::vector<std::string>& paths, const std::string& stdin_name,
+                     const GrammarFiles& more_grammars, Sweep sweep) {
+  Gatherer gatherer(more_grammars, sweep);
   for (const std::string& path : paths) gatherer.add(platform::path_named(path), platform::path_named(stdin_name));
   if (paths.empty()) gatherer.add(".", "");
   return gatherer.finish();

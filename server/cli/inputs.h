@@ -16,7 +16,9 @@ struct Input {
   // If a folder gave it, and it was not named too: the real paths of all the folders that were given.
   std::shared_ptr<const std::vector<std::filesystem::path>> folders_given;
 
-  FileHint hint() const { return {name, found}; }
+  FileHint hint() const {
+    return {.name = name, .found = found, .own_grammar = configuration->grammars.grammar(), .is_final = true};
+  }
 };
 
 struct Inputs {
@@ -32,6 +34,6 @@ enum class Sweep : uint8_t {
 };
 
 Inputs gather_inputs(const std::vector<std::string>& paths, const std::string& stdin_name,
-                     Sweep sweep = Sweep::Included);
+                     const GrammarFiles& more_grammars = {}, Sweep sweep = Sweep::Included);
 
 }  // namespace spvflow

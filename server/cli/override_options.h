@@ -5,7 +5,9 @@
 
 namespace spvflow {
 
-// The options that decide the linter's settings, for every command that lints.
+void add_environment_option(CLI::App& command, Overrides& overrides);
+void add_grammar_option(CLI::App& command, Overrides& overrides);
+// Those two, and --block-layout.
 void add_override_options(CLI::App& command, Overrides& overrides);
 
 }  // namespace spvflow

@@ -1,6 +1,6 @@
 #include "server/cli/program.h"
 
-#include "analysis/grammar/grammar.h"
+#include "analysis/grammar/built_in/built_in.h"
 #include "server/cli/commands.h"
 
 namespace spvflow {
@@ -8,7 +8,8 @@ namespace {
 
 Status parse_and_run(int argc, char** argv, const std::vector<AddCommand>& all) {
   CLI::App app("A linter and language server for SPIR-V assembly.", "spvflow");
-  app.set_version_flag("--version", fmt::format("spvflow {}\nSPIR-V grammar {}", SPVFLOW_VERSION, grammar::revision()));
+  app.set_version_flag("--version",
+                       fmt::format("spvflow {}\nSPIR-V grammar {}", SPVFLOW_VERSION, built_in_grammar.revision));
   app.footer("Exit status: 0 nothing at the failing level, 1 findings, 2 the job could not be done.");
   app.require_subcommand(0, 1);
   Commands commands(app);

@@ -56,7 +56,7 @@ StructurizedFile structurize_input(const Input& input, const StructurizeOptions&
 }
 
 Status run_structurize(const StructurizeOptions& options) {
-  const Inputs inputs = gather_inputs(options.paths, options.stdin_name);
+  const Inputs inputs = gather_inputs(options.paths, options.stdin_name, options.overrides.grammars);
   StructurizedFile total;
   const std::vector<Trouble> troubles = for_each_input(inputs, [&](const Input& input) -> Delivery {
     return [&total, file = structurize_input(input, options)] {

@@ -7,7 +7,6 @@
 
 #include "analysis/base/spelling.h"
 #include "server/host/files.h"
-#include "server/host/grammar_files.h"
 #include "server/platform/paths.h"
 
 namespace spvflow {
@@ -131,13 +130,13 @@ class ConfigurationReader {
     refuse(value.source(), R"(block-layout is "default", "relaxed", "uniform-standard", "scalar" or "skip")");
   }
 
-  std::map<fs::path, size_t> grammars(const toml::node& value) const {
+  GrammarFiles grammars(const toml::node& value) const {
     if (!value.is_array()) refuse(value.source(), R"(grammar must be a list of files, such as ["next.grammar.json"])");
-    std::map<fs::path, size_t> all;
+    GrammarFiles all;
     for (const toml::node& item : *value.as_array()) {
       const fs::path file = file_.parent_path() / platform::path_named(text(item, "a grammar file"));
       try {
-        all[file] = load_grammar(file);
+        all.add(file);
       } catch (const Failure& failure) {
         refuse(item.source(), failure.what());
       }
@@ -213,10 +212,10 @@ bool WatchedConfiguration::refresh() {
   std::vector stamps{platform::stamp_of(file)};
   const std::vector<fs::path> outer_files = configurations_above(file);
   for (const fs::path& outer : outer_files) stamps.push_back(platform::stamp_of(outer));
-  for (const auto& [grammar, hash] : current_.grammars) stamps.push_back(platform::stamp_of(grammar));
+  for (const fs::path& grammar : current_.grammars.paths()) stamps.push_back(platform::stamp_of(grammar));
   // The fault may lie in a grammar, which is then not among those watched.
   const bool rests_on_others =
-      !current_.grammars.empty() || !fault_.empty() || !outer_files.empty() || !current_.outer_excludes.empty();
+      !current_.grammars.paths().empty() || !fault_.empty() || !outer_files.empty() || !current_.outer_excludes.empty();
   if (file == file_ && stamps == stamps_ && stamp_is_settled_ && fault_.empty()) return false;
   stamp_is_settled_ = std::ranges::all_of(stamps, [&](const std::optional<platform::FileStamp>& one) {
     return !one || one->changed + clock_tick < std::chrono::system_clock::now();

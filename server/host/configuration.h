@@ -3,6 +3,7 @@
 #include <filesystem>
 
 #include "rules/engine/linter.h"
+#include "server/host/grammar_files.h"
 #include "server/platform/files.h"
 
 namespace spvflow {
@@ -20,6 +21,7 @@ inline constexpr std::array<std::pair<std::string_view, BlockLayout>, 5> block_l
 struct Overrides {
   std::string target_environment;
   std::optional<BlockLayout> block_layout;
+  GrammarFiles grammars;  // laid over the configuration's
 };
 
 struct Configuration {
@@ -31,7 +33,7 @@ struct Configuration {
   std::map<std::filesystem::path, std::vector<std::string>> outer_excludes;
   std::map<const Rule*, Severity> severities;
   BlockLayout block_layout = BlockLayout::Default;
-  std::map<std::filesystem::path, size_t> grammars;  // already in force; each with the hash of its text
+  GrammarFiles grammars;
 
   bool operator==(const Configuration&) const = default;
   // Paths are absolute and normal.

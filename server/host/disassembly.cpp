@@ -1,6 +1,8 @@
 #include "server/host/disassembly.h"
 
+#include "analysis/ir/magic.h"
 #include "analysis/source/other_contents.h"
+#include "analysis/source/source.h"
 #include "server/platform/failure.h"
 
 namespace spvflow {
@@ -11,9 +13,12 @@ std::string disassembled(std::string_view file, IdNames names) {
     throw Failure(may_hold_spirv(file)
                       ? "this is assembly text already, not a binary; `spvflow check` reads it as it is"
                       : describe_missing_module(file, ".spv"));
-  Source source = read_binary(file, names);
-  if (!source.why_unreadable.empty()) throw Failure(source.why_unreadable);
-  return std::move(source.assembly).value_or("");
+  Binary binary = read_binary(file, built_in_grammar);
+  if (!binary.damage.empty()) throw Failure(binary.damage);
+  ChunkedText text;
+  const Disassembly disassembly(std::move(binary), names, text);
+  disassembly.write();
+  return text.whole();
 }
 
 }  // namespace spvflow

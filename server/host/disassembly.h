@@ -1,6 +1,6 @@
 #pragma once
 
-#include "analysis/source/binary.h"
+#include "analysis/syntax/disassembly.h"
 
 namespace spvflow {
 

@@ -12,7 +12,7 @@ constexpr size_t npos = std::string_view::npos;
 size_t first_number(const Module& module) {
   constexpr size_t highest_allowed = 4'194'302;
   constexpr size_t unlikely = 3'141'593;
-  return std::min(unlikely, highest_allowed + 1 - std::min(highest_allowed, module.ids.size()));
+  return std::min(unlikely, highest_allowed + 1 - std::min(highest_allowed, module.id_count()));
 }
 
 // What stands between two tokens, without comments or line breaks.
@@ -39,7 +39,7 @@ std::string with_own_names(const Module& module, std::string_view message, Id& f
   while (!message.empty()) {
     std::string_view rest = message;
     const std::optional<size_t> number = take_leading_number(rest);
-    const bool is_ours = number && *number >= first && *number - first < module.ids.size();
+    const bool is_ours = number && *number >= first && *number - first < module.id_count();
     const size_t bracket = number && rest.starts_with("[%") ? rest.find(']') : npos;
     if (!is_ours && bracket == npos) {
       const size_t length = number ? message.size() - rest.size() : 1;
@@ -47,7 +47,8 @@ std::string with_own_names(const Module& module, std::string_view message, Id& f
       message.remove_prefix(length);
       continue;
     }
-    const std::string name = is_ours ? module.ids.name(Id(*number - first)) : std::string(rest.substr(1, bracket - 1));
+    const std::string name =
+        is_ours ? module.ids().name(Id(*number - first)) : std::string(rest.substr(1, bracket - 1));
     if (bracket != npos) rest.remove_prefix(bracket + 1);
     if (text.ends_with('%')) text.pop_back();
     if ((text.ends_with('\'') && rest.starts_with('\'')) || (text.ends_with('<') && rest.starts_with('>'))) {
@@ -64,7 +65,7 @@ std::string with_own_names(const Module& module, std::string_view message, Id& f
 
 // How many instructions of the binary start in this one of the text. `owed` is the words that the last still lacks.
 size_t instructions_in(Inst inst, size_t& owed) {
-  if (inst.op() != Op::RawWords || inst.opcode_span().text().starts_with("Op")) {
+  if (inst.op() != Op::RawWords || opcode_span(inst).text().starts_with("Op")) {
     owed = 0;
     return 1;
   }
@@ -74,7 +75,7 @@ size_t instructions_in(Inst inst, size_t& owed) {
       owed = word.number().value_or(0) >> spv::WordCountShift;
       ++count;
     }
-    owed -= std::min(owed, word.kind() == TokenKind::String ? word.string().size() / 4 + 1 : 1);
+    owed -= std::min(owed, word.kind() == WordKind::String ? word.string().size() / 4 + 1 : 1);
   }
   return count;
 }
@@ -124,12 +125,12 @@ std::string numbered_text(const Module& module) {
   std::string text;
   for (const auto& section : module.sections())
     for (const Inst inst : section->code) {
-      Span rest = inst.span();
-      for (const Token& token : inst.tokens()) {
-        if (!token.id() && token.kind != TokenKind::String) continue;
-        append_gap(text, Span{rest.chunk, rest.begin, token.offset}.text());
-        text += token.id() ? fmt::format("%{}", first + token.value) : std::string(inst.span(token).text());
-        rest.begin = inst.span(token).end;
+      Span rest = inst;
+      for (const Token token : tokens_of(inst)) {
+        if (!token.id() && token.kind() != WordKind::String) continue;
+        append_gap(text, Span{rest.chunk, rest.begin, token.offset()}.text());
+        text += token.id() ? fmt::format("%{}", first + token.id().value) : std::string(token.span().text());
+        rest.begin = token.span().end;
       }
       append_gap(text, rest.text());
       text += '\n';

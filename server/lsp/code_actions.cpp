@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "protocol/stand_ins.h"
-#include "rules/engine/proving.h"
+#include "rules/engine/verified_fixes.h"
 
 #include "server/lsp/features.h"
 #include "server/lsp/structurizing.h"
@@ -54,7 +54,7 @@ void add_fix_all(View& view, std::vector<CodeAction>& actions) {
 // What codeAction/resolve needs to find the function again.
 Json structurizing_data(View& view, const Section& function) {
   return {{"textDocument", versioned_document(view)},
-          {"structurize", view.position(view.reader.range(function.first().span()).begin)}};
+          {"structurize", view.position(view.reader.range(function.first()).begin)}};
 }
 
 // Throws if the function has to be left as it is.
@@ -97,7 +97,7 @@ void add_quick_fixes(View& view, Range range, std::vector<CodeAction>& actions) 
     if (view.shows(diagnostic) && diagnostic.range.touches(range) && here.size() < most_findings)
       here.push_back(diagnostic);
   std::ranges::stable_sort(here, std::greater(), &Diagnostic::severity);
-  const std::vector<std::vector<Fix>> fixes = proved_fixes(
+  const std::vector<std::vector<Fix>> fixes = verified_fixes(
       view.linter, here, Severity::Hint, view.client.resolves_edits ? Wanted::AllButLargeEdits : Wanted::All);
   for (size_t i = 0; i < here.size(); ++i)
     for (const Fix& fix : fixes[i]) {

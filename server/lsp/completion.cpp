@@ -22,15 +22,15 @@ std::string as_written(const View& view, Range word, const std::string& text) {
 }
 
 // Empty if the opcode needs no operand.
-std::string placeholders_of(const Suggestion& opcode, std::string_view quote) {
+std::string placeholders_of(const Grammar& grammar, const Suggestion& opcode, std::string_view quote) {
   std::string snippet;
   int stop = 0;
   for (const OperandSpec& spec : opcode.operands) {
     if (spec.quantifier != Quantifier::One) break;
-    std::string placeholder(spec.category == Category::Mask ? "None" : spec.name);
+    std::string placeholder(is_enumerant(spec.kind) && grammar.kind(spec.kind).is_mask ? "None" : spec.name);
     std::erase_if(placeholder, [](char c) { return !is_id_character(c); });
-    if (spec.category <= Category::Id) placeholder.insert(0, "%");
-    snippet += fmt::format(" {0}${{{1}:{2}}}{0}", spec.category == Category::String ? quote : "", ++stop, placeholder);
+    if (is_id(spec.kind)) placeholder.insert(0, "%");
+    snippet += fmt::format(" {0}${{{1}:{2}}}{0}", spec.kind == WordKind::String ? quote : "", ++stop, placeholder);
   }
   return snippet;
 }
@@ -47,7 +47,8 @@ Json answer_completion(View& view, const Json& params) {
   const std::string_view quote = as_written(view, found.word, R"("")").starts_with('\\') ? R"(\\")" : R"(")";
   Json items = Json::array();
   for (const Suggestion& suggestion : found.suggestions) {
-    const std::string placeholders = with_operands ? placeholders_of(suggestion, quote) : "";
+    const std::string placeholders =
+        with_operands ? placeholders_of(view.reader.document.hint().grammar(), suggestion, quote) : "";
     items.push_back(
         {{"label", suggestion.text},
          {"kind", completion_kind(view, suggestion.role)},
@@ -61,7 +62,7 @@ Json answer_completion(View& view, const Json& params) {
 }
 
 Json answer_signature_help(View& view, const Json& params) {
-  const std::optional<CallSignature> found = signature_at(view.reader, view.cursor(params));
+  const std::optional<SignatureHelp> found = signature_at(view.reader, view.cursor(params));
   if (!found) return nullptr;
   Json signature{{"label", found->label},
                  {"parameters", Json::array()},

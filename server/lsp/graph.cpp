@@ -43,7 +43,7 @@ struct Arrow {
 
 std::string_view label_of_slot(Terminator terminator, size_t slot) {
   if (terminator.inst.op() == Op::BranchConditional) return slot == 0 ? "true" : "false";
-  return slot == 0 ? "default" : terminator.literal(slot).text();
+  return slot == 0 ? "default" : text_of(terminator.literal(slot));
 }
 
 // In the order of the blocks that they leave.
@@ -94,7 +94,7 @@ Problems place_problems(View& view, const Function& function, std::span<Arrow> a
     for (const Diagnostic& diagnostic : view.linter.diagnostics()) {
       if (diagnostic.severity != severity || !view.shows(diagnostic)) continue;
       const Inst inst = view.reader.instruction_before(diagnostic.range.begin);
-      const BlockId block = inst && inst.chunk().section == &function.section() ? function.block_of(inst) : BlockId();
+      const BlockId block = inst && inst.code().section == &function.section() ? function.block_of(inst) : BlockId();
       Arrow* arrow = block ? arrow_at(function, block, view.reader.spot(diagnostic.range.begin), arrows) : nullptr;
       if (severity == Severity::Error) {
         ++problems.errors;

@@ -4,7 +4,7 @@
 #include <cctype>
 #include <unordered_set>
 
-#include "analysis/query/decorations.h"
+#include "analysis/query/highlighting.h"
 #include "server/lsp/graph.h"
 
 namespace spvflow {
@@ -17,10 +17,13 @@ constexpr size_t most_faulty_lines = 8;
 constexpr size_t most_operands = 24;
 
 std::string_view colour_name(const Module& module, const Token& token) {
-  if (token.kind == TokenKind::String) return "string";
-  if (token.kind == TokenKind::Number || token.kind == TokenKind::Immediate) return "number";
-  if (token.kind == TokenKind::Enumerant || token.kind == TokenKind::Word) return "enumerant";
-  if (!token.id()) return "plain";
+  if (token.kind() == WordKind::String) return "string";
+  if (token.kind() == WordKind::Raw) return "number";
+  if (!token.id()) {
+    const std::optional<Role> role = role_of_literal(token.operand());
+    if (!role) return "plain";
+    return role == Role::Number ? "number" : "enumerant";
+  }
   switch (role_of(module.definition(token.id()).op)) {
     case Role::Label: return "label";
     case Role::Type: return "type";
@@ -38,17 +41,13 @@ Json words_in(const Module& module, Inst inst) {
     words.push_back(Json::array({text, colour}));
   };
   if (inst.result()) {
-    add(inst.head_span().text(), colour_name(module, inst.tokens()[0]));
+    add(head_span(inst).text(), colour_name(module, {inst}));
     add("=", "plain");
   }
-  if (inst.op() != Op::RawWords) add(inst.opcode_span().text(), inst.known() ? "opcode" : "plain");
-  const auto operands = inst.operands();
-  for (const Token& token : operands.first(std::min(operands.size(), most_operands))) {
-    const Span span = inst.span(token);
-    if (span.begin > 0 && span.chunk->text[span.begin - 1] == '|') add("|", "plain");
-    add(span.text(), colour_name(module, token));
-  }
-  if (operands.size() > most_operands) add("…", "plain");
+  if (inst.op() != Op::RawWords) add(opcode_span(inst).text(), inst.known() ? "opcode" : "plain");
+  for (const Operand operand : operands_of(inst) | std::views::take(most_operands))
+    add(text_of(operand), colour_name(module, {inst, operand.position}));
+  if (inst.operand_count() > most_operands) add("…", "plain");
   return words;
 }
 
@@ -61,7 +60,7 @@ Json lines_of_block(View& view, const Function& function, BlockId block, std::sp
   size_t omitted = 0;
   size_t faulty = 0;
   for (size_t i = 0; i < all.size(); ++i) {
-    const Range range = view.reader.range(all[i].span());
+    const Range range = view.reader.range(all[i]);
     const auto fault = std::ranges::lower_bound(faults, range.begin);
     const bool has_error = fault != faults.end() && *fault <= range.end;
     const bool is_in_middle = i >= leading_lines && i + closing_lines < all.size();
@@ -84,12 +83,12 @@ std::vector<Span> ids_on_show(const Function& function) {
   for (const Inst inst : function.section().code)
     if (inst.result()) {
       listed.insert(inst.result().value);
-      ids.push_back(inst.head_span());
+      ids.push_back(head_span(inst));
     }
   for (const BlockId block : function.blocks())
     for (const Inst inst : function.block(block).after_label())
-      for (const Token& token : inst.operands())
-        if (token.id() && listed.insert(token.id().value).second) ids.push_back(inst.span(token));
+      for (const Operand use : operands_of(inst))
+        if (use.id() && listed.insert(use.id().value).second) ids.emplace_back(use);
   return ids;
 }
 

@@ -19,8 +19,8 @@ std::string markdown_line(View& view, const Module& module, std::string_view lin
     size_t end = i + 1;
     while (line[i] == '%' && end < line.size() && IdTable::is_valid(line.substr(end, 1))) ++end;
     const std::string_view word = line.substr(i, end - i);
-    if (const Definition& definition = module.definition(word.size() > 1 ? module.ids.find(word.substr(1)) : Id())) {
-      const protocol::Position at = view.position(view.reader.range(definition.inst().head_span()).begin);
+    if (const Definition& definition = module.definition(word.size() > 1 ? module.ids().find(word.substr(1)) : Id())) {
+      const protocol::Position at = view.position(view.reader.range(head_span(definition.inst())).begin);
       text += fmt::format("[`{}`]({}#L{},{})", word, target, at.line + 1, at.character + 1);
     } else if (word.size() > 1) {
       text += fmt::format("`{}`", word);

@@ -19,7 +19,7 @@ Json call_item(View& view, const Section& function) {
           {"kind", protocol::SymbolKind::Function},
           {"detail", describe_type(model, FunctionHeader{function.first()}.function_type().id())},
           {"uri", view.uri},
-          {"selectionRange", view.range(view.reader.range(function.first().head_span()))},
+          {"selectionRange", view.range(view.reader.range(head_span(function.first())))},
           {"range", view.range(view.reader.range(function.first(), function.previous({})))}};
 }
 
@@ -67,8 +67,8 @@ Json answer_highlights(View& view, const Json& params) {
 Json answer_prepare_rename(View& view, const Json& params) {
   const Spot spot = view.reader.spot(view.cursor(params));
   if (!spot.id() || !view.reader.document.is_editable()) return nullptr;
-  return {{"range", view.range(view.reader.range(spot.inst.span(*spot.token)))},
-          {"placeholder", spot.module->ids.name(spot.id())}};
+  return {{"range", view.range(view.reader.range(spot.token->span()))},
+          {"placeholder", spot.module->ids().name(spot.id())}};
 }
 
 Json answer_rename(View& view, const Json& params) {
@@ -96,7 +96,7 @@ Json answer_instruction(View& view, const Json& params) {
   if (module == document.modules().front().get() && !module->facts().has_code && document.modules().size() > 1)
     module = document.modules()[1].get();
   const Inst inst = instruction_numbered(*module, params.at("number").get<size_t>());
-  return inst ? Json(view.range(view.reader.range(inst.span()))) : Json();
+  return inst ? Json(view.range(view.reader.range(inst))) : Json();
 }
 
 }  // namespace spvflow

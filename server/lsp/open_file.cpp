@@ -1,6 +1,6 @@
 #include "server/lsp/open_file.h"
 
-#include "analysis/source/binary.h"
+#include "analysis/ir/magic.h"
 #include "server/host/files.h"
 #include "server/platform/paths.h"
 
@@ -29,8 +29,7 @@ FileHint hint_for(const std::string& uri, const std::string& language) {
 std::string damage_of_binary(const std::filesystem::path& path, const Document& as_sent) try {
   if (std::error_code absent; !is_regular_file(path, absent)) return std::string(as_sent.why_unreadable());
   const std::string saved = read_file(path);
-  return is_spirv_binary(saved) ? read_binary(saved, IdNames::Numbers).why_unreadable
-                                : std::string(as_sent.why_unreadable());
+  return is_spirv_binary(saved) ? read_binary(saved, built_in_grammar).damage : std::string(as_sent.why_unreadable());
 } catch (const Failure&) {
   return "";
 }
@@ -44,8 +43,8 @@ OpenFile::OpenFile(std::string uri, protocol::ClientCapabilities client, Prefere
 }
 
 View OpenFile::view() {
-  if (!state_) throw protocol::RpcError(protocol::ErrorCode::RequestFailed, why_no_text_);
-  View made(uri_, state_->reader, state_->linter, client_, preferences_);
+  if (!analysis_) throw protocol::RpcError(protocol::ErrorCode::RequestFailed, why_no_text_);
+  View made(uri_, analysis_->reader, analysis_->linter, client_, preferences_);
   made.excluded = excluded_;
   made.hint = hint_;
   made.version = version_;
@@ -55,7 +54,7 @@ View OpenFile::view() {
 
 // Answers about a text that differs from the editor's would be wrong, and their edits harmful.
 void OpenFile::lose_text(const std::string& why) {
-  state_.reset();
+  analysis_.reset();
   binary_damage_.clear();
   why_no_text_ = "spvflow cannot check this file: " + why + ". Reopen it to try again.";
 }
@@ -66,9 +65,11 @@ void OpenFile::lose_step() {
 }
 
 void OpenFile::load(std::string text) {
-  std::vector<OutsideFinding> kept = state_ ? state_->linter.outside_findings() : std::vector<OutsideFinding>();
-  state_.emplace(std::move(text), hint_, settings());
-  state_->linter.set_outside_findings(std::move(kept));
+  std::vector<OutsideFinding> kept = analysis_ ? analysis_->linter.outside_findings() : std::vector<OutsideFinding>();
+  grammars_ = configuration().grammars;
+  hint_.own_grammar = grammars_.grammar();
+  analysis_.emplace(std::move(text), hint_, settings());
+  analysis_->linter.set_outside_findings(std::move(kept));
 }
 
 void OpenFile::apply(protocol::ContentChange& change) {
@@ -76,16 +77,17 @@ void OpenFile::apply(protocol::ContentChange& change) {
   if (!change.range) {
     if (text.size() > max_document_size) return lose_text(too_large_message());
     load(std::move(text));
-  } else if (state_) {
+  } else if (analysis_) {
     const std::optional<Edit> edit = view().edit_of_file(*change.range, std::move(text));
     if (!edit) return lose_step();
-    if (state_->document.file().size() - (edit->range.end - edit->range.begin) + edit->text.size() > max_document_size)
+    if (analysis_->document.file().size() - (edit->range.end - edit->range.begin) + edit->text.size() >
+        max_document_size)
       return lose_text(too_large_message());
-    state_->document.replace(edit->range, edit->text);
+    analysis_->document.replace(edit->range, edit->text);
   }
   // The document then holds the disassembly, and the editor does not.
-  if (!state_ || state_->document.form() != Form::Disassembly) return;
-  std::string damage = damage_of_binary(names_.front().path, state_->document);
+  if (!analysis_ || analysis_->document.form() != Form::Disassembly) return;
+  std::string damage = damage_of_binary(names_.front().path, analysis_->document);
   lose_text("it is a binary that is open as text");
   binary_damage_ = std::move(damage);
 }
@@ -104,9 +106,9 @@ void OpenFile::change(protocol::DocumentChange changed) {
 
 void OpenFile::set_preferences(Preferences preferences) {
   preferences_ = std::move(preferences);
-  if (!state_) return;
-  state_->linter.configure(settings());
-  if (!preferences_.spirv_val) state_->linter.set_outside_findings({});
+  if (!analysis_) return;
+  analysis_->linter.configure(settings());
+  if (!preferences_.spirv_val) analysis_->linter.set_outside_findings({});
 }
 
 bool OpenFile::refresh_configuration() {
@@ -116,20 +118,20 @@ bool OpenFile::refresh_configuration() {
     changed = watched.refresh() || changed;
     if (!watched.fault().empty() && watched.fault() != known_fault) warn_(watched.fault());
   }
-  if (state_ && state_->overlays != grammar::overlay_count()) {
-    load(state_->document.file().whole());
+  if (analysis_ && grammars_ != configuration().grammars) {
+    load(analysis_->document.file().whole());
     changed = true;
   }
   if (!changed) return false;
   excluded_ =
       std::ranges::any_of(names_, [](const Name& name) { return name.configuration.current().excludes(name.path); });
-  if (state_) state_->linter.configure(settings());
+  if (analysis_) analysis_->linter.configure(settings());
   return true;
 }
 
 protocol::PublishDiagnostics OpenFile::diagnostics() {
   try {
-    if (state_) return {uri_, version_, view().diagnostics()};
+    if (analysis_) return {uri_, version_, view().diagnostics()};
   } catch (const std::bad_alloc&) {
     lose_text("out of memory");
   }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "analysis/grammar/overlay.h"
+#include "rules/engine/analysis.h"
 #include "server/host/configuration.h"
 #include "server/lsp/features.h"
 
@@ -22,8 +22,8 @@ class OpenFile {
   Json answer(Feature feature, const Json& params);
 
   // Null while the text is not known.
-  Linter* linter() { return state_ ? &state_->linter : nullptr; }
-  bool wants_validation() const { return state_ && preferences_.spirv_val && !excluded_; }
+  Linter* linter() { return analysis_ ? &analysis_->linter : nullptr; }
+  bool wants_validation() const { return analysis_ && preferences_.spirv_val && !excluded_; }
   const Preferences& preferences() const { return preferences_; }
 
   // Rises with every change.
@@ -33,15 +33,6 @@ class OpenFile {
   struct Name {
     std::filesystem::path path;
     WatchedConfiguration configuration;
-  };
-
-  struct State {
-    State(std::string text, FileHint hint, Settings settings)
-        : document(std::move(text), std::move(hint)), linter(document, std::move(settings)), reader(document) {}
-    uint64_t overlays = grammar::overlay_count();  // when the text was first parsed
-    Document document;
-    Linter linter;
-    Reader reader;
   };
 
   const Configuration& configuration() const { return names_.front().configuration.current(); }
@@ -61,7 +52,8 @@ class OpenFile {
   bool excluded_ = false;
   std::optional<int64_t> version_;
   uint64_t changes_ = 0;
-  std::optional<State> state_;
+  GrammarFiles grammars_;  // that the text was parsed with
+  std::optional<Analysis> analysis_;
   std::string why_no_text_;
   std::string binary_damage_;  // if the text was lost for being a binary, and that cannot be read
   SentTokens sent_tokens_;

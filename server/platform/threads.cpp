@@ -4,8 +4,6 @@
 #include <atomic>
 #include <vector>
 
-#include "server/platform/memory.h"
-
 namespace spvflow::platform {
 
 Thread::Thread(std::function<void()> work) {
@@ -27,7 +25,6 @@ size_t core_count() { return std::max(1U, std::thread::hardware_concurrency()); 
 void run_in_parallel(size_t threads, size_t jobs, const Workers::Job& job) {
   std::atomic<size_t> next = 0;
   const auto work = [&] {
-    const Recycler recycler;
     for (size_t i = next++; i < jobs; i = next++) job(i);
   };
   std::vector<Thread> helpers;

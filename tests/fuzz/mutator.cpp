@@ -4,16 +4,15 @@
 
 #include <algorithm>
 
-#include "analysis/grammar/operand_cursor.h"
+#include "analysis/ir/views.h"
 #include "analysis/model/document.h"
-#include "analysis/model/instructions.h"
 #include "rules/engine/reference.h"
 
 namespace spvflow::testing {
 namespace {
 
 bool take_like_operands(const Entry& a, const Entry& b) {
-  const auto shape = [](const OperandSpec& spec) { return std::pair(spec.kind_index, spec.quantifier); };
+  const auto shape = [](const OperandSpec& spec) { return std::pair(spec.kind, spec.quantifier); };
   return std::ranges::equal(a.operands, b.operands, {}, shape, shape);
 }
 
@@ -28,7 +27,7 @@ class Mutator {
       for (const Inst inst : section->code) {
         if (!inst.known() || !inst.sound()) continue;
         if (inst.result()) definitions_.push_back(inst);
-        if (const Range range = document_.range(inst.span());
+        if (const Range range = document_.range(inst);
             range.begin >= start_ + skipped && range.end <= start_ + example.size())
           own_.push_back(inst);
       }
@@ -57,7 +56,7 @@ class Mutator {
     edits_.push_back({{range.begin - start_, range.end - start_}, std::move(text)});
   }
   void insert_before(Inst inst, const std::string& lines) {
-    const Span span = inst.span();
+    const Span span = inst;
     replace({span.chunk, span.begin, span.begin}, lines + "\n");
   }
   std::string fresh_id() { return fmt::format("%m{}", random_.below(100'000)); }
@@ -66,14 +65,13 @@ class Mutator {
   std::string any_id(const auto& fits) {
     std::vector<Inst> fitting;
     std::ranges::copy_if(definitions_, std::back_inserter(fitting), fits);
-    return fitting.empty() ? "" : module().ids.name(random_.pick(fitting).result());
+    return fitting.empty() ? "" : module().ids().name(random_.pick(fitting).result());
   }
 
   std::string id_like(Id id, Inst user) {
     const Definition& old = module().definition(id);
     return any_id([&](Inst other) {
-      if (other.chunk().section->is_function() && other.op() != Op::Function &&
-          other.chunk().section != user.chunk().section)
+      if (other.section().is_function() && other.op() != Op::Function && other.code().section != user.code().section)
         return false;
       return !old || (other.type() == old.inst().type() && other.is(trait::type) == has(old.op, trait::type) &&
                       (other.op() == Op::Label) == (old.op == Op::Label));
@@ -81,59 +79,50 @@ class Mutator {
   }
 
   std::string enumerant_like(Operand operand) {
-    OperandCursor cursor(grammar::opcode(operand.inst.op()).operands);
-    for (uint32_t i = 0; i < operand.position && cursor.expected(); ++i) {
-      if (const Operand earlier{operand.inst, i}; earlier.kind() == TokenKind::Enumerant) {
-        cursor.take_name(earlier.text());
-      } else {
-        cursor.advance();
-      }
-    }
-    const auto choices = cursor.expected() ? cursor.expected()->kind().enumerants : std::span<const Entry>();
-    if (choices.empty()) return "";
-    const Entry other = random_.pick(choices);
-    const Entry* old = grammar::find(choices, operand.text());
+    const EntryTable& choices = built_in_grammar.kind(operand.kind()).enumerants;
+    const Entry other = random_.pick(choices.entries);
+    const Entry* old = choices.find(text_of(operand));
     return old && take_like_operands(*old, other) ? std::string(other.name) : "";
   }
 
   void change_operand(Inst inst) {
-    if (inst.operands().empty()) return;
-    const Operand operand{inst, static_cast<uint32_t>(random_.below(inst.operands().size()))};
+    if (inst.operand_count() == 0) return;
+    const Operand operand{inst, static_cast<uint32_t>(random_.below(inst.operand_count()))};
     std::string other;
     if (operand.id()) other = id_like(operand.id(), inst);
-    if (operand.kind() == TokenKind::Enumerant) other = enumerant_like(operand);
-    if (operand.kind() == TokenKind::Number)
+    if (is_enumerant(operand.kind())) other = enumerant_like(operand);
+    if (is_one_of(operand.kind(), WordKind::Integer, WordKind::Float, WordKind::TypedNumber))
       other = random_.pick(std::array{"0", "1", "2", "3", "4", "16", "32", "64", "2147483647"});
-    if (!other.empty()) replace(operand.span(), std::move(other));
+    if (!other.empty()) replace(operand, std::move(other));
   }
 
   void change_opcode(Inst inst) {
     std::vector<std::string_view> alike;
-    for (const auto& [name, op] : grammar::opcode_names())
-      if (has(op, trait::has_result) == inst.is(trait::has_result) &&
-          has(op, trait::terminator) == inst.is(trait::terminator) && !grammar::has_vendor_tag(name) &&
-          take_like_operands(grammar::opcode(op), grammar::opcode(inst.op())))
-        alike.push_back(name);
-    if (!alike.empty()) replace(inst.opcode_span(), std::string(random_.pick(alike)));
+    for (const Entry& other : built_in_grammar.opcodes.entries)
+      if (other.is(trait::has_result) == inst.is(trait::has_result) &&
+          other.is(trait::terminator) == inst.is(trait::terminator) && !other.is(trait::vendor_tagged) &&
+          take_like_operands(other, inst.opcode()))
+        alike.push_back(other.name);
+    if (!alike.empty()) replace(opcode_span(inst), std::string(random_.pick(alike)));
   }
 
-  void drop(Inst inst) { replace(inst.span(), ""); }
+  void drop(Inst inst) { replace(inst, ""); }
 
   void move(Inst inst) {
     const Inst below = random_.pick(own_);
     if (below == inst) return;
     drop(inst);
-    insert_before(below, std::string(inst.span().text()));
+    insert_before(below, std::string(Span(inst).text()));
   }
 
   void copy(Inst inst) {
-    const Span rest = inst.opcode_span().through(inst.span());
+    const Span rest = opcode_span(inst).through(inst);
     insert_before(inst, (inst.result() ? fresh_id() + " = " : "") + std::string(rest.text()));
   }
 
   // Whether new blocks may stand between it and the instruction above.
   static bool may_start_block(Inst inst) {
-    const Section& section = *inst.chunk().section;
+    const Section& section = inst.section();
     const Inst above = section.previous(inst);
     return section.is_function() && above && !above.is(trait::terminator | trait::merge) && inst.op() != Op::Label &&
            inst.op() != Op::Phi && inst.op() != Op::LoopMerge && inst.op() != Op::FunctionParameter &&
@@ -144,17 +133,17 @@ class Mutator {
   void add_blocks(Inst inst,
                   fmt::format_string<const std::string&, const std::string&, std::string, std::string> pattern) {
     const std::string condition = any_id([&](Inst other) {
-      return module().definition(other.type()).op == Op::TypeBool && !other.chunk().section->is_function();
+      return module().definition(other.type()).op == Op::TypeBool && !other.section().is_function();
     });
     if (!may_start_block(inst) || condition.empty()) return;
     const std::string last = fresh_id();
     insert_before(inst, fmt::format(pattern, condition, last, fresh_id(), fresh_id()));
     Inst label = inst;
-    while (label && label.op() != Op::Label) label = inst.chunk().section->previous(label);
+    while (label && label.op() != Op::Label) label = inst.section().previous(label);
     for (const Inst phi : own_)
       if (label && phi.op() == Op::Phi)
         for (const Phi::Incoming pair : Phi{phi}.incoming())
-          if (pair.parent.id() == label.result()) replace(pair.parent.span(), last);
+          if (pair.parent.id() == label.result()) replace(pair.parent, last);
   }
 
   void split_block(Inst inst) { add_blocks(inst, "OpBranch {1}\n{1} = OpLabel"); }

@@ -7,7 +7,7 @@
 #include "analysis/query/format.h"
 #include "analysis/query/shader_lines.h"
 #include "protocol/framing.h"
-#include "rules/engine/proving.h"
+#include "rules/engine/verified_fixes.h"
 #include "server/host/files.h"
 #include "server/lsp/features.h"
 #include "tests/fuzz/mutator.h"
@@ -22,7 +22,7 @@ void insist(bool holds, std::string_view promise, std::string_view evidence) {
 }
 
 std::string answers_at(Linter& linter, uint32_t offset, std::span<const std::string_view> methods) {
-  Reader reader(linter.document());
+  Reader reader(linter.flows());
   const std::string uri = "file:///fuzz.spvasm";
   const protocol::ClientCapabilities client{.markdown_hover = true, .snippets = true, .nested_symbols = true};
   const Preferences preferences;
@@ -76,7 +76,7 @@ class Sampler {
 
 void insist_on_fixes(Linter& linter, const std::string& text) {
   const std::span<const Diagnostic> all = linter.diagnostics();
-  for (const std::vector<Fix>& fixes : proved_fixes(linter, all.first(std::min<size_t>(all.size(), 4))))
+  for (const std::vector<Fix>& fixes : verified_fixes(linter, all.first(std::min<size_t>(all.size(), 4))))
     for (const Fix& fix : fixes)
       for (const Edit& edit : linter.document().file_edits(edits_of(fix)).value_or(std::vector<Edit>()))
         insist(edit.range.begin <= edit.range.end && edit.range.end <= text.size(), "edits lie in the text", text);
@@ -101,7 +101,8 @@ void exercise(const std::string& text, Promises promises, const FileHint& hint =
   if (sampler.affords(2))
     insist(finds_the_same(Document::usual_chunk_bytes, 2 + text.size() % 16), "parts do not matter", text);
   if (sampler.affords(4)) insist_on_fixes(linter, text);
-  if (Reader reader(document); sampler.affords(1)) {
+  FlowCache flows(document);
+  if (Reader reader(flows); sampler.affords(1)) {
     const std::string formatted = edited(text, format_edits(reader, Indent::Nested));
     // A new line in a quotation gets the quotation's marks.
     const auto words = [&](const std::string& of) {
@@ -267,7 +268,8 @@ void exercise_binary(const std::string& bytes, Promises promises) {
 }
 
 void exercise_edits(const std::string& bytes, Promises promises) {
-  // The fuzzer makes many short runs, and compares only their ends. A function is retouched from its second edit on.
+  // The fuzzer makes many short runs, and compares only their ends. A function is locally edited from its second edit
+  // on.
   const size_t steps = promises == Promises::All ? 8 : 3;
   Random random(std::hash<std::string>{}(bytes));
   std::string text = bytes.starts_with("; SPIR-V") ? bytes : example_module(bytes);

@@ -69,8 +69,7 @@ std::vector<Fixture> fixtures() {
     });
     const std::string example = fmt::format("{}", fmt::join(lines, "\n"));
     const std::string near_miss = file.substr(std::min(file.size(), file.find("; === near miss")));
-    if (grammar_is_current() || example.find("KHR") == std::string::npos)
-      all.push_back({entry.path(), example, example_module(example), near_miss});
+    all.push_back({entry.path(), example, example_module(example), near_miss});
   }
   std::ranges::sort(all, {}, &Fixture::path);
   return all;

@@ -27,10 +27,8 @@ class Folder {
 Finished spvflow(std::vector<std::string> arguments, std::string_view input = "");
 Finished run_tool(const std::vector<std::string>& command, std::string_view input = "");
 
-// Ends the test program, as skipped or under CI=true as failed, unless SPIRV-Tools and the grammar are of 2026 or
-// later.
+// Ends the test program, as skipped or under CI=true as failed, unless SPIRV-Tools is of 2026 or later.
 void require_current_tools();
-bool grammar_is_current();
 // With the environment that a comment such as `; With --target-env vulkan1.2` names.
 Settings settings_for(const std::string& module);
 // What spirv-as or spirv-val says against the module; empty if both accept it.

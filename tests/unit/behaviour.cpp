@@ -1,8 +1,8 @@
 // Valid is not enough: each program is run before and after. SPVFLOW_CASES and SPVFLOW_SEED make a longer or another
 // run.
 
-#include "rules/engine/proving.h"
 #include "rules/engine/structurizing.h"
+#include "rules/engine/verified_fixes.h"
 #include "tests/support/gotos.h"
 #include "tests/support/interpreter.h"
 #include "tests/unit/testing.h"
@@ -27,7 +27,7 @@ void check_automatic_fixes(const std::string& text) {
   }
   const Document document(text);
   Linter linter(document, {});
-  for (const std::vector<Fix>& fixes : proved_fixes(linter, linter.diagnostics()))
+  for (const std::vector<Fix>& fixes : verified_fixes(linter, linter.diagnostics()))
     for (const Fix& fix : fixes)
       if (fix.safety != Safety::ChangesBehaviour)
         CHECK_MESSAGE(computes_the_same(text, edited(text, edits_of(fix))), fix.title);

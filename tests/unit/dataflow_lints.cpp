@@ -1,6 +1,6 @@
 // Divergent barriers and derivatives, and reads of what was never stored, with their fixes.
 
-#include "rules/engine/proving.h"
+#include "rules/engine/verified_fixes.h"
 #include "tests/support/interpreter.h"
 #include "tests/unit/lane_shaders.h"
 
@@ -22,7 +22,7 @@ std::map<std::string, std::string> fixed_versions(const std::string& text, std::
   const auto found = std::ranges::find(all, rule, [](const Diagnostic& diagnostic) { return diagnostic.rule().name; });
   std::map<std::string, std::string> versions;
   if (found == all.end()) return versions;
-  for (const auto fixes = proved_fixes(linter, {found, found + 1}); const Fix& fix : fixes[0]) {
+  for (const auto fixes = verified_fixes(linter, {found, found + 1}); const Fix& fix : fixes[0]) {
     CHECK(fix.safety == Safety::ChangesBehaviour);
     versions[replaced(fix.title, " (changes behaviour)", "")] = edited(text, edits_of(fix));
   }

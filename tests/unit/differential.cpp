@@ -1,7 +1,7 @@
 // Against the real spirv-as and spirv-val. SPVFLOW_CASES and SPVFLOW_SEED make a longer or another run.
 
 #include "analysis/query/format.h"
-#include "rules/engine/proving.h"
+#include "rules/engine/verified_fixes.h"
 #include "tests/unit/testing.h"
 
 namespace spvflow::testing {
@@ -9,7 +9,8 @@ namespace {
 
 std::string formatted(const std::string& text, Indent indent) {
   const Document document(text);
-  Reader reader(document);
+  FlowCache flows(document);
+  Reader reader(flows);
   return edited(text, format_edits(reader, indent));
 }
 
@@ -84,7 +85,7 @@ TEST_CASE("fixtures get spirv-val's verdict, before and after each fix") {
       continue;
     }
     for (const std::vector<Fix>& fixes :
-         proved_fixes(linter, linter.diagnostics(), errors > 0 ? Severity::Error : Severity::Hint))
+         verified_fixes(linter, linter.diagnostics(), errors > 0 ? Severity::Error : Severity::Hint))
       for (const Fix& fix : fixes)
         CHECK_MESSAGE(complaint_of_tools(edited(fixture.module, edits_of(fix))) == "", fix.title);
   }

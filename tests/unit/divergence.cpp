@@ -3,7 +3,7 @@
 #include <thread>
 
 #include "analysis/base/cancellation.h"
-#include "analysis/query/decorations.h"
+#include "analysis/query/highlighting.h"
 #include "analysis/query/hover.h"
 #include "tests/support/interpreter.h"
 #include "tests/unit/lane_shaders.h"
@@ -69,7 +69,8 @@ std::string all_that_is_shown(Reader& reader) {
 
 std::string hover_of(const std::string& text, const std::string& id) {
   const Document document(text);
-  Reader reader(document);
+  FlowCache flows(document);
+  Reader reader(flows);
   return fmt::format("{}", fmt::join(hover_at(reader, static_cast<uint32_t>(text.find(id + " = ")))->lines, "\n"));
 }
 
@@ -102,11 +103,12 @@ TEST_CASE("after edits anywhere, what is said of divergence equals a fresh open"
   for_each_lane_module(20, [&](Random& random, const std::string& text, Shape /*shape*/) {
     Document document(text);
     Linter linter(document, {});
-    Reader reader(document);
+    Reader reader(linter.flows());
     for (int edits = 0; edits < 6; ++edits) {
       const std::string now = document.text().whole();
       const Document fresh(now);
-      Reader fresh_reader(fresh);
+      FlowCache fresh_reader_flows(fresh);
+      Reader fresh_reader(fresh_reader_flows);
       CHECK(rendered(linter) == findings_in(now));
       CHECK(all_that_is_shown(reader) == all_that_is_shown(fresh_reader));
       const auto [from, to] = random.pick(changes);
@@ -120,8 +122,10 @@ TEST_CASE("after edits anywhere, what is said of divergence equals a fresh open"
 TEST_CASE("a hover that is cancelled at any point spoils no later one") {
   for_each_lane_module(20, [&](Random& random, const std::string& text, Shape /*shape*/) {
     const Document document(text);
-    Reader undisturbed(document);
-    Reader reader(document);
+    FlowCache undisturbed_flows(document);
+    Reader undisturbed(undisturbed_flows);
+    FlowCache flows(document);
+    Reader reader(flows);
     std::stop_source stop;
     {
       const std::jthread stopper([&stop, turns = random.below(3000)] {
@@ -143,11 +147,11 @@ TEST_CASE("an edit in a callee reaches the caller's barrier, and only that calle
   Document document(text);
   Linter linter(document, {});
   CHECK(rendered(linter) == Containing{"warning[divergent-barrier]"});
-  CHECK(linter.functions_traced() == 2);
+  CHECK(linter.flows().functions_traced() == 2);
   const auto at = static_cast<uint32_t>(text.rfind("%p"));
   document.replace({at, at + 2}, "%n");
   CHECK(rendered(linter) == "");
-  CHECK(linter.functions_traced() == 3);
+  CHECK(linter.flows().functions_traced() == 3);
 }
 
 TEST_CASE("a module is not analysed if it has no barrier or derivative that some could miss") {
@@ -156,7 +160,7 @@ TEST_CASE("a module is not analysed if it has no barrier or derivative that some
         shader_with(compute_stage, "%c = OpULessThan %bool %lane %two; " + if_then("%c", "OpBranch %merge") + ending));
     Linter linter(document, {});
     CHECK(rendered(linter) == "");
-    CHECK(linter.functions_traced() == 0);
+    CHECK(linter.flows().functions_traced() == 0);
   }
 }
 
@@ -171,7 +175,7 @@ TEST_CASE("a module is analysed if invocations may miss one of its barriers") {
     const Document document(text);
     Linter linter(document, {});
     linter.diagnostics();
-    if (linter.functions_traced() > 0) return;
+    if (linter.flows().functions_traced() > 0) return;
     ++spared;
     Divergence divergence;
     divergence.refresh(*document.modules()[0]);
@@ -292,7 +296,8 @@ TEST_CASE("a block's hover names its branches and what parts the invocations, an
         Containing{"Control dependent on: no branch\nUniform: all invocations reach it together."});
   CHECK(hover_of(text, "%loop") == Containing{"Control dependent on: %loop (if %more is true)\nUniform"});
   const Document document(text);
-  Reader reader(document);
+  FlowCache flows(document);
+  Reader reader(flows);
   std::vector<Inlay> inlays = inlays_in(reader, {0, static_cast<uint32_t>(text.size())});
   std::erase_if(inlays, [](const Inlay& inlay) { return inlay.kind != Inlay::Kind::Divergence; });
   REQUIRE(inlays.size() == 1);

@@ -124,7 +124,7 @@ TEST_CASE("another tool's finding stays in its module as others come and go") {
   const auto offset_in = [&](const std::string& text) {
     const Document document(text);
     const Inst inst = finding.follow(document);
-    return inst ? document.range(inst.span()).begin : std::string::npos;
+    return inst ? document.range(Span(inst)).begin : std::string::npos;
   };
   const size_t at = own.find("%f =");
   CHECK(offset_in(other + own) == other.size() + at);

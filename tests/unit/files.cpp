@@ -1,6 +1,6 @@
 // Files as people keep them, and files at the limits.
 
-#include "rules/engine/proving.h"
+#include "rules/engine/verified_fixes.h"
 #include "tests/unit/testing.h"
 
 namespace spvflow::testing {

@@ -3,7 +3,7 @@
 #include <fstream>
 #include <set>
 
-#include "rules/engine/proving.h"
+#include "rules/engine/verified_fixes.h"
 #include "tests/unit/testing.h"
 
 namespace spvflow::testing {
@@ -30,7 +30,7 @@ std::string annotated(const Fixture& fixture) {
     for (const Related& note : diagnostic.related(document)) mark(note.range, '-', note.message);
   }
   std::string result = fmt::format("{}\n", fmt::join(lines, "\n"));
-  for (const std::vector<Fix>& fixes : proved_fixes(linter, linter.diagnostics()))
+  for (const std::vector<Fix>& fixes : verified_fixes(linter, linter.diagnostics()))
     for (const Fix& fix : fixes)
       result += fmt::format("; === {} fix: {}\n{}",
                             std::array{"safe", "unsafe", "manual"}.at(static_cast<size_t>(fix.safety)), fix.title,
@@ -74,8 +74,7 @@ TEST_CASE("every rule has a fixture, with a near miss") {
 
 TEST_CASE("each example in the reference shows its rule, and no other error") {
   for (const Rule* rule : all_rules()) {
-    if (rule->example.empty() || (!grammar_is_current() && rule->example.find("KHR") != std::string_view::npos))
-      continue;
+    if (rule->example.empty()) continue;
     CAPTURE(rule->name);
     const std::string module = example_module(rule->example);
     CHECK(std::ranges::count(split(rules_in(module, Severity::Hint), ' '), rule->name) == 1);

@@ -1,7 +1,7 @@
 #include "analysis/base/cancellation.h"
 #include "rules/engine/fixing.h"
-#include "rules/engine/proving.h"
 #include "rules/engine/structurizing.h"
+#include "rules/engine/verified_fixes.h"
 #include "tests/fuzz/targets.h"
 #include "tests/unit/testing.h"
 
@@ -25,11 +25,11 @@ class Editing {
     const std::string text = document.text().whole();
     const auto at =
         static_cast<uint32_t>(text.find(from, static_cast<size_t>(share * static_cast<double>(text.size()))));
-    const Work before{document.chunks_lexed(), linter.sections_checked(), linter.chunks_checked()};
+    const Work before{document.chunks_lexed(), linter.work_done().sections, linter.work_done().chunks};
     document.replace({at, at + static_cast<uint32_t>(from.size())}, to);
     CHECK(rendered(linter) == findings_in(document.text().whole()));
-    return {document.chunks_lexed() - before.chunks, linter.sections_checked() - before.sections,
-            linter.chunks_checked() - before.chunks_checked};
+    return {document.chunks_lexed() - before.chunks, linter.work_done().sections - before.sections,
+            linter.work_done().chunks - before.chunks_checked};
   }
 
   Document document;
@@ -37,7 +37,7 @@ class Editing {
 };
 
 // Changes, moves, copies or deletes a line of a function, other than a label.
-Edit random_retouch(Random& random, const std::string& text) {
+Edit random_local_edit(Random& random, const std::string& text) {
   const size_t start = text.find('\n', std::min(text.find("OpLabel"), text.size() - 1)) + 1;
   const auto any_line = [&] {
     for (int tries = 0; tries < 20; ++tries) {
@@ -131,9 +131,9 @@ TEST_CASE("an edit costs only what depends on it") {
 TEST_CASE("the declarations are checked again only when they or a summary change") {
   Editing editing(large_module(Layout::Functions, 2000));
   const auto runs_after = [&](double share, std::string_view from, std::string_view to) {
-    const uint64_t before = editing.linter.declarations_checked();
+    const uint64_t before = editing.linter.work_done().declarations;
     editing.replace(share, from, to);
-    return editing.linter.declarations_checked() - before;
+    return editing.linter.work_done().declarations - before;
   };
   CHECK(runs_after(0.5, "OpStore", "OpNop\nOpStore") == 0);
   CHECK(runs_after(0.5, "OpReturn", "OpKill") == 1);
@@ -214,8 +214,8 @@ TEST_CASE("an edit that leaves a giant function's flow alone checks only its nei
   CHECK(chunks_after(0.8, "OpIMul", "OpISub") < 4 * few);
 }
 
-// Chunks of a line or a few make every function long, and each edit is one that may be a retouch.
-TEST_CASE("after any run of retouches, findings equal those of a fresh open") {
+// Chunks of a line or a few make every function long, and each edit is one that may be a local edit.
+TEST_CASE("after any run of local edits, findings equal those of a fresh open") {
   const size_t first = knob("SPVFLOW_SEED", 0);
   const std::vector<Fixture> examples = fixtures();
   for (size_t seed = first; seed < first + knob("SPVFLOW_CASES", 150); ++seed) {
@@ -228,7 +228,7 @@ TEST_CASE("after any run of retouches, findings equal those of a fresh open") {
     std::vector<Edit> undoings;
     for (int step = 0; step < 16; ++step) {
       const bool undoes = !undoings.empty() && random.one_in(3);
-      const Edit edit = undoes ? undoings.back() : random_retouch(random, text);
+      const Edit edit = undoes ? undoings.back() : random_local_edit(random, text);
       if (undoes) undoings.pop_back();
       if (!undoes)
         undoings.push_back({{edit.range.begin, edit.range.begin + static_cast<uint32_t>(edit.text.size())},
@@ -245,7 +245,7 @@ TEST_CASE("after any run of retouches, findings equal those of a fresh open") {
   }
 }
 
-TEST_CASE("a retouch reaches the uses of a value through access chains") {
+TEST_CASE("a local edit reaches the uses of a value through access chains") {
   const std::string text = R"(; With --target-env vulkan1.1
 OpCapability Shader
 OpMemoryModel Logical GLSL450
@@ -295,17 +295,18 @@ TEST_CASE("a linter that was cancelled at any point goes on to the right finding
   // Stands for a stop that comes from another thread in the middle of the work.
   static std::stop_source stop;
   static int checks_left = 0;
-  static const Topic interrupting{.check_section = [](const Context&) {
-    if (--checks_left == 0) stop.request_stop();
-  }};
+  static const Topic interrupting{.section = {{[](const Context&) {
+                                    if (--checks_left == 0) stop.request_stop();
+                                  }}}};
   std::vector<const Topic*> topics(all_topics().begin(), all_topics().end());
   topics.insert(topics.begin(), &interrupting);
+  const Dispatch dispatch(topics);
   for (size_t seed = 0; seed < knob("SPVFLOW_CASES", 40); ++seed) {
     CAPTURE(seed);
     Random random(seed);
     std::string text = with_slip(random, random_module(random));
     Document document(text, 300);
-    Linter linter(document, settings_for(text), topics);
+    Linter linter(document, settings_for(text), dispatch);
     for (int step = 0; step < 6; ++step) {
       stop = {};
       checks_left = 1 + static_cast<int>(random.below(3));
@@ -315,7 +316,7 @@ TEST_CASE("a linter that was cancelled at any point goes on to the right finding
         if (is_cancelled()) CHECK(found == 0);
       }
       const auto at = static_cast<uint32_t>(text.find('\n', random.below(text.size() - 1)));
-      const Edit edit = random.one_in(2) ? random_retouch(random, text) : Edit{{at, at}, "x"};
+      const Edit edit = random.one_in(2) ? random_local_edit(random, text) : Edit{{at, at}, "x"};
       text = edited(text, {&edit, 1});
       document.replace(edit.range, edit.text);
     }
@@ -331,9 +332,9 @@ TEST_CASE("a cancelled search for fixes parses and changes nothing more") {
   std::stop_source stop;
   stop.request_stop();
   const Cancellable until(stop.get_token());
-  Prover prover(linter);
-  CHECK(proved_fixes(prover, found)[0].empty());
-  CHECK(prover.bytes_parsed() == 0);
+  FixVerifier verifier(linter);
+  CHECK(verified_fixes(verifier, found)[0].empty());
+  CHECK(verifier.bytes_parsed() == 0);
   CHECK(fix_all(document, {}, Safety::Unsafe).text == text);
   CHECK(structurize(linter, found[0].section()).fixed.text == text);
 }
@@ -346,7 +347,7 @@ TEST_CASE("typing and deleting names leaves neither ids nor chunks behind") {
     document.replace({at, at}, typed);
     document.replace({at, at + static_cast<uint32_t>(typed.size())}, "");
   }
-  CHECK(document.modules()[0]->ids.size() < 5000);
+  CHECK(document.modules()[0]->ids().size() < 5000);
   CHECK(document.text().count() == 2);
 }
 

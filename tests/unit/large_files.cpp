@@ -65,7 +65,8 @@ TEST_CASE("formatting a large file takes few edits, to the same end") {
   const Json edits = client.ask("textDocument/formatting", Json::object());
   REQUIRE(edits.size() == 1);
   const Document document(untidy);
-  Reader reader(document);
+  FlowCache flows(document);
+  Reader reader(flows);
   const Locator locator(document.file(), Encoding::Utf16);
   const auto offset = [&](const Json& place) { return locator.offset({place["line"], place["character"]}); };
   const Edit whole{{offset(edits[0]["range"]["start"]), offset(edits[0]["range"]["end"])}, edits[0]["newText"]};
@@ -76,7 +77,8 @@ TEST_CASE("an abridged outline still leads to every block") {
   constexpr size_t most = 60;
   for (const Layout layout : {Layout::Flat, Layout::Nested, Layout::Switch, Layout::Functions}) {
     const Document document(large_module(layout, 2000));
-    Reader reader(document);
+    FlowCache flows(document);
+    Reader reader(flows);
     std::vector<Region> whole;
     for (const auto& section : document.modules().front()->sections())
       std::ranges::move(outline_of(reader, *section), std::back_inserter(whole));

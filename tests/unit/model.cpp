@@ -31,18 +31,18 @@ TEST_CASE("the model remembers every id of another section that it was asked abo
   const Document document(decorated);
   const Module& module = *document.modules()[0];
   Model model(module, *module.sections()[1]);
-  CHECK(model.type_of(module.ids.find("variable")).inner().member_count() == 2);
-  CHECK(model.definition(module.ids.find("entry")).inst());
-  CHECK(!model.definition(module.ids.find("variable")).inst());
+  CHECK(model.type_of(module.ids().find("variable")).inner().member_count() == 2);
+  CHECK(model.definition(module.ids().find("entry")).inst());
+  CHECK(!model.definition(module.ids().find("variable")).inst());
   std::string names;
-  for (const Id id : model.take_lookups()) names += module.ids.name(id);
+  for (const Id id : model.take_lookups()) names += module.ids().name(id);
   CHECK(names == "%variable%pointer%Pair");
 }
 
 TEST_CASE("decorations come by target and member, through groups too, and an edit of one redefines its target") {
   Document document(decorated);
   Module& module = *document.modules()[0];
-  const Id pair = module.ids.find("Pair");
+  const Id pair = module.ids().find("Pair");
   const std::vector<Decoration> expected{{pair, std::nullopt, spv::Decoration::Block, std::nullopt},
                                          {pair, 1, spv::Decoration::RelaxedPrecision, std::nullopt},
                                          {pair, 1, spv::Decoration::Offset, 4}};
@@ -59,7 +59,8 @@ TEST_CASE("findings do not depend on the order of the rules") {
     std::vector<const Topic*> topics(all_topics().begin(), all_topics().end());
     for (size_t left = topics.size(); left > 1; --left) std::swap(topics[left - 1], topics[random.below(left)]);
     const Document document(text);
-    Linter shuffled(document, settings_for(text), topics);
+    const Dispatch dispatch(topics);
+    Linter shuffled(document, settings_for(text), dispatch);
     CHECK_MESSAGE(rendered(shuffled) == findings_in(text), text);
   };
   Random random(knob("SPVFLOW_SEED", 0));

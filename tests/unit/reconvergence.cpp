@@ -5,8 +5,8 @@
 
 #include "analysis/flow/natural_loops.h"
 #include "analysis/rewrite/structurize/structurizer.h"
-#include "rules/engine/proving.h"
 #include "rules/engine/structurizing.h"
+#include "rules/engine/verified_fixes.h"
 #include "tests/support/gotos.h"
 #include "tests/support/interpreter.h"
 #include "tests/support/lanes.h"
@@ -170,7 +170,7 @@ TEST_CASE("no fix that is offered closes a loop around the code after it") {
     const Document document(text);
     Linter linter(document, {});
     size_t offered = 0;
-    for (const std::vector<Fix>& fixes : proved_fixes(linter, linter.diagnostics(), Severity::Error))
+    for (const std::vector<Fix>& fixes : verified_fixes(linter, linter.diagnostics(), Severity::Error))
       for (const Fix& fix : fixes) {
         ++offered;
         CHECK_MESSAGE(loops_around(edited(text, edits_of(fix)), "%after") == 0, blocks, ": ", fix.title);

@@ -2,8 +2,8 @@
 
 #include "analysis/query/format.h"
 #include "analysis/query/navigation.h"
-#include "rules/engine/proving.h"
 #include "rules/engine/structurizing.h"
+#include "rules/engine/verified_fixes.h"
 #include "tests/unit/hosts.h"
 
 namespace spvflow::testing {
@@ -26,12 +26,13 @@ std::string findings_under(const std::string& text, const std::string& name, std
 std::string after_first_fix(const std::string& text) {
   const Document document(text);
   Linter linter(document, {});
-  return edited(text, edits_of(proved_fixes(linter, linter.diagnostics()).at(0).at(0)));
+  return edited(text, edits_of(verified_fixes(linter, linter.diagnostics()).at(0).at(0)));
 }
 
 std::string after_formatting(const std::string& text, const std::string& name) {
   const Document document(text, FileHint{name});
-  Reader reader(document);
+  FlowCache flows(document);
+  Reader reader(flows);
   return edited(text, format_edits(reader, Indent::Flat));
 }
 
@@ -261,7 +262,8 @@ TEST_CASE("a function that a decoration group exports is used") {
 TEST_CASE("an id that another piece defines is not renamed from a use") {
   const std::string file = "auto a = R\"(" + host_declarations + ")\";\nrun(a + R\"(" + sound_function + ")\");\n";
   const Document document(file, FileHint{"a.cpp"});
-  const Reader reader(document);
+  FlowCache flows(document);
+  const Reader reader(flows);
   const auto renaming = [&](std::string_view use) {
     return rename_at(reader, document.from_file(static_cast<uint32_t>(file.rfind(use) + 1)), "other");
   };

@@ -1,7 +1,7 @@
 // Types, requirements, entry points and Vulkan's rules, beyond what their fixtures show.
 
 #include "analysis/query/hover.h"
-#include "rules/engine/proving.h"
+#include "rules/engine/verified_fixes.h"
 #include "tests/unit/testing.h"
 
 namespace spvflow::testing {
@@ -13,7 +13,8 @@ std::string in_main(const std::string& code) { return example_module("%entry = O
 
 std::string hover_on(const std::string& text, std::string_view word) {
   const Document document(text);
-  Reader reader(document);
+  FlowCache flows(document);
+  Reader reader(flows);
   const std::optional<Hover> hover = hover_at(reader, static_cast<uint32_t>(text.find(word)));
   return hover ? fmt::format("{}", fmt::join(hover->lines, "\n")) : "";
 }
@@ -49,7 +50,6 @@ OpFunctionEnd)";
 }
 
 TEST_CASE("instructions take the operands that SPIRV-Tools 2026.4 gives them") {
-  if (!grammar_is_current()) return;
   const auto parses = [](const std::string& line) {
     return std::ranges::none_of(Document(in_main(line)).modules()[0]->sections(), &Section::has_faults);
   };

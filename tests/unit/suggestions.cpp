@@ -45,7 +45,8 @@ OpFunctionEnd
                                                      "; declaration", declaration),
                                             "; code", code);
   const Document document(replaced(text, "^", ""), FileHint{fence.empty() ? "a.spvasm" : "a.md"});
-  Reader reader(document);
+  FlowCache flows(document);
+  Reader reader(flows);
   std::vector<std::string> names;
   for (const Suggestion& one :
        complete_at(reader, document.from_file(static_cast<uint32_t>(text.find('^')))).suggestions)

@@ -90,7 +90,7 @@ const std::vector<Mistake> mistakes = {
      "%A = OpTypeArray %f2 %c3\n%S = OpTypeStruct %A %f\n%p = OpTypePointer Output %S\n%v = OpVariable %p Output",
      "OpDecorate %S Block\nOpMemberDecorate %S 0 Location 0\nOpMemberDecorate %S 1 Location <1|3>", vertex_with_v},
     {"type-mismatch", "10824", "%z = OpUndef <%l|%u>\n%x = OpBitCount %u %z"},
-    {"type-mismatch", "16 or 32 bits", "%z = OpUndef %d\n%x = OpExtInst %d %glsl <Sin|Sqrt> %z"},
+    {"type-mismatch", "16- or 32-bit floats", "%z = OpUndef %d\n%x = OpExtInst %d %glsl <Sin|Sqrt> %z"},
     {"type-mismatch", "32-bit floats", "%z = OpUndef %d\n%x = <OpDPdx|OpFNegate> %d %z", "", "", fragment},
     {"index-out-of-range", "negative", "%v = OpVariable %p Function\n%x = OpAccessChain %q %v %k",
      "%k = OpConstant %i <-1|1>\n%p = OpTypePointer Function %f4\n%q = OpTypePointer Function %f"},

@@ -13,14 +13,14 @@ Asides asides_of(const Function& function) {
     return !block || exits.size() != 1 || !flow.dominators().dominates(block, exits[0]) ||
            (construct && flow.construct(construct).loop);
   };
-  if (!(function.section().traits & (trait::gathers | trait::calls))) return asides;
+  if (!(function.section().traits & (trait::convergent | trait::calls))) return asides;
   for (const Chunk* chunk : function.section().chunks) {
-    if (!(chunk->traits & (trait::gathers | trait::calls))) continue;
+    if (!(chunk->traits & (trait::convergent | trait::calls))) continue;
     for (size_t index = 0; index < chunk->size(); ++index) {
       const Inst inst(chunk, index);
-      if (!inst.is(trait::gathers | trait::calls) || !is_aside(function.block_of(inst))) continue;
+      if (!inst.is(trait::convergent | trait::calls) || !is_aside(function.block_of(inst))) continue;
       if (inst.is(trait::calls)) asides.callees.push_back(Call{inst}.callee().id());
-      asides.has_gathering = asides.has_gathering || inst.is(trait::gathers);
+      asides.has_gathering = asides.has_gathering || inst.is(trait::convergent);
     }
   }
   return asides;

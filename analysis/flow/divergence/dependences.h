@@ -6,7 +6,7 @@
 #include "analysis/flow/divergence/question.h"
 #include "analysis/flow/id_map.h"
 #include "analysis/flow/natural_loops.h"
-#include "analysis/syntax/inst.h"
+#include "analysis/syntax/spans.h"
 
 namespace spvflow::divergence {
 

@@ -81,7 +81,7 @@ struct Divergence::Unit {
   }
 
   const Section* section;
-  uint32_t stamps;              // a retouch issues more
+  uint32_t stamps;              // a local edit issues more
   std::vector<Callee> callees;  // in text order, since the numbers of ids depend on past edits
   IdMap<size_t> callee_index;
   std::optional<Dependences> graph;

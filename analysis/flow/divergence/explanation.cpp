@@ -5,7 +5,7 @@
 namespace spvflow::divergence {
 namespace {
 
-std::string name_in(const Module& module, Id id) { return id ? module.ids.name(id) : "(unnamed)"; }
+std::string name_in(const Module& module, Id id) { return id ? module.ids().name(id) : "(unnamed)"; }
 
 std::string describe_variable(const Module& module, const Fact& fact) {
   const std::string name = name_in(module, fact.subject);
@@ -13,7 +13,8 @@ std::string describe_variable(const Module& module, const Fact& fact) {
     case Reason::BuiltIn:
       for (const Decoration& decoration : module.decorations().of(fact.subject))
         if (decoration.kind == spv::Decoration::BuiltIn && decoration.value)
-          return fmt::format("{}, the built-in {}", name, grammar::enumerant_name("BuiltIn", *decoration.value));
+          return fmt::format("{}, the built-in {}", name,
+                             enumerant_name(static_cast<spv::BuiltIn>(*decoration.value), module.grammar()));
       return name + ", a block of built-ins";
     case Reason::Input: return name + ", an input of each invocation";
     case Reason::FlatInput: return name + ", an input of each primitive";
@@ -34,7 +35,7 @@ std::string describe_origin(const Module& module, const Fact& fact) {
   const std::string result = name_in(module, fact.inst.result());
   if (fact.source.reason == Reason::Decorated) return result + ", which is decorated NonUniform";
   if (includes(fact.source.differs, {Scope::Workgroup, Evidence::Possible}))
-    return fmt::format("{}, the result of {}", result, name_of(fact.inst.op()));
+    return fmt::format("{}, the result of {}", result, name_of(fact.inst));
   return result + ", which spvflow does not follow";
 }
 
@@ -93,10 +94,10 @@ std::string describe_step(const Module& module, const Fact& fact, const Fact* ca
 }
 
 Span span_of(const Fact& fact) {
-  if (fact.kind == FactKind::Branch) return Terminator{fact.inst}.subject().span();
+  if (fact.kind == FactKind::Branch) return Span(Terminator{fact.inst}.subject());
   return fact.inst.op() == Op::FunctionCall && fact.inst.sound() && fact.kind != FactKind::Value
-             ? Call{fact.inst}.callee().span()
-             : fact.inst.head_span();
+             ? Span(Call{fact.inst}.callee())
+             : head_span(fact.inst);
 }
 
 }  // namespace

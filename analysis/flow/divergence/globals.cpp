@@ -2,40 +2,36 @@
 
 #include <numeric>
 
-#include "analysis/grammar/names.h"
-
 namespace spvflow::divergence {
 namespace {
 
 using GroupSize = std::array<uint32_t, 3>;
 constexpr GroupSize one_invocation{1, 1, 1};
 
-constexpr std::string_view workgroup_built_ins =
-    "NumWorkgroups WorkgroupSize WorkgroupId WorkDim GlobalSize EnqueuedWorkgroupSize GlobalOffset SubgroupSize "
-    "SubgroupMaxSize NumSubgroups NumEnqueuedSubgroups BaseVertex BaseInstance DrawIndex DeviceIndex PatchVertices "
-    "LaunchSizeKHR LaunchSizeNV MeshViewCountNV MeshViewIndicesNV WarpsPerSMNV SMCountNV CoreCountARM CoreMaxIDARM WarpMaxIDARM";
-constexpr std::string_view subgroup_built_ins = "SubgroupId WarpIDNV SMIDNV CoreIDARM WarpIDARM";
-constexpr std::string_view primitive_built_ins =
-    "FrontFacing PrimitiveId Layer ViewportIndex ViewIndex ShadingRateKHR FragSizeEXT FragmentSizeNV "
-    "FragInvocationCountEXT InvocationsPerPixelNV";
-
-bool has_named_decoration(const Model& model, Id id, std::optional<uint32_t> member, std::string_view names) {
+bool is_flat(const Model& model, Id id, std::optional<uint32_t> member) {
+  using enum spv::Decoration;
   const auto all = std::ranges::equal_range(model.decorations(id), member, {}, &Decoration::member);
-  return std::ranges::any_of(all, [&](const Decoration& decoration) {
-    return is_among(grammar::enumerant_name("Decoration", static_cast<uint32_t>(decoration.kind)), names);
-  });
+  return std::ranges::any_of(
+      all, [](const Decoration& one) { return is_one_of(one.kind, Flat, PerPrimitiveEXT, PerVertexKHR); });
 }
 
-Questions built_in_differs(std::string_view name, Stages stages, uint8_t wide_axes) {
-  if (name == "SubgroupSize" && (stages & stage::kernel)) return differs::between_subgroups;
-  if (is_among(name, workgroup_built_ins)) return differs::never;
-  if (is_among(name, subgroup_built_ins)) return differs::between_subgroups;
-  // A patch or a mesh workgroup works on one primitive and one view.
-  if (is_among(name, primitive_built_ins) && stages != 0 &&
-      !(stages & ~(stage::tessellation_control | stage::workgroups)))
+Questions built_in_differs(spv::BuiltIn built_in, Stages stages, uint8_t wide_axes) {
+  using enum spv::BuiltIn;
+  if (built_in == SubgroupSize && (stages & stage::kernel)) return differs::between_subgroups;
+  if (is_one_of(built_in, NumWorkgroups, WorkgroupSize, WorkgroupId, WorkDim, GlobalSize, EnqueuedWorkgroupSize,
+                GlobalOffset, SubgroupSize, SubgroupMaxSize, NumSubgroups, NumEnqueuedSubgroups, BaseVertex,
+                BaseInstance, DrawIndex, DeviceIndex, PatchVertices, LaunchSizeKHR, MeshViewCountNV, MeshViewIndicesNV,
+                WarpsPerSMNV, SMCountNV, CoreCountARM, CoreMaxIDARM, WarpMaxIDARM))
     return differs::never;
-  if (is_among(name, primitive_built_ins) && !(stages & ~stage::fragment)) return differs::between_quads;
-  if (wide_axes == 0 && is_among(name, "LocalInvocationIndex LocalInvocationId GlobalInvocationId GlobalLinearId"))
+  if (is_one_of(built_in, SubgroupId, WarpIDNV, SMIDNV, CoreIDARM, WarpIDARM)) return differs::between_subgroups;
+  if (is_one_of(built_in, FrontFacing, PrimitiveId, Layer, ViewportIndex, ViewIndex, ShadingRateKHR, FragSizeEXT,
+                FragInvocationCountEXT)) {
+    // A patch or a mesh workgroup works on one primitive and one view.
+    if (stages != 0 && !(stages & ~(stage::tessellation_control | stage::workgroups))) return differs::never;
+    if (!(stages & ~stage::fragment)) return differs::between_quads;
+  }
+  if (wide_axes == 0 &&
+      is_one_of(built_in, LocalInvocationIndex, LocalInvocationId, GlobalInvocationId, GlobalLinearId))
     return differs::never;
   return differs::certainly;
 }
@@ -156,10 +152,8 @@ Globals::Memory Globals::read_input(const Model& model, Id variable, Type held) 
   const uint8_t wide_axes = wide_axes_of(users.size);
   const auto judge = [&](Id id, std::optional<uint32_t> member, uint8_t axes) -> Source {
     if (const std::optional<uint32_t> built_in = model.decoration_value(id, spv::Decoration::BuiltIn, member))
-      return {built_in_differs(grammar::enumerant_name("BuiltIn", *built_in), users.stages, axes), Reason::BuiltIn};
-    constexpr std::string_view flat = "Flat PerPrimitiveEXT PerPrimitiveNV PerVertexKHR PerVertexNV";
-    if (has_named_decoration(model, id, member, flat) || has_named_decoration(model, variable, {}, flat))
-      return {differs::between_quads, Reason::FlatInput};
+      return {built_in_differs(static_cast<spv::BuiltIn>(*built_in), users.stages, axes), Reason::BuiltIn};
+    if (is_flat(model, id, member) || is_flat(model, variable, {})) return {differs::between_quads, Reason::FlatInput};
     // A template may have its decorations in a hole.
     if (model.facts().fidelity == Fidelity::Partial) return {differs::for_all_we_know};
     return {differs::certainly, Reason::Input};
@@ -208,10 +202,10 @@ bool Globals::is_own(spv::StorageClass storage) const {
 Source Globals::any_in(spv::StorageClass storage) const {
   if (is_own(storage) || storage == spv::StorageClass::Input) return {differs::for_all_we_know};
   if (storage == spv::StorageClass::UniformConstant || storage == spv::StorageClass::PushConstant) return {};
-  const std::string_view name = grammar::enumerant_name("StorageClass", static_cast<uint32_t>(storage));
-  if (name == "TaskPayloadWorkgroupEXT" && !(stages_ & stage::task)) return {};
-  if (name.find("RayPayload") != std::string_view::npos || name.find("CallableData") != std::string_view::npos ||
-      name.starts_with("Hit"))
+  using enum spv::StorageClass;
+  if (storage == TaskPayloadWorkgroupEXT && !(stages_ & stage::task)) return {};
+  if (is_one_of(storage, RayPayloadKHR, IncomingRayPayloadKHR, CallableDataKHR, IncomingCallableDataKHR,
+                HitAttributeKHR, HitObjectAttributeNV, HitObjectAttributeEXT))
     return {differs::certainly, Reason::Input};
   return {differs::possibly, Reason::SharedMemory};
 }

@@ -139,9 +139,8 @@ void Storage::survey(Inst inst, BlockId block) {
     derive(inst);
   } else if (op == Op::FunctionCall) {
     survey_call({inst}, block);
-  } else if (!has(op, trait::computes) && !is_remark(model_, inst)) {
-    for (const Token& token : inst.operands())
-      op == Op::ExtInst ? note_write(token.id(), block) : note_loss(token.id());
+  } else if (!inst.is(trait::computes) && !is_remark(model_, inst)) {
+    for (const Id id : inst.used_ids()) op == Op::ExtInst ? note_write(id, block) : note_loss(id);
   }
 }
 

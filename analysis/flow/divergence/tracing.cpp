@@ -235,7 +235,7 @@ class Tracer {
     std::vector<FactId> members = spread(value_of(inst.id(2)), members_apart(type), type);
     const uint32_t index = inst.number(3).value_or(UINT32_MAX);
     if (members.size() == 1 || index >= members.size()) return compute(inst);
-    members[index] = inst.operands().size() == 4 ? fact_of(inst.id(1)) : add({}, {members[index], fact_of(inst.id(1))});
+    members[index] = inst.operand_count() == 4 ? fact_of(inst.id(1)) : add({}, {members[index], fact_of(inst.id(1))});
     define_as(inst, joined(std::move(members)));
   }
 
@@ -287,7 +287,7 @@ class Tracer {
     const uint32_t index = inst.number(2).value_or(UINT32_MAX);
     const bool is_apart = index < from.members.size();
     const FactId part = is_apart ? from.members[index] : from.whole;
-    const bool is_one_of_many = is_mixed(type_of(inst.id(1))) && (!is_apart || inst.operands().size() > 3);
+    const bool is_one_of_many = is_mixed(type_of(inst.id(1))) && (!is_apart || inst.operand_count() > 3);
     define_as(inst, {is_one_of_many ? weakened(part) : part});
   }
 
@@ -297,11 +297,10 @@ class Tracer {
     if (behaviour.moved && !fact_of(behaviour.moved)) return define(inst, {});
     std::vector<FactId> operands;
     std::vector<Id> pointers;
-    for (const Token& token : inst.operands()) {
-      if (token.kind != TokenKind::Id) continue;
-      const bool is_accessed = inst.op() == Op::ExtInst && type_of(token.id()).is_pointer();
-      operands.push_back(is_accessed ? read(inst, token.id()).whole : fact_of(token.id()));
-      if (is_accessed) pointers.push_back(token.id());
+    for (const Id id : inst.operand_ids()) {
+      const bool is_accessed = inst.op() == Op::ExtInst && type_of(id).is_pointer();
+      operands.push_back(is_accessed ? read(inst, id).whole : fact_of(id));
+      if (is_accessed) pointers.push_back(id);
     }
     FactId result =
         add({FactKind::Value, inst, {}, behaviour.is_pure ? LoopId() : here(), behaviour.source, behaviour.passes},
@@ -361,7 +360,7 @@ class Tracer {
   }
 
   void visit(Inst inst) {
-    if (inst.is(trait::gathers) && inst.sound()) graph_.gatherings.push_back({inst, company()});
+    if (inst.is(trait::convergent) && inst.sound()) graph_.gatherings.push_back({inst, company()});
     if (!inst.known() || !inst.sound()) return define(inst, {unknown(inst)});
     switch (inst.op()) {
       case Op::Phi:

@@ -1,185 +1,161 @@
-// Turns SPIRV-Headers' JSON grammars into the constant tables that grammar.cpp includes.
-// Usage: generate_tables OUTPUT_FOLDER CORE_GRAMMAR EXTENDED_GRAMMAR...
+// Loads SPIRV-Headers' grammars and the supplement, and writes the result as the constants that built_in/ includes.
+// Usage: generate_tables OUTPUT_FOLDER CORE_GRAMMAR SUPPLEMENT FILE...
+// where each FILE is the grammar of an extended set, or a .def file of descriptions.
 
-#include <fmt/format.h>
-
-#include <filesystem>
 #include <fstream>
 #include <iostream>
-#include <map>
 #include <nlohmann/json.hpp>
-#include <set>
-#include <string>
-#include <vector>
+#include <sstream>
 
-#include "classify.h"
-#include "errata.h"
+#include "analysis/grammar/json/grammar_json.h"
+#include "analysis/grammar/loader.h"
+#include "descriptions.h"
 
+namespace spvflow {
 namespace {
 
 using nlohmann::json;
-using Names = std::set<std::string>;
 
-json list(const json& item, const char* key) { return item.value(key, json::array()); }
-
-std::string joined(const json& names) {
-  return fmt::format("{}", fmt::join(names.get<std::vector<std::string>>(), ", "));
+std::string contents_of(const std::filesystem::path& path) {
+  std::ostringstream text;
+  text << std::ifstream(path).rdbuf();
+  return text.str();
 }
 
-std::string traits_of(const json& instruction) {
-  Names kinds;
-  for (const json& operand : list(instruction, "operands")) kinds.insert(operand["kind"].get<std::string>());
-  return std::to_string(spvflow::traits_of(instruction["opname"], instruction.value("class", ""), kinds));
-}
-
-std::string category_of(const json& kind) {
-  return fmt::format("Category{{{}}}", static_cast<int>(spvflow::category_of(kind["kind"], kind["category"]).value()));
-}
-
-class Generator {
- public:
-  void add_core(const json& core) {
-    add_kinds(core);
-    core_kinds_ = scope_;
-    std::vector<std::string> opcodes(3, R"({"", UINT32_MAX, {}, {}})");
-    std::vector<std::string> traits{"0", "0", "trait::plain_text"};
-    std::vector<std::string> names;
-    std::map<int, std::string> main_names;  // older grammars list an alias as a second instruction
-    for (const json& instruction : core["instructions"]) {
-      const std::string name = instruction["opname"];
-      const auto [main, is_new] = main_names.emplace(instruction["opcode"], name.substr(2));
-      json spellings = list(instruction, "aliases");
-      spellings.insert(spellings.begin(), name);
-      for (const json& spelling : spellings)
-        names.push_back(fmt::format("{{{}, Op::{}}}", spelling.dump(), main->second));
-      if (!is_new) continue;
-      enumerators += main->second + ",\n";
-      opcodes.push_back(entry(name, instruction["opcode"], instruction, "operands"));
-      traits.push_back(traits_of(instruction));
-    }
-    define("Entry", "all_opcodes", opcodes);
-    tables += fmt::format("constinit std::array<Traits, most_opcodes> all_traits = {{{}}};\n", fmt::join(traits, ", "));
-    define("OpcodeName", "all_opcode_names", names);
-    tables += fmt::format("constexpr std::string_view grammar_revision = \"{}.{} revision {} ({} instructions)\";\n",
-                          core["major_version"].dump(), core["minor_version"].dump(), core["revision"].dump(),
-                          core["instructions"].size());
-  }
-
-  void add_extended(const std::string& file_name, const json& set) {
-    scope_ = core_kinds_;
-    extended_ = true;
-    add_kinds(set);
-    std::vector<std::string> instructions;
-    for (const json& instruction : set["instructions"])
-      instructions.push_back(entry(instruction["opname"], instruction["opcode"], instruction, "operands"));
-    const std::string letters = spvflow::set_letters_of_file(file_name);
-    extended_sets_.push_back(fmt::format("{{\"{}\", {}}}", letters, array("Entry", instructions)));
-  }
-
-  void finish() {
-    define("OperandKind", "all_kinds", kinds_);
-    define("ExtendedGrammar", "all_extended_grammars", extended_sets_);
-  }
-
-  std::string enumerators;
-  std::string tables;
-
- private:
-  struct Kind {
-    size_t index;
-    std::string category;
-    json bases;
-  };
-
-  void add_kinds(const json& grammar) {
-    size_t index = kinds_.size();
-    for (const json& kind : list(grammar, "operand_kinds"))
-      scope_[kind["kind"]] = {index++, category_of(kind), list(kind, "bases")};
-    for (const json& kind : list(grammar, "operand_kinds")) {
-      std::vector<std::string> enumerants;
-      for (const json& enumerant : list(kind, "enumerants")) {
-        enumerants.push_back(entry(enumerant["enumerant"], enumerant["value"], enumerant, "parameters"));
-        for (const json& alias : list(enumerant, "aliases"))
-          enumerants.push_back(entry(alias, enumerant["value"], enumerant, "parameters"));
-      }
-      kinds_.push_back(
-          fmt::format("{{{}, {}, {}}}", kind["kind"].dump(), array("Entry", enumerants), category_of(kind)));
-    }
-  }
-
-  std::string spec(const std::string& kind_name, const std::string& quantifier, const std::string& name) const {
-    const Kind& kind = scope_.at(kind_name);
-    return fmt::format("{{{}, Quantifier::{}, {}, {}}}", kind.category, quantifier, kind.index,
-                       json(spvflow::operand_name(kind_name, name)).dump());
-  }
-
-  std::string operands(const json& items) {
-    static const std::map<std::string, std::string> quantifiers = {{"", "One"}, {"?", "Optional"}, {"*", "Many"}};
-    std::vector<std::string> specs;
-    for (const json& operand : items) {
-      const std::string kind = operand["kind"];
-      const json& bases = scope_.at(kind).bases;
-      if (kind == "PairLiteralIntegerIdRef") {  // OpSwitch alone, whose literals take the selector's type
-        specs.push_back(spec("LiteralContextDependentNumber", "PairFirst", "Literal"));
-        specs.push_back(spec("IdRef", "PairSecond", "Target"));
-      } else if (!bases.empty() && !extended_) {
-        const bool phi = bases[1] == "IdRef";
-        specs.push_back(spec(bases[0], "PairFirst", phi ? "Value" : "Target"));
-        specs.push_back(spec(bases[1], "PairSecond", phi ? "Parent" : "Member"));
-      } else if (kind != "IdResult") {
-        specs.push_back(spec(kind, quantifiers.at(operand.value("quantifier", "")), operand.value("name", "")));
-      }
-    }
-    return array("OperandSpec", specs);
-  }
-
-  std::string entry(const std::string& name, const json& number, const json& item, const char* operands_key) {
-    return fmt::format(R"({{"{}", {}, {}, {{"{}", "{}", "{}", "{}"}}}})", name,
-                       number.is_string() ? number.get<std::string>() : number.dump(),
-                       operands(list(item, operands_key)), item.value("version", ""), item.value("lastVersion", ""),
-                       joined(list(item, "capabilities")), joined(list(item, "extensions")));
-  }
-
-  // An expression for a span over these rows. Equal arrays are written once.
-  std::string array(const std::string& type, const std::vector<std::string>& rows) {
-    if (rows.empty()) return "{}";
-    const auto [known, is_new] = arrays_.emplace(rows, fmt::format("array_{}", arrays_.size()));
-    if (is_new) define(type, known->second, rows);
-    return known->second;
-  }
-
-  void define(const std::string& type, const std::string& name, const std::vector<std::string>& rows) {
-    tables += fmt::format("constexpr {} {}[] = {{\n  {}}};\n", type, name, fmt::join(rows, ",\n  "));
-  }
-
-  std::map<std::string, Kind> scope_;
-  std::map<std::string, Kind> core_kinds_;
-  std::map<std::vector<std::string>, std::string> arrays_;
-  std::vector<std::string> kinds_;
-  std::vector<std::string> extended_sets_;
-  bool extended_ = false;
-};
-
-void write(const std::filesystem::path& path, const std::string& text) {
+// A file that stays as it was keeps its date, so that what includes it is not compiled again.
+void write(const std::filesystem::path& path, const std::string& source) {
+  const std::string text = "// Generated by generate_tables.cpp.\n" + source;
+  if (contents_of(path) == text) return;
   std::ofstream file;
   file.exceptions(std::ios::failbit | std::ios::badbit);
   file.open(path);
-  file << "// Generated from SPIRV-Headers by generate_tables.cpp.\n" << text << std::flush;
+  file << text << std::flush;
+}
+
+std::string literal(std::string_view text) { return json(text).dump(); }
+
+template <class Items, class Write>
+std::vector<std::string> rows_of(const Items& items, Write write) {
+  std::vector<std::string> rows;
+  rows.reserve(items.size());
+  for (const auto& item : items) rows.push_back(write(item));
+  return rows;
+}
+
+class TableWriter {
+ public:
+  TableWriter(const Grammar& grammar, const std::vector<std::filesystem::path>& descriptions)
+      : grammar_(grammar), described_(compile_descriptions(grammar, descriptions, constants_)) {}
+
+  std::string tables(const std::string& revision) {
+    const auto kind = [&](const OperandKind& one) {
+      return fmt::format("{{{}, {}, {}, {}}}", literal(one.name), literal(one.set), one.is_mask, table(one.enumerants));
+    };
+    const auto set = [&](const ExtendedSet& one) {
+      return fmt::format("{{{}, {}, SetName{{{}}}, {}, {}, {}}}", literal(one.key), literal(one.import_name),
+                         static_cast<int>(one.name), one.non_semantic, one.debug_info, table(one.instructions));
+    };
+    const std::vector<std::string> fields = {literal(revision),
+                                             table(grammar_.opcodes),
+                                             numbers("uint16_t", grammar_.opcode_places),
+                                             constants_.array("OperandKind", rows_of(grammar_.kinds, kind)),
+                                             table(grammar_.extensions),
+                                             constants_.array("ExtendedSet", rows_of(grammar_.sets, set))};
+    return fmt::format("{}constexpr Grammar generated_grammar{{{}}};\n", constants_.source(), fmt::join(fields, ", "));
+  }
+
+ private:
+  template <class Number>
+  std::string numbers(const std::string& type, std::span<const Number> all) {
+    return constants_.array(
+        type, rows_of(all, [&](Number one) { return fmt::format("{}{{{}}}", type, static_cast<uint32_t>(one)); }));
+  }
+
+  std::string entry(const Entry& entry) {
+    const auto operand = [](const OperandSpec& spec) {
+      return fmt::format("{{WordKind{{{}}}, Quantifier{{{}}}, {}}}", static_cast<int>(spec.kind),
+                         static_cast<int>(spec.quantifier), literal(spec.name));
+    };
+    const auto version = [](std::optional<uint8_t> minor) {
+      return minor ? fmt::format("uint8_t{{{}}}", *minor) : "{}";
+    };
+    const Availability& needs = entry.availability;
+    return fmt::format("{{{}, {}, {}, {}, {{{}, {}, {}, {}}}, {}}}", literal(entry.name), entry.number, entry.traits,
+                       constants_.array("OperandSpec", rows_of(entry.operands, operand)),
+                       numbers("spv::Capability", needs.capabilities), numbers("Extension", needs.extensions),
+                       version(needs.first_version), version(needs.last_version),
+                       described_.contains(&entry) ? described_.at(&entry) : "nullptr");
+  }
+
+  std::string table(const EntryTable& table) {
+    const auto spelling = [](const EntryTable::Spelling& one) {
+      return fmt::format("{{{}, {}}}", literal(one.name), one.entry);
+    };
+    return fmt::format("{{{}, {}, {}}}",
+                       constants_.array("Entry", rows_of(table.entries, [&](const Entry& one) { return entry(one); })),
+                       constants_.array("EntryTable::Spelling", rows_of(table.spellings, spelling)),
+                       numbers("uint16_t", table.slots));
+  }
+
+  const Grammar& grammar_;
+  Constants constants_;
+  const std::map<const Entry*, std::string> described_;
+};
+
+std::string opcode_enumerators(const Grammar& grammar) {
+  std::string text;
+  for (const Entry& opcode : grammar.opcodes.entries)
+    text += fmt::format("{} = {},\n", opcode.name.substr(2), opcode.number);
+  return text;
+}
+
+std::string extension_enumerators(const Grammar& grammar) {
+  std::string text;
+  for (const Entry& extension : grammar.extensions.entries) text += fmt::format("{},\n", extension.name);
+  return text;
+}
+
+// For each kind that the headers have an enum for.
+std::string kinds_of_enums(const Grammar& grammar, const GrammarFile& core) {
+  std::string text;
+  for (size_t i = 0; i < grammar.kinds.size(); ++i)
+    if (const OperandKind& kind = grammar.kinds[i];
+        !kind.enumerants.entries.empty() && kind.set.empty() &&
+        std::ranges::count(core.kinds, kind.name, &GrammarFile::Kind::name) > 0)
+      text += fmt::format("template <>\ninline constexpr WordKind kind_of<spv::{}{}>{{{}}};\n", kind.name,
+                          kind.is_mask ? "Mask" : "", i);
+  return text;
+}
+
+void generate(const std::vector<std::filesystem::path>& paths) {
+  const auto read = [](const std::filesystem::path& path) {
+    return read_grammar_file(path.filename().string(), contents_of(path));
+  };
+  std::vector<GrammarFile> files = {read(paths.at(1)), read(paths.at(2))};
+  std::vector<std::filesystem::path> descriptions;
+  for (const std::filesystem::path& path : std::span(paths).subspan(3))
+    path.extension() == ".def" ? descriptions.push_back(path) : files.push_back(read(path));
+  const json sets = json::parse(contents_of(paths[2])).value("extended_sets", json::object());
+  for (const auto& [name, set] : sets.items()) files.push_back(read_grammar_file(name, set.dump()));
+
+  const LoadedGrammar loaded = load_grammar(files);
+  if (!loaded.grammar) throw std::runtime_error(files[loaded.faulty_file].name + ": " + loaded.problem);
+  const Grammar& grammar = *loaded.grammar;
+  const json core = json::parse(contents_of(paths[1]));
+  const std::string revision =
+      fmt::format("{}.{} revision {} ({} instructions)", core["major_version"].dump(), core["minor_version"].dump(),
+                  core["revision"].dump(), grammar.opcodes.entries.size());
+  write(paths[0] / "opcodes.inc", opcode_enumerators(grammar));
+  write(paths[0] / "extensions.inc", extension_enumerators(grammar));
+  write(paths[0] / "kinds.inc", kinds_of_enums(grammar, files[0]));
+  write(paths[0] / "tables.inc", TableWriter(grammar, descriptions).tables(revision));
 }
 
 }  // namespace
+}  // namespace spvflow
 
 int main(int argc, char** argv) try {
-  const std::vector<std::filesystem::path> paths(argv + 1, argv + argc);
-  Generator generator;
-  json core = json::parse(std::ifstream(paths.at(1)));
-  apply_errata(core);
-  generator.add_core(core);
-  for (size_t i = 2; i < paths.size(); ++i)
-    generator.add_extended(paths[i].filename().string(), json::parse(std::ifstream(paths[i])));
-  generator.finish();
-  write(paths[0] / "op.inc", generator.enumerators);
-  write(paths[0] / "tables.inc", generator.tables);
+  spvflow::generate({argv + 1, argv + argc});
   return 0;
 } catch (const std::exception& failure) {
   std::cerr << "generate_tables: " << failure.what() << '\n';

@@ -11,8 +11,8 @@ namespace {
 
 // Whether the result depends on which invocations run it together.
 bool is_convergent(Inst inst) {
-  const std::string_view name = name_of(inst.op());
-  return inst.is(trait::gathers) || name.starts_with("OpGroup") || name.starts_with("OpSubgroup") ||
+  const std::string_view name = name_of(inst);
+  return inst.is(trait::convergent) || name.starts_with("OpGroup") || name.starts_with("OpSubgroup") ||
          name.starts_with("OpControlBarrier");
 }
 
@@ -115,7 +115,7 @@ std::vector<std::string> reconvergence_notes(const Draft& draft, const Function&
             "the {} at {} holds {}, in {}, and {} was chosen as its merge block; check that invocations should reconverge there",
             name_of(construct.kind), function.name(subject),
             is_call ? "a call that leads to a barrier, derivative or group operation"
-                    : fmt::format("an {}", name_of(inst.op())),
+                    : fmt::format("an {}", name_of(inst)),
             function.name(block), draft.is_new(merge) ? "a new block" : function.name(merge)));
       }
       break;

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <map>
+
+#include "analysis/flow/divergence/divergence.h"
+#include "analysis/flow/function.h"
+#include "analysis/model/document.h"
+
+namespace spvflow {
+
+// The flow and the divergence of a document, which rules and hovers share. Each is worked out when it is first asked
+// for.
+class FlowCache {
+ public:
+  explicit FlowCache(const Document& of) : document(of) {}
+
+  const Document& document;
+
+  // Lasts until the next call, or the next edit. Questions come in runs about one function, so only one is kept.
+  const Function& function(const Section& section);
+  // Up to date until the next edit.
+  Divergence& divergence(const Module& module);
+
+  // The linter has the flow of the function that is being edited, and lends it until the next edit. Null takes it back.
+  void lend(const Function* function) { lent_ = {function, document.revision()}; }
+  uint64_t functions_traced() const;
+
+ private:
+  struct KeptDivergence {
+    Divergence divergence;
+    std::optional<uint64_t> revision;
+  };
+
+  std::pair<const Function*, uint64_t> lent_;  // with the document's revision
+  std::optional<Function> function_;
+  uint64_t serial_ = 0;  // of its section
+  uint64_t revision_ = 0;
+  std::map<const Module*, KeptDivergence> divergences_;
+  uint64_t generation_ = 0;
+};
+
+}  // namespace spvflow

@@ -1,0 +1,202 @@
+#pragma once
+
+#include <ranges>
+#include <string>
+#include <utility>
+
+#include "analysis/ir/code.h"
+
+namespace spvflow {
+
+// The ids among some words, in order.
+class IdRange {
+ public:
+  class Iterator {
+   public:
+    using value_type = Id;
+    using difference_type = ptrdiff_t;
+
+    Iterator() = default;
+    Iterator(const uint32_t* word, const WordKind* kind, const WordKind* end) : word_(word), kind_(kind), end_(end) {
+      skip();
+    }
+    Id operator*() const { return Id(*word_); }
+    Iterator& operator++() {
+      ++word_, ++kind_;
+      skip();
+      return *this;
+    }
+    Iterator operator++(int) {
+      const Iterator old = *this;
+      ++*this;
+      return old;
+    }
+    bool operator==(const Iterator& other) const { return kind_ == other.kind_; }
+
+   private:
+    void skip() {
+      for (; kind_ != end_ && !is_use(*kind_); ++kind_) ++word_;
+    }
+
+    const uint32_t* word_ = nullptr;
+    const WordKind* kind_ = nullptr;
+    const WordKind* end_ = nullptr;
+  };
+
+  IdRange(const Code& code, size_t first, size_t last)
+      : words_(code.words + first), kinds_(code.kinds.data() + first), end_(code.kinds.data() + last) {}
+  Iterator begin() const { return {words_, kinds_, end_}; }
+  Iterator end() const { return {nullptr, end_, end_}; }
+
+ private:
+  const uint32_t* words_;
+  const WordKind* kinds_;
+  const WordKind* end_;
+};
+
+// A handle on one instruction, and an iterator over its section. The default is "none", which also ends a section.
+//
+// Operands are counted as they are written after the opcode: the result type is operand 0, and the result id is none.
+class Inst {
+ public:
+  Inst() = default;
+  Inst(const Code* code, size_t index) : code_(code), data_(&code->instructions[index]) {}
+
+  explicit operator bool() const { return data_ != nullptr; }
+  bool operator==(const Inst& other) const { return data_ == other.data_; }
+  bool comes_before(const Inst& other) const {
+    return code_ == other.code_ ? data_ < other.data_ : code_->index < other.code_->index;
+  }
+
+  Inst operator*() const { return *this; }
+  void operator++() {
+    if (++data_ == &code_->instructions.back())
+      *this = code_->next_in_section ? Inst(code_->next_in_section, 0) : Inst();
+  }
+  Inst next() const {
+    Inst following = *this;
+    ++following;
+    return following;
+  }
+
+  const Code& code() const { return *code_; }
+  const Section& section() const { return *code_->section; }
+  const Grammar& grammar() const { return *code_->grammar; }
+  uint32_t index() const { return static_cast<uint32_t>(data_ - code_->instructions.data()); }
+
+  Op op() const { return data_->op; }
+  const Entry& opcode() const { return grammar().opcode(op()); }
+  bool is(Traits traits) const { return (data_->traits & traits) != 0; }
+  // Whether it has an opcode of the grammar, unlike raw words and lines of text.
+  bool known() const { return is(trait::known); }
+  bool damaged() const { return data_->damaged != 0; }
+  bool raw() const { return data_->raw != 0; }
+  bool pending() const { return data_->pending != 0; }
+  // Whether the operands are just what the grammar asks for.
+  bool sound() const { return !damaged() && !raw(); }
+  // Of an OpExtInstImport or an OpExtInst.
+  const ExtendedSet& set() const { return grammar().sets[data_->set]; }
+
+  std::span<const uint32_t> words() const {
+    return {code_->words + data_->first_word, code_->words + data_[1].first_word};
+  }
+  uint32_t operand_count() const { return data_->operand_count; }
+  Id result() const { return data_->result_word != 0 ? Id(code_->words[result_word()]) : Id(); }
+  [[gnu::always_inline]] Id type() const { return is(trait::has_type) ? id(0) : Id(); }
+  // Invalid where the operand is absent.
+  [[gnu::always_inline]] WordKind kind(size_t operand) const {
+    return operand < operand_count() ? code_->kinds[word_of(operand)] : WordKind::Invalid;
+  }
+  // None where the operand is absent or no id.
+  [[gnu::always_inline]] Id id(size_t operand) const {
+    if (operand >= operand_count()) return {};
+    const size_t word = word_of(operand);
+    return is_id(code_->kinds[word]) ? Id(code_->words[word]) : Id();
+  }
+  // The first word of a literal, an enumerant or a raw word.
+  std::optional<uint32_t> number(size_t operand) const {
+    const WordKind is = kind(operand);
+    const bool has_one =
+        (is >= WordKind::Integer && is <= WordKind::TypedNumber) || is == WordKind::Raw || is >= WordKind::ExtendedName;
+    return has_one ? std::optional(code_->words[word_of(operand)]) : std::nullopt;
+  }
+  // Both words of a number that may have two.
+  std::optional<uint64_t> bits(size_t operand) const;
+  // Empty unless the operand is a string.
+  std::string string(size_t operand) const;
+
+  // The ids that it names, with and without its result type.
+  IdRange used_ids() const { return {*code_, data_->first_word + size_t{1}, data_[1].first_word}; }
+  IdRange operand_ids() const {
+    return {*code_, data_->first_word + size_t{kind(0) == WordKind::ResultType ? 2U : 1U}, data_[1].first_word};
+  }
+
+  // Places among its Code's words.
+  size_t first_word() const { return data_->first_word; }
+  size_t result_word() const { return data_->first_word + size_t{data_->result_word}; }
+  [[gnu::always_inline]] size_t word_of(size_t operand) const {
+    if (data_->has_long_operands != 0) [[unlikely]]
+      return word_among_long_operands(operand);
+    return data_->first_word + 1 + operand + (data_->result_word - size_t{1} <= operand ? 1 : 0);
+  }
+
+ private:
+  size_t word_among_long_operands(size_t operand) const;
+
+  const Code* code_ = nullptr;
+  const Instruction* data_ = nullptr;
+};
+
+// One operand of an instruction, which may be absent.
+struct Operand {
+  Inst inst;
+  uint32_t position = 0;
+
+  explicit operator bool() const { return inst && position < inst.operand_count(); }
+  bool operator==(const Operand&) const = default;
+  [[gnu::always_inline]] Id id() const { return inst.id(position); }
+  std::optional<uint32_t> number() const { return inst.number(position); }
+  std::optional<uint64_t> bits() const { return inst.bits(position); }
+  std::string string() const { return inst.string(position); }
+  WordKind kind() const { return inst.kind(position); }
+
+  // As one of SPIRV-Headers' enums.
+  template <class Enum>
+  std::optional<Enum> as() const {
+    const std::optional<uint32_t> value = number();
+    return value ? std::optional(static_cast<Enum>(*value)) : std::nullopt;
+  }
+  // Whether it is a mask with any of these bits.
+  template <class Mask>
+  bool has(Mask bits) const {
+    return (number().value_or(0) & static_cast<uint32_t>(bits)) != 0;
+  }
+};
+
+// The operands from `first` on, every `stride`th.
+inline auto operands_from(Inst inst, uint32_t first, uint32_t stride = 1) {
+  return std::views::iota(0U, (std::max(inst.operand_count(), first) - first + stride - 1) / stride) |
+         std::views::transform([=](uint32_t i) { return Operand{inst, first + i * stride}; });
+}
+inline auto operands_of(Inst inst) { return operands_from(inst, 0); }
+
+// The string that starts these words.
+std::string string_in(std::span<const uint32_t> words);
+
+inline std::string_view name_of(Inst inst) { return inst.opcode().name; }
+
+struct InstRange {
+  Inst first;
+  Inst stop;
+
+  Inst begin() const { return first; }
+  Inst end() const { return stop; }
+  bool empty() const { return first == stop; }
+};
+
+// The instructions of one run, while it is or is not part of a section.
+inline auto instructions_of(const Code& code) {
+  return std::views::iota(size_t{0}, code.size()) | std::views::transform([&code](size_t i) { return Inst(&code, i); });
+}
+
+}  // namespace spvflow

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <fmt/format.h>
+
+#include <list>
+
+#include "rules/core/finding.h"
+#include "rules/core/settings.h"
+
+namespace spvflow {
+
+// The part of every context that takes findings. A check can read none of them, so checks cannot depend on their order.
+class Reporter {
+ public:
+  Reporter(const Settings& settings, std::list<Finding>& findings) : settings_(settings), findings_(findings) {}
+
+  // The finding stays where it is while others are reported.
+  template <class... Args>
+  Finding& report(Identity identity, Span span, fmt::format_string<Args...> message, Args&&... args) const {
+    return findings_.emplace_back(
+        Finding{identity.rule, span, fmt::format(message, std::forward<Args>(args)...), identity.code});
+  }
+
+  // A topic whose rules are all off is not run. One that also has errors asks before it words a lint.
+  bool is_on(const Rule& rule) const { return settings_.is_on(rule); }
+
+ private:
+  const Settings& settings_;
+  std::list<Finding>& findings_;
+};
+
+}  // namespace spvflow

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <map>
+
+#include "analysis/model/target.h"
+#include "rules/core/finding.h"
+
+namespace spvflow {
+
+struct Settings {
+  TargetOptions target;
+  std::map<const Rule*, Severity> severities;
+  bool honour_allow_comments = true;
+  Severity least_shown = Severity::Hint;  // checks that could only find less need not run
+
+  bool operator==(const Settings&) const = default;
+
+  Severity severity_of(const Finding& finding) const {
+    const auto configured = severities.find(finding.rule);
+    return configured == severities.end() ? finding.severity : configured->second;
+  }
+  // An error is looked for even where it is not shown, since it explains other findings.
+  bool is_on(const Rule& rule) const { return rule.severity == Severity::Error || severity_of({&rule}) >= least_shown; }
+};
+
+}  // namespace spvflow

@@ -1,0 +1,99 @@
+#include "rules/engine/dispatch.h"
+
+#include <cassert>
+
+#include "analysis/base/cancellation.h"
+#include "rules/engine/registry.h"
+
+namespace spvflow {
+namespace {
+
+bool is_poison(const Model& model, Id id) {
+  const Defined definition = model.definition(id);
+  if (!definition.sound()) return true;
+  const Id type = definition.type_id();
+  return type && !model.type(type);
+}
+
+bool touches_poison(const Model& model, Inst inst) {
+  return inst.pending() || std::ranges::any_of(inst.used_ids(), [&](Id id) { return is_poison(model, id); });
+}
+
+}  // namespace
+
+Dispatch::Dispatch(std::span<const Topic* const> topics) : topics_(topics) {
+  assert(topics.size() <= most_topics);
+  for (size_t i = 0; i < topics.size(); ++i) {
+    leaving_demands_[i] = topics[i]->leaves_demands;
+    for (const InstructionHook& hook : topics[i]->instruction)
+      all_hooks_.push_back({&hook, static_cast<uint16_t>(i), hook.start ? checker_count_++ : uint16_t{0}});
+  }
+  const auto add = [&](const Entry& opcode) {
+    std::ranges::copy_if(all_hooks_, std::back_inserter(by_opcode_),
+                         [&](const Hook& one) { return one.hook->opcodes.wanted(opcode); });
+    starts_.push_back(static_cast<uint32_t>(by_opcode_.size()));
+  };
+  add(Grammar::no_entry);
+  std::ranges::for_each(built_in_grammar.opcodes.entries, add);
+}
+
+const Dispatch& Dispatch::of_all_topics() {
+  static const Dispatch dispatch(all_topics());
+  return dispatch;
+}
+
+Dispatch::Enabled Dispatch::enabled_by(const Settings& settings) const {
+  Enabled enabled;
+  for (size_t i = 0; i < topics_.size(); ++i)
+    enabled[i] = topics_[i]->rules.empty() ||
+                 std::ranges::any_of(topics_[i]->rules, [&](const Rule* rule) { return settings.is_on(*rule); });
+  return enabled;
+}
+
+std::vector<Dispatch::Hook> Dispatch::hooks_for(const Entry& opcode) const {
+  std::vector<Hook> hooks;
+  std::ranges::copy_if(all_hooks_, std::back_inserter(hooks),
+                       [&](const Hook& one) { return one.hook->opcodes.wanted(opcode); });
+  return hooks;
+}
+
+void Dispatch::run_on_code(std::span<const InstRange> runs, Context& context, const Enabled& enabled) const {
+  std::vector<std::unique_ptr<Checker>> checkers(checker_count_);
+  std::vector<Hook> of_own_grammar;
+  const auto hooks_of = [&](Inst inst) -> std::span<const Hook> {
+    if (&inst.grammar() != &built_in_grammar) return of_own_grammar = hooks_for(inst.opcode());
+    const size_t place = inst.known() ? built_in_grammar.opcode_places[static_cast<uint16_t>(inst.op())] : 0;
+    return {by_opcode_.data() + starts_[place], by_opcode_.data() + starts_[place + 1]};
+  };
+  for (const InstRange run : runs) {
+    context.enter(run);
+    for (const Inst inst : run) {
+      if (inst.index() == 0 && is_cancelled()) return;
+      if (inst.op() == Op::Label) context.enter_next_block();
+      std::optional<bool> is_poisoned;
+      for (const auto& [hook, topic, checker] : hooks_of(inst)) {
+        if (!enabled[topic] || (hook->needs != Needs::Nothing && !inst.sound())) continue;
+        if (hook->needs == Needs::SoundOperands &&
+            (is_poisoned ? *is_poisoned : is_poisoned.emplace(touches_poison(context.model, inst))))
+          continue;
+        if (hook->check) {
+          hook->check(context, inst);
+          continue;
+        }
+        if (!checkers[checker]) checkers[checker] = hook->start(context);
+        checkers[checker]->visit(inst);
+      }
+      if (inst.is(trait::terminator)) context.is_past_terminator = true;
+    }
+  }
+  for (const auto& checker : checkers)
+    if (checker) checker->finish();
+}
+
+void Dispatch::run_on_section(SectionHook::Reads reads, const Context& context, const Enabled& enabled) const {
+  for (size_t i = 0; i < topics_.size(); ++i)
+    for (const SectionHook& hook : topics_[i]->section)
+      if (hook.reads == reads && enabled[i] && !is_cancelled()) hook.check(context);
+}
+
+}  // namespace spvflow
