@@ -56,9 +56,9 @@ std::vector<std::string_view> environment_names() {
   return all;
 }
 
-Target::Target(const TargetOptions& options, const Facts& facts)
-    : environment(options.environment && !facts.environment_is_binding ? options.environment : facts.environment),
-      block_layout(options.block_layout) {
+Target::Target(const TargetOptions& asked, const Facts& facts)
+    : environment(asked.environment && !facts.environment_is_binding ? asked.environment : facts.environment),
+      options(asked.options) {
   if (facts.version) version = std::min(*facts.version, newest_version);
   if (environment && !facts.is_binary)
     version = environment->api == Api::None ? environment->highest

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "analysis/grammar/versions.h"
+#include "analysis/model/validator_options.h"
 
 // What a module is judged under.
 namespace spvflow {
@@ -24,13 +25,10 @@ const Environment* find_environment(std::string_view name);
 std::optional<MinorVersion> version_of_environment(std::string_view name);
 std::vector<std::string_view> environment_names();
 
-// spirv-val's layout options.
-enum class BlockLayout : uint8_t { Default, Relaxed, UniformStandard, Scalar, Skip };
-
 // What the user asks for.
 struct TargetOptions {
   const Environment* environment = nullptr;
-  BlockLayout block_layout = BlockLayout::Default;
+  ValidatorOptions options;
 
   bool operator==(const TargetOptions&) const = default;
 };
@@ -39,13 +37,15 @@ struct Facts;
 
 // The options, with what a module says of itself.
 struct Target {
-  Target(const TargetOptions& options, const Facts& facts);
+  Target(const TargetOptions& asked, const Facts& facts);
 
   const Environment* environment;
-  BlockLayout block_layout;
+  ValidatorOptions options;
   std::optional<MinorVersion> version;  // none where neither names one
 
   bool is_vulkan() const { return environment && environment->api == Api::Vulkan; }
+  bool is_opencl() const { return environment && environment->api == Api::OpenCL; }
+  bool is_opengl() const { return environment && environment->api == Api::OpenGL; }
   bool may_be(Versions versions) const { return version ? (versions >> *version & 1) != 0 : versions != 0; }
 };
 

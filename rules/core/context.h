@@ -4,6 +4,7 @@
 #include "analysis/blame/structure.h"
 #include "analysis/model/summary.h"
 #include "rules/core/reporter.h"
+#include "rules/core/type_checks.h"
 
 namespace spvflow {
 
@@ -21,8 +22,8 @@ struct SectionFlow {
 // so it cannot go stale.
 class Context : public Reporter {
  public:
-  Context(const SectionFlow& checked, const Settings& settings, std::list<Finding>& findings,
-          std::vector<Demand>& demands)
+  Context(const SectionFlow& checked, const Settings& settings, const TypeChecks& of_types,
+          std::list<Finding>& findings, std::vector<Demand>& demands)
       : Reporter(settings, findings),
         section(checked.function.section()),
         model(checked.function.model()),
@@ -33,6 +34,7 @@ class Context : public Reporter {
         flow(function.flow()),
         structure(checked.structure),
         lost_labels(checked.lost_labels),
+        type_checks(of_types),
         demands_(demands) {}
 
   const Section& section;
@@ -44,6 +46,7 @@ class Context : public Reporter {
   const Flow& flow;
   const Structure& structure;
   const LostLabels& lost_labels;
+  const TypeChecks& type_checks;
 
   // Whether the function's shape is whole and valid, so that a lint on it is more than the echo of an error.
   bool is_well_formed() const { return structure.holds() && flow.complete(); }

@@ -2,6 +2,13 @@
 
 namespace spvflow {
 
+void cite_vuids(std::list<Finding>& findings, const Target& target) {
+  for (Finding& finding : findings) {
+    if (!target.is_vulkan()) finding.vuid.clear();
+    if (!finding.vuid.empty()) finding.message += " (" + finding.vuid + ")";
+  }
+}
+
 std::vector<Related> Diagnostic::related(const Document& document) const {
   std::vector<Related> places;
   for (const Note& note : finding->notes) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <list>
 
 #include "analysis/model/document.h"
 #include "analysis/syntax/spans.h"
@@ -22,7 +23,8 @@ struct Finding {
   const Rule* rule;
   Span span;
   std::string message;
-  const DiagnosticCode* code = nullptr;  // null if its rule has only one message
+  const DiagnosticCode* code = nullptr;      // null if its rule has only one message
+  std::string vuid{code ? code->vuid : ""};  // see cite_vuids
   std::vector<Note> notes;
   std::function<void(Fixer&)> offer_fixes;  // runs only when fixes are asked for
   Severity severity = rule->severity;       // before configuration
@@ -59,6 +61,12 @@ struct Finding {
   // For what the module lacks, which a misspelt id may have been meant to give.
   Finding& needs_every_id() { return may_follow_from(Cause::Kind::MissingId); }
 
+  // For a code that stands for several of Vulkan's rules, such as one for each built-in.
+  Finding& cite(std::string identifier) {
+    vuid = std::move(identifier);
+    return *this;
+  }
+
   Finding& note(Span where, std::string text) {
     if (notes.size() < most_notes) notes.push_back({where, {}, std::move(text)});
     return *this;
@@ -77,6 +85,9 @@ struct Finding {
     return *this;
   }
 };
+
+// Under Vulkan, ends each message with its VUID. Elsewhere a finding has none. The engine calls this once on each.
+void cite_vuids(std::list<Finding>& findings, const Target& target);
 
 struct Related {
   Range range;

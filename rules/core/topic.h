@@ -88,9 +88,16 @@ struct SectionHook {
 // What it may read, and so when it runs again, goes with the context that it takes.
 using ModuleHook = std::variant<void (*)(const DeclarationsContext&), void (*)(const ModuleContext&)>;
 
+// A check of types for what a signature cannot say, and the opcodes that it is for.
+struct TypeHook {
+  std::vector<Op> opcodes;
+  TypeCheck check;
+};
+
 // The rules of one file, and the checks that report them. Each topic is named in rules/engine/topics.inc.
 struct Topic {
   std::vector<const Rule*> rules;
+  std::vector<TypeHook> types;  // one instruction hook runs these, after the signature, and reports the first error
   std::vector<InstructionHook> instruction;
   std::vector<SectionHook> section;
   std::vector<ModuleHook> module;

@@ -28,6 +28,10 @@ Dispatch::Dispatch(std::span<const Topic* const> topics) : topics_(topics) {
     for (const InstructionHook& hook : topics[i]->instruction)
       all_hooks_.push_back({&hook, static_cast<uint16_t>(i), hook.start ? checker_count_++ : uint16_t{0}});
   }
+  // An instruction gets only its first error, so these keep the order of topics.inc.
+  for (const Topic* topic : all_topics())
+    for (const TypeHook& hook : topic->types)
+      for (const Op op : hook.opcodes) type_checks_.add(op, hook.check);
   const auto add = [&](const Entry& opcode) {
     std::ranges::copy_if(all_hooks_, std::back_inserter(by_opcode_),
                          [&](const Hook& one) { return one.hook->opcodes.wanted(opcode); });

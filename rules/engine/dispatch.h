@@ -19,6 +19,8 @@ class Dispatch {
   Enabled enabled_by(const Settings& settings) const;
   const Enabled& leaving_demands() const { return leaving_demands_; }
 
+  const TypeChecks& type_checks() const { return type_checks_; }
+
   // The one pass: hands each instruction to the hooks of its opcode.
   void run_on_code(std::span<const InstRange> runs, Context& context, const Enabled& enabled) const;
   void run_on_section(SectionHook::Reads reads, const Context& context, const Enabled& enabled) const;
@@ -40,6 +42,7 @@ class Dispatch {
 
   std::span<const Topic* const> topics_;
   Enabled leaving_demands_;
+  TypeChecks type_checks_;
   std::vector<Hook> all_hooks_;
   uint16_t checker_count_ = 0;
   // By an opcode's place in the built-in grammar, which is 0 for what is no instruction.

@@ -157,6 +157,7 @@ void ModuleLinter::check_declarations() {
   ++work_.declarations;
   DeclarationsContext context(module_, *state_.calls, *checks_.settings, findings);
   checks_.dispatch->run_on_module(context, checks_.enabled);
+  cite_vuids(findings, context.target);
   // They go stale with their section, which need not itself have looked at a type that stands in a function.
   if (module_.tracks_lookups())
     add_each_once(module_, context.model.take_lookups(), state_.sections.at(&context.declarations.section).looked_up);
@@ -239,6 +240,7 @@ std::vector<const Finding*> ModuleLinter::findings() {
     return is_cancelled() ? nullptr : divergence;
   };
   checks_.dispatch->run_on_module(context, checks_.enabled);
+  cite_vuids(of_module_, Target(checks_.settings->target, module_.facts()));
   for (const Finding& finding : of_module_)
     if (holds(finding)) all.push_back(&finding);
   return all;

@@ -11,7 +11,8 @@
 namespace spvflow {
 namespace {
 
-void take_findings(std::list<Finding>& findings, Checked& checked) {
+void take_findings(std::list<Finding>& findings, const Target& target, Checked& checked) {
+  cite_vuids(findings, target);
   std::ranges::move(findings, std::back_inserter(checked.findings));
   findings.clear();
 }
@@ -29,7 +30,7 @@ Summary with_demands(Summary summary, std::vector<Demand> demands) {
 Summary summary_of(std::span<const InstRange> runs, const SectionFlow& section_flow, const Checks& checks) {
   std::list<Finding> ignored;
   std::vector<Demand> demands;
-  Context context(section_flow, *checks.settings, ignored, demands);
+  Context context(section_flow, *checks.settings, checks.dispatch->type_checks(), ignored, demands);
   checks.dispatch->run_on_code(runs, context, checks.enabled & checks.dispatch->leaving_demands());
   return with_demands(summarize(runs, section_flow.function.section(), section_flow.function.model()),
                       std::move(demands));
@@ -52,19 +53,20 @@ bool SectionChecker::can_follow() const {
 
 void SectionChecker::run_on_function(Checked& checked) {
   std::list<Finding> findings;
-  const Context context(section_flow_, *checks_.settings, findings, checked.summary.demands);
+  const Context context(section_flow_, *checks_.settings, checks_.dispatch->type_checks(), findings,
+                        checked.summary.demands);
   if (!flow_is_quiet_) checks_.dispatch->run_on_section(SectionHook::Reads::Graph, context, checks_.enabled);
   flow_is_quiet_ = findings.empty();
   checks_.dispatch->run_on_section(SectionHook::Reads::Anything, context, checks_.enabled);
-  take_findings(findings, checked);
+  take_findings(findings, context.target, checked);
   if (context.is_well_formed() && context.facts.shader) checked.asides = divergence::asides_of(section_flow_.function);
 }
 
 void SectionChecker::run_on(std::span<Chunk* const> chunks, std::span<const InstRange> runs, Checked& checked) {
   std::list<Finding> findings;
-  Context context(section_flow_, *checks_.settings, findings, checked.summary.demands);
+  Context context(section_flow_, *checks_.settings, checks_.dispatch->type_checks(), findings, checked.summary.demands);
   checks_.dispatch->run_on_code(runs, context, checks_.enabled);
-  take_findings(findings, checked);
+  take_findings(findings, context.target, checked);
   checked.allows = read_allows(chunks, checked.findings);
   chunks_checked_ += chunks.size();
 }

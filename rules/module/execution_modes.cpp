@@ -32,6 +32,7 @@ struct ModeChoice {
   Presence presence;
 };
 
+namespace mode_tables {
 using enum spv::ExecutionMode;
 
 const std::array<ModeChoice, 10> mode_choices = {
@@ -72,6 +73,8 @@ const std::array<ModeStages, 9> stages_of_modes = {
      {{OutputVertices}, stage::geometry | stage::tessellation | stage::meshes},
      {{OutputLinesEXT, OutputTrianglesEXT, OutputPrimitivesEXT}, stage::meshes},
      {{LocalSize, LocalSizeId}, stage::workgroups | stage::kernel}}};
+
+}  // namespace mode_tables
 
 std::string either_mode(Shader::Modes modes) {
   std::vector<std::string_view> names;
@@ -126,16 +129,17 @@ bool has_workgroup_size_built_in(const DeclarationsContext& context) {
 }
 
 void check_modes_of(const DeclarationsContext& context, const Shader& shader) {
-  for (const ModeChoice& choice : mode_choices)
+  for (const ModeChoice& choice : mode_tables::mode_choices)
     if (choice.stages & shader.stage) check_mode_choice(context, shader, choice);
-  for (const auto& [modes, stages] : stages_of_modes)
+  for (const auto& [modes, stages] : mode_tables::stages_of_modes)
     for (const ExecutionMode& mode : (stages & shader.stage) ? std::vector<ExecutionMode>() : shader.modes_among(modes))
       context
           .report(bad_execution_mode, mode.mode(), "{} is for {}, not for {}", text_of(mode.mode()),
                   either_of(stage_names(stages)), shader.describe(context.model))
           .note(shader.entry.execution_model(), "its stage is set here");
   if (!context.target.is_vulkan()) return;
-  for (const ExecutionMode& mode : shader.modes_among({OriginLowerLeft, PixelCenterInteger}))
+  for (const ExecutionMode& mode :
+       shader.modes_among({spv::ExecutionMode::OriginLowerLeft, spv::ExecutionMode::PixelCenterInteger}))
     context.report(
         bad_execution_mode, mode.mode(), "Vulkan does not have the execution mode {} ({})", text_of(mode.mode()),
         names(mode.mode(), spv::ExecutionMode::OriginLowerLeft) ? "VUID-StandaloneSpirv-OriginLowerLeft-04653"
@@ -143,7 +147,8 @@ void check_modes_of(const DeclarationsContext& context, const Shader& shader) {
 }
 
 void check_workgroup_size(const DeclarationsContext& context, const Shader& shader) {
-  const std::vector<ExecutionMode> sizes = shader.modes_among({LocalSize, LocalSizeId, TileShadingRateQCOM});
+  const std::vector<ExecutionMode> sizes = shader.modes_among(
+      {spv::ExecutionMode::LocalSize, spv::ExecutionMode::LocalSizeId, spv::ExecutionMode::TileShadingRateQCOM});
   if (!sizes.empty()) {
     // The last one counts.
     if (names(sizes.back().mode(), spv::ExecutionMode::LocalSize) &&

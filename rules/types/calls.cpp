@@ -1,6 +1,6 @@
 #include "analysis/base/spelling.h"
 #include "rules/core/type_words.h"
-#include "rules/types/typing.h"
+#include "rules/types/shared.h"
 
 namespace spvflow {
 namespace {
@@ -27,7 +27,7 @@ void check_function_header(Typing& typing) {
   if (function_type.type.op() != Op::TypeFunction) return;
   if (const Id returned = typing.shape(function_type.type.inner_id()).id;
       returned && typing.result.id && returned != typing.result.id && body_belies(typing, function_type.type))
-    typing.fail({&rule::type_mismatch, declared,
+    typing.fail({rule::type_mismatch, declared,
                  fmt::format("{} returns {}, but its type {} returns {}", typing.subject(),
                              type_in_words(typing.model, typing.result.id), typing.name(declared),
                              type_in_words(typing.model, returned))});
@@ -39,7 +39,7 @@ void check_function_header(Typing& typing) {
     if (next.is(trait::line)) continue;
     const Id wanted = count < function_type.type.member_count() ? function_type.type.member_id(count) : Id();
     if (++count; next.sound() && next.type() != wanted && typing.shape(wanted).id && typing.shape(next.type()).id)
-      typing.fail({&rule::type_mismatch,
+      typing.fail({rule::type_mismatch,
                    result_type_of(next),
                    fmt::format("parameter {} of {} is {}, but {} is declared as {}", count, typing.name(declared),
                                type_in_words(typing.model, wanted), typing.model.name(next.result()),
@@ -73,8 +73,6 @@ void check_call(Typing& typing) {
 
 }  // namespace
 
-std::vector<TypingRow> function_rows() {
-  return {{{Op::Function}, check_function_header}, {{Op::FunctionCall}, check_call}};
-}
+extern const Topic calls_topic{.types = {{{Op::Function}, check_function_header}, {{Op::FunctionCall}, check_call}}};
 
 }  // namespace spvflow

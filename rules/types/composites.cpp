@@ -4,7 +4,7 @@
 
 #include "analysis/base/spelling.h"
 #include "rules/core/type_words.h"
-#include "rules/types/typing.h"
+#include "rules/types/shared.h"
 
 namespace spvflow {
 namespace {
@@ -23,7 +23,7 @@ Id part_indexed(Typing& typing, const Value& composite, uint32_t first) {
       return {};
     }
     if (!parts.exist || number >= parts.count.value_or(UINT64_MAX)) {
-      typing.fail({&rule::index_out_of_range,
+      typing.fail({rule::index_out_of_range,
                    index,
                    fmt::format("index {} leads into {}, which has {}", number, type_in_words(typing.model, shape.id),
                                parts.exist ? counted(parts.count.value_or(0), parts.noun) : "no parts"),
@@ -63,7 +63,7 @@ void check_vector_construct(Typing& typing) {
                 first_foreign.operand.id());
   if (foreign > 0) typing.need_type(first_foreign, result.component, "the component type of", result.id);
   if (given != result.count)
-    typing.fail({&rule::operand_count_mismatch, result.operand,
+    typing.fail({rule::operand_count_mismatch, result.operand,
                  fmt::format("{} is given {}, but its type is {}", typing.subject(), counted(given, "component"),
                              type_in_words(typing.model, result.id))});
   if (typing.argument_count() < 2)
@@ -83,7 +83,7 @@ void check_shuffle(Typing& typing) {
   for (const Operand index : typing.operands_after(2))
     if (const uint32_t number = index.number().value_or(0);
         number != UINT32_MAX && number >= uint64_t{first.count} + second.count)
-      typing.fail({&rule::index_out_of_range,
+      typing.fail({rule::index_out_of_range,
                    index,
                    fmt::format("there is no component {}: {} and {} have {} together", number,
                                typing.name(first.operand), typing.name(second.operand), first.count + second.count),
@@ -146,7 +146,7 @@ void check_select(Typing& typing) {
   if (condition.count == 1 && result.count != 1 && Parts(typing, result).exist &&
       typing.target.may_be(before_version(selects_composites)))
     typing.fail(
-        {&rule::type_mismatch,
+        {rule::type_mismatch,
          condition.operand,
          fmt::format("before SPIR-V 1.4 one bool selects only a scalar or a pointer, but {}", typing.describe(result)),
          {result.id},
@@ -186,7 +186,7 @@ void check_constituents(Typing& typing) {
   if (!parts.exist) typing.want(result, "a struct, array, matrix or vector");
   if (parts.exist && parts.count && parts.count != typing.argument_count())
     typing.fail(
-        {&rule::operand_count_mismatch, result.operand,
+        {rule::operand_count_mismatch, result.operand,
          fmt::format("{} is given {}, but {} has {}", typing.subject(), counted(typing.argument_count(), "constituent"),
                      typing.model.name(result.id), counted(*parts.count, parts.noun))});
   // The length of such an array is not known yet, and spirv-val looks no further.
@@ -195,16 +195,15 @@ void check_constituents(Typing& typing) {
     typing.need_type(typing.value(typing.operand(i)), parts.at(i), "the type of this part of", result.id);
 }
 
-std::vector<TypingRow> composite_rows() {
-  return {{{Op::CompositeExtract}, check_extract},
-          {{Op::CompositeInsert}, check_insert},
-          {{Op::CompositeConstruct}, check_construct},
-          {{Op::VectorShuffle}, check_shuffle},
-          {{Op::CopyObject}, check_copy},
-          {{Op::CopyLogical}, check_logical_copy},
-          {{Op::Select}, check_select},
-          {{Op::Bitcast}, check_bitcast},
-          {{Op::IAddCarry, Op::ISubBorrow, Op::UMulExtended, Op::SMulExtended}, check_pair_result}};
-}
+extern const Topic composites_topic{
+    .types = {{{Op::CompositeExtract}, check_extract},
+              {{Op::CompositeInsert}, check_insert},
+              {{Op::CompositeConstruct}, check_construct},
+              {{Op::VectorShuffle}, check_shuffle},
+              {{Op::CopyObject}, check_copy},
+              {{Op::CopyLogical}, check_logical_copy},
+              {{Op::Select}, check_select},
+              {{Op::Bitcast}, check_bitcast},
+              {{Op::IAddCarry, Op::ISubBorrow, Op::UMulExtended, Op::SMulExtended}, check_pair_result}}};
 
 }  // namespace spvflow

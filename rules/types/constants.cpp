@@ -1,5 +1,5 @@
 #include "rules/core/type_words.h"
-#include "rules/types/typing.h"
+#include "rules/types/shared.h"
 
 namespace spvflow {
 namespace {
@@ -37,11 +37,10 @@ void check_undef(Typing& typing) {
 
 }  // namespace
 
-std::vector<TypingRow> constant_rows() {
-  return {{{Op::ConstantTrue, Op::ConstantFalse, Op::SpecConstantTrue, Op::SpecConstantFalse}, check_bool_constant},
-          {{Op::ConstantComposite, Op::SpecConstantComposite}, check_composite_constant},
-          {{Op::ConstantNull}, check_null_constant},
-          {{Op::Undef}, check_undef}};
-}
+extern const Topic constants_topic{
+    .types = {{{Op::ConstantTrue, Op::ConstantFalse, Op::SpecConstantTrue, Op::SpecConstantFalse}, check_bool_constant},
+              {{Op::ConstantComposite, Op::SpecConstantComposite}, check_composite_constant},
+              {{Op::ConstantNull}, check_null_constant},
+              {{Op::Undef}, check_undef}}};
 
 }  // namespace spvflow

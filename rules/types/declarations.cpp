@@ -1,5 +1,5 @@
 #include "rules/core/type_words.h"
-#include "rules/types/typing.h"
+#include "rules/types/shared.h"
 
 namespace spvflow {
 namespace {
@@ -77,7 +77,7 @@ void check_forward_pointer(Typing& typing) {
   if (declared.modelled && !declared.type.is_pointer())
     refuse_part(typing, pointer, "only a pointer type is declared ahead");
   if (declared.type.is_pointer() && !names(typing.operand(1), declared.type.storage_class()))
-    typing.fail({&rule::bad_storage_class,
+    typing.fail({rule::bad_storage_class,
                  typing.operand(1),
                  fmt::format("{} is declared ahead in {}, but points to {}", typing.name(pointer),
                              text_of(typing.operand(1)), declared.type.storage_class_name()),
@@ -86,14 +86,12 @@ void check_forward_pointer(Typing& typing) {
 
 }  // namespace
 
-std::vector<TypingRow> declaration_rows() {
-  return {{{Op::TypeInt, Op::TypeFloat}, check_number_type},
-          {{Op::TypeVector}, check_vector_type},
-          {{Op::TypeMatrix}, check_matrix_type},
-          {{Op::TypeArray, Op::TypeRuntimeArray}, check_array_type},
-          {{Op::TypeStruct, Op::TypeFunction}, check_member_types},
-          {{Op::TypePointer}, check_pointer_type},
-          {{Op::TypeForwardPointer}, check_forward_pointer}};
-}
+extern const Topic type_declarations_topic{.types = {{{Op::TypeInt, Op::TypeFloat}, check_number_type},
+                                                     {{Op::TypeVector}, check_vector_type},
+                                                     {{Op::TypeMatrix}, check_matrix_type},
+                                                     {{Op::TypeArray, Op::TypeRuntimeArray}, check_array_type},
+                                                     {{Op::TypeStruct, Op::TypeFunction}, check_member_types},
+                                                     {{Op::TypePointer}, check_pointer_type},
+                                                     {{Op::TypeForwardPointer}, check_forward_pointer}}};
 
 }  // namespace spvflow

@@ -1,7 +1,7 @@
 // Declarations of images.
 
 #include "rules/core/type_words.h"
-#include "rules/types/typing.h"
+#include "rules/types/shared.h"
 
 namespace spvflow {
 namespace {
@@ -17,7 +17,7 @@ void check_format(Typing& typing, const TypeShape& texel) {
   form.width = name.starts_with("R64") ? 64 : 32;
   // An access may say how to extend the sign, so signedness is free.
   if (form.admits(texel)) return;
-  typing.fail({&rule::bad_type_declaration,
+  typing.fail({rule::bad_type_declaration,
                format,
                fmt::format("the format {} does not hold {} (VUID-StandaloneSpirv-Image-04965)", name,
                            type_in_words(typing.model, texel.id)),
@@ -65,8 +65,7 @@ void check_sampled_image_type(Typing& typing) {
 
 }  // namespace
 
-std::vector<TypingRow> image_type_rows() {
-  return {{{Op::TypeImage}, check_image_type}, {{Op::TypeSampledImage}, check_sampled_image_type}};
-}
+extern const Topic image_types_topic{
+    .types = {{{Op::TypeImage}, check_image_type}, {{Op::TypeSampledImage}, check_sampled_image_type}}};
 
 }  // namespace spvflow

@@ -1,6 +1,6 @@
 #include "analysis/base/spelling.h"
 #include "rules/core/type_words.h"
-#include "rules/types/typing.h"
+#include "rules/types/shared.h"
 
 namespace spvflow {
 namespace {
@@ -252,18 +252,17 @@ void check_texel_pointer(Typing& typing) {
 
 }  // namespace
 
-std::vector<TypingRow> image_rows() {
-  return {
-      {{Op::ImageSampleImplicitLod, Op::ImageSampleExplicitLod, Op::ImageSampleDrefImplicitLod,
-        Op::ImageSampleDrefExplicitLod, Op::ImageSampleProjImplicitLod, Op::ImageSampleProjExplicitLod,
-        Op::ImageSampleProjDrefImplicitLod, Op::ImageSampleProjDrefExplicitLod, Op::ImageGather, Op::ImageDrefGather},
-       check_sample},
-      {{Op::ImageFetch, Op::ImageRead, Op::ImageWrite}, check_texel_access},
-      {{Op::SampledImage}, check_sampled_image},
-      {{Op::Image}, check_image_of_sampled},
-      {{Op::ImageQuerySizeLod, Op::ImageQuerySize, Op::ImageQueryLod, Op::ImageQueryLevels, Op::ImageQuerySamples},
-       check_image_query},
-      {{Op::ImageTexelPointer}, check_texel_pointer}};
-}
+extern const Topic images_topic{
+    .types = {
+        {{Op::ImageSampleImplicitLod, Op::ImageSampleExplicitLod, Op::ImageSampleDrefImplicitLod,
+          Op::ImageSampleDrefExplicitLod, Op::ImageSampleProjImplicitLod, Op::ImageSampleProjExplicitLod,
+          Op::ImageSampleProjDrefImplicitLod, Op::ImageSampleProjDrefExplicitLod, Op::ImageGather, Op::ImageDrefGather},
+         check_sample},
+        {{Op::ImageFetch, Op::ImageRead, Op::ImageWrite}, check_texel_access},
+        {{Op::SampledImage}, check_sampled_image},
+        {{Op::Image}, check_image_of_sampled},
+        {{Op::ImageQuerySizeLod, Op::ImageQuerySize, Op::ImageQueryLod, Op::ImageQueryLevels, Op::ImageQuerySamples},
+         check_image_query},
+        {{Op::ImageTexelPointer}, check_texel_pointer}}};
 
 }  // namespace spvflow

@@ -1,4 +1,4 @@
-#include "rules/types/typing.h"
+#include "rules/types/shared.h"
 
 namespace spvflow {
 namespace {
@@ -45,7 +45,7 @@ void check_product(Typing& typing) {
   if (typing.op == Op::VectorTimesMatrix) first = transposed(*first);
   if (typing.op == Op::OuterProduct) second = transposed(*second);
   if (first->columns != second->rows || first->component != second->component)
-    typing.fail({&rule::type_mismatch,
+    typing.fail({rule::type_mismatch,
                  right.operand,
                  fmt::format("{} multiplies what does not fit together: {} and {}", typing.subject(),
                              typing.describe(left), typing.describe(right)),
@@ -68,10 +68,9 @@ void check_transpose(Typing& typing) {
 
 }  // namespace
 
-std::vector<TypingRow> matrix_rows() {
-  return {{{Op::VectorTimesMatrix, Op::MatrixTimesVector, Op::MatrixTimesMatrix, Op::OuterProduct}, check_product},
-          {{Op::MatrixTimesScalar}, check_scaled_matrix},
-          {{Op::Transpose}, check_transpose}};
-}
+extern const Topic matrices_topic{
+    .types = {{{Op::VectorTimesMatrix, Op::MatrixTimesVector, Op::MatrixTimesMatrix, Op::OuterProduct}, check_product},
+              {{Op::MatrixTimesScalar}, check_scaled_matrix},
+              {{Op::Transpose}, check_transpose}}};
 
 }  // namespace spvflow

@@ -3,7 +3,7 @@
 #include "analysis/base/spelling.h"
 #include "rules/core/left_unchecked.h"
 #include "rules/core/type_words.h"
-#include "rules/types/typing.h"
+#include "rules/types/shared.h"
 
 namespace spvflow {
 namespace {
@@ -21,7 +21,7 @@ void check_variable(Typing& typing) {
   const bool in_function = typing.inst.section().is_function();
   // Outside functions, a local variable of a local type is a misplaced instruction.
   if (!names(storage, pointer.type.storage_class()))
-    typing.fail({&rule::bad_storage_class,
+    typing.fail({rule::bad_storage_class,
                  storage,
                  fmt::format("{} is declared in {}, but its type {} points to {}", typing.subject(), text_of(storage),
                              typing.model.name(pointer.id), pointer.type.storage_class_name()),
@@ -150,7 +150,7 @@ TypeShape part_at(Typing& typing, const Value& base, const TypeShape& composite,
   if (is_struct && !member && typing.model.definition(operand.id()).op() == Op::Constant) return {};
   std::string error = "has no parts";
   if (is_struct) error = member ? fmt::format("has no member {}", *member) : "takes only an OpConstant as its index";
-  typing.fail({&rule::index_out_of_range,
+  typing.fail({rule::index_out_of_range,
                operand,
                fmt::format("{} leads into {}, which {}", typing.name(operand),
                            type_in_words(typing.model, composite.id), error),
@@ -217,7 +217,7 @@ void check_writable(Typing& typing, const Value& pointer) {
       typing.model.definition(variable).op() == Op::Variable &&
       typing.model.has_decoration(held.id(), spv::Decoration::Block))
     typing.fail(
-        {&rule::bad_storage_class,
+        {rule::bad_storage_class,
          pointer.operand,
          fmt::format(
              "{} is a uniform block, which is read-only; a storage buffer can be written (VUID-StandaloneSpirv-Uniform-06925)",
@@ -225,14 +225,13 @@ void check_writable(Typing& typing, const Value& pointer) {
          {variable}});
 }
 
-std::vector<TypingRow> memory_rows() {
-  return {
-      {{Op::Variable, Op::UntypedVariableKHR}, check_variable},
-      {{Op::Load}, check_load},
-      {{Op::Store}, check_store},
-      {{Op::CopyMemory}, check_memory_copy},
-      {{Op::AccessChain, Op::InBoundsAccessChain, Op::PtrAccessChain, Op::InBoundsPtrAccessChain}, check_access_chain},
-      {{Op::ArrayLength}, check_array_length}};
-}
+extern const Topic memory_access_topic{
+    .types = {{{Op::Variable, Op::UntypedVariableKHR}, check_variable},
+              {{Op::Load}, check_load},
+              {{Op::Store}, check_store},
+              {{Op::CopyMemory}, check_memory_copy},
+              {{Op::AccessChain, Op::InBoundsAccessChain, Op::PtrAccessChain, Op::InBoundsPtrAccessChain},
+               check_access_chain},
+              {{Op::ArrayLength}, check_array_length}}};
 
 }  // namespace spvflow

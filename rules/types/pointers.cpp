@@ -1,17 +1,8 @@
 // What may be done with a pointer, other than going through it.
 
-#include "rules/types/typing.h"
+#include "rules/types/shared.h"
 
 namespace spvflow {
-
-const Rule rule::bad_pointer_use{
-    "bad-pointer-use", Severity::Error, "A pointer that is passed, chosen or compared where that is not allowed.",
-    "Under Logical addressing, a compiler has to know which variable each pointer leads to. A part of a variable is passed "
-    "by copying it to a variable of its own, and back.",
-    R"(
-%entry = OpLabel
-%either = OpSelect %private %cond %out %out
-         OpReturn)"};
 
 namespace {
 
@@ -67,15 +58,13 @@ void check_pointer_argument(Typing& typing, const Value& argument) {
                   typing.name(argument.operand), argument.type.storage_class_name(),
                   storage == StorageBuffer ? " without the capability VariablePointersStorageBuffer" : "");
   } else if (source == Op::AccessChain || source == Op::InBoundsAccessChain) {
-    typing.fail({&rule::bad_pointer_use, argument.operand,
+    typing.fail({rule::bad_pointer_use, argument.operand,
                  fmt::format("only a whole variable or a parameter can be passed by pointer, but {} is an {}",
                              typing.name(argument.operand), name_of(source))});
   }
 }
 
-std::vector<TypingRow> pointer_rows() {
-  return {{{Op::PtrEqual, Op::PtrNotEqual, Op::PtrDiff}, check_pointer_comparison},
-          {{Op::ConvertUToPtr, Op::ConvertPtrToU}, check_address_conversion}};
-}
+extern const Topic pointers_topic{.types = {{{Op::PtrEqual, Op::PtrNotEqual, Op::PtrDiff}, check_pointer_comparison},
+                                            {{Op::ConvertUToPtr, Op::ConvertPtrToU}, check_address_conversion}}};
 
 }  // namespace spvflow

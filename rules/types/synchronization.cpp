@@ -2,7 +2,7 @@
 
 #include <bit>
 
-#include "rules/types/typing.h"
+#include "rules/types/shared.h"
 
 namespace spvflow {
 namespace {
@@ -138,25 +138,24 @@ void check_memory_scope(Typing& typing, Operand scope) {
                   typing.name(scope));
 }
 
-std::vector<TypingRow> synchronization_rows() {
-  return {{{Op::AtomicLoad, Op::AtomicStore, Op::AtomicExchange, Op::AtomicCompareExchange,
-            Op::AtomicCompareExchangeWeak, Op::AtomicIIncrement, Op::AtomicIDecrement, Op::AtomicIAdd, Op::AtomicISub,
-            Op::AtomicSMin, Op::AtomicUMin, Op::AtomicSMax, Op::AtomicUMax, Op::AtomicAnd, Op::AtomicOr, Op::AtomicXor,
-            Op::AtomicFAddEXT, Op::AtomicFMinEXT, Op::AtomicFMaxEXT},
-           check_atomic},
-          {{Op::ControlBarrier, Op::MemoryBarrier}, check_scopes_and_semantics},
-          {{Op::GroupNonUniformElect, Op::GroupNonUniformAll, Op::GroupNonUniformAny, Op::GroupNonUniformAllEqual,
-            Op::GroupNonUniformBallot},
-           check_subgroup_vote},
-          {{Op::GroupNonUniformBroadcast,     Op::GroupNonUniformBroadcastFirst, Op::GroupNonUniformShuffle,
-            Op::GroupNonUniformShuffleXor,    Op::GroupNonUniformShuffleUp,      Op::GroupNonUniformShuffleDown,
-            Op::GroupNonUniformQuadBroadcast, Op::GroupNonUniformQuadSwap,       Op::GroupNonUniformIAdd,
-            Op::GroupNonUniformFAdd,          Op::GroupNonUniformIMul,           Op::GroupNonUniformFMul,
-            Op::GroupNonUniformSMin,          Op::GroupNonUniformUMin,           Op::GroupNonUniformFMin,
-            Op::GroupNonUniformSMax,          Op::GroupNonUniformUMax,           Op::GroupNonUniformFMax,
-            Op::GroupNonUniformBitwiseAnd,    Op::GroupNonUniformBitwiseOr,      Op::GroupNonUniformBitwiseXor,
-            Op::GroupNonUniformLogicalAnd,    Op::GroupNonUniformLogicalOr,      Op::GroupNonUniformLogicalXor},
-           check_subgroup_value}};
-}
+extern const Topic synchronization_topic{
+    .types = {{{Op::AtomicLoad, Op::AtomicStore, Op::AtomicExchange, Op::AtomicCompareExchange,
+                Op::AtomicCompareExchangeWeak, Op::AtomicIIncrement, Op::AtomicIDecrement, Op::AtomicIAdd,
+                Op::AtomicISub, Op::AtomicSMin, Op::AtomicUMin, Op::AtomicSMax, Op::AtomicUMax, Op::AtomicAnd,
+                Op::AtomicOr, Op::AtomicXor, Op::AtomicFAddEXT, Op::AtomicFMinEXT, Op::AtomicFMaxEXT},
+               check_atomic},
+              {{Op::ControlBarrier, Op::MemoryBarrier}, check_scopes_and_semantics},
+              {{Op::GroupNonUniformElect, Op::GroupNonUniformAll, Op::GroupNonUniformAny, Op::GroupNonUniformAllEqual,
+                Op::GroupNonUniformBallot},
+               check_subgroup_vote},
+              {{Op::GroupNonUniformBroadcast,     Op::GroupNonUniformBroadcastFirst, Op::GroupNonUniformShuffle,
+                Op::GroupNonUniformShuffleXor,    Op::GroupNonUniformShuffleUp,      Op::GroupNonUniformShuffleDown,
+                Op::GroupNonUniformQuadBroadcast, Op::GroupNonUniformQuadSwap,       Op::GroupNonUniformIAdd,
+                Op::GroupNonUniformFAdd,          Op::GroupNonUniformIMul,           Op::GroupNonUniformFMul,
+                Op::GroupNonUniformSMin,          Op::GroupNonUniformUMin,           Op::GroupNonUniformFMin,
+                Op::GroupNonUniformSMax,          Op::GroupNonUniformUMax,           Op::GroupNonUniformFMax,
+                Op::GroupNonUniformBitwiseAnd,    Op::GroupNonUniformBitwiseOr,      Op::GroupNonUniformBitwiseXor,
+                Op::GroupNonUniformLogicalAnd,    Op::GroupNonUniformLogicalOr,      Op::GroupNonUniformLogicalXor},
+               check_subgroup_value}}};
 
 }  // namespace spvflow

@@ -73,13 +73,13 @@ Op counterpart_that_fits(Typing& typing, Inst inst) {
     others.insert(others.end(), products.begin(), products.end());
   if (inst.op() == Op::ConstantComposite) others.push_back(Op::SpecConstantComposite);
   for (const Op other : others)
-    if (!typing.judge(check_for(inst.grammar().opcode(other)), inst, other, inst.type())) return other;
+    if (!typing.judge(inst, other, inst.type())) return other;
   return Op::Unrecognized;
 }
 
 // The word that names the operation, and another that suits its operands. Empty if there is none.
-std::pair<Span, std::string_view> fitting_operation(Typing& typing, Typing::Check check, Inst inst) {
-  typing.judge(check, inst, inst.op(), inst.type());
+std::pair<Span, std::string_view> fitting_operation(Typing& typing, Inst inst) {
+  typing.judge(inst, inst.op(), inst.type());
   if (!inst.is(trait::extended)) {
     const Op other = counterpart_that_fits(typing, inst);
     return {opcode_span(inst), other == Op::Unrecognized ? "" : name_of(other)};
@@ -101,15 +101,15 @@ std::string declared_type(Patch& patch, std::string declaration) {
 }
 
 // Each declared type that the instruction is right with; the verification keeps those that its uses agree to.
-void offer_result_types(Fixer& fixer, const Target& target, Typing::Check check, Inst inst, const std::string& wanted) {
+void offer_result_types(Fixer& fixer, const Target& target, const TypeChecks& checks, Inst inst,
+                        const std::string& wanted) {
   constexpr size_t most_offered = 4;
-  Typing typing(fixer.function().model(), target);
+  Typing typing(fixer.function().model(), target, checks);
   std::vector<Id> fitting;
   for (const Inst type : fixer.module().sections().front()->code) {
     if (type == inst) break;
     fixer.spend(1);
-    if (type.is(trait::type) && typing.shape(type.result()).modelled &&
-        !typing.judge(check, inst, inst.op(), type.result()))
+    if (type.is(trait::type) && typing.shape(type.result()).modelled && !typing.judge(inst, inst.op(), type.result()))
       fitting.push_back(type.result());
   }
   const Id of_operand = typing.model.definition(inst.id(first_argument_of(inst))).type_id();
@@ -184,15 +184,15 @@ void doubt_variable(Finding& finding, const Context& context, Inst access) {
 
 }  // namespace
 
-void report_type_error(const Context& context, Typing& typing, Typing::Check check, Inst inst, const TypeError& error) {
+void report_type_error(const Context& context, Typing& typing, Inst inst, const TypeError& error) {
   const bool of_result = error.at && error.at.position == 0 && error.at.inst.is(trait::has_type);
-  const bool is_mismatch = error.rule == &rule::type_mismatch;
+  const bool is_mismatch = error.identity.rule == &rule::type_mismatch;
   const auto operation = is_mismatch || inst.op() == Op::ConstantComposite
-                             ? fitting_operation(typing, check, inst)
+                             ? fitting_operation(typing, inst)
                              : std::pair(opcode_span(inst), std::string_view());
   const bool of_opcode = !operation.second.empty();
   Finding& finding =
-      context.report(*error.rule, error.at && !of_opcode ? Span(error.at) : operation.first, "{}", error.message);
+      context.report(error.identity, error.at && !of_opcode ? Span(error.at) : operation.first, "{}", error.message);
   finding.versions = error.versions;
   std::set<Id> noted;
   for (const Id id : error.named)
@@ -206,11 +206,10 @@ void report_type_error(const Context& context, Typing& typing, Typing::Check che
     });
   } else if (of_result) {
     finding.poisons(error.at.inst.result());
-    if (error.at.inst == inst && check != check_result_type_only)
-      finding.fix([target = context.target, check, inst, wanted = error.wanted_result](Fixer& fixer) {
-        offer_result_types(fixer, target, check, inst, wanted);
-      });
-  } else if (error.rule == &rule::bad_storage_class && inst.is(trait::variable)) {
+    if (error.at.inst == inst && typing.has_checks(inst))
+      finding.fix([target = context.target, &checks = context.type_checks, inst, wanted = error.wanted_result](
+                      Fixer& fixer) { offer_result_types(fixer, target, checks, inst, wanted); });
+  } else if (error.identity.rule == &rule::bad_storage_class && inst.is(trait::variable)) {
     offer_storage_class(finding, context, {inst});
   } else if (inst.is(trait::type)) {
     finding.poisons(inst.result());

@@ -43,8 +43,8 @@ class LayoutCheck {
         layout_(context.model, packing),
         lenient_(context.model, packing, VectorMembers::ByComponent),
         packing_(packing),
-        relaxed_(packing != Packing::Scalar && (context.target.block_layout == BlockLayout::Relaxed ||
-                                                context.target.environment->name != "vulkan1.0")) {}
+        relaxed_(packing != Packing::Scalar &&
+                 (context.target.options.relax_block_layout || context.target.environment->name != "vulkan1.0")) {}
 
   // `owner` is the variable or the pointer type that puts it in memory.
   void check_block(Id owner, spv::StorageClass storage, Type block) {
@@ -250,18 +250,18 @@ void demand_layout(const Context& context, Inst inst) {
 
 void check_block_layouts(const DeclarationsContext& context) {
   using enum spv::StorageClass;
-  const BlockLayout chosen = context.target.block_layout;
+  const ValidatorOptions& options = context.target.options;
   // With descriptor heaps, offsets and strides may be given by ids.
-  if (!context.target.is_vulkan() || chosen == BlockLayout::Skip ||
+  if (!context.target.is_vulkan() || options.skip_block_layout ||
       context.facts.declares(spv::Capability::DescriptorHeapEXT) ||
       context.facts.declares(spv::Capability::LongVectorEXT))
     return;
-  LayoutCheck standard(context, chosen == BlockLayout::Scalar ? Packing::Scalar : Packing::Base);
+  LayoutCheck standard(context, options.scalar_block_layout ? Packing::Scalar : Packing::Base);
   LayoutCheck extended(context, Packing::Extended);
   for (const Global& global : context.declarations.globals) {
     const Type block = global.held.is_array() ? global.held.inner() : global.held;
     // The layout of shared memory has an option of its own in spirv-val.
-    const bool is_shared_block = global.storage == Workgroup && chosen != BlockLayout::Scalar &&
+    const bool is_shared_block = global.storage == Workgroup && !options.scalar_block_layout &&
                                  context.facts.declares(spv::Capability::WorkgroupMemoryExplicitLayoutKHR) &&
                                  context.model.has_decoration(block.id(), spv::Decoration::Block);
     if (block.op() != Op::TypeStruct || (global.storage != Uniform && global.storage != StorageBuffer &&
@@ -269,7 +269,7 @@ void check_block_layouts(const DeclarationsContext& context) {
       continue;
     const bool is_uniform =
         global.storage == Uniform && context.model.has_decoration(block.id(), spv::Decoration::Block);
-    (is_uniform && chosen != BlockLayout::Scalar && chosen != BlockLayout::UniformStandard ? extended : standard)
+    (is_uniform && !options.scalar_block_layout && !options.uniform_buffer_standard_layout ? extended : standard)
         .check_block(global.id(), global.storage, block);
   }
   CallGraph::Visited visited;

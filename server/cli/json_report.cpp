@@ -77,6 +77,8 @@ class JsonWriter {
       text_ += '}';
     });
     write(R"(,"rule":"{}","severity":"{}")", diagnostic.rule().name, name_of(diagnostic.severity));
+    if (const DiagnosticCode* code = diagnostic.finding->code) write(R"(,"code":"{}")", code->name);
+    if (!diagnostic.finding->vuid.empty()) write(R"(,"vuid":"{}")", diagnostic.finding->vuid);
     if (const std::optional<ShaderLine> source = file_.shader_line_of(diagnostic)) {
       Json place{{"file", source->file}, {"line", source->line}};
       if (source->text) place["text"] = *source->text;

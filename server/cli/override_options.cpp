@@ -24,12 +24,36 @@ void add_grammar_option(CLI::App& command, Overrides& overrides) {
       ->allow_extra_args(false);
 }
 
+namespace {
+
+void add_validator_options(CLI::App& command, Overrides& overrides) {
+  for (const ValidatorOption& option : validator_options()) {
+    const std::string name(option.name);
+    const std::string help(option.help);
+    const auto add_value = [&overrides, name](const std::string& value) {
+      overrides.options.insert(overrides.options.end(), {name, value});
+    };
+    CLI::Option* added =
+        std::holds_alternative<bool ValidatorOptions::*>(option.member)
+            ? command.add_flag_callback(
+                  name, [&overrides, name] { overrides.options.push_back(name); }, help)
+            : command.add_option_function<std::string>(name, add_value, help)
+                  ->type_name(std::holds_alternative<uint32_t ValidatorOptions::*>(option.member) ? "N" : "SIZE:ALIGN")
+                  ->check(
+                      [name](const std::string& value) { return ValidatorOptions().read(std::array{name, value}); });
+    added->take_last()->group("As for spirv-val");
+  }
+}
+
+}  // namespace
+
 void add_override_options(CLI::App& command, Overrides& overrides) {
   add_environment_option(command, overrides);
   add_choice<std::optional<BlockLayout>>(command, "--block-layout", overrides.block_layout,
                                          {block_layouts.begin(), block_layouts.end()},
                                          "Vulkan's rules for offsets and strides, as for spirv-val");
   add_grammar_option(command, overrides);
+  add_validator_options(command, overrides);
 }
 
 }  // namespace spvflow

@@ -7,7 +7,7 @@ namespace spvflow {
 
 void add_environment_option(CLI::App& command, Overrides& overrides);
 void add_grammar_option(CLI::App& command, Overrides& overrides);
-// Those two, and --block-layout.
+// Those two, --block-layout, and spirv-val's.
 void add_override_options(CLI::App& command, Overrides& overrides);
 
 }  // namespace spvflow

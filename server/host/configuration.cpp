@@ -189,7 +189,15 @@ bool Configuration::excludes(const fs::path& path) const {
 }
 
 Settings Configuration::settings(const Overrides& overrides) const {
-  return {{find_environment(environment(overrides)), overrides.block_layout.value_or(block_layout)}, severities};
+  const BlockLayout layout = overrides.block_layout.value_or(block_layout);
+  ValidatorOptions chosen{.relax_block_layout = layout == BlockLayout::Relaxed,
+                          .uniform_buffer_standard_layout = layout == BlockLayout::UniformStandard,
+                          .scalar_block_layout = layout == BlockLayout::Scalar,
+                          .skip_block_layout = layout == BlockLayout::Skip};
+  // Both lists were checked where they were given.
+  chosen.read(options);
+  chosen.read(overrides.options);
+  return {{find_environment(environment(overrides)), chosen}, severities};
 }
 
 fs::path find_configuration(const fs::path& folder) {

@@ -10,6 +10,9 @@ namespace spvflow {
 
 inline constexpr std::string_view configuration_name = ".spvflow.toml";
 
+// Each but the first stands for one of spirv-val's layout options.
+enum class BlockLayout : uint8_t { Default, Relaxed, UniformStandard, Scalar, Skip };
+
 inline constexpr std::array<std::pair<std::string_view, BlockLayout>, 5> block_layouts = {
     {{"default", BlockLayout::Default},
      {"relaxed", BlockLayout::Relaxed},
@@ -21,7 +24,8 @@ inline constexpr std::array<std::pair<std::string_view, BlockLayout>, 5> block_l
 struct Overrides {
   std::string target_environment;
   std::optional<BlockLayout> block_layout;
-  GrammarFiles grammars;  // laid over the configuration's
+  std::vector<std::string> options;  // spirv-val's, which come after the configuration's
+  GrammarFiles grammars;             // laid over the configuration's
 };
 
 struct Configuration {
@@ -33,6 +37,7 @@ struct Configuration {
   std::map<std::filesystem::path, std::vector<std::string>> outer_excludes;
   std::map<const Rule*, Severity> severities;
   BlockLayout block_layout = BlockLayout::Default;
+  std::vector<std::string> options;
   GrammarFiles grammars;
 
   bool operator==(const Configuration&) const = default;

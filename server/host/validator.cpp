@@ -15,16 +15,6 @@ std::vector<Validation::Attempt> attempts_for(const Target& target) {
   return {{version, target.environment ? std::string(target.environment->name) : version}};
 }
 
-std::string_view option_for(BlockLayout layout) {
-  switch (layout) {
-    case BlockLayout::Relaxed: return "--relax-block-layout";
-    case BlockLayout::UniformStandard: return "--uniform-buffer-standard-layout";
-    case BlockLayout::Scalar: return "--scalar-block-layout";
-    case BlockLayout::Skip: return "--skip-block-layout";
-    default: return "";
-  }
-}
-
 // Such a complaint may only show that the module was written for another version.
 bool is_about_version(std::string_view complaint) {
   return std::ranges::any_of(std::array{"SPIR-V version", "SPIR-V 1.", "is not listed as an interface"},
@@ -74,7 +64,7 @@ std::vector<Validation> prepare_validations(Linter& linter) {
     if (!module.facts().has_code || module.facts().fidelity != Fidelity::Exact || broken.contains(&module)) continue;
     const Target target(linter.settings().target, module.facts());
     Validation& validation = validations.emplace_back(
-        Validation{i, "", std::string(document.binary()), attempts_for(target), target.block_layout});
+        Validation{i, "", std::string(document.binary()), attempts_for(target), target.options});
     if (validation.binary.empty()) validation.text = numbered_text(module);
   }
   return validations;
@@ -92,8 +82,7 @@ void run_validation(Validation& validation, const Tools& tools, std::chrono::sec
     const bool assembles = last.status == 0;
     if (assembles) {
       std::vector<std::string> command{tools.validator.string(), "--target-env", validated_for, "-"};
-      if (const std::string_view option = option_for(validation.block_layout); !option.empty())
-        command.emplace(command.begin() + 1, option);
+      std::ranges::copy(validation.options.arguments(), std::inserter(command, command.begin() + 1));
       last = platform::run_program(command, last.output, limits, stop);
       if (last.status == 0) return validation.complaint.clear();
     }

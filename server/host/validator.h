@@ -28,7 +28,7 @@ struct Validation {
     std::string validated_for;
   };
   std::vector<Attempt> attempts;  // the module is valid if one of them accepts it
-  BlockLayout block_layout;
+  ValidatorOptions options;
   std::string complaint;  // once run; empty if it passed
   bool assembles = true;
 };

@@ -51,7 +51,11 @@ Settings settings_for(const std::string& module) {
   const size_t at = module.find(option);
   if (at == std::string::npos) return {};
   const std::string_view rest = std::string_view(module).substr(at + option.size());
-  return {.target = {find_environment(rest.substr(0, rest.find_first_of("\r\n")))}};
+  const std::vector<std::string> words = split(std::string(rest.substr(0, rest.find_first_of("\r\n"))), ' ');
+  Settings settings{.target = {find_environment(words[0])}};
+  if (const std::string fault = settings.target.options.read(std::span(words).subspan(1)); !fault.empty())
+    throw Failure(fault);
+  return settings;
 }
 
 std::string complaint_of_tools(const std::string& module) {
@@ -61,7 +65,9 @@ std::string complaint_of_tools(const std::string& module) {
   if (const Environment* named = settings_for(module).target.environment) environment = named->name;
   const Finished assembled = run_tool({"spirv-as", "--target-env", environment, "-o", "-", "-"}, module);
   if (assembled.status != 0) return "spirv-as: " + assembled.errors;
-  const Finished checked = run_tool({"spirv-val", "--target-env", environment, "-"}, assembled.output);
+  std::vector<std::string> command{"spirv-val", "--target-env", environment, "-"};
+  std::ranges::copy(settings_for(module).target.options.arguments(), std::back_inserter(command));
+  const Finished checked = run_tool(command, assembled.output);
   return checked.status == 0 ? "" : "spirv-val: " + checked.errors + checked.output;
 }
 

@@ -29,7 +29,8 @@ Finished run_tool(const std::vector<std::string>& command, std::string_view inpu
 
 // Ends the test program, as skipped or under CI=true as failed, unless SPIRV-Tools is of 2026 or later.
 void require_current_tools();
-// With the environment that a comment such as `; With --target-env vulkan1.2` names.
+// With the environment that a comment such as `; With --target-env vulkan1.2` names, and any options of
+// spirv-val after that.
 Settings settings_for(const std::string& module);
 // What spirv-as or spirv-val says against the module; empty if both accept it.
 std::string complaint_of_tools(const std::string& module);

@@ -1,7 +1,6 @@
 // Holds an instruction to the signature in its description.
 
-#include "analysis/model/signature.h"
-#include "rules/types/typing.h"
+#include "rules/core/typing.h"
 
 namespace spvflow {
 namespace {
@@ -12,6 +11,9 @@ bool is_beyond(const TypePattern& pattern, const Value& given) {
          (pattern.form != TypePattern::Form::Declared || static_cast<Op>(pattern.number) != given.type.op());
 }
 
+const DiagnosticCode wrong_scalars{rule::type_mismatch, "wrong-scalars"};
+const DiagnosticCode disagreement{rule::type_mismatch, "disagreement"};
+
 void match(Typing& typing, const TypePattern& pattern, Term& term, std::string_view verb) {
   const Value& given = term.value;
   if (matches(typing.model, pattern, given.type, term.bindings)) return;
@@ -20,14 +22,14 @@ void match(Typing& typing, const TypePattern& pattern, Term& term, std::string_v
     return;
   }
   typing.fail(
-      {&rule::type_mismatch,
+      {wrong_scalars,
        given.operand,
        fmt::format("{} {} {}, but {}", typing.subject(), verb, scalars_in_words(pattern), typing.describe(given)),
        {given.id}});
 }
 
 void refuse_pair(Typing& typing, const Term& blamed, const Term& other, std::string_view between) {
-  typing.fail({&rule::type_mismatch,
+  typing.fail({disagreement,
                blamed.value.operand,
                fmt::format("{} needs {} for {}, but {} and {}", typing.operation(),
                            agreement_in_words(blamed.bindings, other.bindings), between, typing.describe(blamed.value),

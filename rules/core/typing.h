@@ -5,23 +5,12 @@
 #include <array>
 
 #include "analysis/model/signature.h"
-#include "rules/core/context.h"
+#include "rules/core/topic.h"
+#include "rules/core/type_rules.h"
 
 // The check of one instruction's types. It reports nothing itself, so that a fix can try it with another result type
 // or opcode.
 namespace spvflow {
-
-namespace rule {
-extern const Rule wrong_kind_of_id;
-extern const Rule type_mismatch;
-extern const Rule operand_count_mismatch;
-extern const Rule index_out_of_range;
-extern const Rule bad_storage_class;
-extern const Rule bad_memory_operand;
-extern const Rule bad_pointer_use;
-extern const Rule bad_image_use;
-extern const Rule bad_type_declaration;
-}  // namespace rule
 
 // What is asked of nearly every type.
 struct TypeShape {
@@ -62,7 +51,7 @@ struct Term {
 };
 
 struct TypeError {
-  const Rule* rule;
+  Identity identity;
   Operand at;  // absent for the opcode
   std::string message;
   std::vector<Id> named;  // ids whose definitions are worth a note
@@ -73,12 +62,13 @@ struct TypeError {
 
 class Typing {
  public:
-  using Check = void (*)(Typing&);
-
-  Typing(const Model& of, const Target& under) : model(of), facts(of.facts()), target(under) {}
+  Typing(const Model& of, const Target& under, const TypeChecks& checks)
+      : model(of), facts(of.facts()), target(under), checks_(checks) {}
 
   // The first thing wrong with `checked`, were it to have this opcode and result type.
-  std::optional<TypeError>& judge(Check check, Inst checked, Op as, Id result_type);
+  std::optional<TypeError>& judge(Inst checked, Op as, Id result_type);
+  // False if any result type would do for all that is known of the instruction.
+  bool has_checks(Inst checked) const;
 
   const Model& model;
   const Facts& facts;
@@ -114,22 +104,24 @@ class Typing {
   }
 
   // Each is false if the type is wrong, and then fails, or if nothing is known of it.
-  bool need(const Value& given, TypeForm form) {
-    return given.modelled && (form.admits(given) || want(given, form.words()));
+  bool need(const Value& given, TypeForm form, const DiagnosticCode& as = code::wrong_form) {
+    return given.modelled && (form.admits(given) || want(given, form.words(), {}, as));
   }
-  bool need(const Value& given, Op kind, std::string_view words) {
-    return given.modelled && (given.type.op() == kind || want(given, words));
+  bool need(const Value& given, Op kind, std::string_view words, const DiagnosticCode& as = code::wrong_form) {
+    return given.modelled && (given.type.op() == kind || want(given, words, {}, as));
   }
   // `source`, followed by the name of `from`, says where `type` comes from: "the type of".
-  bool need_type(const Value& given, Id type, std::string_view source, Id from = {}) {
-    return given.id && (given.id == type || differ(given, type, source, from));
+  bool need_type(const Value& given, Id type, std::string_view source, Id from = {},
+                 const DiagnosticCode& as = code::other_type) {
+    return given.id && (given.id == type || differ(given, type, source, from, as));
   }
 
   // Each fails, unless that has been done already, and is false.
-  bool want(const Value& given, std::string_view words, Id because_of = {});
+  bool want(const Value& given, std::string_view words, Id because_of = {},
+            const DiagnosticCode& as = code::wrong_form);
   template <class... Args>
-  bool refuse(const Rule& rule, Operand at, fmt::format_string<Args...> message, Args&&... args) {
-    return fail({&rule, at, fmt::format(message, std::forward<Args>(args)...)});
+  bool refuse(Identity identity, Operand at, fmt::format_string<Args...> message, Args&&... args) {
+    return fail({identity, at, fmt::format(message, std::forward<Args>(args)...)});
   }
   bool fail(TypeError error);
   bool has_error() const;
@@ -139,6 +131,8 @@ class Typing {
   // The opcode, or the extended instruction.
   const Entry& entry() const { return inst.is(trait::extended) ? operation_of(inst) : inst.grammar().opcode(op); }
   std::string_view operation() const { return entry().name; }
+  // The grammar's name for an operand.
+  std::string role(Operand operand) const;
   // "%count is %int (32-bit signed integer)", or "its result type is …".
   std::string describe(const Value& given) const;
   std::string name(Operand operand) const { return model.name(operand.id()); }
@@ -148,35 +142,12 @@ class Typing {
   void suggest_result(std::string declaration);
 
  private:
-  bool differ(const Value& given, Id type, std::string_view source, Id from);
-  std::string role(Operand operand) const;
+  bool differ(const Value& given, Id type, std::string_view source, Id from, const DiagnosticCode& as);
 
+  const TypeChecks& checks_;
   uint32_t first_argument_ = 0;
   std::optional<TypeError> error_;
 };
-
-// A check for what a signature cannot say, and the opcodes that it is for.
-struct TypingRow {
-  std::vector<Op> opcodes;
-  Typing::Check check;
-};
-
-// Null for an opcode that has none.
-Typing::Check check_for(const Entry& opcode);
-// The check of an opcode of which nothing is known but that it has a result type.
-void check_result_type_only(Typing& typing);
-
-std::vector<TypingRow> composite_rows();
-std::vector<TypingRow> constant_rows();
-std::vector<TypingRow> declaration_rows();
-std::vector<TypingRow> function_rows();
-std::vector<TypingRow> image_rows();
-std::vector<TypingRow> image_type_rows();
-std::vector<TypingRow> matrix_rows();
-std::vector<TypingRow> memory_rows();
-std::vector<TypingRow> pointer_rows();
-std::vector<TypingRow> synchronization_rows();
-std::vector<TypingRow> arithmetic_rows();
 
 // Holds an instruction to the signature in its description, if it has one.
 void check_signature(Typing& typing);
@@ -192,14 +163,5 @@ struct Parts {
 
   Id at(uint64_t index) const { return type.op() == Op::TypeStruct ? type.member_id(index) : type.inner_id(); }
 };
-
-void check_memory_scope(Typing& typing, Operand scope);
-// For a pointer that is chosen, compared or stepped.
-void check_varying_pointer(Typing& typing, const Value& pointer);
-void check_pointer_argument(Typing& typing, const Value& argument);
-// Refuses a write to memory that can only be read.
-void check_writable(Typing& typing, const Value& pointer);
-// Each constituent is one part of the result.
-void check_constituents(Typing& typing);
 
 }  // namespace spvflow

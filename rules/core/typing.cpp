@@ -1,4 +1,4 @@
-#include "rules/types/typing.h"
+#include "rules/core/typing.h"
 
 #include "rules/core/left_unchecked.h"
 #include "rules/core/type_words.h"
@@ -18,7 +18,7 @@ std::string TypeForm::words() const {
   return count == any_vector ? fmt::format("a vector of {}s", noun) : fmt::format("a vector of {} {}s", count, noun);
 }
 
-std::optional<TypeError>& Typing::judge(Check check, Inst checked, Op as, Id result_type) {
+std::optional<TypeError>& Typing::judge(Inst checked, Op as, Id result_type) {
   inst = checked;
   op = as;
   error_.reset();
@@ -26,8 +26,14 @@ std::optional<TypeError>& Typing::judge(Check check, Inst checked, Op as, Id res
   first_argument_ = first_argument_of(inst);
   result = {shape(result_type), typed ? result_type_of(inst) : Operand()};
   if (typed && !result.id) named_type(result.operand);
-  check(*this);
+  check_signature(*this);
+  for (const TypeCheck check : checks_.of(op)) check(*this);
   return error_;
+}
+
+bool Typing::has_checks(Inst checked) const {
+  return checked.sound() &&
+         (signature_of(operation_of(checked)) || (!checked.is(trait::extended) && !checks_.of(checked.op()).empty()));
 }
 
 Value Typing::value(Operand operand) {
@@ -38,7 +44,7 @@ Value Typing::value(Operand operand) {
   if (definition.is(trait::has_type) && is_value) return {shape(definition.type_id()), operand};
   // Naming it early is the error then.
   if (definition.op() != Op::Function && !definition.comes_before(inst) && definition.is_here()) return {{}, operand};
-  refuse(rule::wrong_kind_of_id, operand, "{} needs a value as its {}, but {} is {}", operation(), role(operand),
+  refuse(code::not_a_value, operand, "{} needs a value as its {}, but {} is {}", operation(), role(operand),
          name(operand), kind_in_words(definition));
   return {{}, operand};
 }
@@ -46,13 +52,13 @@ Value Typing::value(Operand operand) {
 TypeShape Typing::named_type(Operand operand) {
   const Defined definition = model.definition(operand.id());
   if (definition.sound() && !definition.is(trait::type))
-    refuse(rule::wrong_kind_of_id, operand, "{} needs a type as its {}, but {} is {}", operation(), role(operand),
+    refuse(code::not_a_type, operand, "{} needs a type as its {}, but {} is {}", operation(), role(operand),
            name(operand), kind_in_words(definition));
   return shape(operand.id());
 }
 
 // A check that gave up does not hide an error in the same instruction.
-bool Typing::has_error() const { return error_ && error_->rule != &rule::left_unchecked; }
+bool Typing::has_error() const { return error_ && error_->identity.rule != &rule::left_unchecked; }
 
 bool Typing::fail(TypeError error) {
   if (has_error() || !target.may_be(error.versions)) return false;
@@ -61,9 +67,9 @@ bool Typing::fail(TypeError error) {
   return false;
 }
 
-bool Typing::want(const Value& given, std::string_view words, Id because_of) {
+bool Typing::want(const Value& given, std::string_view words, Id because_of, const DiagnosticCode& as) {
   const bool of_result = is_result(given.operand);
-  return fail({&rule::type_mismatch,
+  return fail({as,
                given.operand,
                of_result ? fmt::format("{} gives {}, but {}", operation(), words, describe(given))
                          : fmt::format("{} needs {} as its {}, but {}", operation(), words, role(given.operand),
@@ -71,11 +77,11 @@ bool Typing::want(const Value& given, std::string_view words, Id because_of) {
                {given.id, because_of}});
 }
 
-bool Typing::differ(const Value& given, Id type, std::string_view source, Id from) {
+bool Typing::differ(const Value& given, Id type, std::string_view source, Id from, const DiagnosticCode& as) {
   if (!shape(type).id || has_error()) return false;
   const std::string wanted = type_in_words(model, type);
   const std::string origin = from ? fmt::format("{} {}", source, model.name(from)) : std::string(source);
-  return fail({&rule::type_mismatch,
+  return fail({as,
                given.operand,
                is_result(given.operand)
                    ? fmt::format("{} gives {}, {}, but {}", operation(), origin, wanted, describe(given))
