@@ -131,6 +131,9 @@ std::string declaration_in_words(const TypePattern& pattern) {
     const std::string count = number_in_words(parts[1], " or ");
     return fmt::format("a vector of {}{}{}", count, count.empty() ? "" : " ", scalar_noun(parts[0], "s"));
   }
+  if (is_one_of(op, Op::TypeMatrix, Op::TypeArray) && parts[1].form == TypePattern::Form::Number)
+    return fmt::format("{} of {} {}, each {}", kind_of_type(op), parts[1].number,
+                       op == Op::TypeMatrix ? "columns" : "elements", in_words(parts[0]));
   std::string words = kind_of_type(op);
   if (op != Op::TypePointer) return words;
   if (parts[1].form != TypePattern::Form::Any) words += " to " + in_words(parts[1]);

@@ -1,6 +1,8 @@
+// Combining an image with a sampler, and where the result may go.
+
 #include <map>
 
-#include "rules/core/topic.h"
+#include "rules/images/shared.h"
 
 namespace spvflow {
 namespace {
@@ -21,6 +23,36 @@ const Rule sampled_image_crosses_blocks{
     %again = OpImage %plane %combined
              OpReturn
              OpFunctionEnd)"};
+
+const DiagnosticCode sampled_image_passed_on{rule::bad_image_use, "sampled-image-passed-on"};
+
+void check_sampled_image(Typing& typing) {
+  const auto [image, sampler] = typing.arguments<2>();
+  typing.need(image, Op::TypeImage, "an image");
+  typing.need(sampler, Op::TypeSampler, "a sampler");
+  const ImageValue held = need_image(typing, typing.result, Op::TypeSampledImage);
+  if (!held || image.type.op() != Op::TypeImage) return;
+  if (held.image != image.type.image() || held.type.inner_id() != image.type.inner_id())
+    typing.want(typing.result, "a sampled image of " + typing.model.name(image.id), image.operand.id());
+}
+
+void check_image_of_sampled(Typing& typing) {
+  if (const ImageValue image = need_image(typing, typing.arguments<1>()[0], Op::TypeSampledImage))
+    typing.need_type(typing.result, image.type.id(), "the image type of", image.operand.id());
+}
+
+// For the instructions that take a value of any type. The others refuse a sampled image by its type.
+void check_no_combination_passed(Typing& typing) {
+  if ((typing.inst.section().traits & trait::combines_image) == 0) return;
+  if (typing.op == Op::Store && !surely_lacks(typing.facts, spv::Capability::BindlessTextureNV)) return;
+  for (const Operand use : typing.operands_after(0))
+    if (const Defined definition = typing.model.definition(use.id());
+        definition.op() == Op::SampledImage && definition.sound())
+      typing.refuse(sampled_image_passed_on, use,
+                    "{} cannot take {}, the result of an OpSampledImage; pass the image and the sampler apart, and "
+                    "combine them where they are sampled",
+                    typing.operation(), typing.name(use));
+}
 
 // `uses` are in text order.
 void offer_combining_again(Fixer& fixer, Inst combination, const std::vector<Operand>& uses) {
@@ -90,7 +122,13 @@ class SampledImageChecker : public Checker {
 
 }  // namespace
 
-extern const Topic sampled_images_topic{.rules = {&sampled_image_crosses_blocks},
-                                        .instruction = {on<SampledImageChecker>(may_take_image, Needs::SoundText)}};
+extern const Topic sampled_images_topic{
+    .rules = {&sampled_image_crosses_blocks},
+    .types = {{{Op::SampledImage}, check_sampled_image},
+              {{Op::Image}, check_image_of_sampled},
+              {{Op::Store, Op::FunctionCall, Op::ReturnValue, Op::Select, Op::CompositeConstruct, Op::CompositeInsert,
+                Op::CopyLogical, Op::FragmentFetchAMD, Op::FragmentMaskFetchAMD, Op::ConvertSampledImageToUNV},
+               check_no_combination_passed}},
+    .instruction = {on<SampledImageChecker>(may_take_image, Needs::SoundText)}};
 
 }  // namespace spvflow

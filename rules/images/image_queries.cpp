@@ -1,0 +1,64 @@
+// Instructions that ask about an image.
+
+#include "rules/images/shared.h"
+
+namespace spvflow {
+namespace {
+
+const DiagnosticCode other_image_query{rule::bad_image_use, "other-query"};
+const DiagnosticCode levels_of_storage_image{rule::bad_image_use, "levels-of-storage",
+                                             "VUID-StandaloneSpirv-OpImageQuerySizeLod-04659"};
+
+void need_image_with_levels(Typing& typing, const ImageValue& image) {
+  need_dimension(typing, image, dimensions_with_levels);
+  if (image.image.sampled == Image::for_storage && typing.target.is_vulkan())
+    refuse_image(typing, levels_of_storage_image, image,
+                 fmt::format("is a storage image, so it has no levels for {} to ask about", typing.operation()));
+}
+
+void check_size_query(Typing& typing) {
+  using enum spv::Dim;
+  const auto [given, level] = typing.arguments<2>();
+  const ImageValue image = need_image(typing, given, Op::TypeImage);
+  if (!image) return;
+  const Image& kind = image.image;
+  if (typing.op == Op::ImageQuerySizeLod) {
+    if (kind.multisampled) refuse_image(typing, other_image_query, image, "is multisampled; use OpImageQuerySize");
+    need_image_with_levels(typing, image);
+    typing.need(level, {scalar::integers, 1, 32});
+  } else {
+    need_dimension(typing, image, {Dim1D, Dim2D, Dim3D, Cube, Rect, Buffer});
+    if (kind.sampled == Image::for_sampling && !kind.multisampled && has_dimension(kind, dimensions_with_levels))
+      refuse_image(typing, other_image_query, image, "has a size for each level; use OpImageQuerySizeLod");
+  }
+  // The size of a cube is that of one face.
+  const uint32_t count = kind.axes() == 0 ? 0 : kind.coordinates() - (kind.dimension == Cube ? 1 : 0);
+  typing.need(typing.result, {scalar::integers, static_cast<uint8_t>(count)});
+}
+
+void check_lod_query(Typing& typing) {
+  const auto [given, coordinate] = typing.arguments<2>();
+  const ImageValue image = need_image(typing, given, Op::TypeSampledImage);
+  if (!image) return;
+  need_image_with_levels(typing, image);
+  need_coordinate(typing, coordinate, typing.facts.declares(spv::Capability::Kernel) ? scalar::numbers : scalar::floats,
+                  image.image.axes(), image);
+  typing.need(typing.result, {scalar::floats, 2});
+}
+
+void check_count_query(Typing& typing) {
+  const ImageValue image = need_image(typing, typing.arguments<1>()[0], Op::TypeImage);
+  if (!image) return;
+  if (typing.op == Op::ImageQueryLevels) return need_image_with_levels(typing, image);
+  need_dimension(typing, image, {spv::Dim::Dim2D});
+  if (!image.image.multisampled)
+    refuse_image(typing, other_image_query, image, "is not multisampled, so it has no samples to count");
+}
+
+}  // namespace
+
+extern const Topic image_queries_topic{.types = {{{Op::ImageQuerySize, Op::ImageQuerySizeLod}, check_size_query},
+                                                 {{Op::ImageQueryLod}, check_lod_query},
+                                                 {{Op::ImageQueryLevels, Op::ImageQuerySamples}, check_count_query}}};
+
+}  // namespace spvflow
