@@ -66,6 +66,8 @@ void visit_storage_image(Operand operand, const Model& model, const VisitRequire
   if (image.dimension == spv::Dim::Buffer) need("access to a storage texel buffer", with_any_of<ImageBuffer>());
   if (image.dimension == spv::Dim::Cube && image.arrayed)
     need("access to a cube array for storage", with_any_of<ImageCubeArray>());
+  if (image.multisampled && image.arrayed)
+    need("access to a multisampled array for storage", with_any_of<ImageMSArray>());
 }
 
 void visit_opcode(Inst inst, const Facts& facts, const VisitRequirement& visit) {

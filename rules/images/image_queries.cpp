@@ -11,7 +11,8 @@ const DiagnosticCode levels_of_storage_image{rule::bad_image_use, "levels-of-sto
 
 void need_image_with_levels(Typing& typing, const ImageValue& image) {
   need_dimension(typing, image, dimensions_with_levels);
-  if (image.image.sampled == Image::for_storage && typing.target.is_vulkan())
+  // The type of a sampled image cannot hold a storage image in the first place.
+  if (image.image.sampled == Image::for_storage && typing.target.is_vulkan() && typing.op != Op::ImageQueryLod)
     refuse_image(typing, levels_of_storage_image, image,
                  fmt::format("is a storage image, so it has no levels for {} to ask about", typing.operation()));
 }
@@ -41,8 +42,7 @@ void check_lod_query(Typing& typing) {
   const ImageValue image = need_image(typing, given, Op::TypeSampledImage);
   if (!image) return;
   need_image_with_levels(typing, image);
-  need_coordinate(typing, coordinate, typing.facts.declares(spv::Capability::Kernel) ? scalar::numbers : scalar::floats,
-                  image.image.axes(), image);
+  need_coordinate(typing, coordinate, scalar::floats, image.image.axes(), image);
   typing.need(typing.result, {scalar::floats, 2});
 }
 
@@ -55,10 +55,17 @@ void check_count_query(Typing& typing) {
     refuse_image(typing, other_image_query, image, "is not multisampled, so it has no samples to count");
 }
 
+void check_channel_query(Typing& typing) {
+  using enum spv::Dim;
+  if (const ImageValue image = need_image(typing, typing.arguments<1>()[0], Op::TypeImage))
+    need_dimension(typing, image, {Dim1D, Dim2D, Dim3D, Cube, Rect, Buffer, SubpassData});
+}
+
 }  // namespace
 
 extern const Topic image_queries_topic{.types = {{{Op::ImageQuerySize, Op::ImageQuerySizeLod}, check_size_query},
                                                  {{Op::ImageQueryLod}, check_lod_query},
+                                                 {{Op::ImageQueryFormat, Op::ImageQueryOrder}, check_channel_query},
                                                  {{Op::ImageQueryLevels, Op::ImageQuerySamples}, check_count_query}}};
 
 }  // namespace spvflow

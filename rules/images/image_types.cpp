@@ -15,8 +15,6 @@ const DiagnosticCode attachment_with_format{rule::bad_type_declaration, "attachm
 const DiagnosticCode multisampled_storage{rule::bad_type_declaration, "multisampled-storage"};
 const DiagnosticCode vulkan_sampled_type{rule::bad_type_declaration, "vulkan-sampled-type",
                                          "VUID-StandaloneSpirv-OpTypeImage-04656"};
-const DiagnosticCode vulkan_image_usage{rule::bad_type_declaration, "vulkan-image-usage",
-                                        "VUID-StandaloneSpirv-OpTypeImage-04657"};
 const DiagnosticCode format_of_other_numbers{rule::bad_type_declaration, "image-format",
                                              "VUID-StandaloneSpirv-Image-04965"};
 const DiagnosticCode image_without_access{rule::bad_type_declaration, "image-access-qualifier"};
@@ -39,7 +37,7 @@ class ImageTypeCheck {
     for (const Field field : {Depth, Arrayed, Multisampled, Sampled}) check_range(field);
     check_dimension();
     if (typing_.target.is_opencl()) check_opencl();
-    if (typing_.target.is_vulkan()) check_vulkan();
+    if (typing_.target.is_vulkan()) check_vulkan_format();
   }
 
  private:
@@ -106,17 +104,14 @@ class ImageTypeCheck {
       refuse_texel(vulkan_sampled_type, "Vulkan's images hold 32-bit numbers or 64-bit integers");
   }
 
-  void check_vulkan() {
-    if (image_.sampled == 0)
-      typing_.refuse(vulkan_image_usage, at(Sampled),
-                     "in Vulkan, an image's Sampled operand is 1 (for sampling) or 2 (for storage), not 0");
+  void check_vulkan_format() {
     TypeForm form = texel_form_of(image_.format);
     // An access may say how to extend the sign, so signedness is judged there.
     if ((form.scalars & scalar::integers) != 0) form.scalars = scalar::integers;
     if (form.scalars != 0 && texel_.modelled && !form.admits(texel_))
       typing_.fail({format_of_other_numbers,
                     at(Format),
-                    fmt::format("the format {} does not hold {}; its sampled type is {}", text_of(at(Format)),
+                    fmt::format("the format {} does not hold {}; it is for {}", text_of(at(Format)),
                                 type_in_words(typing_.model, texel_.id), form.words()),
                     {texel_.id}});
   }

@@ -18,8 +18,7 @@ const DiagnosticCode gathered_component{rule::bad_image_use, "gathered-component
 const DiagnosticCode unknown_gather_mode{rule::bad_image_use, "gather-mode"};
 const DiagnosticCode gather_mode_capability{rule::bad_image_use, "gather-mode-capability"};
 const DiagnosticCode other_image_usage{rule::bad_image_use, "usage"};
-const DiagnosticCode storage_image_capability{rule::bad_image_use, "storage-capability"};
-const DiagnosticCode reserved_image_opcode{rule::bad_image_use, "reserved"};
+const DiagnosticCode storage_without_format{rule::bad_image_use, "unknown-format"};
 
 TexelAccess texel_access_of(Op op) {
   using Access = TexelAccess;
@@ -158,29 +157,14 @@ void check_fetch(Typing& typing) {
   check_image_operands(typing, access, typing.operand(2), image);
 }
 
-void check_storage_capabilities(Typing& typing, TexelAccess access, const ImageValue& image) {
-  using enum spv::Capability;
-  const auto need = [&](bool applies, spv::Capability capability, std::string_view kind) {
-    if (applies && surely_lacks(typing.facts, capability))
-      refuse_image(
-          typing, storage_image_capability, image,
-          fmt::format("{}, so {} needs the capability {}", kind, typing.operation(), enumerant_name(capability)));
-  };
-  // Without the capability for its dimension, the image's type is the error.
-  const auto is = [&](spv::Dim dimension, spv::Capability declaring) {
-    return image.image.dimension == dimension && typing.facts.declares(declaring);
-  };
-  if (image.image.sampled == Image::for_storage) {
-    need(is(spv::Dim::Dim1D, Sampled1D), Image1D, "is a 1D storage image");
-    need(is(spv::Dim::Rect, SampledRect), ImageRect, "is a Rect storage image");
-    need(is(spv::Dim::Buffer, SampledBuffer), ImageBuffer, "is a Buffer storage image");
-    need(is(spv::Dim::Cube, Shader) && image.image.arrayed, ImageCubeArray, "is an arrayed Cube storage image");
-    need(image.image.multisampled && image.image.arrayed, ImageMSArray, "is an arrayed multisampled storage image");
-  }
-  need(typing.target.is_vulkan() && image.image.format == 0 && image.image.dimension != spv::Dim::SubpassData &&
-           image.image.axes() > 0,
-       access.kind == TexelAccess::Read ? StorageImageReadWithoutFormat : StorageImageWriteWithoutFormat,
-       "has the format Unknown");
+void check_storage_format(Typing& typing, TexelAccess access, const ImageValue& image) {
+  const spv::Capability needed = access.kind == TexelAccess::Read ? spv::Capability::StorageImageReadWithoutFormat
+                                                                  : spv::Capability::StorageImageWriteWithoutFormat;
+  if (image.image.format == 0 && image.image.dimension != spv::Dim::SubpassData && image.image.axes() > 0 &&
+      surely_lacks(typing.facts, needed))
+    refuse_image(typing, storage_without_format, image,
+                 fmt::format("has the format Unknown, so {} needs the capability {}", typing.operation(),
+                             enumerant_name(needed)));
 }
 
 void need_four_components(Typing& typing, std::string_view words, const DiagnosticCode& as) {
@@ -220,7 +204,7 @@ void check_storage_access(Typing& typing) {
   } else {
     check_read_result(typing, access, image);
   }
-  check_storage_capabilities(typing, access, image);
+  if (typing.target.is_vulkan()) check_storage_format(typing, access, image);
   check_image_operands(typing, access, typing.operand(writes ? 3 : 2), image);
 }
 
@@ -229,11 +213,6 @@ void check_color_attachment_read(Typing& typing) {
     need_dimension(typing, image, {spv::Dim::TileImageDataEXT});
     need_texel_result(typing, TypeForm::any_count, {}, image);
   }
-}
-
-void refuse_sparse_projection(Typing& typing) {
-  typing.refuse(reserved_image_opcode, {}, "{} is reserved; divide the coordinate yourself, and sample without Proj",
-                typing.operation());
 }
 
 }  // namespace
@@ -248,9 +227,6 @@ extern const Topic texel_access_topic{
                check_sampling},
               {{Op::ImageFetch, Op::ImageSparseFetch}, check_fetch},
               {{Op::ImageRead, Op::ImageSparseRead, Op::ImageWrite}, check_storage_access},
-              {{Op::ColorAttachmentReadEXT}, check_color_attachment_read},
-              {{Op::ImageSparseSampleProjImplicitLod, Op::ImageSparseSampleProjExplicitLod,
-                Op::ImageSparseSampleProjDrefImplicitLod, Op::ImageSparseSampleProjDrefExplicitLod},
-               refuse_sparse_projection}}};
+              {{Op::ColorAttachmentReadEXT}, check_color_attachment_read}}};
 
 }  // namespace spvflow

@@ -1,6 +1,7 @@
 // What signatures cannot say of the operands of ray and task instructions.
 
 #include "rules/core/topic.h"
+#include "rules/core/type_words.h"
 #include "rules/core/typing.h"
 
 namespace spvflow {
@@ -11,6 +12,7 @@ const DiagnosticCode ray_object_not_named{rule::bad_pointer_use, "ray-object-sou
 const DiagnosticCode intersection_varies{rule::wrong_kind_of_id, "intersection-not-constant"};
 const DiagnosticCode hint_without_bits{rule::operand_count_mismatch, "hint-without-bits"};
 const DiagnosticCode micromap_flag{rule::type_mismatch, "micromap-flag"};
+const DiagnosticCode micromap_mode{rule::type_mismatch, "micromap-mode"};
 
 bool is_ray_object(Op type) { return is_one_of(type, Op::TypeRayQueryKHR, Op::TypeHitObjectNV, Op::TypeHitObjectEXT); }
 
@@ -94,6 +96,16 @@ void check_micromap_flag(Typing& typing) {
                   typing.name(flags));
 }
 
+void check_micromap_mode(Typing& typing) {
+  constexpr uint32_t opacity_micromap_id = 6031;  // SPIRV-Headers lacks it
+  const ExecutionMode mode{typing.inst};
+  if (mode.mode().number() != opacity_micromap_id) return;
+  for (const Operand enabled : mode.arguments())
+    if (const Type type = typing.model.constant(enabled.id()).type(); type && !type.is_bool())
+      typing.refuse(micromap_mode, enabled, "OpacityMicromapIdKHR needs a constant bool, but {} is {}",
+                    typing.name(enabled), type_in_words(typing.model, type.id()));
+}
+
 }  // namespace
 
 extern const Topic ray_operands_topic{
@@ -101,7 +113,8 @@ extern const Topic ray_operands_topic{
                 Op::HitObjectReorderExecuteShaderEXT, Op::HitObjectTraceReorderExecuteEXT,
                 Op::HitObjectTraceMotionReorderExecuteEXT},
                check_reorder_hint},
-              {{Op::TraceRayKHR, Op::RayQueryInitializeKHR}, check_micromap_flag}},
+              {{Op::TraceRayKHR, Op::RayQueryInitializeKHR}, check_micromap_flag},
+              {{Op::ExecutionModeId}, check_micromap_mode}},
     .instruction = {on(takes_ray_pointers, check_ray_pointers), on(takes_ray_object, check_chosen_intersection)}};
 
 }  // namespace spvflow
