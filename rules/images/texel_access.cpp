@@ -61,7 +61,7 @@ bool suits_sampled_type(const TypeShape& texel, TexelAccess access, const ImageV
 void need_texel(Typing& typing, const Value& texel, TypeForm form, TexelAccess access, const ImageValue& image) {
   if (typing.need(texel, form) && !suits_sampled_type(texel, access, image))
     typing.want(texel,
-                fmt::format("components of the image's sampled type, {},", typing.model.name(image.type.inner_id())),
+                fmt::format("components of the image's sampled type, {}", typing.model.name(image.type.inner_id())),
                 image.type.id(), other_texel_type);
 }
 
