@@ -1,9 +1,18 @@
 #include "rules/core/typing.h"
 
 #include "rules/core/left_unchecked.h"
+#include "rules/core/type_difference.h"
 #include "rules/core/type_words.h"
 
 namespace spvflow {
+namespace {
+
+bool is_any_access_chain(Op op) {
+  return (op >= Op::AccessChain && op <= Op::InBoundsPtrAccessChain) ||
+         (op >= Op::UntypedAccessChainKHR && op <= Op::UntypedInBoundsPtrAccessChainKHR);
+}
+
+}  // namespace
 
 std::string TypeForm::words() const {
   std::string noun = "number or bool";
@@ -28,6 +37,16 @@ std::optional<TypeError>& Typing::judge(Inst checked, Op as, Id result_type) {
   if (typed && !result.id) named_type(result.operand);
   check_signature(*this);
   for (const TypeCheck check : checks_.of(op)) check(*this);
+  if (op == Op::SpecConstantOp) {
+    // Its operands are those of the operation that it names. The checks of access chains read an instruction of their
+    // own.
+    const Op named = operand(0).as<Op>().value_or(Op::Unrecognized);
+    if (!has(named, trait::specializable) || is_any_access_chain(named)) return error_;
+    op = named;
+    ++first_argument_;
+    check_signature(*this);
+    for (const TypeCheck check : checks_.of(op)) check(*this);
+  }
   return error_;
 }
 
@@ -83,9 +102,8 @@ bool Typing::differ(const Value& given, Id type, std::string_view source, Id fro
   const std::string origin = from ? fmt::format("{} {}", source, model.name(from)) : std::string(source);
   return fail({as,
                given.operand,
-               is_result(given.operand)
-                   ? fmt::format("{} gives {}, {}, but {}", operation(), origin, wanted, describe(given))
-                   : fmt::format("{} needs {}, {}, but {}", operation(), origin, wanted, describe(given)),
+               fmt::format("{} {} {}, {}, but {}{}", operation(), is_result(given.operand) ? "gives" : "needs", origin,
+                           wanted, describe(given), difference_in_words(model, type, given.id)),
                {given.id, from, type},
                every_version,
                "",
@@ -103,7 +121,8 @@ std::string Typing::subject() const {
 std::string Typing::role(Operand operand) const {
   const bool is_extended = inst.is(trait::extended) && operand.position >= first_argument_;
   const std::span<const OperandSpec> specs = (is_extended ? entry() : inst.grammar().opcode(op)).operands;
-  const size_t position = operand.position - (is_extended ? first_argument_ : 0);
+  const bool follows_operation = inst.op() == Op::SpecConstantOp && op != inst.op() && operand.position > 0;
+  const size_t position = operand.position - (is_extended ? first_argument_ : 0) - (follows_operation ? 1 : 0);
   return specs.empty() ? "operand" : std::string(specs[std::min(position, specs.size() - 1)].name);
 }
 
@@ -125,6 +144,9 @@ Parts::Parts(Typing& typing, const TypeShape& composite) : type(composite.type),
       break;
     case Op::TypeArray: count = typing.model.constant(type.length_id()).bits(); [[fallthrough]];
     case Op::TypeRuntimeArray: noun = "element"; break;
+    case Op::TypeVectorIdEXT:
+    case Op::TypeCooperativeMatrixKHR:
+    case Op::TypeCooperativeMatrixNV: noun = "component"; break;
     default: exist = false;
   }
 }

@@ -12,7 +12,5 @@ void check_varying_pointer(Typing& typing, const Value& pointer);
 void check_pointer_argument(Typing& typing, const Value& argument);
 // Refuses a write to memory that can only be read.
 void check_writable(Typing& typing, const Value& pointer);
-// Each constituent is one part of the result.
-void check_constituents(Typing& typing);
 
 }  // namespace spvflow

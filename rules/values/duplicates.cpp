@@ -1,5 +1,6 @@
 #include <map>
 
+#include "analysis/base/enum_set.h"
 #include "rules/core/topic.h"
 
 namespace spvflow {
@@ -17,10 +18,8 @@ const Rule duplicate_type{
          OpFunctionEnd)"};
 
 bool must_be_unique(Op op) {
-  if (op == Op::TypeArray || op == Op::TypeRuntimeArray || op == Op::TypeStruct || op == Op::TypePointer ||
-      op == Op::TypeOpaque)
-    return false;
-  return op <= Op::TypePipe || op == Op::TypePipeStorage || op == Op::TypeNamedBarrier || op == Op::TypeRayQueryKHR;
+  return !is_one_of(op, Op::TypeArray, Op::TypeRuntimeArray, Op::TypeNodePayloadArrayAMDX, Op::TypeStruct,
+                    Op::TypePointer, Op::TypeUntypedPointerKHR, Op::TypeOpaque);
 }
 
 void offer_merged_type(Fixer& fixer, Inst repeat, Id original) {

@@ -1,7 +1,9 @@
-#include "rules/types/shared.h"
+#include "rules/values/shared.h"
 
 namespace spvflow {
 namespace {
+
+const DiagnosticCode factors_do_not_fit{rule::type_mismatch, "factors"};
 
 // A vector is one column.
 struct Grid {
@@ -14,11 +16,13 @@ struct Grid {
 
 // None unless the value is of that kind, and made of floats.
 std::optional<Grid> grid_of(Typing& typing, const Value& given, Op kind) {
+  if (kind == Op::TypeVector && Lanes(typing, given).kind == Lanes::Kind::Vector && !given.modelled)
+    return std::nullopt;
   if (kind == Op::TypeVector)
-    return typing.need(given, {scalar::floats, TypeForm::any_vector})
+    return need_exactly(typing, given, {scalar::floats, TypeForm::any_vector})
                ? std::optional(Grid{given.component, given.count, 1})
                : std::nullopt;
-  if (!typing.need(given, Op::TypeMatrix, "a matrix")) return std::nullopt;
+  if (!need_exactly(typing, given, Op::TypeMatrix, "a matrix")) return std::nullopt;
   const TypeShape column = typing.shape(given.type.inner_id());
   return column.count > 1 ? std::optional(Grid{column.component, column.count, given.type.count()}) : std::nullopt;
 }
@@ -45,7 +49,7 @@ void check_product(Typing& typing) {
   if (typing.op == Op::VectorTimesMatrix) first = transposed(*first);
   if (typing.op == Op::OuterProduct) second = transposed(*second);
   if (first->columns != second->rows || first->component != second->component)
-    typing.fail({rule::type_mismatch,
+    typing.fail({factors_do_not_fit,
                  right.operand,
                  fmt::format("{} multiplies what does not fit together: {} and {}", typing.subject(),
                              typing.describe(left), typing.describe(right)),
@@ -55,9 +59,13 @@ void check_product(Typing& typing) {
 
 void check_scaled_matrix(Typing& typing) {
   const auto [matrix, factor] = typing.arguments<2>();
-  const std::optional<Grid> grid = grid_of(typing, matrix, Op::TypeMatrix);
-  if (!grid) return;
-  typing.need_type(factor, grid->component, "the component type of", matrix.operand.id());
+  Id component = matrix.type.inner_id();
+  if (!is_cooperative_matrix(matrix.type)) {
+    const std::optional<Grid> grid = grid_of(typing, matrix, Op::TypeMatrix);
+    if (!grid) return;
+    component = grid->component;
+  }
+  typing.need_type(factor, component, "the component type of", matrix.operand.id());
   typing.need_type(typing.result, matrix.id, "the type of", matrix.operand.id());
 }
 
