@@ -52,7 +52,10 @@ void check_matrix_coordinate(Typing& typing) {
   const auto [matrix, index] = typing.arguments<2>();
   need_khr_matrix(typing, matrix);
   need_exactly(typing, index, one_32_bit_integer);
-  typing.need(typing.result, {scalar::integers, 2, 32});
+  if (const Lanes lanes(typing, typing.result);
+      lanes.element.id &&
+      (lanes.kind != Lanes::Kind::Vector || surely_differ(lanes.count, 2) || !one_32_bit_integer.admits(lanes.element)))
+    typing.want(typing.result, "a vector of 2 32-bit integers");
 }
 
 void check_matrix_use_conversion(Typing& typing) {
@@ -79,6 +82,8 @@ void check_reduced_size(Typing& typing, const Value& matrix) {
   } else if (names(mask, Mask::Column)) {
     need_size(typing, result, to.columns, matrix, from.columns, "number of columns");
   } else if (names(mask, Mask::CooperativeMatrixReduce2x2)) {
+    if (from.rows.value_or(0) % 2 != 0 || from.columns.value_or(0) % 2 != 0)
+      typing.want(matrix, "an even number of rows and of columns");
     need_size(typing, result, to.rows, matrix, half(from.rows), "number of rows");
     need_size(typing, result, to.columns, matrix, half(from.columns), "number of columns");
   } else if (!names(mask, Mask::Row | Mask::Column)) {
@@ -119,7 +124,7 @@ void check_per_element(Typing& typing) {
   function.need_parameter(2, component);
   for (uint32_t i = 2; i < typing.argument_count(); ++i) {
     const Value further = typing.value(typing.operand(i));
-    const bool is_matrix = further.type.op() == Op::TypeCooperativeMatrixKHR;
+    const bool is_matrix = is_cooperative_matrix(further.type);
     if (is_matrix) typing.need_type(further, matrix.id, "the type of", matrix.operand.id());
     function.need_parameter(i + 1, is_matrix ? component : further.id);
   }
@@ -130,9 +135,11 @@ void check_transposed_target(Typing& typing) {
   if (decorate.kind() != cooperative_matrix_transpose) return;
   const Id target = decorate.target().id();
   const Defined definition = typing.model.definition(target);
+  const Type type = typing.model.type_of(target);
   const bool converts = (definition.op() >= Op::ConvertFToU && definition.op() <= Op::FConvert) ||
                         definition.op() == Op::CooperativeMatrixConvertUseEXT;
-  if (definition.sound() && definition.op() != Op::DecorationGroup && !converts)
+  if (definition.sound() && definition.op() != Op::DecorationGroup &&
+      (!converts || (type && !is_cooperative_matrix(type))))
     typing.refuse(stray_transpose, decorate.target(),
                   "CooperativeMatrixTransposeEXT is for the conversion of a cooperative matrix, but {} is {}",
                   typing.model.name(target), kind_in_words(definition));

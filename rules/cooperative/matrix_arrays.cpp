@@ -35,7 +35,8 @@ void check_sub_array(Typing& typing) {
   const Id element = need_array_of_words(typing, source).id;
   if (const Id taken = need_array_of_words(typing, typing.result).id; element && taken && element != taken)
     typing.want(typing.result, "an array of " + typing.model.name(element), source.operand.id());
-  if (index.count == 1) need_exactly(typing, index, one_32_bit_integer);
+  if (index.count > 0 && !TypeForm{scalar::integers, TypeForm::any_count, 32}.admits(index))
+    typing.want(index, one_32_bit_integer.words());
 }
 
 void check_matrix_line(Typing& typing) {
@@ -63,6 +64,8 @@ void check_matrix_line(Typing& typing) {
   } else if (shape.is(MatrixAccumulatorKHR) && !is_word_or_half(component)) {
     typing.want(matrix, "an accumulator of 32-bit numbers or of 16-bit floats");
   }
+  // spirv-val looks no further at an array whose length is not known yet.
+  if (!size_in(typing.model, array.type, 1)) return;
   if (element.id != component.id && !TypeForm{scalar::unsigned_integers, 1, 32}.admits(element))
     typing.want(array, fmt::format("an array of {} or of 32-bit unsigned integers", typing.model.name(component.id)));
   if (shape.use) need_size(typing, array, bits_of_array(typing, array.type), matrix, bits, "number of bits");

@@ -46,8 +46,9 @@ void need_convertible_matrix(Typing& typing, const Value& source) {
   const MatrixShape from(typing.model, source.type);
   const MatrixShape to(typing.model, typing.result.type);
   const bool both_ways = typing.facts.declares(conversions_ext) || !typing.facts.is_whole();
-  const bool leaves_accumulator = from.may_be(accumulator) && !to.is(accumulator);
-  const bool becomes_accumulator = !from.is(accumulator) && to.may_be(accumulator);
+  const bool may_differ = source.type.id_operand(4) != typing.result.type.id_operand(4);
+  const bool leaves_accumulator = may_differ && from.may_be(accumulator) && !to.is(accumulator);
+  const bool becomes_accumulator = may_differ && !from.is(accumulator) && to.may_be(accumulator);
   std::string_view demand;
   if (is_transpose) {
     if (!to.may_be(spv::CooperativeMatrixUse::MatrixBKHR) || !from.may_be(accumulator))

@@ -83,7 +83,8 @@ void check_vector_construct(Typing& typing, const Lanes& wanted) {
   if (surely_differ(given, wanted.count))
     typing.refuse(vector_component_count, result.operand, "{} is given {}, but its type is {}", typing.subject(),
                   counted(given.value_or(0), "component"), type_in_words(typing.model, result.id));
-  if (typing.argument_count() < 2 && result.count > 1)
+  if (typing.argument_count() < 2 && result.count > 1 && typing.facts.is_whole() &&
+      !typing.facts.declares(spv::Capability::LongVectorEXT))
     typing.refuse(lone_constituent, {}, "a vector is constructed from at least two constituents");
 }
 
@@ -214,7 +215,7 @@ void check_constituents(Typing& typing) {
                   counted(typing.argument_count(), "constituent"), typing.model.name(result.id),
                   counted(*parts.count, parts.noun));
   // The length of such an array is not known yet, and spirv-val looks no further.
-  if (!parts.count && result.type.is_array()) return;
+  if (!parts.count && result.type.is_array() && typing.op == Op::CompositeConstruct) return;
   for (uint32_t i = 0; i < typing.argument_count() && !typing.has_error(); ++i)
     typing.need_type(typing.value(typing.operand(i)), parts.at(i), "the type of this part of", result.id);
 }

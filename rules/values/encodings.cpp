@@ -73,8 +73,10 @@ void check_bitcast_extract(Typing& typing) {
   const Lanes from(typing, base);
   const Lanes to(typing, typing.result);
   if (!from.element.id || !to.element.id) return;
-  if ((from.element.scalar & scalar::numbers) == 0) typing.want(base, TypeForm{scalar::numbers}.words());
-  if ((to.element.scalar & scalar::numbers) == 0) typing.want(typing.result, TypeForm{scalar::numbers}.words());
+  if ((from.element.scalar & scalar::numbers) == 0 || from.kind == Lanes::Kind::Matrix)
+    typing.want(base, TypeForm{scalar::numbers}.words());
+  if ((to.element.scalar & scalar::numbers) == 0 || to.kind == Lanes::Kind::Matrix)
+    typing.want(typing.result, TypeForm{scalar::numbers}.words());
   need_exactly(typing, offset, one_integer);
   need_size(typing, base, from.count, typing.result, to.count, "number of components");
   if (from.element.width <= to.element.width) typing.want(base, "components wider than those of its result");

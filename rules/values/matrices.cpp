@@ -16,8 +16,12 @@ struct Grid {
 
 // None unless the value is of that kind, and made of floats.
 std::optional<Grid> grid_of(Typing& typing, const Value& given, Op kind) {
-  if (kind == Op::TypeVector && Lanes(typing, given).kind == Lanes::Kind::Vector && !given.modelled)
-    return std::nullopt;
+  if (kind == Op::TypeVector && !given.modelled)
+    if (const Lanes lanes(typing, given);
+        lanes.kind == Lanes::Kind::Vector && (!lanes.element.id || lanes.element.scalar == scalar::floats))
+      return lanes.element.id && lanes.count > 1U
+                 ? std::optional(Grid{lanes.element.id, static_cast<uint32_t>(lanes.count.value_or(0)), 1})
+                 : std::nullopt;
   if (kind == Op::TypeVector)
     return need_exactly(typing, given, {scalar::floats, TypeForm::any_vector})
                ? std::optional(Grid{given.component, given.count, 1})

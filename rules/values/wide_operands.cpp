@@ -42,7 +42,7 @@ class WideSignature {
     if (!has_lanes(pattern)) return;
     if (!first_.id) first_ = given;
     compare_lanes(given, lanes);
-    if (pattern.variable == 0) return;
+    if (pattern.variable == 0 || typing_.op == Op::Dot) return;
     if (!first_named_.id) first_named_ = given;
     if (!is_loose())
       typing_.need_type(given, first_named_.id,
@@ -53,8 +53,9 @@ class WideSignature {
  private:
   // spirv-val asks such operands only for the shape of the result, and not for its very type.
   bool is_loose() const {
+    const Op kind = typing_.result.type.op();
     return is_cooperative_arithmetic(typing_.op) &&
-           is_one_of(typing_.result.type.op(), Op::TypeVectorIdEXT, Op::TypeCooperativeMatrixKHR);
+           (kind == Op::TypeVectorIdEXT || (kind == Op::TypeCooperativeMatrixKHR && typing_.op != Op::FMul));
   }
 
   bool suits(const TypePattern& pattern, const Value& given, const Lanes& lanes) {
@@ -62,8 +63,12 @@ class WideSignature {
     if (lanes.kind == Lanes::Kind::Other) return false;
     if (lanes.kind == Lanes::Kind::Scalar && pattern.form == TypePattern::Form::Declared) return false;
     if (lanes.kind == Lanes::Kind::Matrix && !takes_matrix(typing_.op, given.type)) return false;
-    // Nor does it look at the components of such a vector.
-    if (is_loose() && lanes.kind == Lanes::Kind::Vector && !typing_.is_result(given.operand)) return true;
+    // Nor does it look at the components of such a vector, unless for their width.
+    if (is_loose() && lanes.kind == Lanes::Kind::Vector && !typing_.is_result(given.operand) && pattern.variable != 0)
+      return true;
+    if (is_loose() && lanes.kind == Lanes::Kind::Vector &&
+        lanes.element.width == Lanes(typing_, first_).element.width && first_.id)
+      return true;
     Bindings own{};
     if (!matches(typing_.model, pattern.first_part[0], lanes.element.type, own)) return false;
     if (!matches(typing_.model, pattern.first_part[0], lanes.element.type, bindings_))
@@ -73,10 +78,10 @@ class WideSignature {
 
   void compare_lanes(const Value& given, const Lanes& lanes) {
     const Lanes first(typing_, first_);
-    const bool keeps_kind =
-        first_.type.op() == Op::TypeVectorIdEXT && (is_loose() || is_numeric_conversion(typing_.op));
+    const bool keeps_kind = is_loose() || (is_numeric_conversion(typing_.op) && lanes.kind == Lanes::Kind::Vector &&
+                                           first_.type.op() == Op::TypeVectorIdEXT);
     if ((lanes.kind == Lanes::Kind::Matrix) != (first.kind == Lanes::Kind::Matrix) ||
-        (keeps_kind && given.type.op() != Op::TypeVectorIdEXT)) {
+        (keeps_kind && given.type.op() != first_.type.op())) {
       typing_.fail({other_kind_of_lanes,
                     given.operand,
                     fmt::format("{} cannot mix these kinds of type: {} and {}", typing_.operation(),

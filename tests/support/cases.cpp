@@ -76,13 +76,16 @@ std::string module_of(const std::vector<CaseLine>& lines, const std::string& opt
   std::map<ModulePart, std::string> parts;
   std::string body;
   std::string functions;
+  std::string graphs;
   bool in_function = false;
   bool has_main = false;
   for (const CaseLine& line : lines) {
     in_function = in_function || line.op == Op::Function;
     has_main = has_main || line.result == "%main";
     const bool is_local = has(line.op, trait::variable) && std::ranges::count(split(line.text, ' '), "Function") > 0;
-    if (line.text.starts_with("global ")) {
+    if (!graphs.empty() || is_one_of(line.op, Op::GraphEntryPointARM, Op::GraphARM)) {
+      graphs += line.text + '\n';
+    } else if (line.text.starts_with("global ")) {
       parts[ModulePart::Globals] += line.text.substr(line.text.find(' ') + 1) + '\n';
     } else if (const std::optional<ModulePart> part = part_of(line.op); part && !is_local && !in_function) {
       parts[*part] += line.text + '\n';
@@ -96,8 +99,8 @@ std::string module_of(const std::vector<CaseLine>& lines, const std::string& opt
   if (has_main) return text + functions;
   const std::vector<CaseLine> code = instructions_in(body);
   const bool is_closed = !code.empty() && has(code.back().op, trait::terminator);
-  return fmt::format("{}{}%main = OpFunction %void None %fn\n%entry = OpLabel\n{}{}OpFunctionEnd\n", text, functions,
-                     body, is_closed ? "" : "OpReturn\n");
+  return fmt::format("{}{}%main = OpFunction %void None %fn\n%entry = OpLabel\n{}{}OpFunctionEnd\n{}", text, functions,
+                     body, is_closed ? "" : "OpReturn\n", graphs);
 }
 
 CaseFile read_cases(const std::filesystem::path& path) {
