@@ -37,6 +37,8 @@ void check_address_conversion(Typing& typing) {
     typing.want(pointer, "a pointer to PhysicalStorageBuffer");
 }
 
+void check_selected_pointer(Typing& typing) { check_varying_pointer(typing, typing.arguments<2>()[1]); }
+
 }  // namespace
 
 void check_varying_pointer(Typing& typing, const Value& pointer) {
@@ -65,6 +67,7 @@ void check_pointer_argument(Typing& typing, const Value& argument) {
 }
 
 extern const Topic pointers_topic{.types = {{{Op::PtrEqual, Op::PtrNotEqual, Op::PtrDiff}, check_pointer_comparison},
+                                            {{Op::Select}, check_selected_pointer},
                                             {{Op::ConvertUToPtr, Op::ConvertPtrToU}, check_address_conversion}}};
 
 }  // namespace spvflow
