@@ -4,6 +4,7 @@
 #include "rules/core/declaration_fixes.h"
 #include "rules/core/topic.h"
 #include "rules/core/type_words.h"
+#include "rules/requirements/environments.h"
 
 namespace spvflow {
 namespace {
@@ -34,6 +35,23 @@ OpCapability Shader
 OpCapability Linkage
 OpCapability GroupNonUniform
 OpMemoryModel Logical GLSL450)"};
+
+const DiagnosticCode capability_undeclared{missing_capability, "undeclared"};
+const DiagnosticCode capability_out_of_reach{missing_capability, "not-in-environment"};
+const DiagnosticCode version_lacks_name{wrong_version, "name"};
+const DiagnosticCode version_reserves_opcode{wrong_version, "reserved"};
+
+// The extensions that are written against a later version than 1.0.
+std::optional<uint8_t> first_version_with(Extension extension) {
+  using enum Extension;
+  if (is_one_of(extension, SPV_KHR_vulkan_memory_model, SPV_QCOM_cooperative_matrix_conversion)) return 3;
+  if (is_one_of(extension, SPV_EXT_mesh_shader, SPV_EXT_shader_invocation_reorder,
+                SPV_KHR_workgroup_memory_explicit_layout, SPV_NV_cluster_acceleration_structure,
+                SPV_NV_linear_swept_spheres, SPV_NV_shader_invocation_reorder, SPV_QCOM_image_processing,
+                SPV_QCOM_image_processing2))
+    return 4;
+  return std::nullopt;
+}
 
 constexpr size_t most_alternatives = 3;
 
@@ -80,9 +98,21 @@ class AvailabilityChecker : public Checker {
       static constexpr std::array extensions = {Extension::SPV_KHR_non_semantic_info};
       check({Import{inst}.name(), "a non-semantic set", {.extensions = extensions, .first_version = newest_version}});
     }
+    if (inst.op() == Op::Extension) check_extension(Import{inst}.name());
+    if (const Operand given = Capability{inst}.capability();
+        inst.op() == Op::Capability && names(given, spv::Capability::CooperativeMatrixKHR) && facts_.shader) {
+      static constexpr std::array capabilities = {spv::Capability::VulkanMemoryModel};
+      check({given, "in a shader, CooperativeMatrixKHR", {.capabilities = capabilities}});
+    }
   }
 
  private:
+  void check_extension(Operand name) {
+    if (const std::optional<Extension> extension = context_.model.grammar().find_extension(name.string()))
+      if (const std::optional<uint8_t> first = first_version_with(*extension))
+        check({name, context_.model.grammar().name_of(*extension), {.first_version = first}});
+  }
+
   void check(const Requirement& requirement) {
     const Availability& availability = requirement.availability;
     if (!availability.capabilities.empty() && !facts_.capabilities.contains_any(availability.capabilities))
@@ -103,11 +133,19 @@ class AvailabilityChecker : public Checker {
     const std::span<const spv::Capability> wanted = requirement.availability.capabilities;
     if (!reported_capabilities_.emplace(wanted.begin(), wanted.end()).second) return;
     const Grammar& grammar = context_.model.grammar();
+    std::vector<const Entry*> entries = likeliest_capabilities(context_.model, wanted);
+    std::erase_if(entries, [&](const Entry* entry) { return !environment_offers(context_.target, facts_, *entry); });
     std::vector<std::string_view> names;
-    for (const spv::Capability capability : wanted) names.push_back(enumerant_name(capability, grammar));
-    const std::vector<const Entry*> entries = likeliest_capabilities(context_.model, wanted);
-    Finding& finding = context_.report(missing_capability, requirement.span(), "{} needs the capability {}",
-                                       requirement.what(), either_of(names));
+    for (const spv::Capability capability : wanted)
+      if (entries.empty() || std::ranges::count(entries, static_cast<uint32_t>(capability), &Entry::number) > 0)
+        names.push_back(enumerant_name(capability, grammar));
+    Finding& finding = entries.empty() && context_.target.environment
+                           ? context_.report(capability_out_of_reach, requirement.span(),
+                                             "{} cannot be used under {}, which does not have the capability {}",
+                                             requirement.what(), context_.target.environment->name, either_of(names))
+                           : context_.report(capability_undeclared, requirement.span(), "{} needs the capability {}",
+                                             requirement.what(), either_of(names));
+    if (entries.empty()) finding.blames(Cause(wanted.front()));
     for (const spv::Capability capability : wanted) finding.may_follow_from(Cause(capability));
     if (!entries.empty())
       for (const spv::Capability implied : implied_by(static_cast<spv::Capability>(entries[0]->number), grammar))
@@ -130,7 +168,7 @@ class AvailabilityChecker : public Checker {
 
   void report_version(const Requirement& requirement, Versions versions, const std::string& why) {
     if (!reported_names_.insert(requirement.what()).second) return;
-    Finding& finding = context_.report(wrong_version, requirement.span(), "{} {}, {}", requirement.what(), why,
+    Finding& finding = context_.report(version_lacks_name, requirement.span(), "{} {}, {}", requirement.what(), why,
                                        context_.version ? fmt::format("and this module is 1.{}", *context_.version)
                                                         : "and no one version suits all of this module");
     limit_to(finding, versions);
@@ -171,6 +209,13 @@ class AvailabilityChecker : public Checker {
   std::set<std::string_view> reported_names_;
 };
 
+void check_reserved_opcode(const Context& context, Inst inst) {
+  context.report(
+      version_reserves_opcode, opcode_span(inst),
+      "{} is reserved, and no version has it; divide the coordinate yourself, and use the opcode without Proj",
+      name_of(inst));
+}
+
 // Given the environment too, spirv-as lowers the stated version, and then the module may pass.
 void check_version_comment(const Context& context) {
   const Environment* environment = context.target.environment;
@@ -198,8 +243,12 @@ void check_binary_version(const Context& context) {
 
 }  // namespace
 
-extern const Topic availability_topic{.rules = {&missing_capability, &missing_extension, &wrong_version},
-                                      .instruction = {on<AvailabilityChecker>(may_have_requirements, Needs::SoundText)},
-                                      .section = {{check_binary_version}, {check_version_comment}}};
+extern const Topic availability_topic{
+    .rules = {&missing_capability, &missing_extension, &wrong_version},
+    .instruction = {on<AvailabilityChecker>(may_have_requirements, Needs::SoundText),
+                    on({Op::ImageSparseSampleProjImplicitLod, Op::ImageSparseSampleProjExplicitLod,
+                        Op::ImageSparseSampleProjDrefImplicitLod, Op::ImageSparseSampleProjDrefExplicitLod},
+                       check_reserved_opcode, Needs::SoundText)},
+    .section = {{check_binary_version}, {check_version_comment}}};
 
 }  // namespace spvflow

@@ -25,6 +25,16 @@ const Rule vulkan_location{
            OpReturn
            OpFunctionEnd)"};
 
+const DiagnosticCode location_missing{vulkan_location, "missing"};
+const DiagnosticCode location_of_member_missing{vulkan_location, "member-missing",
+                                                "VUID-StandaloneSpirv-Location-04919"};
+const DiagnosticCode location_not_flat{vulkan_location, "not-flat", "VUID-StandaloneSpirv-Flat-04744"};
+const DiagnosticCode location_given_twice{vulkan_location, "variable-and-members",
+                                          "VUID-StandaloneSpirv-Location-04918"};
+const DiagnosticCode location_overlap{vulkan_location, "overlap"};
+const DiagnosticCode location_with_index{vulkan_location, "index"};
+const DiagnosticCode location_of_opaque{vulkan_location, "opaque-type"};
+
 constexpr uint64_t components_a_location = 4;
 // Far more than any device has; it bounds the work on a huge array.
 constexpr uint64_t most_locations = 4096;
@@ -38,6 +48,11 @@ struct Footprint {
   uint64_t step() const { return (length + components_a_location - 1) / components_a_location; }
 };
 
+// On the type itself or on a member.
+bool has_decoration_anywhere(const Model& model, Type type, spv::Decoration kind) {
+  return std::ranges::count(model.decorations(type.id()), kind, &Decoration::kind) > 0;
+}
+
 class Footprints {
  public:
   // A struct's members are declared above it, so one pass measures them all.
@@ -46,15 +61,24 @@ class Footprints {
       const Type type = inst.op() == Op::TypeStruct ? model_.type(inst.result()) : Type();
       if (!type) continue;
       uint64_t locations = 0;
+      Id located = has_decoration_anywhere(model_, type, spv::Decoration::Location) ? type.id() : Id();
       for (size_t i = 0; i < type.member_count(); ++i) {
         const Footprint member = of(model_.type(type.member_id(i)));
+        if (!located) located = located_within(model_.type(type.member_id(i)));
         locations = std::min(most_locations, locations + member.count * member.step());
       }
       of_structs_[type.id().value] = locations;
+      if (located) located_[type.id().value] = located;
     }
   }
 
-  // Empty for what is not known. A struct takes its locations whole.
+  // The struct, of itself and those that it holds, whose members have locations. None if there is none.
+  Id located_within(Type type) const {
+    const auto found = located_.find(type.without_arrays().id().value);
+    return found == located_.end() ? Id() : found->second;
+  }
+
+  // Empty for what is not known. A struct or a matrix takes its locations whole.
   Footprint of(Type type) const {
     if (!type.without_arrays()) return {};
     uint64_t count = 1;
@@ -67,24 +91,28 @@ class Footprints {
       repeat(measured->second);
       return {count, components_a_location};
     }
-    if (type.op() == Op::TypeMatrix) {
+    const bool is_matrix = type.op() == Op::TypeMatrix;
+    if (is_matrix) {
       repeat(type.count());
       type = type.inner();
     }
     const bool is_vector = type.op() == Op::TypeVector;
     const std::optional<NumberType> number = (is_vector ? type.inner() : type).number();
     if (!number) return {};
-    return {count,
-            std::min<uint64_t>(is_vector ? type.count() : 1, components_a_location) * (number->width == 64 ? 2 : 1)};
+    Footprint footprint{
+        count, std::min<uint64_t>(is_vector ? type.count() : 1, components_a_location) * (number->width == 64 ? 2 : 1)};
+    if (is_matrix) footprint.length = footprint.step() * components_a_location;
+    return footprint;
   }
 
  private:
   const Model& model_;
   std::unordered_map<uint32_t, uint64_t> of_structs_;
+  std::unordered_map<uint32_t, Id> located_;
 };
 
 // Several entry points may list one variable, and each fault of it is reported once.
-enum class Fault : uint8_t { NoLocation, NotFlat, TwoLocations, Overlap };
+enum class Fault : uint8_t { NoLocation, NotFlat, TwoLocations, Overlap, ToleratedOverlap, Opaque, Index };
 
 class LocationCheck {
  public:
@@ -98,18 +126,19 @@ class LocationCheck {
       const Global* global = context_.declarations.global(listed.id());
       if (!global || !seen.insert(listed.id()).second || !global->is_input_or_output()) continue;
       check_interpolation(*global);
+      check_index(*global);
       if (!place(*global)) unplaced.push_back(global);
     }
     for (const Global* global : unplaced) {
       uint64_t& free = first_free_[global->storage];
-      const Id held = per_invocation_type(*global).without_arrays().id();
-      report_missing(Fault::NoLocation, *global,
-                     fmt::format("needs a Location (VUID-StandaloneSpirv-Location-{})",
-                                 model_.has_decoration(held, spv::Decoration::Block) ? "04919"
-                                 : model_.type(held).op() == Op::TypeStruct          ? "04917"
-                                                                                     : "04916"),
-                     fmt::format("Location {}", free));
-      const Footprint footprint = footprints_.of(per_invocation_type(*global));
+      const Type held = per_invocation_type(*global);
+      if (Finding* finding = report_missing(location_missing, Fault::NoLocation, *global, "needs a Location",
+                                            fmt::format("Location {}", free)))
+        finding->cite(fmt::format("VUID-StandaloneSpirv-Location-{}",
+                                  model_.has_decoration(held.id(), spv::Decoration::Block) ? "04919"
+                                  : held.op() == Op::TypeStruct                            ? "04917"
+                                                                                           : "04916"));
+      const Footprint footprint = footprints_.of(held);
       free += std::max<uint64_t>(1, footprint.count * footprint.step());
     }
   }
@@ -117,18 +146,19 @@ class LocationCheck {
  private:
   bool has(const Global& global, spv::Decoration kind) const { return model_.has_decoration(global.id(), kind); }
 
-  Finding& report(Fault fault, const Global& global, Span span, const std::string& problem) {
-    Finding& finding = context_.report(vulkan_location, span, "the {} variable {} {}", global.storage_name(),
-                                       model_.name(global.id()), problem);
+  Finding& report(const DiagnosticCode& code, Fault fault, const Global& global, Span span,
+                  const std::string& problem) {
+    Finding& finding =
+        context_.report(code, span, "the {} variable {} {}", global.storage_name(), model_.name(global.id()), problem);
     finding.once_for({Cause::Kind::Location, global.id(), static_cast<uint32_t>(fault)});
     return finding.note(shader_.entry.execution_model(), "it is in the interface of this entry point");
   }
 
   // Null where the declarations may not be all there.
-  Finding* report_missing(Fault fault, const Global& global, const std::string& problem,
+  Finding* report_missing(const DiagnosticCode& code, Fault fault, const Global& global, const std::string& problem,
                           const std::string& decoration) {
     if (!context_.declarations.complete) return nullptr;
-    Finding& finding = report(fault, global, head_span(global.inst), problem);
+    Finding& finding = report(code, fault, global, head_span(global.inst), problem);
     finding.needs_every_id();
     finding.may_follow_from(Cause(fault == Fault::NotFlat ? spv::Decoration::Flat : spv::Decoration::Location))
         .may_follow_from(Cause(spv::Decoration::BuiltIn));
@@ -143,9 +173,8 @@ class LocationCheck {
         (number->kind == NumberType::Kind::Float && number->width != 64) || has(global, spv::Decoration::Flat))
       return;
     Finding* finding = report_missing(
-        Fault::NotFlat, global,
-        fmt::format("is {}, which cannot be interpolated, so it needs Flat (VUID-StandaloneSpirv-Flat-04744)",
-                    type_in_words(model_, global.held.id())),
+        location_not_flat, Fault::NotFlat, global,
+        fmt::format("is {}, which cannot be interpolated, so it needs Flat", type_in_words(model_, global.held.id())),
         "Flat");
     if (finding) finding->may_follow_from({Cause::Kind::TypeOfVariable, global.id()});
     if (finding && number->kind == NumberType::Kind::Float && global.held.op() == Op::TypeVector) finding->tolerate();
@@ -162,48 +191,60 @@ class LocationCheck {
     return is_arrayed && global.held.is_array() ? global.held.inner() : global.held;
   }
 
+  void check_index(const Global& global) {
+    if (shader_.stage != stage::fragment && global.storage == spv::StorageClass::Output &&
+        has(global, spv::Decoration::Index) && !has(global, spv::Decoration::BuiltIn))
+      report(location_with_index, Fault::Index, global, head_span(global.inst),
+             "has an Index, which only a fragment shader's output may, for blending");
+  }
+
+  void check_located_type(const Global& global, Type type) {
+    if (const Id located = footprints_.located_within(type))
+      report(location_given_twice, Fault::TwoLocations, global, head_span(global.inst),
+             fmt::format("has a Location for the whole of {0}, so the members of {0} have none", model_.name(located)));
+    const Type element = type.without_arrays();
+    if (element.holds(holding::opaque) && element.op() != Op::TypeStruct)
+      report(location_of_opaque, Fault::Opaque, global, head_span(global.inst),
+             fmt::format("holds {}, but a location takes only numbers", type_in_words(model_, element.id())));
+  }
+
   // False if it lacks a location.
   bool place(const Global& global) {
     const Type type = per_invocation_type(global);
-    const Type element = type.without_arrays();
-    if (!element || has(global, spv::Decoration::BuiltIn) ||
-        std::ranges::count(model_.decorations(element.id()), spv::Decoration::BuiltIn, &Decoration::kind) > 0)
+    if (!type.without_arrays() || has(global, spv::Decoration::BuiltIn) ||
+        has_decoration_anywhere(model_, type, spv::Decoration::BuiltIn))
       return true;
     if (const std::optional<uint32_t> location = model_.decoration_value(global.id(), spv::Decoration::Location)) {
-      if (std::ranges::count(model_.decorations(type.id()), spv::Decoration::Location, &Decoration::kind) > 0)
-        report(Fault::TwoLocations, global, head_span(global.inst),
-               fmt::format("has a Location, so the members of {} have none (VUID-StandaloneSpirv-Location-04918)",
-                           model_.name(type.id())));
-      occupy(global, type, *location, model_.decoration_value(global.id(), spv::Decoration::Component).value_or(0));
+      occupy(global, type, std::nullopt, *location);
       return true;
     }
-    if (element.op() != Op::TypeStruct || !model_.has_decoration(element.id(), spv::Decoration::Block)) return false;
-    if (std::ranges::count(model_.decorations(element.id()), spv::Decoration::Location, &Decoration::kind) == 0)
-      return element.member_count() == 0;
-    for (uint32_t i = 0; i < element.member_count(); ++i) {
-      const std::optional<uint32_t> location = model_.decoration_value(element.id(), spv::Decoration::Location, i);
+    if (type.op() != Op::TypeStruct || !model_.has_decoration(type.id(), spv::Decoration::Block)) return false;
+    if (!has_decoration_anywhere(model_, type, spv::Decoration::Location)) return type.member_count() == 0;
+    for (uint32_t i = 0; i < type.member_count(); ++i) {
+      const std::optional<uint32_t> location = model_.decoration_value(type.id(), spv::Decoration::Location, i);
       if (!location) {
-        report_missing(
-            Fault::NoLocation, global,
-            fmt::format("has no Location, so member {} of {} needs one (VUID-StandaloneSpirv-Location-04919)", i,
-                        model_.name(element.id())),
-            "");
+        report_missing(location_of_member_missing, Fault::NoLocation, global,
+                       fmt::format("has no Location, so member {} of {} needs one", i, model_.name(type.id())), "");
         break;
       }
-      const Type member = model_.type(element.member_id(i));
-      // Of a member's array of vectors that fill a location, spirv-val counts only the first.
-      if (member.is_array() && member.inner().op() == Op::TypeVector &&
-          footprints_.of(member).length >= components_a_location)
-        miscounted_.insert(global.id());
-      occupy(global, member, *location,
-             model_.decoration_value(element.id(), spv::Decoration::Component, i).value_or(0));
+      occupy(global, model_.type(type.member_id(i)), i, *location);
     }
     return true;
   }
 
-  void occupy(const Global& global, Type type, uint64_t location, uint64_t component) {
-    // spirv-val does not count the inner dimensions of an array.
-    if (type.is_array() && type.inner().is_array()) miscounted_.insert(global.id());
+  // spirv-val sees only every so many runs of some arrays of scalars or vectors: the first of each inner array, and of
+  // a member whose elements fill a location, just the first.
+  uint64_t stride_of_counted_runs(Type type, bool is_member) const {
+    if (!type.is_array() || is_one_of(type.without_arrays().op(), Op::TypeStruct, Op::TypeMatrix)) return 1;
+    const Footprint element = footprints_.of(type.inner());
+    if (is_member && (type.inner().is_array() || element.length >= components_a_location)) return most_locations;
+    return std::max<uint64_t>(1, element.count);
+  }
+
+  void occupy(const Global& global, Type type, std::optional<uint32_t> member, uint64_t location) {
+    check_located_type(global, type);
+    const Id decorated = member ? per_invocation_type(global).id() : global.id();
+    const uint64_t component = model_.decoration_value(decorated, spv::Decoration::Component, member).value_or(0);
     const Footprint footprint = footprints_.of(type);
     uint64_t& free = first_free_[global.storage];
     free = std::max(free, location + std::max<uint64_t>(1, footprint.count * footprint.step()));
@@ -211,30 +252,45 @@ class LocationCheck {
     auto& owners = owners_[{global.storage, has(global, spv::Decoration::Patch),
                             model_.decoration_value(global.id(), spv::Decoration::Index).value_or(0),
                             model_.decoration_value(global.id(), spv::Decoration::Stream).value_or(0)}];
+    const uint64_t stride = stride_of_counted_runs(type, member.has_value());
+    std::optional<std::pair<uint64_t, Id>> tolerated;
     for (uint64_t run = 0; run < footprint.count && location + run * footprint.step() < most_locations; ++run)
       for (uint64_t i = 0; i < footprint.length; ++i) {
         const uint64_t slot = (location + run * footprint.step()) * components_a_location + component + i;
-        const auto [owner, is_new] = owners.try_emplace(slot, global.id());
+        const Owner own{global.id(), run % stride == 0};
+        const auto [owner, is_new] = owners.try_emplace(slot, own);
         if (is_new) continue;
-        const Decorate decorate = context_.declarations.decorating(global.id(), {}, spv::Decoration::Location);
-        Finding& finding = report(
-            Fault::Overlap, global, decorate.inst ? Span(decorate.inst) : head_span(global.inst),
-            fmt::format("takes location {}, component {}, which {} already has (VUID-StandaloneSpirv-OpEntryPoint-{})",
-                        slot / components_a_location, slot % components_a_location, model_.name(owner->second),
-                        global.storage == spv::StorageClass::Input ? "08721" : "08722"));
-        finding.note_definition(owner->second, "declared here");
-        if (miscounted_.contains(global.id()) || miscounted_.contains(owner->second)) finding.tolerate();
-        return;
+        if (own.is_counted && owner->second.is_counted) {
+          report_overlap(Fault::Overlap, global, slot, owner->second.variable);
+          return;
+        }
+        if (!tolerated) tolerated = {slot, owner->second.variable};
+        if (own.is_counted) owner->second = own;
       }
+    if (tolerated) report_overlap(Fault::ToleratedOverlap, global, tolerated->first, tolerated->second).tolerate();
   }
+
+  Finding& report_overlap(Fault fault, const Global& global, uint64_t slot, Id owner) {
+    const Decorate decorate = context_.declarations.decorating(global.id(), {}, spv::Decoration::Location);
+    return report(location_overlap, fault, global, decorate.inst ? Span(decorate.inst) : head_span(global.inst),
+                  fmt::format("takes location {}, component {}, which {} already has", slot / components_a_location,
+                              slot % components_a_location, model_.name(owner)))
+        .cite(global.storage == spv::StorageClass::Input ? "VUID-StandaloneSpirv-OpEntryPoint-08721"
+                                                         : "VUID-StandaloneSpirv-OpEntryPoint-08722")
+        .note_definition(owner, "declared here");
+  }
+
+  struct Owner {
+    Id variable;
+    bool is_counted;  // by spirv-val
+  };
 
   const DeclarationsContext& context_;
   const Model& model_;
   const Shader& shader_;
   const Footprints& footprints_;
-  std::map<std::tuple<spv::StorageClass, bool, uint32_t, uint32_t>, std::map<uint64_t, Id>> owners_;
+  std::map<std::tuple<spv::StorageClass, bool, uint32_t, uint32_t>, std::map<uint64_t, Owner>> owners_;
   std::map<spv::StorageClass, uint64_t> first_free_;
-  std::set<Id> miscounted_;
 };
 
 void check_locations(const DeclarationsContext& context) {

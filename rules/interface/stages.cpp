@@ -20,6 +20,12 @@ const Rule wrong_stage{"wrong-stage", Severity::Error,
           OpKill
           OpFunctionEnd)"};
 
+const DiagnosticCode stage_lacks_opcode{wrong_stage, "opcode"};
+const DiagnosticCode stage_lacks_mode{wrong_stage, "needs-mode"};
+const DiagnosticCode stage_lacks_storage{wrong_stage, "storage-class"};
+const DiagnosticCode stage_lacks_workgroup{wrong_stage, "workgroup-barrier"};
+const DiagnosticCode stage_reads_output{wrong_stage, "reads-output", "VUID-StandaloneSpirv-MeshEXT-07107"};
+
 Stages stages_holding(spv::StorageClass storage, const Target& target) {
   using enum spv::StorageClass;
   switch (storage) {
@@ -32,8 +38,18 @@ Stages stages_holding(spv::StorageClass storage, const Target& target) {
     case IncomingRayPayloadKHR: return stage::any_hit | stage::closest_hit | stage::miss;
     case ShaderRecordBufferKHR: return stage::rays;
     case TaskPayloadWorkgroupEXT: return stage::task | stage::mesh;
+    case HitObjectAttributeNV:
+    case HitObjectAttributeEXT: return stage::ray_generation | stage::closest_hit | stage::miss;
     default: return stage::all;
   }
+}
+
+constexpr Stages with_derivatives = stage::fragment | stage::compute | stage::mesh | stage::task;
+
+// spirv-val asks a derivative for its mode only once a capability for that mode is declared.
+bool is_derivative_let_through(const Facts& facts, Op op) {
+  return op >= Op::DPdx && op <= Op::FwidthCoarse && !facts.declares(spv::Capability::ComputeDerivativeGroupQuadsKHR) &&
+         !facts.declares(spv::Capability::ComputeDerivativeGroupLinearKHR);
 }
 
 constexpr Stages with_workgroups = stage::workgroups | stage::tessellation_control;
@@ -97,7 +113,7 @@ class StageCheck {
                                                    ShadingRateInterlockOrderedEXT, ShadingRateInterlockUnorderedEXT})
                                      .empty();
     // Outside a fragment shader, derivatives need a mode that groups the invocations.
-    const bool lacks_groups = shader.stage == stage::compute && context_.declarations.complete &&
+    const bool lacks_groups = (shader.stage & stage::workgroups) && context_.declarations.complete &&
                               shader.modes_among({DerivativeGroupQuadsKHR, DerivativeGroupLinearKHR}).empty();
     // An earlier entry point of the same kind has judged the functions that it reached.
     const std::vector<const Summary*> reached = context_.calls.called_from(
@@ -110,32 +126,40 @@ class StageCheck {
         if (demand.kind != &runs_opcode) continue;
         if (const Stages stages = stages_running(context_.module.grammar().opcode(demand.op));
             !(stages & shader.stage)) {
-          report_opcode(shader, summary->function, demand.op, stages,
+          report_opcode(stage_lacks_opcode, shader, summary->function, demand.op, stages,
                         fmt::format("is only for {}", either_of(stage_names(stages))));
-        } else if (lacks_groups) {
-          report_opcode(shader, summary->function, demand.op, shader.stage,
-                        "needs DerivativeGroupQuadsKHR or DerivativeGroupLinearKHR in a compute shader");
-        } else if (lacks_interlock && demand.op == Op::BeginInvocationInterlockEXT) {
-          report_opcode(shader, summary->function, demand.op, shader.stage, "needs an interlock execution mode");
+        } else if (lacks_groups && stages == with_derivatives) {
+          Finding* finding =
+              report_opcode(stage_lacks_mode, shader, summary->function, demand.op, shader.stage,
+                            "needs DerivativeGroupQuadsKHR or DerivativeGroupLinearKHR outside a fragment shader");
+          if (finding && is_derivative_let_through(context_.facts, demand.op)) finding->tolerate();
+        } else if (lacks_interlock &&
+                   is_one_of(demand.op, Op::BeginInvocationInterlockEXT, Op::EndInvocationInterlockEXT)) {
+          report_opcode(stage_lacks_mode, shader, summary->function, demand.op, shader.stage,
+                        "needs an interlock execution mode");
         }
       }
+  }
+
+  void check_storage(const Shader& shader) {
     for (const auto& [id, user] : shader.used) {
       const Global& global = *context_.declarations.global(id);
       const Stages stages = stages_holding(global.storage, context_.target);
       if ((stages & shader.stage) || !reported_globals_.insert(id).second ||
           !context_.module.definition(user).reliable())
         continue;
-      Finding& finding = context_.report(
-          wrong_stage, chains_.first_use(user, id), "{} is in {}, which {} does not have{}", context_.model.name(id),
-          global.storage_name(), shader.describe(context_.model), cited(vuid_of_stages(global.storage)));
+      Finding& finding =
+          context_.report(stage_lacks_storage, chains_.first_use(user, id), "{} is in {}, which {} does not have",
+                          context_.model.name(id), global.storage_name(), shader.describe(context_.model));
+      finding.cite(standalone(vuid_of_stages(global.storage)));
       chains_.note(finding, shader, user);
       finding.note_definition(id, "declared here");
     }
   }
 
  private:
-  std::string cited(std::string_view vuid) const {
-    return context_.target.is_vulkan() && !vuid.empty() ? fmt::format(" (VUID-StandaloneSpirv-{})", vuid) : "";
+  static std::string standalone(std::string_view vuid) {
+    return vuid.empty() ? "" : fmt::format("VUID-StandaloneSpirv-{}", vuid);
   }
 
   void report_workgroup_barrier(const Shader& shader, Id function) {
@@ -147,8 +171,10 @@ class StageCheck {
     const bool waits = barrier.op() == Op::ControlBarrier &&
                        context_.model.constant(BarrierScopes{barrier}.all().front().id()).bits() ==
                            static_cast<uint32_t>(spv::Scope::Workgroup);
-    chains_.note(context_.report(wrong_stage, barrier, "this barrier is for a workgroup, which {} does not have{}",
-                                 shader.describe(context_.model), cited(waits ? "None-04637" : "None-07321")),
+    chains_.note(context_
+                     .report(stage_lacks_workgroup, barrier, "this barrier is for a workgroup, which {} does not have",
+                             shader.describe(context_.model))
+                     .cite(standalone(waits ? "None-04637" : "None-07321")),
                  shader, function);
   }
 
@@ -157,19 +183,22 @@ class StageCheck {
       return;
     const Inst load =
         find_in_function(context_.module, function, [&](Inst some) { return loads_output(context_.model, some); });
-    chains_.note(context_.report(wrong_stage, load, "this loads an output, which {} may only write{}",
-                                 shader.describe(context_.model), cited("MeshEXT-07107")),
+    chains_.note(context_.report(stage_reads_output, load, "this loads an output, which {} may only write",
+                                 shader.describe(context_.model)),
                  shader, function);
   }
 
-  // One error serves all that want the same stages of one entry point.
-  void report_opcode(const Shader& shader, Id function, Op op, Stages wanted, const std::string& demand) {
-    if (!reported_opcodes_.emplace(function, op).second || !context_.module.definition(function).reliable()) return;
+  // One error serves all that want the same stages of one entry point. Null if there is no new finding.
+  Finding* report_opcode(const DiagnosticCode& code, const Shader& shader, Id function, Op op, Stages wanted,
+                         const std::string& demand) {
+    if (!reported_opcodes_.emplace(function, op).second || !context_.module.definition(function).reliable())
+      return nullptr;
     const Inst inst = find_in_function(context_.module, function, [&](Inst some) { return some.op() == op; });
-    Finding& finding = context_.report(wrong_stage, opcode_span(inst), "{} {}, but {} reaches it", name_of(inst),
-                                       demand, shader.describe(context_.model));
+    Finding& finding = context_.report(code, opcode_span(inst), "{} {}, but {} reaches it", name_of(inst), demand,
+                                       shader.describe(context_.model));
     finding.once_for({Cause::Kind::Stage, shader.entry.function().id(), wanted});
     chains_.note(finding, shader, function);
+    return &finding;
   }
 
   const DeclarationsContext& context_;
@@ -181,8 +210,11 @@ class StageCheck {
 
 void check_stages(const DeclarationsContext& context) {
   StageCheck check(context);
-  for (const Shader& shader : context.declarations.shaders)
-    if (shader.stage != 0) check.check(shader);
+  for (const Shader& shader : context.declarations.shaders) {
+    if (shader.stage == 0) continue;
+    check.check(shader);
+    check.check_storage(shader);
+  }
 }
 
 }  // namespace

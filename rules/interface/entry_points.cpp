@@ -2,8 +2,28 @@
 
 #include "rules/core/topic.h"
 #include "rules/core/type_words.h"
+#include "rules/interface/shared.h"
 
 namespace spvflow {
+
+const Rule rule::interface_mismatch{
+    "interface-mismatch", Severity::Error, "An entry point whose interface is not the variables that it uses.",
+    "It lists each Input and Output variable of its call tree. From SPIR-V 1.4 it lists every global variable, once; before, no others.",
+    R"(
+         OpCapability Shader
+         OpMemoryModel Logical GLSL450
+         OpEntryPoint Vertex %main "main"
+ %void = OpTypeVoid
+  %int = OpTypeInt 32 1
+   %fn = OpTypeFunction %void
+%input = OpTypePointer Input %int
+%given = OpVariable %input Input
+ %main = OpFunction %void None %fn
+%entry = OpLabel
+%value = OpLoad %int %given
+         OpReturn
+         OpFunctionEnd)"};
+
 namespace {
 
 const Rule bad_entry_point{
@@ -22,23 +42,18 @@ const Rule bad_entry_point{
          OpReturn
          OpFunctionEnd)"};
 
-const Rule interface_mismatch{
-    "interface-mismatch", Severity::Error, "An entry point whose interface is not the variables that it uses.",
-    "It lists each Input and Output variable of its call tree. From SPIR-V 1.4 it lists every global variable, once; before, no others.",
-    R"(
-         OpCapability Shader
-         OpMemoryModel Logical GLSL450
-         OpEntryPoint Vertex %main "main"
- %void = OpTypeVoid
-  %int = OpTypeInt 32 1
-   %fn = OpTypeFunction %void
-%input = OpTypePointer Input %int
-%given = OpVariable %input Input
- %main = OpFunction %void None %fn
-%entry = OpLabel
-%value = OpLoad %int %given
-         OpReturn
-         OpFunctionEnd)"};
+const DiagnosticCode entry_not_function{bad_entry_point, "not-a-function"};
+const DiagnosticCode entry_returns{bad_entry_point, "returns-value", "VUID-StandaloneSpirv-None-04633"};
+const DiagnosticCode entry_has_parameters{bad_entry_point, "has-parameters", "VUID-StandaloneSpirv-None-04633"};
+const DiagnosticCode entry_is_called{bad_entry_point, "is-called"};
+const DiagnosticCode entry_name_taken{bad_entry_point, "name-taken"};
+const DiagnosticCode entry_mixed_meshes{bad_entry_point, "mixed-meshes", "VUID-StandaloneSpirv-MeshEXT-07102"};
+const DiagnosticCode entry_without_tiles{bad_entry_point, "tile-shading", "VUID-StandaloneSpirv-TileShadingQCOM-10686"};
+
+const DiagnosticCode interface_unlisted{rule::interface_mismatch, "unlisted"};
+const DiagnosticCode interface_listed_twice{rule::interface_mismatch, "listed-twice"};
+const DiagnosticCode interface_not_global{rule::interface_mismatch, "not-global"};
+const DiagnosticCode interface_not_input_or_output{rule::interface_mismatch, "not-input-or-output"};
 
 constexpr MinorVersion lists_every_global = 4;
 
@@ -47,21 +62,39 @@ void check_entry_function(const DeclarationsContext& context, const Shader& shad
   const Defined definition = context.model.definition(function.id());
   if (!definition.sound()) return;
   const Type function_type = context.model.function_type_of(function.id());
-  std::string problem;
-  const std::string vuid = context.target.is_vulkan() ? " (VUID-StandaloneSpirv-None-04633)" : "";
+  const auto refuse = [&](const DiagnosticCode& code, const std::string& problem) {
+    context.report(code, function, "{} {}", shader.describe(context.model), problem)
+        .note_definition(function.id(), "defined here");
+  };
   if (definition.op() != Op::Function) {
-    problem = fmt::format("is {}, not a function", kind_in_words(definition));
+    refuse(entry_not_function, fmt::format("is {}, not a function", kind_in_words(definition)));
   } else if (const Type returned = context.model.type(definition.type_id()); returned && !returned.is_void()) {
-    problem = fmt::format("returns {}, and must return void{}", type_in_words(context.model, returned.id()), vuid);
+    refuse(entry_returns, fmt::format("returns {}, and must return void", type_in_words(context.model, returned.id())));
   } else if (function_type.op() == Op::TypeFunction && function_type.member_count() > 0 &&
              shader.stage != stage::kernel) {
-    problem = "has parameters, which only a kernel may" + vuid;
+    refuse(entry_has_parameters, "has parameters, which only a kernel may");
   } else if (context.calls.is_called(function.id())) {
-    problem = "is also called, which no entry point may be";
+    refuse(entry_is_called, "is also called, which no entry point may be");
   }
-  if (!problem.empty())
-    context.report(bad_entry_point, function, "{} {}", shader.describe(context.model), problem)
-        .note_definition(function.id(), "defined here");
+}
+
+void check_stages_of_module(const DeclarationsContext& context) {
+  const std::vector<Shader>& shaders = context.declarations.shaders;
+  const auto first_of = [&](Stages stages) {
+    return std::ranges::find_if(shaders, [=](const Shader& shader) { return (shader.stage & stages) != 0; });
+  };
+  const auto ext = first_of(stage::mesh | stage::task);
+  const auto nv = first_of(stage::mesh_nv | stage::task_nv);
+  if (ext != shaders.end() && nv != shaders.end())
+    context
+        .report(entry_mixed_meshes, std::max(ext, nv)->entry.execution_model(),
+                "a module has the mesh stages of one extension, but this one has both {} and {}",
+                text_of(ext->entry.execution_model()), text_of(nv->entry.execution_model()))
+        .note(std::min(ext, nv)->entry.execution_model(), "the other is here");
+  if (!context.target.is_vulkan() || !context.facts.declares(spv::Capability::TileShadingQCOM)) return;
+  if (const auto other = first_of(stage::all & ~(stage::fragment | stage::compute)); other != shaders.end())
+    context.report(entry_without_tiles, other->entry.execution_model(),
+                   "a module with the capability TileShadingQCOM has only Fragment and GLCompute entry points");
 }
 
 // The `; Version:` comment may be what is wrong, so it gets a note.
@@ -87,7 +120,7 @@ void report_unlisted(const DeclarationsContext& context, const Shader& shader, c
   for (const Id id : unlisted) names.push_back(context.model.name(id));
   const size_t shown = std::min(names.size(), Finding::most_notes);
   Finding& finding =
-      context.report(interface_mismatch, shader.entry.name(), "{} uses {}{}, which its interface does not list{}",
+      context.report(interface_unlisted, shader.entry.name(), "{} uses {}{}, which its interface does not list{}",
                      shader.describe(context.model), fmt::join(std::span(names).first(shown), ", "),
                      shown < names.size() ? " and more" : "",
                      versions == every_version ? "" : "; from SPIR-V 1.4 it lists every global variable");
@@ -100,9 +133,10 @@ void report_unlisted(const DeclarationsContext& context, const Shader& shader, c
   });
 }
 
-void report_listed(const DeclarationsContext& context, Operand listed, Versions versions, std::string_view problem) {
+void report_listed(const DeclarationsContext& context, const DiagnosticCode& code, Operand listed, Versions versions,
+                   std::string_view problem) {
   if (!context.target.may_be(versions)) return;
-  Finding& finding = context.report(interface_mismatch, listed, "{} {}", text_of(listed), problem);
+  Finding& finding = context.report(code, listed, "{} {}", text_of(listed), problem);
   hold_to_versions(context, finding.note_definition(listed.id(), "defined here"), versions);
   finding.fix([listed](Fixer& fixer) {
     fixer.offer("Remove it from the interface", Safety::Safe).remove(listed);
@@ -121,12 +155,13 @@ void check_interface(const DeclarationsContext& context, const Shader& shader) {
     const Global* global = context.declarations.global(operand.id());
     all_defined = all_defined && definition;
     if (!listed.insert(operand.id()).second) {
-      report_listed(context, operand, from_version(lists_every_global),
+      report_listed(context, interface_listed_twice, operand, from_version(lists_every_global),
                     "is listed twice, which SPIR-V 1.4 and later forbid");
     } else if (definition.sound() && (!definition.is(trait::variable) || definition.is_local())) {
-      report_listed(context, operand, every_version, "is no global variable, so it cannot be part of an interface");
+      report_listed(context, interface_not_global, operand, every_version,
+                    "is no global variable, so it cannot be part of an interface");
     } else if (global && !global->is_input_or_output()) {
-      report_listed(context, operand, before_version(lists_every_global),
+      report_listed(context, interface_not_input_or_output, operand, before_version(lists_every_global),
                     "is neither Input nor Output, and before SPIR-V 1.4 an interface lists no others");
     }
   }
@@ -144,6 +179,7 @@ void check_interface(const DeclarationsContext& context, const Shader& shader) {
 }
 
 void check_entry_points(const DeclarationsContext& context) {
+  check_stages_of_module(context);
   std::map<std::pair<std::optional<uint32_t>, std::string>, Inst> named;
   for (const Shader& shader : context.declarations.shaders) {
     const EntryPoint& entry = shader.entry;
@@ -153,7 +189,7 @@ void check_entry_points(const DeclarationsContext& context) {
             named.try_emplace({entry.execution_model().number(), entry.name().string()}, entry.inst);
         !is_new)
       context
-          .report(bad_entry_point, entry.name(), "another {} entry point has this name",
+          .report(entry_name_taken, entry.name(), "another {} entry point has this name",
                   text_of(entry.execution_model()))
           .note(first->second, "it is here");
   }
@@ -161,6 +197,7 @@ void check_entry_points(const DeclarationsContext& context) {
 
 }  // namespace
 
-extern const Topic entry_points_topic{.rules = {&bad_entry_point, &interface_mismatch}, .module = {check_entry_points}};
+extern const Topic entry_points_topic{.rules = {&bad_entry_point, &rule::interface_mismatch},
+                                      .module = {check_entry_points}};
 
 }  // namespace spvflow

@@ -1,0 +1,253 @@
+// What the variables of one interface may be, alone and together.
+
+#include <set>
+
+#include "rules/core/declaration_fixes.h"
+#include "rules/core/topic.h"
+#include "rules/core/type_words.h"
+#include "rules/interface/built_in_parts.h"
+#include "rules/interface/shared.h"
+
+namespace spvflow {
+namespace {
+
+const DiagnosticCode built_in_with_location{rule::vulkan_built_in, "has-location",
+                                            "VUID-StandaloneSpirv-Location-04915"};
+const DiagnosticCode built_in_repeated{rule::vulkan_built_in, "repeated"};
+const DiagnosticCode interface_second_of_storage{rule::interface_mismatch, "second-of-storage-class"};
+const DiagnosticCode interface_second_block{rule::interface_mismatch, "second-built-in-block"};
+const DiagnosticCode interface_not_a_block{rule::interface_mismatch, "built-ins-without-block"};
+const DiagnosticCode interface_mesh_output{rule::interface_mismatch, "mesh-output-not-array"};
+const DiagnosticCode interface_per_primitive{rule::interface_mismatch, "per-primitive"};
+const DiagnosticCode interface_per_vertex{rule::interface_mismatch, "per-vertex",
+                                          "VUID-StandaloneSpirv-PerVertexKHR-06777"};
+const DiagnosticCode interface_per_vertex_type{rule::interface_mismatch, "per-vertex-not-array",
+                                               "VUID-StandaloneSpirv-Input-06778"};
+const DiagnosticCode interface_small_float{rule::interface_mismatch, "encoded-float"};
+const DiagnosticCode interface_pointer{rule::interface_mismatch, "holds-pointer", "VUID-StandaloneSpirv-Input-09557"};
+
+// The VUID, which may be empty, if an interface has only one variable of this storage class.
+std::optional<std::string_view> limit_to_one_variable(spv::StorageClass storage, const Target& target) {
+  using enum spv::StorageClass;
+  if (storage == TaskPayloadWorkgroupEXT) return "";
+  if (!target.is_vulkan()) return std::nullopt;
+  switch (storage) {
+    case IncomingRayPayloadKHR: return "VUID-StandaloneSpirv-IncomingRayPayloadKHR-04700";
+    case HitAttributeKHR: return "VUID-StandaloneSpirv-HitAttributeKHR-04702";
+    case IncomingCallableDataKHR: return "VUID-StandaloneSpirv-IncomingCallableDataKHR-04706";
+    default: return std::nullopt;
+  }
+}
+
+// Finds a type among the parts of another. Each type is looked into once, so a later search may miss a shared part.
+class PartSearch {
+ public:
+  PartSearch(const Model& model, bool (*wanted)(Type)) : model_(model), wanted_(wanted) {}
+
+  Type find_in(Type whole) {
+    for (pending_.assign(1, whole); !pending_.empty();) {
+      const Type type = pending_.back();
+      pending_.pop_back();
+      if (!type || !seen_.insert(type.id()).second) continue;
+      if (wanted_(type)) return type;
+      if (type.op() != Op::TypeStruct && !type.is_pointer()) pending_.push_back(type.inner());
+      for (size_t i = 0; type.op() == Op::TypeStruct && i < type.member_count(); ++i)
+        pending_.push_back(model_.type(type.member_id(i)));
+    }
+    return {};
+  }
+
+ private:
+  const Model& model_;
+  bool (*wanted_)(Type);
+  std::set<Id> seen_;
+  std::vector<Type> pending_;
+};
+
+bool is_encoded_float(Type type) { return type.number().value_or(NumberType()).encoding.has_value(); }
+bool is_buffer_address(Type type) {
+  return type.is_pointer() && type.storage_class() == spv::StorageClass::PhysicalStorageBuffer;
+}
+
+// Each variable gets one error at most.
+class InterfaceVariableCheck {
+ public:
+  explicit InterfaceVariableCheck(const DeclarationsContext& context) : context_(context), model_(context.model) {}
+
+  void check(const Shader& shader) {
+    only_of_storage_.clear();
+    built_ins_.clear();
+    for (const Operand listed : shader.entry.interface()) {
+      const Global* global = context_.declarations.global(listed.id());
+      if (!global) continue;
+      if (const auto vuid = limit_to_one_variable(global->storage, context_.target))
+        check_alone(shader, listed, *global, *vuid);
+      if (!global->is_input_or_output()) continue;
+      const std::span<const BuiltInPart> parts = parts_.of(*global);
+      if (context_.target.is_vulkan()) {
+        check_built_ins_of(*global, parts);
+        check_per_vertex(shader, *global);
+        check_encodings(*global);
+      }
+      if (!parts.empty() && parts.front().member && global->held.op() == Op::TypeStruct) check_block(listed, *global);
+      if (shader.stage & (stage::mesh | stage::fragment)) check_for_meshes(shader, *global);
+    }
+  }
+
+  void check_pointers(const Global& global) {
+    if (global.is_input_or_output() && addresses_.find_in(global.held) && is_first(global))
+      context_.report(
+          interface_pointer, head_span(global.inst),
+          "{} is an {}, so it cannot hold a pointer; pass the address as a 64-bit integer or two 32-bit ones",
+          model_.name(global.id()), global.storage_name());
+  }
+
+ private:
+  bool is_first(const Global& global) { return reported_.insert(global.id()).second; }
+
+  // None unless another variable came before it.
+  Id rival_in_storage(const Global& global) {
+    const Id first = only_of_storage_.try_emplace(global.storage, global.id()).first->second;
+    return first == global.id() ? Id() : first;
+  }
+
+  void check_alone(const Shader& shader, Operand listed, const Global& global, std::string_view vuid) {
+    if (const Id first = rival_in_storage(global); first && is_first(global))
+      context_
+          .report(interface_second_of_storage, listed, "{} has one variable in {} at most, but lists {} and {}",
+                  shader.describe(model_), global.storage_name(), model_.name(first), model_.name(global.id()))
+          .cite(std::string(vuid));
+  }
+
+  void check_block(Operand listed, const Global& global) {
+    const Id block = global.held.id();
+    if (const Id first = rival_in_storage(global); first && is_first(global)) {
+      context_.report(interface_second_block, listed,
+                      "{} and {} are both {} blocks of built-ins, and an interface has only one", model_.name(first),
+                      model_.name(global.id()), global.storage_name());
+    } else if (context_.declarations.complete && !model_.has_decoration(block, spv::Decoration::Block) &&
+               is_first(global)) {
+      context_
+          .report(interface_not_a_block, head_span(context_.module.definition(block).inst()),
+                  "the members of {} are built-ins, so it needs the decoration Block", model_.name(block))
+          .cite("VUID-StandaloneSpirv-Location-04919")
+          .fix(adding(fmt::format("OpDecorate {} Block", model_.name(block))))
+          .may_follow_from(Cause(spv::Decoration::Block))
+          .needs_every_id();
+    }
+  }
+
+  void check_built_ins_of(const Global& global, std::span<const BuiltInPart> parts) {
+    if (parts.empty() || reported_.contains(global.id())) return;
+    check_no_location(global, global.id(), std::nullopt, !parts.front().member && global.held.op() == Op::TypeStruct);
+    for (const BuiltInPart& part : parts) {
+      if (part.member) check_no_location(global, part.owner, part.member, true);
+      const auto [first, is_new] = built_ins_.try_emplace({global.storage, part.built_in}, global.id(), part);
+      if (is_new || (first->second.first == global.id() && first->second.second.member == part.member)) continue;
+      if (is_first(global)) report_repeat(global, part, first->second.first, first->second.second);
+      return;
+    }
+  }
+
+  void check_no_location(const Global& global, Id owner, std::optional<uint32_t> member, bool is_tolerated) {
+    for (const spv::Decoration kind : {spv::Decoration::Location, spv::Decoration::Component}) {
+      if (!model_.has_decoration(owner, kind, member)) continue;
+      const Decorate decorate = context_.declarations.decorating(owner, member, kind);
+      if (!decorate.inst || !(is_tolerated ? warned_ : reported_).insert(global.id()).second) continue;
+      Finding& finding = context_.report(
+          built_in_with_location, decorate.decoration(), "{}{} is a built-in, so it has no {}",
+          member ? fmt::format("member {} of ", *member) : "", model_.name(owner), text_of(decorate.decoration()));
+      finding.fix(removing(decorate));
+      if (is_tolerated) finding.tolerate();
+    }
+  }
+
+  void report_repeat(const Global& global, const BuiltInPart& part, Id first, const BuiltInPart& first_part) const {
+    const bool is_input = global.storage == spv::StorageClass::Input;
+    Finding& finding = context_.report(built_in_repeated, head_span(global.inst),
+                                       "{} and {} are both the {} built-in {} of one entry point",
+                                       first == global.id() ? first_part.describe(model_) : model_.name(first),
+                                       first == global.id() ? part.describe(model_) : model_.name(global.id()),
+                                       global.storage_name(), enumerant_name(part.built_in, model_.grammar()));
+    finding.cite(is_input ? "VUID-StandaloneSpirv-OpEntryPoint-09658" : "VUID-StandaloneSpirv-OpEntryPoint-09659");
+    if (part.built_in == spv::BuiltIn::CullPrimitiveEXT) finding.cite("VUID-CullPrimitiveEXT-CullPrimitiveEXT-10591");
+    finding.note_definition(first, "declared here");
+  }
+
+  // Null if the variable already has a finding.
+  Finding* refuse(const DiagnosticCode& code, const Global& global, spv::Decoration kind, const Shader& shader,
+                  std::string_view owners) {
+    const Decorate decorate = context_.declarations.decorating(global.id(), {}, kind);
+    if (!is_first(global)) return nullptr;
+    Finding& finding = context_.report(code, decorate.inst ? Span(decorate.decoration()) : head_span(global.inst),
+                                       "{} is for {}, but {} is an {} of {}", enumerant_name(kind), owners,
+                                       model_.name(global.id()), global.storage_name(), shader.describe(model_));
+    if (decorate.inst) finding.fix(removing(decorate));
+    return &finding.once_for({Cause::Kind::Decorations, global.id()});
+  }
+
+  void check_per_vertex(const Shader& shader, const Global& global) {
+    if (!model_.has_decoration(global.id(), spv::Decoration::PerVertexKHR)) return;
+    if (shader.stage != stage::fragment || global.storage != spv::StorageClass::Input) {
+      refuse(interface_per_vertex, global, spv::Decoration::PerVertexKHR, shader, "a fragment shader's inputs");
+    } else if (global.held && !global.held.is_array() && is_first(global)) {
+      context_.report(interface_per_vertex_type, head_span(global.inst),
+                      "{} has PerVertexKHR, so it is an array with an element for each vertex, but it is {}",
+                      model_.name(global.id()), type_in_words(model_, global.held.id()));
+    }
+  }
+
+  void check_for_meshes(const Shader& shader, const Global& global) {
+    if (!context_.facts.declares(spv::Capability::MeshShadingEXT)) return;
+    const bool is_mesh = shader.stage == stage::mesh;
+    const bool is_output = global.storage == spv::StorageClass::Output;
+    if (is_mesh != is_output && model_.has_decoration(global.id(), spv::Decoration::PerPrimitiveEXT)) {
+      Finding* finding = refuse(interface_per_primitive, global, spv::Decoration::PerPrimitiveEXT, shader,
+                                "a mesh shader's outputs and a fragment shader's inputs");
+      if (finding && is_mesh) finding->cite("VUID-PrimitiveId-PrimitiveId-04336");
+    } else if (is_mesh && is_output && global.held && !global.held.is_array() &&
+               !model_.has_decoration(global.id(), spv::Decoration::BuiltIn) && is_first(global)) {
+      context_
+          .report(interface_mesh_output, head_span(global.inst),
+                  "an output of {} is an array, with an element for each vertex or primitive, but {} is {}",
+                  shader.describe(model_), model_.name(global.id()), type_in_words(model_, global.held.id()))
+          .may_follow_from({Cause::Kind::TypeOfVariable, global.id()});
+    }
+  }
+
+  void check_encodings(const Global& global) {
+    const Type type = context_.facts.has_extension ? encoded_floats_.find_in(global.held) : Type();
+    const std::optional<spv::FPEncoding> encoding = type.number().value_or(NumberType()).encoding;
+    if (!encoding) return;
+    context_
+        .report(interface_small_float, head_span(global.inst),
+                "{} is an {}, so it cannot hold {}, which is encoded as {}", model_.name(global.id()),
+                global.storage_name(), model_.name(type.id()), enumerant_name(*encoding))
+        .cite(encoding == spv::FPEncoding::BFloat16KHR ? "VUID-StandaloneSpirv-OpTypeFloat-10370"
+                                                       : "VUID-StandaloneSpirv-OpTypeFloat-10823");
+  }
+
+  const DeclarationsContext& context_;
+  const Model& model_;
+  BuiltInParts parts_{model_};
+  std::set<Id> reported_;
+  std::set<Id> warned_;
+  PartSearch encoded_floats_{model_, is_encoded_float};
+  PartSearch addresses_{model_, is_buffer_address};
+  // These two are of one entry point.
+  std::map<spv::StorageClass, Id> only_of_storage_;
+  std::map<std::pair<spv::StorageClass, spv::BuiltIn>, std::pair<Id, BuiltInPart>> built_ins_;
+};
+
+void check_interface_variables(const DeclarationsContext& context) {
+  InterfaceVariableCheck check(context);
+  if (context.target.is_vulkan() && context.facts.declares(spv::Capability::PhysicalStorageBufferAddresses))
+    for (const Global& global : context.declarations.globals) check.check_pointers(global);
+  for (const Shader& shader : context.declarations.shaders) check.check(shader);
+}
+
+}  // namespace
+
+extern const Topic interface_variables_topic{.module = {check_interface_variables}};
+
+}  // namespace spvflow
