@@ -217,12 +217,21 @@ void check_mode_operands(const Context& context, Inst inst) {
     }
 }
 
+// That has an error of its own, and most likely the stage is what is wrong, not its modes.
+bool lacks_capability_of_stage(const DeclarationsContext& context, const Shader& shader) {
+  const Entry* entry = context.model.grammar()
+                           .kind(kind_of<spv::ExecutionModel>)
+                           .enumerants.find(shader.entry.execution_model().number().value_or(0));
+  return entry && context.facts.is_whole() && !entry->availability.capabilities.empty() &&
+         !context.facts.capabilities.contains_any(entry->availability.capabilities);
+}
+
 void check_execution_modes(const DeclarationsContext& context) {
   const Declarations& declarations = context.declarations;
   std::set<Id> entered;
   for (const Shader& shader : declarations.shaders) {
     if (entered.insert(shader.entry.function().id()).second) check_repeats(context, shader);
-    if (shader.stage != 0) check_modes_of(context, shader);
+    if (shader.stage != 0 && !lacks_capability_of_stage(context, shader)) check_modes_of(context, shader);
   }
   if (!declarations.complete || declarations.shaders.empty()) return;
   for (const Inst inst : declarations.section.code)

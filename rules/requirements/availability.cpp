@@ -145,6 +145,7 @@ class AvailabilityChecker : public Checker {
                                              requirement.what(), context_.target.environment->name, either_of(names))
                            : context_.report(capability_undeclared, requirement.span(), "{} needs the capability {}",
                                              requirement.what(), either_of(names));
+    if (requirement.at.inst.op() == Op::TypeVector) finding.cite("VUID-StandaloneSpirv-None-12295");
     if (entries.empty()) finding.blames(Cause(wanted.front()));
     for (const spv::Capability capability : wanted) finding.may_follow_from(Cause(capability));
     if (!entries.empty())
