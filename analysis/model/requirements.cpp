@@ -21,7 +21,7 @@ void visit_width(Inst inst, const Facts& facts, const VisitRequirement& visit) {
   const uint32_t number = size.number().value_or(0);
   if (inst.op() == Op::TypeVector) {
     if ((number == 8 || number == 16) && !facts.declares(LongVectorEXT) && !facts.declares(VectorAnyINTEL))
-      visit({size, "a vector of this length", with_any_of<Vector16>()});
+      visit({size, "a vector of this length", with_any_of<Vector16, LongVectorEXT>()});
   } else if (inst.op() == Op::TypeInt && !facts.declares(ArbitraryPrecisionIntegersINTEL)) {
     if (number == 8)
       visit({size, "an 8-bit integer",
