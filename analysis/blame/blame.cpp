@@ -6,7 +6,7 @@
 #include "analysis/base/cancellation.h"
 #include "analysis/blame/lost_merges.h"
 #include "analysis/blame/plausibility.h"
-#include "analysis/blame/stretch.h"
+#include "analysis/blame/segment.h"
 #include "analysis/blame/suspects.h"
 
 namespace spvflow {
@@ -32,21 +32,20 @@ size_t structurally_reachable_count(const Flow& flow) {
 
 // These have a repair of their own that needs no search.
 bool is_its_own_cause(const Flow& flow, const Violation& violation) {
-  return violation.kind == Breach::CaseOrder || violation.kind == Breach::TooDeep ||
-         (violation.kind == Breach::BranchToEntry && flow.node(Graph::entry).is_loop_header() &&
+  return violation.kind == ViolationKind::CaseOrder || violation.kind == ViolationKind::TooDeep ||
+         (violation.kind == ViolationKind::BranchToEntry && flow.node(Graph::entry).is_loop_header() &&
           flow.back_edges_to(Graph::entry).size() == 1);
 }
 
 class Search {
  public:
-  Search(const Flow& flow, Discipline discipline, std::span<const Violation> violations,
-         std::span<const Edge> phi_edges)
+  Search(const Flow& flow, FlowRules rules, std::span<const Violation> violations, std::span<const Edge> phi_edges)
       : flow_(flow),
-        discipline_(discipline),
+        rules_(rules),
         phi_edges_(phi_edges),
         violations_(violations),
         explained_(violations_.size()),
-        oddness_(oddness(flow, phi_edges)),
+        shape_cost_(shape_cost(flow, phi_edges)),
         trials_left_(std::clamp<size_t>(affordable_trials(flow), fewest_trials,
                                         trials_for_any_graph + trials_for_each_violation * violations_.size())) {}
 
@@ -83,13 +82,13 @@ class Search {
 
   // Each repair was found with the other faults still in place, so two may lay claim to one block.
   bool contradict_each_other(const std::vector<Diagnosis>& diagnoses) const {
-    if (discipline_ == Discipline::Free || (diagnoses.size() == 1 && !diagnoses[0].repairs.empty())) return false;
+    if (rules_ == FlowRules::Unstructured || (diagnoses.size() == 1 && !diagnoses[0].repairs.empty())) return false;
     Draft together(flow_);
     for (const Diagnosis& diagnosis : diagnoses) {
       if (diagnosis.repairs.empty() || diagnosis.repairs[0].kind != Kind::Redeclare) return true;
       apply(diagnosis.repairs[0], together);
     }
-    return !find_violations(Flow(together.graph()), discipline_).empty();
+    return !find_violations(Flow(together.graph()), rules_).empty();
   }
 
   std::optional<Trial> try_repair(const Repair& repair, size_t wanted) {
@@ -98,14 +97,15 @@ class Search {
     // Cutting blocks off silences their violations without mending anything.
     if (repair.kind == Kind::Retarget && structurally_reachable_count(after) < structurally_reachable_count(flow_))
       return std::nullopt;
-    const std::vector<Violation> left = find_violations(after, discipline_);
+    const std::vector<Violation> left = find_violations(after, rules_);
     if (!std::ranges::includes(violations_, left) || std::ranges::binary_search(left, violations_[wanted]))
       return std::nullopt;
     if (encloses_loop_exit(repair, flow_, after)) return std::nullopt;
     // A new block takes the phis' pairs with it, so they say nothing about it.
     const bool adds_block = after.size() > flow_.size();
-    const int change = adds_block ? oddness(after, {}) - oddness(flow_, {}) : oddness(after, phi_edges_) - oddness_;
-    Trial trial{repair, {}, change + presumption(repair, flow_, after)};
+    const int change =
+        adds_block ? shape_cost(after, {}) - shape_cost(flow_, {}) : shape_cost(after, phi_edges_) - shape_cost_;
+    Trial trial{repair, {}, change + repair_cost(repair, flow_, after)};
     for (size_t i = 0; i < violations_.size(); ++i)
       if (!explained_[i] && !std::ranges::binary_search(left, violations_[i])) trial.removed.push_back(i);
     return trial;
@@ -156,56 +156,57 @@ class Search {
   }
 
   const Flow& flow_;
-  Discipline discipline_;
+  FlowRules rules_;
   std::span<const Edge> phi_edges_;
   std::span<const Violation> violations_;
   std::vector<bool> explained_;
-  int oddness_;
+  int shape_cost_;
   size_t trials_left_;
 };
 
 }  // namespace
 
-std::vector<Diagnosis> diagnose(const Flow& flow, Discipline discipline, std::span<const Violation> violations,
+std::vector<Diagnosis> diagnose(const Flow& flow, FlowRules rules, std::span<const Violation> violations,
                                 std::span<const Edge> phi_edges) {
   JointRepair joint(flow, violations);
   if (joint.only_adds_merges()) return std::move(joint.diagnoses());
   if (is_cancelled()) return {};
-  const std::vector<Stretch> stretches = stretches_of(flow);
-  if (stretches.size() == 1) return Search(flow, discipline, violations, phi_edges).run(joint);
+  const std::vector<Segment> segments = segments_of(flow);
+  if (segments.size() == 1) return Search(flow, rules, violations, phi_edges).run(joint);
 
-  std::map<size_t, std::vector<Violation>> by_stretch;
+  std::map<size_t, std::vector<Violation>> by_segment;
   for (const Violation& violation : violations) {
     const BlockId anchor = violation.header ? violation.header : violation.block;
-    by_stretch[static_cast<size_t>(std::ranges::upper_bound(stretches, anchor.value, {}, &Stretch::first) -
-                                   stretches.begin() - 1)]
+    by_segment[static_cast<size_t>(std::ranges::upper_bound(segments, anchor.value, {}, &Segment::first) -
+                                   segments.begin() - 1)]
         .push_back(violation);
   }
   std::vector<Diagnosis> diagnoses;
   std::vector<Violation> unplaced;
-  for (auto& [index, own] : by_stretch) {
+  for (auto& [index, own] : by_segment) {
     if (is_cancelled()) break;
-    const Stretch& stretch = stretches[index];
-    const auto outward = [&](Violation local) {
-      return Violation{local.kind, stretch.outward(local.header), stretch.outward(local.block),
-                       stretch.outward(local.other)};
+    const Segment& segment = segments[index];
+    const auto to_global = [&](Violation local) {
+      return Violation{local.kind, segment.to_global(local.header), segment.to_global(local.block),
+                       segment.to_global(local.other)};
     };
-    const Flow part(stretch.cut_from(flow));
-    const std::vector<Violation> local = find_violations(part, discipline);
-    if (!std::ranges::equal(local, own, {}, outward)) {
+    const Flow part(segment.cut_from(flow));
+    const std::vector<Violation> local = find_violations(part, rules);
+    if (!std::ranges::equal(local, own, {}, to_global)) {
       unplaced.insert(unplaced.end(), own.begin(), own.end());
       continue;
     }
     std::vector<Edge> local_phi_edges;
-    for (auto edge = std::ranges::lower_bound(phi_edges, BlockId(stretch.first), {}, &Edge::from);
-         edge != phi_edges.end() && edge->from.value < stretch.last; ++edge)
-      if (stretch.holds(edge->to)) local_phi_edges.push_back({stretch.inward(edge->from), stretch.inward(edge->to)});
+    for (auto edge = std::ranges::lower_bound(phi_edges, BlockId(segment.first), {}, &Edge::from);
+         edge != phi_edges.end() && edge->from.value < segment.last; ++edge)
+      if (segment.holds(edge->to))
+        local_phi_edges.push_back({segment.to_local(edge->from), segment.to_local(edge->to)});
     JointRepair joint_in_part(part, local);
-    for (Diagnosis& found : Search(part, discipline, local, local_phi_edges).run(joint_in_part)) {
-      for (Violation& violation : found.violations) violation = outward(violation);
+    for (Diagnosis& found : Search(part, rules, local, local_phi_edges).run(joint_in_part)) {
+      for (Violation& violation : found.violations) violation = to_global(violation);
       for (Repair& repair : found.repairs)
         for (BlockId* block : {&repair.block, &repair.target, &repair.continue_target})
-          *block = stretch.outward(*block);
+          *block = segment.to_global(*block);
       diagnoses.push_back(std::move(found));
     }
   }

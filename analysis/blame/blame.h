@@ -13,7 +13,7 @@ struct Diagnosis {
 
 // Traces violations to their causes by trying repairs, with work bounded by the function's size. `phi_edges` are the
 // edges that its phis expect, sorted: a witness to what the branches were meant to be.
-std::vector<Diagnosis> diagnose(const Flow& flow, Discipline discipline, std::span<const Violation> violations,
+std::vector<Diagnosis> diagnose(const Flow& flow, FlowRules rules, std::span<const Violation> violations,
                                 std::span<const Edge> phi_edges);
 
 }  // namespace spvflow

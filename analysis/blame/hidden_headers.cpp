@@ -8,11 +8,11 @@ namespace {
 
 bool may_lack_only_a_hidden_line(const Function& function, const Holes& holes, const Violation& violation) {
   switch (violation.kind) {
-    case Breach::MissingSelectionMerge:
-    case Breach::SwitchWithoutMerge:
+    case ViolationKind::MissingSelectionMerge:
+    case ViolationKind::SwitchWithoutMerge:
       return is_hole(function.section().previous(function.block(violation.block).terminator));
-    case Breach::BackEdgeToNonLoop:
-    case Breach::BranchToEntry: return static_cast<bool>(holes.first_in(violation.other));
+    case ViolationKind::BackEdgeToNonLoop:
+    case ViolationKind::BranchToEntry: return static_cast<bool>(holes.first_in(violation.other));
     default: return false;
   }
 }
@@ -50,7 +50,7 @@ HolesExplain holes_may_explain(const Function& function, const Holes& holes, std
       if (holed == merge || flow.node(holed).is_loop_header() || !flow.structural_dominators().dominates(holed, merge))
         continue;
       if (++trials > most_trials) return HolesExplain::TooManyToTry;
-      if (find_violations(Flow(with_hidden_switch(flow.graph(), holed, merge)), Discipline::Structured).size() <
+      if (find_violations(Flow(with_hidden_switch(flow.graph(), holed, merge)), FlowRules::Structured).size() <
           violations.size())
         return HolesExplain::Maybe;
     }

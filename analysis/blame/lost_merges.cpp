@@ -13,11 +13,11 @@ std::vector<Diagnosis> redeclare_together(const Flow& flow, std::span<const Viol
   const std::optional<Draft> draft = structurized(flow, {});
   if (!draft || draft->size() > flow.size()) return {};
   std::map<BlockId, Diagnosis> by_header;
-  for (const auto& [block, sketch] : draft->sketches()) {
+  for (const auto& [block, state] : draft->states()) {
     const Node& old = flow.node(block);
-    if (sketch.node.exit != old.exit || !sketch.case_order.empty()) return {};
-    if (sketch.node.merge != old.merge || sketch.node.continue_target != old.continue_target)
-      by_header[block].repairs = {{Repair::Kind::Redeclare, block, sketch.node.merge, sketch.node.continue_target}};
+    if (state.node.exit != old.exit || !state.case_order.empty()) return {};
+    if (state.node.merge != old.merge || state.node.continue_target != old.continue_target)
+      by_header[block].repairs = {{Repair::Kind::Redeclare, block, state.node.merge, state.node.continue_target}};
   }
   for (const Violation& violation : violations)
     for (const BlockId block : {violation.header, violation.block, violation.other})
@@ -42,8 +42,8 @@ std::vector<Diagnosis>& JointRepair::diagnoses() {
 
 bool JointRepair::only_adds_merges() {
   const auto is_a_lack = [](const Violation& violation) {
-    return violation.kind == Breach::MissingSelectionMerge || violation.kind == Breach::SwitchWithoutMerge ||
-           violation.kind == Breach::BackEdgeToNonLoop;
+    return violation.kind == ViolationKind::MissingSelectionMerge ||
+           violation.kind == ViolationKind::SwitchWithoutMerge || violation.kind == ViolationKind::BackEdgeToNonLoop;
   };
   if (violations_.size() < 2 || !std::ranges::all_of(violations_, is_a_lack)) return false;
   const auto only_adds = [&](const Diagnosis& diagnosis) {

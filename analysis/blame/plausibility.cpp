@@ -39,7 +39,7 @@ bool ends_loop(const Flow& flow, BlockId block) {
   return flow.merge_owner(block) && flow.node(flow.merge_owner(block)).is_loop_header();
 }
 
-int presumption_of_retarget(const Repair& repair, const Flow& flow) {
+int cost_of_retarget(const Repair& repair, const Flow& flow) {
   const BlockId old = flow.targets(repair.block)[repair.slot];
   const BlockId target = repair.target;
   // A second back edge is most likely a `continue`, and a jump that is meant for an outer loop is still that kind of
@@ -59,7 +59,7 @@ bool is_preheader(const Flow& flow, BlockId block) {
          flow.node(flow.targets(block)[0]).is_loop_header() && flow.targets(block)[0] > block;
 }
 
-int presumption_of_declaration(const Repair& repair, const Flow& before, const Flow& after) {
+int cost_of_declaration(const Repair& repair, const Flow& before, const Flow& after) {
   if (!repair.target) return needless_declaration;
   const Node& old = before.node(repair.block);
   const auto targets = before.targets(repair.block);
@@ -87,7 +87,7 @@ int presumption_of_declaration(const Repair& repair, const Flow& before, const F
 
 }  // namespace
 
-int oddness(const Flow& flow, std::span<const Edge> phi_edges) {
+int shape_cost(const Flow& flow, std::span<const Edge> phi_edges) {
   int total = 0;
   for (const BlockId block : flow.blocks()) {
     const size_t forward = forward_predecessor_count(flow, block);
@@ -138,17 +138,17 @@ bool encloses_loop_exit(const Repair& repair, const Flow& before, const Flow& af
   return repeats[targets[0]] != repeats[targets[1]];
 }
 
-int presumption(const Repair& repair, const Flow& before, const Flow& after) {
+int repair_cost(const Repair& repair, const Flow& before, const Flow& after) {
   const Node& old = before.node(repair.block);
   switch (repair.kind) {
-    case Repair::Kind::Retarget: return presumption_of_retarget(repair, before);
+    case Repair::Kind::Retarget: return cost_of_retarget(repair, before);
     case Repair::Kind::CloseLoop: return old.exit == Exit::Unreachable ? 0 : return_turned_back_edge;
     case Repair::Kind::FreshContinue: return new_continue_target;
     case Repair::Kind::FreshMerge:
       if (repair.target && (repair.target == old.merge || !old.merge)) return new_merge_on_the_way;
       return old.merge && before.structural_dominators().parent(old.merge) == repair.block ? new_merge_for_sound_one
                                                                                            : new_merge_elsewhere;
-    default: return presumption_of_declaration(repair, before, after);
+    default: return cost_of_declaration(repair, before, after);
   }
 }
 

@@ -21,23 +21,23 @@ std::vector<Edge> phi_edges(const Function& function) {
   return edges;
 }
 
-Discipline discipline_of(const Function& function) {
-  return function.model().facts().shader ? Discipline::Structured : Discipline::Free;
+FlowRules flow_rules_of(const Function& function) {
+  return function.model().facts().shader ? FlowRules::Structured : FlowRules::Unstructured;
 }
 
 }  // namespace
 
 Structure::Structure(const Function& function) : flow_(function.flow()), holes_(function) {
   if (function.size() == 0 || function.is_opaque() || !function.section().is_function()) return;
-  const Discipline discipline = discipline_of(function);
-  const std::vector<Violation> violations = find_violations(flow_, discipline);
+  const FlowRules rules = flow_rules_of(function);
+  const std::vector<Violation> violations = find_violations(flow_, rules);
   holds_ = violations.empty() && !code_before_first_label(function) && !holes_.any();
   if (violations.empty()) return;
   const HolesExplain explained = holes_.any() ? holes_may_explain(function, holes_, violations) : HolesExplain::No;
   has_too_many_holes_ = explained == HolesExplain::TooManyToTry;
   if (explained != HolesExplain::No) return;
 
-  diagnoses_ = diagnose(flow_, discipline, violations, phi_edges(function));
+  diagnoses_ = diagnose(flow_, rules, violations, phi_edges(function));
   Draft mended(flow_);
   for (const Diagnosis& diagnosis : diagnoses_) {
     if (diagnosis.repairs.empty()) continue;
@@ -46,11 +46,11 @@ Structure::Structure(const Function& function) : flow_(function.flow()), holes_(
       blamed_branches_.insert(repair.block);
     if (repair.kind == Repair::Kind::Retarget) apply(repair, mended);
   }
-  if (!mended.sketches().empty()) mended_.emplace(mended.graph());
+  if (!mended.states().empty()) mended_.emplace(mended.graph());
 }
 
 bool Structure::holds_again(const Function& function) const {
-  return holds_ && find_violations(function.flow(), discipline_of(function)).empty();
+  return holds_ && find_violations(function.flow(), flow_rules_of(function)).empty();
 }
 
 }  // namespace spvflow

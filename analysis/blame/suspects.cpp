@@ -15,8 +15,8 @@ constexpr size_t farthest = 256;
 class Suspects {
  public:
   Suspects(const Flow& flow, const Violation& violation) : flow_(flow), violation_(violation) {
-    add_header(violation.kind == Breach::BackEdgeToNonLoop ? violation.other : violation.header);
-    if (violation.kind == Breach::SharedMerge) add_header(violation.other);
+    add_header(violation.kind == ViolationKind::BackEdgeToNonLoop ? violation.other : violation.header);
+    if (violation.kind == ViolationKind::SharedMerge) add_header(violation.other);
     for (const BlockId start : {violation.block, violation.other, violation.header}) add_declarations_above(start);
     // One lost instruction is likelier than a wrong operand elsewhere, so the search must see it before it is
     // convinced.
@@ -85,23 +85,23 @@ class Suspects {
   void find_edges() {
     const auto& [kind, header, block, other] = violation_;
     if (block && other && flow_.branches(block, other)) add_edge({block, other});
-    if (kind == Breach::SeveralBackEdges)
+    if (kind == ViolationKind::SeveralBackEdges)
       for (const Edge edge : flow_.back_edges_to(header)) add_edge(edge);
     if (header) add_intruders(header);
-    if (kind == Breach::CaseNotDominated) add_edge({header, block});
-    if (kind == Breach::MergeNotDominated || kind == Breach::CaseNotDominated)
+    if (kind == ViolationKind::CaseNotDominated) add_edge({header, block});
+    if (kind == ViolationKind::MergeNotDominated || kind == ViolationKind::CaseNotDominated)
       for (const BlockId from : flow_.predecessors(block))
         if (!flow_.structural_dominators().dominates(header, from)) add_edge({from, block});
     for (const BlockId from : continue_blocks())
       for (const BlockId to : flow_.targets(from)) add_edge({from, to});
-    if (kind == Breach::MissingSelectionMerge)
+    if (kind == ViolationKind::MissingSelectionMerge)
       for (const BlockId to : flow_.targets(block)) add_edge({block, to});
   }
 
   // Where the back edge is in question: the continue target, and what follows it in the text and is dominated by it.
   std::vector<BlockId> continue_blocks() const {
-    const Breach kind = violation_.kind;
-    if (kind != Breach::NoBackEdge && kind != Breach::ContinueEscapes) return {};
+    const ViolationKind kind = violation_.kind;
+    if (kind != ViolationKind::NoBackEdge && kind != ViolationKind::ContinueEscapes) return {};
     const BlockId target = flow_.node(violation_.header).continue_target;
     std::vector<BlockId> blocks{target};
     for (size_t i = target.value + 1;
@@ -149,7 +149,7 @@ class Suspects {
     std::vector<BlockId> guesses;
     for (const Edge expected : std::ranges::equal_range(phi_edges, edge.from, {}, &Edge::from))
       guesses.push_back(expected.to);
-    if (const BlockId header = violation_.header; header && violation_.kind == Breach::NoBackEdge)
+    if (const BlockId header = violation_.header; header && violation_.kind == ViolationKind::NoBackEdge)
       guesses.push_back(header);
     for (const BlockId guess : guess_targets(flow_, edge.from)) guesses.push_back(guess);
     const auto targets = flow_.targets(edge.from);

@@ -157,11 +157,11 @@ std::vector<BlockId> Flow::path_avoiding(BlockId to, BlockId avoided, size_t& bu
   return {};
 }
 
-std::span<const BlockId> Flow::traps() const {
-  return traps_.get([&] { return find_traps(); });
+std::span<const BlockId> Flow::infinite_loops() const {
+  return infinite_loops_.get([&] { return find_infinite_loops(); });
 }
 
-std::vector<BlockId> Flow::find_traps() const {
+std::vector<BlockId> Flow::find_infinite_loops() const {
   if (cycle_edges().empty()) return {};
   DepthFirst backward(predecessors_);
   for (const BlockId block : blocks())

@@ -66,7 +66,7 @@ class Flow {
   // can. Each block looked at costs one of `budget`; the path is empty if there is none or the budget runs out.
   std::vector<BlockId> path_avoiding(BlockId to, BlockId avoided, size_t& budget) const;
   // One block of each reachable cycle that no path leaves.
-  std::span<const BlockId> traps() const;
+  std::span<const BlockId> infinite_loops() const;
   // Those that end in a return, a kill or the like.
   std::span<const BlockId> leaving_blocks() const { return leaving_blocks_; }
   // Real edges that close a cycle among reachable blocks, merge instructions aside.
@@ -108,7 +108,7 @@ class Flow {
   };
 
   void find_back_edges();
-  std::vector<BlockId> find_traps() const;
+  std::vector<BlockId> find_infinite_loops() const;
   void build_constructs();
   ConstructId open(ConstructKind kind, BlockId first, BlockId header, ConstructId parent);
   EdgeClass classify_exit(ConstructId from, BlockId to) const;
@@ -127,7 +127,7 @@ class Flow {
   BlockTable<Place> places_;
   Table<ConstructId, Construct> constructs_;
   bool complete_ = true;
-  Lazy<std::vector<BlockId>> traps_;
+  Lazy<std::vector<BlockId>> infinite_loops_;
   Lazy<PostDominators> post_dominators_;
   Lazy<PostDominators> structural_post_dominators_;
 };

@@ -46,7 +46,7 @@ Graph Function::read_whole() {
   return graph;
 }
 
-void Function::read_blocks(InstRange code, Landmarks& text, Graph& graph) const {
+void Function::read_blocks(InstRange code, BlockIndex& text, Graph& graph) const {
   Inst stop = code.stop;
   const auto doubt_last_block = [&] {
     if (!text.blocks.empty()) graph.nodes.back().merge_unknown = true;
@@ -93,10 +93,10 @@ void Function::read_blocks(InstRange code, Landmarks& text, Graph& graph) const 
 }
 
 bool Function::read_again(InstRange code, BlockId first) {
-  Landmarks text;
+  BlockIndex text;
   Graph graph;
   read_blocks(code, text, graph);
-  if (!text.is_tidy()) return false;
+  if (!text.is_regular()) return false;
   for (const BlockId local : graph.blocks()) {
     const BlockId block(first.value + local.value);
     if (!take_exits(block, graph.nodes[local], graph.targets[local])) return false;
@@ -147,7 +147,7 @@ Graph Function::current_graph() const {
 }
 
 Function::Followed Function::follow_local_edits() {
-  if (!is_tidy() || module_.definitions().any_contested()) return Followed::Lost;
+  if (!is_regular() || module_.definitions().any_contested()) return Followed::Lost;
   const std::map<BlockId, Exits> unresolved_before = unresolved_;
   const uint32_t seen = std::exchange(stamps_seen_, section_.stamps_issued);
   for (size_t position = 0; position < section_.stamps.size(); ++position) {

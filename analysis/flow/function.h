@@ -40,7 +40,7 @@ class Function {
   // Raw words here may encode labels and branches, so nothing is known of its blocks.
   bool is_opaque() const { return text_.is_opaque; }
   // Whether each block has at most one merge instruction and nothing after its terminator, and no id two definitions.
-  bool is_tidy() const { return text_.is_tidy() && !had_contested_ids_; }
+  bool is_regular() const { return text_.is_regular() && !had_contested_ids_; }
   // Takes in the section's local edits. It can if it was and is tidy, and has the graph that it was first read with,
   // but for labels that no longer resolve, as while one is typed.
   enum class Followed : uint8_t { SameFlow, NewFlow, Lost };
@@ -84,7 +84,7 @@ class Function {
 
  private:
   // Where the instructions that shape some blocks are.
-  struct Landmarks {
+  struct BlockIndex {
     BlockTable<Block> blocks;
     std::vector<PlacedPhi> phis;
     std::vector<Inst> extra_merges;
@@ -92,7 +92,7 @@ class Function {
     bool has_holes = false;
     bool has_code_after_terminator = false;
 
-    bool is_tidy() const { return !is_opaque && !has_holes && !has_code_after_terminator && extra_merges.empty(); }
+    bool is_regular() const { return !is_opaque && !has_holes && !has_code_after_terminator && extra_merges.empty(); }
   };
 
   struct Exits {
@@ -103,7 +103,7 @@ class Function {
   };
 
   Graph read_whole();
-  void read_blocks(InstRange code, Landmarks& text, Graph& graph) const;
+  void read_blocks(InstRange code, BlockIndex& text, Graph& graph) const;
   void read_edges(const Block& block, Graph& graph) const;
   bool read_again(InstRange code, BlockId first);
   bool take_exits(BlockId block, const Node& node, std::span<const BlockId> targets);
@@ -112,7 +112,7 @@ class Function {
   const Module& module_;  // only for the labels that this section defines
   const Section& section_;
   Model model_;
-  Landmarks text_;
+  BlockIndex text_;
   std::optional<Flow> flow_;
   std::optional<Graph> first_graph_;  // once `flow_` has had another
   std::map<BlockId, Exits> unresolved_;

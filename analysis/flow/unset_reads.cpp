@@ -57,7 +57,7 @@ struct Accesses {
         pointers.set(inst.result(), *local);
     } else if (op != Op::Branch && op != Op::BranchConditional) {
       for (const Id id : inst.operand_ids())
-        if (pointers.find(id) && !divergence::is_remark(function.model(), inst)) store(id, block);
+        if (pointers.find(id) && !divergence::is_non_semantic(function.model(), inst)) store(id, block);
     }
   }
 

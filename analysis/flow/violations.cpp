@@ -38,8 +38,8 @@ class Checker {
  public:
   explicit Checker(const Flow& flow) : flow_(flow), dominators_(flow.structural_dominators()) {}
 
-  std::vector<Violation> run(Discipline discipline) {
-    const bool structured = discipline == Discipline::Structured;
+  std::vector<Violation> run(FlowRules rules) {
+    const bool structured = rules == FlowRules::Structured;
     if (flow_.size() == 0) return {};
     check_declarations();
     if (structured && flow_.complete()) {
@@ -55,25 +55,26 @@ class Checker {
   }
 
  private:
-  void add(Breach kind, BlockId header, BlockId block = {}, BlockId other = {}) {
+  void add(ViolationKind kind, BlockId header, BlockId block = {}, BlockId other = {}) {
     found_.push_back({kind, header, block, other});
   }
 
   void check_declarations() {
-    for (const BlockId from : flow_.predecessors(Graph::entry)) add(Breach::BranchToEntry, {}, from, Graph::entry);
+    for (const BlockId from : flow_.predecessors(Graph::entry))
+      add(ViolationKind::BranchToEntry, {}, from, Graph::entry);
     for (const BlockId block : flow_.blocks()) {
       const Node& node = flow_.node(block);
       if (!node.is_header() || node.merge_unknown) continue;
       if (const BlockId owner = flow_.merge_owner(node.merge); owner != block && !flow_.node(owner).merge_unknown)
-        add(Breach::SharedMerge, block, node.merge, owner);
-      if (node.is_loop_header() && node.merge == block) add(Breach::MergeIsHeader, block);
-      if (node.merge == node.continue_target) add(Breach::MergeIsContinue, block);
+        add(ViolationKind::SharedMerge, block, node.merge, owner);
+      if (node.is_loop_header() && node.merge == block) add(ViolationKind::MergeIsHeader, block);
+      if (node.merge == node.continue_target) add(ViolationKind::MergeIsContinue, block);
     }
   }
 
   void check_back_edges() {
     for (const Edge edge : flow_.back_edges())
-      if (!flow_.node(edge.to).is_loop_header()) add(Breach::BackEdgeToNonLoop, {}, edge.from, edge.to);
+      if (!flow_.node(edge.to).is_loop_header()) add(ViolationKind::BackEdgeToNonLoop, {}, edge.from, edge.to);
   }
 
   void check_header(BlockId header) {
@@ -81,37 +82,37 @@ class Checker {
     if (!node.is_header()) return;
     if (!flow_.structurally_reachable(header)) {
       if (node.is_loop_header() && flow_.structurally_reachable(node.continue_target))
-        add(Breach::DeadLoopOwnsLive, header, node.continue_target);
+        add(ViolationKind::DeadLoopOwnsLive, header, node.continue_target);
       return;
     }
     if (node.merge == header) {
-      add(Breach::MergeIsHeader, header);
+      add(ViolationKind::MergeIsHeader, header);
     } else if (!dominators_.dominates(header, node.merge)) {
-      add(Breach::MergeNotDominated, header, node.merge);
+      add(ViolationKind::MergeNotDominated, header, node.merge);
     }
     if (node.is_loop_header()) check_loop(header, node.continue_target);
     if (node.exit == Exit::Switch)
       for (const BlockId target : flow_.targets(header))
         if (target != node.merge && !dominators_.dominates(header, target))
-          add(Breach::CaseNotDominated, header, target);
+          add(ViolationKind::CaseNotDominated, header, target);
   }
 
   void check_loop(BlockId header, BlockId continue_target) {
     const auto back_edges = flow_.back_edges_to(header);
-    if (back_edges.empty()) add(Breach::NoBackEdge, header);
+    if (back_edges.empty()) add(ViolationKind::NoBackEdge, header);
     if (back_edges.size() > 1)
-      for (const Edge edge : back_edges) add(Breach::SeveralBackEdges, header, edge.from);
+      for (const Edge edge : back_edges) add(ViolationKind::SeveralBackEdges, header, edge.from);
     if (back_edges.size() == 1) {
       const BlockId latch = back_edges[0].from;
       // A loop of one block is all continue construct, which is left only to the merge block.
       if (latch == header && continue_target == header)
         for (const BlockId to : flow_.targets(header))
-          if (to != header && to != flow_.node(header).merge) add(Breach::BadExit, header, header, to);
+          if (to != header && to != flow_.node(header).merge) add(ViolationKind::BadExit, header, header, to);
       if (!dominators_.dominates(continue_target, latch)) {
-        add(Breach::ContinueNotDominant, header, latch, continue_target);
+        add(ViolationKind::ContinueNotDominant, header, latch, continue_target);
       } else if (latch != continue_target &&
                  !flow_.structural_post_dominators().post_dominates(latch, continue_target)) {
-        add(Breach::ContinueEscapes, header, latch, continue_target);
+        add(ViolationKind::ContinueEscapes, header, latch, continue_target);
       } else if (continue_target != header && dominators_.dominates(continue_target, header)) {
         check_enclosing_continue_construct(header, latch);
       } else if (latch != header) {
@@ -127,7 +128,7 @@ class Checker {
       const bool in_loop =
           flow_.contains(flow_.innermost(header), from) && !dominators_.dominates(continue_target, from);
       if (flow_.structurally_reachable(from) && !in_loop && !flow_.is_back_edge({from, continue_target}))
-        add(Breach::ContinueFromOutside, header, from, continue_target);
+        add(ViolationKind::ContinueFromOutside, header, from, continue_target);
     }
   }
 
@@ -143,9 +144,9 @@ class Checker {
     const Node& loop = flow_.node(header);
     const auto is_inside = [&](BlockId block) { return is_in_continue_construct(block, loop.continue_target, latch); };
     for (const BlockId to : flow_.targets(latch))
-      if (to != header && to != loop.merge && !is_inside(to)) add(Breach::BadExit, header, latch, to);
+      if (to != header && to != loop.merge && !is_inside(to)) add(ViolationKind::BadExit, header, latch, to);
     if (const BlockId merge = flow_.node(latch).merge; merge && latch != loop.continue_target && !is_inside(merge))
-      add(Breach::ContinueLacksMerge, header, latch, merge);
+      add(ViolationKind::ContinueLacksMerge, header, latch, merge);
   }
 
   // A continue construct that starts at or above its own header nests with nothing, so it is checked as a set of
@@ -169,7 +170,7 @@ class Checker {
               (std::ranges::all_of(flow_.predecessors(block), may_come_from) && (!merge || is_member(merge))));
     };
     has_enclosing_fault_ = !std::ranges::all_of(members, holds);
-    if (has_enclosing_fault_) add(Breach::ContinueHoldsHeader, header, latch, loop.continue_target);
+    if (has_enclosing_fault_) add(ViolationKind::ContinueHoldsHeader, header, latch, loop.continue_target);
   }
 
   void check_edges() {
@@ -180,7 +181,7 @@ class Checker {
         if (const EdgeClass edge = flow_.classify({from, to}); edge.kind == EdgeKind::Illegal) {
           const Construct& left = flow_.construct(edge.construct);
           const bool unseen = cases.hides(from) && flow_.contains(left.parent, to);
-          if (!unseen && !is_wholly_continue_construct(left)) add(Breach::BadExit, left.header, from, to);
+          if (!unseen && !is_wholly_continue_construct(left)) add(ViolationKind::BadExit, left.header, from, to);
         }
         ConstructId entered = flow_.innermost(to);
         while (entered &&
@@ -190,7 +191,7 @@ class Checker {
           entered = to_continue_target ? ConstructId() : flow_.construct(entered).parent;
         }
         if (entered && !flow_.contains(entered, from) && !is_wholly_continue_construct(flow_.construct(entered)))
-          add(Breach::BadEntry, flow_.construct(entered).header, from, to);
+          add(ViolationKind::BadEntry, flow_.construct(entered).header, from, to);
       }
     }
   }
@@ -209,9 +210,9 @@ class Checker {
     for (const auto& [from_case, edge] : fallthroughs) {
       const BlockId header = dominators_.parent(from_case);
       if (falls_into[from_case] && falls_into[from_case] != edge.to) {
-        add(Breach::FallsIntoSeveral, header, edge.from, edge.to);
+        add(ViolationKind::FallsIntoSeveral, header, edge.from, edge.to);
       } else if (fallen_from[edge.to] && fallen_from[edge.to] != from_case) {
-        add(Breach::SeveralFallInto, header, edge.from, edge.to);
+        add(ViolationKind::SeveralFallInto, header, edge.from, edge.to);
       } else {
         falls_into[from_case] = edge.to;
         fallen_from[edge.to] = from_case;
@@ -230,7 +231,7 @@ class Checker {
       if (next == listed[i] || dominators_.parent(listed[i]) != header) continue;
       BlockId wanted = falls_into[listed[i]];
       if (wanted == fallback && !default_is_listed) wanted = falls_into[fallback];
-      if (wanted && wanted != next) add(Breach::CaseOrder, header, listed[i], wanted);
+      if (wanted && wanted != next) add(ViolationKind::CaseOrder, header, listed[i], wanted);
     }
   }
 
@@ -250,9 +251,9 @@ class Checker {
       if (node.exit != Exit::Conditional && node.exit != Exit::Switch) continue;
       size_t fresh = 0;
       for (const BlockId target : flow_.targets(block)) fresh += name(target) && alone(target) ? 1 : 0;
-      if (node.exit == Exit::Switch && !node.is_header()) add(Breach::SwitchWithoutMerge, {}, block);
+      if (node.exit == Exit::Switch && !node.is_header()) add(ViolationKind::SwitchWithoutMerge, {}, block);
       if (node.exit == Exit::Conditional && fresh == 2 && (!node.is_header() || node.is_loop_header()))
-        add(Breach::MissingSelectionMerge, {}, block);
+        add(ViolationKind::MissingSelectionMerge, {}, block);
     }
   }
 
@@ -260,7 +261,7 @@ class Checker {
     if (flow_.constructs().size() <= max_nesting) return;
     for (const BlockId block : flow_.blocks())
       if (flow_.reachable(block) && flow_.around(block) && flow_.construct(flow_.around(block)).depth > max_nesting) {
-        add(Breach::TooDeep, {}, block);
+        add(ViolationKind::TooDeep, {}, block);
         return;
       }
   }
@@ -273,9 +274,7 @@ class Checker {
 
 }  // namespace
 
-std::vector<Violation> find_violations(const Flow& flow, Discipline discipline) {
-  return Checker(flow).run(discipline);
-}
+std::vector<Violation> find_violations(const Flow& flow, FlowRules rules) { return Checker(flow).run(rules); }
 
 std::vector<Fallthrough> find_fallthroughs(const Flow& flow) {
   std::vector<Fallthrough> found;

@@ -7,7 +7,7 @@ namespace spvflow {
 inline constexpr uint32_t max_nesting = 1023;
 
 // A way in which a graph breaks the rules. Earlier kinds are nearer to a cause, later ones to a symptom.
-enum class Breach : uint8_t {
+enum class ViolationKind : uint8_t {
   BranchToEntry,          // block -> other
   SharedMerge,            // header names `block` as its merge block, as does `other`
   MergeIsHeader,          // header
@@ -34,7 +34,7 @@ enum class Breach : uint8_t {
 };
 
 struct Violation {
-  Breach kind;
+  ViolationKind kind;
   BlockId header;
   BlockId block;
   BlockId other;
@@ -42,13 +42,13 @@ struct Violation {
   auto operator<=>(const Violation&) const = default;
 };
 
-enum class Discipline : uint8_t {
-  Free,
+enum class FlowRules : uint8_t {
+  Unstructured,
   Structured,  // as the Shader capability asks
 };
 
 // Sorted. Of an incomplete graph, only what holds wherever its unread branches may lead.
-std::vector<Violation> find_violations(const Flow& flow, Discipline discipline);
+std::vector<Violation> find_violations(const Flow& flow, FlowRules rules);
 
 // The case that each case falls into, as real edges from the blocks that do so.
 struct Fallthrough {

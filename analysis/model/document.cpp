@@ -35,13 +35,13 @@ void Document::load(std::string file) {
   file_ = ChunkedText::of_plain(std::move(file));
 
   const std::vector<Origin>& origins = source_.origins;
-  if (source_.canvases.empty() && origins.size() == 1 && origins[0].begin == 0)
+  if (source_.editable_ranges.empty() && origins.size() == 1 && origins[0].begin == 0)
     return parse(*std::exchange(source_.assembly, std::nullopt), origins[0]);
   for (size_t i = 0; i < origins.size(); ++i) {
     const size_t end = i + 1 < origins.size() ? origins[i + 1].begin : source_.assembly->size();
     parse(source_.assembly->substr(origins[i].begin, end - origins[i].begin), origins[i]);
   }
-  if (source_.canvases.empty()) source_.assembly.reset();
+  if (source_.editable_ranges.empty()) source_.assembly.reset();
 }
 
 void Document::load_binary(std::string file) {
@@ -86,8 +86,9 @@ std::optional<std::vector<Edit>> Document::file_edits(std::vector<Edit> edits) c
   if (!is_editable()) return std::nullopt;
   if (!file_) return edits;
   if (!source_.assembly) return edits.empty() ? std::optional(edits) : std::nullopt;
-  return rests_on_missing_text(*this, edits) ? std::nullopt
-                                             : written_on(source_.canvases, source_.map, *source_.assembly, edits);
+  return rests_on_missing_text(*this, edits)
+             ? std::nullopt
+             : map_edits_to_file(source_.editable_ranges, source_.map, *source_.assembly, edits);
 }
 
 bool Document::has_code() const {

@@ -102,7 +102,7 @@ Completion complete_at(Reader& reader, uint32_t offset) {
   return completion;
 }
 
-std::optional<SignatureHelp> signature_at(const Reader& reader, uint32_t offset) {
+std::optional<SignatureHelp> signature_help_at(const Reader& reader, uint32_t offset) {
   const std::optional<Typing> typing = typing_at(reader, offset);
   if (!typing || !typing->operand) return std::nullopt;
   const Inst inst = typing->inst;
@@ -122,15 +122,15 @@ std::optional<SignatureHelp> signature_at(const Reader& reader, uint32_t offset)
       if (const Entry* named =
               model.grammar().kind(spec->kind).enumerants.find(text_of({inst, static_cast<uint32_t>(i)})))
         entry = named;
-  SignatureHelp signature{entry == &opcode ? describe_opcode(opcode) : describe_entry(*entry),
-                          {},
-                          entry->operands.size(),
-                          describe_details(model.grammar(), *entry)};
+  SignatureHelp help{entry == &opcode ? describe_opcode(opcode) : describe_entry(*entry),
+                     {},
+                     entry->operands.size(),
+                     describe_details(model.grammar(), *entry)};
   for (const OperandSpec& spec : entry->operands) {
-    if (&spec == expected) signature.active = signature.parameters.size();
-    signature.parameters.push_back(describe_operand(spec));
+    if (&spec == expected) help.active = help.parameters.size();
+    help.parameters.push_back(describe_operand(spec));
   }
-  return signature;
+  return help;
 }
 
 }  // namespace spvflow

@@ -26,6 +26,6 @@ struct SignatureHelp {
   std::vector<std::string> notes;
 };
 
-std::optional<SignatureHelp> signature_at(const Reader& reader, uint32_t offset);
+std::optional<SignatureHelp> signature_help_at(const Reader& reader, uint32_t offset);
 
 }  // namespace spvflow

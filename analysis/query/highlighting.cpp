@@ -27,9 +27,9 @@ void add_inlays(Reader& reader, const Function& function, BlockId block, std::ve
                       fmt::format("{}", fmt::join(roles, ", ")), ""});
   const Inst terminator = function.block(block).terminator;
   if (!terminator) return;
-  if (std::optional<Parting> parting = describe_parting(reader, function, block))
+  if (std::optional<DivergentBranch> divergent = describe_divergent_branch(reader, function, block))
     inlays.push_back({reader.range(Terminator{terminator}.subject()).end, Inlay::Kind::Divergence,
-                      std::move(parting->label), std::move(parting->reason)});
+                      std::move(divergent->label), std::move(divergent->reason)});
   for (const Operand target : Terminator{terminator}.targets()) {
     const Edge edge{block, function.labelled(target.id())};
     if (!edge.to) continue;

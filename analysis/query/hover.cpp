@@ -68,7 +68,8 @@ std::vector<std::string> describe_block(Reader& reader, const Function& function
     lines.push_back("This block is unreachable: " + why_unreachable(function, block));
   }
   lines.push_back(edges_line(function, block));
-  if (flow.reachable(block)) std::ranges::move(describe_company(reader, function, block), std::back_inserter(lines));
+  if (flow.reachable(block))
+    std::ranges::move(describe_control_dependence(reader, function, block), std::back_inserter(lines));
   if (!flow.complete()) lines.emplace_back("Some branches of this function cannot be read, and are left out.");
   return lines;
 }
@@ -148,14 +149,14 @@ std::vector<std::string> describe_phi(const Function& function, Phi phi) {
   return lines;
 }
 
-std::string describe_use(const Function& function, const Spot& spot, BlockId home) {
+std::string describe_use(const Function& function, const CursorContext& cursor, BlockId home) {
   const Flow& flow = function.flow();
-  const bool in_phi = spot.inst.op() == Op::Phi;
-  const BlockId use = function.block_needing(spot.operand());
+  const bool in_phi = cursor.inst.op() == Op::Phi;
+  const BlockId use = function.block_needing(cursor.operand());
   const std::string what = in_phi && use ? "its parent " + function.name(use) : "this use";
   if (!use) return "This use is in no block.";
   if (!flow.reachable(use)) return "This use is in unreachable code, where dominance does not matter.";
-  if (use == home && !in_phi && !function.model().definition(spot.id()).comes_before(spot.inst))
+  if (use == home && !in_phi && !function.model().definition(cursor.id()).comes_before(cursor.inst))
     return "It does not dominate this use, which comes first in the block.";
   if (flow.dominators().dominates(home, use)) return fmt::format("It dominates {}.", what);
   size_t budget = SIZE_MAX;
@@ -163,9 +164,9 @@ std::string describe_use(const Function& function, const Spot& spot, BlockId hom
                      function.describe_path(flow.path_avoiding(use, home, budget)));
 }
 
-void describe_id(Reader& reader, const Spot& spot, Hover& hover) {
-  const Module& module = *spot.module;
-  const Id id = spot.id();
+void describe_id(Reader& reader, const CursorContext& cursor, Hover& hover) {
+  const Module& module = *cursor.module;
+  const Id id = cursor.id();
   const Definition& definition = module.definition(id);
   if (!definition) {
     hover.lines.push_back(module.ids().name(id) + " is not defined in this module.");
@@ -176,7 +177,7 @@ void describe_id(Reader& reader, const Spot& spot, Hover& hover) {
     return;
   }
   const Inst inst = definition.inst();
-  const Model model = reader.model_at(spot.inst);
+  const Model model = reader.model_at(cursor.inst);
   constexpr size_t longest_code = 400;
   const std::string_view code = Span(inst).text();
   hover.code = std::string(code.substr(0, longest_code)) + (code.size() > longest_code ? "…" : "");
@@ -193,8 +194,8 @@ void describe_id(Reader& reader, const Spot& spot, Hover& hover) {
   const Function& function = reader.function(definition.section());
   if (inst.op() == Op::Phi) std::ranges::move(describe_phi(function, {inst}), std::back_inserter(hover.lines));
   hover.lines.push_back(fmt::format("Defined in block {} of {}.", function.name(definition.block), function.name()));
-  if (spot.token->position && spot.inst.code().section == &definition.section())
-    hover.lines.back() += " " + describe_use(function, spot, definition.block);
+  if (cursor.token->position && cursor.inst.code().section == &definition.section())
+    hover.lines.back() += " " + describe_use(function, cursor, definition.block);
 }
 
 void describe_grammar(const Grammar& grammar, const Entry& entry, const std::string& form, Hover& hover) {
@@ -202,18 +203,18 @@ void describe_grammar(const Grammar& grammar, const Entry& entry, const std::str
   for (std::string& line : describe_details(grammar, entry)) hover.lines.push_back(std::move(line));
 }
 
-void describe_name(const Model& model, const Spot& spot, Hover& hover) {
-  const OperandSpec* spec = cursor_after(model, spot.inst, spot.operand().position).expected();
-  const std::string_view word = text_of(spot.operand());
+void describe_name(const Model& model, const CursorContext& cursor, Hover& hover) {
+  const OperandSpec* spec = cursor_after(model, cursor.inst, cursor.operand().position).expected();
+  const std::string_view word = text_of(cursor.operand());
   const auto describe = [&](const Entry& entry) {
     describe_grammar(model.grammar(), entry, describe_entry(entry), hover);
   };
   if (!spec) return;
   if (spec->kind == WordKind::ExtendedName) {
-    if (const Entry* entry = Extended{spot.inst}.entry()) describe(*entry);
+    if (const Entry* entry = Extended{cursor.inst}.entry()) describe(*entry);
   } else if (spec->kind == WordKind::SpecOpcode) {
-    if (spot.token->kind() == WordKind::SpecOpcode)
-      describe(model.grammar().opcode(spot.operand().as<Op>().value_or(Op::Nop)));
+    if (cursor.token->kind() == WordKind::SpecOpcode)
+      describe(model.grammar().opcode(cursor.operand().as<Op>().value_or(Op::Nop)));
   } else if (is_enumerant(spec->kind)) {
     const OperandKind& kind = model.grammar().kind(spec->kind);
     for (size_t begin = 0; begin < word.size();) {
@@ -225,24 +226,24 @@ void describe_name(const Model& model, const Spot& spot, Hover& hover) {
       begin += part.size() + 1;
     }
   } else {
-    hover.lines.push_back(fmt::format("The {} operand of {}", spec->name, name_of(spot.inst)));
+    hover.lines.push_back(fmt::format("The {} operand of {}", spec->name, name_of(cursor.inst)));
   }
 }
 
 }  // namespace
 
 std::optional<Hover> hover_at(Reader& reader, uint32_t offset) {
-  const Spot spot = reader.spot(offset);
-  if (!spot.token && !spot.on_opcode) return std::nullopt;
-  const Inst inst = spot.inst;
-  Hover hover{reader.range(spot.token ? spot.token->span() : opcode_span(inst)), spot.module};
-  if (spot.id()) {
-    describe_id(reader, spot, hover);
-  } else if (spot.token) {
-    describe_name(reader.model_at(inst), spot, hover);
+  const CursorContext cursor = reader.cursor_at(offset);
+  if (!cursor.token && !cursor.on_opcode) return std::nullopt;
+  const Inst inst = cursor.inst;
+  Hover hover{reader.range(cursor.token ? cursor.token->span() : opcode_span(inst)), cursor.module};
+  if (cursor.id()) {
+    describe_id(reader, cursor, hover);
+  } else if (cursor.token) {
+    describe_name(reader.model_at(inst), cursor, hover);
     if (inst.op() == Op::Capability && inst.sound())
       hover.lines.push_back(
-          describe_need_for(*spot.module, spot.operand().as<spv::Capability>().value_or(spv::Capability::Max)));
+          describe_need_for(*cursor.module, cursor.operand().as<spv::Capability>().value_or(spv::Capability::Max)));
   } else if (inst.known()) {
     if (inst.is(trait::control_flow)) {
       const Function& function = reader.function(inst.section());

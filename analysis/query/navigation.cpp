@@ -28,32 +28,32 @@ std::vector<Occurrence> occurrences_of(const Reader& reader, const Module& modul
 }  // namespace
 
 std::vector<Range> definitions_at(const Reader& reader, uint32_t offset) {
-  const Spot spot = reader.spot(offset);
-  return spot.id() ? definitions_of(reader, *spot.module, spot.id()) : std::vector<Range>();
+  const CursorContext cursor = reader.cursor_at(offset);
+  return cursor.id() ? definitions_of(reader, *cursor.module, cursor.id()) : std::vector<Range>();
 }
 
 std::vector<Range> type_definitions_at(const Reader& reader, uint32_t offset) {
-  const Spot spot = reader.spot(offset);
-  if (!spot.id() || !spot.module->definition(spot.id())) return {};
-  const Inst inst = spot.module->definition(spot.id()).inst();
-  if (inst.is(trait::type)) return definitions_of(reader, *spot.module, spot.id());
-  return definitions_of(reader, *spot.module,
+  const CursorContext cursor = reader.cursor_at(offset);
+  if (!cursor.id() || !cursor.module->definition(cursor.id())) return {};
+  const Inst inst = cursor.module->definition(cursor.id()).inst();
+  if (inst.is(trait::type)) return definitions_of(reader, *cursor.module, cursor.id());
+  return definitions_of(reader, *cursor.module,
                         inst.op() == Op::Function ? FunctionHeader{inst}.function_type().id() : inst.type());
 }
 
 std::vector<Occurrence> occurrences_at(const Reader& reader, uint32_t offset) {
-  const Spot spot = reader.spot(offset);
-  return spot.id() ? occurrences_of(reader, *spot.module, spot.id()) : std::vector<Occurrence>();
+  const CursorContext cursor = reader.cursor_at(offset);
+  return cursor.id() ? occurrences_of(reader, *cursor.module, cursor.id()) : std::vector<Occurrence>();
 }
 
 std::vector<Occurrence> highlights_at(Reader& reader, uint32_t offset) {
-  const Spot spot = reader.spot(offset);
-  if (!spot.on_opcode || !spot.inst.is(trait::merge)) return occurrences_at(reader, offset);
-  const Function& function = reader.function(spot.inst.section());
-  const BlockId header = function.block_of(spot.inst);
+  const CursorContext cursor = reader.cursor_at(offset);
+  if (!cursor.on_opcode || !cursor.inst.is(trait::merge)) return occurrences_at(reader, offset);
+  const Function& function = reader.function(cursor.inst.section());
+  const BlockId header = function.block_of(cursor.inst);
   if (!header) return {};
   std::vector<Occurrence> found{{reader.range(function.label_span(header)), true},
-                                {reader.range(opcode_span(spot.inst)), false}};
+                                {reader.range(opcode_span(cursor.inst)), false}};
   const Node& node = function.flow().node(header);
   for (const BlockId declared : {node.merge, node.continue_target}) {
     if (!declared) continue;
@@ -67,31 +67,31 @@ std::vector<Occurrence> highlights_at(Reader& reader, uint32_t offset) {
 }
 
 Renaming rename_at(const Reader& reader, uint32_t offset, std::string_view name) {
-  const Spot spot = reader.spot(offset);
-  if (!spot.id()) return {.refusal = "Only an id can be renamed."};
-  const Module& module = *spot.module;
+  const CursorContext cursor = reader.cursor_at(offset);
+  if (!cursor.id()) return {.refusal = "Only an id can be renamed."};
+  const Module& module = *cursor.module;
   if (!reader.document.is_editable())
     return {.refusal = "Nothing can be renamed: " + std::string(reader.document.why_read_only()) + "."};
-  if (is_joined(module) && definitions_of(reader, module, spot.id()).empty())
+  if (is_joined(module) && definitions_of(reader, module, cursor.id()).empty())
     return {.refusal =
-                "This is only a piece of a module, and another piece defines " + module.ids().name(spot.id()) + "."};
+                "This is only a piece of a module, and another piece defines " + module.ids().name(cursor.id()) + "."};
   if (name.starts_with('%')) name.remove_prefix(1);
   if (!IdTable::is_valid(name))
     return {.refusal = in_backticks(name) + " is not a legal id: use letters, digits and `_`."};
   const std::string spelling = "%" + std::string(name);
-  if (const Id clash = module.ids().find(name); clash != spot.id() && !occurrences_of(reader, module, clash).empty())
+  if (const Id clash = module.ids().find(name); clash != cursor.id() && !occurrences_of(reader, module, clash).empty())
     return {.refusal = spelling + " is already in use in this module."};
   Renaming renaming;
-  for (const Occurrence& occurrence : occurrences_of(reader, module, spot.id()))
+  for (const Occurrence& occurrence : occurrences_of(reader, module, cursor.id()))
     renaming.edits.push_back({occurrence.range, spelling});
   return renaming;
 }
 
 const Section* function_at(const Reader& reader, uint32_t offset) {
-  const Spot spot = reader.spot(offset);
-  const bool names_function = spot.id() && spot.module->definition(spot.id()).op == Op::Function;
+  const CursorContext cursor = reader.cursor_at(offset);
+  const bool names_function = cursor.id() && cursor.module->definition(cursor.id()).op == Op::Function;
   const Section& section =
-      names_function ? spot.module->definition(spot.id()).section() : reader.document.section_at(offset);
+      names_function ? cursor.module->definition(cursor.id()).section() : reader.document.section_at(offset);
   return section.function_id() ? &section : nullptr;
 }
 

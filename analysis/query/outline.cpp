@@ -117,9 +117,9 @@ std::vector<Range> selection_ranges_at(Reader& reader, uint32_t offset) {
     if (fits && range.touches({offset, offset})) ranges.push_back(range);
   };
   for (const Region& region : outline_of(reader, reader.document.section_at(offset))) narrow_to(region.range);
-  if (const Spot spot = reader.spot(offset); spot.inst) {
-    narrow_to(reader.range(spot.inst));
-    narrow_to(reader.range(spot.token ? spot.token->span() : opcode_span(spot.inst)));
+  if (const CursorContext cursor = reader.cursor_at(offset); cursor.inst) {
+    narrow_to(reader.range(cursor.inst));
+    narrow_to(reader.range(cursor.token ? cursor.token->span() : opcode_span(cursor.inst)));
   }
   if (ranges.empty()) ranges.push_back({offset, offset});
   std::ranges::reverse(ranges);

@@ -17,7 +17,7 @@ Inst Reader::instruction_before(uint32_t offset) const {
   return above.size() > 0 ? Inst(&above, above.size() - 1) : Inst();
 }
 
-Spot Reader::spot(uint32_t offset) const {
+CursorContext Reader::cursor_at(uint32_t offset) const {
   const Inst inst = instruction_before(offset);
   const Range here{offset, offset};
   if (!inst || inst.op() == Op::PlainText || !inst.section().in_code(inst) || !range(inst).touches(here)) return {};

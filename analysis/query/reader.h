@@ -5,7 +5,7 @@
 namespace spvflow {
 
 // What stands at an offset. A position just after a word still counts as on it.
-struct Spot {
+struct CursorContext {
   Inst inst;
   const Module* module = nullptr;
   std::optional<Token> token;  // none on the opcode, or between words
@@ -33,7 +33,7 @@ class Reader {
   Divergence& divergence(const Module& module) { return flows_.divergence(module); }
   // The last instruction that starts at or before `offset` in its module.
   Inst instruction_before(uint32_t offset) const;
-  Spot spot(uint32_t offset) const;
+  CursorContext cursor_at(uint32_t offset) const;
   // The sections with text in `range`.
   std::vector<const Section*> sections(Range range) const;
 

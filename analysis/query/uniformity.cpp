@@ -72,7 +72,7 @@ std::string describe_arrival(Divergence& divergence, const Module& module, const
 
 }  // namespace
 
-std::vector<std::string> describe_company(Reader& reader, const Function& function, BlockId block) {
+std::vector<std::string> describe_control_dependence(Reader& reader, const Function& function, BlockId block) {
   std::vector<std::string> lines;
   if (std::string branches = describe_control_dependence(function, block); !branches.empty())
     lines.push_back(std::move(branches));
@@ -101,7 +101,7 @@ std::string describe_uniformity(Reader& reader, const Module& module, Id value) 
                      branch ? describe_decision(model, *branch) + ", and so on " : "", source);
 }
 
-std::optional<Parting> describe_parting(Reader& reader, const Function& function, BlockId block) {
+std::optional<DivergentBranch> describe_divergent_branch(Reader& reader, const Function& function, BlockId block) {
   if (!function.declaration() || function.flow().targets(block).size() < 2) return std::nullopt;
   const Module& module = reader.document.module_of(function.section());
   Divergence& divergence = reader.divergence(module);
@@ -109,11 +109,12 @@ std::optional<Parting> describe_parting(Reader& reader, const Function& function
   const std::optional<Verdict> verdict = divergence.verdict(subject);
   if (!verdict || verdict->evidence == Evidence::Unknown) return std::nullopt;
   const bool is_certain = verdict->evidence == Evidence::Certain;
-  return Parting{fmt::format("{}{}", is_certain ? "divergent" : "may diverge",
-                             verdict->together ? fmt::format(" {}", between(*verdict)) : ""),
-                 fmt::format("{} {} {}: it depends on {}", function.name(function.terminator(block).subject().id()),
-                             is_certain ? "differs" : "may differ", between(*verdict),
-                             describe_source(module, chain_for(divergence, subject, *verdict)))};
+  return DivergentBranch{
+      fmt::format("{}{}", is_certain ? "divergent" : "may diverge",
+                  verdict->together ? fmt::format(" {}", between(*verdict)) : ""),
+      fmt::format("{} {} {}: it depends on {}", function.name(function.terminator(block).subject().id()),
+                  is_certain ? "differs" : "may differ", between(*verdict),
+                  describe_source(module, chain_for(divergence, subject, *verdict)))};
 }
 
 }  // namespace spvflow

@@ -6,15 +6,15 @@
 namespace spvflow {
 
 // Of a reachable block: the branches that it is control dependent on, and whether invocations reach it together.
-std::vector<std::string> describe_company(Reader& reader, const Function& function, BlockId block);
+std::vector<std::string> describe_control_dependence(Reader& reader, const Function& function, BlockId block);
 // Whether it is the same for all invocations. Empty for an id that is no value of a function.
 std::string describe_uniformity(Reader& reader, const Module& module, Id value);
 
-struct Parting {
+struct DivergentBranch {
   std::string label;
   std::string reason;
 };
 // None unless invocations can go different ways at the end of the block.
-std::optional<Parting> describe_parting(Reader& reader, const Function& function, BlockId block);
+std::optional<DivergentBranch> describe_divergent_branch(Reader& reader, const Function& function, BlockId block);
 
 }  // namespace spvflow

@@ -21,11 +21,11 @@ std::string_view suffix_for(Draft::Purpose purpose) {
 
 Additions::Additions(const Draft& draft, Patch& patch) : draft_(draft), patch_(patch) {
   const Function& function = patch.function();
-  for (const auto& [block, sketch] : draft.sketches()) {
+  for (const auto& [block, state] : draft.states()) {
     if (draft.is_new(block))
-      code_[block].label = patch.fresh_id(function.name(sketch.subject).append(suffix_for(sketch.purpose)),
-                                          function.block(sketch.subject).label.result());
-    for (const Draft::Jump& jump : sketch.jumps)
+      code_[block].label = patch.fresh_id(function.name(state.subject).append(suffix_for(state.purpose)),
+                                          function.block(state.subject).label.result());
+    for (const Draft::Jump& jump : state.jumps)
       if (std::vector<BlockId>* sources = draft.is_new(jump.target) ? &sources_[jump.target] : nullptr;
           sources && (sources->empty() || sources->back() != block))
         sources->push_back(block);

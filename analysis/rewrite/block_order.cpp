@@ -2,7 +2,7 @@
 
 namespace spvflow {
 
-std::vector<Placed> in_dominance_order(const Flow& flow, std::span<const BlockId> wished,
+std::vector<Placed> in_dominance_order(const Flow& flow, std::span<const BlockId> preferred,
                                        const BlockTable<BlockId>& written_with) {
   std::vector<Placed> order;
   BlockTable<bool> is_placed(flow.size());
@@ -10,7 +10,7 @@ std::vector<Placed> in_dominance_order(const Flow& flow, std::span<const BlockId
   size_t waiting_count = 0;
   // Dead code may use any value above it, so it waits for all that was above it.
   std::vector<BlockId> waiting_dead;
-  for (const BlockId block : wished) {
+  for (const BlockId block : preferred) {
     const BlockId dominator = flow.dominators().parent(block);
     if (!flow.reachable(block) && waiting_count > 0) {
       waiting_dead.push_back(block);

@@ -11,7 +11,7 @@ struct Placed {
 
 // Keeps to the wished order, but for blocks that have to wait for their immediate dominator. `written_with` gives the
 // block whose text holds each block: usually itself.
-std::vector<Placed> in_dominance_order(const Flow& flow, std::span<const BlockId> wished,
+std::vector<Placed> in_dominance_order(const Flow& flow, std::span<const BlockId> preferred,
                                        const BlockTable<BlockId>& written_with);
 
 // Moves every block that stands above its immediate dominator.

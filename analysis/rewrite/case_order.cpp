@@ -29,12 +29,12 @@ bool keeps_first_matches_of(const Function& function, Terminator branch, std::sp
 }  // namespace
 
 bool keeps_first_matches(const Function& function, const Draft& draft) {
-  for (const auto& [block, sketch] : draft.sketches()) {
+  for (const auto& [block, state] : draft.states()) {
     if (draft.is_new(block) || function.flow().node(block).exit != Exit::Switch) continue;
-    const Draft::Sketch* holder = &sketch;
-    while (holder->tail) holder = &draft.sketches().at(holder->tail);
-    if (!holder->case_order.empty() &&
-        !keeps_first_matches_of(function, function.terminator(block), holder->case_order))
+    const Draft::BlockState* last_part = &state;
+    while (last_part->tail) last_part = &draft.states().at(last_part->tail);
+    if (!last_part->case_order.empty() &&
+        !keeps_first_matches_of(function, function.terminator(block), last_part->case_order))
       return false;
   }
   return true;

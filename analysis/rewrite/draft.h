@@ -20,7 +20,7 @@ class Draft {
     BlockId goal;   // where it is bound for first: `meant`, or a new loop's header or latch; none for several goals
   };
 
-  struct Sketch {
+  struct BlockState {
     Node node;
     std::vector<Jump> jumps;
     Purpose purpose = Purpose::Original;
@@ -39,11 +39,11 @@ class Draft {
   const Flow& original() const { return *original_; }
   size_t size() const { return size_; }
   bool is_new(BlockId block) const { return block.value >= original_->size(); }
-  bool is_new_latch(BlockId block) const { return is_new(block) && sketches_.at(block).purpose == Purpose::Continue; }
+  bool is_new_latch(BlockId block) const { return is_new(block) && states_.at(block).purpose == Purpose::Continue; }
   // Those that are new or have been touched.
-  const std::map<BlockId, Sketch>& sketches() const { return sketches_; }
+  const std::map<BlockId, BlockState>& states() const { return states_; }
   // Lasts as long as the draft.
-  Sketch& sketch(BlockId block);
+  BlockState& state(BlockId block);
 
   // Either may be none.
   void set_merge(BlockId header, BlockId merge, BlockId continue_target);
@@ -68,7 +68,7 @@ class Draft {
  private:
   const Flow* original_;
   size_t size_;
-  std::map<BlockId, Sketch> sketches_;
+  std::map<BlockId, BlockState> states_;
 };
 
 }  // namespace spvflow

@@ -17,24 +17,24 @@ class FlagWriter {
   void run() {
     find_two_way_choices();
     // A block that collects branches is always made after those that lead to it.
-    for (const auto& [block, sketch] : draft_.sketches())
-      if (carries_several_goals(sketch)) write_goal_flag(block, sketch);
+    for (const auto& [block, state] : draft_.states())
+      if (carries_several_goals(state)) write_goal_flag(block, state);
     std::map<BlockId, BlockId> chooser_of;
-    for (const auto& [block, sketch] : draft_.sketches())
-      for (const BlockId entry : sketch.chooses_entry ? sketch.choices : std::vector<BlockId>())
+    for (const auto& [block, state] : draft_.states())
+      for (const BlockId entry : state.chooses_entry ? state.choices : std::vector<BlockId>())
         chooser_of[entry] = block;
     std::map<BlockId, std::vector<Route::Start>> starts;
-    for (const auto& [block, sketch] : draft_.sketches())
-      for (const Draft::Jump& jump : sketch.jumps)
+    for (const auto& [block, state] : draft_.states())
+      for (const Draft::Jump& jump : state.jumps)
         if (chooser_of.contains(jump.meant) && jump.target != jump.meant)
           starts[chooser_of[jump.meant]].push_back({block, jump});
     for (const auto& [chooser, own] : starts) write_entry_flag(chooser, own);
   }
 
  private:
-  const Draft::Sketch& sketch_of(BlockId block) const { return draft_.sketches().at(block); }
-  static bool carries_several_goals(const Draft::Sketch& sketch) {
-    return !sketch.chooses_entry && (!sketch.choices.empty() || (!sketch.jumps.empty() && !sketch.jumps.back().goal));
+  const Draft::BlockState& sketch_of(BlockId block) const { return draft_.states().at(block); }
+  static bool carries_several_goals(const Draft::BlockState& state) {
+    return !state.chooses_entry && (!state.choices.empty() || (!state.jumps.empty() && !state.jumps.back().goal));
   }
   Id like(BlockId block) const { return function_.block(sketch_of(block).subject).label.result(); }
   std::string goal_name(BlockId goal) const { return additions_.label(goal).substr(1); }
@@ -42,15 +42,15 @@ class FlagWriter {
   // A plain flag serves where nothing upstream has already asked for a number.
   void find_two_way_choices() {
     std::set<BlockId> numbered;
-    for (const auto& [block, sketch] : draft_.sketches())
-      if (carries_several_goals(sketch) && !sketch.jumps.back().goal &&
-          (!sketch.choices.empty() || numbered.contains(block)))
-        numbered.insert({block, sketch.jumps.back().target});
-    for (const auto& [block, sketch] : draft_.sketches() | std::views::reverse) {
-      if (!carries_several_goals(sketch) || numbered.contains(block)) continue;
-      if (!sketch.choices.empty()) {
-        true_goal_[block] = sketch.choices[0];
-      } else if (const auto consumer = true_goal_.find(sketch.jumps[0].target); consumer != true_goal_.end()) {
+    for (const auto& [block, state] : draft_.states())
+      if (carries_several_goals(state) && !state.jumps.back().goal &&
+          (!state.choices.empty() || numbered.contains(block)))
+        numbered.insert({block, state.jumps.back().target});
+    for (const auto& [block, state] : draft_.states() | std::views::reverse) {
+      if (!carries_several_goals(state) || numbered.contains(block)) continue;
+      if (!state.choices.empty()) {
+        true_goal_[block] = state.choices[0];
+      } else if (const auto consumer = true_goal_.find(state.jumps[0].target); consumer != true_goal_.end()) {
         true_goal_[block] = consumer->second;
       }
     }
@@ -59,21 +59,21 @@ class FlagWriter {
   // The value that `source` gives a flag, where `code` says what each of its jumps would give, if anything.
   template <class Code>
   std::string value_from(BlockId source, const std::string& type, Code code) {
-    const Draft::Sketch& sketch = sketch_of(source);
-    if (!is_folded(sketch)) {
-      for (const Draft::Jump& jump : sketch.jumps)
+    const Draft::BlockState& state = sketch_of(source);
+    if (!is_folded(state)) {
+      for (const Draft::Jump& jump : state.jumps)
         if (std::string value = code(jump); !value.empty()) return value;
       return "";
     }
-    std::string if_true = code(sketch.jumps[0]);
-    std::string if_false = code(sketch.jumps[1]);
+    std::string if_true = code(state.jumps[0]);
+    std::string if_false = code(state.jumps[1]);
     if (if_true.empty() || if_false.empty() || if_true == if_false) return if_true.empty() ? if_false : if_true;
-    std::string condition = ssa_.in(sketch.origin, function_.terminator(sketch.origin).subject().id());
+    std::string condition = ssa_.in(state.origin, function_.terminator(state.origin).subject().id());
     if (condition.empty()) condition = additions_.truth(false);
     const bool is_flag = type == additions_.bool_type();
     if (is_flag && if_true == additions_.truth(true)) return condition;
-    std::string value = patch_.fresh_id(
-        is_flag ? "%not_" + condition.substr(1) : function_.name(sketch.origin) + "_next", like(source));
+    std::string value =
+        patch_.fresh_id(is_flag ? "%not_" + condition.substr(1) : function_.name(state.origin) + "_next", like(source));
     additions_[source].bottom.push_back(
         is_flag ? fmt::format("{} = OpLogicalNot {} {}", value, type, condition)
                 : fmt::format("{} = OpSelect {} {} {} {}", value, type, condition, if_true, if_false));
@@ -84,7 +84,7 @@ class FlagWriter {
     return additions_.selector_constant(numbers_.try_emplace(goal, numbers_.size()).first->second);
   }
 
-  void write_goal_flag(BlockId block, const Draft::Sketch& sketch) {
+  void write_goal_flag(BlockId block, const Draft::BlockState& state) {
     const BlockId true_goal = true_goal_.contains(block) ? true_goal_[block] : BlockId();
     const std::string type = true_goal ? additions_.bool_type() : additions_.selector_type();
     std::vector<Additions::Arrival> arrivals;
@@ -97,10 +97,10 @@ class FlagWriter {
     const std::string hint = true_goal ? "%to_" + goal_name(true_goal) : additions_.label(block) + "_goal";
     std::string& choice = additions_[block].choice = carried_[block] =
         additions_.join(block, type, arrivals, hint, like(block));
-    if (true_goal || sketch.choices.empty()) return;
-    choice = patch_.fresh_id("%to_" + goal_name(sketch.choices[0]), like(block));
+    if (true_goal || state.choices.empty()) return;
+    choice = patch_.fresh_id("%to_" + goal_name(state.choices[0]), like(block));
     additions_[block].bottom.push_back(fmt::format("{} = OpIEqual {} {} {}", choice, additions_.bool_type(),
-                                                   carried_[block], number_of(sketch.choices[0])));
+                                                   carried_[block], number_of(state.choices[0])));
   }
 
   void write_entry_flag(BlockId chooser, std::span<const Route::Start> starts) {
@@ -138,9 +138,9 @@ void add_flags(const Draft& draft, Additions& additions, SsaRepair& ssa, Patch& 
   FlagWriter(draft, additions, ssa, patch).run();
 }
 
-bool is_folded(const Draft::Sketch& sketch) {
-  return sketch.node.exit == Exit::Conditional && sketch.jumps[0].target == sketch.jumps[1].target &&
-         sketch.jumps[0].meant != sketch.jumps[1].meant;
+bool is_folded(const Draft::BlockState& state) {
+  return state.node.exit == Exit::Conditional && state.jumps[0].target == state.jumps[1].target &&
+         state.jumps[0].meant != state.jumps[1].meant;
 }
 
 }  // namespace spvflow

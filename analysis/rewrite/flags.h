@@ -8,6 +8,6 @@ namespace spvflow {
 void add_flags(const Draft& draft, Additions& additions, SsaRepair& ssa, Patch& patch);
 
 // Whether both targets of a conditional branch became one new block, so that its condition goes into a flag.
-bool is_folded(const Draft::Sketch& sketch);
+bool is_folded(const Draft::BlockState& state);
 
 }  // namespace spvflow

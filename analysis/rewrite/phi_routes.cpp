@@ -25,7 +25,7 @@ class PhiRouter {
         flow_(draft.original()) {}
 
   void run() {
-    for (const auto& [block, sketch] : draft_.sketches()) compare_edges(block, sketch);
+    for (const auto& [block, state] : draft_.states()) compare_edges(block, state);
     for (const auto& [block, arrivals] : arrivals_) {
       std::vector<Phi> phis = function_.phis(block);
       std::erase_if(phis, [&](Phi phi) { return !function_.model().definition(phi.inst.type()); });
@@ -41,10 +41,10 @@ class PhiRouter {
     std::vector<BlockId> added;
   };
 
-  void compare_edges(BlockId block, const Draft::Sketch& sketch) {
+  void compare_edges(BlockId block, const Draft::BlockState& state) {
     std::set<BlockId> targets;
     std::set<BlockId> meant;
-    for (const Draft::Jump& jump : sketch.jumps) {
+    for (const Draft::Jump& jump : state.jumps) {
       if (jump.meant && meant.insert(jump.meant).second) arrivals_[jump.meant].starts.push_back({block, jump});
       if (targets.insert(jump.target).second && !draft_.is_new(jump.target) &&
           (draft_.is_new(block) || !flow_.branches(block, jump.target)))
@@ -85,7 +85,7 @@ class PhiRouter {
   std::map<BlockId, std::string> values_at(std::span<const Route::Start> starts, Phi phi, const Pairs& pairs) {
     std::map<BlockId, std::string> values;
     for (const Route::Start& start : starts) {
-      const BlockId origin = draft_.sketches().at(start.from).origin;
+      const BlockId origin = draft_.states().at(start.from).origin;
       const auto pair = pairs.find(origin);
       const Id value = pair != pairs.end() ? pair->second.value.id()
                                            : evident_phi_values(patch_.editor(), function_, {&phi, 1}, origin)[0];

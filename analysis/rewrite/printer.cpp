@@ -20,14 +20,14 @@ class Printer {
 
   void print_changes() {
     reroute_phis(draft_, additions_, nullptr, patch_);
-    for (const auto& [block, sketch] : draft_.sketches()) {
+    for (const auto& [block, state] : draft_.states()) {
       if (draft_.is_new(block)) {
-        write_new_block(block, sketch.after);
+        write_new_block(block, state.after);
         continue;
       }
       const Node& old = draft_.original().node(block);
-      if (sketch.node.merge != old.merge || sketch.node.continue_target != old.continue_target) update_ending(block);
-      update_terminator(block, sketch);
+      if (state.node.merge != old.merge || state.node.continue_target != old.continue_target) update_ending(block);
+      update_terminator(block, state);
     }
   }
 
@@ -39,7 +39,7 @@ class Printer {
     reroute_phis(draft_, additions_, &ssa, patch_);
     ssa.mend_uses([&](Inst inst) {
       const BlockId block = function_.block_of(inst);
-      return inst == function_.block(block).terminator && is_rewritten(block, sketch_of(holder_of(block)));
+      return inst == function_.block(block).terminator && is_rewritten(block, sketch_of(last_part_of(block)));
     });
 
     for (const Inst extra : function_.extra_merges()) {
@@ -49,36 +49,36 @@ class Printer {
     for (const BlockId block : function_.blocks()) {
       write_beginning(block);
       update_ending(block);
-      update_terminator(block, sketch_of(holder_of(block)));
+      update_terminator(block, sketch_of(last_part_of(block)));
     }
     place_blocks(flow);
   }
 
  private:
-  const Draft::Sketch& sketch_of(BlockId block) const { return draft_.sketches().at(block); }
+  const Draft::BlockState& sketch_of(BlockId block) const { return draft_.states().at(block); }
   std::string label(BlockId block) const { return additions_.label(block); }
 
   // The block that ends in the terminator that this one had.
-  BlockId holder_of(BlockId block) const {
+  BlockId last_part_of(BlockId block) const {
     while (sketch_of(block).tail) block = sketch_of(block).tail;
     return block;
   }
 
   // The controls come from a merge instruction of the same kind that the block had.
   std::string merge_instruction(BlockId block) const {
-    const Draft::Sketch& sketch = sketch_of(block);
-    const Node& node = sketch.node;
+    const Draft::BlockState& state = sketch_of(block);
+    const Node& node = state.node;
     std::string controls = " None";
     const auto take_controls = [&](Merge old) {
-      if (!old.inst || old.is_loop() != node.is_loop_header() || (sketch.tail && !old.is_loop())) return;
+      if (!old.inst || old.is_loop() != node.is_loop_header() || (state.tail && !old.is_loop())) return;
       controls.clear();
       for (const Operand operand : operands_from(old.inst, old.controls().position))
         controls.append(" ").append(text_of(operand));
     };
-    if (sketch.origin && sketch.purpose != Draft::Purpose::Case) {
-      for (auto [extra, end] = extra_merges_.equal_range(sketch.origin); extra != end; ++extra)
+    if (state.origin && state.purpose != Draft::Purpose::Case) {
+      for (auto [extra, end] = extra_merges_.equal_range(state.origin); extra != end; ++extra)
         take_controls(extra->second);
-      take_controls(function_.merge(sketch.origin));
+      take_controls(function_.merge(state.origin));
     }
     return node.is_loop_header()
                ? fmt::format("OpLoopMerge {} {}{}", label(node.merge), label(node.continue_target), controls)
@@ -86,17 +86,17 @@ class Printer {
   }
 
   std::string new_terminator(BlockId block) {
-    const Draft::Sketch& sketch = sketch_of(block);
+    const Draft::BlockState& state = sketch_of(block);
     const std::string& choice = additions_[block].choice;
-    if (sketch.jumps.empty()) return "OpUnreachable";
-    const std::string first = label(sketch.jumps[0].target);
-    if (sketch.node.exit == Exit::Branch || is_folded(sketch)) return "OpBranch " + first;
-    if (sketch.node.exit == Exit::Conditional)
-      return fmt::format("OpBranchConditional {} {} {}", choice, first, label(sketch.jumps[1].target));
+    if (state.jumps.empty()) return "OpUnreachable";
+    const std::string first = label(state.jumps[0].target);
+    if (state.node.exit == Exit::Branch || is_folded(state)) return "OpBranch " + first;
+    if (state.node.exit == Exit::Conditional)
+      return fmt::format("OpBranchConditional {} {} {}", choice, first, label(state.jumps[1].target));
     std::string instruction =
         fmt::format("OpSwitch {} {}", choice.empty() ? additions_.selector_constant(0) : choice, first);
-    for (size_t slot = 1; slot < sketch.jumps.size(); ++slot)
-      instruction += fmt::format(" {} {}", slot, label(sketch.jumps[slot].target));
+    for (size_t slot = 1; slot < state.jumps.size(); ++slot)
+      instruction += fmt::format(" {} {}", slot, label(state.jumps[slot].target));
     return instruction;
   }
 
@@ -139,12 +139,12 @@ class Printer {
     bool is_reused = false;
     const auto add = [&](const std::string& line) { patch_.insert_before(is_spare ? written.inst : terminator, line); };
     for (BlockId block = first; block; block = sketch_of(block).tail) {
-      const Draft::Sketch& sketch = sketch_of(block);
+      const Draft::BlockState& state = sketch_of(block);
       if (block != first) std::ranges::for_each(beginning_of(block), add);
       std::ranges::for_each(additions_[block].bottom, add);
-      if (const Node& node = sketch.node; node.is_header()) {
+      if (const Node& node = state.node; node.is_header()) {
         const bool same_kind = is_spare && written.is_loop() == node.is_loop_header();
-        if (!is_spare || (sketch.tail && !(same_kind && written.is_loop()))) {
+        if (!is_spare || (state.tail && !(same_kind && written.is_loop()))) {
           add(merge_instruction(block));
         } else {
           if (same_kind) update_operand(written.merge_block(), node.merge);
@@ -154,29 +154,29 @@ class Printer {
           is_spare = false;
         }
       }
-      if (sketch.tail) add(new_terminator(block));
+      if (state.tail) add(new_terminator(block));
     }
     if (written.inst && !is_reused) patch_.remove(written.inst);
   }
 
-  bool is_rewritten(BlockId block, const Draft::Sketch& holder) const {
-    return holder.node.exit != draft_.original().node(block).exit || is_folded(holder);
+  bool is_rewritten(BlockId block, const Draft::BlockState& last_part) const {
+    return last_part.node.exit != draft_.original().node(block).exit || is_folded(last_part);
   }
 
-  void update_terminator(BlockId block, const Draft::Sketch& holder) {
+  void update_terminator(BlockId block, const Draft::BlockState& last_part) {
     const Terminator written = function_.terminator(block);
-    if (is_rewritten(block, holder)) {
+    if (is_rewritten(block, last_part)) {
       patch_.replace(Span(written.inst),
-                     holder.jumps.empty() ? "OpUnreachable" : "OpBranch " + label(holder.jumps[0].target));
+                     last_part.jumps.empty() ? "OpUnreachable" : "OpBranch " + label(last_part.jumps[0].target));
       return;
     }
     // The graph has no slot for a target that is not a block.
     size_t slot = 0;
     for (const Operand target : written.targets()) {
       if (!function_.labelled(target.id())) continue;
-      const size_t old_slot = holder.case_order.empty() ? slot : holder.case_order[slot];
+      const size_t old_slot = last_part.case_order.empty() ? slot : last_part.case_order[slot];
       if (old_slot != slot) patch_.replace(written.literal(slot), std::string(text_of(written.literal(old_slot))));
-      update_operand(target, holder.jumps[old_slot].target);
+      update_operand(target, last_part.jumps[old_slot].target);
       ++slot;
     }
   }
@@ -184,16 +184,16 @@ class Printer {
   // New blocks below the same old one come in the order in which they run.
   void place_blocks(const Flow& flow) {
     BlockTable<BlockId> written_with(flow.size());
-    std::vector<BlockId> wished;
+    std::vector<BlockId> preferred;
     for (const BlockId block : flow.order()) {
       if (!sketch_of(block).after) continue;
-      wished.push_back(block);
+      preferred.push_back(block);
       for (BlockId part = block; part; part = sketch_of(part).tail) written_with[part] = block;
     }
-    std::ranges::stable_sort(wished, {},
+    std::ranges::stable_sort(preferred, {},
                              [&](BlockId block) { return std::pair(sketch_of(block).after, draft_.is_new(block)); });
     BlockId anchor;
-    for (const auto [block, is_deferred] : in_dominance_order(flow, wished, written_with)) {
+    for (const auto [block, is_deferred] : in_dominance_order(flow, preferred, written_with)) {
       if (draft_.is_new(block)) {
         write_new_block(block, anchor);
       } else if (is_deferred) {

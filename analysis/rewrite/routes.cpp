@@ -5,10 +5,10 @@
 namespace spvflow {
 namespace {
 
-BlockId next_towards(const Draft::Sketch& sketch, BlockId goal) {
-  const auto choice = std::ranges::lower_bound(sketch.choices, goal);
-  const bool is_chosen = choice != sketch.choices.end() && *choice == goal;
-  return (is_chosen ? sketch.jumps[static_cast<size_t>(choice - sketch.choices.begin())] : sketch.jumps.back()).target;
+BlockId next_towards(const Draft::BlockState& state, BlockId goal) {
+  const auto choice = std::ranges::lower_bound(state.choices, goal);
+  const bool is_chosen = choice != state.choices.end() && *choice == goal;
+  return (is_chosen ? state.jumps[static_cast<size_t>(choice - state.choices.begin())] : state.jumps.back()).target;
 }
 
 }  // namespace
@@ -29,7 +29,7 @@ Route::Route(const Draft& draft, const Additions& additions, std::span<const Sta
       }
       order_.push_back(edge.to);
       if (edge.to == goal) goal = jump.meant;
-      edge = {edge.to, next_towards(draft.sketches().at(edge.to), goal)};
+      edge = {edge.to, next_towards(draft.states().at(edge.to), goal)};
     }
     std::reverse(order_.begin() + static_cast<ptrdiff_t>(before), order_.end());
   }

@@ -69,7 +69,7 @@ class AmberReader {
         if (shader == virtual_shaders_.end()) continue;
         body.excerpt.origin.environment = shader->second;
       }
-      const Survey found = survey(body.excerpt.text());
+      const TextScan found = scan_text(body.excerpt.text());
       body.excerpt.origin.environment_is_binding = true;
       body.excerpt.origin.ignores_stated_version = true;
       if (found.has_named_holes) body.excerpt.origin.fidelity = Fidelity::Partial;
@@ -102,7 +102,7 @@ class AmberReader {
   // Where END is missing, the next command ends the body, and the comments above it are the script's.
   Excerpt take_body() {
     Excerpt body;
-    body.start_canvas({});
+    body.start_editable({});
     const char* const begin = rest_.data();
     bool in_string = false;
     for (std::string_view ahead = rest_; !ahead.empty();) {
@@ -120,19 +120,19 @@ class AmberReader {
       rest_ = ahead;
     }
     body.copy({begin, rest_.data()});
-    body.origin.shortfall = Shortfall::NoEndCommand;
+    body.origin.missing_part = MissingPart::NoEndCommand;
     return body;
   }
 
   void read_section() {
     Excerpt& body = bodies_.emplace_back().excerpt;
-    body.start_canvas({});
+    body.start_editable({});
     for (std::string_view ahead = rest_; !ahead.empty(); rest_ = ahead) {
       const std::string_view line = take_line(ahead);
       if (is_vkscript_heading(without_indent(line))) break;
       if (without_indent(line).starts_with('#')) {
         source_.add_comment(line);
-        body.start_canvas({.follows_comment = true});
+        body.start_editable({.follows_comment = true});
       } else {
         body.copy(line);
       }

@@ -26,7 +26,7 @@ class CppReader {
     }
     find_lone_preambles();
     find_later_joins();
-    for (Assembly& one : found_) source_.add(std::move(one.excerpt), one.survey);
+    for (Assembly& one : found_) source_.add(std::move(one.excerpt), one.scan_text);
     for (const std::string_view comment : split_.comments) source_.add_comment(comment);
     Source source = source_.finish();
     source.layout_matters = true;
@@ -39,7 +39,7 @@ class CppReader {
 
   struct Assembly {
     Excerpt excerpt;
-    Survey survey;
+    TextScan scan_text;
     Place variable;  // of the name that it is assigned to, or negative
     Place start;
     bool lacks_only_functions;
@@ -106,7 +106,7 @@ class CppReader {
       }
     }
     // A fix for one branch could break the others.
-    if (!condition.empty()) excerpt.canvases.clear();
+    if (!condition.empty()) excerpt.editable_ranges.clear();
     keep(std::move(excerpt), start);
   }
 
@@ -147,7 +147,7 @@ class CppReader {
     const std::string_view last = token(at_ - 1).text;
     const std::string_view operand(token(first).text.data(), last.data() + last.size());
     if (last == "endl" || operand == "'\\n'") {
-      excerpt.end_canvas();
+      excerpt.end_editable();
       excerpt.write("\n", operand);
     } else {
       write_hole(excerpt, operand);
@@ -189,10 +189,10 @@ class CppReader {
 
   void keep(Excerpt excerpt, Place start) {
     if (!contains(excerpt.text(), "Op")) return;
-    Survey found = survey(excerpt.text());
+    TextScan found = scan_text(excerpt.text());
     if (found.has_escapes && contains(excerpt.text(), "%%")) {
       excerpt = excerpt.as_format();
-      found = survey(excerpt.text());
+      found = scan_text(excerpt.text());
     }
     if (!found.is_assembly()) return;
     excerpt.origin.is_program_string = true;

@@ -40,23 +40,24 @@ std::string literal_break(std::string_view gap) {
 void LiteralWriter::write(const CppToken& literal) {
   if (literal.kind == CppToken::Kind::RawLiteral) {
     const char* const closing = literal.contents.data() + literal.contents.size();
-    excerpt_.start_canvas({.terminator = std::string(closing, literal.text.data() + literal.text.size())});
+    excerpt_.start_editable({.terminator = std::string(closing, literal.text.data() + literal.text.size())});
     excerpt_.copy(literal.contents);
   } else {
-    continue_canvas(literal);
+    continue_editable(literal);
     write_unescaped(literal.contents);
   }
   previous_ = &literal;
 }
 
-void LiteralWriter::continue_canvas(const CppToken& literal) {
+void LiteralWriter::continue_editable(const CppToken& literal) {
   if (previous_ != &literal - 1 || previous_->kind != CppToken::Kind::Literal)
-    return excerpt_.start_canvas({.spelling = Canvas::Spelling::Escaped});
+    return excerpt_.start_editable({.spelling = EditableRange::Spelling::Escaped});
   const std::string_view gap(previous_->text.data() + previous_->text.size(), literal.text.data());
-  std::string& line_start = excerpt_.canvases.back().line_start;
+  std::string& line_start = excerpt_.editable_ranges.back().line_start;
   if (line_start.empty()) line_start = literal_break(gap);
   if (gap.find_first_not_of(" \t\r\n\\") != std::string_view::npos)
-    excerpt_.start_canvas({.spelling = Canvas::Spelling::Escaped, .line_start = line_start, .follows_comment = true});
+    excerpt_.start_editable(
+        {.spelling = EditableRange::Spelling::Escaped, .line_start = line_start, .follows_comment = true});
 }
 
 void LiteralWriter::write_unescaped(std::string_view contents) {

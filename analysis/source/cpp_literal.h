@@ -13,7 +13,7 @@ class LiteralWriter {
   void write(const CppToken& literal);
 
  private:
-  void continue_canvas(const CppToken& literal);
+  void continue_editable(const CppToken& literal);
   void write_unescaped(std::string_view contents);
 
   Excerpt& excerpt_;

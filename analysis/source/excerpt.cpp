@@ -21,19 +21,19 @@ size_t conversion_length(std::string_view text) {
 void Excerpt::write(std::string_view assembly, std::string_view source) {
   if (assembly.empty()) return;
   text_ += assembly;
-  if (on_canvas_) canvases.back().range.end = static_cast<uint32_t>(text_.size());
+  if (in_editable_) editable_ranges.back().range.end = static_cast<uint32_t>(text_.size());
   pieces_.push_back({static_cast<uint32_t>(assembly.size()), source});
 }
 
-void Excerpt::start_canvas(Canvas style) {
+void Excerpt::start_editable(EditableRange style) {
   const auto here = static_cast<uint32_t>(text_.size());
   style.range = {here, here};
-  canvases.push_back(std::move(style));
-  on_canvas_ = true;
+  editable_ranges.push_back(std::move(style));
+  in_editable_ = true;
 }
 
 void Excerpt::hole(std::string_view assembly, std::string_view source) {
-  end_canvas();
+  end_editable();
   origin.fidelity = Fidelity::Partial;
   write(assembly, source);
 }
@@ -73,9 +73,9 @@ bool Excerpt::at_line_start() const {
   return last == std::string::npos || text_[last] == '\n';
 }
 
-void HostSource::add(Excerpt excerpt, const Survey& found) {
+void HostSource::add(Excerpt excerpt, const TextScan& found) {
   if (excerpt.pieces_.empty()) return;
-  excerpt.end_canvas();
+  excerpt.end_editable();
   Origin& origin = excerpt.origin;
   origin.begin = static_cast<uint32_t>(out_.text.size());
   // Code may come before a piece and after it. As holes, that keeps its loose ends from being judged.
@@ -94,12 +94,12 @@ void HostSource::add(Excerpt excerpt, const Survey& found) {
     rest.remove_prefix(piece.size);
   }
   uint32_t previous_end = UINT32_MAX;
-  for (Canvas& canvas : excerpt.canvases) {
-    if (canvas.range.begin == canvas.range.end) continue;
-    canvas.follows_comment = canvas.follows_comment && previous_end == canvas.range.begin;
-    previous_end = canvas.range.end;
-    canvas.range = {canvas.range.begin + shift, canvas.range.end + shift};
-    source_.canvases.push_back(std::move(canvas));
+  for (EditableRange& editable : excerpt.editable_ranges) {
+    if (editable.range.begin == editable.range.end) continue;
+    editable.follows_comment = editable.follows_comment && previous_end == editable.range.begin;
+    previous_end = editable.range.end;
+    editable.range = {editable.range.begin + shift, editable.range.end + shift};
+    source_.editable_ranges.push_back(std::move(editable));
   }
   extents_.push_back({static_cast<uint32_t>(excerpt.pieces_.front().source.data() - file_.data()),
                       static_cast<uint32_t>(excerpt.end().data() - file_.data())});

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "analysis/source/source.h"
-#include "analysis/source/survey.h"
+#include "analysis/source/text_scan.h"
 
 namespace spvflow {
 
@@ -14,8 +14,8 @@ class Excerpt {
   void copy(std::string_view source) { write(source, source); }
   void write(std::string_view assembly, std::string_view source);
   // What is written until the next canvas or hole may be edited in this style.
-  void start_canvas(Canvas style);
-  void end_canvas() { on_canvas_ = false; }
+  void start_editable(EditableRange style);
+  void end_editable() { in_editable_ = false; }
   void hole(std::string_view assembly, std::string_view source);
 
   // Takes back what was written since the text had this size.
@@ -30,7 +30,7 @@ class Excerpt {
   std::string_view end() const { return pieces_.back().source.substr(pieces_.back().source.size()); }
 
   Origin origin;
-  std::vector<Canvas> canvases;
+  std::vector<EditableRange> editable_ranges;
 
  private:
   friend class HostSource;
@@ -41,7 +41,7 @@ class Excerpt {
 
   std::string text_;
   std::vector<Piece> pieces_;
-  bool on_canvas_ = false;
+  bool in_editable_ = false;
 };
 
 // Puts a Source together from the excerpts of a file, given in its order.
@@ -50,7 +50,7 @@ class HostSource {
   explicit HostSource(std::string_view file) : file_(file), out_(file) { source_.origins.clear(); }
 
   // `found` is the survey of its text.
-  void add(Excerpt excerpt, const Survey& found);
+  void add(Excerpt excerpt, const TextScan& found);
   // Keeps a comment of the host's language, if it speaks to spvflow.
   void add_comment(std::string_view comment);
   Source finish();

@@ -188,7 +188,7 @@ class LogReader {
   void finish_module() {
     if (!module_) return;
     Logged module = std::move(*std::exchange(module_, std::nullopt));
-    const Survey found = survey(module.excerpt.text());
+    const TextScan found = scan_text(module.excerpt.text());
     // A message may quote an instruction or two.
     if (module.has_declarations ? !found.has_memory_model : !found.has_blocks) return;
     const bool may_be_program = endings_ == Endings::Arbitrary;
@@ -197,7 +197,7 @@ class LogReader {
                              !std::ranges::includes(module.functions, module.wanted_functions);
     Origin& origin = module.excerpt.origin;
     if (stops_early || may_be_program || !found.is_whole()) origin.fidelity = Fidelity::Partial;
-    if (stops_early && module.has_declarations && !may_be_program) origin.shortfall = Shortfall::CutShort;
+    if (stops_early && module.has_declarations && !may_be_program) origin.missing_part = MissingPart::CutShort;
     // The cut may have gone through the last instruction.
     if (stops_early && module.last != Op::FunctionEnd) module.excerpt.truncate(module.last_start);
     source_.add(std::move(module.excerpt), found);

@@ -45,7 +45,7 @@ bool is_elision(std::string_view line) {
 void add_code_line(Excerpt& code, std::string_view text, const std::string& margin) {
   if (!is_elision(text)) return code.copy(text);
   code.hole(std::string(unknown_text) + "\n", text);
-  code.start_canvas({.line_start = margin});
+  code.start_editable({.line_start = margin});
 }
 
 // The indentation that makes a line code, after a blank one. Empty unless the line may start assembly.
@@ -57,7 +57,7 @@ std::string_view code_margin(std::string_view line) {
 // `rest` starts with such a line.
 Excerpt take_indented(std::string_view& rest, const std::string& margin) {
   Excerpt code;
-  code.start_canvas({.line_start = margin});
+  code.start_editable({.line_start = margin});
   for (std::string_view ahead = rest; !ahead.empty();) {
     const std::string_view line = take_line(ahead);
     if (trimmed(line).empty()) continue;
@@ -76,7 +76,7 @@ Excerpt take_fenced(const Fence& opening, std::string_view& rest) {
   std::string margin(opening.margin);
   std::ranges::replace_if(margin, [](char c) { return c != '>' && c != '\t'; }, ' ');
   Excerpt code;
-  code.start_canvas({.line_start = margin});
+  code.start_editable({.line_start = margin});
   while (!rest.empty()) {
     const std::string_view line = take_line(rest);
     if (const auto closing = fence_in(line);
@@ -96,9 +96,9 @@ Excerpt take_fenced(const Fence& opening, std::string_view& rest) {
 Source read_markdown(std::string_view file, const FileHint& hint) {
   HostSource source(file);
   const auto add = [&](Excerpt code, std::string_view language) {
-    const Survey found = survey(code.text());
+    const TextScan found = scan_text(code.text());
     if (names_spirv(language) ? found.instructions == 0 : !found.is_assembly()) return;
-    if (names_diff(language) || has_diff_lines(code.text())) code.canvases.clear();
+    if (names_diff(language) || has_diff_lines(code.text())) code.editable_ranges.clear();
     if (!found.is_whole()) code.origin.fidelity = Fidelity::Partial;
     code.origin.presumed_shader = hint.expects_shaders && !found.has_capability;
     code.origin.stands_alone = !found.has_named_holes;
@@ -113,7 +113,7 @@ Source read_markdown(std::string_view file, const FileHint& hint) {
       in_list = may_be_in_list(line);
     } else if (const std::string_view margin = code_margin(rest.substr(0, rest.find('\n'))); !margin.empty()) {
       Excerpt code = take_indented(rest, std::string(margin));
-      if (in_list) code.canvases.clear();
+      if (in_list) code.editable_ranges.clear();
       add(std::move(code), "");
     }
   }

@@ -12,13 +12,13 @@ enum class Fidelity : uint8_t {
 };
 
 // What a module or its host lacks, where that is itself worth a finding.
-enum class Shortfall : uint8_t { None, CutShort, NoDeclarations, NoEndCommand };
+enum class MissingPart : uint8_t { None, CutShort, NoDeclarations, NoEndCommand };
 
 // What a file says about one stretch of its assembly. A module never spans two.
 struct Origin {
   uint32_t begin = 0;  // it runs to the next one
   Fidelity fidelity = Fidelity::Exact;
-  Shortfall shortfall = Shortfall::None;
+  MissingPart missing_part = MissingPart::None;
   bool presumed_shader = false;         // its capabilities are not all there, but it is written like a shader
   bool stands_alone = false;            // though partial, it is shown to a reader, and joined to no other text
   bool is_program_string = false;       // the program may alter it, or compare it with other text

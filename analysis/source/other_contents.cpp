@@ -12,44 +12,44 @@
 namespace spvflow {
 namespace {
 
-struct Telltale {
+struct Marker {
   std::string_view bytes;
   std::string_view content;
 };
 
-constexpr std::array<Telltale, 12> magic_numbers = {{{"DXBC", "Direct3D bytecode (DXBC)"},
-                                                     {"BC\xC0\xDE", "LLVM bitcode, such as SPIR or bare DXIL"},
-                                                     {"\xDE\xC0\x17\x0B", "LLVM bitcode"},
-                                                     {"MTLB", "a Metal library"},
-                                                     {"LOMS", "compressed with SMOL-V"},
-                                                     {"\177ELF", "an ELF object"},
-                                                     {{"\0asm", 4}, "WebAssembly"},
-                                                     {"\x1F\x8B", "compressed with gzip"},
-                                                     {"\x28\xB5\x2F\xFD", "compressed with zstd"},
-                                                     {"\3757zXZ", "compressed with xz"},
-                                                     {"PK\3\4", "a zip archive"},
-                                                     {"\x89PNG", "a PNG image"}}};
+constexpr std::array<Marker, 12> magic_numbers = {{{"DXBC", "Direct3D bytecode (DXBC)"},
+                                                   {"BC\xC0\xDE", "LLVM bitcode, such as SPIR or bare DXIL"},
+                                                   {"\xDE\xC0\x17\x0B", "LLVM bitcode"},
+                                                   {"MTLB", "a Metal library"},
+                                                   {"LOMS", "compressed with SMOL-V"},
+                                                   {"\177ELF", "an ELF object"},
+                                                   {{"\0asm", 4}, "WebAssembly"},
+                                                   {"\x1F\x8B", "compressed with gzip"},
+                                                   {"\x28\xB5\x2F\xFD", "compressed with zstd"},
+                                                   {"\3757zXZ", "compressed with xz"},
+                                                   {"PK\3\4", "a zip archive"},
+                                                   {"\x89PNG", "a PNG image"}}};
 
 // Anywhere in a text. The first that is found decides.
-constexpr std::array<Telltale, 19> languages = {{{"0x07230203", "a binary's words written out as text"},
-                                                 {"!dx.version", "DXIL as text"},
-                                                 {"target triple", "LLVM IR"},
-                                                 {"<html", "a web page"},
-                                                 {"#version", "GLSL source"},
-                                                 {"metal_stdlib", "Metal source"},
-                                                 {"@vertex", "WGSL source"},
-                                                 {"@fragment", "WGSL source"},
-                                                 {"@compute", "WGSL source"},
-                                                 {"[shader(", "HLSL or Slang source"},
-                                                 {"[numthreads", "HLSL or Slang source"},
-                                                 {"SV_", "HLSL or Slang source"},
-                                                 {"float4 ", "shader source"},
-                                                 {"kernel void", "OpenCL C source"},
-                                                 {"gl_Position", "GLSL source"},
-                                                 {"gl_Frag", "GLSL source"},
-                                                 {"layout(", "GLSL source"},
-                                                 {"layout (", "GLSL source"},
-                                                 {" main(", "shader source"}}};
+constexpr std::array<Marker, 19> languages = {{{"0x07230203", "a binary's words written out as text"},
+                                               {"!dx.version", "DXIL as text"},
+                                               {"target triple", "LLVM IR"},
+                                               {"<html", "a web page"},
+                                               {"#version", "GLSL source"},
+                                               {"metal_stdlib", "Metal source"},
+                                               {"@vertex", "WGSL source"},
+                                               {"@fragment", "WGSL source"},
+                                               {"@compute", "WGSL source"},
+                                               {"[shader(", "HLSL or Slang source"},
+                                               {"[numthreads", "HLSL or Slang source"},
+                                               {"SV_", "HLSL or Slang source"},
+                                               {"float4 ", "shader source"},
+                                               {"kernel void", "OpenCL C source"},
+                                               {"gl_Position", "GLSL source"},
+                                               {"gl_Frag", "GLSL source"},
+                                               {"layout(", "GLSL source"},
+                                               {"layout (", "GLSL source"},
+                                               {" main(", "shader source"}}};
 
 // Empty if it starts with no known magic number.
 std::string format_by_magic_number(std::string_view file) {

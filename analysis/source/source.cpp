@@ -121,17 +121,17 @@ bool is_foreign(std::string_view file, const Opening& opening, NamedKind named) 
 
 // Assembly with holes, or functions with no declarations at all. None for any other.
 std::optional<Source> read_partial(std::string_view file, const Opening& opening, const FileHint& hint) {
-  const Survey found = survey(file);
+  const TextScan found = scan_text(file);
   const bool is_bare =
       !found.has_capability && !found.has_memory_model && !found.has_types && found.functions > 0 && found.has_blocks;
   if (found.instructions == 0 || !(found.has_named_holes || is_bare)) return std::nullopt;
   Excerpt whole;
   whole.origin = {.fidelity = Fidelity::Partial,
-                  .shortfall = found.has_named_holes ? Shortfall::None : Shortfall::NoDeclarations,
+                  .missing_part = found.has_named_holes ? MissingPart::None : MissingPart::NoDeclarations,
                   .presumed_shader = hint.expects_shaders,
                   .stands_alone = !found.has_named_holes};
   opening.runs.apply_to(whole.origin);
-  whole.start_canvas({});
+  whole.start_editable({});
   whole.copy(file);
   HostSource builder(file);
   builder.add(std::move(whole), found);
@@ -152,7 +152,7 @@ Source read_text(std::string_view file, const Opening& opening, NamedKind named,
     return read_log(file, named == NamedKind::Text ? Endings::Meaningful : Endings::Arbitrary);
   // With no line that starts as assembly does, the lines may have a prefix.
   const bool has_prefixes = !has_setting && opening.has_title && contains(file, "OpMemoryModel");
-  if (has_prefixes || (is_coloured && survey(file).has_colours) || (!has_setting && contains(file, "\n> ")))
+  if (has_prefixes || (is_coloured && scan_text(file).has_colours) || (!has_setting && contains(file, "\n> ")))
     if (Source log = read_log(file, Endings::Meaningful); holds_modules(log)) return log;
   const bool may_have_holes = contains(file, "${");
   if (may_have_holes || !has_setting)

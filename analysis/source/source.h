@@ -5,7 +5,7 @@
 
 #include "analysis/grammar/built_in/built_in.h"
 #include "analysis/ir/magic.h"
-#include "analysis/source/canvas.h"
+#include "analysis/source/editable_range.h"
 #include "analysis/source/origin.h"
 
 namespace spvflow {
@@ -46,7 +46,7 @@ struct Source {
   Form form = Form::Assembly;
   SourceMap map;
   std::vector<Origin> origins = std::vector<Origin>(1);
-  std::vector<Canvas> canvases;
+  std::vector<EditableRange> editable_ranges;
   std::vector<HostComment> host_comments;
   bool layout_matters = false;     // a program may compare the text, so it must not be formatted
   std::string_view why_read_only;  // empty if it may be edited

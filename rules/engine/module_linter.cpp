@@ -190,15 +190,17 @@ void ModuleLinter::trace_calls() {
 
 bool ModuleLinter::may_diverge() const {
   if (state_.convergent.empty()) return false;
-  std::vector<Id> called_aside;
+  std::vector<Id> called_conditionally;
   for (const auto& [section, checked] : state_.sections) {
     if (!section->is_function()) continue;
-    if (!checked.asides || checked.asides->may_not_return || checked.asides->has_gathering) return true;
-    std::ranges::copy(checked.asides->callees, std::back_inserter(called_aside));
+    if (!checked.conditional_code || checked.conditional_code->may_not_return ||
+        checked.conditional_code->has_convergent_op)
+      return true;
+    std::ranges::copy(checked.conditional_code->callees, std::back_inserter(called_conditionally));
   }
-  const std::unordered_set<uint32_t> aside = state_.calls->reached_from(called_aside);
-  return std::ranges::any_of(state_.convergent,
-                             [&](const Section* section) { return aside.contains(section->function_id().value); });
+  const std::unordered_set<uint32_t> conditional = state_.calls->reached_from(called_conditionally);
+  return std::ranges::any_of(
+      state_.convergent, [&](const Section* section) { return conditional.contains(section->function_id().value); });
 }
 
 void ModuleLinter::update() {

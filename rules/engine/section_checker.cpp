@@ -46,7 +46,7 @@ Summary summarize_for_rules(const Module& module, const Section& function, const
 
 // What would let a change be felt far from where it is made.
 bool SectionChecker::can_follow() const {
-  return !section_.place.is_first && section_.is_function() && section_flow_.function.is_tidy() &&
+  return !section_.place.is_first && section_.is_function() && section_flow_.function.is_regular() &&
          module_.facts().fidelity == Fidelity::Exact && module_.facts().has_code &&
          !(section_.traits & (trait::type | trait::constant)) && !code_before_first_label(section_flow_.function);
 }
@@ -59,7 +59,8 @@ void SectionChecker::run_on_function(Checked& checked) {
   flow_is_quiet_ = findings.empty();
   checks_.dispatch->run_on_section(SectionHook::Reads::Anything, context, checks_.enabled);
   take_findings(findings, context.target, checked);
-  if (context.is_well_formed() && context.facts.shader) checked.asides = divergence::asides_of(section_flow_.function);
+  if (context.is_well_formed() && context.facts.shader)
+    checked.conditional_code = divergence::conditional_code_of(section_flow_.function);
 }
 
 void SectionChecker::run_on(std::span<Chunk* const> chunks, std::span<const InstRange> runs, Checked& checked) {
@@ -115,7 +116,7 @@ Checked SectionChecker::check_whole(const Workers& workers) {
   });
   checked.summary = with_demands(std::move(summary), std::move(checked.summary.demands));
   std::ranges::move(of_function.findings, std::back_inserter(checked.findings));
-  checked.asides = std::move(of_function.asides);
+  checked.conditional_code = std::move(of_function.conditional_code);
   return checked;
 }
 

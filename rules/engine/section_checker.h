@@ -3,7 +3,7 @@
 #include <unordered_map>
 
 #include "analysis/base/workers.h"
-#include "analysis/flow/divergence/asides.h"
+#include "analysis/flow/divergence/conditional_code.h"
 #include "analysis/model/summary.h"
 #include "rules/engine/dispatch.h"
 #include "rules/engine/suppressions.h"
@@ -26,7 +26,7 @@ struct Checked {
   bool rests_on_every_id = false;  // since its lookups were not kept
   Summary summary;
   std::vector<Allow> allows;
-  std::optional<divergence::Asides> asides;  // of a function whose structure holds
+  std::optional<divergence::ConditionalCode> conditional_code;  // of a function whose structure holds
 };
 
 // Checks one section and, if it is kept, follows the local edits of that section.

@@ -9,7 +9,7 @@
 #include "analysis/flow/violations.h"
 #include "analysis/rewrite/case_order.h"
 #include "analysis/rewrite/printer.h"
-#include "analysis/rewrite/structurize/account.h"
+#include "analysis/rewrite/structurize/description.h"
 #include "analysis/rewrite/structurize/structurizer.h"
 #include "analysis/rewrite/variables.h"
 #include "rules/engine/guesses.h"
@@ -104,7 +104,7 @@ Restructuring draft_for(Fixer& fixer, const Section& section, const std::set<con
     }
     made.notes = reconvergence_notes(*draft, function, convergent);
     Patch& patch = fixer.offer(
-        account_of(*draft, function) + (made.notes.empty() ? "" : "; check where it reconverges"), Safety::Unsafe);
+        describe_draft(*draft, function) + (made.notes.empty() ? "" : "; check where it reconverges"), Safety::Unsafe);
     if (extent == Extent::Verified) print_whole(*draft, patch);
   });
   if (fixes.empty()) return made;

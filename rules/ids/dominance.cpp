@@ -91,7 +91,7 @@ void DominanceCheck::report_undominated(const std::vector<Operand>& uses) {
       context_.report(use_not_dominated, uses[0], "{} is defined in {}, which does not always run before {}",
                       context_.name(id), context_.name(home), context_.name(block));
   finding.note_definition(id, "defined here");
-  detours_.explain(finding, block, home);
+  counterexamples_.explain(finding, block, home);
   for (Operand use : std::span(uses).subspan(1)) finding.note(use, "also used here");
   finding.fix([id, uses](Fixer& fixer) { offer_phi_at_join(fixer, id, uses); });
 }

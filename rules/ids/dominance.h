@@ -4,7 +4,7 @@
 #include <set>
 
 #include "rules/core/context.h"
-#include "rules/core/detours.h"
+#include "rules/core/counterexamples.h"
 
 namespace spvflow {
 
@@ -12,7 +12,10 @@ namespace spvflow {
 class DominanceCheck {
  public:
   explicit DominanceCheck(const Context& context)
-      : context_(context), function_(context.function), flow_(context.structure.mended_flow()), detours_(context) {}
+      : context_(context),
+        function_(context.function),
+        flow_(context.structure.mended_flow()),
+        counterexamples_(context) {}
 
   // Whether the instruction in hand can run at all.
   bool executes() const {
@@ -29,7 +32,7 @@ class DominanceCheck {
   const Context& context_;
   const Function& function_;
   const Flow& flow_;
-  Detours detours_;
+  Counterexamples counterexamples_;
   std::set<Id> reported_;
   std::map<std::pair<uint32_t, uint32_t>, std::vector<Operand>> undominated_;  // by where the value is defined
 };

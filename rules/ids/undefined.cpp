@@ -32,7 +32,7 @@ void report_undefined(const Context& context, const std::vector<Operand>& uses) 
 
 // Functions that were pasted without what stands above them are one slip.
 void check_for_declarations(const ModuleContext& context) {
-  if (context.module.origin().shortfall != Shortfall::NoDeclarations) return;
+  if (context.module.origin().missing_part != MissingPart::NoDeclarations) return;
   Operand first;
   std::set<Id> missing;
   for_each_use(context.module, [&](Id id, Operand use) {

@@ -81,10 +81,10 @@ const Rule divergent_derivative{
           OpFunctionEnd)"};
 
 // The best evidence that invocations of the scope do not come together. What is merely unknown is not reported.
-std::optional<Question> best_case(Divergence& divergence, divergence::Subject company, Scope scope) {
-  if (!divergence.differs(company, {scope, Evidence::Possible})) return std::nullopt;
+std::optional<Question> best_case(Divergence& divergence, divergence::Subject active_set, Scope scope) {
+  if (!divergence.differs(active_set, {scope, Evidence::Possible})) return std::nullopt;
   return Question{scope,
-                  divergence.differs(company, {scope, Evidence::Certain}) ? Evidence::Certain : Evidence::Possible};
+                  divergence.differs(active_set, {scope, Evidence::Certain}) ? Evidence::Certain : Evidence::Possible};
 }
 
 Finding& explained(Finding& finding, const Module& module, divergence::Chain chain, Question question) {
@@ -120,13 +120,13 @@ class Reported {
   std::map<Key, Finding*> findings_;
 };
 
-void check_barrier(const ModuleContext& context, Divergence& divergence, Inst barrier, divergence::Subject company,
+void check_barrier(const ModuleContext& context, Divergence& divergence, Inst barrier, divergence::Subject active_set,
                    Reported& reported) {
-  const Model model(context.module, *company.section);
+  const Model model(context.module, *active_set.section);
   if (divergence::beyond_scope(model, barrier.id(0)) != divergence::differs::never) return;
-  const std::optional<Question> question = best_case(divergence, company, Scope::Workgroup);
+  const std::optional<Question> question = best_case(divergence, active_set, Scope::Workgroup);
   if (!question) return;
-  const std::vector<const Fact*> chain = divergence.chain(company, *question);
+  const std::vector<const Fact*> chain = divergence.chain(active_set, *question);
   const Fact* branch = first_of(chain, FactKind::Branch);
   if (branch && reported.adds_to_earlier(*branch, barrier, *question)) return;
   Finding& finding =
@@ -141,11 +141,11 @@ void check_barrier(const ModuleContext& context, Divergence& divergence, Inst ba
   });
 }
 
-void check_derivative(const ModuleContext& context, Divergence& divergence, Inst inst, divergence::Subject company,
+void check_derivative(const ModuleContext& context, Divergence& divergence, Inst inst, divergence::Subject active_set,
                       Reported& reported) {
-  const std::optional<Question> question = best_case(divergence, company, Scope::Quad);
+  const std::optional<Question> question = best_case(divergence, active_set, Scope::Quad);
   if (!question) return;
-  const std::vector<const Fact*> chain = divergence.chain(company, *question);
+  const std::vector<const Fact*> chain = divergence.chain(active_set, *question);
   // Only a kill that comes before the first branch in the chain is why invocations are missing here.
   const auto cause = std::ranges::find_if(
       chain, [](const Fact* fact) { return fact && (fact->kind == FactKind::Kill || fact->kind == FactKind::Branch); });
@@ -153,7 +153,7 @@ void check_derivative(const ModuleContext& context, Divergence& divergence, Inst
   if (kill && reported.adds_to_earlier(**cause, inst, *question)) return;
   Finding& finding = context.report(
       divergent_derivative, opcode_span(inst), "{} needs its whole quad, but some of it {} {}: that depends on {}",
-      Model(context.module, *company.section).name(inst.result()),
+      Model(context.module, *active_set.section).name(inst.result()),
       question->evidence == Evidence::Certain ? "can" : "may", kill ? "be killed first" : "go another way",
       describe_source(context.module, chain));
   if (kill) reported.add(**cause, inst, *question, finding);
@@ -164,7 +164,7 @@ void check_derivative(const ModuleContext& context, Divergence& divergence, Inst
   });
 }
 
-void check_gatherings(const ModuleContext& context) {
+void check_convergent_ops(const ModuleContext& context) {
   Divergence* const known = context.divergence();
   if (!known) return;
   Divergence& divergence = *known;
@@ -176,12 +176,14 @@ void check_gatherings(const ModuleContext& context) {
             context.module.ids().name(function->function_id()))
         .severity = Severity::Hint;
   Reported reported;
-  for (const auto& [inst, company] : divergence.gatherings())
-    (inst.op() == Op::ControlBarrier ? check_barrier : check_derivative)(context, divergence, inst, company, reported);
+  for (const auto& [inst, active_set] : divergence.convergent_ops())
+    (inst.op() == Op::ControlBarrier ? check_barrier : check_derivative)(context, divergence, inst, active_set,
+                                                                         reported);
 }
 
 }  // namespace
 
-extern const Topic divergence_topic{.rules = {&divergent_barrier, &divergent_derivative}, .module = {check_gatherings}};
+extern const Topic divergence_topic{.rules = {&divergent_barrier, &divergent_derivative},
+                                    .module = {check_convergent_ops}};
 
 }  // namespace spvflow

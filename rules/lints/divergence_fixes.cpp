@@ -2,8 +2,8 @@
 
 #include <fmt/format.h>
 
-#include "analysis/flow/divergence/operations.h"
 #include "analysis/flow/divergence/storage.h"
+#include "analysis/flow/divergence/transfer_functions.h"
 #include "rules/core/call_chains.h"
 #include "rules/core/declaration_fixes.h"
 
@@ -60,7 +60,7 @@ class Hoisting {
     if (is_access_chain(inst.op()))
       return std::ranges::all_of(operands_from(inst, 2),
                                  [&](Operand index) { return bool(model.constant(index.id())); });
-    return divergence::behaviour_of(model, inst).is_pure &&
+    return divergence::transfer_function_of(model, inst).is_pure &&
            std::ranges::none_of(inst.used_ids(), [&](Id id) { return model.type_of(id).is_pointer(); });
   }
 
@@ -94,7 +94,7 @@ class Hoisting {
         const Inst user = use.inst;
         if (fixer_.is_spent()) return false;
         if (user.code().section != &function_.section() || user.op() == Op::Load ||
-            divergence::is_remark(function_.model(), user))
+            divergence::is_non_semantic(function_.model(), user))
           continue;
         if (is_access_chain(user.op())) {
           pointers.push_back(user.result());

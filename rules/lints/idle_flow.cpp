@@ -43,7 +43,7 @@ const Rule constant_condition{"constant-condition", Severity::Hint, "A branch or
 void check_loops(const Context& context) {
   if (!context.is_well_formed()) return;
   const Flow& flow = context.flow;
-  for (const BlockId block : flow.traps()) {
+  for (const BlockId block : flow.infinite_loops()) {
     const Inst merge = context.function.block(block).merge;
     context.report(infinite_loop, flow.node(block).is_loop_header() ? Span(merge) : context.function.label_span(block),
                    "the loop at {} never ends: no path from it breaks, returns or kills", context.name(block));

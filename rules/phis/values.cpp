@@ -1,5 +1,5 @@
 
-#include "rules/core/detours.h"
+#include "rules/core/counterexamples.h"
 #include "rules/core/flow_fixes.h"
 #include "rules/core/topic.h"
 #include "rules/phis/mismatch.h"
@@ -79,7 +79,7 @@ std::string_view problem_with_phi_type(const Context& context, Type type) {
 
 class PhiValueChecker : public Checker {
  public:
-  explicit PhiValueChecker(const Context& context) : context_(context), detours_(context) {}
+  explicit PhiValueChecker(const Context& context) : context_(context), counterexamples_(context) {}
 
   void visit(Inst inst) override {
     const Phi phi{inst};
@@ -147,7 +147,7 @@ class PhiValueChecker : public Checker {
     Finding& finding = context_.report(phi_value_not_dominating, pair.value,
                                        "{} is defined in {}, which does not always run before its parent {}",
                                        context_.name(id), context_.name(value.block()), context_.name(parent));
-    detours_.explain(finding.note_definition(id, "defined here"), parent, value.block());
+    counterexamples_.explain(finding.note_definition(id, "defined here"), parent, value.block());
     if (partner) finding.note(partner->value, "the values of these two pairs may be swapped");
     finding.fix([use = pair.value, partner](Fixer& fixer) {
       if (partner)
@@ -176,7 +176,7 @@ class PhiValueChecker : public Checker {
   }
 
   const Context& context_;
-  Detours detours_;
+  Counterexamples counterexamples_;
   std::optional<Mismatch> mismatch_;      // of the phi in hand
   std::optional<Phi::Incoming> swapped_;  // reported with an earlier pair
 };

@@ -9,7 +9,7 @@ void offer_case_order(Fixer& fixer, BlockId header) {
   const Flow& flow = fixer.function().flow();
   fixer.spend(flow.size());
   Draft draft(flow);
-  if (!(draft.sketch(header).case_order = CaseOrder(flow).of(header)).empty())
+  if (!(draft.state(header).case_order = CaseOrder(flow).of(header)).empty())
     print(draft, fixer.offer("List each case directly before the one it falls into",
                              keeps_first_matches(fixer.function(), draft) ? Safety::Safe : Safety::ChangesBehaviour));
 }

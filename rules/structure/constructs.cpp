@@ -38,31 +38,32 @@ void add_evidence(Finding& finding, const Function& function, const Repair& repa
 void add_counterpart(Finding& finding, const Function& function, const Violation& violation) {
   const Flow& flow = function.flow();
   const auto& [kind, header, block, other] = violation;
-  if (kind == Breach::SharedMerge) {
+  if (kind == ViolationKind::SharedMerge) {
     finding.note(function.merge(other).merge_block(), "also declared here");
-  } else if (kind == Breach::BackEdgeToNonLoop || kind == Breach::BranchToEntry) {
+  } else if (kind == ViolationKind::BackEdgeToNonLoop || kind == ViolationKind::BranchToEntry) {
     finding.note(function.label_span(other),
-                 kind == Breach::BranchToEntry ? "the first block" : "the cycle starts here");
-  } else if (kind == Breach::CaseOrder || kind == Breach::MergeNotDominated || kind == Breach::CaseNotDominated) {
-    const BlockId entered = kind == Breach::CaseOrder ? other : block;
+                 kind == ViolationKind::BranchToEntry ? "the first block" : "the cycle starts here");
+  } else if (kind == ViolationKind::CaseOrder || kind == ViolationKind::MergeNotDominated ||
+             kind == ViolationKind::CaseNotDominated) {
+    const BlockId entered = kind == ViolationKind::CaseOrder ? other : block;
     const auto sources = flow.predecessors(entered);
     for (const BlockId from : sources.first(std::min(sources.size(), Finding::most_notes)))
-      if (from != header && flow.structural_dominators().dominates(header, from) == (kind == Breach::CaseOrder))
+      if (from != header && flow.structural_dominators().dominates(header, from) == (kind == ViolationKind::CaseOrder))
         finding.note(function.edge_span({from, entered}),
-                     kind == Breach::CaseOrder ? "the fallthrough is here" : "this branch comes from outside");
-  } else if (header && function.block(header).merge && kind >= Breach::ContinueFromOutside) {
+                     kind == ViolationKind::CaseOrder ? "the fallthrough is here" : "this branch comes from outside");
+  } else if (header && function.block(header).merge && kind >= ViolationKind::ContinueFromOutside) {
     finding.note(function.block(header).merge, "the construct is declared here");
   }
 }
 
 bool is_dead_cycle(const Flow& flow, const Violation& violation) {
-  return violation.kind == Breach::BackEdgeToNonLoop && !flow.reachable(violation.other);
+  return violation.kind == ViolationKind::BackEdgeToNonLoop && !flow.reachable(violation.other);
 }
 
 // No merge instruction can mend such a cycle. Where a declared loop has one stray way in, that branch is the error.
 bool report_if_irreducible(const Context& context, const Diagnosis& diagnosis) {
   const Flow& flow = context.flow;
-  const auto cycle = std::ranges::find(diagnosis.violations, Breach::BackEdgeToNonLoop, &Violation::kind);
+  const auto cycle = std::ranges::find(diagnosis.violations, ViolationKind::BackEdgeToNonLoop, &Violation::kind);
   if (cycle == diagnosis.violations.end()) return false;
   const std::vector<Edge> entries = entries_of_cycle(flow, {cycle->block, cycle->other});
   const bool has_stray_branch = !diagnosis.repairs.empty() && diagnosis.repairs[0].kind == Repair::Kind::Retarget;
@@ -114,8 +115,8 @@ void report_diagnosis(const Context& context, Diagnosis diagnosis) {
   finding.fix([repairs = diagnosis.repairs, first](Fixer& fixer) {
     for (const Repair& repair : repairs) offer_repair(fixer, repair);
     if (is_dead_cycle(fixer.function().flow(), first)) offer_dead_code_removal(fixer, {first.other});
-    if (first.kind == Breach::CaseOrder) offer_case_order(fixer, first.header);
-    if (first.kind == Breach::BranchToEntry) offer_block_before_first(fixer);
+    if (first.kind == ViolationKind::CaseOrder) offer_case_order(fixer, first.header);
+    if (first.kind == ViolationKind::BranchToEntry) offer_block_before_first(fixer);
   });
 }
 

@@ -20,77 +20,77 @@ class Wording {
     const auto& [kind, header, block, other] = violation;
     const auto edge = [&] { return function_.edge_span({violation.block, violation.other}); };
     switch (kind) {
-      case Breach::BranchToEntry:
+      case ViolationKind::BranchToEntry:
         return {&rule::branch_to_first_block, edge(),
                 fmt::format("nothing may branch to {}, the first block of the function", name(other))};
-      case Breach::SharedMerge:
+      case ViolationKind::SharedMerge:
         return {&rule::shared_merge_block, declared_merge(header),
                 fmt::format("{} is already the merge block of {}", name(block), whole(other))};
-      case Breach::MergeIsHeader:
+      case ViolationKind::MergeIsHeader:
         return {merge_rule(flow_.node(header)), declared_merge(header),
                 fmt::format("{} cannot be its own merge block", name(header))};
-      case Breach::MergeIsContinue:
+      case ViolationKind::MergeIsContinue:
         return {&rule::bad_loop_merge, declared_merge(header),
                 fmt::format("the merge block and the continue target of {} must differ", whole(header))};
-      case Breach::BackEdgeToNonLoop:
+      case ViolationKind::BackEdgeToNonLoop:
         return {&rule::back_edge_to_non_loop, edge(),
                 fmt::format("this branch closes a cycle at {}, which has no OpLoopMerge", name(other))};
-      case Breach::NoBackEdge:
+      case ViolationKind::NoBackEdge:
         return {&rule::missing_back_edge, opcode_span(function_.block(header).merge),
                 fmt::format("nothing branches back to {}, and a loop needs exactly one back edge", whole(header))};
-      case Breach::SeveralBackEdges:
+      case ViolationKind::SeveralBackEdges:
         return {&rule::multiple_back_edges, function_.edge_span({block, header}),
                 fmt::format("{} has {} back edges, and may have only one", whole(header),
                             flow_.back_edges_to(header).size())};
-      case Breach::SwitchWithoutMerge:
+      case ViolationKind::SwitchWithoutMerge:
         return {&rule::missing_selection_merge, opcode_span(function_.block(block).terminator),
                 "an OpSwitch needs an OpSelectionMerge before it"};
-      case Breach::MergeNotDominated:
+      case ViolationKind::MergeNotDominated:
         return {merge_rule(flow_.node(header)), declared_merge(header),
                 fmt::format("{}, the merge block of {}, can be reached without passing {}", name(block), whole(header),
                             name(header))};
-      case Breach::ContinueNotDominant:
+      case ViolationKind::ContinueNotDominant:
         return {&rule::bad_continue_target, declared_continue(header),
                 fmt::format("the back edge in {} can be reached without passing the continue target {}", name(block),
                             name(other))};
-      case Breach::ContinueEscapes:
+      case ViolationKind::ContinueEscapes:
         return {&rule::bad_continue_target, declared_continue(header),
                 fmt::format("a path from the continue target {} avoids the back edge in {}", name(other), name(block))};
-      case Breach::ContinueHoldsHeader:
+      case ViolationKind::ContinueHoldsHeader:
         return {
             &rule::bad_continue_target, declared_continue(header),
             fmt::format("the continue construct at {} holds {} itself, and is entered or left as no construct may be",
                         name(other), whole(header))};
-      case Breach::ContinueLacksMerge:
+      case ViolationKind::ContinueLacksMerge:
         return {&rule::bad_selection_merge, declared_merge(block),
                 fmt::format("{} is in the continue construct of {}, but its merge block {} is not", name(block),
                             whole(header), name(other))};
-      case Breach::DeadLoopOwnsLive:
+      case ViolationKind::DeadLoopOwnsLive:
         return {&rule::bad_continue_target, declared_continue(header),
                 fmt::format("{} is unreachable, so the reachable {} cannot be its continue target", whole(header),
                             name(block))};
-      case Breach::CaseNotDominated:
+      case ViolationKind::CaseNotDominated:
         return {&rule::bad_construct_entry, function_.edge_span({header, block}),
                 fmt::format("{} is a case of {}, but can be reached without passing it", name(block), whole(header))};
-      case Breach::ContinueFromOutside:
+      case ViolationKind::ContinueFromOutside:
         return {&rule::bad_construct_entry, edge(),
                 fmt::format("{} is the continue target of {}, and this branch is not in that loop", name(other),
                             whole(header))};
-      case Breach::BadExit: return {&rule::bad_construct_exit, edge(), describe_exit(header, {block, other})};
-      case Breach::BadEntry:
+      case ViolationKind::BadExit: return {&rule::bad_construct_exit, edge(), describe_exit(header, {block, other})};
+      case ViolationKind::BadEntry:
         return {&rule::bad_construct_entry, edge(),
                 fmt::format("this branch enters {} at {}, not at its header", whole(header), name(other))};
-      case Breach::FallsIntoSeveral:
+      case ViolationKind::FallsIntoSeveral:
         return {&rule::bad_fallthrough, edge(),
                 fmt::format("this case falls into {} and into another case; it may fall into only one", name(other))};
-      case Breach::SeveralFallInto:
+      case ViolationKind::SeveralFallInto:
         return {&rule::bad_fallthrough, edge(),
                 fmt::format("only one case may fall into {}, and another does", name(other))};
-      case Breach::CaseOrder:
+      case ViolationKind::CaseOrder:
         return {
             &rule::case_out_of_order, function_.edge_span({header, block}),
             fmt::format("case {} falls into {}, so it must be listed directly before it", name(block), name(other))};
-      case Breach::MissingSelectionMerge:
+      case ViolationKind::MissingSelectionMerge:
         return {&rule::missing_selection_merge, opcode_span(function_.block(block).terminator),
                 "this branch parts two ways, and neither is a break or continue, so it needs an OpSelectionMerge"};
       default:
@@ -131,7 +131,7 @@ class Wording {
       return {&rule::missing_back_edge, opcode_span(function_.block(repair.block).merge),
               fmt::format("nothing branches back to {}, so it is no loop", name(repair.block))};
     if (repair.continue_target != node.continue_target) return blame_continue_target(repair);
-    const bool shared = std::ranges::count(diagnosis.violations, Breach::SharedMerge, &Violation::kind) > 0;
+    const bool shared = std::ranges::count(diagnosis.violations, ViolationKind::SharedMerge, &Violation::kind) > 0;
     std::string remedy = right.empty() ? "it needs a merge block of its own"
                                        : fmt::format("the {} ends at {}", header_kind(node), right);
     if (repair.kind == Repair::Kind::Redeclare && !repair.target) remedy = "this branch needs no merge instruction";
@@ -232,10 +232,10 @@ class Wording {
     for (const Violation& violation : diagnosis.violations)
       if (const Statement shown = state(violation); shown.span.chunk == span.chunk && shown.span.begin == span.begin)
         return {shown.rule, span, shown.message};
-    if (first.kind == Breach::NoBackEdge)
+    if (first.kind == ViolationKind::NoBackEdge)
       return {&rule::missing_back_edge, span,
               fmt::format("this branch to {} leaves {} without a back edge", name(wrong), whole(first.header))};
-    if (first.kind == Breach::FallsIntoSeveral || first.kind == Breach::SeveralFallInto)
+    if (first.kind == ViolationKind::FallsIntoSeveral || first.kind == ViolationKind::SeveralFallInto)
       return {
           &rule::bad_fallthrough, span,
           fmt::format("fallthrough must form simple chains, and this branch to {} forks or joins one", name(wrong))};

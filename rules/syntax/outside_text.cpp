@@ -95,7 +95,7 @@ void check_outside_text(const Context& context) {
 }
 
 void check_module_end(const ModuleContext& context) {
-  if (context.module.origin().shortfall != Shortfall::CutShort) return;
+  if (context.module.origin().missing_part != MissingPart::CutShort) return;
   Inst last;
   for (const auto& section : context.module.sections())
     for (const Inst inst : section->code)

@@ -14,7 +14,7 @@ const Rule bad_shader_command{
 
 void check_shader_command(const ModuleContext& context) {
   const Origin& origin = context.module.origin();
-  const bool lacks_end = origin.shortfall == Shortfall::NoEndCommand;
+  const bool lacks_end = origin.missing_part == MissingPart::NoEndCommand;
   const bool has_unknown_environment = origin.environment_is_binding && !origin.environment.empty() &&
                                        !context.module.facts().environment && !is_hole(origin.environment);
   if (!lacks_end && !has_unknown_environment) return;

@@ -59,7 +59,7 @@ class Check {
 
   Status run() {
     Inputs inputs = gather_inputs(options_.paths, options_.stdin_name, options_.overrides.grammars,
-                                  options_.all ? Sweep::All : Sweep::Included);
+                                  options_.all ? FolderSearch::All : FolderSearch::Included);
     try {
       if (options_.tools) tools_ = find_tools(*options_.tools);
     } catch (const Failure& missing) {
@@ -73,7 +73,7 @@ class Check {
     troubles.insert(troubles.end(), total_.troubles.begin(), total_.troubles.end());
     print(report_to_, pending_ + report_frame(options_.format, troubles).closing);
     if (!options_.all)
-      for (const std::string& folder : inputs.barren_folders)
+      for (const std::string& folder : inputs.empty_folders)
         complain(fmt::format(
             "{} has no assembly files; --all also finds SPIR-V in C++, Amber, Markdown, logs and binaries", folder));
     if (frame_.opening.empty()) print(Stream::Errors, summary());

@@ -9,7 +9,7 @@
 
 #include "analysis/base/spelling.h"
 #include "analysis/source/other_contents.h"
-#include "analysis/source/survey.h"
+#include "analysis/source/text_scan.h"
 #include "server/cli/ignored.h"
 #include "server/host/files.h"
 #include "server/platform/paths.h"
@@ -54,7 +54,7 @@ bool holds_spirv(const fs::path& path) try {
 
 class Gatherer {
  public:
-  Gatherer(const GrammarFiles& more_grammars, Sweep sweep) : more_grammars_(more_grammars), sweep_(sweep) {}
+  Gatherer(const GrammarFiles& more_grammars, FolderSearch search) : more_grammars_(more_grammars), search_(search) {}
 
   void add(const fs::path& path, const fs::path& stdin_name) {
     std::error_code error;
@@ -71,7 +71,7 @@ class Gatherer {
       if (walks_.back().second == 0 && folder.configuration && folder.configuration->excludes(folder.place)) {
         excluded_.push_back(name);
       } else if (is_new && candidates == candidates_) {
-        inputs_.barren_folders.push_back(name);
+        inputs_.empty_folders.push_back(name);
       }
     } else {
       add_file(path, path, Found::Named);
@@ -130,7 +130,7 @@ class Gatherer {
   }
 
   FileHint::Found how_found(const fs::path& path, Found found) const {
-    if (path == "-" || (found == Found::Named && sweep_ == Sweep::Included)) return FileHint::Found::Named;
+    if (path == "-" || (found == Found::Named && search_ == FolderSearch::Included)) return FileHint::Found::Named;
     const bool is_meant = is_named_as_binary(path.filename().string()) || (found == Found::Named && holds_spirv(path));
     return is_meant ? FileHint::Found::Named : FileHint::Found::BySearch;
   }
@@ -151,7 +151,7 @@ class Gatherer {
     const fs::path whole = place / name.filename();
     const bool is_named = found == Found::Named;
     const bool is_included = configuration->includes(whole);
-    if (!is_included && !is_named && (sweep_ == Sweep::Included || found == Found::IgnoredByGit)) return;
+    if (!is_included && !is_named && (search_ == FolderSearch::Included || found == Found::IgnoredByGit)) return;
     const FileHint::Found how = is_included ? FileHint::Found::Included : how_found(path, found);
     if (how == FileHint::Found::BySearch && !is_named && !is_worth_reading(path)) return;
     ++candidates_;
@@ -177,7 +177,7 @@ class Gatherer {
 
   // A repository within another has rules of its own.
   void learn_ignored(const fs::path& folder, const fs::path& root) {
-    if (std::error_code absent; sweep_ == Sweep::All && (folder == root || fs::exists(folder / ".git", absent)))
+    if (std::error_code absent; search_ == FolderSearch::All && (folder == root || fs::exists(folder / ".git", absent)))
       for (const fs::path& path : ignored_by_git(folder)) ignored_.insert(platform::name_key(folder / path));
   }
 
@@ -220,7 +220,7 @@ class Gatherer {
 
   Inputs inputs_;
   const GrammarFiles& more_grammars_;
-  Sweep sweep_;
+  FolderSearch search_;
   size_t candidates_ = 0;
   std::unordered_set<std::string> ignored_;
   fs::path working_folder_ = fs::current_path();
@@ -238,8 +238,8 @@ class Gatherer {
 }  // namespace
 
 Inputs gather_inputs(const std::vector<std::string>& paths, const std::string& stdin_name,
-                     const GrammarFiles& more_grammars, Sweep sweep) {
-  Gatherer gatherer(more_grammars, sweep);
+                     const GrammarFiles& more_grammars, FolderSearch search) {
+  Gatherer gatherer(more_grammars, search);
   for (const std::string& path : paths) gatherer.add(platform::path_named(path), platform::path_named(stdin_name));
   if (paths.empty()) gatherer.add(".", "");
   return gatherer.finish();

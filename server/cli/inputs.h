@@ -24,16 +24,16 @@ struct Input {
 struct Inputs {
   std::vector<Input> files;  // each once, in the order given; a folder's in the order of their names
   std::vector<Trouble> troubles;
-  std::vector<std::string> barren_folders;  // those given that gave no file
-  std::vector<std::string> notices;         // of what was named, and is passed over
+  std::vector<std::string> empty_folders;  // those given that gave no file
+  std::vector<std::string> notices;        // of what was named, and is passed over
 };
 
-enum class Sweep : uint8_t {
+enum class FolderSearch : uint8_t {
   Included,  // a folder gives the files that the configuration includes
   All,       // and any other that may hold SPIR-V, unless git ignores it
 };
 
 Inputs gather_inputs(const std::vector<std::string>& paths, const std::string& stdin_name,
-                     const GrammarFiles& more_grammars = {}, Sweep sweep = Sweep::Included);
+                     const GrammarFiles& more_grammars = {}, FolderSearch search = FolderSearch::Included);
 
 }  // namespace spvflow

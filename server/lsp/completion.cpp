@@ -62,7 +62,7 @@ Json answer_completion(View& view, const Json& params) {
 }
 
 Json answer_signature_help(View& view, const Json& params) {
-  const std::optional<SignatureHelp> found = signature_at(view.reader, view.cursor(params));
+  const std::optional<SignatureHelp> found = signature_help_at(view.reader, view.cursor(params));
   if (!found) return nullptr;
   Json signature{{"label", found->label},
                  {"parameters", Json::array()},

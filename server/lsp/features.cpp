@@ -49,7 +49,7 @@ Feature find_feature(std::string_view method) {
   return found == features.end() ? nullptr : found->second;
 }
 
-Json server_capabilities(const protocol::ClientCapabilities& client, Standing standing) {
+Json server_capabilities(const protocol::ClientCapabilities& client, ServerRole role) {
   Json capabilities = Json::parse(R"({
     "textDocumentSync": {"openClose": true, "save": true},
     "hoverProvider": true,
@@ -78,7 +78,7 @@ Json server_capabilities(const protocol::ClientCapabilities& client, Standing st
     capabilities["executeCommandProvider"]["commands"] = Json::array({apply_edit_command});
   }
   // An editor takes each of these from one server only, or shows a second one's apart.
-  if (standing == Standing::Guest)
+  if (role == ServerRole::Guest)
     for (const char* provider :
          {"documentFormatting", "documentSymbol", "foldingRange", "selectionRange", "semanticTokens"})
       capabilities.erase(std::string(provider) + "Provider");

@@ -10,11 +10,11 @@ using Feature = Json (*)(View& view, const Json& params);
 // Null for a method that is not one of them.
 Feature find_feature(std::string_view method);
 
-enum class Standing : uint8_t {
+enum class ServerRole : uint8_t {
   Owner,
   Guest,  // in files of another language, beside the server that owns them
 };
-Json server_capabilities(const protocol::ClientCapabilities& client, Standing standing);
+Json server_capabilities(const protocol::ClientCapabilities& client, ServerRole role);
 
 Json answer_hover(View& view, const Json& params);
 

@@ -68,13 +68,13 @@ std::vector<Arrow> arrows_of(const Function& function) {
 }
 
 // The arrow whose operand is at this spot of the block, or none.
-Arrow* arrow_at(const Function& function, BlockId block, const Spot& spot, std::span<Arrow> arrows) {
+Arrow* arrow_at(const Function& function, BlockId block, const CursorContext& cursor, std::span<Arrow> arrows) {
   const Block& parts = function.block(block);
-  if (!spot.id() || (spot.inst != parts.terminator && spot.inst != parts.merge)) return nullptr;
+  if (!cursor.id() || (cursor.inst != parts.terminator && cursor.inst != parts.merge)) return nullptr;
   Link link = Link::Branch;
-  if (spot.inst == parts.merge)
-    link = spot.operand() == function.merge(block).merge_block() ? Link::DeclaredMerge : Link::DeclaredContinue;
-  const BlockId target = function.labelled(spot.id());
+  if (cursor.inst == parts.merge)
+    link = cursor.operand() == function.merge(block).merge_block() ? Link::DeclaredMerge : Link::DeclaredContinue;
+  const BlockId target = function.labelled(cursor.id());
   for (Arrow& arrow : std::ranges::equal_range(arrows, block, {}, [](const Arrow& one) { return one.edge.from; }))
     if (arrow.link == link && arrow.edge.to == target) return &arrow;
   return nullptr;
@@ -95,7 +95,7 @@ Problems place_problems(View& view, const Function& function, std::span<Arrow> a
       if (diagnostic.severity != severity || !view.shows(diagnostic)) continue;
       const Inst inst = view.reader.instruction_before(diagnostic.range.begin);
       const BlockId block = inst && inst.code().section == &function.section() ? function.block_of(inst) : BlockId();
-      Arrow* arrow = block ? arrow_at(function, block, view.reader.spot(diagnostic.range.begin), arrows) : nullptr;
+      Arrow* arrow = block ? arrow_at(function, block, view.reader.cursor_at(diagnostic.range.begin), arrows) : nullptr;
       if (severity == Severity::Error) {
         ++problems.errors;
         if (block) problems.has_error[block] = true;

@@ -65,10 +65,10 @@ Json answer_highlights(View& view, const Json& params) {
 }
 
 Json answer_prepare_rename(View& view, const Json& params) {
-  const Spot spot = view.reader.spot(view.cursor(params));
-  if (!spot.id() || !view.reader.document.is_editable()) return nullptr;
-  return {{"range", view.range(view.reader.range(spot.token->span()))},
-          {"placeholder", spot.module->ids().name(spot.id())}};
+  const CursorContext cursor = view.reader.cursor_at(view.cursor(params));
+  if (!cursor.id() || !view.reader.document.is_editable()) return nullptr;
+  return {{"range", view.range(view.reader.range(cursor.token->span()))},
+          {"placeholder", cursor.module->ids().name(cursor.id())}};
 }
 
 Json answer_rename(View& view, const Json& params) {

@@ -36,7 +36,7 @@ bool Session::run() {
   asio::steady_timer timer(io_);
   watch(timer);
   io_.run();
-  return stage_ == Stage::ShutDown;
+  return lifecycle_ == Lifecycle::ShutDown;
 }
 
 void Session::finish() {
@@ -105,13 +105,14 @@ void Session::dispatch(Message message) {
 
 void Session::handle_request(Message& message) {
   if (message.method == "initialize") {
-    if (stage_ != Stage::New) throw RpcError(ErrorCode::InvalidRequest, "the server is already initialized");
+    if (lifecycle_ != Lifecycle::New) throw RpcError(ErrorCode::InvalidRequest, "the server is already initialized");
     return outbox_.send(protocol::result_message(message.id, initialize(message.params)));
   }
-  if (stage_ == Stage::New) throw RpcError(ErrorCode::ServerNotInitialized, "the first request must be initialize");
-  if (stage_ == Stage::ShutDown) throw RpcError(ErrorCode::InvalidRequest, "the server has shut down");
+  if (lifecycle_ == Lifecycle::New)
+    throw RpcError(ErrorCode::ServerNotInitialized, "the first request must be initialize");
+  if (lifecycle_ == Lifecycle::ShutDown) throw RpcError(ErrorCode::InvalidRequest, "the server has shut down");
   if (message.method == "shutdown") {
-    stage_ = Stage::ShutDown;
+    lifecycle_ = Lifecycle::ShutDown;
     validator_.stop();
     documents_.shut_down();
     return outbox_.send(protocol::result_message(message.id, nullptr));
@@ -144,9 +145,9 @@ Json Session::initialize(const Json& params) {
   if (const int process = protocol::member_or(params, "/processId", 0);
       process > 0 && platform::process_exists(process))
     client_process_ = process;
-  stage_ = Stage::Running;
+  lifecycle_ = Lifecycle::Running;
   const bool is_guest = protocol::member_or(params, "/initializationOptions/guest", false);
-  return {{"capabilities", server_capabilities(client_, is_guest ? Standing::Guest : Standing::Owner)},
+  return {{"capabilities", server_capabilities(client_, is_guest ? ServerRole::Guest : ServerRole::Owner)},
           {"serverInfo", {{"name", "spvflow"}, {"version", SPVFLOW_VERSION}}}};
 }
 
@@ -154,7 +155,7 @@ void Session::handle_notification(Message& message) {
   const std::string& method = message.method;
   Json& params = message.params;
   if (method == "exit") return finish();
-  if (stage_ != Stage::Running) return;
+  if (lifecycle_ != Lifecycle::Running) return;
   if (method == "textDocument/didChange") {
     documents_.change(protocol::read_did_change(std::move(params)));
   } else if (method == "textDocument/didOpen") {

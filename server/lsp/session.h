@@ -22,7 +22,7 @@ class Session {
   void start();
 
  private:
-  enum class Stage : uint8_t { New, Running, ShutDown };
+  enum class Lifecycle : uint8_t { New, Running, ShutDown };
 
   void receive(std::string_view bytes);
   void receive_message(const std::string& body);
@@ -38,7 +38,7 @@ class Session {
   asio::io_context& io_;
   protocol::Transport& transport_;
   protocol::FrameReader frames_;
-  Stage stage_ = Stage::New;
+  Lifecycle lifecycle_ = Lifecycle::New;
   bool finishing_ = false;
   int client_process_ = 0;
   protocol::ClientCapabilities client_;

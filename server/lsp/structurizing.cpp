@@ -20,7 +20,7 @@ void remark_on_kernels(const Document& document, Json& remarks) {
     for (const auto& section : module->sections()) {
       if (module->facts().shader || !section->is_function()) continue;
       const Function function(*module, *section);
-      if (function.size() == 0 || find_violations(function.flow(), Discipline::Structured).empty()) continue;
+      if (function.size() == 0 || find_violations(function.flow(), FlowRules::Structured).empty()) continue;
       remarks.push_back(
           {{"message", function.name() + " is left as it is: only the Shader capability asks for structure"},
            {"refused", true}});

@@ -190,8 +190,8 @@ class Code:
 
     def helper(self) -> None:
         out, numbers = self.out, self.variables.some_numbers()
-        signature = out.once(f"OpTypeFunction {numbers.id} {numbers.id}")
-        name = out.define("OpFunction", numbers.id, "None", signature)
+        function_type = out.once(f"OpTypeFunction {numbers.id} {numbers.id}")
+        name = out.define("OpFunction", numbers.id, "None", function_type)
         leave = f"OpReturnValue {out.define('OpFunctionParameter', numbers)}"
         self.label(out.fresh("start"))
         self.body(1, [leave])

@@ -10,7 +10,7 @@
 #include <stdexcept>
 #include <utility>
 
-#include "tests/support/company.h"
+#include "tests/support/tangles.h"
 
 namespace spvflow::testing {
 namespace {
@@ -76,8 +76,8 @@ class Program {
   Trace trace(uint32_t setting, uint32_t invocation) {
     invocation_ = invocation;
     trace_.emplace();
-    if (!company_) company_.emplace(outlines());
-    company_->restart();
+    if (!tangles_) tangles_.emplace(outlines());
+    tangles_->restart();
     trace_->ending = run(setting).ending;
     return *std::exchange(trace_, std::nullopt);
   }
@@ -131,12 +131,12 @@ class Program {
     return !in_function && labels.empty();
   }
 
-  std::map<std::string, Company::Block> outlines() const {
-    std::map<std::string, Company::Block> blocks;
+  std::map<std::string, TangleTracker::Block> outlines() const {
+    std::map<std::string, TangleTracker::Block> blocks;
     std::string label;
     for (const Line& line : lines_) {
       if (line.opcode == "OpLabel") label = line.result;
-      Company::Block& block = blocks[label];
+      TangleTracker::Block& block = blocks[label];
       if (line.opcode.ends_with("Merge")) block.merge = line.operands.at(0);
       if (line.opcode == "OpLoopMerge") block.continue_target = line.operands.at(1);
       if (line.opcode.starts_with("OpBranch") || line.opcode == "OpSwitch")
@@ -205,12 +205,12 @@ class Program {
       for (size_t i = 2; i < line.operands.size(); ++i) arguments.push_back(operand(i));
       const size_t outside = moment_.size();
       moment_.push_back({line.result});
-      if (trace_) company_->call(line.result);
+      if (trace_) tangles_->call(line.result);
       locals[line.result] = call(line.operands.at(1), arguments, depth + 1);
-      if (trace_) company_->come_back();
+      if (trace_) tangles_->come_back();
       moment_.resize(outside);
     } else if (opcode.ends_with("Barrier")) {
-      if (trace_) trace_->meetings.push_back({company_->declared(), company_->widest()});
+      if (trace_) trace_->instances.push_back({tangles_->declared(), tangles_->widest()});
     } else {
       require(declare(line, locals) || opcode.ends_with("Merge") || opcode.ends_with("Line"));
     }
@@ -226,7 +226,7 @@ class Program {
 
   void keep_time(const std::string& block) {
     ++trace_->visits[block];
-    company_->enter(block);
+    tangles_->enter(block);
     if (!moment_.empty() && moment_.back().end == block) moment_.pop_back();
     size_t at = line_of_.at(block) + 1;
     while (lines_.at(at).opcode != "OpLoopMerge" && lines_[at].opcode != "OpLabel" &&
@@ -301,7 +301,7 @@ class Program {
   };
 
   std::optional<Trace> trace_;
-  std::optional<Company> company_;
+  std::optional<TangleTracker> tangles_;
   std::vector<Period> moment_;
   uint32_t invocation_ = 0;
   uint32_t setting_ = 0;

@@ -27,7 +27,7 @@ struct Run {
 Run run_program(const std::string& module, uint32_t setting);
 
 // One run of a barrier. Invocations meet there if they have the same text.
-struct Meeting {
+struct DynamicInstance {
   // By the merge instructions: the calls, the rounds of declared loops, and the ways taken in constructs that are open.
   std::string declared;
   // The most that can meet, by the branches alone: the calls, and the rounds of the cycles that hold the barrier. This
@@ -39,7 +39,7 @@ struct Meeting {
 struct Trace {
   Run::Ending ending = Run::Ending::Returned;
   std::map<std::string, size_t> visits;  // of each block
-  std::vector<Meeting> meetings;
+  std::vector<DynamicInstance> instances;
   // For each id, the values that it took at each moment: a moment is the calls and the rounds of declared loops.
   std::map<std::string, std::map<std::string, std::vector<uint32_t>>> values;
 };

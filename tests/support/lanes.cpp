@@ -41,7 +41,7 @@ OpDecorate %input BuiltIn SampleId
 )";
 
 struct Sketch {
-  struct Stretch {
+  struct Block {
     std::vector<size_t> targets;
     std::optional<size_t> merge;
     std::optional<size_t> latch;
@@ -52,7 +52,7 @@ struct Sketch {
     return blocks.size() - 1;
   }
 
-  std::vector<Stretch> blocks;
+  std::vector<Block> blocks;
   std::vector<size_t> order;
   bool jumps_far = false;
 };
@@ -104,7 +104,7 @@ Sketch sketch_function(Random& random, Shape shape) {
     sketch.jumps_far = true;
     sketch_statements(random, sketch, 0, 1, {1}, 2 + random.below(2));
     sketch.order.push_back(1);
-    for (Sketch::Stretch& block : sketch.blocks) block = {block.targets};
+    for (Sketch::Block& block : sketch.blocks) block = {block.targets};
     return sketch;
   }
   const size_t size = 3 + random.below(9);
@@ -244,7 +244,7 @@ class LaneFunction {
   }
 
   void write_ending(size_t block) {
-    const Sketch::Stretch& own = sketch_.blocks[block];
+    const Sketch::Block& own = sketch_.blocks[block];
     std::vector<std::string> targets;
     for (const size_t target : own.targets) targets.push_back(id("b", target));
     if (targets.size() > 1) say("{} = OpBitwiseAnd %int {} %three", id("s", block), id("v", block));

@@ -179,8 +179,8 @@ TEST_CASE("a module is analysed if invocations may miss one of its barriers") {
     ++spared;
     Divergence divergence;
     divergence.refresh(*document.modules()[0]);
-    for (const auto& [inst, company] : divergence.gatherings())
-      CHECK(!divergence.differs(company, {divergence::Scope::Workgroup, divergence::Evidence::Possible}));
+    for (const auto& [inst, active_set] : divergence.convergent_ops())
+      CHECK(!divergence.differs(active_set, {divergence::Scope::Workgroup, divergence::Evidence::Possible}));
   });
   CHECK(spared > 5);
 }

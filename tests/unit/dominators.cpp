@@ -61,7 +61,7 @@ TEST_CASE("dominance, post-dominance, frontiers and traps equal their definition
         if (!dominates) REQUIRE(flow.path_avoiding(b, a, budget).back() == b);
       }
     }
-    REQUIRE(flow.traps().empty() != any_trapped);
+    REQUIRE(flow.infinite_loops().empty() != any_trapped);
   }
 }
 

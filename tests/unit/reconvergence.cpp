@@ -18,17 +18,17 @@ namespace {
 constexpr uint32_t invocations_together = 8;
 
 // For each invocation and each barrier that it runs, those that it meets there. Empty unless they all end.
-std::vector<std::vector<std::set<size_t>>> companies(const std::string& module, uint32_t setting,
-                                                     std::string Meeting::* kind) {
+std::vector<std::vector<std::set<size_t>>> tangles(const std::string& module, uint32_t setting,
+                                                   std::string DynamicInstance::* kind) {
   const std::vector<Trace> traces = run_invocations(module, setting, invocations_together);
   std::map<std::string, std::set<size_t>> present;
   for (size_t i = 0; i < traces.size(); ++i) {
     if (traces[i].ending == Run::Ending::Endless || traces[i].ending == Run::Ending::Undefined) return {};
-    for (const Meeting& meeting : traces[i].meetings) present[meeting.*kind].insert(i);
+    for (const DynamicInstance& instance : traces[i].instances) present[instance.*kind].insert(i);
   }
   std::vector<std::vector<std::set<size_t>>> all(traces.size());
   for (size_t i = 0; i < traces.size(); ++i)
-    for (const Meeting& meeting : traces[i].meetings) all[i].push_back(present[meeting.*kind]);
+    for (const DynamicInstance& instance : traces[i].instances) all[i].push_back(present[instance.*kind]);
   return all;
 }
 
@@ -106,9 +106,9 @@ OpBranch %end
 OpReturn
 OpFunctionEnd)";
   const std::string outside = replaced(inside, "OpLoopMerge %end", "OpLoopMerge %after");
-  CHECK(companies(inside, 0, &Meeting::declared).at(0).at(0) == std::set<size_t>{0, 2, 4, 6});
-  CHECK(companies(outside, 0, &Meeting::declared).at(0).at(0).size() == invocations_together);
-  CHECK(companies(inside, 0, &Meeting::widest).at(0).at(0).size() == invocations_together);
+  CHECK(tangles(inside, 0, &DynamicInstance::declared).at(0).at(0) == std::set<size_t>{0, 2, 4, 6});
+  CHECK(tangles(outside, 0, &DynamicInstance::declared).at(0).at(0).size() == invocations_together);
+  CHECK(tangles(inside, 0, &DynamicInstance::widest).at(0).at(0).size() == invocations_together);
 }
 
 TEST_CASE("after structurizing, all invocations that could meet at a barrier do") {
@@ -125,8 +125,8 @@ TEST_CASE("after structurizing, all invocations that could meet at a barrier do"
     CHECK(complaint_of_tools(after) == "");
     CHECK(computes_the_same(text, after));
     for (const uint32_t setting : {1U, 77777U}) {
-      const auto widest = companies(text, setting, &Meeting::widest);
-      const auto declared = companies(after, setting, &Meeting::declared);
+      const auto widest = tangles(text, setting, &DynamicInstance::widest);
+      const auto declared = tangles(after, setting, &DynamicInstance::declared);
       if (widest.empty() || declared.empty() || widest[0].empty()) continue;
       ++compared;
       CHECK(declared == widest);

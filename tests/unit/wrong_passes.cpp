@@ -37,7 +37,7 @@ enum : uint32_t {
   glsl = 1,
   main_id,
   void_id,
-  signature,
+  function_type,
   u32,
   i16,
   u16,
@@ -69,12 +69,12 @@ struct Shader {
     return all + extensions + inst(OpExtInstImport, Words{glsl} + string_words("GLSL.std.450")) +
            inst(OpMemoryModel, {0, 1}) + inst(OpEntryPoint, Words{5, main_id} + string_words("main")) +
            inst(OpExecutionMode, {main_id, 17, 1, 1, 1}) + annotations + inst(OpTypeVoid, {void_id}) +
-           inst(OpTypeFunction, {signature, void_id}) + inst(OpTypeInt, {u32, 32, 0}) + inst(OpTypeInt, {i16, 16, 1}) +
-           inst(OpTypeInt, {u16, 16, 0}) + inst(OpTypeInt, {u64, 64, 0}) + inst(OpTypeFloat, {f16, 16}) +
-           inst(OpTypeFloat, {f32, 32}) + inst(OpTypeFloat, {f64, 64}) + inst(OpConstant, {u32, one, 1}) +
-           inst(OpConstant, {u64, wide, 1, 0}) + inst(OpConstant, {f32, real, 0}) + declarations +
-           inst(OpFunction, {void_id, main_id, 0, signature}) + inst(OpLabel, {entry}) + code + inst(OpReturn) +
-           inst(OpFunctionEnd);
+           inst(OpTypeFunction, {function_type, void_id}) + inst(OpTypeInt, {u32, 32, 0}) +
+           inst(OpTypeInt, {i16, 16, 1}) + inst(OpTypeInt, {u16, 16, 0}) + inst(OpTypeInt, {u64, 64, 0}) +
+           inst(OpTypeFloat, {f16, 16}) + inst(OpTypeFloat, {f32, 32}) + inst(OpTypeFloat, {f64, 64}) +
+           inst(OpConstant, {u32, one, 1}) + inst(OpConstant, {u64, wide, 1, 0}) + inst(OpConstant, {f32, real, 0}) +
+           declarations + inst(OpFunction, {void_id, main_id, 0, function_type}) + inst(OpLabel, {entry}) + code +
+           inst(OpReturn) + inst(OpFunctionEnd);
   }
   std::string bytes() const { return as_bytes(words()); }
 };

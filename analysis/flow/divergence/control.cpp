@@ -20,13 +20,13 @@ Inst ending_of(const Function& function, BlockId arm) {
 }  // namespace
 
 Control::Control(const Function& function, const NaturalLoops& loops, std::span<const BlockId> order,
-                 std::span<const BlockId> exits, Dependences& graph, Allowance& allowance)
+                 std::span<const BlockId> exits, Dependences& graph, WorkBudget& budget)
     : function_(function),
       flow_(function.flow()),
       loops_(loops),
       post_dominators_(flow_.graph().targets, flow_.graph().targets.reversed(), exits),
       graph_(graph),
-      allowance_(allowance),
+      budget_(budget),
       repeats_(loops.size()),
       rounds_(loops.size()),
       arrives_(flow_.size()),
@@ -42,7 +42,7 @@ Control::Control(const Function& function, const NaturalLoops& loops, std::span<
           graph.facts.add({FactKind::Branch, function.block(block).terminator, function.block(block).label.result()});
   for (size_t i = loops.size(); i-- > 0;) {
     const LoopId loop(i);
-    repeats_[loop] = graph.facts.add({FactKind::Repetition, function.block(loops.header(loop)).label});
+    repeats_[loop] = graph.facts.add({FactKind::LoopRepeat, function.block(loops.header(loop)).label});
     rounds_[loop] = graph.either(repeats_[loop], loops.parent(loop) ? rounds_[loops.parent(loop)] : FactId());
   }
   for (const BlockId block : order) add_block(block);
@@ -51,7 +51,7 @@ Control::Control(const Function& function, const NaturalLoops& loops, std::span<
     std::vector<BlockId> latches;
     for (const BlockId from : flow_.predecessors(header))
       if (loops.contains(loop, from)) latches.push_back(from);
-    graph.link(decisions(header, latches, header, Matter::Route), repeats_[loop]);
+    graph.link(decisions(header, latches, header, DecisionKind::Route), repeats_[loop]);
     if (latches.size() > 1) way_in_[header] = graph.either(way_in_[header], repeats_[loop]);
   }
 }
@@ -62,30 +62,30 @@ void Control::add_block(BlockId block) {
     for (const BlockId from : flow_.predecessors(block))
       if (flow_.reachable(from) && !flow_.dominators().dominates(block, from)) sources.push_back(from);
     if (!post_dominators_.post_dominates(block, above))
-      arrives_[block] = decisions(above, sources, block, Matter::Arrival);
-    if (sources.size() > 1) way_in_[block] = decisions(above, sources, block, Matter::Route);
+      arrives_[block] = decisions(above, sources, block, DecisionKind::Arrival);
+    if (sources.size() > 1) way_in_[block] = decisions(above, sources, block, DecisionKind::Route);
     reached_[block] = graph_.either(arrives_[block], reached_[above]);
   }
   const LoopId loop = loops_.innermost(block);
   runs_[block] = graph_.either(reached_[block], loop ? rounds_[loop] : FactId());
 }
 
-FactId Control::decisions(BlockId top, std::span<const BlockId> sources, BlockId target, Matter matter) {
+FactId Control::decisions(BlockId top, std::span<const BlockId> sources, BlockId target, DecisionKind kind) {
   // Once the target is sure to follow, a decision changes the route to it but not the arrival.
   const auto counts = [&](BlockId block) {
-    return matter == Matter::Route || !post_dominators_.post_dominates(target, block);
+    return kind == DecisionKind::Route || !post_dominators_.post_dominates(target, block);
   };
   const FactId all = graph_.facts.add({});
   ++climbs_;
   for (const BlockId source : sources) {
     if (counts(source)) {
-      graph_.link(matter == Matter::Arrival ? branch_towards({source, target}) : graph_.branches[source], all);
-      for (LoopId left = loops_.innermost(source); left && !loops_.contains(left, target) && allowance_.spend();
+      graph_.link(kind == DecisionKind::Arrival ? branch_towards({source, target}) : graph_.branches[source], all);
+      for (LoopId left = loops_.innermost(source); left && !loops_.contains(left, target) && budget_.spend();
            left = loops_.parent(left))
         graph_.link(repeats_[left], all);
     }
     for (BlockId block = source;
-         block != top && std::exchange(last_climb_[block], climbs_) != climbs_ && allowance_.spend();
+         block != top && std::exchange(last_climb_[block], climbs_) != climbs_ && budget_.spend();
          block = flow_.dominators().parent(block))
       if (counts(flow_.dominators().parent(block))) graph_.link(arrives_[block], all);
   }
@@ -102,7 +102,7 @@ FactId Control::branch_towards(Edge edge) {
                           : Inst();
   if (!ending) return branch;
   const FactId departure =
-      graph_.facts.add({Terminator{ending}.is_return() ? FactKind::Departure : FactKind::Kill, ending});
+      graph_.facts.add({Terminator{ending}.is_return() ? FactKind::EarlyReturn : FactKind::Kill, ending});
   graph_.link(branch, departure);
   return departure;
 }
@@ -112,7 +112,7 @@ FactId Control::seen_from(BlockId block, FactId fact) {
   if (!loop || loops_.contains(loop, block)) return fact;
   const FactId after = graph_.facts.add({});
   graph_.link(fact, after);
-  for (; loop && !loops_.contains(loop, block) && allowance_.spend(); loop = loops_.parent(loop))
+  for (; loop && !loops_.contains(loop, block) && budget_.spend(); loop = loops_.parent(loop))
     graph_.link(repeats_[loop], after);
   graph_.facts[after].loop = loop;
   return after;

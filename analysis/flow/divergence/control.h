@@ -12,7 +12,7 @@ class Control {
  public:
   // `order` is the reachable blocks in reverse postorder, and `exits` are those at which an invocation can end.
   Control(const Function& function, const NaturalLoops& loops, std::span<const BlockId> order,
-          std::span<const BlockId> exits, Dependences& graph, Allowance& allowance);
+          std::span<const BlockId> exits, Dependences& graph, WorkBudget& budget);
 
   // Whether, and how often, the block runs in one call of the function.
   FactId runs(BlockId block) const { return runs_[block]; }
@@ -22,11 +22,11 @@ class Control {
   FactId seen_from(BlockId block, FactId fact);
 
  private:
-  enum class Matter : uint8_t { Arrival, Route };
+  enum class DecisionKind : uint8_t { Arrival, Route };
 
   void add_block(BlockId block);
   // Joins the decisions between `top` and the edges from `sources` to `target`.
-  FactId decisions(BlockId top, std::span<const BlockId> sources, BlockId target, Matter matter);
+  FactId decisions(BlockId top, std::span<const BlockId> sources, BlockId target, DecisionKind kind);
   FactId branch_towards(Edge edge);
 
   const Function& function_;
@@ -34,7 +34,7 @@ class Control {
   const NaturalLoops& loops_;
   const PostDominators post_dominators_;
   Dependences& graph_;
-  Allowance& allowance_;
+  WorkBudget& budget_;
 
   Table<LoopId, FactId> repeats_;
   Table<LoopId, FactId> rounds_;  // of the loop and all around it

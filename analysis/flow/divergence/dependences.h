@@ -27,28 +27,28 @@ struct Source {
 };
 
 enum class FactKind : uint8_t {
-  Junction,    // only joins other facts, and is left out of explanations
-  Value,       // the result of `inst`
-  Read,        // what `inst` reads from the variable `subject`
-  Write,       // what `inst` leaves in the variable `subject`
-  Mixture,     // the variable `subject` where paths meet, at the label `inst`
-  Branch,      // the way that `inst` goes from the block `subject`
-  Repetition,  // whether the loop at the label `inst` goes round again
-  Departure,   // who returns at `inst`, while others go on
-  Kill,        // who is killed at `inst`, which may be a call
-  Parameter,   // what `port` brings in
-  Caller,      // who comes to the call `inst` of `subject`
-  Argument,    // what that call passes in
-  Outcome,     // what that call gives back through `port`
-  Returned,    // which of several returns is taken
-  Opaque,      // all of a function that cannot be analysed
+  Junction,     // only joins other facts, and is left out of explanations
+  Value,        // the result of `inst`
+  Read,         // what `inst` reads from the variable `subject`
+  Write,        // what `inst` leaves in the variable `subject`
+  VariablePhi,  // the variable `subject` where paths meet, at the label `inst`
+  Branch,       // the way that `inst` goes from the block `subject`
+  LoopRepeat,   // whether the loop at the label `inst` goes round again
+  EarlyReturn,  // who returns at `inst`, while others go on
+  Kill,         // who is killed at `inst`, which may be a call
+  Parameter,    // what `port` brings in
+  Caller,       // who comes to the call `inst` of `subject`
+  Argument,     // what that call passes in
+  CallOutput,   // what that call gives back through `port`
+  ReturnTaken,  // which of several returns is taken
+  Opaque,       // all of a function that cannot be analysed
 };
 
 // A way in which differences enter or leave a function. Ports are few and numbered, so that a set of them is two words.
 using Port = uint8_t;
 namespace port {
-inline constexpr Port own = 0;      // inward, the function's own sources; outward, its result
-inline constexpr Port company = 1;  // which invocations are there at all
+inline constexpr Port own = 0;         // inward, the function's own sources; outward, its result
+inline constexpr Port active_set = 1;  // which invocations are there at all
 inline constexpr Port first_parameter = 2;
 inline constexpr Port first_global = 32;
 inline constexpr Port count = 128;
@@ -72,29 +72,29 @@ struct Fact {
 
 // The ports of one parameter or global variable: one for each member that is followed apart, or else one. A parameter
 // that comes too late has none.
-struct Inlet {
+struct PortRange {
   Port first = port::own;
   uint8_t count = 0;
 
   Port operator[](size_t member) const { return static_cast<Port>(first + member); }
-  bool operator==(const Inlet&) const = default;
+  bool operator==(const PortRange&) const = default;
 };
 
 // All that a caller's dependences need to know of a function.
 struct Effects {
-  std::vector<Inlet> parameters;
-  Inlet result;  // empty unless its members are followed apart
+  std::vector<PortRange> parameters;
+  PortRange result;  // empty unless its members are followed apart
   // Each of these has the first ports of variables.
   Ports used;
   Ports written;
-  Ports lost;  // it lets them out of sight
+  Ports escaped;  // it lets them out of sight
 
-  Inlet parameter(size_t index) const { return index < parameters.size() ? parameters[index] : Inlet(); }
-  bool kills() const { return written[port::company]; }
+  PortRange parameter(size_t index) const { return index < parameters.size() ? parameters[index] : PortRange(); }
+  bool kills() const { return written[port::active_set]; }
   bool operator==(const Effects&) const = default;
 };
 
-struct Passage {
+struct PortFact {
   Port port;
   FactId fact;
 };
@@ -107,23 +107,23 @@ struct Dependences {
   };
   struct Call {
     Id callee;
-    std::vector<Passage> inputs;
-    std::vector<Passage> outputs;
+    std::vector<PortFact> inputs;
+    std::vector<PortFact> outputs;
   };
   // A barrier or a derivative, and the fact of who comes to it.
-  struct Gathering {
+  struct ConvergentOp {
     Inst inst;
-    FactId company;
+    FactId active_set;
   };
 
   Table<FactId, Fact> facts;
   std::vector<Link> links;
-  std::vector<Passage> inputs;
-  std::vector<Passage> outputs;
+  std::vector<PortFact> inputs;
+  std::vector<PortFact> outputs;
   std::vector<Call> calls;
   Effects effects;
 
-  std::vector<Gathering> gatherings;
+  std::vector<ConvergentOp> convergent_ops;
   BlockTable<FactId> blocks;
   BlockTable<FactId> branches;
   IdMap<FactId> values;
@@ -144,9 +144,9 @@ struct Dependences {
 };
 
 // Keeps the work on a function in proportion to its size. One that would take more is opaque. Cancelled work has none.
-class Allowance {
+class WorkBudget {
  public:
-  explicit Allowance(size_t steps) : left_(steps) {}
+  explicit WorkBudget(size_t steps) : left_(steps) {}
 
   // False once nothing is left.
   bool spend(size_t steps = 1) {

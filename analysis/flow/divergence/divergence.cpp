@@ -10,9 +10,9 @@ namespace spvflow::divergence {
 namespace {
 
 // The facts that take after each fact, for one question.
-class Followers {
+class Dependents {
  public:
-  Followers(const Dependences& graph, std::span<const Dependences::Link> more, Question question)
+  Dependents(const Dependences& graph, std::span<const Dependences::Link> more, Question question)
       : first_(graph.facts.size(), none) {
     for (const auto links : {std::span(graph.links), more})
       for (const Dependences::Link& link : links | std::views::reverse)
@@ -36,9 +36,9 @@ class Followers {
   std::vector<Entry> entries_;
 };
 
-FactId fact_at(std::span<const Passage> passages, Port port) {
-  const auto found = std::ranges::find(passages, port, &Passage::port);
-  return found == passages.end() ? FactId() : found->fact;
+FactId fact_at(std::span<const PortFact> port_facts, Port port) {
+  const auto found = std::ranges::find(port_facts, port, &PortFact::port);
+  return found == port_facts.end() ? FactId() : found->fact;
 }
 
 }  // namespace
@@ -48,7 +48,7 @@ struct Divergence::Answer {
     FactId previous;  // the nearest that is no junction; none at a source
     FactId origin;    // none if the fact does not differ
   };
-  struct Giver {
+  struct CallerInput {
     Port port;
     Unit* caller;
     FactId fact;
@@ -59,10 +59,10 @@ struct Divergence::Answer {
   uint64_t changed_at = 0;     // when the summary last changed, as a count of the summaries made
   uint64_t made_at = 0;
 
-  Ports given;  // those through which a difference does come
-  std::vector<Giver> givers;
+  Ports divergent_inputs;  // those through which a difference does come
+  std::vector<CallerInput> caller_inputs;
   Table<FactId, Cause> causes;  // empty until a chain is asked for
-  Ports causes_given;
+  Ports inputs_of_causes;
 };
 
 struct Divergence::Unit {
@@ -189,7 +189,7 @@ void Divergence::order_units() {
     for (const Unit::Callee& callee : unit->callees)
       if (!unit->is_live) called.insert(callee.unit);
   for (Unit* unit : order_)
-    if (!unit->is_live && !called.contains(unit)) unit->unknown |= ~Ports().set(port::company);
+    if (!unit->is_live && !called.contains(unit)) unit->unknown |= ~Ports().set(port::active_set);
 }
 
 void Divergence::retrace(Unit& unit) {
@@ -221,10 +221,10 @@ std::vector<Dependences::Link> Divergence::links_through_calls(const Unit& unit,
   std::vector<Dependences::Link> links;
   for (const Dependences::Call& call : graph.calls) {
     const Unit& callee = *unit.callee(call.callee);
-    for (const Passage& output : call.outputs) {
+    for (const PortFact& output : call.outputs) {
       const Ports& through = callee.answers[question.index()].ports[fact_at(callee.graph->outputs, output.port)];
       if (through[port::own]) sources.push_back(output.fact);
-      for (const Passage& input : call.inputs)
+      for (const PortFact& input : call.inputs)
         if (through[input.port]) links.push_back({input.fact, output.fact});
     }
   }
@@ -239,37 +239,37 @@ void Divergence::summarize(Unit& unit, Question question) {
     return;
   const Dependences& graph = *unit.graph;
   std::vector<FactId> pending;
-  const Followers followers(graph, links_through_calls(unit, question, pending), question);
+  const Dependents dependents(graph, links_through_calls(unit, question, pending), question);
   answer.ports.assign(graph.facts.size(), {});
   answer.causes.clear();
   for (const FactId source : pending) answer.ports[source].set(port::own);
-  for (const Passage& input : graph.inputs) answer.ports[pending.emplace_back(input.fact)].set(input.port);
+  for (const PortFact& input : graph.inputs) answer.ports[pending.emplace_back(input.fact)].set(input.port);
   // Causes mostly come before their effects, so in this order few facts are taken twice.
   std::set<FactId> due(pending.begin(), pending.end());
   while (!due.empty()) {
     const FactId cause = due.extract(due.begin()).value();
-    followers.each(cause, [&](FactId effect) {
+    dependents.each(cause, [&](FactId effect) {
       if ((answer.ports[cause] & ~answer.ports[effect]).none()) return;
       answer.ports[effect] |= answer.ports[cause];
       due.insert(effect);
     });
   }
   std::vector<Ports> summary;
-  for (const Passage& output : graph.outputs) summary.push_back(answer.ports[output.fact]);
+  for (const PortFact& output : graph.outputs) summary.push_back(answer.ports[output.fact]);
   answer.made_at = ++summaries_made_;
   if (std::exchange(answer.summary, summary) != summary) answer.changed_at = answer.made_at;
 }
 
-void Divergence::hand_down(Unit& unit, Question question) const {
+void Divergence::propagate_to_callees(Unit& unit, Question question) const {
   const Answer& own = unit.answers[question.index()];
   for (const Dependences::Call& call : unit.graph->calls) {
     Unit& callee = *unit.callee(call.callee);
     if (unit.is_alone || (callee.is_live && !unit.is_live)) continue;
     Answer& answer = callee.answers[question.index()];
-    for (const Passage& input : call.inputs)
-      if (!answer.given[input.port] && (own.ports[input.fact] & own.given).any()) {
-        answer.given.set(input.port);
-        answer.givers.push_back({input.port, &unit, input.fact});
+    for (const PortFact& input : call.inputs)
+      if (!answer.divergent_inputs[input.port] && (own.ports[input.fact] & own.divergent_inputs).any()) {
+        answer.divergent_inputs.set(input.port);
+        answer.caller_inputs.push_back({input.port, &unit, input.fact});
       }
   }
 }
@@ -279,10 +279,10 @@ void Divergence::solve(Question question) {
   for (Unit* unit : order_) {
     summarize(*unit, question);
     Answer& answer = unit->answers[question.index()];
-    answer.given = Ports(question.evidence == Evidence::Unknown ? unit->unknown : Ports()).set(port::own);
-    answer.givers.clear();
+    answer.divergent_inputs = Ports(question.evidence == Evidence::Unknown ? unit->unknown : Ports()).set(port::own);
+    answer.caller_inputs.clear();
   }
-  for (Unit* unit : order_ | std::views::reverse) hand_down(*unit, question);
+  for (Unit* unit : order_ | std::views::reverse) propagate_to_callees(*unit, question);
 }
 
 Subject Divergence::block(const Section& section, BlockId block) const {
@@ -304,12 +304,12 @@ std::optional<Subject> Divergence::value(const Section& section, Id id) const {
   return fact ? std::optional(Subject{&section, *fact}) : std::nullopt;
 }
 
-std::vector<std::pair<Inst, Subject>> Divergence::gatherings() const {
+std::vector<std::pair<Inst, Subject>> Divergence::convergent_ops() const {
   std::vector<std::pair<Inst, Subject>> all;
   if (!is_whole_) return all;
   for (const Unit* unit : order_)
-    for (const Dependences::Gathering& gathering : unit->graph->gatherings)
-      all.emplace_back(gathering.inst, Subject{unit->section, gathering.company});
+    for (const Dependences::ConvergentOp& op : unit->graph->convergent_ops)
+      all.emplace_back(op.inst, Subject{unit->section, op.active_set});
   return all;
 }
 
@@ -325,7 +325,7 @@ bool Divergence::differs(Subject subject, Question question) {
   if (!subject.fact || unit_of(*subject.section)->is_alone) return false;
   solve(question);
   const Answer& answer = unit_of(*subject.section)->answers[question.index()];
-  return (answer.ports[subject.fact] & answer.given).any();
+  return (answer.ports[subject.fact] & answer.divergent_inputs).any();
 }
 
 std::optional<Verdict> Divergence::verdict(Subject subject) {
@@ -342,18 +342,18 @@ std::optional<Verdict> Divergence::verdict(Subject subject) {
 // call must end at one of them.
 const Divergence::Answer& Divergence::explained(Unit& unit, Question question) const {
   Answer& answer = unit.answers[question.index()];
-  if (!answer.causes.empty() && answer.causes_given == answer.given) return answer;
+  if (!answer.causes.empty() && answer.inputs_of_causes == answer.divergent_inputs) return answer;
   const Dependences& graph = *unit.graph;
   std::vector<FactId> queue;
-  const Followers followers(graph, links_through_calls(unit, question, queue), question);
+  const Dependents dependents(graph, links_through_calls(unit, question, queue), question);
   answer.causes.assign(graph.facts.size(), {});
-  answer.causes_given = answer.given;
+  answer.inputs_of_causes = answer.divergent_inputs;
   const auto spread = [&] {
     for (const FactId source : queue) answer.causes[source] = {{}, source};
     for (size_t i = 0; i < queue.size(); ++i) {
       const FactId cause = queue[i];
       const FactId shown = graph.facts[cause].kind == FactKind::Junction ? answer.causes[cause].previous : cause;
-      followers.each(cause, [&](FactId effect) {
+      dependents.each(cause, [&](FactId effect) {
         if (!answer.causes[effect].origin)
           answer.causes[queue.emplace_back(effect)] = {shown, answer.causes[cause].origin};
       });
@@ -361,8 +361,8 @@ const Divergence::Answer& Divergence::explained(Unit& unit, Question question) c
     queue.clear();
   };
   spread();
-  for (const Passage& input : graph.inputs)
-    if (answer.given[input.port]) queue.push_back(input.fact);
+  for (const PortFact& input : graph.inputs)
+    if (answer.divergent_inputs[input.port]) queue.push_back(input.fact);
   spread();
   return answer;
 }
@@ -383,12 +383,12 @@ std::vector<const Fact*> Divergence::chain(Subject subject, Question question) {
       if (facts[at].kind != FactKind::Junction) chain.push_back(&facts[at]);
     if (at != origin) chain.push_back(nullptr);
     const Fact& source = facts[origin];
-    const auto giver = std::ranges::find(answer.givers, source.port, &Answer::Giver::port);
+    const auto input = std::ranges::find(answer.caller_inputs, source.port, &Answer::CallerInput::port);
     chain.push_back(&source);
-    if (source.kind == FactKind::Parameter && giver != answer.givers.end()) {
-      unit = giver->caller;
-      at = giver->fact;
-    } else if (source.kind == FactKind::Outcome) {
+    if (source.kind == FactKind::Parameter && input != answer.caller_inputs.end()) {
+      unit = input->caller;
+      at = input->fact;
+    } else if (source.kind == FactKind::CallOutput) {
       unit = unit->callee(source.subject);
       at = fact_at(unit->graph->outputs, source.port);
     } else {

@@ -43,7 +43,7 @@ class Divergence {
   // None unless the id is a value of that function, in a block that can run.
   std::optional<Subject> value(const Section& section, Id id) const;
   // Each barrier and derivative, with who comes to it.
-  std::vector<std::pair<Inst, Subject>> gatherings() const;
+  std::vector<std::pair<Inst, Subject>> convergent_ops() const;
   // The functions of which nothing is known, because tracing them would take too long.
   std::vector<const Section*> functions_past_bound() const;
 
@@ -73,7 +73,7 @@ class Divergence {
   std::vector<Dependences::Link> links_through_calls(const Unit& unit, Question question,
                                                      std::vector<FactId>& sources) const;
   void summarize(Unit& unit, Question question);
-  void hand_down(Unit& unit, Question question) const;
+  void propagate_to_callees(Unit& unit, Question question) const;
   const Answer& explained(Unit& unit, Question question) const;
 
   const Module* module_ = nullptr;

@@ -29,8 +29,8 @@ std::string describe_origin(const Module& module, const Fact& fact) {
   if (fact.kind == FactKind::Opaque)
     return name_in(module, fact.inst.result()) + ", whose control flow spvflow cannot follow";
   if (fact.kind == FactKind::Parameter)
-    return fact.port == port::company ? "the callers of " + subject : subject + ", which a caller sets";
-  if (fact.kind == FactKind::Outcome) return "a call of " + subject;
+    return fact.port == port::active_set ? "the callers of " + subject : subject + ", which a caller sets";
+  if (fact.kind == FactKind::CallOutput) return "a call of " + subject;
   if (!fact.inst) return subject + ", whose definition is not known";
   const std::string result = name_in(module, fact.inst.result());
   if (fact.source.reason == Reason::Decorated) return result + ", which is decorated NonUniform";
@@ -40,8 +40,8 @@ std::string describe_origin(const Module& module, const Fact& fact) {
 }
 
 bool is_decision(const Fact* fact) {
-  return fact && (fact->kind == FactKind::Branch || fact->kind == FactKind::Repetition ||
-                  fact->kind == FactKind::Kill || fact->kind == FactKind::Departure);
+  return fact && (fact->kind == FactKind::Branch || fact->kind == FactKind::LoopRepeat ||
+                  fact->kind == FactKind::Kill || fact->kind == FactKind::EarlyReturn);
 }
 
 std::string describe_value(const Module& module, const Fact& fact, const Fact* cause) {
@@ -69,26 +69,26 @@ std::string describe_step(const Module& module, const Fact& fact, const Fact* ca
                   ? ", at a place that differs"
                   : "");
     case FactKind::Write: return fact.inst.op() == Op::FunctionCall ? "" : subject + " is written here";
-    case FactKind::Mixture:
+    case FactKind::VariablePhi:
       return is_decision(cause)
                  ? fmt::format("what {} holds here depends on the path that each invocation took", subject)
                  : "";
     case FactKind::Branch:
       return fmt::format("invocations go different ways on {}", name_in(module, Terminator{fact.inst}.subject().id()));
-    case FactKind::Repetition:
+    case FactKind::LoopRepeat:
       return fmt::format("invocations do not go round the loop at {} together", name_in(module, fact.inst.result()));
-    case FactKind::Departure: return "some invocations return here";
+    case FactKind::EarlyReturn: return "some invocations return here";
     case FactKind::Kill:
       return fact.subject ? "some invocations can be killed in " + subject : "some invocations are killed here";
     case FactKind::Caller: return subject + " is called here";
     case FactKind::Argument:
       return fmt::format("{} goes into this call of {}", subject, name_in(module, Call{fact.inst}.callee().id()));
-    case FactKind::Outcome:
+    case FactKind::CallOutput:
       if (fact.port == port::own || fact.port >= port::first_of_result)
         return fmt::format("{} is the result of {}", name_in(module, fact.inst.result()), subject);
-      return fact.port == port::company ? "not all invocations come back from " + subject
-                                        : subject + " writes it in this call";
-    case FactKind::Returned: return "invocations take different returns from " + name_in(module, fact.inst.result());
+      return fact.port == port::active_set ? "not all invocations come back from " + subject
+                                           : subject + " writes it in this call";
+    case FactKind::ReturnTaken: return "invocations take different returns from " + name_in(module, fact.inst.result());
     default: return "";
   }
 }

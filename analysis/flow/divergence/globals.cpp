@@ -104,9 +104,9 @@ Globals::Globals(const Module& module) {
     if (inst.is(trait::variable)) variables_.set(inst.result(), read_variable(model, inst));
     const Decorate decorate{inst};
     if (inst.op() == Op::Decorate && names(decorate.decoration(), spv::Decoration::Uniform))
-      promises_.set(decorate.target().id(), differs::between_subgroups);
+      decorated_limits_.set(decorate.target().id(), differs::between_subgroups);
     if (inst.op() == Op::DecorateId && names(decorate.decoration(), spv::Decoration::UniformId))
-      promises_.set(decorate.target().id(), beyond_scope(model, decorate.argument(0).id()));
+      decorated_limits_.set(decorate.target().id(), beyond_scope(model, decorate.argument(0).id()));
   }
 }
 
@@ -210,8 +210,8 @@ Source Globals::any_in(spv::StorageClass storage) const {
   return {differs::possibly, Reason::SharedMemory};
 }
 
-Questions Globals::promised(Id value) const {
-  const Questions* promise = promises_.find(value);
+Questions Globals::decorated_limit(Id value) const {
+  const Questions* promise = decorated_limits_.find(value);
   return promise ? *promise : differs::certainly;
 }
 

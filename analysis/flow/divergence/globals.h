@@ -9,7 +9,7 @@
 namespace spvflow::divergence {
 
 // Aggregates with more members than this are followed as a whole.
-inline constexpr size_t most_members = 16;
+inline constexpr size_t most_tracked_members = 16;
 
 // One component of an invocation's id.
 struct Coordinate {
@@ -42,7 +42,7 @@ class Globals {
   // The ports of all such variables.
   Ports ports() const { return ~(~Ports() << own_.size()) << port::first_global; }
   // How a value can still differ, given its Uniform or UniformId decoration.
-  Questions promised(Id value) const;
+  Questions decorated_limit(Id value) const;
   // Those whose workgroup is one invocation are apart from the rest.
   std::span<const Id> entry_points() const { return entry_points_; }
   std::span<const Id> lone_entry_points() const { return lone_entry_points_; }
@@ -59,7 +59,7 @@ class Globals {
   Memory read_input(const Model& model, Id variable, Type held) const;
 
   IdMap<Memory> variables_;
-  IdMap<Questions> promises_;
+  IdMap<Questions> decorated_limits_;
   std::unordered_map<uint32_t, Users> users_;
   std::vector<Id> own_;
   std::vector<Id> entry_points_;

@@ -8,18 +8,18 @@
 namespace spvflow::divergence {
 
 using CellId = Index<struct CellTag>;
-using HolderId = Index<struct HolderTag>;
+using VariableId = Index<struct VariableTag>;
 
 // A variable or pointer parameter that each invocation has for itself. A small struct or vector has a cell for each
 // member, unless it is global. So has a short array in a local variable. Anything else has one cell.
-struct Holder {
+struct TrackedVariable {
   Id id;
   Type held;
   CellId first;
   uint32_t cells = 1;
-  Inlet inlet;  // empty for a local variable
+  PortRange ports;  // empty for a local variable
   bool is_written = false;
-  bool is_lost = false;  // a pointer to it goes where it cannot be followed
+  bool escapes = false;  // a pointer to it goes where it cannot be followed
 
   bool is_split() const { return cells > 1; }
   CellId cell(uint32_t member) const { return CellId(first.value + member); }
@@ -28,13 +28,13 @@ struct Holder {
 // Where a pointer points.
 struct Address {
   Id root;
-  HolderId holder;                 // none for memory that is not the invocation's own
+  VariableId variable;             // none for memory that is not the invocation's own
   uint32_t depth = 0;              // the indices since the root
   std::optional<uint32_t> member;  // the first of them, if it is a constant
 };
 
 // The cells that an access reaches.
-struct Reach {
+struct CellRange {
   CellId first;
   uint32_t cells;
   bool is_exact;  // it is all of each of them, and no part
@@ -50,55 +50,55 @@ class Storage {
  public:
   struct Parameter {
     Inst inst;
-    Inlet inlet;
+    PortRange ports;
   };
 
   // Not a variable's: it holds which invocations are still alive.
-  static constexpr CellId company{0};
+  static constexpr CellId active_set{0};
 
   Storage(const Function& function, std::span<const BlockId> order, const Globals& globals, const EffectsOf& effects_of,
-          Allowance& allowance);
+          WorkBudget& budget);
 
-  const Table<HolderId, Holder>& holders() const { return holders_; }
+  const Table<VariableId, TrackedVariable>& variables() const { return variables_; }
   std::span<const Parameter> parameters() const { return parameters_; }
   size_t cell_count() const { return owners_.size(); }
-  Id name_of(CellId cell) const { return owners_[cell] ? holders_[owners_[cell]].id : Id(); }
+  Id name_of(CellId cell) const { return owners_[cell] ? variables_[owners_[cell]].id : Id(); }
   // Null unless it leads back to a variable or such a parameter.
   const Address* address(Id pointer) const { return addresses_.find(pointer); }
-  Reach reach(const Address& address) const;
+  CellRange cells_at(const Address& address) const;
   // The cells that may bring different contents along the edges into the block.
-  std::span<const CellId> meeting_at(BlockId block) const { return meetings_[block]; }
+  std::span<const CellId> phi_cells_at(BlockId block) const { return phi_cells_[block]; }
   // Whether the function calls one that may kill.
-  bool calls_a_killer() const { return !writers_[company].empty(); }
+  bool calls_may_kill() const { return !writers_[active_set].empty(); }
 
  private:
   void add_parameters();
-  void add_holder(Id id, Type held, uint32_t cells, Inlet inlet);
-  void survey(Inst inst, BlockId block);
-  void survey_call(Call call, BlockId block);
+  void add_variable(Id id, Type held, uint32_t cells, PortRange ports);
+  void scan(Inst inst, BlockId block);
+  void scan_call(Call call, BlockId block);
   void derive(Inst inst);
   // Likewise `address`, and enters a global variable when it is first met.
-  const Address* meet(Id pointer);
+  const Address* resolve(Id pointer);
   void note_write(Id pointer, BlockId block);
-  void note_loss(Id pointer);
-  void place_meetings(std::span<const BlockId> order, Allowance& allowance);
+  void note_escape(Id pointer);
+  void place_phis(std::span<const BlockId> order, WorkBudget& budget);
 
   const Function& function_;
   const Model& model_;
   const Globals& globals_;
   const EffectsOf& effects_of_;
   std::vector<Parameter> parameters_;
-  Table<HolderId, Holder> holders_;
-  Table<CellId, HolderId> owners_;
+  Table<VariableId, TrackedVariable> variables_;
+  Table<CellId, VariableId> owners_;
   Table<CellId, std::vector<BlockId>> writers_;
   IdMap<Address> addresses_;
-  BlockTable<std::vector<CellId>> meetings_;
+  BlockTable<std::vector<CellId>> phi_cells_;
 };
 
 // How many members of such a value are followed apart; 1 if it is followed as a whole.
-uint32_t members_apart(Type type);
+uint32_t tracked_members(Type type);
 bool is_access_chain(Op op);
 // Whether it only describes the program, as debug information does.
-bool is_remark(const Model& model, Inst inst);
+bool is_non_semantic(const Model& model, Inst inst);
 
 }  // namespace spvflow::divergence

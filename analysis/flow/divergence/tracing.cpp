@@ -4,7 +4,7 @@
 
 #include "analysis/flow/divergence/control.h"
 #include "analysis/flow/divergence/coordinates.h"
-#include "analysis/flow/divergence/operations.h"
+#include "analysis/flow/divergence/transfer_functions.h"
 #include "analysis/flow/holes.h"
 
 namespace spvflow::divergence {
@@ -15,10 +15,10 @@ bool is_mixed(Type type) { return type.op() == Op::TypeStruct || type.is_array()
 
 // OpUnreachable is never run, unless the call before it kills. A loop that never ends counts as an exit.
 std::vector<BlockId> exits_of(const Flow& flow, const Storage& storage) {
-  std::vector<BlockId> exits(flow.traps().begin(), flow.traps().end());
+  std::vector<BlockId> exits(flow.infinite_loops().begin(), flow.infinite_loops().end());
   for (const BlockId block : flow.blocks())
     if (const Exit exit = flow.node(block).exit;
-        flow.reachable(block) && (exit == Exit::Leave || (exit == Exit::Unreachable && storage.calls_a_killer())))
+        flow.reachable(block) && (exit == Exit::Leave || (exit == Exit::Unreachable && storage.calls_may_kill())))
       exits.push_back(block);
   return exits;
 }
@@ -26,18 +26,18 @@ std::vector<BlockId> exits_of(const Flow& flow, const Storage& storage) {
 class Tracer {
  public:
   Tracer(const Module& module, const Function& function, std::span<const BlockId> order, const Globals& globals,
-         const EffectsOf& effects_of, Dependences& graph, Allowance& allowance)
+         const EffectsOf& effects_of, Dependences& graph, WorkBudget& budget)
       : module_(module),
         function_(function),
         model_(function.model()),
         globals_(globals),
         effects_of_(effects_of),
         graph_(graph),
-        allowance_(allowance),
+        budget_(budget),
         loops_(function.flow(), order),
-        storage_(function, order, globals, effects_of, allowance),
+        storage_(function, order, globals, effects_of, budget),
         exits_(exits_of(function.flow(), storage_)),
-        control_(function, loops_, order, exits_, graph, allowance),
+        control_(function, loops_, order, exits_, graph, budget),
         contents_(storage_.cell_count()),
         first_meeting_(function.size()) {}
 
@@ -46,7 +46,7 @@ class Tracer {
     open_ports();
     for (const BlockId block : order) open_meetings(block);
     walk(order);
-    if (allowance_.is_spent()) return;
+    if (budget_.is_spent()) return;
     for (const Function::PlacedPhi& placed : function_.phis()) link_phi(placed);
     close_ports();
   }
@@ -117,7 +117,7 @@ class Tracer {
 
   void define(Inst inst, Value value) {
     const Id id = inst.result();
-    if (const Questions passes = globals_.promised(id); passes != differs::certainly) {
+    if (const Questions passes = globals_.decorated_limit(id); passes != differs::certainly) {
       value = {add({.passes = passes}, {value.whole})};
     } else if (model_.has_decoration(id, spv::Decoration::NonUniform)) {
       value = {
@@ -140,9 +140,9 @@ class Tracer {
   FactId content(CellId cell) { return control_.seen_from(block_, contents_[cell]); }
   void set(CellId cell, FactId fact) { undo_.emplace_back(cell, std::exchange(contents_[cell], fact)); }
 
-  const Holder* followed(const Address* address) const {
-    const Holder* holder = address && address->holder ? &storage_.holders()[address->holder] : nullptr;
-    return holder && !holder->is_lost ? holder : nullptr;
+  const TrackedVariable* followed(const Address* address) const {
+    const TrackedVariable* variable = address && address->variable ? &storage_.variables()[address->variable] : nullptr;
+    return variable && !variable->escapes ? variable : nullptr;
   }
 
   Type member_type(Type composite, uint32_t index) const {
@@ -152,20 +152,20 @@ class Tracer {
   Value read(Inst inst, Id pointer) {
     const Address* address = storage_.address(pointer);
     const FactId where = fact_of(pointer);
-    const Holder* holder = followed(address);
-    if (!holder) return read_shared(inst, pointer, where);
-    const Reach reach = storage_.reach(*address);
+    const TrackedVariable* variable = followed(address);
+    if (!variable) return read_shared(inst, pointer, where);
+    const CellRange cells_at = storage_.cells_at(*address);
     const bool is_one_of_many =
-        !reach.is_exact && is_mixed(holder->held) &&
-        (!holder->is_split() || reach.cells > 1 || is_mixed(member_type(holder->held, *address->member)));
+        !cells_at.is_exact && is_mixed(variable->held) &&
+        (!variable->is_split() || cells_at.cells > 1 || is_mixed(member_type(variable->held, *address->member)));
     std::vector<FactId> members;
-    for (uint32_t i = 0; i < reach.cells; ++i) {
-      const FactId held = content(reach.cell(i));
-      members.push_back(add({FactKind::Read, inst, holder->id}, {is_one_of_many ? weakened(held) : held, where}));
-      if (reach.is_exact) coordinates_.copied(held, members.back());
+    for (uint32_t i = 0; i < cells_at.cells; ++i) {
+      const FactId held = content(cells_at.cell(i));
+      members.push_back(add({FactKind::Read, inst, variable->id}, {is_one_of_many ? weakened(held) : held, where}));
+      if (cells_at.is_exact) coordinates_.copied(held, members.back());
     }
     Value value = joined(std::move(members));
-    if (!reach.is_exact) value.members.clear();
+    if (!cells_at.is_exact) value.members.clear();
     return value;
   }
 
@@ -189,25 +189,25 @@ class Tracer {
     if (address->member && *address->member < memory->members.size()) return {from_member(*address->member)};
     Value value{from(memory->whole)};
     if (memory->coordinates.size() == 1) coordinates_.set(value.whole, memory->coordinates[0]);
-    if (address->depth == 0 && memory->members.size() <= most_members)
+    if (address->depth == 0 && memory->members.size() <= most_tracked_members)
       for (size_t i = 0; i < memory->members.size(); ++i) value.members.push_back(from_member(i));
     return value;
   }
 
   void write(Inst inst, Id pointer, const Value& value) {
     const Address* address = storage_.address(pointer);
-    const Holder* holder = followed(address);
-    if (!holder) return;
-    const Reach reach = storage_.reach(*address);
-    const FactId where = reach.is_exact ? FactId() : fact_of(pointer);
-    const bool is_one_of_many = !reach.is_exact && reach.cells > 1 && holder->held.is_array();
+    const TrackedVariable* variable = followed(address);
+    if (!variable) return;
+    const CellRange cells_at = storage_.cells_at(*address);
+    const FactId where = cells_at.is_exact ? FactId() : fact_of(pointer);
+    const bool is_one_of_many = !cells_at.is_exact && cells_at.cells > 1 && variable->held.is_array();
     const std::vector<FactId> stored =
-        reach.is_exact ? spread(value, reach.cells, holder->held)
-                       : std::vector(reach.cells, is_one_of_many ? weakened(value.whole) : value.whole);
-    for (uint32_t i = 0; i < reach.cells; ++i) {
-      const FactId written = add({FactKind::Write, inst, holder->id}, {stored[i], where});
-      set(reach.cell(i),
-          reach.is_exact ? coordinates_.copied(stored[i], written) : add({}, {written, content(reach.cell(i))}));
+        cells_at.is_exact ? spread(value, cells_at.cells, variable->held)
+                          : std::vector(cells_at.cells, is_one_of_many ? weakened(value.whole) : value.whole);
+    for (uint32_t i = 0; i < cells_at.cells; ++i) {
+      const FactId written = add({FactKind::Write, inst, variable->id}, {stored[i], where});
+      set(cells_at.cell(i),
+          cells_at.is_exact ? coordinates_.copied(stored[i], written) : add({}, {written, content(cells_at.cell(i))}));
     }
   }
 
@@ -216,7 +216,7 @@ class Tracer {
   // One fact for a scalar.
   std::vector<FactId> components_of(Id id) {
     const Type type = type_of(id);
-    return spread(value_of(id), type.op() == Op::TypeVector ? members_apart(type) : 1, type);
+    return spread(value_of(id), type.op() == Op::TypeVector ? tracked_members(type) : 1, type);
   }
 
   void shuffle(Inst inst) {
@@ -232,7 +232,7 @@ class Tracer {
 
   void insert(Inst inst) {
     const Type type = model_.type(inst.type());
-    std::vector<FactId> members = spread(value_of(inst.id(2)), members_apart(type), type);
+    std::vector<FactId> members = spread(value_of(inst.id(2)), tracked_members(type), type);
     const uint32_t index = inst.number(3).value_or(UINT32_MAX);
     if (members.size() == 1 || index >= members.size()) return compute(inst);
     members[index] = inst.operand_count() == 4 ? fact_of(inst.id(1)) : add({}, {members[index], fact_of(inst.id(1))});
@@ -249,7 +249,7 @@ class Tracer {
   // False, with nothing defined, unless every operand is a scalar or as long as the result.
   bool compute_components(Inst inst) {
     const Type type = model_.type(inst.type());
-    const size_t count = type.op() == Op::TypeVector ? members_apart(type) : 1;
+    const size_t count = type.op() == Op::TypeVector ? tracked_members(type) : 1;
     if (count == 1 && !type.is_integer()) return false;
     std::vector<std::vector<FactId>> operands;
     for (const Operand operand : operands_from(inst, inst.is(trait::extended) ? Extended::first_argument : 1)) {
@@ -277,7 +277,8 @@ class Tracer {
       std::ranges::copy(type.op() == Op::TypeVector ? components_of(part.id()) : std::vector{fact_of(part.id())},
                         std::back_inserter(parts));
     Value value = joined(std::move(parts));
-    if (value.members.size() > most_members || (type.op() == Op::TypeVector && type.count() != value.members.size()))
+    if (value.members.size() > most_tracked_members ||
+        (type.op() == Op::TypeVector && type.count() != value.members.size()))
       value.members.clear();
     define_as(inst, std::move(value));
   }
@@ -293,8 +294,8 @@ class Tracer {
 
   void compute(Inst inst) {
     if (is_componentwise(model_, inst) && compute_components(inst)) return;
-    const Behaviour behaviour = behaviour_of(model_, inst);
-    if (behaviour.moved && !fact_of(behaviour.moved)) return define(inst, {});
+    const TransferFunction transfer = transfer_function_of(model_, inst);
+    if (transfer.moved && !fact_of(transfer.moved)) return define(inst, {});
     std::vector<FactId> operands;
     std::vector<Id> pointers;
     for (const Id id : inst.operand_ids()) {
@@ -302,10 +303,9 @@ class Tracer {
       operands.push_back(is_accessed ? read(inst, id).whole : fact_of(id));
       if (is_accessed) pointers.push_back(id);
     }
-    FactId result =
-        add({FactKind::Value, inst, {}, behaviour.is_pure ? LoopId() : here(), behaviour.source, behaviour.passes},
-            operands);
-    if (behaviour.lane && result) result = add({}, {result, add({FactKind::Value, inst}, {fact_of(behaviour.lane)})});
+    FactId result = add(
+        {FactKind::Value, inst, {}, transfer.is_pure ? LoopId() : here(), transfer.source, transfer.passes}, operands);
+    if (transfer.lane && result) result = add({}, {result, add({FactKind::Value, inst}, {fact_of(transfer.lane)})});
     for (const Id pointer : pointers) write(inst, pointer, {result});
     // The members of a sum with its carry, and the like, all rest on the operands.
     const Type type = model_.type(inst.type());
@@ -314,7 +314,7 @@ class Tracer {
     define(inst, {result, std::vector(is_pair ? 2 : 0, result)});
   }
 
-  FactId company() { return graph_.either(control_.runs(block_), content(Storage::company)); }
+  FactId active_set() { return graph_.either(control_.runs(block_), content(Storage::active_set)); }
 
   void call(Call call) {
     const Inst inst = call.inst;
@@ -322,36 +322,36 @@ class Tracer {
     const Effects* effects = effects_of_(callee);
     if (!effects) return define(inst, {unknown(inst)});
     Dependences::Call made{callee};
-    std::vector<std::pair<Inlet, Id>> written;
-    const auto pass = [&](Inlet inlet, Id argument) {
-      const bool is_variable = effects->used[inlet.first];
+    std::vector<std::pair<PortRange, Id>> written;
+    const auto pass = [&](PortRange ports, Id argument) {
+      const bool is_variable = effects->used[ports.first];
       const Type type = type_of(argument);
       const Value passed = is_variable ? read(inst, argument) : value_of(argument);
-      for (size_t i = 0; const FactId member : spread(passed, inlet.count, is_variable ? type.inner() : type))
-        made.inputs.push_back({inlet[i++], add({FactKind::Argument, inst, argument}, {member})});
-      if (effects->written[inlet.first]) written.emplace_back(inlet, argument);
+      for (size_t i = 0; const FactId member : spread(passed, ports.count, is_variable ? type.inner() : type))
+        made.inputs.push_back({ports[i++], add({FactKind::Argument, inst, argument}, {member})});
+      if (effects->written[ports.first]) written.emplace_back(ports, argument);
     };
     const auto outcome = [&](Port port) {
-      const FactId fact =
-          graph_.facts.add({.kind = FactKind::Outcome, .inst = inst, .subject = callee, .loop = here(), .port = port});
+      const FactId fact = graph_.facts.add(
+          {.kind = FactKind::CallOutput, .inst = inst, .subject = callee, .loop = here(), .port = port});
       made.outputs.push_back({port, fact});
       return fact;
     };
-    made.inputs.push_back({port::company, add({FactKind::Caller, inst, callee}, {company()})});
+    made.inputs.push_back({port::active_set, add({FactKind::Caller, inst, callee}, {active_set()})});
     size_t index = 0;
     for (const Operand argument : call.arguments())
-      if (const Inlet inlet = effects->parameter(index++); inlet.count > 0) pass(inlet, argument.id());
+      if (const PortRange ports = effects->parameter(index++); ports.count > 0) pass(ports, argument.id());
     for (Port port = port::first_global; (effects->used >> port).any(); ++port)
       if (effects->used[port]) pass({port, 1}, globals_.variable_at(port));
-    std::erase_if(made.inputs, [](const Passage& input) { return !input.fact; });
-    for (const auto& [inlet, pointer] : written) {
+    std::erase_if(made.inputs, [](const PortFact& input) { return !input.fact; });
+    for (const auto& [ports, pointer] : written) {
       std::vector<FactId> members;
-      for (size_t i = 0; i < inlet.count; ++i) members.push_back(outcome(inlet[i]));
+      for (size_t i = 0; i < ports.count; ++i) members.push_back(outcome(ports[i]));
       write(inst, pointer, joined(std::move(members)));
     }
     if (effects->kills()) {
       const FactId some_call = add({FactKind::Kill, inst, callee}, {control_.runs(block_)});
-      set(Storage::company, add({}, {content(Storage::company), outcome(port::company), some_call}));
+      set(Storage::active_set, add({}, {content(Storage::active_set), outcome(port::active_set), some_call}));
     }
     Value result{outcome(port::own)};
     for (size_t i = 0; i < effects->result.count; ++i) result.members.push_back(outcome(effects->result[i]));
@@ -360,7 +360,7 @@ class Tracer {
   }
 
   void visit(Inst inst) {
-    if (inst.is(trait::convergent) && inst.sound()) graph_.gatherings.push_back({inst, company()});
+    if (inst.is(trait::convergent) && inst.sound()) graph_.convergent_ops.push_back({inst, active_set()});
     if (!inst.known() || !inst.sound()) return define(inst, {unknown(inst)});
     switch (inst.op()) {
       case Op::Phi:
@@ -381,7 +381,7 @@ class Tracer {
       case Op::VectorShuffle: return shuffle(inst);
       case Op::FunctionCall: return call({inst});
       default:
-        if (inst.result() && !is_remark(model_, inst)) compute(inst);
+        if (inst.result() && !is_non_semantic(model_, inst)) compute(inst);
     }
   }
 
@@ -389,11 +389,11 @@ class Tracer {
 
   void open_meetings(BlockId block) {
     first_meeting_[block] = FactId(graph_.facts.size());
-    for (const CellId cell : storage_.meeting_at(block)) {
+    for (const CellId cell : storage_.phi_cells_at(block)) {
       const FactId meeting = graph_.facts.add({.loop = loops_.innermost(block)});
       // Who is killed already depends on who comes to the call.
-      if (cell == Storage::company) continue;
-      graph_.facts[meeting] = {FactKind::Mixture, function_.block(block).label, storage_.name_of(cell),
+      if (cell == Storage::active_set) continue;
+      graph_.facts[meeting] = {FactKind::VariablePhi, function_.block(block).label, storage_.name_of(cell),
                                loops_.innermost(block)};
       graph_.link(control_.way_in(block), meeting);
     }
@@ -401,9 +401,9 @@ class Tracer {
 
   void visit(BlockId block) {
     block_ = block;
-    for (FactId fact = first_meeting_[block]; const CellId cell : storage_.meeting_at(block))
+    for (FactId fact = first_meeting_[block]; const CellId cell : storage_.phi_cells_at(block))
       set(cell, FactId(fact.value++));
-    graph_.blocks[block] = company();
+    graph_.blocks[block] = active_set();
     const Inst terminator = function_.block(block).terminator;
     for (const Inst inst : InstRange{function_.block(block).label.next(), terminator}) visit(inst);
     const Id subject = Terminator{terminator}.subject().id();
@@ -416,7 +416,7 @@ class Tracer {
       for (const CellId cell : leaving_) made.outputs.push_back(content(cell));
     }
     for (const BlockId target : function_.flow().distinct_targets(block))
-      for (FactId fact = first_meeting_[target]; const CellId cell : storage_.meeting_at(target))
+      for (FactId fact = first_meeting_[target]; const CellId cell : storage_.phi_cells_at(target))
         graph_.link(control_.seen_from(target, contents_[cell]), FactId(fact.value++));
   }
 
@@ -427,13 +427,13 @@ class Tracer {
       sibling[block] = std::exchange(first_child[function_.flow().dominators().parent(block)], block);
     // Each block to visit, with the number of changes that its dominators made.
     for (std::vector<std::pair<BlockId, size_t>> pending{{Graph::entry, undo_.size()}};
-         !pending.empty() && !allowance_.is_spent();) {
+         !pending.empty() && !budget_.is_spent();) {
       const auto [block, kept] = pending.back();
       pending.pop_back();
       for (; undo_.size() > kept; undo_.pop_back()) contents_[undo_.back().first] = undo_.back().second;
       const size_t facts_before = graph_.facts.size();
       visit(block);
-      allowance_.spend(graph_.facts.size() - facts_before);
+      budget_.spend(graph_.facts.size() - facts_before);
       if (sibling[block]) pending.emplace_back(sibling[block], kept);
       if (first_child[block]) pending.emplace_back(first_child[block], undo_.size());
     }
@@ -467,34 +467,34 @@ class Tracer {
 
   void open_ports() {
     block_ = Graph::entry;
-    contents_[Storage::company] = input(port::company, function_.section().function_id());
+    contents_[Storage::active_set] = input(port::active_set, function_.section().function_id());
     graph_.outputs.push_back({port::own});
-    if (const uint32_t members = members_apart(result_type()); members > 1)
+    if (const uint32_t members = tracked_members(result_type()); members > 1)
       graph_.effects.result = {port::first_of_result, static_cast<uint8_t>(members)};
     for (size_t i = 0; i < graph_.effects.result.count; ++i) graph_.outputs.push_back({graph_.effects.result[i]});
-    for (const Holder& holder : storage_.holders())
-      if (holder.inlet.count > 0) open_holder(holder);
-    if (storage_.calls_a_killer()) leaving_.push_back(Storage::company);
-    for (const auto& [inst, inlet] : storage_.parameters()) {
-      graph_.effects.parameters.push_back(inlet);
+    for (const TrackedVariable& variable : storage_.variables())
+      if (variable.ports.count > 0) open_holder(variable);
+    if (storage_.calls_may_kill()) leaving_.push_back(Storage::active_set);
+    for (const auto& [inst, ports] : storage_.parameters()) {
+      graph_.effects.parameters.push_back(ports);
       // Where a pointer to a variable points is the caller's affair.
       std::vector<FactId> members;
-      for (size_t i = 0; i < inlet.count && !graph_.effects.used[inlet.first]; ++i)
-        members.push_back(input(inlet[i], inst.result()));
-      define(inst, inlet.count == 0 ? Value{unknown(inst)} : joined(std::move(members)));
+      for (size_t i = 0; i < ports.count && !graph_.effects.used[ports.first]; ++i)
+        members.push_back(input(ports[i], inst.result()));
+      define(inst, ports.count == 0 ? Value{unknown(inst)} : joined(std::move(members)));
     }
   }
 
-  void open_holder(const Holder& holder) {
-    const bool is_written = holder.is_written && !holder.is_lost;
-    graph_.effects.used.set(holder.inlet.first);
-    graph_.effects.lost.set(holder.inlet.first, holder.is_lost);
-    graph_.effects.written.set(holder.inlet.first, is_written);
-    for (uint32_t i = 0; i < holder.cells; ++i) {
-      contents_[holder.cell(i)] = input(holder.inlet[i], holder.id);
+  void open_holder(const TrackedVariable& variable) {
+    const bool is_written = variable.is_written && !variable.escapes;
+    graph_.effects.used.set(variable.ports.first);
+    graph_.effects.escaped.set(variable.ports.first, variable.escapes);
+    graph_.effects.written.set(variable.ports.first, is_written);
+    for (uint32_t i = 0; i < variable.cells; ++i) {
+      contents_[variable.cell(i)] = input(variable.ports[i], variable.id);
       if (!is_written) continue;
-      graph_.outputs.push_back({holder.inlet[i]});
-      leaving_.push_back(holder.cell(i));
+      graph_.outputs.push_back({variable.ports[i]});
+      leaving_.push_back(variable.cell(i));
     }
   }
 
@@ -502,7 +502,7 @@ class Tracer {
   void close_ports() {
     FactId taken;
     if (returns_.size() > 1) {
-      taken = graph_.facts.add({FactKind::Returned, function_.declaration()});
+      taken = graph_.facts.add({FactKind::ReturnTaken, function_.declaration()});
       for (const Return& some : returns_) graph_.link(control_.runs(some.block), taken);
     }
     for (size_t i = 0; i < graph_.outputs.size(); ++i) {
@@ -519,7 +519,7 @@ class Tracer {
 
   void close_company() {
     const FactId survivors = graph_.facts.add({});
-    bool kills = storage_.calls_a_killer();
+    bool kills = storage_.calls_may_kill();
     if (kills)
       for (const Return& some : returns_) graph_.link(some.outputs.back(), survivors);
     for (const BlockId block : exits_)
@@ -528,8 +528,8 @@ class Tracer {
         graph_.link(add({is_kill ? FactKind::Kill : FactKind::Junction, ending}, {control_.runs(block)}), survivors);
         kills = true;
       }
-    graph_.effects.written.set(port::company, kills);
-    if (kills) graph_.outputs.push_back({port::company, survivors});
+    graph_.effects.written.set(port::active_set, kills);
+    if (kills) graph_.outputs.push_back({port::active_set, survivors});
   }
 
   const Module& module_;
@@ -538,7 +538,7 @@ class Tracer {
   const Globals& globals_;
   const EffectsOf& effects_of_;
   Dependences& graph_;
-  Allowance& allowance_;
+  WorkBudget& budget_;
   const NaturalLoops loops_;
   const Storage storage_;
   const std::vector<BlockId> exits_;
@@ -558,17 +558,17 @@ class Tracer {
 Dependences opaque_dependences(const Function& function, const Globals& globals, const EffectsOf& effects_of) {
   Dependences graph;
   graph.opaque = graph.facts.add({FactKind::Opaque, function.declaration(), {}, {}, {differs::for_all_we_know}});
-  graph.inputs = {{port::company, graph.facts.add({.kind = FactKind::Parameter,
-                                                   .subject = function.section().function_id(),
-                                                   .port = port::company})}};
+  graph.inputs = {{port::active_set, graph.facts.add({.kind = FactKind::Parameter,
+                                                      .subject = function.section().function_id(),
+                                                      .port = port::active_set})}};
   graph.blocks = {graph.inputs[0].fact};
-  graph.outputs = {{port::own, graph.opaque}, {port::company, graph.opaque}};
-  graph.effects.used = graph.effects.lost = globals.ports();
+  graph.outputs = {{port::own, graph.opaque}, {port::active_set, graph.opaque}};
+  graph.effects.used = graph.effects.escaped = globals.ports();
   for (const Inst inst : function.section().code) {
     const Effects* callee = inst.op() == Op::FunctionCall ? effects_of(Call{inst}.callee().id()) : nullptr;
     const bool is_kill = inst.is(trait::terminator) && !Terminator{inst}.is_return() && inst.op() != Op::Unreachable &&
                          Terminator{inst}.target_count() == 0;
-    if (is_kill || (callee && callee->kills())) graph.effects.written.set(port::company);
+    if (is_kill || (callee && callee->kills())) graph.effects.written.set(port::active_set);
   }
   return graph;
 }
@@ -592,9 +592,9 @@ Dependences trace(const Module& module, const Function& function, const Globals&
     walk.walk_from(Graph::entry);
     const std::vector<BlockId> order(walk.postorder.rbegin(), walk.postorder.rend());
     Dependences graph;
-    Allowance allowance(steps_allowed(function.section()));
-    Tracer(module, function, order, globals, effects_of, graph, allowance).run(order);
-    if (!allowance.is_spent()) return graph;
+    WorkBudget budget(steps_allowed(function.section()));
+    Tracer(module, function, order, globals, effects_of, graph, budget).run(order);
+    if (!budget.is_spent()) return graph;
     is_past_bound = true;
   }
   if (is_cancelled()) return {};

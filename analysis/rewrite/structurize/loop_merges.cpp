@@ -6,7 +6,7 @@
 #include <algorithm>
 
 #include "analysis/base/sorting.h"
-#include "analysis/rewrite/structurize/skeleton.h"
+#include "analysis/rewrite/structurize/forward_graph.h"
 
 namespace spvflow::structurizing {
 namespace {
@@ -15,39 +15,39 @@ class LoopMergeChooser {
  public:
   explicit LoopMergeChooser(Attempt& attempt)
       : attempt_(attempt),
-        skeleton_(attempt),
-        tree_(skeleton_.dominators()),
-        depth_(skeleton_.size()),
-        highest_left_to_(skeleton_.size(), UINT32_MAX),
-        position_(skeleton_.size()),
-        holds_loop_(skeleton_.size()),
+        forward_(attempt),
+        tree_(forward_.dominators()),
+        depth_(forward_.size()),
+        highest_left_to_(forward_.size(), UINT32_MAX),
+        position_(forward_.size()),
+        holds_loop_(forward_.size()),
         exits_(attempt.loops.size()),
-        claimed_(skeleton_.size()) {}
+        claimed_(forward_.size()) {}
 
   // Returns the loops to choose for again: those inside one whose old latch has just become an ordinary block.
   std::set<LoopId> run(const std::set<LoopId>& wanted) {
     if (attempt_.failed()) return {};
     measure_subtrees();
-    for (const BlockId node : skeleton_.order()) {
+    for (const BlockId node : forward_.order()) {
       note_exits(node);
       note_test(node);
-      if (const BlockId wished = skeleton_.wished_merge(node)) claimed_[wished] = true;
+      if (const BlockId kept = forward_.kept_merge(node)) claimed_[kept] = true;
     }
     for (const Loop& loop : attempt_.loops) {
       claimed_[loop.continue_target] = true;
-      for (const BlockId sequel : loop.sequels) claimed_[sequel] = true;
+      for (const BlockId follow : loop.follows) claimed_[follow] = true;
     }
     for (const LoopId id : wanted) {
       Loop& loop = attempt_.loops[id];
-      if (!tree_.contains(loop.header) || skeleton_.wished_merge(loop.header)) continue;
-      loop.sequels = sequels_of(id);
-      for (const BlockId sequel : loop.sequels) claimed_[sequel] = true;
+      if (!tree_.contains(loop.header) || forward_.kept_merge(loop.header)) continue;
+      loop.follows = follows_of(id);
+      for (const BlockId follow : loop.follows) claimed_[follow] = true;
     }
     std::set<LoopId> split;
     std::set<LoopId> again;
     for (const LoopId id : wanted) {
       if (Loop& loop = attempt_.loops[id]; split.contains(loop.parent) || again.contains(loop.parent)) {
-        loop.sequels.clear();
+        loop.follows.clear();
         again.insert(id);
       } else if (keep_exit_out_of_continue_construct(id)) {
         split.insert(id);
@@ -66,22 +66,22 @@ class LoopMergeChooser {
   };
 
   void measure_subtrees() {
-    for (const BlockId node : skeleton_.order().subspan(1)) depth_[node] = depth_[tree_.parent(node)] + 1;
-    for (size_t i = skeleton_.order().size(); i-- > 1;) {
-      const BlockId node = skeleton_.order()[i];
+    for (const BlockId node : forward_.order().subspan(1)) depth_[node] = depth_[tree_.parent(node)] + 1;
+    for (size_t i = forward_.order().size(); i-- > 1;) {
+      const BlockId node = forward_.order()[i];
       position_[node] = static_cast<uint32_t>(i);
-      if (skeleton_.is_loop_header(node) || holds_loop_[node])
+      if (forward_.is_loop_header(node) || holds_loop_[node])
         holds_loop_[node] = holds_loop_[tree_.parent(node)] = true;
       uint32_t& highest = highest_left_to_[node];
-      for (const BlockId target : skeleton_.successors(node)) highest = std::min(highest, depth_[tree_.parent(target)]);
+      for (const BlockId target : forward_.successors(node)) highest = std::min(highest, depth_[tree_.parent(target)]);
       highest_left_to_[tree_.parent(node)] = std::min(highest_left_to_[tree_.parent(node)], highest);
     }
   }
 
   template <class Visit>
   void for_each_loop_left(BlockId from, BlockId to, Visit visit) {
-    const BlockId block = skeleton_.block_of(to);
-    for (LoopId loop = attempt_.loop_of[skeleton_.block_of(from)]; loop && !attempt_.holds(loop, block);
+    const BlockId block = forward_.block_of(to);
+    for (LoopId loop = attempt_.loop_of[forward_.block_of(from)]; loop && !attempt_.holds(loop, block);
          loop = attempt_.loops[loop].parent)
       visit(loop);
   }
@@ -89,20 +89,20 @@ class LoopMergeChooser {
   void note_exits(BlockId node) {
     if (const BlockId above = tree_.parent(node))
       for_each_loop_left(above, node, [&](LoopId loop) { exits_[loop].roots.push_back(node); });
-    for (const BlockId target : skeleton_.successors(node))
+    for (const BlockId target : forward_.successors(node))
       for_each_loop_left(node, target, [&](LoopId loop) {
         if (!tree_.dominates(attempt_.loops[loop].header, target)) exits_[loop].leaves_directly = true;
       });
-    if (const BlockId block = skeleton_.block_of(node); attempt_.loop_of[block] && !attempt_.draft.is_new(block))
+    if (const BlockId block = forward_.block_of(node); attempt_.loop_of[block] && !attempt_.draft.is_new(block))
       if (BlockId& last = exits_[attempt_.loop_of[block]].last; !last || last < block) last = block;
   }
 
   // In `while (a || b)` the first half leads past the second, though no further than the second leads itself.
   void note_test(BlockId node) {
-    const LoopId own = attempt_.loop_of[skeleton_.block_of(node)];
-    if (!own || skeleton_.is_loop_header(node)) return;
-    const auto stays = [&](BlockId target) { return attempt_.holds(own, skeleton_.block_of(target)); };
-    const auto targets = skeleton_.successors(node);
+    const LoopId own = attempt_.loop_of[forward_.block_of(node)];
+    if (!own || forward_.is_loop_header(node)) return;
+    const auto stays = [&](BlockId target) { return attempt_.holds(own, forward_.block_of(target)); };
+    const auto targets = forward_.successors(node);
     const auto is_past_all_edges = [&](BlockId target) {
       return stays(target) && position_[target] >= exits_[own].furthest;
     };
@@ -110,45 +110,45 @@ class LoopMergeChooser {
       exits_[own].test = node;
     for (const BlockId target : targets) {
       LoopId around = own;
-      while (around && !attempt_.holds(around, skeleton_.block_of(target))) around = attempt_.loops[around].parent;
+      while (around && !attempt_.holds(around, forward_.block_of(target))) around = attempt_.loops[around].parent;
       if (around) exits_[around].furthest = std::max(exits_[around].furthest, position_[target]);
     }
   }
 
   // The author has put it in a selection or loop of its own.
   bool is_in_declared_construct(BlockId root) const {
-    const BlockId above = skeleton_.block_of(tree_.parent(root));
-    return skeleton_.wished_merge(above) || skeleton_.wished_merge(attempt_.loops[attempt_.loop_of[above]].header);
+    const BlockId above = forward_.block_of(tree_.parent(root));
+    return forward_.kept_merge(above) || forward_.kept_merge(attempt_.loops[attempt_.loop_of[above]].header);
   }
 
   // The first blocks with work that the loop's tests, at its top and at its bottom, leave to.
   std::set<BlockId> targets_of_tests(LoopId id) const {
     const Loop& loop = attempt_.loops[id];
     std::set<BlockId> targets;
-    for (const BlockId test : {exits_[id].test, loop.latch == loop.header ? skeleton_.body_of(id) : loop.latch}) {
-      if (!test || skeleton_.wished_merge(test)) continue;
-      for (BlockId target : skeleton_.successors(test)) {
-        if (attempt_.holds(id, skeleton_.block_of(target))) continue;
-        while (skeleton_.work_below(target) == Work::None && skeleton_.successors(target).size() == 1 &&
+    for (const BlockId test : {exits_[id].test, loop.latch == loop.header ? forward_.body_of(id) : loop.latch}) {
+      if (!test || forward_.kept_merge(test)) continue;
+      for (BlockId target : forward_.successors(test)) {
+        if (attempt_.holds(id, forward_.block_of(target))) continue;
+        while (forward_.work_below(target) == Work::None && forward_.successors(target).size() == 1 &&
                tree_.dominates(loop.header, target))
-          target = skeleton_.successors(target)[0];
-        if (skeleton_.work_below(target) != Work::None) targets.insert(target);
+          target = forward_.successors(target)[0];
+        if (forward_.work_below(target) != Work::None) targets.insert(target);
       }
     }
     return targets;
   }
 
-  std::vector<BlockId> sequels_of(LoopId id) {
+  std::vector<BlockId> follows_of(LoopId id) {
     const std::set<BlockId> tested = targets_of_tests(id);
-    std::vector<BlockId> sequels;
+    std::vector<BlockId> follows;
     for (const BlockId root : exits_[id].roots)
-      if ((tested.contains(root) || holds_loop_[root] || skeleton_.work_below(root) == Work::Convergent) &&
+      if ((tested.contains(root) || holds_loop_[root] || forward_.work_below(root) == Work::Convergent) &&
           !claimed_[root] && !is_in_declared_construct(root))
-        sequels.push_back(root);
-    if (const BlockId best = best_exit(id); best && (sequels.empty() || skeleton_.work_below(best) != Work::None))
-      sequels.push_back(best);
-    sort_each_once(sequels);
-    return sequels;
+        follows.push_back(root);
+    if (const BlockId best = best_exit(id); best && (follows.empty() || forward_.work_below(best) != Work::None))
+      follows.push_back(best);
+    sort_each_once(follows);
+    return follows;
   }
 
   BlockId best_exit(LoopId id) {
@@ -156,12 +156,12 @@ class LoopMergeChooser {
     const Exits& exits = exits_[id];
     const auto goes_on = [&](BlockId root) { return highest_left_to_[root] < depth_[loop.header]; };
     const auto branches_to = [&](BlockId from, BlockId root) {
-      return std::ranges::count(attempt_.draft.sketch(from).jumps, root, &Draft::Jump::target) > 0;
+      return std::ranges::count(attempt_.draft.state(from).jumps, root, &Draft::Jump::target) > 0;
     };
     const auto merit = [&](BlockId root) {
       const bool feeds_another = !goes_on(root) && highest_left_to_[root] < depth_[root];
       const bool follows_in_text = exits.last && root > exits.last;
-      return std::tuple(!claimed_[root], goes_on(root), !feeds_another, skeleton_.sources(root).size() > 1,
+      return std::tuple(!claimed_[root], goes_on(root), !feeds_another, forward_.sources(root).size() > 1,
                         branches_to(loop.latch, root), branches_to(loop.header, root), follows_in_text,
                         follows_in_text ? -int64_t{root.value} : int64_t{root.value});
     };
@@ -169,8 +169,8 @@ class LoopMergeChooser {
     const BlockId best = std::ranges::max(exits.roots, {}, merit);
     const auto ways_on = std::ranges::count_if(exits.roots, goes_on) + (exits.leaves_directly ? 1 : 0);
     // Where others go past it, a short stretch is better kept in the loop than skipped by a flag.
-    constexpr uint32_t short_stretch = 2;
-    const bool is_passed = ways_on > (goes_on(best) ? 1 : 0) && tree_.dominated_count(best) <= short_stretch;
+    constexpr uint32_t few_blocks = 2;
+    const bool is_passed = ways_on > (goes_on(best) ? 1 : 0) && tree_.dominated_count(best) <= few_blocks;
     return claimed_[best] || (is_passed && !branches_to(loop.latch, best)) ? BlockId() : best;
   }
 
@@ -179,17 +179,17 @@ class LoopMergeChooser {
   bool keep_exit_out_of_continue_construct(LoopId id) {
     Loop& loop = attempt_.loops[id];
     Draft& draft = attempt_.draft;
-    const BlockId node = loop.latch == loop.header ? skeleton_.body_of(id) : loop.latch;
+    const BlockId node = loop.latch == loop.header ? forward_.body_of(id) : loop.latch;
     const auto stays_inside = [&](BlockId exit) {
-      return !std::ranges::binary_search(loop.sequels, exit) && tree_.contains(exit) &&
-             exit != skeleton_.wished_merge(loop.header) &&
+      return !std::ranges::binary_search(loop.follows, exit) && tree_.contains(exit) &&
+             exit != forward_.kept_merge(loop.header) &&
              tree_.dominates(loop.continue_target == loop.header ? node : loop.continue_target, exit);
     };
-    if (std::ranges::none_of(skeleton_.successors(node), stays_inside)) return false;
-    if (loop.continue_target != loop.latch || attempt_.wishes.continue_target[loop.header])
-      attempt_.doubted_headers.push_back(loop.header);
+    if (std::ranges::none_of(forward_.successors(node), stays_inside)) return false;
+    if (loop.continue_target != loop.latch || attempt_.constraints.continue_target[loop.header])
+      attempt_.conflicting_headers.push_back(loop.header);
     const BlockId latch = draft.add_block(Draft::Purpose::Continue, loop.header, loop.latch, loop.header);
-    for (Draft::Jump& jump : draft.sketch(loop.latch).jumps)
+    for (Draft::Jump& jump : draft.state(loop.latch).jumps)
       if (jump.target == loop.header) jump.target = jump.goal = latch;
     loop.latch = loop.continue_target = latch;
     attempt_.loop_of.push_back(id);
@@ -199,7 +199,7 @@ class LoopMergeChooser {
   }
 
   Attempt& attempt_;
-  const Skeleton skeleton_;
+  const ForwardGraph forward_;
   const Dominators& tree_;
   BlockTable<uint32_t> depth_;
   // Over the edges from a node's subtree, the least depth of a target's immediate dominator.

@@ -11,13 +11,13 @@ namespace {
 using Purpose = Draft::Purpose;
 
 // The real edges, and those from a header to a dead block that it wishes to keep.
-Adjacency edges_with_dead_wishes(const Attempt& attempt, Draft& draft) {
+Adjacency edges_with_kept_dead_blocks(const Attempt& attempt, Draft& draft) {
   const Flow& flow = draft.original();
   Adjacency edges;
   for (const BlockId block : flow.blocks()) {
-    for (const Draft::Jump& jump : draft.sketch(block).jumps) edges.add(jump.target);
-    for (const BlockId wished : {attempt.wishes.merge[block], attempt.wishes.continue_target[block]})
-      if (wished && !flow.reachable(wished)) edges.add(wished);
+    for (const Draft::Jump& jump : draft.state(block).jumps) edges.add(jump.target);
+    for (const BlockId kept : {attempt.constraints.merge[block], attempt.constraints.continue_target[block]})
+      if (kept && !flow.reachable(kept)) edges.add(kept);
     edges.close();
   }
   return edges;
@@ -29,7 +29,7 @@ class LoopShaper {
       : attempt_(attempt),
         draft_(attempt.draft),
         flow_(draft_.original()),
-        edges_(edges_with_dead_wishes(attempt, draft_)),
+        edges_(edges_with_kept_dead_blocks(attempt, draft_)),
         sources_(edges_.reversed()),
         is_entry_(flow_.size()),
         place_(flow_.size()) {}
@@ -42,10 +42,10 @@ class LoopShaper {
     attempt_.owner.resize(flow_.size());
     for (const BlockId block : walk.preorder) {
       attempt_.live[block] = true;
-      for (const BlockId wished : {attempt_.wishes.merge[block], attempt_.wishes.continue_target[block]})
-        if (wished && wished != block) attempt_.owner[wished] = block;
+      for (const BlockId kept : {attempt_.constraints.merge[block], attempt_.constraints.continue_target[block]})
+        if (kept && kept != block) attempt_.owner[kept] = block;
     }
-    draft_.is_flattened = attempt_.wishes.flattens;
+    draft_.is_flattened = attempt_.constraints.flattens;
     if (draft_.is_flattened) {
       add_loop({walk.preorder.begin() + 1, walk.preorder.end()}, {});
     } else {
@@ -60,9 +60,9 @@ class LoopShaper {
       }
     }
     for (const BlockId block : walk.preorder)
-      if (const BlockId wished = attempt_.wishes.continue_target[block];
-          wished && (!attempt_.heads_loop(block) || attempt_.loops[attempt_.loop_of[block]].continue_target != wished))
-        attempt_.doubted_headers.push_back(block);
+      if (const BlockId kept = attempt_.constraints.continue_target[block];
+          kept && (!attempt_.heads_loop(block) || attempt_.loops[attempt_.loop_of[block]].continue_target != kept))
+        attempt_.conflicting_headers.push_back(block);
   }
 
  private:
@@ -113,10 +113,11 @@ class LoopShaper {
            });
   }
 
-  void doubt_dead_wishes() {
-    if (std::exchange(has_doubted_dead_wishes_, true)) return;
+  void reject_kept_dead_blocks() {
+    if (std::exchange(has_rejected_dead_blocks_, true)) return;
     for (const BlockId block : flow_.blocks())
-      if (attempt_.owner[block] && !flow_.reachable(block)) attempt_.doubted_headers.push_back(attempt_.owner[block]);
+      if (attempt_.owner[block] && !flow_.reachable(block))
+        attempt_.conflicting_headers.push_back(attempt_.owner[block]);
   }
 
   LoopId add_loop(const std::vector<BlockId>& members, LoopId parent) {
@@ -127,20 +128,20 @@ class LoopShaper {
     for (const BlockId block : members) {
       const auto leads_in = [&](BlockId source) {
         const bool forks = edges_[source].size() > 1 || sources_[block].size() > 1;
-        return attempt_.live[source] && (attempt_.loop_of[source] != id || (attempt_.wishes.flattens && forks));
+        return attempt_.live[source] && (attempt_.loop_of[source] != id || (attempt_.constraints.flattens && forks));
       };
       if (std::ranges::any_of(sources_[block], leads_in)) loop.entries.push_back(block);
     }
     std::ranges::sort(loop.entries);
-    if (loop.entries.size() > 1 && !attempt_.wishes.flattens &&
+    if (loop.entries.size() > 1 && !attempt_.constraints.flattens &&
         std::ranges::any_of(loop.entries, [&](BlockId entry) { return is_entered_only_from_dead_code(id, entry); }))
-      doubt_dead_wishes();
+      reject_kept_dead_blocks();
     for (const BlockId entry : loop.entries) {
       is_entry_[entry] = true;
       // An edge that is only declared cannot be sent elsewhere.
       if (const BlockId owner = attempt_.owner[entry];
           owner && !flow_.reachable(entry) && (loop.entries.size() > 1 || attempt_.loop_of[owner] == id))
-        attempt_.doubted_headers.push_back(owner);
+        attempt_.conflicting_headers.push_back(owner);
     }
     return id;
   }
@@ -163,7 +164,7 @@ class LoopShaper {
 
   // A phi cannot tell two edges from one switch apart, so each entry after the first gets a case of its own.
   void send_entries_to(BlockId source, const Loop& loop, BlockId goal) {
-    std::vector<Draft::Jump>& jumps = draft_.sketch(source).jumps;
+    std::vector<Draft::Jump>& jumps = draft_.state(source).jumps;
     std::map<BlockId, std::vector<size_t>> slots;
     for (size_t slot = 0; slot < jumps.size(); ++slot)
       if (std::ranges::binary_search(loop.entries, jumps[slot].target)) {
@@ -189,7 +190,7 @@ class LoopShaper {
 
     loop.header = note_new(draft_.add_block(Purpose::Header, first, BlockId(first.value - 1), {}), id);
     loop.latch = loop.continue_target = note_new(draft_.add_block(Purpose::Continue, first, last, loop.header), id);
-    Draft::Sketch& header = draft_.sketch(loop.header);
+    Draft::BlockState& header = draft_.state(loop.header);
     header.node.exit = loop.entries.size() == 2 ? Exit::Conditional : Exit::Switch;
     header.choices = loop.entries;
     header.chooses_entry = true;
@@ -200,9 +201,9 @@ class LoopShaper {
 
   // It may end the continue construct as it is: it repeats this loop, and else at most leaves it.
   bool is_plain_latch(LoopId id, BlockId latch) {
-    const Draft::Sketch& sketch = draft_.sketch(latch);
-    return attempt_.loop_of[latch] == id && sketch.node.exit != Exit::Switch &&
-           std::ranges::all_of(sketch.jumps, [&](const Draft::Jump& jump) {
+    const Draft::BlockState& state = draft_.state(latch);
+    return attempt_.loop_of[latch] == id && state.node.exit != Exit::Switch &&
+           std::ranges::all_of(state.jumps, [&](const Draft::Jump& jump) {
              return jump.target == attempt_.loops[id].header || !attempt_.holds(id, jump.target);
            });
   }
@@ -237,11 +238,11 @@ class LoopShaper {
     const BlockId header = loop.header = loop.entries.front();
     std::vector<BlockId> latches = live_sources(loop.entries);
     std::erase_if(latches, [&](BlockId source) { return !attempt_.holds(id, source); });
-    const BlockId wished = attempt_.wishes.continue_target[header];
+    const BlockId kept = attempt_.constraints.continue_target[header];
     if (latches.size() == 1 && is_plain_latch(id, latches[0])) {
       loop.latch = latches[0];
-      if (wished && is_continue_construct(id, wished, loop.latch)) {
-        loop.continue_target = wished;
+      if (kept && is_continue_construct(id, kept, loop.latch)) {
+        loop.continue_target = kept;
       } else if (loop.latch == header || !attempt_.owner[loop.latch]) {
         loop.continue_target = loop.latch;
       }
@@ -259,7 +260,7 @@ class LoopShaper {
   Adjacency sources_;
   BlockTable<bool> is_entry_;
   BlockTable<BlockId> place_;  // in the region at hand
-  bool has_doubted_dead_wishes_ = false;
+  bool has_rejected_dead_blocks_ = false;
 };
 
 }  // namespace

@@ -8,7 +8,7 @@
 namespace spvflow::structurizing {
 
 // Choices that one attempt starts from. Any of them can be dropped: that costs blocks, and never correctness.
-struct Wishes {
+struct Constraints {
   BlockTable<BlockId> merge;  // by header: the declarations that are to be kept
   BlockTable<BlockId> continue_target;
   std::set<BlockId> breakable_joins;  // each is to end a once-only switch, so that nested code can break to it
@@ -27,16 +27,16 @@ struct Loop {
   BlockId continue_target;
   BlockId latch;  // the back-edge block
   // Where the code that is to stand after it starts. One is its merge block, and several are told apart by a flag.
-  std::vector<BlockId> sequels;
+  std::vector<BlockId> follows;
 };
 
 // One try at structuring a function, and what it taught.
 struct Attempt {
-  Attempt(const Flow& flow, Wishes wished, const BlockTable<Work>& done)
-      : draft(flow), wishes(std::move(wished)), work(&done) {}
+  Attempt(const Flow& flow, Constraints kept, const BlockTable<Work>& done)
+      : draft(flow), constraints(std::move(kept)), work(&done) {}
 
   Draft draft;
-  Wishes wishes;
+  Constraints constraints;
   const BlockTable<Work>* work;
   Table<LoopId, Loop> loops;   // outer ones first
   BlockTable<LoopId> loop_of;  // the innermost
@@ -44,13 +44,13 @@ struct Attempt {
   BlockTable<BlockId> owner;   // the header that wishes the block as its merge block or continue target
 
   // With any of these the draft is unusable.
-  std::vector<BlockId> doubted_headers;
-  std::vector<BlockId> doubted_cases;
+  std::vector<BlockId> conflicting_headers;
+  std::vector<BlockId> conflicting_cases;
   bool too_deep = false;
 
   std::set<BlockId> joins_behind_flags;
 
-  bool failed() const { return too_deep || !doubted_headers.empty() || !doubted_cases.empty(); }
+  bool failed() const { return too_deep || !conflicting_headers.empty() || !conflicting_cases.empty(); }
   bool holds(LoopId loop, BlockId block) const {
     LoopId inner = loop_of[block];
     while (inner && loop && loops[inner].depth > loops[loop].depth) inner = loops[inner].parent;

@@ -21,11 +21,13 @@ constexpr size_t cost_of_changing_a_declaration = 3;  // so one that may be righ
 constexpr int most_tries = 6;
 constexpr size_t most_switch_targets = 16384;
 
-Wishes no_wishes(const Flow& flow) { return {BlockTable<BlockId>(flow.size()), BlockTable<BlockId>(flow.size())}; }
+Constraints no_constraints(const Flow& flow) {
+  return {BlockTable<BlockId>(flow.size()), BlockTable<BlockId>(flow.size())};
+}
 
 // The declarations that real dominance does not refute. Of two that name one block, a loop's wins, and then the outer.
-Wishes declared_wishes(const Flow& flow) {
-  Wishes wishes = no_wishes(flow);
+Constraints declared_constraints(const Flow& flow) {
+  Constraints constraints = no_constraints(flow);
   BlockTable<bool> taken(flow.size());
   const auto claim = [&](BlockId header, BlockId block) {
     const bool below = flow.reachable(header)
@@ -38,13 +40,13 @@ Wishes declared_wishes(const Flow& flow) {
   for (const BlockId block : flow.order())
     if (const Node& node = flow.node(block);
         node.is_loop_header() && node.ends_in_branch() && flow.structurally_reachable(block)) {
-      wishes.continue_target[block] = node.continue_target == block ? block : claim(block, node.continue_target);
-      wishes.merge[block] = claim(block, node.merge);
+      constraints.continue_target[block] = node.continue_target == block ? block : claim(block, node.continue_target);
+      constraints.merge[block] = claim(block, node.merge);
     }
   for (const BlockId block : flow.order())
     if (const Node& node = flow.node(block);
         node.is_header() && !node.is_loop_header() && node.ends_in_branch() && flow.structurally_reachable(block))
-      wishes.merge[block] = claim(block, node.merge);
+      constraints.merge[block] = claim(block, node.merge);
   // A loop that never repeats and has lost its merge instruction still has its continue target, in dead code.
   for (const BlockId block : flow.blocks()) {
     if (flow.structurally_reachable(block) || !flow.structural_predecessors(block).empty() ||
@@ -52,22 +54,22 @@ Wishes declared_wishes(const Flow& flow) {
       continue;
     for (const BlockId header : flow.targets(block))
       if (header < block && flow.reachable(header) && flow.node(header).ends_in_branch() &&
-          !flow.node(header).is_header() && !wishes.continue_target[header] && flow.back_edges_to(header).empty())
-        wishes.continue_target[header] = claim(header, block);
+          !flow.node(header).is_header() && !constraints.continue_target[header] && flow.back_edges_to(header).empty())
+        constraints.continue_target[header] = claim(header, block);
   }
-  return wishes;
+  return constraints;
 }
 
 // No rule holds of dead code but that its declarations clash with none, and that its cycles are loops.
-bool tidy_dead_code(Draft& draft, const Flow& flow, const Violation& violation) {
+bool fix_dead_code(Draft& draft, const Flow& flow, const Violation& violation) {
   const auto is_dead = [&](BlockId block) { return block && !flow.structurally_reachable(block); };
-  if (violation.kind == Breach::BackEdgeToNonLoop && is_dead(violation.block)) {
+  if (violation.kind == ViolationKind::BackEdgeToNonLoop && is_dead(violation.block)) {
     draft.set_branch(violation.block, {});
     draft.set_merge(violation.block, {}, {});
     return true;
   }
   const BlockId header =
-      violation.kind == Breach::SharedMerge && !is_dead(violation.header) ? violation.other : violation.header;
+      violation.kind == ViolationKind::SharedMerge && !is_dead(violation.header) ? violation.other : violation.header;
   if (is_dead(header)) draft.set_merge(header, {}, {});
   return is_dead(header);
 }
@@ -89,16 +91,16 @@ void cut_dead_joins(Draft& draft) {
 class Structurizer {
  public:
   Structurizer(const Flow& flow, const StructureRules& rules)
-      : flow_(flow), rules_(rules), declared_(declared_wishes(flow)) {}
+      : flow_(flow), rules_(rules), declared_(declared_constraints(flow)) {}
 
   std::optional<Draft> run() {
     consider(declared_);
-    const bool has_wishes =
-        declared_.merge != no_wishes(flow_).merge || declared_.continue_target != no_wishes(flow_).merge;
-    if (best_ && has_wishes && best_->draft.size() > flow_.size()) consider(granted_wishes());
-    if (has_wishes && (!best_ || best_->draft.size() > flow_.size())) consider(no_wishes(flow_));
+    const bool has_constraints =
+        declared_.merge != no_constraints(flow_).merge || declared_.continue_target != no_constraints(flow_).merge;
+    if (best_ && has_constraints && best_->draft.size() > flow_.size()) consider(met_constraints());
+    if (has_constraints && (!best_ || best_->draft.size() > flow_.size())) consider(no_constraints(flow_));
     if (!best_) {
-      Wishes flat = no_wishes(flow_);
+      Constraints flat = no_constraints(flow_);
       flat.flattens = true;
       consider(flat);
     }
@@ -106,10 +108,10 @@ class Structurizer {
   }
 
  private:
-  void consider(Wishes wishes) {
-    std::optional<Attempt> plain = settled(std::move(wishes));
+  void consider(Constraints constraints) {
+    std::optional<Attempt> plain = settled(std::move(constraints));
     if (!plain) return;
-    Wishes with_breaks = plain->wishes;
+    Constraints with_breaks = plain->constraints;
     with_breaks.breakable_joins = plain->joins_behind_flags;
     keep_if_better(std::move(*plain));
     if (with_breaks.breakable_joins.empty()) return;
@@ -117,40 +119,38 @@ class Structurizer {
   }
 
   // Those of the best attempt that came out as wished.
-  Wishes granted_wishes() {
-    Wishes granted = no_wishes(flow_);
+  Constraints met_constraints() {
+    Constraints met = no_constraints(flow_);
     for (const BlockId block : flow_.blocks()) {
-      const Node& node = best_->draft.sketch(block).node;
-      if (declared_.merge[block] == node.merge) granted.merge[block] = node.merge;
-      if (declared_.continue_target[block] == node.continue_target)
-        granted.continue_target[block] = node.continue_target;
+      const Node& node = best_->draft.state(block).node;
+      if (declared_.merge[block] == node.merge) met.merge[block] = node.merge;
+      if (declared_.continue_target[block] == node.continue_target) met.continue_target[block] = node.continue_target;
     }
-    return granted;
+    return met;
   }
 
-  std::optional<Attempt> settled(Wishes wishes) const {
+  std::optional<Attempt> settled(Constraints constraints) const {
     for (int tries = 1; tries <= most_tries + 1 && !is_cancelled(); ++tries) {
-      Attempt attempt(flow_, wishes, rules_.work);
+      Attempt attempt(flow_, constraints, rules_.work);
       drop_what_cannot_stay(attempt);
       shape_loops(attempt);
       if (!attempt.failed() && !is_cancelled()) nest_constructs(attempt);
       if (attempt.too_deep || is_cancelled()) break;
       if (!attempt.failed()) return attempt;
-      for (const BlockId header : attempt.doubted_headers)
-        if (header.value < flow_.size()) drop_wish(wishes, attempt, header);
-      wishes.closed_cases.insert(attempt.doubted_cases.begin(), attempt.doubted_cases.end());
+      for (const BlockId header : attempt.conflicting_headers)
+        if (header.value < flow_.size()) drop_constraint(constraints, attempt, header);
+      constraints.closed_cases.insert(attempt.conflicting_cases.begin(), attempt.conflicting_cases.end());
       if (tries < most_tries) continue;
-      wishes = {no_wishes(flow_).merge, no_wishes(flow_).merge, {}, {}, false, wishes.flattens};
+      constraints = {no_constraints(flow_).merge, no_constraints(flow_).merge, {}, {}, false, constraints.flattens};
     }
     return std::nullopt;
   }
 
   // A loop keeps its merge block where only its continue target was at fault.
-  static void drop_wish(Wishes& wishes, const Attempt& attempt, BlockId header) {
-    const BlockId wished = wishes.continue_target[header];
-    const bool was_granted =
-        attempt.heads_loop(header) && attempt.loops[attempt.loop_of[header]].continue_target == wished;
-    (wished && (!was_granted || !wishes.merge[header]) ? wishes.continue_target : wishes.merge)[header] = {};
+  static void drop_constraint(Constraints& constraints, const Attempt& attempt, BlockId header) {
+    const BlockId kept = constraints.continue_target[header];
+    const bool was_met = attempt.heads_loop(header) && attempt.loops[attempt.loop_of[header]].continue_target == kept;
+    (kept && (!was_met || !constraints.merge[header]) ? constraints.continue_target : constraints.merge)[header] = {};
   }
 
   void drop_what_cannot_stay(Attempt& attempt) const {
@@ -158,7 +158,7 @@ class Structurizer {
       const auto targets = flow_.targets(block);
       if (rules_.targets_must_differ && flow_.node(block).exit == Exit::Conditional && targets[0] == targets[1])
         attempt.draft.set_branch(block, targets[0]);
-      const Node& node = attempt.draft.sketch(block).node;
+      const Node& node = attempt.draft.state(block).node;
       if (node.exit != Exit::Conditional && node.exit != (node.is_loop_header() ? Exit::Branch : Exit::Switch))
         attempt.draft.set_merge(block, {}, {});
     }
@@ -169,16 +169,16 @@ class Structurizer {
     if (rules_.joins_must_be_declared) cut_dead_joins(draft);
     for (int tries = 0; tries < most_tries; ++tries) {
       const Flow flow(draft.graph());
-      const std::vector<Violation> violations = find_violations(flow, Discipline::Structured);
+      const std::vector<Violation> violations = find_violations(flow, FlowRules::Structured);
       if (violations.empty())
-        return std::ranges::all_of(draft.sketches(), [&](const auto& entry) {
+        return std::ranges::all_of(draft.states(), [&](const auto& entry) {
           return !entry.second.chooses_entry || entry.second.jumps.size() <= most_switch_targets;
         });
       std::optional<CaseOrder> cases;
       for (const Violation& violation : violations) {
-        if (violation.kind != Breach::CaseOrder) {
-          if (!tidy_dead_code(draft, flow, violation)) return false;
-        } else if (std::vector<size_t>& order = draft.sketch(violation.header).case_order; order.empty()) {
+        if (violation.kind != ViolationKind::CaseOrder) {
+          if (!fix_dead_code(draft, flow, violation)) return false;
+        } else if (std::vector<size_t>& order = draft.state(violation.header).case_order; order.empty()) {
           order = (cases ? *cases : cases.emplace(flow)).of(violation.header);
         }
       }
@@ -188,12 +188,12 @@ class Structurizer {
 
   size_t cost_of(const Draft& draft) const {
     size_t cost = cost_of_a_block * (draft.size() - flow_.size());
-    for (const auto& [block, sketch] : draft.sketches()) {
-      if (!sketch.choices.empty()) cost += cost_of_a_flag;
+    for (const auto& [block, state] : draft.states()) {
+      if (!state.choices.empty()) cost += cost_of_a_flag;
       if (draft.is_new(block)) continue;
-      for (const auto& [wished, given] : {std::pair(declared_.merge[block], sketch.node.merge),
-                                          std::pair(declared_.continue_target[block], sketch.node.continue_target)})
-        if (wished && wished != given) cost += cost_of_changing_a_declaration;
+      for (const auto& [kept, given] : {std::pair(declared_.merge[block], state.node.merge),
+                                        std::pair(declared_.continue_target[block], state.node.continue_target)})
+        if (kept && kept != given) cost += cost_of_changing_a_declaration;
     }
     return cost;
   }
@@ -207,7 +207,7 @@ class Structurizer {
 
   const Flow& flow_;
   const StructureRules& rules_;
-  Wishes declared_;
+  Constraints declared_;
   std::optional<Attempt> best_;
   size_t least_cost_ = 0;
 };

@@ -15,14 +15,14 @@ if (!target || !serverFolder || !output) {
   process.exit(2);
 }
 const isUniversal = target === "universal";
-const stage = await mkdtemp(join(tmpdir(), "spvflow-"));
-const out = join(stage, "out");
+const packed = await mkdtemp(join(tmpdir(), "spvflow-"));
+const out = join(packed, "out");
 
 function bundleExtension(system: "desktop" | "web", outfile: string) {
   return build({
     ...common,
     entryPoints: [`src/${system}/extension.ts`],
-    outfile: join(stage, outfile),
+    outfile: join(packed, outfile),
     platform: system === "web" ? "browser" : "node",
     format: "cjs",
     external: ["vscode"],
@@ -47,16 +47,16 @@ try {
   const server = isUniversal ? "spvflow.wasm" : target.startsWith("win32") ? "spvflow.exe" : "spvflow";
   await cp(join(serverFolder, server), join(out, server));
   await cp(join(serverFolder, "THIRD-PARTY-NOTICES.txt"), join(out, "SERVER-THIRD-PARTY-NOTICES.txt"));
-  for (const name of ["language", "README.md"]) await cp(name, join(stage, name), { recursive: true });
+  for (const name of ["language", "README.md"]) await cp(name, join(packed, name), { recursive: true });
   const browser = isUniversal ? manifest.browser : undefined;
   await writeFile(
-    join(stage, "package.json"),
+    join(packed, "package.json"),
     JSON.stringify({ ...manifest, type: "commonjs", browser }, null, 2),
   );
 
   await mkdir(dirname(output), { recursive: true });
   await createVSIX({
-    cwd: stage,
+    cwd: packed,
     packagePath: output,
     target: isUniversal ? undefined : target,
     dependencies: false,
@@ -64,5 +64,5 @@ try {
     skipLicense: true,
   });
 } finally {
-  await rm(stage, { recursive: true });
+  await rm(packed, { recursive: true });
 }

@@ -5,17 +5,17 @@ import { graphScenarios } from "./graph";
 import { programs, required } from "./programs";
 import { readingScenarios } from "./reading";
 import { serverScenarios } from "./server";
-import { Stage } from "./stage";
+import { Harness } from "./harness";
 import { typingScenarios } from "./typing";
 
 describe("the packaged extension in VS Code", required, () => {
-  const stage = new Stage();
-  before(() => stage.start(programs));
-  after(() => stage.stop());
+  const harness = new Harness();
+  before(() => harness.start(programs));
+  after(() => harness.stop());
 
-  readingScenarios(stage);
-  typingScenarios(stage);
-  graphScenarios(stage);
-  fileScenarios(stage);
-  serverScenarios(stage);
+  readingScenarios(harness);
+  typingScenarios(harness);
+  graphScenarios(harness);
+  fileScenarios(harness);
+  serverScenarios(harness);
 });

@@ -1,7 +1,7 @@
 import { writeFile } from "node:fs/promises";
 import { test } from "node:test";
 import { binaryEndingIn, opBranch, opReturn, search } from "@spvflow/shared/test/modules";
-import type { Stage } from "./stage";
+import type { Harness } from "./harness";
 
 const listing = `a.comp
 // Module Version 10000
@@ -19,14 +19,14 @@ const listing = `a.comp
         FunctionEnd
 `;
 
-export function fileScenarios(stage: Stage): void {
+export function fileScenarios(harness: Harness): void {
   for (const [host, extension, text] of [
     ["Markdown", "md", "```spirv\n" + search + "```\n"],
     ["Amber", "amber", `#!amber\nSHADER compute search SPIRV-ASM\n${search}END\n`],
   ] as const) {
     test(`assembly in ${host} gets diagnostics, and a button for the graph`, () =>
-      stage.inWindow(async (code) => {
-        await code.openFile(await stage.write(text, extension));
+      harness.inWindow(async (code) => {
+        await code.openFile(await harness.write(text, extension));
         await code.page.locator(".squiggly-error").waitFor();
         await code.page.getByRole("button", { name: "Show Control Flow Graph" }).click();
         await code.blockIs("%header", "error");
@@ -34,17 +34,17 @@ export function fileScenarios(stage: Stage): void {
   }
 
   test("assembly in C++ is checked while the setting asks for that", () =>
-    stage.inWindow(async (code) => {
-      await code.openFile(await stage.write(`auto text = R"(${search})";\n`, "cpp"));
-      await stage.configure({ "spvflow.embedded.cpp": true });
+    harness.inWindow(async (code) => {
+      await code.openFile(await harness.write(`auto text = R"(${search})";\n`, "cpp"));
+      await harness.configure({ "spvflow.embedded.cpp": true });
       await code.page.locator(".squiggly-error").waitFor();
-      await stage.configure({});
+      await harness.configure({});
       await code.page.locator(".squiggly-error").waitFor({ state: "detached" });
     }));
 
   // A new window opens a file as text until it has read the manifests, so this too starts from a checked file.
-  stage.scenario("a binary opens as assembly, and follows its file", async (code) => {
-    const path = await stage.write(binaryEndingIn(opBranch, 4), "spv");
+  harness.scenario("a binary opens as assembly, and follows its file", async (code) => {
+    const path = await harness.write(binaryEndingIn(opBranch, 4), "spv");
     await code.openFile(path);
     await code.page.locator(`[data-uri$="${path}"] .squiggly-error`).first().waitFor();
     await writeFile(path, binaryEndingIn(opReturn));
@@ -58,11 +58,11 @@ export function fileScenarios(stage: Stage): void {
     await code.page.locator(".marker-widget", { hasText: "damaged-binary" }).waitFor();
   });
 
-  stage.scenario(
+  harness.scenario(
     "a glslang listing is recognised each time that it is opened, and gets the graph",
     async (code) => {
       await code.showGraph();
-      const path = await stage.write(listing, "out");
+      const path = await harness.write(listing, "out");
       for (let time = 0; time < 2; time++) {
         await code.openFile(path);
         await code.block("%6").waitFor();

@@ -3,7 +3,7 @@ import { readFile } from "node:fs/promises";
 import { basename } from "node:path";
 import type { Locator } from "playwright-core";
 import { binaryEndingIn, lineOf, opReturn, search } from "@spvflow/shared/test/modules";
-import type { Stage } from "./stage";
+import type { Harness } from "./harness";
 
 interface Styled {
   getComputedStyle(element: unknown): { getPropertyValue(name: string): string };
@@ -18,8 +18,8 @@ function styleOf(word: Locator, property: string): Promise<string> {
     );
 }
 
-export function graphScenarios(stage: Stage): void {
-  stage.scenario(
+export function graphScenarios(harness: Harness): void {
+  harness.scenario(
     "the graph follows the cursor in the editor's colours, leads back to the text, and is saved",
     async (code) => {
       await code.showGraph();
@@ -47,14 +47,14 @@ export function graphScenarios(stage: Stage): void {
     },
   );
 
-  stage.scenario(
+  harness.scenario(
     "the graph names its file, keeps off the text, follows a diff view, and outlasts a reload, as does a binary",
     async (code) => {
       const groups = code.page.locator(".editor-group-container");
       const graphTab = groups.nth(1).locator(".tab.active", { hasText: /Control Flow: shader\d+.spvasm/ });
       await code.showGraph();
       await code.clickBlock("%header");
-      const other = await stage.write(search.replaceAll("%body", "%other"));
+      const other = await harness.write(search.replaceAll("%body", "%other"));
       await code.openFromExplorer(other);
       await code.block("%other").waitFor();
       await graphTab.waitFor();
@@ -74,7 +74,7 @@ export function graphScenarios(stage: Stage): void {
       await code.cursorOn(lineOf("%header = OpLabel"));
       await code.run("View: Close Editor");
 
-      const binary = await stage.write(binaryEndingIn(opReturn), "spv");
+      const binary = await harness.write(binaryEndingIn(opReturn), "spv");
       await code.openFile(binary);
       await code.openFile(other);
       await code.block("%other").waitFor();
@@ -89,7 +89,7 @@ export function graphScenarios(stage: Stage): void {
     },
   );
 
-  stage.scenario(
+  harness.scenario(
     "the graph follows a jump while it has the keyboard, and a fix in its card edits the text",
     async (code) => {
       await code.page.locator(".statusbar-item[id='status.problems']").click();
@@ -111,7 +111,7 @@ export function graphScenarios(stage: Stage): void {
     },
   );
 
-  stage.scenario("a quick fix removes the error from the editor and the graph", async (code) => {
+  harness.scenario("a quick fix removes the error from the editor and the graph", async (code) => {
     await code.showGraph();
     await code.blockIs("%header", "error");
     await code.goTo(lineOf("OpPhi"), 62);

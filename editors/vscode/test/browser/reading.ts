@@ -1,15 +1,15 @@
 import { divergentIf, lineOf } from "@spvflow/shared/test/modules";
-import type { Stage } from "./stage";
+import type { Harness } from "./harness";
 
-export function readingScenarios(stage: Stage): void {
-  stage.scenario("shows a diagnostic", async (code) => {
+export function readingScenarios(harness: Harness): void {
+  harness.scenario("shows a diagnostic", async (code) => {
     await code.run("Go to Next Problem (Error, Warning, Info)");
     await code.page.locator(".marker-widget", { hasText: "phi-parent-mismatch" }).waitFor();
     await code.cursorOn(lineOf("OpPhi"));
     await code.page.keyboard.press("Escape");
   });
 
-  stage.scenario("a label's hover names its dominator, as a link", async (code) => {
+  harness.scenario("a label's hover names its dominator, as a link", async (code) => {
     await code.goTo(lineOf("%found = OpLabel"), 9);
     await code.run("Show or Focus Hover");
     const hover = code.page.locator(".monaco-hover:visible", { hasText: /Immediate dominator: %body/ });
@@ -17,7 +17,7 @@ export function readingScenarios(stage: Stage): void {
     await code.cursorOn(lineOf("%body = OpLabel"));
   });
 
-  stage.scenario("goes to an instruction number", async (code) => {
+  harness.scenario("goes to an instruction number", async (code) => {
     await code.showGraph();
     await code.run("Go to Instruction Number");
     await code.page.locator(".quick-input-title", { hasText: "Go to Instruction Number" }).waitFor();
@@ -27,14 +27,14 @@ export function readingScenarios(stage: Stage): void {
     await code.blockIs("%entry", "current");
   });
 
-  stage.scenario("inlay hints follow their settings", async (code) => {
+  harness.scenario("inlay hints follow their settings", async (code) => {
     const hint = (text: RegExp) => code.page.locator(".view-line", { hasText: text });
     await hint(/back\sedge/).waitFor();
-    await stage.configure({ "spvflow.inlayHints.backEdge": false });
+    await harness.configure({ "spvflow.inlayHints.backEdge": false });
     await hint(/back\sedge/).waitFor({ state: "detached" });
-    await code.openFile(await stage.write(divergentIf));
+    await code.openFile(await harness.write(divergentIf));
     await hint(/divergent/).waitFor();
-    await stage.configure({ "spvflow.inlayHints.divergence": false });
+    await harness.configure({ "spvflow.inlayHints.divergence": false });
     await hint(/divergent/).waitFor({ state: "detached" });
   });
 }

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { basename, dirname } from "node:path";
 import { divergentIf, lineOf, search } from "@spvflow/shared/test/modules";
-import type { Stage } from "./stage";
+import type { Harness } from "./harness";
 
 /** The first time, it never answers `initialize`. */
 const hangsOnce = `#!/bin/sh
@@ -13,8 +13,8 @@ const diesAtOnce = `#!/bin/sh
 [ "$1" = lsp ] || exec "$HOME"/extensions/spvflow*/out/spvflow "$@"
 `;
 
-export function serverScenarios(stage: Stage): void {
-  stage.scenario("a restarted server goes on serving the graph", async (code) => {
+export function serverScenarios(harness: Harness): void {
+  harness.scenario("a restarted server goes on serving the graph", async (code) => {
     await code.showGraph();
     await code.run("Restart Language Server");
     await code.goTo(lineOf("%spare = OpLabel"), 13);
@@ -22,7 +22,7 @@ export function serverScenarios(stage: Stage): void {
     await code.blockIs("%spare2", "current");
   });
 
-  stage.scenario(
+  harness.scenario(
     "once trusted: a wrong path and a dying server each get one message, a hung server restarts, and spirv-val runs unasked",
     async (code) => {
       await code.showGraph();
@@ -37,7 +37,7 @@ export function serverScenarios(stage: Stage): void {
       await code.page.locator(".squiggly-error").waitFor({ state: "detached" });
       await code.graph.locator("#notice", { hasText: "Correct that setting" }).waitFor();
 
-      await stage.configure({ "spvflow.server.path": await stage.writeProgram("dies", diesAtOnce) });
+      await harness.configure({ "spvflow.server.path": await harness.writeProgram("dies", diesAtOnce) });
       await code.graph.locator("#notice", { hasText: "ends as soon as it starts" }).waitFor();
       await code.page
         .locator(".notification-toast", { hasText: "ends as soon as it starts" })
@@ -48,10 +48,10 @@ export function serverScenarios(stage: Stage): void {
         .first()
         .waitFor();
 
-      const server = await stage.writeProgram("hangs-once", hangsOnce);
-      await stage.writeProgram("spirv-as", "#!/bin/sh\n");
-      await stage.writeProgram("spirv-val", '#!/bin/sh\necho "error: line 15: A refusal"; exit 1\n');
-      await stage.configure({
+      const server = await harness.writeProgram("hangs-once", hangsOnce);
+      await harness.writeProgram("spirv-as", "#!/bin/sh\n");
+      await harness.writeProgram("spirv-val", '#!/bin/sh\necho "error: line 15: A refusal"; exit 1\n');
+      await harness.configure({
         "spvflow.server.path": `\${workspaceFolder}/${basename(server)}`,
         "spvflow.spirvVal.path": dirname(server),
       });
@@ -59,7 +59,7 @@ export function serverScenarios(stage: Stage): void {
       await code.run("Restart Language Server");
       await code.page.locator(".squiggly-error").first().waitFor();
 
-      await code.openFile(await stage.write(divergentIf));
+      await code.openFile(await harness.write(divergentIf));
       await code.page.locator(".squiggly-error").waitFor();
       await code.run("Go to Next Problem (Error, Warning, Info)");
       await code.page.locator(".marker-widget", { hasText: "A refusal" }).waitFor();

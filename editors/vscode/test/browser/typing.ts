@@ -1,6 +1,6 @@
 import { search } from "@spvflow/shared/test/modules";
 import { test } from "node:test";
-import type { Stage } from "./stage";
+import type { Harness } from "./harness";
 import type { Workbench } from "./workbench";
 
 const start = `; SPIR-V
@@ -39,10 +39,10 @@ async function typeBranch(code: Workbench, line: number): Promise<void> {
   await lineThatIs(code, /^OpBranchConditional\s%c\s%next\s%else$/);
 }
 
-export function typingScenarios(stage: Stage): void {
+export function typingScenarios(harness: Harness): void {
   test("Enter ends the line, and Tab takes a suggestion", () =>
-    stage.inWindow(async (code) => {
-      await code.openFile(await stage.write(start));
+    harness.inWindow(async (code) => {
+      await code.openFile(await harness.write(start));
       await code.page.locator(".squiggly-error").first().waitFor();
       await code.goTo(7, 1);
       await typeUntilOffered(code, "OpBranch %next", "%next_block");
@@ -55,16 +55,16 @@ export function typingScenarios(stage: Stage): void {
     }));
 
   test("in a completed instruction, Tab goes on to the next operand and keeps what was typed", () =>
-    stage.inWindow(async (code) => {
-      await code.openFile(await stage.write(start));
+    harness.inWindow(async (code) => {
+      await code.openFile(await harness.write(start));
       await code.page.locator(".squiggly-error").first().waitFor();
       await typeBranch(code, 7);
       await code.page.locator(".snippet-placeholder").first().waitFor({ state: "detached" });
     }));
 
   test("in Markdown too, Enter and Tab keep what was typed, unless a suggestion was chosen", () =>
-    stage.inWindow(async (code) => {
-      await code.openFile(await stage.write("```spirv\n" + start + "\nOpFunctionEnd\n```\n", "md"));
+    harness.inWindow(async (code) => {
+      await code.openFile(await harness.write("```spirv\n" + start + "\nOpFunctionEnd\n```\n", "md"));
       await code.page.locator(".squiggly-error").first().waitFor();
       await code.goTo(8, 1);
       await typeUntilOffered(code, "%a = OpUndef %vo", "%void");
@@ -83,8 +83,8 @@ export function typingScenarios(stage: Stage): void {
     }));
 
   test("a module pasted into a new editor gets the graph, and hovers with links", () =>
-    stage.inWindow(async (code) => {
-      await code.openFile(await stage.write(search));
+    harness.inWindow(async (code) => {
+      await code.openFile(await harness.write(search));
       await code.page.locator(".squiggly-error").waitFor();
       await code.showGraph();
       await code.run("File: New Untitled Text File");

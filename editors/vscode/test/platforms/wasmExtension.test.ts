@@ -1,19 +1,19 @@
 // The universal .vsix in real VS Code: as on a desktop that has no native program, and as a web extension.
 import { after, before, describe } from "node:test";
 import { programs, required } from "../browser/programs";
-import { Stage } from "../browser/stage";
+import { Harness } from "../browser/harness";
 import { binaryEndingIn, opBranch } from "@spvflow/shared/test/modules";
 
 for (const kind of ["workspace", "web"]) {
   describe(`the universal extension, of kind ${kind}`, required, () => {
-    const stage = new Stage();
-    before(() => stage.start(programs, { "remote.extensionKind": { "spvflow.spvflow": [kind] } }));
-    after(() => stage.stop());
+    const harness = new Harness();
+    before(() => harness.start(programs, { "remote.extensionKind": { "spvflow.spvflow": [kind] } }));
+    after(() => harness.stop());
 
-    stage.scenario("checks, draws and fixes, reads its configuration, and opens a binary", async (code) => {
+    harness.scenario("checks, draws and fixes, reads its configuration, and opens a binary", async (code) => {
       const squiggle = (severity: string) => code.page.locator(`.squiggly-${severity}`).first();
       await code.showGraph();
-      await stage.writeConfiguration('[rules]\nphi-parent-mismatch = "warning"\nunreachable-block = "off"\n');
+      await harness.writeConfiguration('[rules]\nphi-parent-mismatch = "warning"\nunreachable-block = "off"\n');
       await code.run("Restart Language Server");
       await code.graph.locator("#tally", { hasText: "1 warning" }).waitFor();
       await squiggle("warning").waitFor();
@@ -22,7 +22,7 @@ for (const kind of ["workspace", "web"]) {
       await squiggle("warning").waitFor({ state: "detached" });
       await code.closeEditors();
 
-      await code.openFile(await stage.write(binaryEndingIn(opBranch, 4), "spv"));
+      await code.openFile(await harness.write(binaryEndingIn(opBranch, 4), "spv"));
       await squiggle("error").waitFor();
 
       await code.run("Developer: Show Running Extensions");

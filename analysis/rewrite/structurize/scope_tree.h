@@ -1,11 +1,11 @@
 #pragma once
 
-#include "analysis/rewrite/structurize/skeleton.h"
+#include "analysis/rewrite/structurize/forward_graph.h"
 
 namespace spvflow::structurizing {
 
 // What each node of the skeleton will be the start of, and what it can break out of. Worked out from the top down.
-class Outline {
+class ScopeTree {
  public:
   struct Scope {
     LoopId loop;
@@ -24,7 +24,7 @@ class Outline {
     BlockId last_in_text;     // of the original blocks that it dominates
   };
 
-  Outline(Attempt& attempt, const Skeleton& skeleton);
+  ScopeTree(Attempt& attempt, const ForwardGraph& forward);
 
   const Part& operator[](BlockId node) const { return parts_[node]; }
   // Each node before its arms, and those before its joins. Of several goals, the first here is thus the innermost.
@@ -42,7 +42,7 @@ class Outline {
   void lay_out();
 
   Attempt& attempt_;
-  const Skeleton& skeleton_;
+  const ForwardGraph& forward_;
   const Dominators& tree_;
   BlockTable<Part> parts_;
   std::vector<BlockId> order_;

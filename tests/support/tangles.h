@@ -9,7 +9,7 @@ namespace spvflow::testing {
 // Follows one invocation from block to block, and describes where it is so that those that are together have the same
 // description. Invocations part at each branch, and meet again at merge blocks and continue targets, as under
 // MaximallyReconvergesKHR.
-class Company {
+class TangleTracker {
  public:
   struct Block {
     std::vector<std::string> targets;
@@ -17,7 +17,7 @@ class Company {
     std::string continue_target;
   };
 
-  explicit Company(std::map<std::string, Block> blocks) : blocks_(std::move(blocks)) {}
+  explicit TangleTracker(std::map<std::string, Block> blocks) : blocks_(std::move(blocks)) {}
 
   void restart() { calls_.assign(1, {}); }
   void call(const std::string& site) { calls_.push_back({.site = site}); }

@@ -9,7 +9,7 @@
 namespace spvflow {
 
 // "Leave both loops through a flag: adds 2 blocks".
-std::string account_of(const Draft& draft, const Function& function);
+std::string describe_draft(const Draft& draft, const Function& function);
 
 // Of `functions` and all that they call, those that hold a barrier, derivative or group operation, or lead to one.
 std::set<Id> convergent_functions(const Module& module, std::vector<const Section*> functions);

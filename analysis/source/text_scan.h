@@ -7,7 +7,7 @@
 namespace spvflow {
 
 // What a quick look at some text shows: enough to tell assembly from prose, and a module from a piece of one.
-struct Survey {
+struct TextScan {
   size_t instructions = 0;
   size_t instruction_lines = 0;
   size_t other_lines = 0;  // not blank, a comment or a hole
@@ -42,7 +42,7 @@ struct Survey {
   }
 };
 
-Survey survey(std::string_view text);
+TextScan scan_text(std::string_view text);
 
 inline bool is_shaped_like_opcode(std::string_view word) {
   return word.size() > 2 && word.starts_with("Op") && word[2] >= 'A' && word[2] <= 'Z';

@@ -6,13 +6,13 @@ namespace spvflow::divergence {
 
 // What lies off a function's main road: the blocks that every call runs just once. Most shaders keep their barriers and
 // derivatives on it, and then no value needs tracing.
-struct Asides {
+struct ConditionalCode {
   bool may_not_return = false;
-  bool has_gathering = false;
+  bool has_convergent_op = false;
   std::vector<Id> callees;
 };
 
 // The function's structure must hold.
-Asides asides_of(const Function& function);
+ConditionalCode conditional_code_of(const Function& function);
 
 }  // namespace spvflow::divergence

@@ -7,9 +7,9 @@ namespace spvflow::structurizing {
 // The live blocks without their back edges, and with an edge from each header to the blocks that it wishes for. A loop
 // header is two nodes: itself, which leads to what follows the loop, and its body, which has its terminator. So in
 // the dominator tree, a node's children are the arms of its branch and then the joins that it has to declare.
-class Skeleton {
+class ForwardGraph {
  public:
-  explicit Skeleton(Attempt& attempt);
+  explicit ForwardGraph(Attempt& attempt);
 
   size_t size() const { return edges_.size(); }
   BlockId body_of(LoopId loop) const { return BlockId(blocks_ + loop.value); }
@@ -19,7 +19,7 @@ class Skeleton {
     return is_body(node) ? attempt_.loops[LoopId(node.value - blocks_)].header : node;
   }
   // The declared merge block of the loop or selection, if that is to be kept.
-  BlockId wished_merge(BlockId node) const { return wished_[node]; }
+  BlockId kept_merge(BlockId node) const { return kept_[node]; }
 
   std::span<const BlockId> successors(BlockId node) const { return edges_[node]; }
   std::span<const BlockId> sources(BlockId node) const { return sources_[node]; }
@@ -29,12 +29,12 @@ class Skeleton {
   Work work_below(BlockId node) const { return work_below_[node]; }
 
  private:
-  Adjacency edges_for_wishes();
-  BlockId usable_wish(BlockId header);
+  Adjacency build_edges();
+  BlockId usable_merge(BlockId header);
 
   Attempt& attempt_;
   uint32_t blocks_;
-  BlockTable<BlockId> wished_;
+  BlockTable<BlockId> kept_;
   Adjacency edges_;
   Adjacency sources_;
   DepthFirst walk_;

@@ -1,4 +1,4 @@
-#include "analysis/flow/divergence/operations.h"
+#include "analysis/flow/divergence/transfer_functions.h"
 
 namespace spvflow::divergence {
 namespace {
@@ -9,22 +9,22 @@ Uniformity uniformity_of(const Entry& opcode) {
   return opcode.is(trait::vendor_tagged) ? Uniformity::Unknown : Uniformity::Pure;
 }
 
-Behaviour source(Questions differs) { return {.source = {differs, Reason::Instruction}, .is_pure = false}; }
+TransferFunction source(Questions differs) { return {.source = {differs, Reason::Instruction}, .is_pure = false}; }
 
-Behaviour shared(Questions passes) { return {.passes = passes, .is_pure = false}; }
+TransferFunction shared(Questions passes) { return {.passes = passes, .is_pure = false}; }
 
 // Groups that are not full give other results than the rest.
-Behaviour counted_in(Questions passes) {
+TransferFunction counted_in(Questions passes) {
   return {.source = {static_cast<Questions>(passes & differs::possibly), Reason::Instruction},
           .passes = passes,
           .is_pure = false};
 }
 
-Behaviour picked(Questions passes, Inst inst, Id moved) {
+TransferFunction picked(Questions passes, Inst inst, Id moved) {
   return {.passes = passes, .lane = inst.id(inst.operand_count() - 1), .moved = moved, .is_pure = false};
 }
 
-Behaviour of_group_operation(const Model& model, Inst inst, Uniformity uniformity) {
+TransferFunction of_group_operation(const Model& model, Inst inst, Uniformity uniformity) {
   const Questions passes = beyond_scope(model, inst.id(1));
   if (uniformity == Uniformity::SameInGroup) return shared(passes);
   if (uniformity == Uniformity::GroupBallot) return counted_in(passes);
@@ -36,7 +36,7 @@ Behaviour of_group_operation(const Model& model, Inst inst, Uniformity uniformit
   return uniformity == Uniformity::GroupSum ? counted_in(passes) : shared(passes);
 }
 
-Behaviour of_extended(const Model& model, Extended extended) {
+TransferFunction of_extended(const Model& model, Extended extended) {
   if (!is_one_of(model.set_of(extended).name, SetName::Glsl, SetName::OpenCl, SetName::AmdTrinaryMinMax))
     return source(differs::for_all_we_know);
   return {};
@@ -44,7 +44,7 @@ Behaviour of_extended(const Model& model, Extended extended) {
 
 }  // namespace
 
-Behaviour behaviour_of(const Model& model, Inst inst) {
+TransferFunction transfer_function_of(const Model& model, Inst inst) {
   if (inst.is(trait::extended)) return of_extended(model, {inst});
   switch (const Uniformity uniformity = uniformity_of(inst.opcode())) {
     case Uniformity::Pure: return {};

@@ -1,4 +1,4 @@
-#include "analysis/source/canvas.h"
+#include "analysis/source/editable_range.h"
 
 #include <fmt/format.h>
 
@@ -14,35 +14,37 @@ std::string escaped(char c) {
 }
 
 // The edit lies within the canvas.
-Edit written(const Canvas& canvas, const SourceMap& map, std::string_view assembly, Range range,
+Edit written(const EditableRange& editable, const SourceMap& map, std::string_view assembly, Range range,
              std::string_view text) {
   // Between two lines lies the host's own text, so an offset there has a place on each side of it.
   const auto before_next = [&](uint32_t offset) { return map.in_file({offset, offset + 1}).begin; };
   const auto after_previous = [&](uint32_t offset) { return map.in_file({offset - 1, offset}).end; };
-  const auto starts_line = [&](uint32_t offset) { return offset > canvas.range.begin && assembly[offset - 1] == '\n'; };
-  const bool reaches_end = range.end == canvas.range.end;
+  const auto starts_line = [&](uint32_t offset) {
+    return offset > editable.range.begin && assembly[offset - 1] == '\n';
+  };
+  const bool reaches_end = range.end == editable.range.end;
   const bool replaces_tail = reaches_end && starts_line(range.begin);
 
   Edit edit;
   edit.range.begin =
-      replaces_tail || range.begin == canvas.range.end ? after_previous(range.begin) : before_next(range.begin);
+      replaces_tail || range.begin == editable.range.end ? after_previous(range.begin) : before_next(range.begin);
   if (range.begin == range.end) {
     edit.range.end = edit.range.begin;
   } else {
     edit.range.end = !reaches_end && starts_line(range.end) ? before_next(range.end) : after_previous(range.end);
   }
-  if (replaces_tail && !text.empty()) edit.text = canvas.line_start;
+  if (replaces_tail && !text.empty()) edit.text = editable.line_start;
   for (const char& c : text) {
-    edit.text += canvas.spelling == Canvas::Spelling::Escaped ? escaped(c) : std::string(1, c);
-    if (c == '\n' && (!reaches_end || &c != &text.back())) edit.text += canvas.line_start;
+    edit.text += editable.spelling == EditableRange::Spelling::Escaped ? escaped(c) : std::string(1, c);
+    if (c == '\n' && (!reaches_end || &c != &text.back())) edit.text += editable.line_start;
   }
   return edit;
 }
 
 }  // namespace
 
-std::optional<std::vector<Edit>> written_on(std::span<const Canvas> canvases, const SourceMap& map,
-                                            std::string_view assembly, std::span<const Edit> edits) {
+std::optional<std::vector<Edit>> map_edits_to_file(std::span<const EditableRange> editable_ranges, const SourceMap& map,
+                                                   std::string_view assembly, std::span<const Edit> edits) {
   std::vector<Edit> result;
   const auto add = [&](Edit edit) {
     // Neighbours may both have claimed the host's text between two lines.
@@ -54,16 +56,16 @@ std::optional<std::vector<Edit>> written_on(std::span<const Canvas> canvases, co
     Edit edit = edits[i];
     for (++i; i < edits.size() && edits[i].range.begin == edit.range.end; ++i)
       edit = {{edit.range.begin, edits[i].range.end}, edit.text + edits[i].text};
-    auto canvas =
-        std::ranges::upper_bound(canvases, edit.range.begin, {}, [](const Canvas& some) { return some.range.begin; });
-    if (canvas == canvases.begin() || edit.range.begin > (--canvas)->range.end) return std::nullopt;
-    if (!canvas->terminator.empty() && contains(edit.text, canvas->terminator)) return std::nullopt;
-    while (edit.range.end > canvas->range.end) {
-      add(written(*canvas, map, assembly, {edit.range.begin, canvas->range.end}, edit.text));
-      if (++canvas == canvases.end() || !canvas->follows_comment) return std::nullopt;
-      edit = {{canvas->range.begin, edit.range.end}, ""};
+    auto editable = std::ranges::upper_bound(editable_ranges, edit.range.begin, {},
+                                             [](const EditableRange& some) { return some.range.begin; });
+    if (editable == editable_ranges.begin() || edit.range.begin > (--editable)->range.end) return std::nullopt;
+    if (!editable->terminator.empty() && contains(edit.text, editable->terminator)) return std::nullopt;
+    while (edit.range.end > editable->range.end) {
+      add(written(*editable, map, assembly, {edit.range.begin, editable->range.end}, edit.text));
+      if (++editable == editable_ranges.end() || !editable->follows_comment) return std::nullopt;
+      edit = {{editable->range.begin, edit.range.end}, ""};
     }
-    add(written(*canvas, map, assembly, edit.range, edit.text));
+    add(written(*editable, map, assembly, edit.range, edit.text));
   }
   return result;
 }

@@ -5,9 +5,9 @@
 namespace spvflow {
 
 // Ends errors of dominance with a path that avoids the definition, for as long as the search stays cheap.
-class Detours {
+class Counterexamples {
  public:
-  explicit Detours(const Context& context) : context_(context), budget_(16 * context.function.size() + 4096) {}
+  explicit Counterexamples(const Context& context) : context_(context), budget_(16 * context.function.size() + 4096) {}
 
   void explain(Finding& finding, BlockId use, BlockId definition);
 

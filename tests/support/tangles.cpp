@@ -1,4 +1,4 @@
-#include "tests/support/company.h"
+#include "tests/support/tangles.h"
 
 #include <fmt/format.h>
 
@@ -7,7 +7,7 @@
 
 namespace spvflow::testing {
 
-void Company::enter(const std::string& block) {
+void TangleTracker::enter(const std::string& block) {
   follow_constructs(calls_.back().constructs, block);
   std::vector<Stay>& path = calls_.back().path;
   if (const auto earlier = std::ranges::find(path, block, &Stay::block); earlier == path.end()) {
@@ -18,7 +18,7 @@ void Company::enter(const std::string& block) {
   }
 }
 
-void Company::follow_constructs(std::vector<Stay>& open, const std::string& block) const {
+void TangleTracker::follow_constructs(std::vector<Stay>& open, const std::string& block) const {
   for (size_t i = open.size(); i-- > 1;) {
     const Block& header = blocks_.at(open[i].block);
     if (block == header.merge) {
@@ -35,7 +35,7 @@ void Company::follow_constructs(std::vector<Stay>& open, const std::string& bloc
   if (!blocks_.at(block).merge.empty()) open.push_back({block});
 }
 
-std::string Company::declared() const {
+std::string TangleTracker::declared() const {
   std::string text;
   for (const Call& call : calls_) {
     text += call.site;
@@ -45,7 +45,7 @@ std::string Company::declared() const {
 }
 
 // Whether the path's end can get back to the header, other than through a block before it.
-bool Company::is_in_cycle(const std::vector<Stay>& path, size_t header) const {
+bool TangleTracker::is_in_cycle(const std::vector<Stay>& path, size_t header) const {
   std::set<std::string> seen;
   for (size_t i = 0; i < header; ++i) seen.insert(path[i].block);
   std::vector<std::string> queue{path.back().block};
@@ -55,7 +55,7 @@ bool Company::is_in_cycle(const std::vector<Stay>& path, size_t header) const {
   return seen.contains(path[header].block);
 }
 
-std::string Company::widest() const {
+std::string TangleTracker::widest() const {
   std::string text;
   for (const Call& call : calls_) {
     text += call.site;

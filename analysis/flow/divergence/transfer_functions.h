@@ -6,7 +6,7 @@
 namespace spvflow::divergence {
 
 // How an instruction's result differs, beside and through its operands. The default is plain arithmetic.
-struct Behaviour {
+struct TransferFunction {
   Source source;
   Questions passes = differs::certainly;
   Id lane;   // an operand that chooses another invocation, and that `passes` does not hold back
@@ -15,7 +15,7 @@ struct Behaviour {
 };
 
 // Not for instructions on pointers, phis or calls.
-Behaviour behaviour_of(const Model& model, Inst inst);
+TransferFunction transfer_function_of(const Model& model, Inst inst);
 
 // Whether each component of a vector result rests only on that component of each vector operand, and on the scalars.
 bool is_componentwise(const Model& model, Inst inst);

@@ -1,4 +1,4 @@
-#include "analysis/source/survey.h"
+#include "analysis/source/text_scan.h"
 
 #include "analysis/base/holes.h"
 #include "analysis/source/lines.h"
@@ -20,7 +20,7 @@ std::string_view take_token(std::string_view& rest) {
   return word;
 }
 
-void count_opcode(Op op, Survey& found) {
+void count_opcode(Op op, TextScan& found) {
   ++found.instructions;
   found.last = op;
   found.functions += op == Op::Function ? 1 : 0;
@@ -33,7 +33,7 @@ void count_opcode(Op op, Survey& found) {
   found.has_merges |= has(op, trait::merge);
 }
 
-void count_word(std::string_view word, Survey& found) {
+void count_word(std::string_view word, TextScan& found) {
   if (is_shaped_like_opcode(word))
     if (const Op op = find_opcode(word); op != Op::Unrecognized) return count_opcode(op, found);
   found.results += word == "=" ? 1 : 0;
@@ -47,8 +47,8 @@ void count_word(std::string_view word, Survey& found) {
 
 }  // namespace
 
-Survey survey(std::string_view text) {
-  Survey found;
+TextScan scan_text(std::string_view text) {
+  TextScan found;
   for (std::string_view rest = without_byte_order_mark(text); !rest.empty();) {
     const char* const start = rest.data();
     const std::string_view first = take_token(rest);

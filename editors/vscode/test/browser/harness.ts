@@ -19,7 +19,7 @@ type Afterwards = "reuse" | "discard";
  *
  * A window takes many seconds to start, so one that a test has left in order serves the next.
  */
-export class Stage {
+export class Harness {
   private home: string | undefined;
   private server: CodeServer | undefined;
   private browser: Browser | undefined;
@@ -115,6 +115,6 @@ export class Stage {
 }
 
 function started<Part>(part: Part | undefined): Part {
-  if (part === undefined) throw new Error("the stage has not been started");
+  if (part === undefined) throw new Error("the harness has not been started");
   return part;
 }

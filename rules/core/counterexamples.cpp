@@ -1,8 +1,8 @@
-#include "rules/core/detours.h"
+#include "rules/core/counterexamples.h"
 
 namespace spvflow {
 
-void Detours::explain(Finding& finding, BlockId use, BlockId definition) {
+void Counterexamples::explain(Finding& finding, BlockId use, BlockId definition) {
   const Function& function = context_.function;
   const std::vector<BlockId> path = context_.structure.mended_flow().path_avoiding(use, definition, budget_);
   if (path.empty()) return;

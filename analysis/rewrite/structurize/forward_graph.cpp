@@ -1,4 +1,4 @@
-#include "analysis/rewrite/structurize/skeleton.h"
+#include "analysis/rewrite/structurize/forward_graph.h"
 
 #include <algorithm>
 #include <ranges>
@@ -14,11 +14,11 @@ DepthFirst walked(const Adjacency& edges) {
 
 }  // namespace
 
-Skeleton::Skeleton(Attempt& attempt)
+ForwardGraph::ForwardGraph(Attempt& attempt)
     : attempt_(attempt),
       blocks_(static_cast<uint32_t>(attempt.draft.size())),
-      wished_(blocks_ + attempt.loops.size()),
-      edges_(edges_for_wishes()),
+      kept_(blocks_ + attempt.loops.size()),
+      edges_(build_edges()),
       sources_(edges_.reversed()),
       walk_(walked(edges_)),
       dominators_(walk_, sources_),
@@ -31,10 +31,10 @@ Skeleton::Skeleton(Attempt& attempt)
 }
 
 // A merge block lies in no loop that its header is not in, unless it starts that loop, and outside its header's own.
-BlockId Skeleton::usable_wish(BlockId header) {
+BlockId ForwardGraph::usable_merge(BlockId header) {
   const Flow& flow = attempt_.draft.original();
   const LoopId own = attempt_.heads_loop(header) ? attempt_.loop_of[header] : LoopId();
-  BlockId merge = attempt_.draft.is_new(header) ? BlockId() : attempt_.wishes.merge[header];
+  BlockId merge = attempt_.draft.is_new(header) ? BlockId() : attempt_.constraints.merge[header];
   if (!merge) return {};
 
   const bool is_dead = !flow.reachable(merge);
@@ -46,26 +46,26 @@ BlockId Skeleton::usable_wish(BlockId header) {
   const LoopId loop = attempt_.loop_of[header];
   const bool can_declare =
       own ? around != own
-          : attempt_.draft.sketch(header).node.exit != Exit::Branch && (!loop || attempt_.loops[loop].latch != header);
+          : attempt_.draft.state(header).node.exit != Exit::Branch && (!loop || attempt_.loops[loop].latch != header);
   if (can_declare && attempt_.holds(around, header)) return merge;
-  if (is_dead) attempt_.doubted_headers.push_back(header);
+  if (is_dead) attempt_.conflicting_headers.push_back(header);
   return {};
 }
 
-Adjacency Skeleton::edges_for_wishes() {
+Adjacency ForwardGraph::build_edges() {
   Adjacency edges;
-  for (const BlockId node : wished_.indices()) {
+  for (const BlockId node : kept_.indices()) {
     const BlockId block = block_of(node);
     if (attempt_.live[block]) {
-      if (!is_body(node) && (wished_[node] = usable_wish(block))) edges.add(wished_[node]);
+      if (!is_body(node) && (kept_[node] = usable_merge(block))) edges.add(kept_[node]);
       const LoopId loop = attempt_.loop_of[block];
       if (is_loop_header(node)) {
         // What is walked first comes last in the order.
-        for (const BlockId sequel : attempt_.loops[loop].sequels | std::views::reverse) edges.add(sequel);
+        for (const BlockId follow : attempt_.loops[loop].follows | std::views::reverse) edges.add(follow);
         if (attempt_.loops[loop].continue_target != block) edges.add(attempt_.loops[loop].continue_target);
         edges.add(body_of(loop));
       } else {
-        for (const Draft::Jump& jump : attempt_.draft.sketch(block).jumps)
+        for (const Draft::Jump& jump : attempt_.draft.state(block).jumps)
           if (!loop || jump.target != attempt_.loops[loop].header) edges.add(jump.target);
       }
     }

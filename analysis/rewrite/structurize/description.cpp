@@ -1,4 +1,4 @@
-#include "analysis/rewrite/structurize/account.h"
+#include "analysis/rewrite/structurize/description.h"
 
 #include <fmt/format.h>
 
@@ -28,25 +28,25 @@ std::string means_of(const Draft& draft, const Function& function) {
   const auto weigh = [&](int boldness, std::string words) {
     if (boldness > boldest.first) boldest = {boldness, std::move(words)};
   };
-  for (const auto& [block, sketch] : draft.sketches()) {
-    const std::string subject = function.name(sketch.subject);
-    if (sketch.chooses_entry) {
+  for (const auto& [block, state] : draft.states()) {
+    const std::string subject = function.name(state.subject);
+    if (state.chooses_entry) {
       weigh(7, fmt::format("Give the cycle at {} one header", subject));
-    } else if (!sketch.choices.empty() && sketch.purpose == Draft::Purpose::Break) {
+    } else if (!state.choices.empty() && state.purpose == Draft::Purpose::Break) {
       const auto ends_loop = [&](const Draft::Jump& jump) {
         const BlockId owner = draft.is_new(jump.target) ? BlockId() : flow.merge_owner(jump.target);
-        return owner && owner != sketch.subject && flow.node(owner).is_loop_header();
+        return owner && owner != state.subject && flow.node(owner).is_loop_header();
       };
-      const bool leaves_two = std::ranges::any_of(sketch.jumps, ends_loop);
+      const bool leaves_two = std::ranges::any_of(state.jumps, ends_loop);
       weigh(leaves_two ? 6 : 5,
             leaves_two ? "Leave both loops through a flag" : fmt::format("Leave loop {} through a flag", subject));
-    } else if (!sketch.choices.empty()) {
+    } else if (!state.choices.empty()) {
       weigh(4, fmt::format("Leave the construct at {} through a flag", subject));
-    } else if (sketch.tail && sketch.node.exit == Exit::Switch) {
+    } else if (state.tail && state.node.exit == Exit::Switch) {
       weigh(3, fmt::format("Put {} in a once-only switch to break out of", subject));
-    } else if (sketch.purpose == Draft::Purpose::Continue) {
+    } else if (state.purpose == Draft::Purpose::Continue) {
       weigh(2, fmt::format("Give loop {} one back edge", subject));
-    } else if (sketch.purpose == Draft::Purpose::Body) {
+    } else if (state.purpose == Draft::Purpose::Body) {
       weigh(1, fmt::format("Split the header of loop {} from its branch", subject));
     }
   }
@@ -55,7 +55,7 @@ std::string means_of(const Draft& draft, const Function& function) {
 
 }  // namespace
 
-std::string account_of(const Draft& draft, const Function& function) {
+std::string describe_draft(const Draft& draft, const Function& function) {
   const size_t added = draft.size() - function.size();
   return fmt::format("{}: adds {}", means_of(draft, function), added == 0 ? "no block" : counted(added, "block"));
 }
@@ -108,7 +108,7 @@ std::vector<std::string> reconvergence_notes(const Draft& draft, const Function&
       ConstructId id = flow->node(block).is_loop_header() ? flow->innermost(block) : flow->around(block);
       for (; id && seen.insert(id).second; id = flow->construct(id).parent) {
         const Construct& construct = flow->construct(id);
-        const BlockId subject = draft.sketches().at(construct.header).subject;
+        const BlockId subject = draft.states().at(construct.header).subject;
         const BlockId merge = flow->node(construct.header).merge;
         if (construct.first != construct.header || merge == function.flow().node(subject).merge) continue;
         notes.push_back(fmt::format(

@@ -7,7 +7,7 @@
 namespace spvflow {
 
 // A run of assembly that stands in the file in one style, so that any edit within it can be written there.
-struct Canvas {
+struct EditableRange {
   enum class Spelling : uint8_t { Verbatim, Escaped };
 
   Range range;
@@ -18,7 +18,7 @@ struct Canvas {
 };
 
 // The edits of the file that make these edits of the assembly. None if one would reach outside the canvases.
-std::optional<std::vector<Edit>> written_on(std::span<const Canvas> canvases, const SourceMap& map,
-                                            std::string_view assembly, std::span<const Edit> edits);
+std::optional<std::vector<Edit>> map_edits_to_file(std::span<const EditableRange> editable_ranges, const SourceMap& map,
+                                                   std::string_view assembly, std::span<const Edit> edits);
 
 }  // namespace spvflow
