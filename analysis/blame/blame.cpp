@@ -21,8 +21,8 @@ constexpr size_t trials_for_each_violation = 40;
 constexpr size_t trials_once_all_is_explained = 100;
 constexpr size_t trials_once_some_is_explained = 150;
 constexpr size_t most_symptoms_followed = 4;
-constexpr size_t many_violations = 8;  // more are not one slip, so the first good repair will do
-// Alternatives are offered while they cost no more than another target does.
+constexpr size_t many_violations = 8;  // more have several causes, so the first good repair will do
+// Other repairs are offered too if they cost at most this much more than the best.
 constexpr int widest_gap_to_best = 4;
 constexpr size_t most_repairs = 3;
 
@@ -80,7 +80,7 @@ class Search {
 
   bool may_try() const { return trials_left_ > 0 && !is_cancelled(); }
 
-  // Each repair was found with the other faults still in place, so two may lay claim to one block.
+  // Each repair was found with the other faults still in place, so two may name the same block.
   bool contradict_each_other(const std::vector<Diagnosis>& diagnoses) const {
     if (rules_ == FlowRules::Unstructured || (diagnoses.size() == 1 && !diagnoses[0].repairs.empty())) return false;
     Draft together(flow_);
@@ -126,7 +126,7 @@ class Search {
              tried.size() >
                  (best.removed.size() == open ? trials_once_all_is_explained : trials_once_some_is_explained);
     };
-    // The cause may show best in another of its symptoms.
+    // Another violation with the same cause may suggest a better repair.
     for (size_t i = wanted, symptoms = 0; i < violations_.size() && symptoms < most_symptoms_followed && !convinced();
          ++i) {
       if (explained_[i]) continue;

@@ -2,12 +2,13 @@
 
 #include "analysis/flow/flow.h"
 
-// What the real edges suggest, best first and only a few. None of it is confirmed.
+// Likely merge blocks, continue targets and branch targets, judged by the branches alone. Each list is short, best
+// first, and still to be tried.
 namespace spvflow {
 
 struct MergeGuesses {
   std::vector<BlockId> merges;
-  std::vector<BlockId> exits;  // blocks that belong to other constructs, where branches from the header's end up
+  std::vector<BlockId> exits;  // blocks of other constructs that this construct branches to
 };
 MergeGuesses guess_merges(const Flow& flow, BlockId header);
 std::vector<BlockId> guess_continue_targets(const Flow& flow, BlockId header);

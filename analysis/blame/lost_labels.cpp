@@ -7,7 +7,7 @@
 namespace spvflow {
 namespace {
 
-// With more of them than this, it is not a matter of a slip or two.
+// More undefined labels than this do not come from one or two mistakes.
 constexpr size_t most_undefined_uses = 64;
 
 std::vector<Operand> undefined_label_uses(const Function& function) {

@@ -4,8 +4,8 @@
 
 namespace spvflow {
 
-// Pairs the labels that a function names and nothing defines with the places that lack one: a repeated label, and code
-// that stands in no block. Each pair is one slip.
+// Pairs each label that is used but never defined with the place that lacks one: a repeated label, or code in no block.
+// Each pair is one mistake.
 class LostLabels {
  public:
   explicit LostLabels(const Function& function);

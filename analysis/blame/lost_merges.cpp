@@ -7,7 +7,7 @@
 namespace spvflow {
 namespace {
 
-// The structurizer keeps the declarations that are right, so the others are the slips.
+// The structurizer keeps the merge instructions that are right, so those that it changes are the mistakes.
 std::vector<Diagnosis> redeclare_together(const Flow& flow, std::span<const Violation> violations) {
   if (!flow.complete() || !flow.predecessors(Graph::entry).empty()) return {};
   const std::optional<Draft> draft = structurized(flow, {});
@@ -27,7 +27,7 @@ std::vector<Diagnosis> redeclare_together(const Flow& flow, std::span<const Viol
       }
   std::vector<Diagnosis> diagnoses;
   for (auto& [header, diagnosis] : by_header) {
-    // One that the others hide is still a slip.
+    // A mistake is reported even if the others hide its violation.
     if (diagnosis.violations.empty()) diagnosis.violations.push_back(violations[0]);
     diagnoses.push_back(std::move(diagnosis));
   }
@@ -49,7 +49,7 @@ bool JointRepair::only_adds_merges() {
   const auto only_adds = [&](const Diagnosis& diagnosis) {
     return !flow_.node(diagnosis.repairs[0].block).is_header();
   };
-  // One loss, with many symptoms, is left to the search as well.
+  // A single lost instruction is left to the ordinary search, however many violations it causes.
   return diagnoses().size() > 1 && std::ranges::all_of(diagnoses(), only_adds);
 }
 

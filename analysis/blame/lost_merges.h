@@ -4,13 +4,13 @@
 
 namespace spvflow {
 
-// Where several merge instructions are missing or wrong, what is right for one depends on the others.
+// Repairs several missing or wrong merge instructions at once, since what is right for one depends on the others.
 class JointRepair {
  public:
   JointRepair(const Flow& flow, std::span<const Violation> violations) : flow_(flow), violations_(violations) {}
 
-  // One diagnosis for each, such that together they leave no violation; or none at all, if that takes more than
-  // declarations. Worked out once.
+  // A diagnosis for each such instruction, which together leave no violation. Empty if changing merge instructions is
+  // not enough. Computed once.
   std::vector<Diagnosis>& diagnoses();
   // Whether several merge instructions are missing, and nothing else is wrong.
   bool only_adds_merges();

@@ -8,14 +8,14 @@
 namespace spvflow {
 namespace {
 
-// Oddness. Each is what one block or edge adds.
+// Shape costs, for each such block or edge.
 constexpr int never_entered = 2;       // declared, but no branch leads there: compilers do that only after a jump
 constexpr int never_named = 8;         // not even declared: a branch or a merge instruction has been lost
 constexpr int undeclared_join = 3;     // paths meet where no header says that they do
 constexpr int needless_block = 1;      // it merely follows another, so it was once a merge block or continue target
 constexpr int edge_against_a_phi = 4;  // a phi lists an edge that is not there, or lacks one that is
 
-// Presumption. A wrong merge operand costs nothing, and is the measure of the rest.
+// Repair costs, relative to that of correcting a merge operand, which is 0.
 constexpr int lost_declaration = -2;  // compilers declare every branch, so one lost instruction is the likeliest slip
 constexpr int new_merge_on_the_way = 1;  // a construct ends where another does: a well-known mistake
 constexpr int new_merge_elsewhere = 3;
@@ -27,7 +27,7 @@ constexpr int merge_on_true_side = 2;         // compilers put it on the false s
 constexpr int arms_out_of_order = 2;          // a true side that is written after the false one is the merge block
 constexpr int merge_at_a_preheader = 2;       // compilers give a loop a block to start from, so that is not needless
 constexpr int merge_at_a_case = 4;            // a block that has a literal of its own was meant as a case
-constexpr int latch_was_not_the_target = 3;   // a continue target that holds the back edge is hardly the slip
+constexpr int latch_was_not_the_target = 3;   // a continue target with the back edge is seldom wrong
 constexpr int merge_above_its_construct = 2;  // a merge block is written after its construct
 constexpr int branch_of_same_kind = 3;        // another target, for what is still that kind of jump
 constexpr int branch_to_nearest_merge = 3;

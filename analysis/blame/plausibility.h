@@ -5,15 +5,16 @@
 // Costs by which to choose among repairs that all work.
 namespace spvflow {
 
-// How unlike a compiler's output a graph is. Compilers make no block without a reason, so one that is neither a
-// branch's arm nor declared by a header speaks of a lost declaration, and one that nothing names of a lost edge.
+// How unlike a compiler's output a graph is. A block that is neither a branch's arm nor named by a header suggests a
+// lost merge instruction, and one that nothing names a lost edge.
 int shape_cost(const Flow& flow, std::span<const Edge> phi_edges);
 
-// How much a repair presumes. Changing a declaration presumes least, and changing where the code goes most.
+// How unlikely the mistake is that the repair undoes. Changing a merge instruction costs least, and changing a branch
+// most.
 int repair_cost(const Repair& repair, const Flow& before, const Flow& after);
 
-// Whether the repair declares a loop that would hold the code that its own test leaves to. Invocations would run that
-// code in different rounds, and so apart.
+// Whether the repair declares a loop that contains the code to which the loop's test exits. Invocations would run that
+// code in different iterations, and so not together.
 bool encloses_loop_exit(const Repair& repair, const Flow& before, const Flow& after);
 
 }  // namespace spvflow

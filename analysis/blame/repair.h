@@ -4,7 +4,7 @@
 
 namespace spvflow {
 
-// One change to a graph, of the size of one slip.
+// A change to a graph that undoes one mistake.
 struct Repair {
   enum class Kind : uint8_t {
     Redeclare,   // `block` gets the merge block `target` and the continue target `continue_target`; either may be none
@@ -23,11 +23,11 @@ struct Repair {
   bool operator==(const Repair&) const = default;
 };
 
-// The one definition of what a repair does, for its trial and for its fix.
+// Makes the change. Both the trial of a repair and its quick fix use this.
 void apply(const Repair& repair, Draft& draft);
 Draft drafted(const Flow& flow, const Repair& repair);
 
-// How many repairs may be tried on this graph, each of which costs as much as the graph is large.
+// How many repairs may be tried on this graph. Each trial takes time in proportion to the graph's size.
 inline size_t affordable_trials(const Flow& flow) {
   constexpr size_t blocks_in_all_trials = 200'000;  // some tens of milliseconds
   return blocks_in_all_trials / flow.size();

@@ -4,11 +4,11 @@
 
 namespace spvflow {
 
-// Trying a repair costs as much as the graph is large, so a long function is cut where all its flow passes through one
-// block, and each stretch is searched as a graph of its own. Block 0 of that graph stands for all that comes before.
+// A run of blocks that is searched for repairs as a graph of its own, to keep trials cheap. A long function is cut into
+// segments at blocks that all its flow passes through. A segment's block 0 stands for all earlier blocks.
 struct Segment {
   uint32_t first;
-  uint32_t last;  // shared with the next stretch, which has its branch
+  uint32_t last;  // also the first of the next segment, which has its branch
 
   BlockId to_local(BlockId block) const { return block ? BlockId(block.value - first + lead()) : block; }
   BlockId to_global(BlockId block) const { return block ? BlockId(block.value + first - lead()) : block; }

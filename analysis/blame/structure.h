@@ -7,18 +7,18 @@
 
 namespace spvflow {
 
-// What is wrong with a function's shape, and what it would be if that were mended.
+// A function's errors of structured control flow, and its flow once they are repaired.
 class Structure {
  public:
   explicit Structure(const Function& function);
 
   std::span<const Diagnosis> diagnoses() const { return diagnoses_; }
-  // Whether it is a function that starts with a label, has no hole and breaks no rule of structure. Lints would only
-  // echo a fault.
+  // Whether it is a function that starts with a label, has no hole and breaks no rule of structure. Lints run only
+  // then.
   bool holds() const { return holds_; }
-  // Whether it held, and does for the function's new flow too. If not, it is of no more use.
+  // Whether it held, and still does after an edit changed the flow. If not, build a new Structure.
   bool holds_again(const Function& function) const;
-  // The flow once wrong branches are mended, so that their other symptoms go unreported.
+  // The flow with wrong branches repaired, so that other rules do not report their consequences.
   const Flow& mended_flow() const { return mended_ ? *mended_ : flow_; }
   bool is_branch_blamed(BlockId block) const { return blamed_branches_.contains(block); }
   const Holes& holes() const { return holes_; }

@@ -18,8 +18,7 @@ class Suspects {
     add_header(violation.kind == ViolationKind::BackEdgeToNonLoop ? violation.other : violation.header);
     if (violation.kind == ViolationKind::SharedMerge) add_header(violation.other);
     for (const BlockId start : {violation.block, violation.other, violation.header}) add_declarations_above(start);
-    // One lost instruction is likelier than a wrong operand elsewhere, so the search must see it before it is
-    // convinced.
+    // A lost merge instruction is likelier than a wrong operand, so it is tried before the search can stop.
     std::ranges::stable_partition(headers_, [&](BlockId block) { return !flow.node(block).is_header(); });
     find_edges();
   }
@@ -48,8 +47,7 @@ class Suspects {
       headers_.push_back(block);
   }
 
-  // A wrong declaration hurts in two ways: its construct lacks the right one, and the block it names gains a false
-  // edge.
+  // A wrong merge instruction causes violations both in its own construct and at the block that it names.
   void add_declarations_above(BlockId start) {
     const size_t limit = headers_.size() + 5;
     BlockId block = start;
@@ -98,7 +96,7 @@ class Suspects {
       for (const BlockId to : flow_.targets(block)) add_edge({block, to});
   }
 
-  // Where the back edge is in question: the continue target, and what follows it in the text and is dominated by it.
+  // The blocks that may be meant to have the back edge: the continue target, and those after it that it dominates.
   std::vector<BlockId> continue_blocks() const {
     const ViolationKind kind = violation_.kind;
     if (kind != ViolationKind::NoBackEdge && kind != ViolationKind::ContinueEscapes) return {};

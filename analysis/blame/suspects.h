@@ -5,8 +5,8 @@
 
 namespace spvflow {
 
-// Repairs that might remove a violation, likeliest first, each group being about one instruction. `phi_edges` are the
-// edges that the function's phis expect, sorted.
+// Repairs that might remove a violation, likeliest first, grouped by the instruction that they change. `phi_edges` are
+// the edges that the function's phis list, sorted.
 std::vector<std::vector<Repair>> suspect_repairs(const Flow& flow, const Violation& violation,
                                                  std::span<const Edge> phi_edges);
 

@@ -19,12 +19,11 @@ class Adjacency {
   uint32_t size() const { return static_cast<uint32_t>(ends_.size() - 1); }
   IndexRange<BlockId> blocks() const { return {size()}; }
   uint32_t edge_count() const { return ends_.back(); }
-  uint32_t first_edge(BlockId block) const { return ends_[block.value]; }
   std::span<const BlockId> operator[](BlockId block) const {
     return {targets_.data() + ends_[block.value], targets_.data() + ends_[block.value + 1]};
   }
 
-  // Who names each block: in block order, and once however often.
+  // The predecessors of each block, in block order and without repeats.
   Adjacency reversed() const;
 
  private:

@@ -13,7 +13,7 @@ bool has_contents(const Function& function, BlockId block);
 // An unreachable merge block or continue target that holds no more than it must.
 bool is_placeholder(const Function& function, BlockId block);
 
-// Unreachable blocks that hang together. The first is where the region starts, and is no placeholder.
+// Groups of connected unreachable blocks. Each starts with its entry block, which is not a placeholder.
 std::vector<std::vector<BlockId>> dead_regions(const Function& function);
 
 // A few of the reachable blocks whose break, continue, return or kill keeps control from the dead block `start`.

@@ -108,11 +108,6 @@ Dominators::Dominators(const DepthFirst& walk, const Adjacency& predecessors) : 
   }
 }
 
-BlockId Dominators::common(BlockId a, BlockId b) const {
-  while (!dominates(a, b)) a = parent(a);
-  return a;
-}
-
 PostDominators::PostDominators(const Adjacency& successors, const Adjacency& predecessors,
                                std::span<const BlockId> exits)
     : exit_(successors.size()), tree_(dominators_from_exit(successors, predecessors, exits)) {}

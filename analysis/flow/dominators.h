@@ -15,8 +15,6 @@ class Dominators {
   bool dominates(BlockId a, BlockId b) const { return nodes_[b].entry - nodes_[a].entry < nodes_[a].size; }
   bool strictly_dominates(BlockId a, BlockId b) const { return a != b && dominates(a, b); }
   uint32_t dominated_count(BlockId block) const { return nodes_[block].size; }
-  // The nearest block that dominates both, which are in the tree.
-  BlockId common(BlockId a, BlockId b) const;
 
  private:
   struct Node {

@@ -38,8 +38,8 @@ struct EdgeClass {
   ConstructId construct;  // the one it enters, leaves or repeats
 };
 
-// Everything that follows from a graph's shape. Well-defined on any graph, however broken: a declaration that cannot
-// be honoured (a merge block that its header does not dominate) simply closes no construct.
+// The analyses of a control-flow graph: reachability, dominators, back edges and constructs. They are defined on any
+// graph, however broken: a merge block that its header does not dominate simply closes no construct.
 class Flow {
  public:
   explicit Flow(Graph graph);
@@ -67,11 +67,12 @@ class Flow {
   std::vector<BlockId> path_avoiding(BlockId to, BlockId avoided, size_t& budget) const;
   // One block of each reachable cycle that no path leaves.
   std::span<const BlockId> infinite_loops() const;
-  // Those that end in a return, a kill or the like.
+  // The blocks that end in a return, a kill or the like.
   std::span<const BlockId> leaving_blocks() const { return leaving_blocks_; }
-  // Real edges that close a cycle among reachable blocks, merge instructions aside.
+  // Branches that close a cycle among reachable blocks, whatever the merge instructions say.
   std::span<const Edge> cycle_edges() const { return real_walk_.retreating; }
 
+  // "Structural" is as in the specification: headers also have edges to their merge blocks and continue targets.
   std::span<const BlockId> structural_successors(BlockId block) const { return structural_[block]; }
   std::span<const BlockId> structural_predecessors(BlockId block) const { return structural_predecessors_[block]; }
   bool structurally_reachable(BlockId block) const { return structural_dominators_.contains(block); }

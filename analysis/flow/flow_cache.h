@@ -16,12 +16,12 @@ class FlowCache {
 
   const Document& document;
 
-  // Lasts until the next call, or the next edit. Questions come in runs about one function, so only one is kept.
+  // Lasts until the next call, or the next edit. Only the last function asked for is kept.
   const Function& function(const Section& section);
   // Up to date until the next edit.
   Divergence& divergence(const Module& module);
 
-  // The linter has the flow of the function that is being edited, and lends it until the next edit. Null takes it back.
+  // Lets queries use the linter's analysis of the function that is being edited, until the next edit. Null ends that.
   void lend(const Function* function) { lent_ = {function, document.revision()}; }
   uint64_t functions_traced() const;
 

@@ -152,7 +152,7 @@ Function::Followed Function::follow_local_edits() {
   const uint32_t seen = std::exchange(stamps_seen_, section_.stamps_issued);
   for (size_t position = 0; position < section_.stamps.size(); ++position) {
     if (section_.stamps[position] < seen) continue;
-    // From the block in which the chunk starts, to the first label in a chunk that has stayed.
+    // Reads again from the block in which the chunk starts, up to the first label of an unchanged chunk.
     const Chunk& chunk = *section_.chunks[position];
     InstRange code{section_.first(), {}};
     if (chunk.labels_above > 0) code.first = text_.blocks[BlockId(chunk.labels_above - 1)].label;

@@ -17,7 +17,7 @@ struct Block {
   InstRange after_label() const { return {label.next(), stop}; }
 };
 
-// A section read as blocks, with the flow between them. Any section can be read so; most have a function's shape.
+// A section read as basic blocks, with their control flow. A section that is not a function can be read so too.
 class Function {
  public:
   Function(const Module& module, const Section& section);
@@ -41,8 +41,8 @@ class Function {
   bool is_opaque() const { return text_.is_opaque; }
   // Whether each block has at most one merge instruction and nothing after its terminator, and no id two definitions.
   bool is_regular() const { return text_.is_regular() && !had_contested_ids_; }
-  // Takes in the section's local edits. It can if it was and is tidy, and has the graph that it was first read with,
-  // but for labels that no longer resolve, as while one is typed.
+  // Updates the blocks after local edits of the section. That works if it was and is regular, and its graph is
+  // unchanged but for labels that no longer resolve, as while one is typed. Otherwise the result is `Lost`.
   enum class Followed : uint8_t { SameFlow, NewFlow, Lost };
   Followed follow_local_edits();
   bool has_first_graph() const { return unresolved_.empty(); }
@@ -66,7 +66,7 @@ class Function {
   BlockId labelled(Id label) const;
   BlockId block_of(Inst inst) const;
   IndexRange<BlockId> blocks_starting_in(InstRange code) const;
-  // Where an operand's value has to be at hand: for a phi, in the parent.
+  // The block in which an operand's value must be available: for a phi, the parent.
   BlockId block_needing(Operand use) const;
   Terminator terminator(BlockId id) const { return {text_.blocks[id].terminator}; }
   Merge merge(BlockId id) const { return {text_.blocks[id].merge}; }
@@ -83,7 +83,7 @@ class Function {
   Span edge_span(Edge edge) const;
 
  private:
-  // Where the instructions that shape some blocks are.
+  // The labels, phis, merge instructions and terminators of some blocks.
   struct BlockIndex {
     BlockTable<Block> blocks;
     std::vector<PlacedPhi> phis;

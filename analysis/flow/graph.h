@@ -25,8 +25,8 @@ struct Node {
   bool is_loop_header() const { return static_cast<bool>(continue_target); }
 };
 
-// All that flow facts depend on: a function's labels, merge instructions and terminators, with no text. Blocks are
-// numbered in text order. Blame tries repairs on copies of it.
+// A control-flow graph: a function's blocks, branches and merge instructions, with no text. Blocks are numbered in text
+// order.
 struct Graph {
   BlockTable<Node> nodes;
   Adjacency targets;  // in operand order, repeats included

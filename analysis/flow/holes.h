@@ -2,8 +2,8 @@
 
 #include "analysis/flow/function.h"
 
-// Holes of a template that stand for whole instructions. Control is taken to run through one, unless the text shows
-// that it holds a label or a branch that the rest depends on.
+// A hole is a template's placeholder, such as `${body}`; these stand for whole instructions. Control is assumed to pass
+// through one, unless the text shows that it must contain a label or a branch.
 namespace spvflow {
 
 bool is_hole(Inst inst);

@@ -6,11 +6,11 @@ namespace spvflow {
 
 using LoopId = Index<struct LoopTag>;
 
-// The cycles of real edges, whatever the merge instructions say. Unlike a loop construct, a natural loop does not hold
-// the blocks that can only leave it.
+// The loops that the branches form, whatever the merge instructions say. Unlike a loop construct, a natural loop does
+// not contain the blocks that can only leave it.
 class NaturalLoops {
  public:
-  // Whether every cycle is entered at one block only, as the constructor needs.
+  // Whether the graph is reducible, as the constructor requires.
   static bool suffice_for(const Flow& flow);
   // `order` is the reachable blocks in reverse postorder.
   NaturalLoops(const Flow& flow, std::span<const BlockId> order);

@@ -13,7 +13,7 @@ struct Stray {
   Span span() const { return Span(first).through(last); }
 };
 
-// The first and last of `range` that `matter`.
+// The first and last instructions of `range` for which `matters` is true.
 template <class Matters>
 Stray ends_of(InstRange range, Matters matters) {
   Stray ends;

@@ -65,7 +65,7 @@ struct Accesses {
     return locals[local].stored_in && function.flow().dominators().dominates(locals[local].stored_in, block);
   }
 
-  // A store that another dominates is of no account to any path.
+  // A store that another dominates changes no answer, so it is left out.
   void store(Id pointer, BlockId block) {
     const uint32_t* local = pointers.find(pointer);
     if (!local || is_stored(*local, block)) return;

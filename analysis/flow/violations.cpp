@@ -238,7 +238,7 @@ class Checker {
   void check_selections() {
     BlockTable<uint8_t> named(flow_.size());
     const auto name = [&](BlockId block) { return block && std::exchange(named[block], 1) == 0; };
-    // While some branch cannot be read, two targets are surely new only where nothing else leads to them.
+    // If some branch is unreadable, two targets are known to need a merge only if nothing else leads to them.
     const auto alone = [&](BlockId block) {
       return flow_.complete() || flow_.structural_predecessors(block).size() == 1;
     };

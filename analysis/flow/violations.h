@@ -6,7 +6,7 @@ namespace spvflow {
 
 inline constexpr uint32_t max_nesting = 1023;
 
-// A way in which a graph breaks the rules. Earlier kinds are nearer to a cause, later ones to a symptom.
+// A rule of control flow that a graph breaks. Earlier kinds tend to be causes, and later ones consequences.
 enum class ViolationKind : uint8_t {
   BranchToEntry,          // block -> other
   SharedMerge,            // header names `block` as its merge block, as does `other`
@@ -47,7 +47,7 @@ enum class FlowRules : uint8_t {
   Structured,  // as the Shader capability asks
 };
 
-// Sorted. Of an incomplete graph, only what holds wherever its unread branches may lead.
+// Sorted. For a graph with unreadable branches, only the violations that hold wherever those lead.
 std::vector<Violation> find_violations(const Flow& flow, FlowRules rules);
 
 // The case that each case falls into, as real edges from the blocks that do so.

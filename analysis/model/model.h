@@ -96,7 +96,6 @@ class Model {
   std::vector<Id> take_lookups() { return std::move(looked_up_); }
   // From now on it remembers nothing, so that several workers can read it at once.
   void share() { is_tracking_ = false; }
-  bool is_tracking() const { return is_tracking_; }
 
  private:
   friend class Type;

@@ -44,7 +44,7 @@ class Module {
   const Decorations& decorations() const { return decorations_; }
   const TypeTable& types() const { return types_; }
   const Facts& facts() const { return facts_; }
-  // The modules of one stretch of a file share it.
+  // The modules of one part of a file share it.
   const Origin& origin() const { return origin_; }
   const std::vector<std::unique_ptr<Section>>& sections() const { return sections_; }
   const Chunk& first_chunk() const { return *sections_.front()->chunks.front(); }

@@ -2,7 +2,7 @@
 
 #include "analysis/query/reader.h"
 
-// What an editor paints on the text: colours and inlay hints.
+// What an editor draws on the text: semantic tokens and inlay hints.
 namespace spvflow {
 
 enum class Role : uint8_t { Opcode, Label, Type, Function, Parameter, Variable, Constant, Enumerant, Number };

@@ -69,7 +69,7 @@ std::vector<std::string> describe_block(Reader& reader, const Function& function
   }
   lines.push_back(edges_line(function, block));
   if (flow.reachable(block))
-    std::ranges::move(describe_control_dependence(reader, function, block), std::back_inserter(lines));
+    std::ranges::move(describe_block_uniformity(reader, function, block), std::back_inserter(lines));
   if (!flow.complete()) lines.emplace_back("Some branches of this function cannot be read, and are left out.");
   return lines;
 }

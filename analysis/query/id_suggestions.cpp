@@ -149,7 +149,7 @@ class IdSuggester {
       if (const BlockId block((here.value + i) % blocks.size()); block != Graph::entry) add(blocks.block(block).label);
   }
 
-  // Among so many, nobody looks for a far one without typing some of its name.
+  // With this many matches, the user will type more of the name before choosing a distant one.
   bool has_seen_enough() const { return is_full() || matches_ > 10 * most_suggestions; }
 
   // Nearest first, from just above `stop`, and then the parameters.
@@ -161,7 +161,7 @@ class IdSuggester {
       for (Inst inst = stop ? section_.previous(stop) : blocks.last(block); inst != label && !has_seen_enough();
            inst = section_.previous(inst))
         add(inst);
-      // Dead code may use whatever its structure passes through.
+      // In dead code, structural dominance decides what is available.
       block = flow.reachable(block) ? flow.dominators().parent(block) : flow.structural_dominators().parent(block);
     }
     for (const Inst inst : InstRange{section_.first(), blocks.block(Graph::entry).label})
@@ -180,7 +180,7 @@ class IdSuggester {
     std::vector<BlockId> parents(all.begin(), all.end());
     std::erase_if(parents, [&](BlockId parent) { return taken.contains(parent.value); });
     if (operand_ == pair.parent) {
-      // First those where the value is at hand.
+      // First the blocks in which the value is available.
       if (const BlockId home = model_.definition(pair.value.id()).block())
         std::ranges::stable_partition(
             parents, [&](BlockId parent) { return blocks.flow().dominators().dominates(home, parent); });

@@ -2,7 +2,7 @@
 
 #include "analysis/query/completion.h"
 
-// Each adds the ids whose names hold what has been typed of `completion.word`, up to `cursor`.
+// Both add the ids whose names contain what has been typed of `completion.word`, up to `cursor`.
 namespace spvflow {
 
 // For an operand: first those of the kind and type that it needs, nearest first, among those that dominate it.

@@ -143,7 +143,7 @@ bool OperandNeeds::read_signature(const Signature& signature, Operand operand) {
   };
   for (const Operand other : operands_from(inst, first))
     if (other != operand) add(signature.parameter(other.position - first), model_.type_of(other.id()));
-  // Where the result type is at odds with an operand, it is the likelier one to be changed.
+  // If the result type conflicts with an operand, the operand is believed.
   if (Bindings result{};
       !is_result && matches(model_, signature.result, model_.type(inst.type()), result) &&
       std::ranges::none_of(others_, [&](const Bindings& other) { return other.conflicts_with(result); }))
@@ -170,7 +170,7 @@ void OperandNeeds::read_value(Operand operand, const OperandSpec& spec) {
   if (sort_ == Sort::Pointer) pointee_ = inst.type();
   if (sort_ != Sort::Any) return;
   sort_ = sort_of_result(inst) == Sort::Composite ? Sort::Any : sort_of_result(inst);
-  // Most others take what they give.
+  // In most other instructions, the operands have the result's type.
   if (const Type result = model_.type(inst.type());
       sort_ != Sort::Pointer && (sort_ != Sort::Any || inst.is(trait::extended)) && is_of_sort(result, sort_))
     type_ = result.id();

@@ -39,10 +39,10 @@ class OperandNeeds {
   const Model& model_;
   Kind kind_ = Kind::Value;
   const TypePattern* pattern_ = nullptr;  // where the instruction has a signature
-  std::vector<Bindings> others_;          // what its other operands, and its result, make of the variables in that
+  std::vector<Bindings> others_;          // the type variables, as the other operands and the result bind them
   Sort sort_ = Sort::Any;
-  Id type_;     // that the value should have or, of a type, that it should be
-  Id pointee_;  // that a pointer should lead to
+  Id type_;     // the type that the value should have, or that a type operand should be
+  Id pointee_;  // the type that a pointer should point to
 };
 
 }  // namespace spvflow

@@ -11,7 +11,7 @@
 namespace spvflow {
 namespace {
 
-// `members` are whole neighbours, each followed by all that it holds.
+// `members` are siblings, each followed by all its descendants.
 Region run_of(std::span<const Region> members) {
   const auto is_block = [](const Region& region) { return region.kind == Region::Kind::Block; };
   // A construct's first and last regions without children are blocks.

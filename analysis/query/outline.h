@@ -4,8 +4,8 @@
 
 namespace spvflow {
 
-// A function, a construct, a block, or a run of neighbours. They come in text order, parents first, and each range
-// lies within its parent's.
+// An entry of the document's outline: a function, a construct, a block, or a run of siblings. They come in text order,
+// parents first, and each range lies within its parent's.
 struct Region {
   enum class Kind : uint8_t { Function, Construct, Block, Run };
   Kind kind;

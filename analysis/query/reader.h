@@ -4,7 +4,7 @@
 
 namespace spvflow {
 
-// What stands at an offset. A position just after a word still counts as on it.
+// The instruction and the token at an offset. A position just after a token still counts as on it.
 struct CursorContext {
   Inst inst;
   const Module* module = nullptr;
@@ -16,7 +16,7 @@ struct CursorContext {
   Operand operand() const { return token ? token->operand() : Operand(); }
 };
 
-// Reads a document for the editor's questions.
+// What the editor's queries need of a document: positions, control flow and divergence.
 class Reader {
  public:
   explicit Reader(FlowCache& flows) : document(flows.document), flows_(flows) {}

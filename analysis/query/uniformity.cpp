@@ -72,7 +72,7 @@ std::string describe_arrival(Divergence& divergence, const Module& module, const
 
 }  // namespace
 
-std::vector<std::string> describe_control_dependence(Reader& reader, const Function& function, BlockId block) {
+std::vector<std::string> describe_block_uniformity(Reader& reader, const Function& function, BlockId block) {
   std::vector<std::string> lines;
   if (std::string branches = describe_control_dependence(function, block); !branches.empty())
     lines.push_back(std::move(branches));
@@ -85,7 +85,7 @@ std::string describe_uniformity(Reader& reader, const Module& module, Id value) 
   const Definition& definition = module.definition(value);
   if (!definition.reliable() || !definition.is_local()) return "";
   const Model model(module, definition.section());
-  // Where a pointer points says nothing of what is there, which is what a reader would take it for.
+  // Pointers are left out, since "uniform" would be taken to describe what they point to.
   if (const Type type = model.type_of(value); !type || type.is_void() || type.is_pointer()) return "";
   Divergence& divergence = reader.divergence(module);
   const std::optional<divergence::Subject> subject = divergence.value(definition.section(), value);

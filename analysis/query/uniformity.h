@@ -6,7 +6,7 @@
 namespace spvflow {
 
 // Of a reachable block: the branches that it is control dependent on, and whether invocations reach it together.
-std::vector<std::string> describe_control_dependence(Reader& reader, const Function& function, BlockId block);
+std::vector<std::string> describe_block_uniformity(Reader& reader, const Function& function, BlockId block);
 // Whether it is the same for all invocations. Empty for an id that is no value of a function.
 std::string describe_uniformity(Reader& reader, const Module& module, Id value);
 

@@ -13,10 +13,10 @@ class Additions {
     std::vector<std::string> phis;
     std::vector<std::string> top;     // below the phis
     std::vector<std::string> bottom;  // above the merge instruction and the terminator
-    std::string choice;               // the condition or selector of a block that parts branches
+    std::string choice;               // the condition or selector of a dispatch block
   };
 
-  // A value that arrives from a block; without one, any will do.
+  // A phi's incoming value, and its parent. An empty value means that any will do.
   struct Arrival {
     BlockId from;
     std::string value;
@@ -28,7 +28,7 @@ class Additions {
   Code& operator[](BlockId block) { return code_[block]; }
   const std::map<BlockId, Code>& all() const { return code_; }
   std::string label(BlockId block) const;
-  // Of a new block.
+  // The predecessors of a new block.
   std::span<const BlockId> sources(BlockId block) const;
 
   // A phi at the top of `block`, or the one value that makes it needless. Empty if no value arrives.

@@ -8,7 +8,7 @@ std::vector<Placed> in_dominance_order(const Flow& flow, std::span<const BlockId
   BlockTable<bool> is_placed(flow.size());
   BlockTable<std::vector<BlockId>> waiting(flow.size());
   size_t waiting_count = 0;
-  // Dead code may use any value above it, so it waits for all that was above it.
+  // Dead code may use any value above it, so it stays below all the blocks that were above it.
   std::vector<BlockId> waiting_dead;
   for (const BlockId block : preferred) {
     const BlockId dominator = flow.dominators().parent(block);

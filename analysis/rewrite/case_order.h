@@ -21,7 +21,7 @@ class CaseOrder {
   BlockTable<BlockId> fallen_from_;
 };
 
-// Of two cases with one value the first is taken. Whether it still is, in the draft's order of the cases.
+// Whether, of two cases with the same value, the same one comes first in the draft's order.
 bool keeps_first_matches(const Function& function, const Draft& draft);
 
 }  // namespace spvflow

@@ -70,10 +70,10 @@ Graph Draft::graph() const {
   Graph graph{original_->graph().nodes, {}};
   graph.nodes.resize(size_);
   graph.targets.reserve(size_, original_->graph().targets.edge_count() + states_.size());
-  auto sketched = states_.begin();
+  auto touched = states_.begin();
   for (const BlockId block : graph.blocks()) {
-    if (sketched != states_.end() && sketched->first == block) {
-      const BlockState& state = (sketched++)->second;
+    if (touched != states_.end() && touched->first == block) {
+      const BlockState& state = (touched++)->second;
       graph.nodes[block] = state.node;
       for (size_t slot = 0; slot < state.jumps.size(); ++slot)
         graph.targets.add(state.jumps[state.case_order.empty() ? slot : state.case_order[slot]].target);

@@ -6,18 +6,18 @@
 
 namespace spvflow {
 
-// A function's control flow while it is being edited. Blame judges `graph()`, and `print` turns the same draft into
-// text. Making and editing one costs only what it touches.
+// An editable copy of a function's control flow. `graph()` gives the result for checking, and `print` writes it as
+// text. Only the blocks that are touched are copied.
 class Draft {
  public:
   // Why a block was added, which gives it its name.
   enum class Purpose : uint8_t { Original, Merge, Break, Continue, Header, Body, Case, Choice };
 
-  // A branch keeps leading to the same work, however many new blocks it is sent through.
+  // One target of a branch. It remembers where it finally leads, however many new blocks it is sent through.
   struct Jump {
     BlockId target;
-    BlockId meant;  // the original block whose work comes next; none in a block that only passes control on
-    BlockId goal;   // where it is bound for first: `meant`, or a new loop's header or latch; none for several goals
+    BlockId meant;  // the original block that runs next; none in a block that only passes control on
+    BlockId goal;   // its next destination: `meant`, or a new loop's header or latch; none if it has several
   };
 
   struct BlockState {
@@ -28,9 +28,10 @@ class Draft {
     BlockId after;    // the original block below which it is written; none for a tail, which stays with its head
     BlockId origin;   // the original block whose phi values its jumps bring
     BlockId tail;     // the block that took over its terminator
-    // For a block that parts branches again: the goal that takes each jump. A last jump without one takes the rest.
+    // For a dispatch block, which sends merged branches on by a flag: the goal that takes each jump. A last jump
+    // without one takes the rest.
     std::vector<BlockId> choices;
-    bool chooses_entry = false;      // it parts them by `meant`, at the top of a cycle that had several entries
+    bool chooses_entry = false;      // it dispatches by `meant`, as the header of a cycle that had several entries
     std::vector<size_t> case_order;  // the old slot of each case of a switch; empty if they stay
   };
 
@@ -40,9 +41,9 @@ class Draft {
   size_t size() const { return size_; }
   bool is_new(BlockId block) const { return block.value >= original_->size(); }
   bool is_new_latch(BlockId block) const { return is_new(block) && states_.at(block).purpose == Purpose::Continue; }
-  // Those that are new or have been touched.
+  // The blocks that are new or have been touched.
   const std::map<BlockId, BlockState>& states() const { return states_; }
-  // Lasts as long as the draft.
+  // The block, to read or to change. The reference lasts as long as the draft.
   BlockState& state(BlockId block);
 
   // Either may be none.
@@ -62,7 +63,7 @@ class Draft {
 
   Graph graph() const;
 
-  // Nearly every branch goes round one new loop.
+  // Whether the function has become one loop around one switch.
   bool is_flattened = false;
 
  private:

@@ -2,7 +2,7 @@
 
 #include "analysis/rewrite/patch.h"
 
-// What a lost operand was. Code computes nothing without a reason, so a value that has no use is the lost one.
+// Guesses a missing operand: a nearby value of the right type that nothing uses is likely to be it.
 namespace spvflow {
 
 // For each of these phis of one block, the value that `parent` evidently brings it, or none.

@@ -32,14 +32,14 @@ class FlagWriter {
   }
 
  private:
-  const Draft::BlockState& sketch_of(BlockId block) const { return draft_.states().at(block); }
+  const Draft::BlockState& state_of(BlockId block) const { return draft_.states().at(block); }
   static bool carries_several_goals(const Draft::BlockState& state) {
     return !state.chooses_entry && (!state.choices.empty() || (!state.jumps.empty() && !state.jumps.back().goal));
   }
-  Id like(BlockId block) const { return function_.block(sketch_of(block).subject).label.result(); }
+  Id like(BlockId block) const { return function_.block(state_of(block).subject).label.result(); }
   std::string goal_name(BlockId goal) const { return additions_.label(goal).substr(1); }
 
-  // A plain flag serves where nothing upstream has already asked for a number.
+  // A bool is enough unless an earlier block already needs an integer.
   void find_two_way_choices() {
     std::set<BlockId> numbered;
     for (const auto& [block, state] : draft_.states())
@@ -59,7 +59,7 @@ class FlagWriter {
   // The value that `source` gives a flag, where `code` says what each of its jumps would give, if anything.
   template <class Code>
   std::string value_from(BlockId source, const std::string& type, Code code) {
-    const Draft::BlockState& state = sketch_of(source);
+    const Draft::BlockState& state = state_of(source);
     if (!is_folded(state)) {
       for (const Draft::Jump& jump : state.jumps)
         if (std::string value = code(jump); !value.empty()) return value;
@@ -104,7 +104,7 @@ class FlagWriter {
   }
 
   void write_entry_flag(BlockId chooser, std::span<const Route::Start> starts) {
-    const std::vector<BlockId>& entries = sketch_of(chooser).choices;
+    const std::vector<BlockId>& entries = state_of(chooser).choices;
     const bool is_flag = entries.size() == 2;
     const std::string type = is_flag ? additions_.bool_type() : additions_.selector_type();
     std::map<BlockId, std::string> values;

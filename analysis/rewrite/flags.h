@@ -4,7 +4,7 @@
 
 namespace spvflow {
 
-// Gives each block that parts branches its `choice`: a flag where it has two goals, and else a number.
+// Gives each dispatch block its `choice`: a bool if it has two goals, and else an integer.
 void add_flags(const Draft& draft, Additions& additions, SsaRepair& ssa, Patch& patch);
 
 // Whether both targets of a conditional branch became one new block, so that its condition goes into a flag.

@@ -48,7 +48,8 @@ void ModuleEditor::survey() {
   if (is_partial()) presume_types();
 }
 
-// A condition shows what bool is called. Where nothing can be joined on, spirv-dis's names stand for the rest.
+// Guesses the names of types that a fragment does not declare: bool's from a condition and, if the fragment stands
+// alone, the others as spirv-dis names them.
 void ModuleEditor::presume_types() {
   const auto presume = [&](const char* type, std::string name) {
     declarations_.try_emplace(type, Declared{std::move(name), std::nullopt});

@@ -162,7 +162,7 @@ std::string Patch::fresh_id(const std::string& hint, Id like) {
   return editor_.fresh_id(hint.starts_with(prefix) ? hint : prefix + hint.substr(1), like);
 }
 
-// Types and functions often have names where nothing else has, so a label shows the habit best.
+// Types and functions often have names where nothing else has, so a label shows the file's style best.
 Id Patch::typical_id() const {
   return function_.size() > 0 ? function_.block(Graph::entry).label.result() : function_.section().function_id();
 }

@@ -6,8 +6,8 @@
 
 namespace spvflow {
 
-// The one place where a change to instructions becomes text edits. It keeps the file's comments, alignment and line
-// endings. New instructions are written plainly, as in "%a = OpLabel", and aligned with their neighbours.
+// Turns changes to instructions into text edits. It keeps the file's comments, alignment and line endings. New
+// instructions are given plainly, as in "%a = OpLabel", and aligned with their neighbours.
 class Patch {
  public:
   Patch(ModuleEditor& editor, const Function& function) : editor_(editor), function_(function) {}

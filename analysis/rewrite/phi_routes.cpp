@@ -34,10 +34,10 @@ class PhiRouter {
   }
 
  private:
-  // How the branches that mean one original block differ from what they were.
+  // How the branches that lead to one original block have changed.
   struct Arrivals {
     std::vector<Route::Start> starts;  // those of the blocks in the draft
-    std::vector<BlockId> gone;         // predecessors that no longer are
+    std::vector<BlockId> gone;         // former predecessors
     std::vector<BlockId> added;
   };
 

@@ -39,7 +39,7 @@ class Printer {
     reroute_phis(draft_, additions_, &ssa, patch_);
     ssa.mend_uses([&](Inst inst) {
       const BlockId block = function_.block_of(inst);
-      return inst == function_.block(block).terminator && is_rewritten(block, sketch_of(last_part_of(block)));
+      return inst == function_.block(block).terminator && is_rewritten(block, state_of(last_part_of(block)));
     });
 
     for (const Inst extra : function_.extra_merges()) {
@@ -49,24 +49,24 @@ class Printer {
     for (const BlockId block : function_.blocks()) {
       write_beginning(block);
       update_ending(block);
-      update_terminator(block, sketch_of(last_part_of(block)));
+      update_terminator(block, state_of(last_part_of(block)));
     }
     place_blocks(flow);
   }
 
  private:
-  const Draft::BlockState& sketch_of(BlockId block) const { return draft_.states().at(block); }
+  const Draft::BlockState& state_of(BlockId block) const { return draft_.states().at(block); }
   std::string label(BlockId block) const { return additions_.label(block); }
 
   // The block that ends in the terminator that this one had.
   BlockId last_part_of(BlockId block) const {
-    while (sketch_of(block).tail) block = sketch_of(block).tail;
+    while (state_of(block).tail) block = state_of(block).tail;
     return block;
   }
 
   // The controls come from a merge instruction of the same kind that the block had.
   std::string merge_instruction(BlockId block) const {
-    const Draft::BlockState& state = sketch_of(block);
+    const Draft::BlockState& state = state_of(block);
     const Node& node = state.node;
     std::string controls = " None";
     const auto take_controls = [&](Merge old) {
@@ -86,7 +86,7 @@ class Printer {
   }
 
   std::string new_terminator(BlockId block) {
-    const Draft::BlockState& state = sketch_of(block);
+    const Draft::BlockState& state = state_of(block);
     const std::string& choice = additions_[block].choice;
     if (state.jumps.empty()) return "OpUnreachable";
     const std::string first = label(state.jumps[0].target);
@@ -108,10 +108,10 @@ class Printer {
   }
 
   void write_new_block(BlockId first, BlockId after) {
-    for (BlockId block = first; block; block = sketch_of(block).tail) {
+    for (BlockId block = first; block; block = state_of(block).tail) {
       Lines lines = beginning_of(block);
       append(lines, additions_[block].bottom);
-      if (sketch_of(block).node.is_header()) lines.push_back(merge_instruction(block));
+      if (state_of(block).node.is_header()) lines.push_back(merge_instruction(block));
       lines.push_back(new_terminator(block));
       for (const std::string& line : lines) patch_.insert_after(extent_of_block(function_, after).last, line);
     }
@@ -138,8 +138,8 @@ class Printer {
     bool is_spare = written.inst && written.inst.next() == terminator;
     bool is_reused = false;
     const auto add = [&](const std::string& line) { patch_.insert_before(is_spare ? written.inst : terminator, line); };
-    for (BlockId block = first; block; block = sketch_of(block).tail) {
-      const Draft::BlockState& state = sketch_of(block);
+    for (BlockId block = first; block; block = state_of(block).tail) {
+      const Draft::BlockState& state = state_of(block);
       if (block != first) std::ranges::for_each(beginning_of(block), add);
       std::ranges::for_each(additions_[block].bottom, add);
       if (const Node& node = state.node; node.is_header()) {
@@ -186,12 +186,12 @@ class Printer {
     BlockTable<BlockId> written_with(flow.size());
     std::vector<BlockId> preferred;
     for (const BlockId block : flow.order()) {
-      if (!sketch_of(block).after) continue;
+      if (!state_of(block).after) continue;
       preferred.push_back(block);
-      for (BlockId part = block; part; part = sketch_of(part).tail) written_with[part] = block;
+      for (BlockId part = block; part; part = state_of(part).tail) written_with[part] = block;
     }
     std::ranges::stable_sort(preferred, {},
-                             [&](BlockId block) { return std::pair(sketch_of(block).after, draft_.is_new(block)); });
+                             [&](BlockId block) { return std::pair(state_of(block).after, draft_.is_new(block)); });
     BlockId anchor;
     for (const auto [block, is_deferred] : in_dominance_order(flow, preferred, written_with)) {
       if (draft_.is_new(block)) {

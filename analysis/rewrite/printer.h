@@ -5,8 +5,8 @@
 
 namespace spvflow {
 
-// Writes what the draft changed, touching only the operands that differ. Phis follow their edges. It costs what the
-// draft touched, and is for drafts that leave dominance as it was.
+// Writes what the draft changed, touching only the operands that differ, and updates phis. The draft must leave
+// dominance as it was. The work is in proportion to the change.
 void print(const Draft& draft, Patch& patch);
 
 // For the structurizer's drafts. It also writes flags, restores SSA form and the order of blocks, and leaves each

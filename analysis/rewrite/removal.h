@@ -16,7 +16,7 @@ class Removal {
   void remove(Inst first, Inst last);
   // For an instruction that the patch rewrites by other means.
   void forget(Inst inst);
-  // Other uses of what went become OpUndef. Those in `mended` are the caller's business.
+  // Replaces other uses of the removed ids with OpUndef, except those for which `mended` is true.
   void mend_references(const std::function<bool(Operand)>& mended = {});
 
  private:

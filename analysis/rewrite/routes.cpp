@@ -16,7 +16,7 @@ BlockId next_towards(const Draft::BlockState& state, BlockId goal) {
 Route::Route(const Draft& draft, const Additions& additions, std::span<const Start> starts, size_t most_edges) {
   std::set<BlockId> seen;
   size_t edge_count = 0;
-  // Each way ends where it meets an earlier one, so the ways in reverse are in order.
+  // Each path stops where it joins an earlier one, so reversing the paths gives a topological order.
   for (const auto& [start, jump] : starts) {
     const size_t before = order_.size();
     BlockId goal = jump.goal;

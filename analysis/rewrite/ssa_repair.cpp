@@ -44,8 +44,8 @@ std::string SsaRepair::in(BlockId block, Id value, int depth) {
   return known_[{value, block}] = found ? *found : through_variable(block, definition.inst(), home);
 }
 
-// The blocks whose value decides this one's. A path from the definition joins in here only if the immediate dominator
-// lies above the definition too.
+// The blocks from which this one gets the value: its predecessors if a path from the definition can join here, and else
+// its immediate dominator.
 std::vector<BlockId> SsaRepair::sources_to_ask(BlockId block, BlockId home) const {
   const Dominators& tree = flow_.dominators();
   if (tree.dominates(home, block) || tree.dominates(block, home) || !flow_.reachable(block)) return {};

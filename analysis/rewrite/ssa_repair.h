@@ -6,8 +6,8 @@
 
 namespace spvflow {
 
-// Restores SSA form where branches that met in a new block part again: a definition may then no longer dominate its
-// uses, though it still runs before each.
+// Restores SSA form after a dispatch block is added: a definition may then no longer dominate its uses, though it still
+// runs before each.
 class SsaRepair {
  public:
   // `flow` is that of the draft.
@@ -17,9 +17,10 @@ class SsaRepair {
   // What stands for the value in this block: itself, a phi, a load from a variable, or a copy of its instruction.
   // Empty where it can never have run.
   std::string in(BlockId block, Id value) { return in(block, value, 0); }
-  // Of all instructions but phis, whose values are asked for where their edges start, and those that are to go.
+  // Repairs the operands of all instructions except phis, and those for which `goes` is true.
   void mend_uses(const std::function<bool(Inst)>& goes);
-  // Values may then outlive a trip of a loop that they did not outlive before, which only variables can follow.
+  // Carries values in variables instead of phis. Needed when a value must now survive iterations of a loop that it did
+  // not before.
   void use_variables_only() { variables_only_ = true; }
 
  private:

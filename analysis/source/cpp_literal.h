@@ -5,7 +5,7 @@
 
 namespace spvflow {
 
-// Appends the text that string literals stand for, each in a canvas of its style.
+// Appends the text that string literals stand for, and marks it as editable in their spelling.
 class LiteralWriter {
  public:
   explicit LiteralWriter(Excerpt& excerpt) : excerpt_(excerpt) {}

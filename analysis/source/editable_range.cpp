@@ -13,10 +13,10 @@ std::string escaped(char c) {
   return static_cast<unsigned char>(c) < ' ' ? fmt::format("\\{:03o}", static_cast<int>(c)) : std::string(1, c);
 }
 
-// The edit lies within the canvas.
+// The file's edit for one that lies within the editable range.
 Edit written(const EditableRange& editable, const SourceMap& map, std::string_view assembly, Range range,
              std::string_view text) {
-  // Between two lines lies the host's own text, so an offset there has a place on each side of it.
+  // The host's own text may lie between two lines, so an offset there maps to two places: before it and after it.
   const auto before_next = [&](uint32_t offset) { return map.in_file({offset, offset + 1}).begin; };
   const auto after_previous = [&](uint32_t offset) { return map.in_file({offset - 1, offset}).end; };
   const auto starts_line = [&](uint32_t offset) {

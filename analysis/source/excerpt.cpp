@@ -78,7 +78,7 @@ void HostSource::add(Excerpt excerpt, const TextScan& found) {
   excerpt.end_editable();
   Origin& origin = excerpt.origin;
   origin.begin = static_cast<uint32_t>(out_.text.size());
-  // Code may come before a piece and after it. As holes, that keeps its loose ends from being judged.
+  // A fragment gets a hole at each end, so that code which the program may add there is not reported missing.
   if (origin.fidelity == Fidelity::Partial) {
     origin.presumed_shader = (origin.presumed_shader || found.has_merges) && !found.has_kernel_words;
     out_.write(fmt::format("{}\n", unknown_text));

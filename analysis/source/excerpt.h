@@ -8,12 +8,12 @@ namespace spvflow {
 // Stands in the assembly for text that the file does not show.
 inline constexpr std::string_view unknown_text = "${...}";
 
-// The text of one module, as a reader gathers it from around a file. Every `source` is a part of that file.
+// The text of one module, as it is collected from a host file. Every `source` is a part of that file.
 class Excerpt {
  public:
   void copy(std::string_view source) { write(source, source); }
   void write(std::string_view assembly, std::string_view source);
-  // What is written until the next canvas or hole may be edited in this style.
+  // What is written from now until the next hole or `end_editable` may be edited, in this style.
   void start_editable(EditableRange style);
   void end_editable() { in_editable_ = false; }
   void hole(std::string_view assembly, std::string_view source);
@@ -49,9 +49,9 @@ class HostSource {
  public:
   explicit HostSource(std::string_view file) : file_(file), out_(file) { source_.origins.clear(); }
 
-  // `found` is the survey of its text.
+  // `found` is the scan of its text.
   void add(Excerpt excerpt, const TextScan& found);
-  // Keeps a comment of the host's language, if it speaks to spvflow.
+  // Keeps a comment of the host's language, if it is a directive to spvflow.
   void add_comment(std::string_view comment);
   Source finish();
 

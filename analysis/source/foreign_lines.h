@@ -7,7 +7,7 @@ namespace spvflow {
 
 // `<<<<<<< HEAD` or `>>>>>>> theirs`.
 bool bounds_conflict(std::string_view line);
-// One of those, or what parts the sides. `=======` alone may as well underline a title.
+// One of those, or the separator of the two sides. `=======` alone may as well underline a title.
 bool is_conflict_marker(std::string_view line);
 
 // Whether some other tool may act on it: a directive such as `#include`, a placeholder, or a line of a program.

@@ -16,14 +16,14 @@ inline std::string_view without_indent(std::string_view line) {
   return line.substr(std::min(line.size(), line.find_first_not_of(" \t")));
 }
 
-// With its ending.
+// Removes the first line from `rest`, and returns it with its line ending.
 inline std::string_view take_line(std::string_view& rest) {
   const std::string_view line = rest.substr(0, std::min(rest.size() - 1, rest.find('\n')) + 1);
   rest.remove_prefix(line.size());
   return line;
 }
 
-// `rest` starts with a word, and does again afterwards.
+// Removes the first word from `rest`, and the blanks after it. Returns the word.
 inline std::string_view take_word(std::string_view& rest) {
   const std::string_view word = rest.substr(0, rest.find_first_of(" \t"));
   rest = trimmed(rest.substr(word.size()));

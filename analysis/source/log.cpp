@@ -21,7 +21,7 @@ std::string_view before_closing_quote(std::string_view line) {
   return closes ? line.substr(0, line.size() - code.size() + last.size()) : line;
 }
 
-// Empty unless it speaks to spvflow, and is no part of a comment of the assembly.
+// The line's directive to spvflow, if it has one outside a comment of the assembly.
 std::string_view host_comment_in(std::string_view line) {
   const size_t word = line.find("spvflow:");
   if (word == std::string_view::npos) return {};
@@ -133,7 +133,7 @@ class LogReader {
     if (!module_ && op != Op::Capability && op != Op::Function) return false;
     // After its last function, a log may quote instructions in its messages.
     if (module_ && module_->last == Op::FunctionEnd && module_->interrupted && op != Op::Function) return false;
-    // A prefix that changes is a first line's title, or a level; after other lines, it is a message's.
+    // A change of prefix is allowed on adjacent lines (a title, or a log level). After other lines it marks a message.
     if (module_ && !has_own_prefix && module_->interrupted) return false;
     if (!module_) {
       module_.emplace().has_declarations = op == Op::Capability;

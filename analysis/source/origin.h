@@ -14,19 +14,19 @@ enum class Fidelity : uint8_t {
 // What a module or its host lacks, where that is itself worth a finding.
 enum class MissingPart : uint8_t { None, CutShort, NoDeclarations, NoEndCommand };
 
-// What a file says about one stretch of its assembly. A module never spans two.
+// What a file says about one part of its assembly. A module never spans two parts.
 struct Origin {
   uint32_t begin = 0;  // it runs to the next one
   Fidelity fidelity = Fidelity::Exact;
   MissingPart missing_part = MissingPart::None;
   bool presumed_shader = false;         // its capabilities are not all there, but it is written like a shader
-  bool stands_alone = false;            // though partial, it is shown to a reader, and joined to no other text
+  bool stands_alone = false;            // though partial, it is an example for people, and joined to no other text
   bool is_program_string = false;       // the program may alter it, or compare it with other text
   bool ignores_stated_version = false;  // its host assembles it with no regard to `; Version:`
-  bool is_binary = false;               // the text is a disassembly, so no assembler has a say in its verdict
+  bool is_binary = false;               // the text is a disassembly, so the assembler's rules do not apply
   std::string environment;              // by spirv-as's name, or empty
-  bool environment_is_binding = false;  // else any other source of one wins
-  std::string assembled_for;            // likewise, where the environment is only the validator's
+  bool environment_is_binding = false;  // if not, an environment given anywhere else wins
+  std::string assembled_for;            // the assembler's environment, where `environment` is only the validator's
   std::string pass;                     // where it is one state of a module among several: "after pass ccp"
 };
 

@@ -3,7 +3,7 @@
 #include <string>
 #include <string_view>
 
-// Says what a file holds in the place of SPIR-V.
+// Describes what a file contains when that is not SPIR-V.
 namespace spvflow {
 
 // Whether the name is that of a SPIR-V binary, such as `a.spv`.

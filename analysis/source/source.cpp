@@ -65,7 +65,7 @@ bool opens_quotation(std::string_view line) {
          std::ranges::any_of(quoted_starts, [&](const char* start) { return contains(line, start); });
 }
 
-// What the lines above a file's first setting show.
+// What the lines above a file's first mode-setting instruction show.
 struct Opening {
   FileKind kind = FileKind::Unknown;
   size_t horizon = SIZE_MAX;  // just past the opcode of that setting

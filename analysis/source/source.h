@@ -28,7 +28,7 @@ struct FileHint {
   const Grammar& grammar() const { return own_grammar ? *own_grammar : built_in_grammar; }
 };
 
-// An `allow` comment in the host's language. The assembly has a copy of it, apart from what it is about.
+// An `allow` comment in the host's language: where its copy is in the assembly, and the range that it applies to.
 struct HostComment {
   uint32_t offset;
   Range scope;
@@ -40,7 +40,8 @@ enum class Form : uint8_t {
   Disassembly,  // the file is no text, so the assembly is shown in its place
 };
 
-// What a reader makes of a file. This is all that the layers above learn of the kind of file.
+// The assembly that a reader extracts from a file, and how it maps back. The layers above learn nothing else about the
+// kind of file.
 struct Source {
   std::optional<std::string> assembly;  // none where the file is assembly as it stands
   Form form = Form::Assembly;
@@ -51,14 +52,14 @@ struct Source {
   bool layout_matters = false;     // a program may compare the text, so it must not be formatted
   std::string_view why_read_only;  // empty if it may be edited
   std::string why_unreadable;      // empty if it could be read
-  // No edit at or past this offset changes which reader takes the file, unless it `may_change_reader`.
+  // An edit at or past this offset cannot change the kind of file, unless `may_change_reader` says so.
   size_t horizon = SIZE_MAX;
 };
 
 // Chooses the reader by the file's content and name, and runs it.
 Source read_source(std::string_view file, const FileHint& hint = {});
 
-// Of the text that an edit writes, with one byte from each side of it.
+// Whether an edit could change the kind of file. `written` is its new text, with one byte from each side.
 bool may_change_reader(std::string_view written);
 
 // False only if no reader would find a module. As quick as a search for a word.

@@ -9,9 +9,9 @@ namespace spvflow {
 // Which bytes of a file each piece of a reader's assembly stands for.
 class SourceMap {
  public:
-  // In the order of the assembly, from which the file's may differ.
+  // Pieces must be added in the order of the assembly, which may not be that of the file.
   void add(Range assembly, Range file);
-  // Lets `in_assembly` and `covers` find the pieces so far. Any later one maps only towards the file.
+  // Indexes the pieces so far for `in_assembly` and `covers`. Later ones are found only by `in_file`.
   void settle();
 
   // Within a piece whose two sides differ in length, a range widens to the whole piece.

@@ -6,7 +6,7 @@
 
 namespace spvflow {
 
-// What a quick look at some text shows: enough to tell assembly from prose, and a module from a piece of one.
+// What a quick scan of some text shows: enough to tell assembly from prose, and a module from a fragment.
 struct TextScan {
   size_t instructions = 0;
   size_t instruction_lines = 0;
@@ -35,7 +35,7 @@ struct TextScan {
            (results > 0 || has_capability);
   }
   bool has_settings() const { return has_capability && has_memory_model && !has_holes && !has_quoted_holes; }
-  // Whether it has all the parts that a module needs, as far as a look can tell.
+  // Whether it seems to have all the parts that a module needs.
   bool is_whole() const {
     return has_settings() && (functions > 0 || (has_types && has_linkage && !has_entry_point)) &&
            (!ends_in_function || has(last, trait::terminator));

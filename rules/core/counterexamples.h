@@ -4,7 +4,7 @@
 
 namespace spvflow {
 
-// Ends errors of dominance with a path that avoids the definition, for as long as the search stays cheap.
+// Adds to an error of dominance a path that avoids the definition, for as long as the search stays cheap.
 class Counterexamples {
  public:
   explicit Counterexamples(const Context& context) : context_(context), budget_(16 * context.function.size() + 4096) {}

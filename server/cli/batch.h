@@ -7,9 +7,9 @@
 
 namespace spvflow {
 
-// Runs `work` on the files in parallel. What it returns is then called for each file in order, on one thread at a
-// time, and prints. A file whose work throws is reported, and does not stop the others; the result holds all that
-// was reported so, after the troubles of the inputs.
+// Runs `work` on the files in parallel. Each returns a function that prints its result; those are called one at a time,
+// in the files' order. A file whose work throws is reported, and does not stop the others. Returns the inputs'
+// troubles, followed by those.
 using Delivery = std::function<void()>;
 std::vector<Trouble> for_each_input(const Inputs& inputs, const std::function<Delivery(const Input&)>& work);
 

@@ -21,7 +21,7 @@ namespace fs = std::filesystem;
 
 constexpr size_t start_bytes = 32768;
 
-// Most files of a tree are passed over here, at the cost of reading them once; binary ones, of their start.
+// Skips most files of a tree after one read; of a binary file, only the start is read.
 bool is_worth_reading(const fs::path& path) try {
   const std::string start = platform::read_start(path, start_bytes);
   if (is_foreign_binary(start)) return false;
@@ -44,7 +44,7 @@ bool holds_spirv(const fs::path& path) try {
     std::erase(start, '\0');
     return is_utf16 && start.find("OpCapability ") != std::string::npos;
   }
-  if (survey(start).is_assembly()) return true;
+  if (scan_text(start).is_assembly()) return true;
   if (!is_worth_reading(path)) return false;
   const Source found = read_source(read_file(path), {path.filename().string(), FileHint::Found::BySearch});
   return !found.assembly || !found.assembly->empty() || !found.why_unreadable.empty();
@@ -231,7 +231,7 @@ class Gatherer {
   std::vector<std::pair<size_t, size_t>> walks_;    // the first of each one's files, and their count
   std::unordered_map<std::string, size_t> listed_;  // with its place among the files
   std::shared_ptr<std::vector<fs::path>> folders_given_ = std::make_shared<std::vector<fs::path>>();
-  std::vector<std::string> excluded_;  // these two, of what was named
+  std::vector<std::string> excluded_;  // this and the next hold only files that were named
   std::vector<std::string> without_spirv_;
 };
 

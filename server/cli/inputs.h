@@ -13,7 +13,7 @@ struct Input {
   std::shared_ptr<const Configuration> configuration;
   bool excluded = false;                           // so it is listed in a report, but neither checked nor changed
   FileHint::Found found = FileHint::Found::Named;  // by search, it is passed over unless it holds a module
-  // If a folder gave it, and it was not named too: the real paths of all the folders that were given.
+  // For a file that was found in a folder, and not named too: the real paths of all the folders given.
   std::shared_ptr<const std::vector<std::filesystem::path>> folders_given;
 
   FileHint hint() const {
@@ -24,8 +24,8 @@ struct Input {
 struct Inputs {
   std::vector<Input> files;  // each once, in the order given; a folder's in the order of their names
   std::vector<Trouble> troubles;
-  std::vector<std::string> empty_folders;  // those given that gave no file
-  std::vector<std::string> notices;        // of what was named, and is passed over
+  std::vector<std::string> empty_folders;  // folders given in which no file was found
+  std::vector<std::string> notices;        // about files that were named, but are skipped
 };
 
 enum class FolderSearch : uint8_t {

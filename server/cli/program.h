@@ -13,7 +13,8 @@ using AddCommand = std::function<void(Commands&)>;
 // Runs the command that the arguments choose, and returns the exit status.
 int run_command_line(int argc, char** argv, const std::vector<AddCommand>& all);
 
-// `spvflow lsp`. The server is handed in, since neither shell knows the other; it returns whether it ended in order.
+// `spvflow lsp`. `serve` is passed in so that the command line does not depend on the server; it returns whether the
+// client shut it down properly.
 AddCommand lsp_command(std::function<bool(std::optional<uint16_t> port)> serve);
 
 }  // namespace spvflow

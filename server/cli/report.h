@@ -26,7 +26,7 @@ struct FileReport {
     return document.word_offset(diagnostic.range.begin);
   }
 
-  // These as places in `text`.
+  // The edits, range and notes as positions in `text`.
   std::vector<Edit> file_edits_of(const Fix& fix) const {
     return document.file_edits(edits_of(fix)).value_or(std::vector<Edit>());
   }
@@ -38,7 +38,7 @@ struct FileReport {
   }
 };
 
-// A report is its opening, the parts of its files that are not empty with the separator between, and its closing.
+// The text around the files' reports: before them, between those that are not empty, and after them.
 struct ReportFrame {
   std::string opening;
   std::string separator;

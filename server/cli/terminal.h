@@ -16,7 +16,7 @@ enum class Status : uint8_t { Clean, Findings, Trouble };
 std::string printable(std::string_view text);
 // The same, but colour codes are left out.
 std::string printable_without_colours(std::string_view text);
-// Lines of a file or a diff, for standard output. A terminal must not obey them, and a pipe needs every byte.
+// Lines of a file or a diff, for standard output: made printable for a terminal, and unchanged for a pipe.
 std::string fit_for_output(std::string lines);
 
 // On a terminal, and not under NO_COLOR.

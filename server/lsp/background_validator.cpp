@@ -34,7 +34,7 @@ bool BackgroundValidator::run_tools(Run& run) try {
 
 void BackgroundValidator::finish(const Run& run, OpenFile& file) {
   if (run.stop.stop_requested() || !file.wants_validation()) return;
-  // Its verdict on an older text has no place in this one.
+  // The text has changed since, so the result is stale.
   if (file.changes() != run.change) return start(run.slot, file);
   Linter& linter = *file.linter();
   std::vector<OutsideFinding> findings = validation_findings(linter.document(), run.validations);

@@ -14,7 +14,8 @@ using protocol::RpcError;
 
 namespace {
 
-// Work on a smaller one is done in a moment, and a script that sends all its messages at once wants every answer.
+// Only for large documents: small ones take a moment, and a script that sends all its messages at once wants every
+// answer.
 bool is_worth_dropping_work(const Slot& slot) { return slot.bytes_sent >= size_t{1} << 20; }
 bool is_worth_dropping_fix_searches(const Slot& slot) { return slot.bytes_sent >= size_t{64} << 10; }
 

@@ -40,7 +40,7 @@ class Documents {
   SlotPtr open(protocol::DocumentChange opened, const protocol::ClientCapabilities& client,
                const Preferences& preferences);
   void change(protocol::DocumentChange changed);
-  // After a change that may have been to any of them.
+  // Marks every document's text as unknown, after a change that could not be read.
   void lose_all_texts();
   void close(const std::string& uri);
   void shut_down();
@@ -69,12 +69,12 @@ class Documents {
     std::stop_source stop;
   };
 
-  // Answers them with the error at once, wherever they are in their queue.
+  // Answers the matching requests with the error at once, even those still queued.
   void drop_requests(const std::function<bool(const Request&)>& which, const protocol::RpcError& why);
   void drop_fix_searches(const SlotPtr& slot, const protocol::RpcError& why);
   void abandon(const SlotPtr& slot, const std::string& why);
 
-  // A document takes one thread at most, so this many less one may be slow before any other has to wait.
+  // A document uses at most one thread, so three can be slow before any other has to wait.
   static constexpr size_t threads = 4;
 
   asio::io_context& io_;

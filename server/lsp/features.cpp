@@ -77,7 +77,7 @@ Json server_capabilities(const protocol::ClientCapabilities& client, ServerRole 
     capabilities["codeActionProvider"] = true;
     capabilities["executeCommandProvider"]["commands"] = Json::array({apply_edit_command});
   }
-  // An editor takes each of these from one server only, or shows a second one's apart.
+  // Editors use only one server for each of these features, so a guest leaves them to the file's own.
   if (role == ServerRole::Guest)
     for (const char* provider :
          {"documentFormatting", "documentSymbol", "foldingRange", "selectionRange", "semanticTokens"})

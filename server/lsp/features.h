@@ -23,7 +23,7 @@ Json answer_formatting(View& view, const Json& params);
 // code_actions.cpp
 Json answer_code_actions(View& view, const Json& params);
 Json answer_resolve_code_action(View& view, const Json& params);
-// What a code action is to a client that takes only commands.
+// The command that stands for a code action, for clients that take only commands.
 inline constexpr std::string_view apply_edit_command = "spvflow.applyEdit";
 // Throws unless an action's data, or a command's argument, was made for this version of its document.
 void require_version(const Json& made, std::optional<int64_t> version);
@@ -53,7 +53,7 @@ Json answer_selection_ranges(View& view, const Json& params);
 Json answer_completion(View& view, const Json& params);
 Json answer_signature_help(View& view, const Json& params);
 
-// decorations.cpp
+// highlighting.cpp
 Json answer_semantic_tokens(View& view, const Json& params);
 Json answer_range_tokens(View& view, const Json& params);
 Json answer_inlay_hints(View& view, const Json& params);

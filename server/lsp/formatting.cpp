@@ -5,9 +5,9 @@
 namespace spvflow {
 namespace {
 
-// Small edits keep the editor's cursors and marks in place, but it pays dearly for each.
+// Small edits keep the editor's cursors and marks in place, but many are slow to apply.
 constexpr size_t most_small_edits = 1000;
-// A longer stretch costs more to send again than another edit does.
+// Resending more unchanged text than this costs more than a separate edit.
 constexpr uint32_t longest_gap_resent = 4096;
 
 std::vector<Edit> joined_with_neighbours(const ChunkedText& file, std::vector<Edit> edits) {

@@ -67,7 +67,7 @@ std::vector<Arrow> arrows_of(const Function& function) {
   return arrows;
 }
 
-// The arrow whose operand is at this spot of the block, or none.
+// The arrow whose operand is under the cursor, or null.
 Arrow* arrow_at(const Function& function, BlockId block, const CursorContext& cursor, std::span<Arrow> arrows) {
   const Block& parts = function.block(block);
   if (!cursor.id() || (cursor.inst != parts.terminator && cursor.inst != parts.merge)) return nullptr;
@@ -116,8 +116,8 @@ Problems place_problems(View& view, const Function& function, std::span<Arrow> a
   return problems;
 }
 
-// A stray branch dissolves the constructs that it enters, and makes their sound edges look wrong. Where the errors
-// are on just such branches, they speak of the constructs that were meant, and so must the picture.
+// A wrong branch breaks up the constructs that it enters, and makes their valid edges look wrong. If the errors are
+// only on such branches, the graph shows the repaired constructs, as the messages do.
 const Flow& flow_meant(const Flow& written, const Flow& mended, std::span<const Arrow> arrows) {
   const auto is_explained = [&](const Arrow& arrow) {
     return arrow.link != Link::Branch || arrow.has_error || mended.branches(arrow.edge.from, arrow.edge.to);

@@ -15,12 +15,13 @@ struct Preferences {
   bool divergence_inlays = true;
   bool nested_indent = false;
   bool spirv_val = false;
-  bool spirv_val_asked_for = false;  // else it runs only because it was found, and its failures are no news
+  bool spirv_val_asked_for = false;  // if not, it runs only because it was found, and failures to run are not shown
   std::string spirv_val_path;
   bool has_refused_path = false;
 };
 
-// Of settings that name a program to run or a file to read. The server would do that with the rights of its own user.
+// Whether to accept settings that name a program to run or a file to read, which the server would do with its own
+// user's rights.
 enum class Paths : uint8_t { Taken, Refused };
 
 // Among the settings that a client sends, which may be for another server: those under "spvflow", or else all of them

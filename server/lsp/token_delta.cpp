@@ -7,7 +7,8 @@ namespace {
 
 using Tokens = std::span<const SemanticToken>;
 
-// Tokens before it are paired from the front, and the rest from the back. It leaves the fewest pairs that differ.
+// Where tokens were most likely added or removed: pairing from the front before it, and from the back after it, leaves
+// the fewest differences.
 size_t place_of_growth(Tokens before, Tokens after) {
   const size_t paired = std::min(before.size(), after.size());
   const Tokens old_tail = before.last(paired);
@@ -27,7 +28,7 @@ size_t place_of_growth(Tokens before, Tokens after) {
 }  // namespace
 
 std::vector<TokenEdit> token_edits(Tokens before, Tokens after) {
-  // An edit's own words are as long as this many tokens.
+  // An edit's own JSON is as long as this many tokens.
   constexpr size_t longest_run_resent = 3;
   std::vector<TokenEdit> edits;
   const auto replace = [&](size_t start, size_t removed, Tokens added) {

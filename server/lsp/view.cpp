@@ -41,7 +41,7 @@ std::optional<Edit> View::edit_of_file(protocol::Range range, std::string text) 
   const bool cuts_first = is_within_character(range.start);
   const bool cuts_last = is_within_character(range.end);
   if ((cuts_first || cuts_last) && client.utf8_positions) return std::nullopt;
-  // The whole pair goes, and the half that the editor keeps comes back.
+  // An edit inside a surrogate pair replaces the whole pair, and writes back the half that the editor keeps.
   constexpr uint32_t bytes_of_pair = 4;
   if (cuts_first) edit.text.insert(0, protocol::half_pair_stand_in);
   if (cuts_last) {

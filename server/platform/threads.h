@@ -7,7 +7,7 @@
 
 namespace spvflow::platform {
 
-// The one way to start a thread. It is waited for when this goes.
+// All threads are started through this class. Its destructor joins the thread.
 class Thread {
  public:
   // Where the system has no more threads to give, the work is not done, and `started` says so.

@@ -24,7 +24,7 @@ class TangleTracker {
   void come_back() { calls_.pop_back(); }
   void enter(const std::string& block);
 
-  // See Meeting.
+  // See DynamicInstance.
   std::string declared() const;
   std::string widest() const;
 

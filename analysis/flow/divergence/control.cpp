@@ -71,7 +71,7 @@ void Control::add_block(BlockId block) {
 }
 
 FactId Control::decisions(BlockId top, std::span<const BlockId> sources, BlockId target, DecisionKind kind) {
-  // Once the target is sure to follow, a decision changes the route to it but not the arrival.
+  // Once the target post-dominates a branch, that decides how the target is reached, but not whether.
   const auto counts = [&](BlockId block) {
     return kind == DecisionKind::Route || !post_dominators_.post_dominates(target, block);
   };

@@ -5,9 +5,9 @@
 
 namespace spvflow::divergence {
 
-// The facts of a function's control flow: which branches decide that a block runs, by which edge it is entered, and how
-// often a loop goes round. Each is measured from the immediate dominator, so that invocations which stay together
-// inside a divergent region are still seen to agree. The branches' conditions are left for the caller to link.
+// Control dependence, as facts: which branches decide whether a block runs, by which edge it is entered, and how often
+// a loop repeats. Each is relative to the immediate dominator, so that invocations which stay together inside a
+// divergent region are still seen to agree. The caller links each branch to its condition.
 class Control {
  public:
   // `order` is the reachable blocks in reverse postorder, and `exits` are those at which an invocation can end.
@@ -18,14 +18,15 @@ class Control {
   FactId runs(BlockId block) const { return runs_[block]; }
   // By which edge it is entered.
   FactId way_in(BlockId block) const { return way_in_[block]; }
-  // A fact as a block sees it. Past a loop in which it changes, it also depends on the round in which that was left.
+  // A fact as seen from a block. After a loop in which it changes, it also depends on the iteration in which each
+  // invocation left (temporal divergence).
   FactId seen_from(BlockId block, FactId fact);
 
  private:
   enum class DecisionKind : uint8_t { Arrival, Route };
 
   void add_block(BlockId block);
-  // Joins the decisions between `top` and the edges from `sources` to `target`.
+  // A fact that depends on the branches between `top` and the edges from `sources` to `target`.
   FactId decisions(BlockId top, std::span<const BlockId> sources, BlockId target, DecisionKind kind);
   FactId branch_towards(Edge edge);
 

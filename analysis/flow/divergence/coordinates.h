@@ -4,13 +4,13 @@
 
 namespace spvflow::divergence {
 
-// Which facts of a function stand for exactly a component of the invocation's id, and what arithmetic makes of those.
+// Tracks the facts that are exactly a component of the invocation's id, to find arithmetic on them that is uniform.
 class Coordinates {
  public:
   void set(FactId fact, Coordinate coordinate) {
     if (fact) known_.emplace(fact.value, coordinate);
   }
-  // Gives `copy` back.
+  // Gives `copy` the coordinate of `original`, if it has one. Returns `copy`.
   FactId copied(FactId original, FactId copy);
   // Whether `left op right` is the same for a whole workgroup: the global id less the local one, or an id divided by a
   // multiple of the workgroup's size. `number` is the right operand, if it is a constant.

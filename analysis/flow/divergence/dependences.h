@@ -10,7 +10,7 @@
 
 namespace spvflow::divergence {
 
-// Why something differs of itself.
+// Why something is a source of divergence.
 enum class Reason : uint8_t {
   BuiltIn,
   Input,
@@ -31,47 +31,48 @@ enum class FactKind : uint8_t {
   Value,        // the result of `inst`
   Read,         // what `inst` reads from the variable `subject`
   Write,        // what `inst` leaves in the variable `subject`
-  VariablePhi,  // the variable `subject` where paths meet, at the label `inst`
+  VariablePhi,  // the variable `subject` where paths join, at the label `inst`
   Branch,       // the way that `inst` goes from the block `subject`
-  LoopRepeat,   // whether the loop at the label `inst` goes round again
-  EarlyReturn,  // who returns at `inst`, while others go on
-  Kill,         // who is killed at `inst`, which may be a call
+  LoopRepeat,   // whether the loop at the label `inst` repeats
+  EarlyReturn,  // which invocations return at `inst`, while others go on
+  Kill,         // which invocations are killed at `inst`, which may be a call
   Parameter,    // what `port` brings in
-  Caller,       // who comes to the call `inst` of `subject`
+  Caller,       // which invocations reach the call `inst` of `subject`
   Argument,     // what that call passes in
   CallOutput,   // what that call gives back through `port`
   ReturnTaken,  // which of several returns is taken
   Opaque,       // all of a function that cannot be analysed
 };
 
-// A way in which differences enter or leave a function. Ports are few and numbered, so that a set of them is two words.
+// A numbered input or output of a function, through which divergence can pass. A set of them fits in two words.
 using Port = uint8_t;
 namespace port {
-inline constexpr Port own = 0;         // inward, the function's own sources; outward, its result
-inline constexpr Port active_set = 1;  // which invocations are there at all
+inline constexpr Port own = 0;         // as an input, the function's own sources; as an output, its result
+inline constexpr Port active_set = 1;  // which invocations are active
 inline constexpr Port first_parameter = 2;
 inline constexpr Port first_global = 32;
 inline constexpr Port count = 128;
-inline constexpr Port first_of_result = count;  // its members only leave, so no set holds their ports
+inline constexpr Port first_of_result = count;  // the result's members; outputs only, so never in a set
 }  // namespace port
 using Ports = std::bitset<port::count>;
 
-// None stands for whatever is the same for all invocations.
+// None stands for anything uniform.
 using FactId = Index<struct FactTag>;
 
-// Something that may differ between invocations. It does if it is a source, or if one that it depends on does.
+// A node of the dependence graph: something that may differ between invocations. It does if it is a source, or depends
+// on a fact that differs.
 struct Fact {
   FactKind kind = FactKind::Junction;
   Inst inst;
   Id subject;
-  LoopId loop;  // the innermost, of those in which it can change from one round to the next
+  LoopId loop;  // the innermost loop in which it can change between iterations
   Source source;
-  Questions passes = differs::certainly;  // for any other question, it does not take after what it depends on
+  Questions passes = differs::certainly;  // the questions for which it inherits divergence from its causes
   Port port = port::own;
 };
 
-// The ports of one parameter or global variable: one for each member that is followed apart, or else one. A parameter
-// that comes too late has none.
+// The ports of one parameter or global variable: one for each member that is tracked separately, or else one. Empty for
+// a parameter once the ports have run out.
 struct PortRange {
   Port first = port::own;
   uint8_t count = 0;
@@ -80,14 +81,14 @@ struct PortRange {
   bool operator==(const PortRange&) const = default;
 };
 
-// All that a caller's dependences need to know of a function.
+// What a function does to its parameters and to global variables: all that tracing a call of it needs.
 struct Effects {
   std::vector<PortRange> parameters;
-  PortRange result;  // empty unless its members are followed apart
-  // Each of these has the first ports of variables.
+  PortRange result;  // empty unless its members are tracked separately
+  // Sets of variables, each by its first port.
   Ports used;
   Ports written;
-  Ports escaped;  // it lets them out of sight
+  Ports escaped;  // a pointer to it goes where it cannot be followed
 
   PortRange parameter(size_t index) const { return index < parameters.size() ? parameters[index] : PortRange(); }
   bool kills() const { return written[port::active_set]; }
@@ -99,7 +100,7 @@ struct PortFact {
   FactId fact;
 };
 
-// What depends on what in one function, whoever calls it and whatever the question.
+// The dependence graph of one function. It is the same for every caller and every question.
 struct Dependences {
   struct Link {
     FactId cause;
@@ -110,7 +111,7 @@ struct Dependences {
     std::vector<PortFact> inputs;
     std::vector<PortFact> outputs;
   };
-  // A barrier or a derivative, and the fact of who comes to it.
+  // A barrier or a derivative, and the fact of which invocations reach it.
   struct ConvergentOp {
     Inst inst;
     FactId active_set;
@@ -133,7 +134,7 @@ struct Dependences {
   void link(FactId cause, FactId effect) {
     if (cause && effect) links.push_back({cause, effect});
   }
-  // Either may be none. The result does not know its loop.
+  // A fact that depends on both, either of which may be none. Its `loop` is not set.
   FactId either(FactId a, FactId b) {
     if (!a || !b || a == b) return a ? a : b;
     const FactId both = facts.add({});
@@ -143,7 +144,7 @@ struct Dependences {
   }
 };
 
-// Keeps the work on a function in proportion to its size. One that would take more is opaque. Cancelled work has none.
+// Limits the work on a function in proportion to its size; one that needs more is opaque. Cancelling spends it all.
 class WorkBudget {
  public:
   explicit WorkBudget(size_t steps) : left_(steps) {}

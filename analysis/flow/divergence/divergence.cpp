@@ -9,7 +9,7 @@
 namespace spvflow::divergence {
 namespace {
 
-// The facts that take after each fact, for one question.
+// The facts that inherit divergence from each fact, for one question.
 class Dependents {
  public:
   Dependents(const Dependences& graph, std::span<const Dependences::Link> more, Question question)
@@ -59,7 +59,7 @@ struct Divergence::Answer {
   uint64_t changed_at = 0;     // when the summary last changed, as a count of the summaries made
   uint64_t made_at = 0;
 
-  Ports divergent_inputs;  // those through which a difference does come
+  Ports divergent_inputs;  // the input ports through which divergence does come
   std::vector<CallerInput> caller_inputs;
   Table<FactId, Cause> causes;  // empty until a chain is asked for
   Ports inputs_of_causes;
@@ -81,7 +81,7 @@ struct Divergence::Unit {
   }
 
   const Section* section;
-  uint32_t stamps;              // a local edit issues more
+  uint32_t stamps;              // the section's count of stamps, which a local edit raises
   std::vector<Callee> callees;  // in text order, since the numbers of ids depend on past edits
   IdMap<size_t> callee_index;
   std::optional<Dependences> graph;
@@ -91,7 +91,7 @@ struct Divergence::Unit {
   enum class Visit : uint8_t { Due, Open, Done } visit = Visit::Due;
   bool is_live = false;   // an entry point reaches it
   bool is_alone = false;  // only entry points whose workgroup is one invocation do
-  Ports unknown;          // those that an unknown caller may bring a difference through
+  Ports unknown;          // the input ports that an unknown caller may make divergent
 
   Unit* callee(Id id) const {
     const size_t* index = callee_index.find(id);
@@ -104,7 +104,8 @@ Divergence::Divergence(Divergence&&) noexcept = default;
 Divergence& Divergence::operator=(Divergence&&) noexcept = default;
 Divergence::~Divergence() = default;
 
-// Which of an id's rival definitions counts depends on other functions, so nothing is kept while there are any.
+// Which of an id's several definitions counts depends on other functions, so nothing is cached while any id has
+// several.
 bool Divergence::declarations_changed(const Module& module) {
   std::vector<uint64_t> serials;
   for (const auto& section : module.sections())
@@ -148,7 +149,7 @@ Divergence::Unit* Divergence::unit_named(Id function) const {
   return definition.op == Op::Function && definition.reliable() ? unit_of(definition.section()) : nullptr;
 }
 
-// From the text's order to callees first.
+// Sorts the functions so that callees come before their callers.
 void Divergence::order_units() {
   const std::vector<Unit*> in_text = std::exchange(order_, {});
   for (Unit* unit : in_text) {
@@ -183,7 +184,7 @@ void Divergence::order_units() {
   for (const Id entry : globals_->lone_entry_points()) walk_from(unit_named(entry), Root::LoneEntryPoint);
   for (Unit* unit : in_text) walk_from(unit, Root::Other);
 
-  // A function that nothing calls is taken to be called by all together, with anything.
+  // A function that nothing calls is assumed to be called in uniform control flow, with unknown arguments.
   std::unordered_set<const Unit*> called;
   for (const Unit* unit : order_)
     for (const Unit::Callee& callee : unit->callees)
@@ -212,7 +213,8 @@ void Divergence::retrace(Unit& unit) {
       if (callee.unit) callee.unit->unknown.set();
 }
 
-// Also appends the facts that differ of themselves, or by a callee's own sources.
+// The links from each call's inputs to its outputs. Also appends to `sources` the facts that are sources of divergence,
+// here or in a callee.
 std::vector<Dependences::Link> Divergence::links_through_calls(const Unit& unit, Question question,
                                                                std::vector<FactId>& sources) const {
   const Dependences& graph = *unit.graph;
@@ -368,7 +370,7 @@ const Divergence::Answer& Divergence::explained(Unit& unit, Question question) c
 }
 
 std::vector<const Fact*> Divergence::chain(Subject subject, Question question) {
-  // Nobody reads more, and each finding must cost little however long its chain is.
+  // Limits, so that each finding is cheap however long its chain is.
   constexpr size_t most_steps_in_a_function = 24;
   constexpr size_t most_functions = 64;
   solve(question);

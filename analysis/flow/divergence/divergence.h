@@ -12,19 +12,21 @@ struct Subject {
   FactId fact;
 };
 
-// How something differs.
+// The scope within which something differs, and how sure that is.
 struct Verdict {
-  std::optional<Scope> together;  // the widest scope within which it is surely the same
-  Evidence evidence;              // the best, within the next wider scope
+  std::optional<Scope> together;  // the widest scope within which it is surely uniform
+  Evidence evidence;              // the strongest that it differs within the next wider scope
 
   Scope narrowest() const { return together ? static_cast<Scope>(static_cast<int>(*together) + 1) : Scope::Quad; }
 };
 
-// Which values differ between the invocations of a module, and which blocks they do not reach together.
+// The uniformity analysis: which values differ between a module's invocations, and which blocks they do not reach
+// together.
 //
-// Each function has its dependences, and for each question a summary: the ports through which a difference can reach
-// each fact. Summaries are made from the callees up, and what really comes in is handed from the callers down. A
-// question is worked out when it is first asked, and an edit redoes only the functions whose text or callees changed.
+// Each function has a dependence graph, and for each question a summary: the input ports from which divergence can
+// reach each fact. Summaries are computed from callees to callers; then the inputs that do diverge are propagated from
+// callers to callees. A question is solved when it is first asked, and an edit redoes only the functions whose text or
+// callees changed.
 class Divergence {
  public:
   Divergence();
@@ -32,7 +34,7 @@ class Divergence {
   Divergence& operator=(Divergence&& other) noexcept;
   ~Divergence();
 
-  // Must come first, after every edit. If it is cancelled, nothing differs until it has run again.
+  // Call this first, and after every edit. If it is cancelled, everything counts as uniform until it has run again.
   void refresh(const Module& module);
   bool is_whole() const { return is_whole_; }
 
@@ -42,7 +44,7 @@ class Divergence {
   Subject branch(const Section& section, BlockId block) const;
   // None unless the id is a value of that function, in a block that can run.
   std::optional<Subject> value(const Section& section, Id id) const;
-  // Each barrier and derivative, with who comes to it.
+  // Each barrier and derivative, with the invocations that reach it.
   std::vector<std::pair<Inst, Subject>> convergent_ops() const;
   // The functions of which nothing is known, because tracing them would take too long.
   std::vector<const Section*> functions_past_bound() const;
@@ -54,8 +56,8 @@ class Divergence {
   }
   // None if it is the same for all.
   std::optional<Verdict> verdict(Subject subject);
-  // From a subject that differs back to the source, each fact the cause of the one before. A null stands for a stretch
-  // that is left out.
+  // The facts from a divergent subject back to its source, each the cause of the one before. A null stands for omitted
+  // steps.
   std::vector<const Fact*> chain(Subject subject, Question question);
 
   uint64_t functions_traced() const { return functions_traced_; }
@@ -77,7 +79,7 @@ class Divergence {
   const Answer& explained(Unit& unit, Question question) const;
 
   const Module* module_ = nullptr;
-  std::vector<uint64_t> declarations_;  // the serial numbers of the sections that `globals_` rests on
+  std::vector<uint64_t> declarations_;  // the serial numbers of the sections that `globals_` was read from
   std::optional<Globals> globals_;
   std::unordered_map<uint64_t, std::unique_ptr<Unit>> units_;  // by their sections' serial numbers
   std::vector<Unit*> order_;                                   // callees first

@@ -8,7 +8,7 @@
 
 namespace spvflow::divergence {
 
-// Aggregates with more members than this are followed as a whole.
+// Aggregates with more members than this are tracked as a whole.
 inline constexpr size_t most_tracked_members = 16;
 
 // One component of an invocation's id.
@@ -25,8 +25,8 @@ class Globals {
  public:
   struct Memory {
     Source whole;
-    std::vector<Source> members;  // empty unless they differ in different ways
-    std::optional<Port> port;     // of a variable that each invocation has for itself, and whose stores are followed
+    std::vector<Source> members;          // empty unless they differ in different ways
+    std::optional<Port> port;             // of a per-invocation variable whose stores are tracked
     std::vector<Coordinate> coordinates;  // of each component, if it is an invocation's id
   };
 
@@ -43,12 +43,12 @@ class Globals {
   Ports ports() const { return ~(~Ports() << own_.size()) << port::first_global; }
   // How a value can still differ, given its Uniform or UniformId decoration.
   Questions decorated_limit(Id value) const;
-  // Those whose workgroup is one invocation are apart from the rest.
+  // The lone ones have a workgroup of one invocation, and are not in the first list.
   std::span<const Id> entry_points() const { return entry_points_; }
   std::span<const Id> lone_entry_points() const { return lone_entry_points_; }
 
  private:
-  // Of the entry points that list a variable.
+  // The stages and workgroup sizes of the entry points that list a variable.
   struct Users {
     Stages stages = 0;
     std::array<uint32_t, 3> size{1, 1, 1};  // along each axis, a multiple of each workgroup's; 0 if it is not known
@@ -67,7 +67,7 @@ class Globals {
   Stages stages_ = 0;
 };
 
-// How a value can differ once it is the same within the scope that this constant names.
+// How a value can still differ if it is uniform within the scope that this constant names.
 Questions beyond_scope(const Model& model, Id scope);
 
 }  // namespace spvflow::divergence

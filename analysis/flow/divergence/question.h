@@ -14,7 +14,7 @@ enum class Evidence : uint8_t {
   Unknown,   // it comes from something that the analysis does not follow
 };
 
-// Can it differ within this scope, on this evidence or better?
+// What the analysis is asked: can something differ within this scope, on this evidence or stronger?
 struct Question {
   static constexpr size_t count = 9;
 
@@ -26,7 +26,8 @@ struct Question {
 
 using Questions = uint16_t;
 
-// Those answered with yes by something that differs so: the same, and any with a wider scope or weaker evidence.
+// The questions answered with yes for something that differs so: this one, and any with a wider scope or weaker
+// evidence.
 constexpr Questions differing(Scope scope, Evidence evidence) {
   Questions all = 0;
   for (size_t index = Question{scope, evidence}.index(); index < Question::count; ++index)

@@ -4,7 +4,7 @@ namespace spvflow::divergence {
 
 namespace {
 
-// An index that is no constant reaches every cell, so only short arrays are worth theirs.
+// A variable index reaches every cell, so only short arrays get a cell for each element.
 uint32_t cells_of_local(const Model& model, Type held) {
   constexpr uint64_t most_elements = 8;
   if (held.op() != Op::TypeArray) return tracked_members(held);

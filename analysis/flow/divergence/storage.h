@@ -10,8 +10,9 @@ namespace spvflow::divergence {
 using CellId = Index<struct CellTag>;
 using VariableId = Index<struct VariableTag>;
 
-// A variable or pointer parameter that each invocation has for itself. A small struct or vector has a cell for each
-// member, unless it is global. So has a short array in a local variable. Anything else has one cell.
+// A per-invocation variable or pointer parameter, whose contents are tracked in cells. There is a cell for each member
+// of a small struct or vector that is not global, and for each element of a short local array. Anything else is one
+// cell.
 struct TrackedVariable {
   Id id;
   Type held;
@@ -37,15 +38,15 @@ struct Address {
 struct CellRange {
   CellId first;
   uint32_t cells;
-  bool is_exact;  // it is all of each of them, and no part
+  bool is_exact;  // the access covers each of these cells wholly
 
   CellId cell(uint32_t index) const { return CellId(first.value + index); }
 };
 
-// Of the functions that one calls. Null for a function whose body is not known.
+// Gives a callee's effects, or null if its body is not known.
 using EffectsOf = std::function<const Effects*(Id)>;
 
-// The variables of one function, and where their contents meet, as phis would have them.
+// The tracked variables of one function, and the blocks at which SSA form would give them phis.
 class Storage {
  public:
   struct Parameter {
@@ -53,7 +54,7 @@ class Storage {
     PortRange ports;
   };
 
-  // Not a variable's: it holds which invocations are still alive.
+  // A cell of no variable, for which invocations have not been killed.
   static constexpr CellId active_set{0};
 
   Storage(const Function& function, std::span<const BlockId> order, const Globals& globals, const EffectsOf& effects_of,
@@ -66,7 +67,7 @@ class Storage {
   // Null unless it leads back to a variable or such a parameter.
   const Address* address(Id pointer) const { return addresses_.find(pointer); }
   CellRange cells_at(const Address& address) const;
-  // The cells that may bring different contents along the edges into the block.
+  // The cells that need a phi at the start of the block.
   std::span<const CellId> phi_cells_at(BlockId block) const { return phi_cells_[block]; }
   // Whether the function calls one that may kill.
   bool calls_may_kill() const { return !writers_[active_set].empty(); }
@@ -77,7 +78,7 @@ class Storage {
   void scan(Inst inst, BlockId block);
   void scan_call(Call call, BlockId block);
   void derive(Inst inst);
-  // Likewise `address`, and enters a global variable when it is first met.
+  // As `address`, but adds a global variable on its first use.
   const Address* resolve(Id pointer);
   void note_write(Id pointer, BlockId block);
   void note_escape(Id pointer);
@@ -95,7 +96,7 @@ class Storage {
   BlockTable<std::vector<CellId>> phi_cells_;
 };
 
-// How many members of such a value are followed apart; 1 if it is followed as a whole.
+// How many members of such a value are tracked separately; 1 if it is tracked as a whole.
 uint32_t tracked_members(Type type);
 bool is_access_chain(Op op);
 // Whether it only describes the program, as debug information does.

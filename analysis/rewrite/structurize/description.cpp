@@ -20,7 +20,7 @@ bool leads_to_convergent(Inst inst, const std::set<Id>& convergent) {
   return inst.op() == Op::FunctionCall ? convergent.contains(Call{inst}.callee().id()) : is_convergent(inst);
 }
 
-// The boldest means that it uses.
+// The most invasive technique that the draft uses.
 std::string means_of(const Draft& draft, const Function& function) {
   if (draft.is_flattened) return "Run the blocks from one loop and switch";
   const Flow& flow = draft.original();

@@ -4,9 +4,10 @@
 
 namespace spvflow::structurizing {
 
-// The live blocks without their back edges, and with an edge from each header to the blocks that it wishes for. A loop
-// header is two nodes: itself, which leads to what follows the loop, and its body, which has its terminator. So in
-// the dominator tree, a node's children are the arms of its branch and then the joins that it has to declare.
+// An acyclic graph: the live blocks without their back edges, and with an edge from each header to the blocks that it
+// keeps as merge block and continue target. A loop header is two nodes: itself, which leads to what follows the loop,
+// and its body, which has its terminator. So in the dominator tree, a node's children are the arms of its branch and
+// then the joins that it has to declare.
 class ForwardGraph {
  public:
   explicit ForwardGraph(Attempt& attempt);
@@ -25,7 +26,7 @@ class ForwardGraph {
   std::span<const BlockId> sources(BlockId node) const { return sources_[node]; }
   const Dominators& dominators() const { return dominators_; }
   std::span<const BlockId> order() const { return order_; }  // every edge runs forward in it
-  // The weightiest work among the nodes that it dominates.
+  // The highest kind of work among the nodes that it dominates.
   Work work_below(BlockId node) const { return work_below_[node]; }
 
  private:
@@ -43,7 +44,7 @@ class ForwardGraph {
   BlockTable<Work> work_below_;
 };
 
-// Chooses where the code after each loop starts, for those that wish for no merge block.
+// Chooses where the code after each loop starts, for the loops that keep no merge block.
 void choose_loop_merges(Attempt& attempt);
 
 }  // namespace spvflow::structurizing

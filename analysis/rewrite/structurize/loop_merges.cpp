@@ -1,7 +1,7 @@
-// Code that a loop's header dominates, and that is not on the cycle, may stand inside the loop or after it. The merge
-// block is best where all ways out meet, since then no flag has to tell them apart. But invocations leave a loop
-// in different rounds and meet again only after it, so some code stands there even at the price of a flag: what the
-// loop's own test leaves to, another loop, and any barrier, derivative or group operation.
+// Chooses each loop's merge block. Code that the header dominates, and that is not on the cycle, may go inside the loop
+// or after it. The merge block is best where all exits join, since then no flag has to tell them apart. But invocations
+// reconverge only after the loop, so some code goes there even at the price of a flag: the target of the loop's own
+// test, another loop, and any barrier, derivative or group operation.
 
 #include <algorithm>
 
@@ -97,7 +97,7 @@ class LoopMergeChooser {
       if (BlockId& last = exits_[attempt_.loop_of[block]].last; !last || last < block) last = block;
   }
 
-  // In `while (a || b)` the first half leads past the second, though no further than the second leads itself.
+  // Finds the loop's test. In `while (a || b)`, the branch on `a` skips that on `b`, but leads no further than it does.
   void note_test(BlockId node) {
     const LoopId own = attempt_.loop_of[forward_.block_of(node)];
     if (!own || forward_.is_loop_header(node)) return;
@@ -168,7 +168,7 @@ class LoopMergeChooser {
     if (exits.roots.empty()) return {};
     const BlockId best = std::ranges::max(exits.roots, {}, merit);
     const auto ways_on = std::ranges::count_if(exits.roots, goes_on) + (exits.leaves_directly ? 1 : 0);
-    // Where others go past it, a short stretch is better kept in the loop than skipped by a flag.
+    // If other exits bypass it, a short run of blocks is better kept in the loop than skipped by a flag.
     constexpr uint32_t few_blocks = 2;
     const bool is_passed = ways_on > (goes_on(best) ? 1 : 0) && tree_.dominated_count(best) <= few_blocks;
     return claimed_[best] || (is_passed && !branches_to(loop.latch, best)) ? BlockId() : best;
@@ -202,9 +202,9 @@ class LoopMergeChooser {
   const ForwardGraph forward_;
   const Dominators& tree_;
   BlockTable<uint32_t> depth_;
-  // Over the edges from a node's subtree, the least depth of a target's immediate dominator.
+  // For each node, the least depth of the immediate dominator of any target of an edge from its subtree.
   BlockTable<uint32_t> highest_left_to_;
-  BlockTable<uint32_t> position_;  // in the skeleton's order
+  BlockTable<uint32_t> position_;  // in the forward graph's order
   BlockTable<bool> holds_loop_;    // among the nodes that it dominates
   Table<LoopId, Exits> exits_;
   BlockTable<bool> claimed_;

@@ -10,7 +10,7 @@ namespace {
 
 using Purpose = Draft::Purpose;
 
-// The real edges, and those from a header to a dead block that it wishes to keep.
+// The branches, and an edge from each header to any dead block that it is to keep.
 Adjacency edges_with_kept_dead_blocks(const Attempt& attempt, Draft& draft) {
   const Flow& flow = draft.original();
   Adjacency edges;

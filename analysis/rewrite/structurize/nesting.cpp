@@ -20,10 +20,10 @@ struct OpenEdge {
 // Branches that have no target yet.
 struct OpenEdges {
   std::vector<OpenEdge> edges;
-  std::set<uint32_t> goals;  // as positions in the outline
+  std::set<uint32_t> goals;  // as positions in the scope tree's order
 
   bool empty() const { return edges.empty(); }
-  // The smaller joins the larger, so that each way moves only a few times.
+  // The smaller joins the larger, so that each edge moves only a few times.
   void absorb(OpenEdges other) {
     if (other.edges.size() > edges.size()) edges.swap(other.edges);
     if (other.goals.size() > goals.size()) goals.swap(other.goals);
@@ -87,7 +87,7 @@ class Nester {
     return {{{block, jumps.size() - 1}}, std::move(goals)};
   }
 
-  // Sends the ways to a new block. Returns it, and makes `open` its one way on.
+  // Sends the edges to a new block, which it returns. `open` becomes that block's one outgoing edge.
   BlockId collect(OpenEdges& open, Purpose purpose, BlockId subject, BlockId after) {
     const BlockId block = draft_.add_block(purpose, subject, after, {});
     draft_.state(block).node.exit = Exit::Branch;
@@ -96,7 +96,7 @@ class Nester {
     return block;
   }
 
-  // Makes a block that collects several goals branch to the first. `open` is then its way to the rest.
+  // Makes a block that collects several goals branch to the first. `open` becomes its edge to the rest.
   void peel(BlockId block, OpenEdges& open) {
     const BlockId goal = first_goal(open);
     Draft::BlockState& state = draft_.state(block);
@@ -107,7 +107,7 @@ class Nester {
     open = onward(block, std::move(open.goals));
   }
 
-  // Makes one way a continue or a break if it can be, and otherwise leaves it open.
+  // Makes an edge a continue or a break if it can be, and otherwise leaves it open.
   void route(const Scope& scope, OpenEdges edge, OpenEdges& open) {
     if (!scopes_.leaves_loop(scope, first_goal(edge))) {
       (scopes_.leaves_switch(scope, first_goal(edge)) ? breaks_[scope.breakable] : open).absorb(std::move(edge));
@@ -137,7 +137,7 @@ class Nester {
     attempt_.conflicting_headers.push_back(owner ? owner : forward_.block_of(node));
   }
 
-  // Takes the joins in turn. Returns the ways that are still open after the last.
+  // Closes a construct at each join in turn. Returns the edges that are still open after the last.
   OpenEdges close(Closing closing, std::span<const BlockId> joins) {
     if (joins.empty()) return close_without_join(std::move(closing));
     for (size_t i = 0; i < joins.size(); ++i) {
@@ -337,7 +337,7 @@ class Nester {
 void nest_constructs(Attempt& attempt) {
   choose_loop_merges(attempt);
   if (attempt.failed()) return;
-  // One that has doubted a wish leaves out blocks that still count as live.
+  // Building the graph can find a conflict, and it then lacks blocks that still count as live.
   const ForwardGraph forward(attempt);
   if (!attempt.failed()) Nester(attempt, forward).run();
 }

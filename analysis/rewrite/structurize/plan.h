@@ -4,14 +4,14 @@
 
 #include "analysis/rewrite/structurize/structurizer.h"
 
-// What the stages of the structurizer share.
+// What the steps of the structurizer share.
 namespace spvflow::structurizing {
 
-// Choices that one attempt starts from. Any of them can be dropped: that costs blocks, and never correctness.
+// What one attempt tries to keep to. Dropping any of it may cost more blocks, but never correctness.
 struct Constraints {
   BlockTable<BlockId> merge;  // by header: the declarations that are to be kept
   BlockTable<BlockId> continue_target;
-  std::set<BlockId> breakable_joins;  // each is to end a once-only switch, so that nested code can break to it
+  std::set<BlockId> breakable_joins;  // each is to end a single-case switch, so that nested code can break to it
   std::set<BlockId> closed_cases;     // these may not fall through
   bool allows_fallthrough = true;
   bool flattens = false;  // into one loop around one switch, which is the shallowest structure
@@ -26,11 +26,12 @@ struct Loop {
   BlockId header;
   BlockId continue_target;
   BlockId latch;  // the back-edge block
-  // Where the code that is to stand after it starts. One is its merge block, and several are told apart by a flag.
+  // The blocks at which the code after the loop starts. A single one is its merge block; several are told apart by a
+  // flag.
   std::vector<BlockId> follows;
 };
 
-// One try at structuring a function, and what it taught.
+// One attempt to structure a function, and the constraints that it could not meet.
 struct Attempt {
   Attempt(const Flow& flow, Constraints kept, const BlockTable<Work>& done)
       : draft(flow), constraints(std::move(kept)), work(&done) {}
@@ -40,8 +41,8 @@ struct Attempt {
   const BlockTable<Work>* work;
   Table<LoopId, Loop> loops;   // outer ones first
   BlockTable<LoopId> loop_of;  // the innermost
-  BlockTable<bool> live;       // reached by branches, or through a wished merge block or continue target
-  BlockTable<BlockId> owner;   // the header that wishes the block as its merge block or continue target
+  BlockTable<bool> live;       // reached by branches, or through a kept merge block or continue target
+  BlockTable<BlockId> owner;   // the header that keeps the block as its merge block or continue target
 
   // With any of these the draft is unusable.
   std::vector<BlockId> conflicting_headers;

@@ -45,7 +45,7 @@ void ScopeTree::find_fallthroughs(BlockId node) {
   std::set<BlockId> cases(part.arms.begin(), part.arms.end());
   std::vector<BlockId> joins;
   for (const BlockId join : part.joins) {
-    // Those that fall into a case need not meet those that start there, but they do meet at a merge block.
+    // Invocations that fall into a case need not reconverge with those that start there, but do at a merge block.
     const bool must_reconverge = forward_.work_below(join) == Work::Convergent && !forward_.kept_merge(node);
     BlockId from;
     const auto sources = forward_.sources(join);

@@ -4,21 +4,22 @@
 
 namespace spvflow::structurizing {
 
-// What each node of the skeleton will be the start of, and what it can break out of. Worked out from the top down.
+// For each node of the forward graph: its arms and joins, and the loop and switch that it can break out of. Computed
+// from the root of the dominator tree down.
 class ScopeTree {
  public:
   struct Scope {
     LoopId loop;
     BlockId loop_part;  // the body or the continue target, whichever this is in
-    BlockId breakable;  // the nearest switch, real or once-only, with no loop in between
-    BlockId own_case;   // of a real one
+    BlockId breakable;  // the nearest switch, original or added, with no loop in between
+    BlockId own_case;   // the case, if that switch is an original one
   };
 
   struct Part {
     std::vector<BlockId> arms;   // entered from this node's branch, or by fallthrough
     std::vector<BlockId> joins;  // in the order in which they can run
     BlockId falls_into;
-    bool is_wrapped = false;  // in a once-only switch that ends at the last join
+    bool is_wrapped = false;  // in an added single-case switch that ends at the last join
     Scope scope;              // around the node
     uint32_t position = 0;    // in `order`
     BlockId last_in_text;     // of the original blocks that it dominates

@@ -12,12 +12,12 @@ namespace spvflow {
 namespace structurizing {
 namespace {
 
-// What a reader of the diff has to take in.
+// Costs by which to choose the result with the simplest diff.
 constexpr size_t cost_of_a_block = 2;
 constexpr size_t cost_of_a_flag = 3;
 constexpr size_t cost_of_changing_a_declaration = 3;  // so one that may be right is kept at the price of a block
 
-// Each try drops all the wishes that failed in the one before, so few are needed.
+// Each try drops all the constraints that the one before could not meet, so few are needed.
 constexpr int most_tries = 6;
 constexpr size_t most_switch_targets = 16384;
 
@@ -25,7 +25,8 @@ Constraints no_constraints(const Flow& flow) {
   return {BlockTable<BlockId>(flow.size()), BlockTable<BlockId>(flow.size())};
 }
 
-// The declarations that real dominance does not refute. Of two that name one block, a loop's wins, and then the outer.
+// The merge blocks and continue targets that their headers dominate. If two headers name one block, a loop wins, and
+// then the outer one.
 Constraints declared_constraints(const Flow& flow) {
   Constraints constraints = no_constraints(flow);
   BlockTable<bool> taken(flow.size());
@@ -60,7 +61,7 @@ Constraints declared_constraints(const Flow& flow) {
   return constraints;
 }
 
-// No rule holds of dead code but that its declarations clash with none, and that its cycles are loops.
+// Dead code has only two rules: its merge instructions must not clash with others, and its cycles must be loops.
 bool fix_dead_code(Draft& draft, const Flow& flow, const Violation& violation) {
   const auto is_dead = [&](BlockId block) { return block && !flow.structurally_reachable(block); };
   if (violation.kind == ViolationKind::BackEdgeToNonLoop && is_dead(violation.block)) {
@@ -118,7 +119,7 @@ class Structurizer {
     if (std::optional<Attempt> wrapped = settled(std::move(with_breaks))) keep_if_better(std::move(*wrapped));
   }
 
-  // Those of the best attempt that came out as wished.
+  // The declared constraints that the best attempt met.
   Constraints met_constraints() {
     Constraints met = no_constraints(flow_);
     for (const BlockId block : flow_.blocks()) {
@@ -164,7 +165,7 @@ class Structurizer {
     }
   }
 
-  // Settles what the stages leave alone, and checks the result against the rules themselves.
+  // Fixes dead code and the order of cases, and checks that the result has no violation.
   bool finish(Draft& draft) const {
     if (rules_.joins_must_be_declared) cut_dead_joins(draft);
     for (int tries = 0; tries < most_tries; ++tries) {

@@ -4,7 +4,7 @@
 
 namespace spvflow {
 
-// What a block does, as far as it matters where the block is put. Each kind outweighs those before it.
+// What a block does, as far as that limits where it may be put. Later kinds limit it more.
 enum class Work : uint8_t {
   None,  // it only passes control and values on, or returns
   Plain,
@@ -17,9 +17,8 @@ struct StructureRules {
   BlockTable<Work> work;                // a block that is not listed counts as plain
 };
 
-// A draft of the function with structured control flow, in which every branch leads to the work that it led to. No
-// block is copied. The flow is complete, and nothing branches to its first block. None if the result would be past a
-// limit of SPIR-V.
+// A draft of the function with structured control flow, which runs the same code in the same order. No block is copied.
+// The flow must be complete, with no branch to its first block. None if the result would exceed a limit of SPIR-V.
 std::optional<Draft> structurized(const Flow& flow, const StructureRules& rules);
 
 }  // namespace spvflow

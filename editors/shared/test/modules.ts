@@ -22,7 +22,7 @@ export function lineOf(part: string): number {
 export function moduleOf(...bodies: string[]): string {
   const functions = bodies.map(
     (body, index) =>
-      `%${index === 0 ? "main" : `f${index}`} = OpFunction %void None %signature\n${body}\nOpFunctionEnd\n`,
+      `%${index === 0 ? "main" : `f${index}`} = OpFunction %void None %func_type\n${body}\nOpFunctionEnd\n`,
   );
   return `${declarations}%maybe = OpUndef %bool\n${functions.join("")}`;
 }
@@ -53,10 +53,10 @@ OpDecorate %lane_in BuiltIn LocalInvocationIndex
 %bool = OpTypeBool
 %uint = OpTypeInt 32 0
 %input = OpTypePointer Input %uint
-%signature = OpTypeFunction %void
+%func_type = OpTypeFunction %void
 %zero = OpConstant %uint 0
 %lane_in = OpVariable %input Input
-%main = OpFunction %void None %signature
+%main = OpFunction %void None %func_type
 %entry = OpLabel
 %lane = OpLoad %uint %lane_in
 %leads = OpIEqual %bool %lane %zero

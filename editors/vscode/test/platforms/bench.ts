@@ -10,8 +10,8 @@ OpExecutionMode %main LocalSize 1 1 1
 %bool = OpTypeBool
 %int = OpTypeInt 32 1
 %one = OpConstant %int 1
-%signature = OpTypeFunction %void
-%main = OpFunction %void None %signature
+%func_type = OpTypeFunction %void
+%main = OpFunction %void None %func_type
 %entry = OpLabel
 `;
 

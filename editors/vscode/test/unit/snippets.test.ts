@@ -24,12 +24,12 @@ OpMemoryModel Logical GLSL450
 OpEntryPoint GLCompute %main "main"
 OpExecutionMode %main LocalSize 1 1 1
 %void = OpTypeVoid
-%signature = OpTypeFunction %void
+%func_type = OpTypeFunction %void
 %bool = OpTypeBool
 %int = OpTypeInt 32 1
 %condition = OpSpecConstantTrue %bool
 %selector = OpSpecConstant %int 0
-%main = OpFunction %void None %signature
+%main = OpFunction %void None %func_type
 %entry = OpLabel
 ${code}
 OpReturn
