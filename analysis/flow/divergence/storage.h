@@ -54,7 +54,7 @@ class Storage {
     PortRange ports;
   };
 
-  // A cell of no variable, for which invocations have not been killed.
+  // An extra cell that tracks which invocations are still alive.
   static constexpr CellId active_set{0};
 
   Storage(const Function& function, std::span<const BlockId> order, const Globals& globals, const EffectsOf& effects_of,

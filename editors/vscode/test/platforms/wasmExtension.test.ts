@@ -13,7 +13,9 @@ for (const kind of ["workspace", "web"]) {
     harness.scenario("checks, draws and fixes, reads its configuration, and opens a binary", async (code) => {
       const squiggle = (severity: string) => code.page.locator(`.squiggly-${severity}`).first();
       await code.showGraph();
-      await harness.writeConfiguration('[rules]\nphi-parent-mismatch = "warning"\nunreachable-block = "off"\n');
+      await harness.writeConfiguration(
+        '[rules]\nphi-parent-mismatch = "warning"\nunreachable-block = "off"\n',
+      );
       await code.run("Restart Language Server");
       await code.graph.locator("#tally", { hasText: "1 warning" }).waitFor();
       await squiggle("warning").waitFor();
