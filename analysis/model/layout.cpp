@@ -20,15 +20,40 @@ uint16_t straddling_starts_around(const Extent& part, uint64_t offset) {
   return std::rotr(part.straddling_starts, static_cast<int>(offset % row_bytes));
 }
 
+// Of no size unless it is a descriptor, and an option gives its layout.
+Extent extent_of_descriptor(Type type, const ValidatorOptions& options) {
+  std::optional<DescriptorLayout> layout;
+  if (is_one_of(type.op(), Op::TypeImage, Op::TypeSampledImage)) layout = options.image_descriptor_layout;
+  if (is_one_of(type.op(), Op::TypeBufferEXT, Op::TypeAccelerationStructureKHR))
+    layout = options.buffer_descriptor_layout;
+  if (type.op() == Op::TypeSampler) layout = options.sampler_descriptor_layout;
+  if (type.op() == Op::TypeTensorARM) layout = options.tensor_descriptor_layout;
+  return layout ? Extent{layout->size, std::max(1U, layout->alignment)} : Extent();
+}
+
+std::optional<uint32_t> number_given_by_id(const Model& model, const HeapLayout& heap, Id target,
+                                           std::optional<uint32_t> member, spv::Decoration kind) {
+  const Decorate decorate = heap.declarations ? heap.declarations->decorating(target, member, kind) : Decorate();
+  const Constant constant = decorate.inst ? model.constant(decorate.argument(0).id()) : Constant();
+  std::optional<uint64_t> bits = constant.bits();
+  if (constant.op() == Op::ConstantSizeOfEXT)
+    if (const uint64_t size = extent_of_descriptor(model.type(constant.member_id(0)), heap.options).size) bits = size;
+  return bits && *bits < largest_size ? std::optional(static_cast<uint32_t>(*bits)) : std::nullopt;
+}
+
 }  // namespace
 
-std::vector<MemberLayout> members_of(const Model& model, Type structure) {
+std::vector<MemberLayout> members_of(const Model& model, Type structure, const HeapLayout& heap) {
   std::vector<MemberLayout> members(structure.member_count());
   for (size_t i = 0; i < members.size(); ++i) members[i].type = model.type(structure.member_id(i));
   for (const Decoration& decoration : model.decorations(structure.id())) {
     if (!decoration.member || *decoration.member >= members.size()) continue;
     MemberLayout& member = members[*decoration.member];
     if (decoration.kind == spv::Decoration::Offset) member.offset = decoration.value;
+    if (decoration.kind == spv::Decoration::OffsetIdEXT) {
+      member.has_offset_id = true;
+      member.offset = number_given_by_id(model, heap, structure.id(), decoration.member, decoration.kind);
+    }
     if (decoration.kind == spv::Decoration::MatrixStride) member.matrix_stride = decoration.value;
     if (decoration.kind == spv::Decoration::RowMajor) member.row_major = true;
     if (decoration.kind == spv::Decoration::ColMajor) member.column_major = true;
@@ -42,7 +67,7 @@ Extent Layout::extent(Type type, const MemberLayout& member) {
 }
 
 Type Layout::aligned_like(const MemberLayout& member) const {
-  const bool is_by_component = vector_members_ == VectorMembers::ByComponent && member.type.op() == Op::TypeVector;
+  const bool is_by_component = vector_members_ == VectorMembers::ByComponent && is_laid_out_as_vector(member.type);
   return is_by_component ? member.type.inner() : member.type;
 }
 
@@ -54,6 +79,12 @@ uint64_t Layout::end_of(const MemberLayout& member) {
   const Extent own = extent(member.type, member);
   const bool is_padded = packing_ != Packing::Scalar && (member.type.is_array() || member.type.op() == Op::TypeStruct);
   return aligned_up(member.offset.value_or(0) + own.size, is_padded ? own.alignment : 1);
+}
+
+std::optional<uint32_t> Layout::stride_of(Type array) const {
+  if (!model_.has_decoration(array.id(), spv::Decoration::ArrayStrideIdEXT))
+    return model_.decoration_value(array.id(), spv::Decoration::ArrayStride);
+  return number_given_by_id(model_, heap_, array.id(), {}, spv::Decoration::ArrayStrideIdEXT);
 }
 
 void Layout::measure_structs(Type outermost) {
@@ -70,7 +101,7 @@ void Layout::measure_structs(Type outermost) {
           stack.push_back(inner);
     } else {
       Extent whole{0, packing_ == Packing::Extended ? extended_alignment : 1};
-      for (const MemberLayout& member : members_of(model_, top)) {
+      for (const MemberLayout& member : members_of(model_, top, heap_)) {
         const Extent own = measured(member.type, member);
         // The last member gives the size, unless an earlier one has reached the limit.
         const uint64_t end = std::min(largest_size, member.offset.value_or(0) + own.size);
@@ -91,7 +122,7 @@ Extent Layout::measured(Type type, const MemberLayout& member) const {
   bool is_fixed = true;
   for (; element && type.is_array(); type = type.inner()) {
     const uint64_t length = type.op() == Op::TypeArray ? model_.constant(type.length_id()).bits().value_or(0) : 0;
-    const uint64_t stride = model_.decoration_value(type.id(), spv::Decoration::ArrayStride).value_or(0);
+    const uint64_t stride = stride_of(type).value_or(0);
     const Extent first = extent;
     for (uint64_t i = 1; i < std::min(length, row_bytes); ++i)
       extent.straddling_starts |= straddling_starts_around(first, i * stride);
@@ -113,8 +144,11 @@ Extent Layout::of_element(Type type, const MemberLayout& member) const {
   switch (type.op()) {
     case Op::TypeInt:
     case Op::TypeFloat: return vector_of(type, 1);
+    case Op::TypeVectorIdEXT:
     case Op::TypeVector: {
-      Extent vector = vector_of(type.inner(), type.count());
+      const uint64_t count =
+          type.op() == Op::TypeVector ? type.count() : model_.constant(type.length_id()).bits().value_or(0);
+      Extent vector = vector_of(type.inner(), std::min(count, largest_size));
       vector.straddling_starts = straddling_starts_of_vector(vector.size);
       return vector;
     }
@@ -128,7 +162,8 @@ Extent Layout::of_element(Type type, const MemberLayout& member) const {
               packing_ == Packing::Extended ? aligned_up(line.alignment, extended_alignment) : line.alignment};
     }
     case Op::TypeStruct: return structs_.contains(type.id().value) ? structs_.at(type.id().value) : Extent();
-    default: return type.is_pointer() ? Extent{pointer_bytes, pointer_bytes} : Extent();
+    default:
+      return type.is_pointer() ? Extent{pointer_bytes, pointer_bytes} : extent_of_descriptor(type, heap_.options);
   }
 }
 

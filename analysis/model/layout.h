@@ -3,7 +3,7 @@
 #include <unordered_map>
 #include <unordered_set>
 
-#include "analysis/model/model.h"
+#include "analysis/model/declarations.h"
 
 namespace spvflow {
 
@@ -31,21 +31,29 @@ struct MemberLayout {
   std::optional<uint32_t> matrix_stride;
   bool row_major = false;
   bool column_major = false;
+  bool has_offset_id = false;  // so it has an offset, even if specialization leaves that unknown
 };
 
-std::vector<MemberLayout> members_of(const Model& model, Type structure);
+// What it takes to lay out a descriptor heap.
+struct HeapLayout {
+  const Declarations* declarations = nullptr;  // for offsets and strides that ids give
+  ValidatorOptions options;                    // for the sizes of descriptors
+};
+
+std::vector<MemberLayout> members_of(const Model& model, Type structure, const HeapLayout& heap = {});
 
 // The sizes and alignments of types that are laid out explicitly.
 class Layout {
  public:
-  Layout(const Model& model, Packing packing, VectorMembers vector_members = VectorMembers::Whole)
-      : model_(model), packing_(packing), vector_members_(vector_members) {}
+  Layout(const Model& model, Packing packing, VectorMembers vector_members = VectorMembers::Whole, HeapLayout heap = {})
+      : model_(model), packing_(packing), vector_members_(vector_members), heap_(heap) {}
 
   // `type` is the member's own, or one that its arrays hold.
   Extent extent(Type type, const MemberLayout& member);
   uint64_t alignment_in_struct(const MemberLayout& member);
   // With the padding after an array or a struct.
   uint64_t end_of(const MemberLayout& member);
+  std::optional<uint32_t> stride_of(Type array) const;
 
  private:
   void measure_structs(Type outermost);
@@ -57,8 +65,11 @@ class Layout {
   const Model& model_;
   Packing packing_;
   VectorMembers vector_members_;
+  HeapLayout heap_;
   std::unordered_map<uint32_t, Extent> structs_;
 };
+
+inline bool is_laid_out_as_vector(Type type) { return type.op() == Op::TypeVector || type.op() == Op::TypeVectorIdEXT; }
 
 inline uint64_t aligned_up(uint64_t bytes, uint64_t alignment) {
   return (bytes + alignment - 1) / alignment * alignment;

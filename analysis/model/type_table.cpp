@@ -26,7 +26,9 @@ void take_in(const TypeInfo* part, TypeInfo& whole) {
 void read_layout(std::span<const Decoration> decorations, TypeInfo& type) {
   using enum spv::Decoration;
   for (const Decoration& decoration : decorations) {
-    if (is_one_of(decoration.kind, Offset, ArrayStride, MatrixStride, Block, BufferBlock)) type.laid_out = type.id;
+    if (is_one_of(decoration.kind, Offset, OffsetIdEXT, ArrayStride, ArrayStrideIdEXT, MatrixStride, RowMajor, ColMajor,
+                  Block, BufferBlock))
+      type.laid_out = type.id;
     if (is_one_of(decoration.kind, Block, BufferBlock) && type.op == Op::TypeStruct) type.holdings |= holding::block;
   }
 }

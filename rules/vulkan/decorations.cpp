@@ -114,6 +114,9 @@ void check_vulkan_decorations(const DeclarationsContext& context) {
   for (const Shader& shader : context.declarations.shaders) check_interpolation_of(context, shader);
 }
 
+const DiagnosticCode layout_without_buffer{vulkan_decoration, "layout-outside-buffer",
+                                           "VUID-StandaloneSpirv-None-10684"};
+
 void check_variable_without_layout(const Context& context, Inst inst) {
   using enum spv::StorageClass;
   constexpr MinorVersion first_strict_version = 5;
@@ -121,20 +124,20 @@ void check_variable_without_layout(const Context& context, Inst inst) {
   const Type pointer = context.model.type(inst.type());
   if (pointer.op() != Op::TypePointer) return;
   const spv::StorageClass storage = pointer.storage_class();
-  const bool is_shared =
-      storage == Workgroup && !context.facts.declares(spv::Capability::WorkgroupMemoryExplicitLayoutKHR);
-  const Versions versions = is_shared ? every_version : from_version(first_strict_version);
-  if ((!is_shared && storage != Function && storage != Private) || !context.target.may_be(versions)) return;
+  const bool is_shared_block =
+      storage == Workgroup && context.model.has_decoration(pointer.inner_id(), spv::Decoration::Block);
+  if (is_shared_block && context.facts.declares(spv::Capability::WorkgroupMemoryExplicitLayoutKHR)) return;
+  Versions versions = storage == Function || storage == Private ? from_version(first_strict_version) : 0;
+  if (storage == Workgroup || storage == UniformConstant) versions = every_version;
+  if (!context.target.may_be(versions)) return;
   const Id laid_out = pointer.inner().info().laid_out;
   if (!laid_out) return;
-  Finding& finding = context.report(
-      vulkan_decoration, head_span(inst),
-      "{} is in {}, so it cannot hold {}, which is laid out for a buffer (VUID-StandaloneSpirv-None-10684)",
-      context.name(inst.result()), pointer.storage_class_name(), context.name(laid_out));
+  Finding& finding = context.report(layout_without_buffer, head_span(inst),
+                                    "{} is in {}, so it cannot hold {}, which is laid out for a buffer",
+                                    context.name(inst.result()), pointer.storage_class_name(), context.name(laid_out));
   finding.note_definition(laid_out, "it has offsets, a stride or Block; declare the type again without them");
   // From 2026.4, spirv-val takes a block in Workgroup to be laid out, even without the capability.
-  if (is_shared && context.model.has_decoration(pointer.inner().without_arrays().id(), spv::Decoration::Block))
-    finding.tolerate();
+  if (is_shared_block) finding.may_follow_from(Cause(spv::Capability::WorkgroupMemoryExplicitLayoutKHR)).tolerate();
   finding.versions = versions;
   finding.once_for({Cause::Kind::Layout, laid_out});
 }

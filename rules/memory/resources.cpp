@@ -1,8 +1,8 @@
 #include <set>
 
 #include "rules/core/declaration_fixes.h"
-#include "rules/core/topic.h"
 #include "rules/core/type_words.h"
+#include "rules/memory/shared.h"
 
 namespace spvflow {
 namespace {
@@ -27,36 +27,68 @@ const Rule vulkan_resource{
             OpReturn
             OpFunctionEnd)"};
 
+const DiagnosticCode resource_not_opaque{vulkan_resource, "not-opaque", "VUID-StandaloneSpirv-UniformConstant-04655"};
+const DiagnosticCode buffer_not_struct{vulkan_resource, "buffer-not-a-struct", "VUID-StandaloneSpirv-Uniform-06807"};
+const DiagnosticCode push_constant_not_struct{vulkan_resource, "push-constant-not-a-struct",
+                                              "VUID-StandaloneSpirv-PushConstant-06808"};
+const DiagnosticCode uniform_without_block{vulkan_resource, "uniform-without-block",
+                                           "VUID-StandaloneSpirv-Uniform-06676"};
+const DiagnosticCode buffer_without_block{vulkan_resource, "buffer-without-block",
+                                          "VUID-StandaloneSpirv-PushConstant-06675"};
+const DiagnosticCode resource_not_bound{vulkan_resource, "not-bound", "VUID-StandaloneSpirv-UniformConstant-06677"};
+const DiagnosticCode runtime_array_misplaced{vulkan_resource, "runtime-array",
+                                             "VUID-StandaloneSpirv-OpTypeRuntimeArray-04680"};
+const DiagnosticCode runtime_array_outside_block{vulkan_resource, "runtime-array-outside-block",
+                                                 "VUID-StandaloneSpirv-OpTypeRuntimeArray-04680"};
+const DiagnosticCode push_constants_twice{vulkan_resource, "two-push-constant-blocks",
+                                          "VUID-StandaloneSpirv-OpEntryPoint-06674"};
+const DiagnosticCode tile_image_of_other_type{vulkan_resource, "not-a-tile-image", "VUID-StandaloneSpirv-None-08724"};
+const DiagnosticCode tile_image_without_location{vulkan_resource, "tile-image-without-location",
+                                                 "VUID-StandaloneSpirv-TileImageEXT-08723"};
+
+void check_tile_image_variable(const DeclarationsContext& context, const Global& global) {
+  const Type image = global.held.without_arrays();
+  if (image && (image.op() != Op::TypeImage || image.image().dimension != spv::Dim::TileImageDataEXT))
+    context.report(tile_image_of_other_type, head_span(global.inst),
+                   "a variable in TileImageEXT holds an image of the dimension TileImageDataEXT, but {} holds {}",
+                   context.model.name(global.id()), type_in_words(context.model, image.id()));
+  else if (context.declarations.complete && !context.model.has_decoration(global.id(), spv::Decoration::Location))
+    context
+        .report(tile_image_without_location, head_span(global.inst),
+                "{} is a tile image, so it needs the Location of its attachment", context.model.name(global.id()))
+        .needs_every_id()
+        .may_follow_from(Cause(spv::Decoration::Location));
+}
+
 void check_resource_type(const DeclarationsContext& context, const Global& global, std::set<Id>& reported) {
   using enum spv::StorageClass;
   const Model& model = context.model;
   const bool is_buffer = global.storage == Uniform || global.storage == StorageBuffer || global.storage == PushConstant;
   const Type type = global.held.is_array() && global.storage != PushConstant ? global.held.inner() : global.held;
   if (!type || type.op() > Op::TypePipe || model.has_decoration(global.id(), spv::Decoration::BuiltIn)) return;
-  const auto refuse = [&](std::string_view wanted, std::string_view vuid) {
+  const auto refuse = [&](std::string_view wanted, const DiagnosticCode& code) {
     context
-        .report(vulkan_resource, head_span(global.inst),
-                "a variable in {} holds {}, but {} holds {} (VUID-StandaloneSpirv-{})", global.storage_name(), wanted,
-                model.name(global.id()), type_in_words(model, global.held.id()), vuid)
+        .report(code, head_span(global.inst), "a variable in {} holds {}, but {} holds {}", global.storage_name(),
+                wanted, model.name(global.id()), type_in_words(model, global.held.id()))
         .note_definition(global.held.id(), "declared here");
   };
   if (global.storage == UniformConstant && !type.is_image_or_sampler())
-    refuse("an image, a sampler or the like", "UniformConstant-04655");
+    refuse("an image, a sampler or the like", resource_not_opaque);
   if (!is_buffer) return;
   if (type.op() != Op::TypeStruct)
-    return refuse("a struct", global.storage == PushConstant ? "PushConstant-06808" : "Uniform-06807");
+    return refuse("a struct", global.storage == PushConstant ? push_constant_not_struct : buffer_not_struct);
   if (model.has_decoration(type.id(), spv::Decoration::Block) ||
       (global.storage == Uniform && model.has_decoration(type.id(), spv::Decoration::BufferBlock)))
     return;
   if (!context.declarations.complete || !reported.insert(type.id()).second) return;
-  Finding& finding =
-      context.report(vulkan_resource, head_span(context.module.definition(type.id()).inst()),
-                     "{} is the type of the {} variable {}, so it needs the decoration Block (VUID-StandaloneSpirv-{})",
-                     model.name(type.id()), global.storage_name(), model.name(global.id()),
-                     global.storage == Uniform ? "Uniform-06676" : "PushConstant-06675");
+  Finding& finding = context.report(global.storage == Uniform ? uniform_without_block : buffer_without_block,
+                                    head_span(context.module.definition(type.id()).inst()),
+                                    "{} is the type of the {} variable {}, so it needs the decoration Block",
+                                    model.name(type.id()), global.storage_name(), model.name(global.id()));
   finding.note_definition(global.id(), "the variable is declared here")
       .fix(adding(fmt::format("OpDecorate {} Block", model.name(type.id()))))
       .needs_every_id();
+  finding.blames({Cause::Kind::Decorations, type.id()}).explains_earlier = true;
   finding.may_follow_from(Cause(spv::Decoration::Block)).may_follow_from(Cause(spv::Decoration::BufferBlock));
   // spirv-val takes a member's decoration for the struct's own.
   for (size_t i = 0; i < type.member_count(); ++i)
@@ -73,9 +105,11 @@ void check_bindings(const DeclarationsContext& context) {
     if (const std::optional<uint32_t> binding = model.decoration_value(global.id(), spv::Decoration::Binding))
       free_binding = std::max(free_binding, *binding + 1);
   for (const Global& global : context.declarations.globals) {
-    if ((global.storage != Uniform && global.storage != StorageBuffer && global.storage != UniformConstant) ||
+    if (!is_one_of(global.storage, Uniform, StorageBuffer, UniformConstant, TileAttachmentQCOM) ||
         model.has_decoration(global.id(), spv::Decoration::BuiltIn))
       continue;
+    // It may be meant as a heap, and has an error of its own.
+    if (global.inst.op() == Op::UntypedVariableKHR && !data_type_of(model, global.inst)) continue;
     std::vector<spv::Decoration> kinds;
     for (const spv::Decoration kind : {spv::Decoration::DescriptorSet, spv::Decoration::Binding})
       if (!model.has_decoration(global.id(), kind)) kinds.push_back(kind);
@@ -88,14 +122,14 @@ void check_bindings(const DeclarationsContext& context) {
                                   kind == spv::Decoration::Binding ? free_binding++ : 0));
     Finding& finding =
         context
-            .report(vulkan_resource, head_span(global.inst),
-                    "{} is a resource in {}, so it needs a {} (VUID-StandaloneSpirv-UniformConstant-06677)", name,
+            .report(resource_not_bound, head_span(global.inst), "{} is a resource in {}, so it needs a {}", name,
                     global.storage_name(), fmt::join(lacking, " and a "))
             .fix([added](Fixer& fixer) {
               Patch& patch = fixer.offer(fmt::format("Add {}", fmt::join(added, " and ")), Safety::Unsafe);
               for (const std::string& decoration : added) add_declaration(patch, decoration);
             });
     finding.needs_every_id();
+    if (global.storage == TileAttachmentQCOM) finding.cite("VUID-StandaloneSpirv-TileAttachmentQCOM-10695");
     for (const spv::Decoration kind : kinds) finding.may_follow_from(Cause(kind));
   }
 }
@@ -106,9 +140,9 @@ void check_runtime_array(const DeclarationsContext& context, const Global& globa
   const Model& model = context.model;
   const Type held = global.held;
   const auto refuse = [&](std::string_view why) -> Finding& {
-    return context.report(vulkan_resource, head_span(global.inst),
-                          "{} {} (VUID-StandaloneSpirv-OpTypeRuntimeArray-04680)", model.name(global.id()), why);
+    return context.report(runtime_array_misplaced, head_span(global.inst), "{} {}", model.name(global.id()), why);
   };
+  const bool is_untyped_workgroup = global.storage == Workgroup && global.inst.op() == Op::UntypedVariableKHR;
   if (global.storage > StorageBuffer || !context.declarations.complete) return;
   if (held.op() == Op::TypeRuntimeArray) {
     if (global.storage != Uniform && global.storage != StorageBuffer && global.storage != UniformConstant) {
@@ -119,10 +153,27 @@ void check_runtime_array(const DeclarationsContext& context, const Global& globa
           .fix(adding("OpCapability RuntimeDescriptorArray"));
     }
   } else if (held.op() == Op::TypeStruct && held.member_count() > 0 && global.storage != StorageBuffer &&
-             global.storage != Uniform &&
+             global.storage != Uniform && !is_untyped_workgroup &&
              model.type(held.member_id(held.member_count() - 1)).op() == Op::TypeRuntimeArray) {
     refuse(fmt::format("is in {}, so it cannot end in a runtime array", global.storage_name()));
   }
+}
+
+void check_struct_with_runtime_array(const Context& context, Inst inst) {
+  const Type type = context.model.type(inst.result());
+  if (!type.holds(holding::runtime_array) || !context.target.is_vulkan() || !context.facts.is_whole() ||
+      context.facts.declares(spv::Capability::UntypedPointersKHR) || is_block_struct(context.model, type) ||
+      context.model.type(type.member_id(type.member_count() - 1)).op() != Op::TypeRuntimeArray)
+    return;
+  const std::string name = context.name(type.id());
+  context
+      .report(runtime_array_outside_block, head_span(inst),
+              "{} ends in a runtime array, so it needs the decoration Block", name)
+      .fix(adding(fmt::format("OpDecorate {} Block", name)))
+      .needs_every_id()
+      .may_follow_from({Cause::Kind::Decorations, type.id()})
+      .may_follow_from(Cause(spv::Decoration::Block))
+      .may_follow_from(Cause(spv::Decoration::BufferBlock));
 }
 
 void check_push_constants(const DeclarationsContext& context, const Shader& shader) {
@@ -133,16 +184,18 @@ void check_push_constants(const DeclarationsContext& context, const Shader& shad
   if (blocks.size() < 2 || context.facts.declares(spv::Capability::PushConstantBanksNV)) return;
   std::ranges::sort(blocks);
   context
-      .report(vulkan_resource, head_span(blocks[1]->inst),
-              "{} uses {} and {}, but has only one block of push constants (VUID-StandaloneSpirv-OpEntryPoint-06674)",
-              shader.describe(context.model), context.model.name(blocks[0]->id()), context.model.name(blocks[1]->id()))
+      .report(push_constants_twice, head_span(blocks[1]->inst),
+              "{} uses {} and {}, but has only one block of push constants", shader.describe(context.model),
+              context.model.name(blocks[0]->id()), context.model.name(blocks[1]->id()))
       .note_definition(blocks[0]->id(), "declared here");
 }
 
 void check_resources(const DeclarationsContext& context) {
   if (!context.target.is_vulkan()) return;
   std::set<Id> without_block;
-  for (const Global& global : context.declarations.globals) {
+  for (Global global : context.declarations.globals) {
+    if (!global.held) global.held = data_type_of(context.model, global.inst);
+    if (global.storage == spv::StorageClass::TileImageEXT) check_tile_image_variable(context, global);
     check_resource_type(context, global, without_block);
     check_runtime_array(context, global);
   }
@@ -153,6 +206,8 @@ void check_resources(const DeclarationsContext& context) {
 
 }  // namespace
 
-extern const Topic vulkan_resources_topic{.rules = {&vulkan_resource}, .module = {check_resources}};
+extern const Topic vulkan_resources_topic{.rules = {&vulkan_resource},
+                                          .instruction = {on({Op::TypeStruct}, check_struct_with_runtime_array)},
+                                          .module = {check_resources}};
 
 }  // namespace spvflow

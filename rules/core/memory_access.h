@@ -1,0 +1,12 @@
+#pragma once
+
+#include "rules/core/typing.h"
+
+// For every instruction that goes through a pointer.
+namespace spvflow {
+
+// Refuses a write to memory that can only be read.
+void check_writable(Typing& typing, const Value& pointer);
+void check_memory_scope(Typing& typing, Operand scope);
+
+}  // namespace spvflow

@@ -1,0 +1,101 @@
+// What types hold, and where pointers come from.
+
+#include <set>
+
+#include "rules/memory/shared.h"
+
+namespace spvflow {
+
+bool is_block_struct(const Model& model, Type type) {
+  return type.op() == Op::TypeStruct && type.holds(holding::block) &&
+         (model.has_decoration(type.id(), spv::Decoration::Block) ||
+          model.has_decoration(type.id(), spv::Decoration::BufferBlock));
+}
+
+bool is_array_of_blocks(const Model& model, Type type) {
+  return type.is_array() && is_block_struct(model, type.inner());
+}
+
+bool have_same_parts(const Model& model, Type left, Type right) {
+  std::set<std::pair<Id, Id>> seen;
+  for (std::vector<std::pair<Type, Type>> waiting{{left, right}}; !waiting.empty();) {
+    const auto [a, b] = waiting.back();
+    waiting.pop_back();
+    if (a == b || !a || !b || !seen.emplace(a.id(), b.id()).second) continue;
+    if (a.op() != b.op()) return false;
+    if (a.op() == Op::TypeArray && a.length_id() == b.length_id()) {
+      waiting.emplace_back(a.inner(), b.inner());
+    } else if (a.op() == Op::TypeStruct && a.member_count() == b.member_count()) {
+      for (size_t i = 0; i < a.member_count(); ++i)
+        waiting.emplace_back(model.type(a.member_id(i)), model.type(b.member_id(i)));
+    } else {
+      return false;
+    }
+  }
+  return true;
+}
+
+Type data_type_of(const Model& model, Inst variable) {
+  if (variable.op() == Op::UntypedVariableKHR) return model.type(variable.id(2));
+  const Type pointer = model.type(variable.type());
+  return pointer.op() == Op::TypePointer ? pointer.inner() : Type();
+}
+
+std::optional<spv::Capability> capability_to_store(spv::StorageClass storage, uint32_t width) {
+  using enum spv::Capability;
+  using Storage = spv::StorageClass;
+  const bool is_byte = width == 8;
+  switch (storage) {
+    case Storage::StorageBuffer:
+    case Storage::PhysicalStorageBuffer: return is_byte ? StorageBuffer8BitAccess : StorageBuffer16BitAccess;
+    case Storage::Uniform: return is_byte ? UniformAndStorageBuffer8BitAccess : UniformAndStorageBuffer16BitAccess;
+    case Storage::PushConstant: return is_byte ? StoragePushConstant8 : StoragePushConstant16;
+    case Storage::Workgroup:
+      return is_byte ? WorkgroupMemoryExplicitLayout8BitAccessKHR : WorkgroupMemoryExplicitLayout16BitAccessKHR;
+    case Storage::Input:
+    case Storage::Output: return is_byte ? std::nullopt : std::optional(StorageInputOutput16);
+    default: return std::nullopt;
+  }
+}
+
+Type find_storage_only_number(const Typing& typing, Type type, uint32_t width) {
+  using enum spv::Capability;
+  const Facts& facts = typing.facts;
+  const bool is_byte = width == 8;
+  // Without one of these, the number's declaration is the error.
+  const bool may_store = is_byte ? facts.declares(StorageBuffer8BitAccess) || facts.declares(StoragePushConstant8) ||
+                                       facts.declares(WorkgroupMemoryExplicitLayout8BitAccessKHR)
+                                 : facts.declares(StorageBuffer16BitAccess) || facts.declares(StoragePushConstant16) ||
+                                       facts.declares(StorageInputOutput16) || facts.declares(Float16Buffer) ||
+                                       facts.declares(WorkgroupMemoryExplicitLayout16BitAccessKHR);
+  if (!may_store || !facts.shader || !facts.is_whole()) return {};
+  const bool lacks_integers = !facts.declares(is_byte ? Int8 : Int16);
+  const bool lacks_floats = !is_byte && !facts.declares(Float16);
+  if (!lacks_integers && !lacks_floats) return {};
+  return find_part(typing.model, type, [&](Type part) {
+    // A float with a second operand has an encoding, and a capability, of its own.
+    return part.info().width == width &&
+           (part.is_integer() ? lacks_integers : part.is_float() && lacks_floats && part.operand_count() == 1);
+  });
+}
+
+std::optional<Id> start_of_chain(const Model& model, Id pointer) {
+  for (int length = 0; length <= most_access_chains_followed; ++length) {
+    const Defined link = model.definition(pointer);
+    if (!link.sound() || !link.is_here()) return pointer;
+    const AnyAccessChain chain{link.inst()};
+    if (!chain.is_one() && link.op() != Op::CopyObject) return pointer;
+    pointer = chain.base().id();
+  }
+  return std::nullopt;
+}
+
+std::vector<Demand> demands_of(const Module& module, const CallGraph& calls) {
+  std::vector<Demand> demands;
+  for (const auto& section : module.sections())
+    if (const Summary* summary = section->is_function() ? calls.summary_of(section->function_id()) : nullptr)
+      demands.insert(demands.end(), summary->demands.begin(), summary->demands.end());
+  return demands;
+}
+
+}  // namespace spvflow
