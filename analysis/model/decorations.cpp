@@ -24,7 +24,7 @@ void Decorations::read(const Section& declarations) {
     const Decorate decorate{inst};
     if (const std::optional<uint32_t> kind = decorate.decoration().number(); kind && decorate.target().id())
       all_.push_back({decorate.target().id(), decorate.member(), static_cast<spv::Decoration>(*kind),
-                      decorate.argument(0).number()});
+                      decorate.argument(decorate.kind() == spv::Decoration::LinkageAttributes ? 1 : 0).number()});
   }
   std::ranges::sort(all_);
   if (groups.empty()) return;

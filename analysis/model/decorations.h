@@ -10,7 +10,7 @@ struct Decoration {
   Id target;
   std::optional<uint32_t> member;
   spv::Decoration kind;
-  std::optional<uint32_t> value;  // the first argument, where that is a number or an enumerant
+  std::optional<uint32_t> value;  // the first argument, where that is a number or an enumerant; or the linkage type
 
   auto operator<=>(const Decoration&) const = default;
 };

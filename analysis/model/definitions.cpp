@@ -28,7 +28,8 @@ Fingerprint fingerprint_of(Id id, const Definition& definition, Id function) {
   mix(inst.damaged() ? 1 : 0);
   mix(inst.type().value);
   // The Model shows the operands of these, and of no other value.
-  if (inst.is(trait::type | trait::constant) || inst.op() == Op::ExtInstImport || inst.op() == Op::Function)
+  if (inst.is(trait::type | trait::constant) || inst.op() == Op::ExtInstImport || inst.op() == Op::Function ||
+      (inst.is(trait::extended) && !definition.block))
     mix(std::hash<std::string_view>{}(Span(inst).text()));
   return {id, hash};
 }

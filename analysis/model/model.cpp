@@ -7,6 +7,13 @@ Type Model::function_type_of(Id function) const {
   return found.op == Op::Function ? type(FunctionHeader{found.inst()}.function_type().id()) : Type();
 }
 
+ExtendedResult Model::extended_result(Id id) const {
+  const Inst inst = sound_definition(id, trait::extended);
+  if (!inst || inst.pending() || (module_.definition(id).block && &inst.section() != &viewer_)) return {};
+  remember(Extended{inst}.set().id());
+  return ExtendedResult(inst);
+}
+
 const Decoration* Model::find_decoration(Id id, spv::Decoration kind, std::optional<uint32_t> member) const {
   const std::span<const Decoration> all = decorations(id);
   const auto found = std::ranges::lower_bound(all, Decoration{id, member, kind, std::nullopt});

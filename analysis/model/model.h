@@ -40,6 +40,26 @@ class Defined {
 
 inline std::string_view name_of(Defined definition) { return definition.opcode_name(); }
 
+// An extended instruction, as one that names its result sees it. The default is "unknown".
+class ExtendedResult {
+ public:
+  ExtendedResult() = default;
+  explicit ExtendedResult(Inst inst) : inst_(inst) {}
+
+  explicit operator bool() const { return static_cast<bool>(inst_); }
+  Id import() const { return Extended{inst_}.set().id(); }
+  const ExtendedSet& set() const { return inst_.set(); }
+  uint32_t number() const { return Extended{inst_}.instruction().number().value_or(0); }
+  std::string_view name() const { return operation_of(inst_).name; }
+  Id id_argument(uint32_t index) const { return inst_.id(Extended::first_argument + index); }
+  std::optional<uint32_t> number_argument(uint32_t index) const {
+    return inst_.number(Extended::first_argument + index);
+  }
+
+ private:
+  Inst inst_;
+};
+
 // A module as one of its sections sees it. Every id asked about is remembered, misses included, and the linter checks
 // the section again when one of them changes. Nothing that it returns leads to the module or to another section.
 class Model {
@@ -69,6 +89,13 @@ class Model {
     return inst ? type(inst.type()) : Type();
   }
   Constant constant(Id id) const { return {*this, sound_definition(id, trait::constant)}; }
+  // Unknown too if it stands in another function.
+  ExtendedResult extended_result(Id id) const;
+  // Of the text of a DebugSource; empty if it has none.
+  std::span<const uint32_t> source_line_lengths(Id source) const {
+    remember(source);
+    return module_.debug_sources().line_lengths(source);
+  }
   // The type that an OpFunction declares.
   Type function_type_of(Id function) const;
 

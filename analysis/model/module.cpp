@@ -76,6 +76,7 @@ void Module::load(ChunkedText& text, ChunkRange chunks) {
   decorations_ = Decorations(*sections_.front());
   types_ = TypeTable(sections_, definitions_, decorations_);
   for (size_t i = chunks.first; i < chunks.last && !disassembly_; ++i) encode_pending(text.chunk(i), definition_of());
+  debug_sources_ = DebugSources(*sections_.front(), definitions_);
   ids_at_load_ = id_count();
 }
 
@@ -122,6 +123,10 @@ void Module::replace(ChunkedText& text, ChunkRange replaced, ChunkedText::Chunks
   swap_in(old, std::move(made));
   if (place.is_first) reread_declarations();
   follow_definitions(text, inserted, redefined, place.is_first);
+  // Only now are the extended instructions encoded.
+  if (place.is_first)
+    std::exchange(debug_sources_, DebugSources(*sections_.front(), definitions_))
+        .add_differences(debug_sources_, changes_.redefined);
 }
 
 void Module::local_edit(ChunkedText& text, ChunkRange replaced, ChunkedText::Chunks added, LocalEdit local_edit) {

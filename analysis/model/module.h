@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "analysis/model/debug_sources.h"
 #include "analysis/model/decorations.h"
 #include "analysis/model/definitions.h"
 #include "analysis/model/facts.h"
@@ -42,6 +43,7 @@ class Module {
   const Definitions& definitions() const { return definitions_; }
   const Definition& definition(Id id) const { return definitions_[id]; }
   const Decorations& decorations() const { return decorations_; }
+  const DebugSources& debug_sources() const { return debug_sources_; }
   const TypeTable& types() const { return types_; }
   const Facts& facts() const { return facts_; }
   // The modules of one part of a file share it.
@@ -77,6 +79,7 @@ class Module {
   Lookups lookups_ = Lookups::Untracked;
   Sections sections_;
   Decorations decorations_;
+  DebugSources debug_sources_;
   Definitions definitions_;
   TypeTable types_;
   Facts facts_;

@@ -18,11 +18,16 @@ class ModuleContext : public Reporter {
  public:
   ModuleContext(const Document& whole, const Module& checked, const CallGraph& graph, const Settings& settings,
                 std::list<Finding>& findings)
-      : Reporter(settings, findings), document(whole), module(checked), calls(graph) {}
+      : Reporter(settings, findings),
+        document(whole),
+        module(checked),
+        calls(graph),
+        options(settings.target.options) {}
 
   const Document& document;
   const Module& module;
   const CallGraph& calls;
+  const ValidatorOptions& options;
   // Null if the shapes of the functions show that all invocations reach each barrier and derivative together.
   std::function<divergence::Divergence*()> divergence;
 };

@@ -22,6 +22,19 @@ const Rule incomplete_module{
 OpCapability Shader
 OpCapability Linkage)"};
 
+const DiagnosticCode above_or_below_its_part{section_order, "out-of-place"};
+const DiagnosticCode addressing_mode_misplaced{section_order, "addressing-mode"};
+const DiagnosticCode memory_model_repeated{incomplete_module, "two-memory-models"};
+const DiagnosticCode memory_model_missing{incomplete_module, "no-memory-model"};
+const DiagnosticCode entry_point_missing{incomplete_module, "no-entry-point"};
+const DiagnosticCode memory_model_not_vulkan{incomplete_module, "not-vulkan-memory-model"};
+const DiagnosticCode addressing_mode_missing{incomplete_module, "no-addressing-mode"};
+
+// Line information and OpUndef may stand in functions too, but no higher than the types.
+std::optional<ModulePart> part_among_declarations(Inst inst) {
+  return inst.is(trait::line) || inst.op() == Op::Undef ? ModulePart::Globals : part_of(inst.op());
+}
+
 struct Placed {
   Inst inst;
   ModulePart part;
@@ -65,7 +78,7 @@ void offer_move_to_part(Fixer& fixer, const std::vector<Inst>& moved, Inst above
 
 void report_strays(const Context& context, const std::vector<Inst>& strays, const std::string& place, Inst above) {
   Finding& finding =
-      context.report(section_order, opcode_span(strays[0]), "this {} belongs {}", name_of(strays[0]), place);
+      context.report(above_or_below_its_part, opcode_span(strays[0]), "this {} belongs {}", name_of(strays[0]), place);
   if (strays.size() > 1)
     finding.note(opcode_span(strays.back()), fmt::format("so do {} more, down to here", strays.size() - 1));
   finding.fix([strays, above](Fixer& fixer) { offer_move_to_part(fixer, strays, above); });
@@ -102,7 +115,8 @@ void check_section_order(const Context& context) {
     return;
   std::vector<Placed> all;
   for (const Inst inst : section.code)
-    if (const std::optional<ModulePart> part = part_of(inst.op());
+    if (const std::optional<ModulePart> part =
+            section.place.is_first ? part_among_declarations(inst) : part_of(inst.op());
         part && !inst.damaged() &&
         !(inst.is(trait::variable) && names(Variable{inst}.storage_class(), spv::StorageClass::Function)))
       all.push_back({inst, *part});
@@ -110,6 +124,21 @@ void check_section_order(const Context& context) {
   std::map<ModulePart, std::vector<Inst>> strays;
   for (const Placed& placed : all) strays[placed.part].push_back(placed.inst);
   for (const auto& [part, insts] : strays) report_strays(context, insts, "above the first function", {});
+}
+
+// SPV_NV_bindless_texture gives the width of its handles once, just below the memory model.
+void check_handle_addressing(const DeclarationsContext& context, Inst memory_model) {
+  bool is_given = false;
+  for (const Inst inst : context.declarations.section.code) {
+    if (inst.op() != Op::SamplerImageAddressingModeNV) continue;
+    is_given = true;
+    if (inst != memory_model.next())
+      context.report(addressing_mode_misplaced, opcode_span(inst), "a module has one {}, just below its OpMemoryModel",
+                     name_of(inst));
+  }
+  if (!is_given)
+    context.report(addressing_mode_missing, memory_model,
+                   "with the capability BindlessTextureNV, an OpSamplerImageAddressingModeNV must follow this");
 }
 
 void check_completeness(const DeclarationsContext& context) {
@@ -120,9 +149,11 @@ void check_completeness(const DeclarationsContext& context) {
   for (const Inst inst : section.code) {
     if (inst.op() != Op::MemoryModel) continue;
     if (model)
-      context.report(incomplete_module, inst, "a module has only one OpMemoryModel").note(model, "the first is here");
+      context.report(memory_model_repeated, inst, "a module has only one OpMemoryModel")
+          .note(model, "the first is here");
     model = inst;
   }
+  if (model && facts.declares(spv::Capability::BindlessTextureNV)) check_handle_addressing(context, model);
   if (!model) {
     const Inst above = end_of_part(section, ModulePart::MemoryModel);
     const Inst place = above && above.next() ? above.next() : section.code.first;
@@ -132,15 +163,16 @@ void check_completeness(const DeclarationsContext& context) {
         facts.declares(spv::Capability::PhysicalStorageBufferAddresses) ? "PhysicalStorageBuffer64" : "Logical";
     if (facts.declares(spv::Capability::Addresses)) addressing = "Physical64";
     context
-        .report(incomplete_module, place,
+        .report(memory_model_missing, place,
                 "this module has no OpMemoryModel, which follows its capabilities, extensions and imports")
         .fix(adding(fmt::format("OpMemoryModel {} {}", addressing, wanted)));
   } else if (!facts.has_entry_point && !facts.declares(spv::Capability::Linkage) &&
              !facts.declares(spv::Capability::GraphARM)) {
-    context.report(incomplete_module, model, "this module has no OpEntryPoint; a library needs the capability Linkage")
+    context
+        .report(entry_point_missing, model, "this module has no OpEntryPoint; a library needs the capability Linkage")
         .fix(adding("OpCapability Linkage"));
   } else if (facts.declares(spv::Capability::VulkanMemoryModel) && !facts.vulkan_memory_model) {
-    context.report(incomplete_module, MemoryModel{model}.model(),
+    context.report(memory_model_not_vulkan, MemoryModel{model}.model(),
                    "with the capability VulkanMemoryModel, the memory model must be Vulkan");
   }
 }

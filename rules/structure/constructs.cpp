@@ -120,6 +120,18 @@ void report_diagnosis(const Context& context, Diagnosis diagnosis) {
   });
 }
 
+// The structure knows only the specification's limit.
+void check_chosen_nesting_limit(const Context& context, uint32_t most) {
+  const Flow& flow = context.flow;
+  for (const BlockId block : flow.blocks()) {
+    if (!flow.reachable(block) || !flow.around(block) || flow.construct(flow.around(block)).depth <= most) continue;
+    context.report(rule::nesting_too_deep, context.function.label_span(block),
+                   "{} is nested {} constructs deep; the limit is {} (--max-control-flow-nesting-depth)",
+                   context.name(block), flow.construct(flow.around(block)).depth, most);
+    return;
+  }
+}
+
 void check_constructs(const Context& context) {
   if (context.structure.has_too_many_holes())
     context
@@ -127,7 +139,12 @@ void check_constructs(const Context& context) {
                 "the constructs of {} are not checked: it has too many holes that may hide a header",
                 context.function.name())
         .severity = Severity::Hint;
-  for (const Diagnosis& diagnosis : context.structure.diagnoses()) report_diagnosis(context, diagnosis);
+  const uint32_t most_nesting = context.target.options.max_control_flow_nesting_depth;
+  for (const Diagnosis& diagnosis : context.structure.diagnoses())
+    if (most_nesting == max_nesting || diagnosis.violations[0].kind != Breach::TooDeep)
+      report_diagnosis(context, diagnosis);
+  if (most_nesting != max_nesting && context.facts.shader && context.function.is_readable())
+    check_chosen_nesting_limit(context, most_nesting);
 }
 
 }  // namespace

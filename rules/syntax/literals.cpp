@@ -29,10 +29,10 @@ void check_constant_type(const Context& context, Inst inst) {
 }
 
 void check_case_count(const Context& context, Inst inst) {
-  constexpr size_t most_cases = 16383;
+  const size_t most_cases = context.target.options.max_switch_branches;
   if (const size_t cases = Terminator{inst}.target_count() - 1; cases > most_cases)
-    context.report(rule::instruction_too_long, opcode_span(inst), "this switch has {} cases; the limit is {}", cases,
-                   most_cases);
+    context.report(rule::instruction_too_long, opcode_span(inst),
+                   "this switch has {} cases; the limit is {} (--max-switch-branches)", cases, most_cases);
 }
 
 }  // namespace

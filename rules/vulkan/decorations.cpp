@@ -28,66 +28,122 @@ const Rule vulkan_decoration{
            OpReturn
            OpFunctionEnd)"};
 
+const DiagnosticCode location_storage_code{vulkan_decoration, "location-storage",
+                                           "VUID-StandaloneSpirv-Location-06672"};
+const DiagnosticCode interpolation_storage_code{vulkan_decoration, "interpolation-storage",
+                                                "VUID-StandaloneSpirv-Flat-04670"};
+const DiagnosticCode binding_storage_code{vulkan_decoration, "binding-storage",
+                                          "VUID-StandaloneSpirv-DescriptorSet-06491"};
+const DiagnosticCode attachment_storage_code{vulkan_decoration, "attachment-storage",
+                                             "VUID-StandaloneSpirv-InputAttachmentIndex-06678"};
+const DiagnosticCode per_vertex_storage_code{vulkan_decoration, "per-vertex-storage",
+                                             "VUID-StandaloneSpirv-PerVertexKHR-06777"};
+const DiagnosticCode component_of_composite_code{vulkan_decoration, "component-of-composite",
+                                                 "VUID-StandaloneSpirv-Component-10583"};
+const DiagnosticCode component_above_three_code{vulkan_decoration, "component-above-three",
+                                                "VUID-StandaloneSpirv-Component-04920"};
+const DiagnosticCode component_of_long_vector_code{vulkan_decoration, "component-of-long-vector",
+                                                   "VUID-StandaloneSpirv-Component-07703"};
+const DiagnosticCode component_odd_code{vulkan_decoration, "component-odd", "VUID-StandaloneSpirv-Component-04923"};
+const DiagnosticCode component_wide_overflow_code{vulkan_decoration, "component-wide-overflow",
+                                                  "VUID-StandaloneSpirv-Component-04922"};
+const DiagnosticCode component_overflow_code{vulkan_decoration, "component-overflow",
+                                             "VUID-StandaloneSpirv-Component-04921"};
+const DiagnosticCode vertex_input_interpolated_code{vulkan_decoration, "vertex-input-interpolated",
+                                                    "VUID-StandaloneSpirv-Flat-06202"};
+const DiagnosticCode fragment_output_interpolated_code{vulkan_decoration, "fragment-output-interpolated",
+                                                       "VUID-StandaloneSpirv-Flat-06201"};
+const DiagnosticCode invariant_storage_code{vulkan_decoration, "invariant-storage",
+                                            "VUID-StandaloneSpirv-Invariant-04677"};
+const DiagnosticCode index_storage_code{vulkan_decoration, "index-storage"};
+
 bool is_interpolation(spv::Decoration kind) {
   using enum spv::Decoration;
   return kind == Flat || kind == NoPerspective || kind == Sample || kind == Centroid;
 }
 
-void refuse_decoration(const DeclarationsContext& context, const Global& global, spv::Decoration kind,
-                       std::string_view why, std::string_view vuid) {
-  const Decorate decorate = context.declarations.decorating(global.id(), {}, kind);
+void refuse_decoration(const DeclarationsContext& context, Id target, std::optional<uint32_t> member,
+                       spv::Decoration kind, std::string_view why, const DiagnosticCode& as) {
+  const Decorate decorate = context.declarations.decorating(target, member, kind);
   if (!decorate.inst) return;
-  Finding& finding =
-      context.report(vulkan_decoration, decorate.decoration(), "{} cannot have {}: {} (VUID-StandaloneSpirv-{})",
-                     context.model.name(global.id()), text_of(decorate.decoration()), why, vuid);
-  finding.note_definition(global.id(), "declared here").fix(removing(decorate));
-  finding.once_for({Cause::Kind::Decorations, global.id()});
+  Finding& finding = context.report(as, decorate.decoration(), "{}{} cannot have {}: {}",
+                                    member ? fmt::format("member {} of ", *member) : "", context.model.name(target),
+                                    text_of(decorate.decoration()), why);
+  finding.note_definition(target, "declared here").fix(removing(decorate));
+  finding.once_for({Cause::Kind::Decorations, target});
 }
 
-void check_storage_of_decorations(const DeclarationsContext& context, const Global& global) {
+void check_storage_of_decoration(const Context& context, Inst inst) {
   using enum spv::Decoration;
   using Storage = spv::StorageClass;
+  if (!context.target.is_vulkan() || context.facts.fidelity != Fidelity::Exact) return;
+  const Decorate decorate{inst};
+  const Id target = decorate.target().id();
+  const Defined definition = context.model.definition(target);
+  const spv::Decoration kind = decorate.kind().value_or(Max);
+  const bool may_have_it = definition.is(trait::variable) ||
+                           (definition.op() == Op::FunctionParameter && (is_interpolation(kind) || kind == Component));
+  const Type pointer = may_have_it ? context.model.type_of(target) : Type();
+  if (!pointer.is_pointer()) return;
+  const Storage storage = pointer.storage_class();
+  // A variable that disagrees with its type has an error already.
+  if (definition.inst() && !names(Variable{definition.inst()}.storage_class(), storage)) return;
+  const auto need = [&](bool holds, std::string_view owners, const DiagnosticCode& as) {
+    if (holds) return;
+    context
+        .report(as, decorate.decoration(), "{} cannot have {}: that is for {}, and this variable is in {}",
+                context.name(target), text_of(decorate.decoration()), owners, pointer.storage_class_name())
+        .note_definition(target, "declared here")
+        .fix(removing(decorate))
+        .once_for({Cause::Kind::Decorations, target});
+  };
+  const bool is_interface = is_one_of(storage, Storage::Input, Storage::Output);
   // Extensions give their own storage classes locations and bindings.
-  if (global.storage > Storage::StorageBuffer) return;
-  const bool is_resource = global.storage == Storage::Uniform || global.storage == Storage::StorageBuffer ||
-                           global.storage == Storage::UniformConstant;
-  for (const Decoration& decoration : context.model.decorations(global.id())) {
-    const spv::Decoration kind = decoration.kind;
-    const auto refuse = [&](std::string_view owners, std::string_view vuid) {
-      refuse_decoration(context, global, kind,
-                        fmt::format("that is for {}, and this variable is in {}", owners, global.storage_name()), vuid);
-    };
-    if ((kind == Location || kind == Component) && !global.is_input_or_output())
-      refuse("inputs and outputs", "Location-06672");
-    if (is_interpolation(kind) && !global.is_input_or_output()) refuse("inputs and outputs", "Flat-04670");
-    if ((kind == Binding || kind == DescriptorSet) && !is_resource)
-      refuse("buffers, images and samplers", "DescriptorSet-06491");
-    if (kind == InputAttachmentIndex && global.storage != Storage::UniformConstant)
-      refuse("UniformConstant", "InputAttachmentIndex-06678");
-  }
+  const bool is_extended = storage > Storage::StorageBuffer;
+  if (kind == Location || kind == Component)
+    need(is_interface || is_extended, "inputs and outputs", location_storage_code);
+  if (is_interpolation(kind)) need(is_interface, "inputs and outputs", interpolation_storage_code);
+  if (kind == Invariant) need(is_interface, "inputs and outputs", invariant_storage_code);
+  if (kind == Binding || kind == DescriptorSet)
+    need(is_extended || is_one_of(storage, Storage::Uniform, Storage::StorageBuffer, Storage::UniformConstant),
+         "buffers, images and samplers", binding_storage_code);
+  if (kind == InputAttachmentIndex)
+    need(storage == Storage::UniformConstant, "UniformConstant", attachment_storage_code);
+  if (kind == PerVertexKHR) need(storage == Storage::Input, "inputs", per_vertex_storage_code);
+  if (kind == Index) need(storage == Storage::Output, "outputs", index_storage_code);
 }
 
-void check_component(const DeclarationsContext& context, const Global& global) {
+void check_component(const DeclarationsContext& context, const Decoration& component, Type held) {
   constexpr uint32_t components = 4;
-  const std::optional<uint32_t> first = context.model.decoration_value(global.id(), spv::Decoration::Component);
-  const Type type = global.held.without_arrays();
-  if (!first || !type || !global.is_input_or_output()) return;
-  const auto refuse = [&](std::string_view why, std::string_view vuid) {
-    refuse_decoration(context, global, spv::Decoration::Component, why, vuid);
+  const std::optional<uint32_t> first = component.value;
+  const Type type = held.without_arrays();
+  if (!first || !type) return;
+  const auto refuse = [&](std::string_view why, const DiagnosticCode& as) {
+    refuse_decoration(context, component.target, component.member, component.kind, why, as);
   };
-  if (type.op() == Op::TypeStruct || type.op() == Op::TypeMatrix)
-    return refuse("it holds no scalars or vectors", "Component-10583");
+  if (is_one_of(type.op(), Op::TypeStruct, Op::TypeMatrix, Op::TypeBool))
+    return refuse("it holds no scalars or vectors", component_of_composite_code);
   const bool is_vector = type.op() == Op::TypeVector;
   const std::optional<NumberType> number = (is_vector ? type.inner() : type).number();
   if (!number) return;
   const bool is_wide = number->width == 64;
   const uint64_t taken = uint64_t{is_vector ? type.count() : 1} * (is_wide ? 2 : 1);
-  if (*first >= components) return refuse("a location has the components 0 to 3", "Component-04920");
-  if (is_wide && taken > components) return refuse("it takes more than one location", "Component-07703");
-  if (is_wide && *first % 2 != 0) return refuse("a 64-bit number starts at component 0 or 2", "Component-04923");
+  if (*first >= components) return refuse("a location has the components 0 to 3", component_above_three_code);
+  if (is_wide && taken > components) return refuse("it takes more than one location", component_of_long_vector_code);
+  if (is_wide && *first % 2 != 0) return refuse("a 64-bit number starts at component 0 or 2", component_odd_code);
   if (*first + taken > components)
     refuse(fmt::format("from component {} on, its {} do not fit in the location", *first, taken),
-           is_wide ? "Component-04922" : "Component-04921");
+           is_wide ? component_wide_overflow_code : component_overflow_code);
+}
+
+void check_components_of(const DeclarationsContext& context, const Global& global, std::set<Id>& checked_structs) {
+  for (const Decoration& decoration : context.model.decorations(global.id()))
+    if (decoration.kind == spv::Decoration::Component) check_component(context, decoration, global.held);
+  const Type block = global.held.without_arrays();
+  if (block.op() != Op::TypeStruct || !checked_structs.insert(block.id()).second) return;
+  for (const Decoration& decoration : context.model.decorations(block.id()))
+    if (decoration.kind == spv::Decoration::Component && decoration.member)
+      check_component(context, decoration, context.model.type(block.member_id(*decoration.member)));
 }
 
 // Nothing lies between a vertex shader and its inputs, or a fragment shader and its outputs.
@@ -99,17 +155,17 @@ void check_interpolation_of(const DeclarationsContext& context, const Shader& sh
         global && global->storage == (is_vertex ? spv::StorageClass::Input : spv::StorageClass::Output))
       for (const Decoration& decoration : context.model.decorations(global->id()))
         if (is_interpolation(decoration.kind))
-          refuse_decoration(context, *global, decoration.kind,
+          refuse_decoration(context, global->id(), {}, decoration.kind,
                             fmt::format("an {} of {} is not interpolated", is_vertex ? "input" : "output",
                                         shader.describe(context.model)),
-                            is_vertex ? "Flat-06202" : "Flat-06201");
+                            is_vertex ? vertex_input_interpolated_code : fragment_output_interpolated_code);
 }
 
 void check_vulkan_decorations(const DeclarationsContext& context) {
   if (!context.target.is_vulkan()) return;
+  std::set<Id> checked_structs;
   for (const Global& global : context.declarations.globals) {
-    check_storage_of_decorations(context, global);
-    check_component(context, global);
+    if (global.is_input_or_output()) check_components_of(context, global, checked_structs);
   }
   for (const Shader& shader : context.declarations.shaders) check_interpolation_of(context, shader);
 }
@@ -146,7 +202,8 @@ void check_variable_without_layout(const Context& context, Inst inst) {
 
 extern const Topic vulkan_decorations_topic{
     .rules = {&vulkan_decoration},
-    .instruction = {on({Op::Variable}, check_variable_without_layout, Needs::SoundText)},
+    .instruction = {on({Op::Decorate}, check_storage_of_decoration, Needs::SoundText),
+                    on({Op::Variable}, check_variable_without_layout, Needs::SoundText)},
     .module = {check_vulkan_decorations}};
 
 }  // namespace spvflow

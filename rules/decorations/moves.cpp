@@ -1,4 +1,4 @@
-#include "rules/module/decoration_moves.h"
+#include "rules/decorations/moves.h"
 
 #include <fmt/format.h>
 
