@@ -87,7 +87,7 @@ void check_global_count(const DeclarationsContext& context) {
 void check_module_counts(const ModuleContext& context) {
   const Module& module = context.module;
   const ValidatorOptions& limits = context.options;
-  if (module.id_count() <= std::min(limits.max_local_variables, limits.max_id_bound)) return;
+  if (module.id_count() < std::min(limits.max_local_variables, limits.max_id_bound)) return;
   size_t locals = 0;
   size_t bound = 1;
   Inst local_past_limit;
