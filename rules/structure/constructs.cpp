@@ -141,7 +141,7 @@ void check_constructs(const Context& context) {
         .severity = Severity::Hint;
   const uint32_t most_nesting = context.target.options.max_control_flow_nesting_depth;
   for (const Diagnosis& diagnosis : context.structure.diagnoses())
-    if (most_nesting == max_nesting || diagnosis.violations[0].kind != Breach::TooDeep)
+    if (most_nesting == max_nesting || diagnosis.violations[0].kind != ViolationKind::TooDeep)
       report_diagnosis(context, diagnosis);
   if (most_nesting != max_nesting && context.facts.shader && context.function.is_readable())
     check_chosen_nesting_limit(context, most_nesting);
