@@ -32,11 +32,10 @@ MinorVersion version_in_comments(std::string_view text) {
 
 class Assembler {
  public:
-  Assembler(const Grammar& grammar, std::string text, const AssemblyOptions& options)
-      : version_(options.version.value_or(version_in_comments(text))), numbering_(options.numbering) {
+  Assembler(const Grammar& grammar, const std::shared_ptr<const std::string>& text, const AssemblyOptions& options)
+      : version_(options.version.value_or(version_in_comments(*text))), numbering_(options.numbering) {
     constexpr uint32_t chunk_bytes = 8192;
-    for (Chunker chunker(grammar, std::make_shared<const std::string>(std::move(text)), chunk_bytes); !chunker.done();)
-      chunks_.push_back(chunker.next(ids_));
+    for (Chunker chunker(grammar, text, chunk_bytes); !chunker.done();) chunks_.push_back(chunker.next(ids_));
     for (uint32_t i = 0; i < chunks_.size(); ++i) chunks_[i]->index = i;
     for (Table<Id, Inst>* table : {&types_, &values_, &imports_}) table->resize(ids_.size());
   }
@@ -195,7 +194,7 @@ class Assembler {
 }  // namespace
 
 Assembled assemble(const Grammar& grammar, std::string text, const AssemblyOptions& options) {
-  return Assembler(grammar, std::move(text), options).run();
+  return Assembler(grammar, std::make_shared<const std::string>(std::move(text)), options).run();
 }
 
 }  // namespace spvflow
