@@ -1,4 +1,4 @@
-// SPVFLOW_UPDATE=1 writes the marks and the fixes of each fixture anew.
+// SPVFLOW_UPDATE=1 writes the marks and the fixes of each fixture anew, and the reference.
 
 #include <fstream>
 #include <set>
@@ -83,6 +83,9 @@ TEST_CASE("each example in the reference shows its rule, and no other error") {
   }
 }
 
-TEST_CASE("docs/rules.md is up to date") { CHECK(read_file(SPVFLOW_SOURCE "/docs/rules.md") == rule_reference()); }
+TEST_CASE("docs/rules.md is up to date") {
+  if (knob("SPVFLOW_UPDATE", 0) != 0) std::ofstream(SPVFLOW_SOURCE "/docs/rules.md") << rule_reference();
+  CHECK(read_file(SPVFLOW_SOURCE "/docs/rules.md") == rule_reference());
+}
 
 }  // namespace spvflow::testing
