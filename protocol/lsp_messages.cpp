@@ -60,6 +60,7 @@ void to_json(Json& json, const Diagnostic& diagnostic) {
   json["range"] = diagnostic.range;
   json["severity"] = diagnostic.severity;
   json["code"] = diagnostic.code;
+  if (!diagnostic.link.empty()) json["codeDescription"]["href"] = diagnostic.link;
   json["source"] = diagnostic.source;
   json["message"] = diagnostic.message;
   if (!diagnostic.tags.empty()) json["tags"] = diagnostic.tags;

@@ -46,6 +46,7 @@ struct Diagnostic {
   std::string message;
   std::vector<DiagnosticTag> tags;
   std::vector<RelatedInformation> related;
+  std::string link;  // to a page about it, or empty
 };
 
 struct PublishDiagnostics {

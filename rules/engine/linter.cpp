@@ -72,7 +72,7 @@ const std::vector<Diagnostic>& Linter::diagnostics() {
       add(uncached_findings_.emplace_back(Finding{&rule::spirv_val, Span(inst), outside.message}));
   attribute_to_passes(document_, diagnostics_, uncached_findings_);
   if (settings_.honour_allow_comments && !allows.empty()) {
-    for (Finding& unused : apply_allows(document_, allows, settings_.severities, diagnostics_))
+    for (Finding& unused : apply_allows(document_, allows, settings_, diagnostics_))
       add(uncached_findings_.emplace_back(std::move(unused)));
   }
   std::ranges::stable_sort(diagnostics_, {}, [](const Diagnostic& diagnostic) {

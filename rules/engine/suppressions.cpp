@@ -7,6 +7,7 @@
 #include "analysis/base/characters.h"
 #include "rules/core/topic.h"
 #include "rules/engine/registry.h"
+#include "rules/engine/vuids.h"
 
 namespace spvflow {
 
@@ -50,7 +51,7 @@ void read_comment(Span comment, std::vector<Allow>& allows, std::vector<Finding>
     const std::string_view name = trimmed(rest.substr(begin, end - begin));
     const auto offset = static_cast<uint32_t>(name.data() - comment.chunk->text.data());
     const Span span{comment.chunk, offset, offset + static_cast<uint32_t>(name.size())};
-    if (const Rule* known = find_rule(name)) {
+    if (const Rule* known = find_rule(name); known || is_vuid(name)) {
       allows.push_back({known, span, comment, verb == "allow-file"});
     } else {
       findings.push_back({&rule::bad_allow, name.empty() ? comment : span,
@@ -98,22 +99,23 @@ std::vector<Allow> read_allows(std::span<Chunk* const> chunks, std::vector<Findi
 }
 
 std::vector<Finding> apply_allows(const Document& document, std::span<const Allow* const> allows,
-                                  const std::map<const Rule*, Severity>& severities,
-                                  std::vector<Diagnostic>& diagnostics) {
+                                  const Settings& settings, std::vector<Diagnostic>& diagnostics) {
   const ChunkedText& text = document.text();
-  using Place = std::pair<const Rule*, uint32_t>;
+  using Place = std::pair<std::string_view, uint32_t>;
   std::multimap<Place, size_t> audible;
   for (size_t i = 0; i < diagnostics.size(); ++i)
-    audible.emplace(Place{&diagnostics[i].rule(), diagnostics[i].range.begin}, i);
+    for (const std::string_view name : {diagnostics[i].rule().name, std::string_view(diagnostics[i].finding->vuid)})
+      if (!name.empty()) audible.emplace(Place{name, diagnostics[i].range.begin}, i);
   std::vector<const Allow*> idle;
   std::vector<Range> excused;
   for (const Allow* allow : allows) {
     const Range scope = scope_of(document, *allow);
-    const auto first = audible.lower_bound({allow->rule, scope.begin});
-    const auto last = audible.upper_bound({allow->rule, scope.end});
-    // A rule that is off, or that needs a tool which may not have run, says nothing about its comments.
-    const bool dormant = allow->rule == &rule::spirv_val ||
-                         (severities.contains(allow->rule) && severities.at(allow->rule) == Severity::Off);
+    const auto first = audible.lower_bound({allow->name.text(), scope.begin});
+    const auto last = audible.upper_bound({allow->name.text(), scope.end});
+    // A rule that is off, or that needs a tool or an environment which may be absent, says nothing about its comments.
+    const bool dormant =
+        allow->rule == &rule::spirv_val ||
+        (allow->rule ? settings.severity_of({allow->rule}) == Severity::Off : !settings.target.environment);
     if (allow->rule == &rule::unused_allow) {
       excused.push_back(scope);
     } else if (first == last && !dormant) {
@@ -133,7 +135,7 @@ std::vector<Finding> apply_allows(const Document& document, std::span<const Allo
     if (later != excused.begin() && std::prev(later)->end >= at) continue;
     unused.push_back(
         {&rule::unused_allow, allow->name,
-         fmt::format("there is no {} {} to silence", allow->rule->name, allow->whole_file ? "in this file" : "here")});
+         fmt::format("there is no {} {} to silence", allow->name.text(), allow->whole_file ? "in this file" : "here")});
   }
   return unused;
 }

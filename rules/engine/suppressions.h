@@ -3,13 +3,13 @@
 #include <map>
 
 #include "analysis/model/section.h"
-#include "rules/core/finding.h"
+#include "rules/core/settings.h"
 
 namespace spvflow {
 
-// One rule named in a `; spvflow: allow(...)` or `allow-file(...)` comment.
+// One rule or VUID named in a `; spvflow: allow(...)` or `allow-file(...)` comment.
 struct Allow {
-  const Rule* rule;
+  const Rule* rule;  // null for a VUID
   Span name;
   Span comment;
   bool whole_file;
@@ -20,8 +20,7 @@ std::vector<Allow> read_allows(std::span<Chunk* const> chunks, std::vector<Findi
 
 // Removes what the comments silence. Returns a finding for each that silences nothing.
 std::vector<Finding> apply_allows(const Document& document, std::span<const Allow* const> allows,
-                                  const std::map<const Rule*, Severity>& severities,
-                                  std::vector<Diagnostic>& diagnostics);
+                                  const Settings& settings, std::vector<Diagnostic>& diagnostics);
 
 // A comment that silences this diagnostic.
 Edit allow_edit(const ChunkedText& text, const Diagnostic& diagnostic);

@@ -25,12 +25,13 @@ bool may_silence(const Document& document, const Settings& settings) {
   for (size_t i = 0; i < text.count() && settings.honour_allow_comments; ++i)
     for (const uint32_t comment : text.chunk(i).comments)
       if (comment_at(text.chunk(i), comment).text().find("spvflow:") != std::string_view::npos) return true;
-  return !settings.severities.empty() || settings.least_shown > Severity::Warning;
+  return !settings.severities.empty() || !settings.vuid_severities.empty() || settings.least_shown > Severity::Warning;
 }
 
 Settings silencing_nothing(const Settings& settings) {
   Settings plain = settings;
   plain.severities.clear();
+  plain.vuid_severities.clear();
   plain.least_shown = std::min(plain.least_shown, Severity::Warning);
   plain.honour_allow_comments = false;
   return plain;

@@ -1,6 +1,7 @@
 #include "rules/core/finding.h"
 #include "rules/engine/reference.h"
 #include "rules/engine/registry.h"
+#include "rules/engine/vuids.h"
 #include "server/cli/commands.h"
 
 namespace spvflow {
@@ -12,7 +13,12 @@ struct ExplainOptions {
 };
 
 Status run_explain(const ExplainOptions& options) {
-  if (!options.rule.empty()) {
+  if (is_vuid(options.rule)) {
+    const std::vector<const Rule*> rules = rules_citing(options.rule);
+    print(Stream::Output, fmt::format("{}\n{}\n\n", options.rule, vuid_url(options.rule)));
+    if (rules.empty()) print(Stream::Output, "No rule of spvflow cites it.\n");
+    for (const Rule* rule : rules) print(Stream::Output, explain(*rule));
+  } else if (!options.rule.empty()) {
     print(Stream::Output, explain(*find_rule(options.rule)));
   } else {
     print(Stream::Output, options.markdown ? rule_reference() : rule_list());
@@ -26,8 +32,9 @@ void add_explain(Commands& commands) {
   const auto options = std::make_shared<ExplainOptions>();
   CLI::App& command =
       commands.add("explain", "Describe one rule, or list them all", [options] { return run_explain(*options); });
-  CLI::Option* name = command.add_option("RULE", options->rule, "A rule's name")->type_name("");
-  name->check([](const std::string& given) { return find_rule(given) ? "" : unknown_rule_message(given); });
+  CLI::Option* name = command.add_option("RULE", options->rule, "A rule's name, or a VUID")->type_name("");
+  name->check(
+      [](const std::string& given) { return find_rule(given) || is_vuid(given) ? "" : unknown_rule_message(given); });
   command.add_flag("--markdown", options->markdown, "Print the whole reference as Markdown")->excludes(name);
 }
 

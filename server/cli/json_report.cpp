@@ -23,7 +23,7 @@ std::string json_string(std::string_view text) {
 // Written straight into text: a tree of values would cost more than finding the errors did.
 class JsonWriter {
  public:
-  explicit JsonWriter(const FileReport& file) : file_(file), locator_(file.text, Encoding::CodePoints) {}
+  explicit JsonWriter(const FileReport& file) : file_(file), locator_(file.text(), Encoding::CodePoints) {}
 
   std::string run() {
     for (size_t i = 0; i < file_.diagnostics.size(); ++i) {
@@ -164,7 +164,7 @@ std::string json_report(const FileReport& file) {
 }
 
 std::string sarif_report(const FileReport& file) {
-  Locator locator(file.text, Encoding::CodePoints);
+  Locator locator(file.text(), Encoding::CodePoints);
   const Json artifact = sarif_artifact(file.name);
   const auto location = [&](Range range) {
     return Json{{"physicalLocation", {{"artifactLocation", artifact}, {"region", sarif_region(locator, range)}}}};
@@ -183,6 +183,7 @@ std::string sarif_report(const FileReport& file) {
       related["message"] = sarif_message(note.message);
       result["relatedLocations"].push_back(std::move(related));
     }
+    if (const std::string& vuid = diagnostic.finding->vuid; !vuid.empty()) result["properties"]["vuid"] = vuid;
     if (const std::optional<uint32_t> word = file.word_of(diagnostic)) result["properties"]["word"] = *word;
     if (const std::optional<ShaderLine> source = file.shader_line_of(diagnostic)) {
       const size_t id = result["relatedLocations"].size();

@@ -6,6 +6,7 @@
 #include <algorithm>
 
 #include "analysis/base/spelling.h"
+#include "rules/engine/vuids.h"
 #include "server/host/files.h"
 #include "server/platform/paths.h"
 
@@ -34,7 +35,7 @@ bool glob_matches(std::string_view pattern, const fs::path& relative) {
   return std::ranges::count(matched, true) > 0;
 }
 
-constexpr std::array<std::string_view, 6> top_keys = {"target-env", "block-layout", "grammar",
+constexpr std::array<std::string_view, 7> top_keys = {"target-env", "block-layout", "options", "grammar",
                                                       "include",    "exclude",      "rules"};
 
 std::string configuration_text(const fs::path& file) try { return read_file(file); } catch (const Failure& failure) {
@@ -65,10 +66,12 @@ class ConfigurationReader {
         (key == "include" ? configuration.include : configuration.exclude) = patterns(value, key);
       } else if (key == "block-layout") {
         configuration.block_layout = block_layout(value);
+      } else if (key == "options") {
+        configuration.options = options(value);
       } else if (key == "grammar") {
         configuration.grammars = grammars(value);
       } else if (key == "rules") {
-        configuration.severities = severities(value);
+        read_severities(value, configuration);
       } else {
         Nearest nearest(key, Nearest::any_distance);
         for (const std::string_view known : top_keys) nearest.offer(known);
@@ -130,6 +133,14 @@ class ConfigurationReader {
     refuse(value.source(), R"(block-layout is "default", "relaxed", "uniform-standard", "scalar" or "skip")");
   }
 
+  std::vector<std::string> options(const toml::node& value) const {
+    if (!value.is_array()) refuse(value.source(), R"(options must be a list, such as ["--max-id-bound", "1000"])");
+    std::vector<std::string> all;
+    for (const toml::node& item : *value.as_array()) all.push_back(text(item, "an option"));
+    if (const std::string fault = ValidatorOptions().read(all); !fault.empty()) refuse(value.source(), fault);
+    return all;
+  }
+
   GrammarFiles grammars(const toml::node& value) const {
     if (!value.is_array()) refuse(value.source(), R"(grammar must be a list of files, such as ["next.grammar.json"])");
     GrammarFiles all;
@@ -144,23 +155,22 @@ class ConfigurationReader {
     return all;
   }
 
-  std::map<const Rule*, Severity> severities(const toml::node& rules) const {
+  void read_severities(const toml::node& rules, Configuration& configuration) const {
     if (!rules.is_table()) refuse(rules.source(), "rules must be a table, written [rules]");
-    std::map<const Rule*, Severity> all;
+    std::map<const Rule*, Severity>& all = configuration.severities;
     for (const auto& [name, value] : *rules.as_table()) {
       const Rule* rule = find_rule(name);
       const bool is_top_key = name != "rules" && std::ranges::count(top_keys, name.str()) > 0;
-      if (!rule)
+      if (!rule && !is_vuid(name))
         refuse(name.source(),
                is_top_key ? fmt::format("{} goes above [rules]", name.str()) : unknown_rule_message(name));
       const std::optional<Severity> severity = severity_named(value.value_or(std::string_view()));
       if (!severity) refuse(value.source(), R"(a rule is set to "off", "hint", "warning" or "error")");
-      all[rule] = *severity;
+      (rule ? all[rule] : configuration.vuid_severities[std::string(name.str())]) = *severity;
     }
     // Whoever passes over files that cannot be read means binaries too.
     if (const auto unreadable = all.find(find_rule("not-text")); unreadable != all.end())
       all.try_emplace(find_rule("damaged-binary"), unreadable->second);
-    return all;
   }
 
   const fs::path& file_;
@@ -197,7 +207,7 @@ Settings Configuration::settings(const Overrides& overrides) const {
   // Both lists were checked where they were given.
   chosen.read(options);
   chosen.read(overrides.options);
-  return {{find_environment(environment(overrides)), chosen}, severities};
+  return {{find_environment(environment(overrides)), chosen}, severities, vuid_severities};
 }
 
 fs::path find_configuration(const fs::path& folder) {

@@ -36,6 +36,7 @@ struct Configuration {
   // The `exclude` of each configuration file further up, which is all that still holds of it.
   std::map<std::filesystem::path, std::vector<std::string>> outer_excludes;
   std::map<const Rule*, Severity> severities;
+  std::map<std::string, Severity, std::less<>> vuid_severities;
   BlockLayout block_layout = BlockLayout::Default;
   std::vector<std::string> options;
   GrammarFiles grammars;

@@ -11,6 +11,7 @@ namespace {
 
 namespace setting {
 constexpr const char* target_environment = "/targetEnv";
+constexpr const char* options = "/options";
 constexpr const char* hints = "/hints";
 constexpr const char* label_inlays = "/inlayHints/labels";
 constexpr const char* divergence_inlays = "/inlayHints/divergence";
@@ -33,6 +34,7 @@ protocol::Json our_settings(const protocol::Json& sent) {
     return protocol::member_or(sent, pointer, Json::object()).is_primitive();
   };
   const bool has_ours =
+      protocol::member_or(sent, setting::options, Json::object()).is_array() ||
       std::ranges::any_of(setting::others, is_set) ||
       std::ranges::any_of(setting::edge_inlays, [&](const auto& inlay) { return is_set(inlay.first); });
   return has_ours ? sent : Json();
@@ -41,7 +43,8 @@ protocol::Json our_settings(const protocol::Json& sent) {
 Preferences read_preferences(const protocol::Json& settings, Paths paths) {
   using protocol::member_or;
   Preferences preferences{
-      .overrides = {.target_environment = member_or<std::string>(settings, setting::target_environment, "")},
+      .overrides = {.target_environment = member_or<std::string>(settings, setting::target_environment, ""),
+                    .options = member_or(settings, setting::options, std::vector<std::string>())},
       .hints = member_or(settings, setting::hints, true),
       .label_inlays = member_or(settings, setting::label_inlays, true),
       .divergence_inlays = member_or(settings, setting::divergence_inlays, true),

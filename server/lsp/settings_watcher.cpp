@@ -14,6 +14,10 @@ void SettingsWatcher::set_preferences(const Json& settings) {
   if (std::string& environment = preferences_.overrides.target_environment;
       !environment.empty() && !version_of_environment(environment))
     outbox_.warn(unknown_environment_message(std::exchange(environment, "")));
+  if (const std::string fault = ValidatorOptions().read(preferences_.overrides.options); !fault.empty()) {
+    outbox_.warn(fault);
+    preferences_.overrides.options.clear();
+  }
   for (const SlotPtr& slot : std::views::values(documents_.slots())) {
     documents_.on_strand(slot, [this, slot, preferences = preferences_](OpenFile& file) {
       file.refresh_configuration();

@@ -6,6 +6,8 @@
 
 #include "protocol/stand_ins.h"
 
+#include "rules/engine/vuids.h"
+
 namespace spvflow {
 namespace {
 
@@ -92,6 +94,7 @@ protocol::Diagnostic View::diagnostic(const Diagnostic& diagnostic) {
                              .code = std::string(diagnostic.rule().name),
                              .source = diagnostic_source,
                              .message = diagnostic.message()};
+  if (!diagnostic.finding->vuid.empty()) entry.link = vuid_url(diagnostic.finding->vuid);
   if (diagnostic.rule().marks_dead_code && client.unnecessary_tag) entry.tags = {protocol::DiagnosticTag::Unnecessary};
   for (const Related& note : diagnostic.related(reader.document)) {
     if (client.related_information) {
