@@ -1,6 +1,7 @@
 #include "analysis/grammar/grammar.h"
 
 #include <algorithm>
+#include <cstring>
 
 namespace spvflow {
 
@@ -9,7 +10,11 @@ constinit const Entry Grammar::no_entry{};
 // Looking up an opcode is on the path of every line, so this reads only the two ends and the middle of a name.
 uint32_t EntryTable::hash(std::string_view name) {
   const auto byte = [&](size_t at) { return uint64_t{static_cast<unsigned char>(name[at])}; };
-  const auto word = [&](size_t at) { return byte(at) | byte(at + 1) << 8 | byte(at + 2) << 16 | byte(at + 3) << 24; };
+  const auto word = [&](size_t at) {
+    uint32_t four = 0;
+    std::memcpy(&four, name.data() + at, sizeof four);
+    return uint64_t{four};
+  };
   uint64_t mixed = name.size();
   if (name.size() >= 4) {
     const size_t last = name.size() - 4;

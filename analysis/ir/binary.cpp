@@ -145,6 +145,7 @@ class BinaryReader {
     first_ = at_;
     end_ = first_ + word_count(words_[first_]);
     const Entry& opcode = grammar_.opcode(opcode_in(words_[first_]));
+    if (read_if_only_ids(opcode)) return;
     instruction_ = {.first_word = static_cast<uint32_t>(first_ - run_start_), .op = op_of(opcode)};
     instruction_.classify(opcode);
     has_long_operand_ = false;
@@ -162,9 +163,44 @@ class BinaryReader {
     if (instruction_.result_word != 0 && binary_.damage.empty())
       defined_at_[words_[first_ + instruction_.result_word]] = static_cast<uint32_t>(first_);
     binary_.has_damaged_instructions |= instruction_.damaged != 0;
-    code_->traits |= instruction_.traits;
-    code_->labels += instruction_.op == Op::Label ? 1 : 0;
-    code_->instructions.push_back(instruction_);
+    add(instruction_);
+  }
+
+  // The quick way, for most of a function's code. False unless the instruction is sound and all its operands are ids.
+  bool read_if_only_ids(const Entry& opcode) {
+    if (!opcode.is(trait::needs_block) || !binary_.id_numbers.empty()) return false;
+    const uint32_t* const words = words_.data() + first_;
+    WordKind* const kinds = code_->kinds.data() + (first_ - run_start_);
+    const uint32_t count = word_count(words[0]);
+    const uint32_t bound = bound_;
+    const uint32_t result = (opcode.is(trait::has_result) ? 1 : 0) + (opcode.is(trait::has_type) ? 1 : 0);
+    auto spec = opcode.operands.begin();
+    for (uint32_t i = 1; i < count; ++i) {
+      if (words[i] == 0 || words[i] >= bound) return false;
+      if (i == result) {
+        kinds[i] = WordKind::Result;
+        continue;
+      }
+      if (spec == opcode.operands.end() || !is_id(spec->kind) || spec->quantifier > Quantifier::Many) return false;
+      kinds[i] = spec->kind;
+      if (spec->quantifier != Quantifier::Many) ++spec;
+    }
+    if (count <= result || (spec != opcode.operands.end() && spec->quantifier == Quantifier::One)) return false;
+    kinds[0] = WordKind::Opcode;
+    Instruction instruction{.first_word = static_cast<uint32_t>(first_ - run_start_),
+                            .result_word = result,
+                            .op = op_of(opcode),
+                            .operand_count = static_cast<uint16_t>(count - (result != 0 ? 2 : 1))};
+    instruction.classify(opcode);
+    if (result != 0) defined_at_[words[result]] = static_cast<uint32_t>(first_);
+    add(instruction);
+    return true;
+  }
+
+  [[gnu::always_inline]] void add(const Instruction& instruction) {
+    code_->traits |= instruction.traits;
+    code_->labels += instruction.op == Op::Label ? 1 : 0;
+    code_->instructions.push_back(instruction);
   }
 
   void read_operands(const Entry& opcode) {
@@ -210,10 +246,9 @@ class BinaryReader {
   }
 
   bool read_string() {
-    const auto has_zero_byte = [](uint32_t word) { return ((word - 0x01010101U) & ~word & 0x80808080U) != 0; };
-    const auto rest = words_.subspan(at_, end_ - at_);
-    const auto last = std::ranges::find_if(rest, has_zero_byte);
-    if (last != rest.end()) return mark(WordKind::String, static_cast<size_t>(last - rest.begin()) + 1);
+    const std::string_view bytes(reinterpret_cast<const char*>(words_.data() + at_), (end_ - at_) * sizeof(uint32_t));
+    if (const size_t length = bytes.find('\0'); length != std::string_view::npos)
+      return mark(WordKind::String, length / 4 + 1);
     refuse("has a string with no end");
     return false;
   }
@@ -246,7 +281,10 @@ class BinaryReader {
   // These two are always true.
   bool mark(WordKind kind, size_t words = 1) {
     code_->kinds[at_++ - run_start_] = kind;
-    for (has_long_operand_ |= words > 1; words > 1; --words) code_->kinds[at_++ - run_start_] = WordKind::Continued;
+    if (words == 1) return true;
+    has_long_operand_ = true;
+    std::fill_n(&code_->kinds[at_ - run_start_], words - 1, WordKind::Continued);
+    at_ += words - 1;
     return true;
   }
   [[gnu::always_inline]] bool mark_id(WordKind kind) {

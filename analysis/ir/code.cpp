@@ -1,22 +1,19 @@
 #include "analysis/ir/code.h"
 
+#include <algorithm>
+
 namespace spvflow {
 
 void Code::index_operands(Instruction& instruction, uint32_t end) {
-  const auto starts_operand = [&](uint32_t word) {
-    return kinds[word] != WordKind::Continued && kinds[word] != WordKind::Result;
-  };
-  uint32_t count = 0;
-  bool has_long_operands = false;
-  for (uint32_t word = instruction.first_word + 1; word < end; ++word)
-    if (starts_operand(word)) {
-      ++count;
-      has_long_operands = has_long_operands || kinds[word - 1] == WordKind::Continued;
-    }
+  const auto own = std::span(kinds).first(end).subspan(instruction.first_word + size_t{1});
+  const auto starts_operand = [](WordKind kind) { return kind != WordKind::Continued && kind != WordKind::Result; };
+  const auto count = static_cast<size_t>(std::ranges::count_if(own, starts_operand));
   instruction.operand_count = static_cast<uint16_t>(count);
-  instruction.has_long_operands = has_long_operands;
-  for (uint32_t word = instruction.first_word + 1; word < end && has_long_operands; ++word)
-    if (starts_operand(word)) operand_words.push_back(word);
+  // Where only the last operand is long, the first words hold the start of each.
+  const auto starts = own.first(std::min(own.size(), count + (instruction.result_word != 0 ? 1 : 0)));
+  instruction.has_long_operands = std::ranges::count(starts, WordKind::Continued) > 0;
+  for (uint32_t word = instruction.first_word + 1; word < end && instruction.has_long_operands; ++word)
+    if (starts_operand(kinds[word])) operand_words.push_back(word);
 }
 
 }  // namespace spvflow

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include <bit>
+
 namespace spvflow {
 
 size_t Inst::word_among_long_operands(size_t operand) const {
@@ -21,14 +23,9 @@ std::string Inst::string(size_t operand) const {
 }
 
 std::string string_in(std::span<const uint32_t> words) {
-  std::string text;
-  for (const uint32_t word : words)
-    for (uint32_t shift = 0; shift < 32; shift += 8) {
-      const auto byte = static_cast<char>(word >> shift);
-      if (byte == '\0') return text;
-      text += byte;
-    }
-  return text;
+  static_assert(std::endian::native == std::endian::little, "a string's first byte is the lowest of its word");
+  const std::string_view bytes(reinterpret_cast<const char*>(words.data()), words.size_bytes());
+  return std::string(bytes.substr(0, bytes.find('\0')));
 }
 
 }  // namespace spvflow

@@ -23,7 +23,7 @@ std::vector<ExecutionMode> Shader::modes_among(Modes wanted) const {
 }
 
 Declarations::Declarations(const Module& module, const Model& model, const CallGraph& calls)
-    : section(*module.sections().front()), complete(module.facts().is_whole()) {
+    : section(*module.sections().front()), complete(module.facts().is_whole()), model_(model) {
   if (section.is_function() || module.facts().fidelity != Fidelity::Exact) return;
   std::map<Id, std::vector<ExecutionMode>> modes;
   std::vector<EntryPoint> entries;
@@ -85,6 +85,7 @@ const Global* Declarations::global(Id id) const {
 }
 
 Decorate Declarations::decorating(Id target, std::optional<uint32_t> member, spv::Decoration kind) const {
+  if (!model_.has_decoration(target, kind, member)) return {};
   if (decorations_.empty())
     for (const Inst inst : section.code)
       if (const Decorate decorate{inst}; inst.is(trait::annotation) && inst.sound() && Decorate::is_one(inst))

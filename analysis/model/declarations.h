@@ -56,6 +56,7 @@ class Declarations {
   void add_shaders(std::span<const EntryPoint> entries, std::map<Id, std::vector<ExecutionMode>> modes,
                    const CallGraph& calls);
 
+  const Model& model_;
   std::unordered_map<uint32_t, size_t> places_;
   mutable std::map<std::tuple<Id, std::optional<uint32_t>, uint32_t>, Inst>
       decorations_;  // filled when first asked for

@@ -106,6 +106,8 @@ void visit_enumerant(Operand operand, const Facts& facts, const VisitRequirement
 }  // namespace
 
 bool may_have_requirements(const Entry& opcode) {
+  if (is_one_of(op_of(opcode), Op::Name, Op::MemberName, Op::String, Op::Line, Op::CompositeExtract, Op::VectorShuffle))
+    return false;
   return opcode.is(trait::needs_enabling) || !opcode.is(trait::only_ids) || op_of(opcode) == Op::Undef;
 }
 
@@ -128,8 +130,10 @@ void for_each_requirement(Inst inst, const Model& model, const VisitRequirement&
       return;
     default: break;
   }
+  const auto kinds = std::span(inst.code().kinds).subspan(inst.first_word(), inst.words().size());
+  if (inst.is(trait::extended) || std::ranges::none_of(kinds, is_enumerant)) return;
   for (const Operand operand : operands_of(inst))
-    if (is_enumerant(operand.kind()) && !inst.is(trait::extended)) visit_enumerant(operand, model.facts(), visit);
+    if (is_enumerant(operand.kind())) visit_enumerant(operand, model.facts(), visit);
 }
 
 }  // namespace spvflow

@@ -30,7 +30,9 @@ void summarize_code(std::span<const InstRange> runs, const Model& model, Summary
         continue;
       if (inst.op() == Op::FunctionCall) summary.callees.push_back(Call{inst}.callee().id());
       for (const Id id : inst.operand_ids())
-        if (const Defined used = model.definition(id); !used.is_local() && used.is(trait::variable))
+        if (const Defined used = model.definition(id); is_one_of(used.op(), Op::Variable, Op::UntypedVariableKHR) &&
+                                                       !used.is_local() &&
+                                                       (summary.globals.empty() || summary.globals.back() != id))
           summary.globals.push_back(id);
     }
   sort_each_once(summary.globals);
@@ -45,7 +47,8 @@ Summary summarize(std::span<const InstRange> runs, const Section& section, const
   std::set<Id> exported;
   for (const InstRange run : runs)
     for (const Inst inst : run) {
-      if ((inst.known() && !inst.is(trait::may_name_function)) || inst.is(trait::type | trait::line) ||
+      if ((inst.known() && !inst.is(trait::may_name_function)) ||
+          inst.is(trait::type | trait::line | trait::typed_literal) || inst.op() == Op::Name ||
           is_mere_mention(inst, exported))
         continue;
       for (const Id id : inst.operand_ids())

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <cstring>
+
 #include "analysis/base/spelling.h"
 #include "analysis/ir/views.h"
 #include "analysis/syntax/fault_words.h"
@@ -135,9 +137,11 @@ class TextWriter {
     const uint32_t last = chunk_->words[operand.inst.word_of(operand.position) + text.size() / 4];
     if (id_names_ == IdNames::Numbers && last >> 8 * (text.size() % 4) != 0) return false;
     text_ += '"';
-    for (const char c : text) {
-      if (c == '"' || c == '\\') text_ += '\\';
-      text_ += c;
+    for (const char* rest = text.c_str(); *rest != '\0';) {
+      const size_t plain = std::strcspn(rest, "\"\\");
+      text_.append(rest, plain);
+      rest += plain;
+      if (*rest != '\0') text_ += {'\\', *rest++};
     }
     text_ += '"';
     return true;

@@ -262,14 +262,8 @@ bool InstructionParser::parse_string() {
 
 void InstructionParser::check_length(const Lexeme& opcode) {
   size_t words = 1;
-  for (const ParsedToken& token : std::span(tokens).subspan(instruction_.first_token)) {
-    size_t bytes = 0;
-    if (token.kind == WordKind::String) {
-      const uint32_t last = token.offset + token.word - 1;
-      for (size_t at = token.offset + 1; at < last; at += text_[at] == '\\' ? 2 : 1) ++bytes;
-    }
-    words += 1 + bytes / 4;
-  }
+  for (const ParsedToken& token : std::span(tokens).subspan(instruction_.first_token))
+    words += 1 + (token.kind == WordKind::String ? unquoted_length(text_.substr(token.offset, token.word)) / 4 : 0);
   if (words > max_instruction_words)
     fault(FaultKind::TooLong, opcode,
           fmt::format("this instruction has {} words; the limit is {}", words, max_instruction_words));

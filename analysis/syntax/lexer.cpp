@@ -15,6 +15,16 @@ constexpr std::array<bool, 256> interrupts_word = [] {
 
 bool ends_word(char c) { return is_blank(c) || c == ';'; }
 
+// The first quote from `from` on that no backslash shields, or else the end.
+size_t closing_quote(std::string_view text, size_t from) {
+  for (size_t at = text.find('"', from); at != std::string_view::npos; at = text.find('"', at + 1)) {
+    size_t backslashes = 0;
+    while (at - backslashes > from && text[at - backslashes - 1] == '\\') ++backslashes;
+    if (backslashes % 2 == 0) return at;
+  }
+  return text.size();
+}
+
 }  // namespace
 
 WordEnd end_of_word(std::string_view text, uint32_t begin, Quotes quotes) {
@@ -23,10 +33,11 @@ WordEnd end_of_word(std::string_view text, uint32_t begin, Quotes quotes) {
   bool quoted = false;
   size_t at = begin;
   for (; at < stop; ++at) {
+    if (quoted && across_lines && (at = closing_quote(text.substr(0, stop), at)) == stop) break;
     const char c = text[at];
     if (quoted ? !across_lines && c == '\n' : ends_word(c)) break;
     if (c == '"') quoted = !quoted;
-    if (c == '\\' && quoted && at + 1 < stop && (across_lines || text[at + 1] != '\n')) ++at;
+    if (c == '\\' && quoted && at + 1 < stop && text[at + 1] != '\n') ++at;
   }
   if (quoted && !across_lines && text[at - 1] == '\r') --at;
   return {static_cast<uint32_t>(at), quoted};

@@ -5,12 +5,14 @@
 namespace spvflow {
 namespace {
 
-// Calls `visit` with each byte that a quoted string stands for. A backslash only shields the byte after it.
+// Calls `visit` with each run of the bytes that a quoted string stands for. A backslash only shields the byte after it.
 template <class Visit>
-void for_each_byte(std::string_view quoted, Visit visit) {
-  for (size_t i = 1; i + 1 < quoted.size(); ++i) {
-    if (quoted[i] == '\\' && ++i + 1 == quoted.size()) break;
-    visit(static_cast<unsigned char>(quoted[i]));
+void for_each_run(std::string_view quoted, Visit visit) {
+  std::string_view rest = quoted.substr(1, std::max<size_t>(quoted.size(), 2) - 2);
+  for (size_t shielded = 0; !rest.empty(); shielded = 1) {
+    const size_t end = std::min(rest.size(), rest.find('\\', shielded));
+    visit(rest.substr(0, end));
+    rest.remove_prefix(std::min(rest.size(), end + 1));
   }
 }
 
@@ -21,7 +23,7 @@ class WordWriter {
   void write(std::span<const ParsedInstruction> instructions, std::span<const ParsedToken> tokens) {
     size_t words = instructions.size() + tokens.size();
     for (const ParsedToken& token : tokens)
-      if (token.kind == WordKind::String) words += length_of(token) / 4;
+      if (token.kind == WordKind::String) words += unquoted_length(text_of(token)) / 4;
     chunk_.own_words.resize(words);
     chunk_.kinds.resize(words);
     chunk_.offsets.resize(words);
@@ -42,12 +44,6 @@ class WordWriter {
     return chunk_.text.substr(string.offset - begin_, string.word);
   }
 
-  size_t length_of(const ParsedToken& string) const {
-    size_t bytes = 0;
-    for_each_byte(text_of(string), [&](unsigned char /*byte*/) { ++bytes; });
-    return bytes;
-  }
-
   void put(uint32_t offset, WordKind kind, uint32_t word) {
     words_[at_] = word;
     kinds_[at_] = kind;
@@ -55,13 +51,15 @@ class WordWriter {
   }
 
   void put_string(const ParsedToken& string) {
-    put(string.offset, WordKind::String, 0);
-    uint32_t shift = 0;
-    for_each_byte(text_of(string), [&](unsigned char byte) {
-      words_[at_ - 1] |= uint32_t{byte} << shift;
-      shift = (shift + 8) % 32;
-      if (shift == 0) put(string.offset, WordKind::Continued, 0);
-    });
+    // The words start as zeros, which end the string.
+    char* const first = reinterpret_cast<char*>(words_ + at_);
+    char* next = first;
+    for_each_run(text_of(string), [&](std::string_view run) { next = std::ranges::copy(run, next).out; });
+    const uint32_t count = static_cast<uint32_t>(next - first) / 4 + 1;
+    std::fill_n(kinds_ + at_, count, WordKind::Continued);
+    std::fill_n(offsets_ + at_, count, string.offset - begin_);
+    kinds_[at_] = WordKind::String;
+    at_ += count;
   }
 
   void write(const ParsedInstruction& parsed, std::span<const ParsedToken> tokens, size_t index) {
@@ -114,6 +112,12 @@ class WordWriter {
 };
 
 }  // namespace
+
+size_t unquoted_length(std::string_view quoted) {
+  size_t bytes = 0;
+  for_each_run(quoted, [&](std::string_view run) { bytes += run.size(); });
+  return bytes;
+}
 
 void lay_out(std::span<const ParsedInstruction> instructions, std::span<const ParsedToken> tokens, uint32_t begin,
              Chunk& chunk) {

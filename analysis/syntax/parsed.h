@@ -25,6 +25,9 @@ struct ParsedInstruction {
   bool raw = false;
 };
 
+// Of the bytes that a quoted string stands for.
+size_t unquoted_length(std::string_view quoted);
+
 // Fills the words, the index and the offsets of a chunk that has its text, which starts at `begin` in the whole.
 void lay_out(std::span<const ParsedInstruction> instructions, std::span<const ParsedToken> tokens, uint32_t begin,
              Chunk& chunk);

@@ -68,6 +68,8 @@ class Context : public Reporter {
   bool is_past_terminator = false;
 
   // For the engine, as it goes through the code.
+  using Reporter::finding_count;
+  using Reporter::withdraw_from;
   void enter(InstRange run) {
     block = BlockId(function.blocks_starting_in(run).first - 1);
     const Inst end = block ? function.block(block).terminator : Inst();

@@ -24,6 +24,12 @@ class Reporter {
   // A topic whose rules are all off is not run. One that also has errors asks before it words a lint.
   bool is_on(const Rule& rule) const { return settings_.is_on(rule); }
 
+ protected:
+  size_t finding_count() const { return findings_.size(); }
+  void withdraw_from(size_t count) {
+    while (findings_.size() > count) findings_.pop_back();
+  }
+
  private:
   const Settings& settings_;
   std::list<Finding>& findings_;

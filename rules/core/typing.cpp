@@ -35,7 +35,7 @@ std::optional<TypeError>& Typing::judge(Inst checked, Op as, Id result_type) {
   first_argument_ = first_argument_of(inst);
   result = {shape(result_type), typed ? result_type_of(inst) : Operand()};
   if (typed && !result.id) named_type(result.operand);
-  check_signature(*this);
+  if (inst.is(trait::extended) || inst.grammar().opcode(op).description) check_signature(*this);
   for (const TypeCheck check : checks_.of(op)) check(*this);
   if (op == Op::SpecConstantOp) {
     // Its operands are those of the operation that it names. The checks of access chains read an instruction of their

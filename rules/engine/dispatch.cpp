@@ -3,20 +3,19 @@
 #include <cassert>
 
 #include "analysis/base/cancellation.h"
+#include "rules/core/poison.h"
 #include "rules/engine/registry.h"
 
 namespace spvflow {
 namespace {
 
-bool is_poison(const Model& model, Id id) {
-  const Defined definition = model.definition(id);
-  if (!definition.sound()) return true;
-  const Id type = definition.type_id();
-  return type && !model.type(type);
-}
-
-bool touches_poison(const Model& model, Inst inst) {
-  return inst.pending() || std::ranges::any_of(inst.used_ids(), [&](Id id) { return is_poison(model, id); });
+// Few instructions have findings, so it costs less to look for poison afterwards. The model shows it as unknown.
+void run_hook(const InstructionHook& hook, Context& context, Inst inst) {
+  if (hook.needs == Needs::SoundOperands && inst.pending()) return;
+  const size_t earlier = context.finding_count();
+  hook.check(context, inst);
+  if (hook.needs == Needs::SoundOperands && context.finding_count() > earlier && touches_poison(context.model, inst))
+    context.withdraw_from(earlier);
 }
 
 }  // namespace
@@ -74,18 +73,15 @@ void Dispatch::run_on_code(std::span<const InstRange> runs, Context& context, co
     for (const Inst inst : run) {
       if (inst.index() == 0 && is_cancelled()) return;
       if (inst.op() == Op::Label) context.enter_next_block();
-      std::optional<bool> is_poisoned;
+      const bool is_sound = inst.sound();
       for (const auto& [hook, topic, checker] : hooks_of(inst)) {
-        if (!enabled[topic] || (hook->needs != Needs::Nothing && !inst.sound())) continue;
-        if (hook->needs == Needs::SoundOperands &&
-            (is_poisoned ? *is_poisoned : is_poisoned.emplace(touches_poison(context.model, inst))))
-          continue;
+        if (!enabled[topic] || (!is_sound && hook->needs != Needs::Nothing)) continue;
         if (hook->check) {
-          hook->check(context, inst);
-          continue;
+          run_hook(*hook, context, inst);
+        } else if (hook->needs != Needs::SoundOperands || !touches_poison(context.model, inst)) {
+          if (!checkers[checker]) checkers[checker] = hook->start(context);
+          checkers[checker]->visit(inst);
         }
-        if (!checkers[checker]) checkers[checker] = hook->start(context);
-        checkers[checker]->visit(inst);
       }
       if (inst.is(trait::terminator)) context.is_past_terminator = true;
     }

@@ -78,16 +78,10 @@ class IdChecker : public Checker {
     if (block_ != context_.block) latest_ = {};
     block_ = context_.block;
     if (inst.op() == Op::TypeForwardPointer) forward_pointers_.insert(ForwardPointer{inst}.pointer().id());
-    for (const Operand use : operands_of(inst)) {
-      const Id id = use.id();
-      if (!id || id == latest_ || fine_above_[id.value % fine_above_.size()] == id) continue;
-      const Defined definition = context_.model.definition(id);
-      if (!is_plainly_fine(definition, inst)) {
-        check_use(use, definition);
-      } else if (!definition.is_local()) {
-        fine_above_[id.value % fine_above_.size()] = id;
-      }
-    }
+    const auto is_fine = [&](Id id) { return id == latest_ || is_plainly_fine(id, inst); };
+    if (!inst.is(trait::refers_forward) ? !std::ranges::all_of(inst.used_ids(), is_fine) : !names_what_exists(inst))
+      for (const Operand use : operands_of(inst))
+        if (use.id() && !is_fine(use.id())) check_use(use, context_.model.definition(use.id()));
     if (const Id result = inst.result()) latest_ = inst.op() == Op::Label ? Id() : result;
   }
 
@@ -98,11 +92,18 @@ class IdChecker : public Checker {
 
  private:
   // Nearly every use is of a global declared above, or of a value from earlier in the same block.
-  bool is_plainly_fine(Defined definition, Inst user) const {
+  [[gnu::always_inline]] bool is_plainly_fine(Id id, Inst user) const {
+    const Defined definition = context_.model.definition(id);
     if (!definition) return false;
     if (definition.op() == Op::Label) return user.is(trait::control_flow) && definition.is_here();
     const bool at_hand = !definition.is_local() || (definition.block() == block_ && definition.is_here());
     return at_hand && definition.comes_before(user);
+  }
+
+  // Names, decorations and entry points may come before what they speak of.
+  bool names_what_exists(Inst inst) const {
+    return !block_ && std::ranges::all_of(inst.used_ids(),
+                                          [&](Id id) { return static_cast<bool>(context_.model.definition(id)); });
   }
 
   [[gnu::noinline]] void check_use(Operand use, Defined definition) {
@@ -195,8 +196,7 @@ class IdChecker : public Checker {
   DominanceCheck dominance_;
   BlockId block_;
   BlockId early_block_;
-  Id latest_;                      // the last value of this block, which the next instruction nearly always uses
-  std::array<Id, 32> fine_above_;  // globals that are known to be defined above
+  Id latest_;  // the last value of this block, which the next instruction nearly always uses
   std::set<Id> forward_pointers_;
   std::set<Id> reported_;
 };

@@ -48,6 +48,7 @@ void check_loops(const Context& context) {
     context.report(infinite_loop, flow.node(block).is_loop_header() ? Span(merge) : context.function.label_span(block),
                    "the loop at {} never ends: no path from it breaks, returns or kills", context.name(block));
   }
+  if (!context.is_on(loop_never_repeats)) return;
   for (const Edge edge : flow.back_edges())
     if (flow.node(edge.to).is_loop_header() && flow.reachable(edge.to) && !flow.reachable(edge.from))
       context
@@ -76,7 +77,9 @@ std::optional<BlockId> constant_target(const Context& context, BlockId block) {
 
 void check_constant_condition(const Context& context, BlockId block) {
   const Flow& flow = context.flow;
-  if (!context.is_well_formed() || flow.targets(block).size() < 2 || !flow.reachable(block)) return;
+  if (!context.is_well_formed() || flow.targets(block).size() < 2 || !context.is_on(constant_condition) ||
+      !flow.reachable(block))
+    return;
   const std::optional<BlockId> taken = constant_target(context, block);
   if (!taken) return;
   std::vector<BlockId> others = flow.distinct_targets(block);

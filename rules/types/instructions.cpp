@@ -3,6 +3,7 @@
 #include <map>
 #include <set>
 
+#include "rules/core/poison.h"
 #include "rules/core/topic.h"
 #include "rules/core/type_words.h"
 #include "rules/types/shared.h"
@@ -24,8 +25,9 @@ class TypeChecker : public Checker {
       : context_(context), typing_(context.model, context.target, context.type_checks) {}
 
   void visit(Inst inst) override {
-    if (context_.facts.fidelity != Fidelity::Exact) return;
-    if (std::optional<TypeError>& error = typing_.judge(inst, inst.op(), inst.type()))
+    if (context_.facts.fidelity != Fidelity::Exact || inst.pending()) return;
+    if (std::optional<TypeError>& error = typing_.judge(inst, inst.op(), inst.type());
+        error && !touches_poison(context_.model, inst))
       errors_.emplace_back(inst, std::move(*error));
   }
 
@@ -85,6 +87,6 @@ extern const Topic instruction_types_topic{
     .rules = {&rule::wrong_kind_of_id, &rule::type_mismatch, &rule::operand_count_mismatch, &rule::index_out_of_range,
               &rule::bad_storage_class, &rule::bad_memory_operand, &rule::bad_pointer_use, &rule::bad_image_use,
               &rule::bad_type_declaration},
-    .instruction = {on<TypeChecker>(has_types)}};
+    .instruction = {on<TypeChecker>(has_types, Needs::SoundText)}};
 
 }  // namespace spvflow

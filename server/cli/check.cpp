@@ -146,6 +146,8 @@ class Check {
   }
 
   std::string render(Linter& linter, const Input& input, std::span<const Diagnostic> shown) const {
+    // Only JSON lists a file without findings. The others would need its text for nothing.
+    if (shown.empty() && options_.format != ReportFormat::Json) return "";
     FileReport file{input.name, linter.document(), shown, {}};
     if (options_.format == ReportFormat::Concise) return concise_report(file, colour_);
     if (options_.format == ReportFormat::Github) return github_report(file);

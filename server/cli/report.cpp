@@ -7,10 +7,11 @@ std::string written_in_slices(const FileReport& file, std::string_view separator
   constexpr size_t fewest_in_a_slice = 200;
   const Workers& workers = file.document.workers();
   const size_t total = file.diagnostics.size();
+  if (total == 0) return "";
   std::vector<std::string> slices(std::min(workers.count, total / fewest_in_a_slice));
   if (slices.size() < 2) return write(file);
   // Lines are indexed when one is first asked for, which must not happen on two threads.
-  for (const ChunkedText* text : {&file.text, &file.document.text()}) text->line_at(0);
+  for (const ChunkedText* text : {&file.text(), &file.document.text()}) text->line_at(0);
   workers.run(slices.size(), [&](size_t i) {
     const size_t first = total * i / slices.size();
     const size_t count = total * (i + 1) / slices.size() - first;

@@ -16,9 +16,10 @@ struct FileReport {
   const Document& document;
   std::span<const Diagnostic> diagnostics;
   std::span<const std::vector<Fix>> fixes;  // one list for each diagnostic, where the format shows fixes
-  const ChunkedText& text = document.file();
   mutable ShaderLines shader_lines{document};
 
+  // Of a binary, this writes its disassembly.
+  const ChunkedText& text() const { return document.file(); }
   std::optional<ShaderLine> shader_line_of(const Diagnostic& diagnostic) const {
     return shader_lines.at(diagnostic.range.begin);
   }
@@ -26,7 +27,7 @@ struct FileReport {
     return document.word_offset(diagnostic.range.begin);
   }
 
-  // The edits, range and notes as positions in `text`.
+  // The edits, range and notes as positions in `text()`.
   std::vector<Edit> file_edits_of(const Fix& fix) const {
     return document.file_edits(edits_of(fix)).value_or(std::vector<Edit>());
   }

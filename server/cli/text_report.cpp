@@ -25,7 +25,7 @@ size_t character_count(std::string_view text) {
 class TextWriter {
  public:
   TextWriter(const FileReport& file, Colour colour)
-      : file_(file), name_(printable(file.name)), locator_(file.text, Encoding::CodePoints), colour_(colour) {}
+      : file_(file), name_(printable(file.name)), locator_(file.text(), Encoding::CodePoints), colour_(colour) {}
 
   void headline(const Diagnostic& diagnostic) {
     const Position start = locator_.position(file_.range_of(diagnostic).begin);
@@ -37,8 +37,8 @@ class TextWriter {
 
   void details(const Diagnostic& diagnostic, std::span<const Fix> fixes) {
     const std::vector<Related> notes = file_.notes_of(diagnostic);
-    uint32_t last_line = file_.text.line_at(file_.range_of(diagnostic).begin);
-    for (const Related& note : notes) last_line = std::max(last_line, file_.text.line_at(note.range.begin));
+    uint32_t last_line = file_.text().line_at(file_.range_of(diagnostic).begin);
+    for (const Related& note : notes) last_line = std::max(last_line, file_.text().line_at(note.range.begin));
     gutter_ = std::max<size_t>(5, fmt::formatted_size("{}", last_line + 1));
     if (file_.range_of(diagnostic).begin < file_.range_of(diagnostic).end)
       excerpt(file_.range_of(diagnostic), '^', '~', "", style_of(diagnostic.severity));
@@ -75,18 +75,18 @@ class TextWriter {
   // The range's first line, underlined. Of a very long line, only the part around the range.
   void excerpt(Range range, char first, char rest, std::string_view message, fmt::text_style style) {
     constexpr uint32_t margin = 100;
-    const uint32_t number = file_.text.line_at(range.begin);
-    const Range line = file_.text.line_range(number);
+    const uint32_t number = file_.text().line_at(range.begin);
+    const Range line = file_.text().line_range(number);
     range.end = std::max(range.begin, std::min({range.end, line.end, range.begin + margin}));
     const Range window{range.begin - std::min(margin, range.begin - line.begin),
                        std::max(range.end, std::min(line.end, range.end + margin))};
     std::string before = (window.begin > line.begin ? "…" : "") +
-                         printable_without_colours(file_.text.slice({window.begin, range.begin}));
+                         printable_without_colours(file_.text().slice({window.begin, range.begin}));
     if (before.starts_with(byte_order_mark)) before.erase(0, byte_order_mark.size());
-    const std::string marked = printable_without_colours(file_.text.slice(range));
+    const std::string marked = printable_without_colours(file_.text().slice(range));
     if (std::exchange(shown_, window) != window)
       text += fmt::format("{:{}} | {}{}{}{}\n", number + 1, gutter_, before, marked,
-                          printable_without_colours(file_.text.slice({range.end, window.end})),
+                          printable_without_colours(file_.text().slice({range.end, window.end})),
                           window.end < line.end ? "…" : "");
     const std::string underline = first + std::string(std::max<size_t>(character_count(marked), 1) - 1, rest);
     text += fmt::format("{:{}} | {:{}}{}\n", "", gutter_, "", character_count(before),
@@ -129,14 +129,14 @@ std::string concise_report(const FileReport& file, Colour colour) {
 }
 
 std::string github_report(const FileReport& file) {
-  Locator locator(file.text, Encoding::CodePoints);
+  Locator locator(file.text(), Encoding::CodePoints);
   std::string text;
   for (const Diagnostic& diagnostic : file.diagnostics) {
     const Position start = locator.position(file.range_of(diagnostic).begin);
     const Position end = locator.position(file.range_of(diagnostic).end);
     std::string message = diagnostic.message();
     for (const Related& note : file.notes_of(diagnostic))
-      message += fmt::format("\nline {}: {}", file.text.line_at(note.range.begin) + 1, note.message);
+      message += fmt::format("\nline {}: {}", file.text().line_at(note.range.begin) + 1, note.message);
     if (const std::optional<ShaderLine> source = file.shader_line_of(diagnostic))
       message += fmt::format("\nfrom {}:{}", source->file, source->line);
     // GitHub takes columns only within one line.
