@@ -103,6 +103,8 @@ Facts read_facts(const Section& first_section, const Origin& origin) {
       case Op::Capability: add_capability(facts, Capability{inst}.capability()); break;
       case Op::MemoryModel:
         facts.logical_addressing = names(MemoryModel{inst}.addressing(), spv::AddressingModel::Logical);
+        if (names(MemoryModel{inst}.addressing(), spv::AddressingModel::Physical32)) facts.pointer_width = 32;
+        if (names(MemoryModel{inst}.addressing(), spv::AddressingModel::Physical64)) facts.pointer_width = 64;
         facts.vulkan_memory_model = names(MemoryModel{inst}.model(), spv::MemoryModel::Vulkan);
         break;
       case Op::EntryPoint: facts.has_entry_point = true; break;

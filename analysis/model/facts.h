@@ -20,6 +20,7 @@ struct Facts {
   bool has_code = false;  // else it is only a title, a log or comments
   bool shader = false;
   bool logical_addressing = false;
+  uint32_t pointer_width = 0;  // under Physical32 or Physical64
   bool variable_pointers = false;
   bool bindless_textures = false;
   bool has_entry_point = false;

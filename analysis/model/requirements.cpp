@@ -70,6 +70,77 @@ void visit_storage_image(Operand operand, const Model& model, const VisitRequire
     need("access to a multisampled array for storage", with_any_of<ImageMSArray>());
 }
 
+bool is_atomic(Op op) {
+  return (op >= Op::AtomicLoad && op <= Op::AtomicXor) ||
+         is_one_of(op, Op::AtomicFAddEXT, Op::AtomicFMinEXT, Op::AtomicFMaxEXT);
+}
+
+Availability float_atomic_availability(bool adds, uint32_t width) {
+  switch (width) {
+    case 16: return adds ? with_any_of<AtomicFloat16AddEXT>() : with_any_of<AtomicFloat16MinMaxEXT>();
+    case 32: return adds ? with_any_of<AtomicFloat32AddEXT>() : with_any_of<AtomicFloat32MinMaxEXT>();
+    case 64: return adds ? with_any_of<AtomicFloat64AddEXT>() : with_any_of<AtomicFloat64MinMaxEXT>();
+    default: return {};
+  }
+}
+
+// What an atomic needs goes with the type that it works on.
+void visit_atomic(Inst inst, const Model& model, const VisitRequirement& visit) {
+  const Operand typed = inst.op() == Op::AtomicStore ? Operand{inst, 3} : result_type_of(inst);
+  const Type type = inst.op() == Op::AtomicStore ? model.type_of(typed.id()) : model.type(typed.id());
+  const TypeInfo& info = type.info();
+  const bool computes_floats = inst.op() > Op::AtomicXor;
+  if (type.is_integer() && info.width == 64 && !computes_floats)
+    visit({typed, "an atomic on a 64-bit integer", with_any_of<Int64Atomics>()});
+  if (type.is_float() && computes_floats)
+    visit({typed, "this atomic on a float of this width",
+           float_atomic_availability(inst.op() == Op::AtomicFAddEXT, info.width)});
+  if (info.scalar == scalar::floats && info.width == 16 && is_one_of(info.count, 2U, 4U) &&
+      (computes_floats || inst.op() == Op::AtomicExchange))
+    visit({typed, "an atomic on a vector of 16-bit floats", with_any_of<AtomicFloat16VectorNV>()});
+}
+
+void visit_integer_dot_product(Operand vector, const Model& model, const VisitRequirement& visit) {
+  const TypeInfo& type = model.type_of(vector.id()).info();
+  if ((type.scalar & scalar::integers) == 0) return;
+  if (type.count == 1) {
+    visit({vector, "a dot product of packed integers", with_any_of<DotProductInput4x8BitPacked>()});
+  } else if (type.count == 4 && type.width == 8) {
+    visit({vector, "a dot product of four 8-bit integers", with_any_of<DotProductInput4x8Bit, DotProductInputAll>()});
+  } else {
+    visit({vector, "a dot product of such vectors", with_any_of<DotProductInputAll>()});
+  }
+}
+
+void visit_float_dot_product(Operand vector, const Model& model, const VisitRequirement& visit) {
+  const std::optional<NumberType> number = model.type(model.type_of(vector.id()).info().component).number();
+  if (!number || number->kind != NumberType::Kind::Float || number->width != 16) return;
+  if (number->encoding) {
+    visit({vector, "a dot product of BFloat16 numbers", with_any_of<DotProductBFloat16AccVALVE>()});
+  } else {
+    visit({vector, "this dot product of 16-bit floats",
+           vector.inst.op() == Op::FDot2MixAcc16VALVE ? with_any_of<DotProductFloat16AccFloat16VALVE>()
+                                                      : with_any_of<DotProductFloat16AccFloat32VALVE>()});
+  }
+}
+
+// Whether the module may use the opcode at all. If not, that is the one error.
+bool is_enabled(Inst inst, const Facts& facts) {
+  const auto capabilities = inst.opcode().availability.capabilities;
+  return capabilities.empty() || facts.capabilities.contains_any(capabilities);
+}
+
+// The grammar says nothing of the types that atomics and dot products work on.
+void visit_operand_types(Inst inst, const Model& model, const VisitRequirement& visit) {
+  const Op op = inst.op();
+  const bool is_integer_dot = op >= Op::SDot && op <= Op::SUDotAccSat;
+  const bool is_float_dot = is_one_of(op, Op::FDot2MixAcc32VALVE, Op::FDot2MixAcc16VALVE);
+  if ((!is_atomic(op) && !is_integer_dot && !is_float_dot) || !is_enabled(inst, model.facts())) return;
+  if (is_atomic(op)) visit_atomic(inst, model, visit);
+  if (is_integer_dot) visit_integer_dot_product({inst, 1}, model, visit);
+  if (is_float_dot) visit_float_dot_product({inst, 1}, model, visit);
+}
+
 void visit_opcode(Inst inst, const Facts& facts, const VisitRequirement& visit) {
   const Entry& opcode = inst.opcode();
   if (!opcode.is(trait::needs_enabling)) return;
@@ -108,7 +179,8 @@ void visit_enumerant(Operand operand, const Facts& facts, const VisitRequirement
 bool may_have_requirements(const Entry& opcode) {
   if (is_one_of(op_of(opcode), Op::Name, Op::MemberName, Op::String, Op::Line, Op::CompositeExtract, Op::VectorShuffle))
     return false;
-  return opcode.is(trait::needs_enabling) || !opcode.is(trait::only_ids) || op_of(opcode) == Op::Undef;
+  return opcode.is(trait::needs_enabling) || !opcode.is(trait::only_ids) || op_of(opcode) == Op::Undef ||
+         is_atomic(op_of(opcode));
 }
 
 void for_each_requirement(Inst inst, const Model& model, const VisitRequirement& visit) {
@@ -128,7 +200,7 @@ void for_each_requirement(Inst inst, const Model& model, const VisitRequirement&
           named.availability.capabilities.size() == 1 && named.availability.capabilities[0] == InterpolationFunction)
         visit({Extended{inst}.instruction(), named.name, named.availability});
       return;
-    default: break;
+    default: visit_operand_types(inst, model, visit);
   }
   const auto kinds = std::span(inst.code().kinds).subspan(inst.first_word(), inst.words().size());
   if (inst.is(trait::extended) || std::ranges::none_of(kinds, is_enumerant)) return;

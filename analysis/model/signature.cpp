@@ -88,7 +88,8 @@ template <class Describe>
 std::string alternatives(const TypePattern& either, std::string_view separator, Describe describe) {
   std::vector<std::string> all;
   for (const TypePattern& part : either.parts()) all.push_back(describe(part));
-  return fmt::format("{}", fmt::join(all, separator));
+  if (separator != " or " || all.size() < 3) return fmt::format("{}", fmt::join(all, separator));
+  return fmt::format("{} or {}", fmt::join(all.begin(), all.end() - 1, ", "), all.back());
 }
 
 // Empty for any number.
@@ -134,7 +135,15 @@ std::string declaration_in_words(const TypePattern& pattern) {
   if (is_one_of(op, Op::TypeMatrix, Op::TypeArray) && parts[1].form == TypePattern::Form::Number)
     return fmt::format("{} of {} {}, each {}", kind_of_type(op), parts[1].number,
                        op == Op::TypeMatrix ? "columns" : "elements", in_words(parts[0]));
+  if (op == Op::TypeVoid) return "void";
   std::string words = kind_of_type(op);
+  if (op == Op::TypePipe && parts[0].form != TypePattern::Form::Any) {
+    const auto access = [](const TypePattern& one) {
+      return std::string(enumerant_name(static_cast<spv::AccessQualifier>(one.number)));
+    };
+    return fmt::format("a {} pipe", parts[0].form == TypePattern::Form::Either ? alternatives(parts[0], " or ", access)
+                                                                               : access(parts[0]));
+  }
   if (op != Op::TypePointer) return words;
   if (parts[1].form != TypePattern::Form::Any) words += " to " + in_words(parts[1]);
   const auto storage = [](const TypePattern& one) {
@@ -178,7 +187,11 @@ std::string in_words(const TypePattern& pattern) {
   switch (pattern.form) {
     case TypePattern::Form::Either: return alternatives(pattern, ", or ", in_words);
     case TypePattern::Form::Scalar: return "a scalar " + scalar_noun(pattern, "");
-    case TypePattern::Form::ScalarOrVector: return "a scalar or vector of " + scalar_noun(pattern.first_part[0], "s");
+    case TypePattern::Form::ScalarOrVector: {
+      const std::string count = number_in_words(pattern.first_part[1], " or ");
+      return fmt::format("a scalar or vector of {}{}", scalar_noun(pattern.first_part[0], "s"),
+                         count.empty() ? "" : fmt::format(" with {} components", count));
+    }
     case TypePattern::Form::Declared: return declaration_in_words(pattern);
     default: return "any value";
   }

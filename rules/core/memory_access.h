@@ -7,6 +7,5 @@ namespace spvflow {
 
 // Refuses a write to memory that can only be read.
 void check_writable(Typing& typing, const Value& pointer);
-void check_memory_scope(Typing& typing, Operand scope);
 
 }  // namespace spvflow

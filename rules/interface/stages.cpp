@@ -1,30 +1,17 @@
 #include <set>
 
 #include "rules/core/call_chains.h"
+#include "rules/core/stage_rules.h"
 #include "rules/core/topic.h"
 #include "rules/core/type_words.h"
 
 namespace spvflow {
 namespace {
 
-const Rule wrong_stage{"wrong-stage", Severity::Error,
-                       "An instruction or a storage class in a stage that does not have it.",
-                       "It counts for each entry point whose calls lead to it. The notes show those calls.", R"(
-  %main = OpFunction %void None %fn
- %entry = OpLabel
-  %done = OpFunctionCall %void %helper
-          OpReturn
-          OpFunctionEnd
-%helper = OpFunction %void None %fn
- %start = OpLabel
-          OpKill
-          OpFunctionEnd)"};
-
-const DiagnosticCode stage_lacks_opcode{wrong_stage, "opcode"};
-const DiagnosticCode stage_lacks_mode{wrong_stage, "needs-mode"};
-const DiagnosticCode stage_lacks_storage{wrong_stage, "storage-class"};
-const DiagnosticCode stage_lacks_workgroup{wrong_stage, "workgroup-barrier"};
-const DiagnosticCode stage_reads_output{wrong_stage, "reads-output", "VUID-StandaloneSpirv-MeshEXT-07107"};
+const DiagnosticCode stage_lacks_opcode{rule::wrong_stage, "opcode"};
+const DiagnosticCode stage_lacks_mode{rule::wrong_stage, "needs-mode"};
+const DiagnosticCode stage_lacks_storage{rule::wrong_stage, "storage-class"};
+const DiagnosticCode stage_reads_output{rule::wrong_stage, "reads-output", "VUID-StandaloneSpirv-MeshEXT-07107"};
 
 Stages stages_holding(spv::StorageClass storage, const Target& target) {
   using enum spv::StorageClass;
@@ -52,8 +39,6 @@ bool is_derivative_let_through(const Facts& facts, Op op) {
          !facts.declares(spv::Capability::ComputeDerivativeGroupLinearKHR);
 }
 
-constexpr Stages with_workgroups = stage::workgroups | stage::tessellation_control;
-
 std::string_view vuid_of_stages(spv::StorageClass storage) {
   using enum spv::StorageClass;
   switch (storage) {
@@ -71,7 +56,6 @@ std::string_view vuid_of_stages(spv::StorageClass storage) {
 
 // What a function may demand of its entry points.
 constexpr Demand::Kind runs_opcode{"a stage that has the opcode"};
-constexpr Demand::Kind has_workgroup{"a workgroup"};
 constexpr Demand::Kind reads_outputs{"outputs that can be read"};
 
 bool is_for_some_stages(const Entry& opcode) { return stages_running(opcode) != stage::all; }
@@ -81,19 +65,7 @@ bool loads_output(const Model& model, Inst inst) {
   return pointer.is_pointer() && pointer.storage_class() == spv::StorageClass::Output;
 }
 
-bool is_workgroup_barrier(const Model& model, Inst inst) {
-  const auto is_workgroup = [&](Operand scope) {
-    return model.constant(scope.id()).bits() == static_cast<uint32_t>(spv::Scope::Workgroup);
-  };
-  return is_one_of(inst.op(), Op::ControlBarrier, Op::MemoryBarrier) &&
-         std::ranges::any_of(BarrierScopes{inst}.all(), is_workgroup);
-}
-
 void demand_stage(const Context& context, Inst inst) { context.demand({&runs_opcode, inst.op()}); }
-
-void demand_workgroup(const Context& context, Inst inst) {
-  if (is_workgroup_barrier(context.model, inst)) context.demand({&has_workgroup, Op::ControlBarrier});
-}
 
 void demand_readable_outputs(const Context& context, Inst inst) {
   if (context.facts.declares(spv::Capability::MeshShadingEXT) && loads_output(context.model, inst))
@@ -121,8 +93,6 @@ class StageCheck {
     for (const Summary* summary : reached)
       for (const Demand& demand : summary->demands) {
         if (demand.kind == &reads_outputs && shader.stage == stage::mesh) report_output_read(shader, summary->function);
-        if (demand.kind == &has_workgroup && context_.target.is_vulkan() && !(shader.stage & with_workgroups))
-          report_workgroup_barrier(shader, summary->function);
         if (demand.kind != &runs_opcode) continue;
         if (const Stages stages = stages_running(context_.module.grammar().opcode(demand.op));
             !(stages & shader.stage)) {
@@ -160,22 +130,6 @@ class StageCheck {
  private:
   static std::string standalone(std::string_view vuid) {
     return vuid.empty() ? "" : fmt::format("VUID-StandaloneSpirv-{}", vuid);
-  }
-
-  void report_workgroup_barrier(const Shader& shader, Id function) {
-    if (!reported_opcodes_.emplace(function, Op::ControlBarrier).second ||
-        !context_.module.definition(function).reliable())
-      return;
-    const Inst barrier = find_in_function(context_.module, function,
-                                          [&](Inst some) { return is_workgroup_barrier(context_.model, some); });
-    const bool waits = barrier.op() == Op::ControlBarrier &&
-                       context_.model.constant(BarrierScopes{barrier}.all().front().id()).bits() ==
-                           static_cast<uint32_t>(spv::Scope::Workgroup);
-    chains_.note(context_
-                     .report(stage_lacks_workgroup, barrier, "this barrier is for a workgroup, which {} does not have",
-                             shader.describe(context_.model))
-                     .cite(standalone(waits ? "None-04637" : "None-07321")),
-                 shader, function);
   }
 
   void report_output_read(const Shader& shader, Id function) {
@@ -219,12 +173,10 @@ void check_stages(const DeclarationsContext& context) {
 
 }  // namespace
 
-extern const Topic stages_topic{
-    .rules = {&wrong_stage},
-    .instruction = {on(is_for_some_stages, demand_stage, Needs::SoundText),
-                    on({Op::ControlBarrier, Op::MemoryBarrier}, demand_workgroup, Needs::SoundText),
-                    on({Op::Load}, demand_readable_outputs, Needs::SoundText)},
-    .module = {check_stages},
-    .leaves_demands = true};
+extern const Topic stages_topic{.rules = {&rule::wrong_stage},
+                                .instruction = {on(is_for_some_stages, demand_stage, Needs::SoundText),
+                                                on({Op::Load}, demand_readable_outputs, Needs::SoundText)},
+                                .module = {check_stages},
+                                .leaves_demands = true};
 
 }  // namespace spvflow

@@ -3,6 +3,7 @@
 #include <bit>
 
 #include "rules/core/memory_access.h"
+#include "rules/core/scopes.h"
 #include "rules/memory/shared.h"
 
 namespace spvflow {

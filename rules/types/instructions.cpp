@@ -6,7 +6,7 @@
 #include "rules/core/poison.h"
 #include "rules/core/topic.h"
 #include "rules/core/type_words.h"
-#include "rules/types/shared.h"
+#include "rules/core/typing.h"
 #include "rules/types/type_errors.h"
 
 namespace spvflow {

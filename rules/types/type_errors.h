@@ -1,6 +1,7 @@
 #pragma once
 
-#include "rules/types/shared.h"
+#include "rules/core/topic.h"
+#include "rules/core/typing.h"
 
 namespace spvflow {
 

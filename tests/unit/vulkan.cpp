@@ -105,12 +105,6 @@ const std::vector<Mistake> mistakes = {
      "%v = OpVariable %p Function\n%w = OpVariable %q Function\n%x = OpAccessChain %q %v %c0\n%r = OpFunctionCall %void %take <%x|%w>\n"
      "OpReturn\nOpFunctionEnd\n%take = OpFunction %void None %g\n%given = OpFunctionParameter %q\n%start = OpLabel",
      "%p = OpTypePointer Function %f4\n%q = OpTypePointer Function %f\n%g = OpTypeFunction %void %q"},
-    {"bad-memory-operand", "10870", "OpControlBarrier %c2 %c2 %k", "%k = OpConstant %u <0x8|0x108>"},
-    {"bad-memory-operand", "10871", "OpControlBarrier %c2 %c2 %k", "%k = OpConstant %u <0x100|0>"},
-    {"bad-memory-operand", "10866", "OpMemoryBarrier %c1 %k", "%k = OpConstant %u <0x50|0x48>"},
-    {"bad-memory-operand", "04636", "OpControlBarrier <%c1|%c2> %c2 %c0"},
-    {"bad-memory-operand", "04642", "%x = OpGroupNonUniformElect %b <%c2|%c3>"},
-    {"wrong-stage", "04637", "OpControlBarrier <%c2|%c3> %c3 %c0", "", "", fragment},
     {"bad-type-declaration", "04965", "", "%I = OpTypeImage %f 2D 0 0 0 2 <R32ui|R32f>"},
     {"bad-type-declaration", "04656", "", "%I = OpTypeImage <%d|%f> 2D 0 0 0 1 Unknown"},
     {"bad-image-use", "StorageImageReadWithoutFormat", "%m = OpUndef %I\n%x = OpImageRead %f4 %m %c0",

@@ -1,0 +1,36 @@
+// Dot products of integers.
+
+#include "rules/operations/shared.h"
+
+namespace spvflow {
+namespace {
+
+const DiagnosticCode no_packed_format{rule::operand_count_mismatch, "no-packed-format"};
+const DiagnosticCode narrow_dot_product{rule::type_mismatch, "narrow-dot-product"};
+
+void check_packed_dot_product(Typing& typing, const Value& first) {
+  if (typing.need(first, {scalar::integers, 1, 32}) && typing.operand(typing.argument_count() - 1).id())
+    typing.refuse(no_packed_format, first.operand,
+                  "{} is a scalar, so {} needs PackedVectorFormat4x8Bit as its last operand",
+                  typing.name(first.operand), typing.operation());
+}
+
+void check_integer_dot_product(Typing& typing) {
+  const auto [first, second] = typing.arguments<2>();
+  if (first.count == 1) return check_packed_dot_product(typing, first);
+  constexpr TypeForm unsigned_vector{scalar::unsigned_integers, TypeForm::any_vector};
+  if (is_one_of(typing.op, Op::UDot, Op::UDotAccSat)) typing.need(first, unsigned_vector);
+  if (!is_one_of(typing.op, Op::SDot, Op::SDotAccSat)) typing.need(second, unsigned_vector);
+  if (typing.result.modelled && typing.result.width < first.width)
+    typing.want(typing.result,
+                fmt::format("an integer of at least the {} bits of its vectors' components", first.width),
+                first.operand.id(), narrow_dot_product);
+}
+
+}  // namespace
+
+extern const Topic dot_products_topic{
+    .types = {
+        {{Op::SDot, Op::UDot, Op::SUDot, Op::SDotAccSat, Op::UDotAccSat, Op::SUDotAccSat}, check_integer_dot_product}}};
+
+}  // namespace spvflow
