@@ -40,7 +40,7 @@ void check_subgroup_scope(Typing& typing) {
 const DiagnosticCode group_operand_not_constant{rule::wrong_kind_of_id, "lane-or-stream-not-constant"};
 
 // From `free_from` on, any value will do.
-void need_constant_operand(Typing& typing, Operand operand, std::optional<MinorVersion> free_from = {}) {
+void need_group_constant(Typing& typing, Operand operand, std::optional<MinorVersion> free_from = {}) {
   const Defined definition = typing.model.definition(operand.id());
   const Versions versions = free_from ? before_version(*free_from) : every_version;
   if (!definition.sound() || definition.is(trait::constant) || !typing.target.may_be(versions)) return;
@@ -53,11 +53,11 @@ void need_constant_operand(Typing& typing, Operand operand, std::optional<MinorV
                versions});
 }
 
-void check_broadcast_lane(Typing& typing) { need_constant_operand(typing, typing.operand(2), 5); }
+void check_broadcast_lane(Typing& typing) { need_group_constant(typing, typing.operand(2), 5); }
 
-void check_swap_direction(Typing& typing) { need_constant_operand(typing, typing.operand(2)); }
+void check_swap_direction(Typing& typing) { need_group_constant(typing, typing.operand(2)); }
 
-void check_stream_number(Typing& typing) { need_constant_operand(typing, typing.operand(0)); }
+void check_stream_number(Typing& typing) { need_group_constant(typing, typing.operand(0)); }
 
 const DiagnosticCode no_cluster_or_ballot{bad_group_operation, "no-cluster-size-or-ballot"};
 const DiagnosticCode uneven_cluster{bad_group_operation, "cluster-size"};
@@ -79,14 +79,14 @@ void check_subgroup_reduction(Typing& typing) {
       typing.refuse(code::wrong_form, last, "{} needs a vector of 4 integers as its ballot, but {}", text_of(operation),
                     typing.describe(ballot));
   } else if (typing.need(typing.value(last), {scalar::unsigned_integers, 1})) {
-    need_constant_operand(typing, last);
+    need_group_constant(typing, last);
   }
 }
 
 void check_rotation_cluster(Typing& typing) {
   const Operand cluster = typing.operand(3);
   if (!cluster) return;
-  need_constant_operand(typing, cluster);
+  need_group_constant(typing, cluster);
   if (const std::optional<uint64_t> size = typing.model.constant(cluster.id()).bits();
       size && !std::has_single_bit(*size))
     typing.refuse(uneven_cluster, cluster, "the size of a cluster is a power of two, but {} is {}",
