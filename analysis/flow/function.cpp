@@ -81,8 +81,11 @@ void Function::read_blocks(InstRange code, BlockIndex& text, Graph& graph) const
     } else if (Block& block = text.blocks.back(); !block.terminator) {
       if (inst.is(trait::terminator)) block.terminator = inst;
       if (inst.op() == Op::Phi) text.phis.push_back({{inst}, BlockId(text.blocks.size() - 1)});
-      if (inst.is(trait::merge))
-        if (const Inst earlier = std::exchange(block.merge, inst)) text.extra_merges.push_back(earlier);
+      if (const Inst earlier = inst.is(trait::merge) ? std::exchange(block.merge, inst) : Inst()) {
+        text.extra_merges.push_back(earlier);
+        // Of a loop's and a selection's, either or both may be meant.
+        if (earlier.op() != inst.op()) graph.nodes.back().merge_unknown = true;
+      }
     } else if (inst.is(trait::merge)) {
       if (!block.merge) block.merge = inst;
     }

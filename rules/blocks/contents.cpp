@@ -43,6 +43,10 @@ const Rule misplaced_phi{
     %x = OpPhi %int %one %entry
          OpReturn)"};
 
+const DiagnosticCode phi_in_first_block{misplaced_phi, "in-first-block"};
+const DiagnosticCode phi_below_code{misplaced_phi, "below-code"};
+const DiagnosticCode declaration_in_block{rule::misplaced_instruction, "in-block"};
+
 bool keeps_block_start(const Model& model, Inst inst) {
   if (inst.is(trait::extended)) {
     const ExtendedSet set = model.set_of({inst});
@@ -159,10 +163,11 @@ void report_out_of_place(const Context& context, Inst inst, BlockId id, Inst int
   const bool phi = inst.op() == Op::Phi;
   if (phi && id == Graph::entry) {
     if (context.flow.predecessors(id).empty())
-      context.report(misplaced_phi, opcode_span(inst), "the first block has no predecessors, so it can have no OpPhi");
+      context.report(phi_in_first_block, opcode_span(inst),
+                     "the first block has no predecessors, so it can have no OpPhi");
     return;
   }
-  Finding& finding = phi ? context.report(misplaced_phi, opcode_span(inst),
+  Finding& finding = phi ? context.report(phi_below_code, opcode_span(inst),
                                           "an OpPhi must come before all other instructions of {}", context.name(id))
                          : context.report(misplaced_variable, opcode_span(inst),
                                           "a variable must come before all other instructions of the first block, {}",
@@ -207,7 +212,7 @@ void check_block_layout(const Context& context, BlockId id) {
       if (!std::exchange(reported_variable, true)) report_out_of_place(context, inst, id, intruder);
     } else if ((is_declaration(inst) || inst.op() == Op::FunctionParameter) && !inst.damaged()) {
       Finding& finding = context.report(
-          rule::misplaced_instruction, opcode_span(inst), "{} cannot stand in a block; it belongs {}", name_of(inst),
+          declaration_in_block, opcode_span(inst), "{} cannot stand in a block; it belongs {}", name_of(inst),
           inst.op() == Op::FunctionParameter ? "directly after the OpFunction" : "above the first function");
       if (inst.is(trait::type | trait::constant)) finding.fix(offer_move_to_declarations);
     } else if (!intruder && !inst.is(trait::variable) && inst != block.merge &&

@@ -36,6 +36,9 @@ const Rule unclosed_function{"unclosed-function", Severity::Error, "A function w
 %entry = OpLabel
          OpReturn)"};
 
+const DiagnosticCode stray_function_end{rule::misplaced_instruction, "stray-function-end"};
+const DiagnosticCode code_outside_function{rule::misplaced_instruction, "outside-function"};
+
 bool needs_function(const Model& model, Inst inst) {
   if (inst.is(trait::variable))
     return inst.sound() && names(Variable{inst}.storage_class(), spv::StorageClass::Function);
@@ -57,12 +60,12 @@ void check_outside_functions(const Context& context) {
   if (ends_of({code.first, first}, [](Inst inst) { return !inst.known(); }).first) return;
 
   if (first == last && first.op() == Op::FunctionEnd) {
-    context.report(rule::misplaced_instruction, first, "there is no function for this OpFunctionEnd to close")
+    context.report(stray_function_end, first, "there is no function for this OpFunctionEnd to close")
         .fix([stray = first](Fixer& fixer) { fixer.offer("Remove the OpFunctionEnd", Safety::Safe).remove(stray); });
     return;
   }
   Finding& finding = context.report(
-      rule::misplaced_instruction, first, "this {} must be in a block of a function{}", name_of(first),
+      code_outside_function, first, "this {} must be in a block of a function{}", name_of(first),
       last.op() == Op::FunctionEnd ? "; an OpFunction is missing above, or an OpFunctionEnd came too early" : "");
   if (last != first) finding.note(last, "the code outside functions runs to here");
 }

@@ -29,16 +29,23 @@ const Rule conflicting_loop_controls{
  %done = OpLabel
          OpReturn)"};
 
+const DiagnosticCode merge_before_wrong_branch{misplaced_merge, "wrong-branch"};
+const DiagnosticCode merge_apart_from_branch{misplaced_merge, "apart-from-branch"};
+const DiagnosticCode second_merge{misplaced_merge, "second-merge"};
+const DiagnosticCode loop_and_selection_merge{misplaced_merge, "loop-and-selection"};
+const DiagnosticCode contradicted_dont_unroll{conflicting_loop_controls, "dont-unroll"};
+const DiagnosticCode zero_iteration_multiple{conflicting_loop_controls, "zero-multiple"};
+
 void check_loop_controls(const Context& context, Merge merge) {
   using enum spv::LoopControlMask;
   for (const auto& [other, name] :
        {std::pair(Unroll, "Unroll"), std::pair(PeelCount, "PeelCount"), std::pair(PartialCount, "PartialCount")})
     if (merge.has(DontUnroll) && merge.has(other)) {
-      context.report(conflicting_loop_controls, merge.controls(), "DontUnroll contradicts {}; keep one of them", name);
+      context.report(contradicted_dont_unroll, merge.controls(), "DontUnroll contradicts {}; keep one of them", name);
       return;
     }
   if (const Operand multiple = merge.iteration_multiple(); multiple && multiple.number() == 0U)
-    context.report(conflicting_loop_controls, multiple, "IterationMultiple must be at least 1");
+    context.report(zero_iteration_multiple, multiple, "IterationMultiple must be at least 1");
 }
 
 void offer_merge_removal(Finding& finding, Inst merge) {
@@ -55,13 +62,13 @@ void check_place(const Context& context, const Block& block) {
   const bool loop = merge.op() == Op::LoopMerge;
   if (terminator.op() != Op::BranchConditional && terminator.op() != (loop ? Op::Branch : Op::Switch)) {
     Finding& finding = context.report(
-        misplaced_merge, opcode_span(merge), "{} goes before {}, not before {}", name_of(merge),
+        merge_before_wrong_branch, opcode_span(merge), "{} goes before {}, not before {}", name_of(merge),
         loop ? "OpBranch or OpBranchConditional" : "OpBranchConditional or OpSwitch", name_of(terminator));
     offer_merge_removal(finding.note(terminator, "the block ends with this"), merge);
   } else if (const Inst next = merge.next(); next != terminator && (!next || (next.known() && !next.damaged()))) {
     context
-        .report(misplaced_merge, opcode_span(merge), "{} must come directly before the block's {}", name_of(merge),
-                name_of(terminator))
+        .report(merge_apart_from_branch, opcode_span(merge), "{} must come directly before the block's {}",
+                name_of(merge), name_of(terminator))
         .note(terminator, "directly before this")
         .fix([merge, terminator](Fixer& fixer) {
           fixer
@@ -77,16 +84,51 @@ void check_merge_instruction(const Context& context, BlockId id) {
   const Block& block = context.function.block(id);
   if (!block.merge || block.merge.damaged()) return;
   if (block.merge.op() == Op::LoopMerge && block.merge.sound()) check_loop_controls(context, {block.merge});
+  // Where it follows a merge of the other kind, that is the error.
+  const Inst above = context.function.extra_merges().empty() ? Inst() : context.section.previous(block.merge);
+  if (above && above.is(trait::merge) && above.op() != block.merge.op()) return;
   if (block.terminator && !block.terminator.damaged()) check_place(context, block);
+}
+
+// The loop keeps its header, and the selection gets the branch.
+void offer_selection_block(Fixer& fixer, Inst loop, Inst selection) {
+  const Function& function = fixer.function();
+  const BlockId header = function.block_of(loop);
+  Patch& patch = fixer.offer("Start a new block for the selection", Safety::Unsafe);
+  const std::string label = patch.fresh_id("%body", patch.typical_id());
+  if (selection.comes_before(loop)) patch.move_after(function.section().previous(selection), loop, loop);
+  patch.insert_before(selection, "OpBranch " + label).insert_before(selection, label + " = OpLabel");
+  for (const Operand use : fixer.uses(function.block(header).label.result()))
+    if (use.inst.op() == Op::Phi) patch.replace(use, label);
+}
+
+void report_loop_and_selection(const Context& context, Inst earlier, Inst later) {
+  const auto [loop, selection] = earlier.op() == Op::LoopMerge ? std::pair(earlier, later) : std::pair(later, earlier);
+  context
+      .report(loop_and_selection_merge, opcode_span(selection),
+              "{} cannot start both a loop and a selection; the selection needs a block of its own",
+              context.name(context.function.block_of(loop)))
+      .note(loop, "the loop is declared here")
+      .fix([merges = std::array{selection, loop}](Fixer& fixer) {
+        offer_selection_block(fixer, merges[1], merges[0]);
+        for (const Inst merge : merges)
+          fixer.offer(fmt::format("Remove the {}", name_of(merge)), Safety::Unsafe).remove(merge);
+      });
 }
 
 void check_extra_merges(const Context& context) {
   if (context.function.is_opaque()) return;
-  for (const Inst extra : context.function.extra_merges())
-    if (!extra.damaged())
-      offer_merge_removal(context.report(misplaced_merge, opcode_span(extra),
+  for (const Inst extra : context.function.extra_merges()) {
+    if (extra.damaged()) continue;
+    const Inst last = context.function.block(context.function.block_of(extra)).merge;
+    if (last.op() != extra.op() && !last.damaged()) {
+      report_loop_and_selection(context, extra, last);
+    } else {
+      offer_merge_removal(context.report(second_merge, opcode_span(extra),
                                          "a block has at most one merge instruction, and another follows this one"),
                           extra);
+    }
+  }
 }
 
 }  // namespace

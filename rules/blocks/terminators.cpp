@@ -44,6 +44,13 @@ const Rule same_branch_targets{
  %next = OpLabel
          OpReturn)"};
 
+const DiagnosticCode condition_not_bool{bad_condition_type, "condition"};
+const DiagnosticCode selector_not_integer{bad_condition_type, "selector"};
+const DiagnosticCode return_lacks_value{return_type_mismatch, "missing-value"};
+const DiagnosticCode return_has_value{return_type_mismatch, "unwanted-value"};
+const DiagnosticCode return_of_other_type{return_type_mismatch, "other-type"};
+const DiagnosticCode return_of_pointer{return_type_mismatch, "logical-pointer"};
+
 // "has type %int" or "is an OpLabel, not a value"; empty where its type is `wanted` or cannot be known.
 template <class Wanted>
 std::string type_objection(const Context& context, Id value, Wanted wanted) {
@@ -56,7 +63,9 @@ std::string type_objection(const Context& context, Id value, Wanted wanted) {
 void check_scrutinee(const Context& context, Operand subject, Op type_op, std::string_view requirement) {
   const std::string problem = type_objection(context, subject.id(), [&](Type type) { return type.op() == type_op; });
   if (problem.empty()) return;
-  context.report(bad_condition_type, subject, "{}, and {} {}", requirement, context.name(subject.id()), problem)
+  context
+      .report(type_op == Op::TypeBool ? condition_not_bool : selector_not_integer, subject, "{}, and {} {}",
+              requirement, context.name(subject.id()), problem)
       .note_definition(subject.id(), "defined here");
 }
 
@@ -76,7 +85,8 @@ void check_distinct_targets(const Context& context, BlockId block, Terminator br
   Finding& finding =
       context.report(same_branch_targets, branch.target(1),
                      "both targets are {}, which SPIR-V 1.6 forbids; use OpBranch", context.name(target));
-  finding.blames(Cause::Kind::EqualTargets);
+  finding.blames(Cause::Kind::EqualTargets)
+      .may_follow_from({Cause::Kind::Definition, context.function.block(block).label.result()});
   if (!context.version) {
     finding.severity = Severity::Warning;
     finding.message += " (this module states no version)";
@@ -94,33 +104,34 @@ void check_return(const Context& context, Inst inst) {
       signature.op() == Op::TypeFunction && signature.inner() && signature.inner() != returned &&
       context.facts.fidelity == Fidelity::Exact)
     return;
-  const auto report = [&](Span span, const std::string& problem) -> Finding& {
-    return context
-        .report(return_type_mismatch, span, "{} returns {}, {}", context.function.name(), context.name(returned.id()),
-                problem)
+  const auto report = [&](const DiagnosticCode& as, Span span, const std::string& problem) -> Finding& {
+    return context.report(as, span, "{} returns {}, {}", context.function.name(), context.name(returned.id()), problem)
         .note(FunctionHeader{declaration}.return_type(), "declared here");
   };
   const Operand value = Terminator{inst}.subject();
   if (inst.op() == Op::Return) {
     if (returned.is_void()) return;
-    report(Span(inst), "so it needs OpReturnValue").fix([inst](Fixer& fixer) {
+    report(return_lacks_value, Span(inst), "so it needs OpReturnValue").fix([inst](Fixer& fixer) {
       const Function& function = fixer.function();
       if (const Id result = evident_result(fixer.editor(), function, function.block_of(inst)))
         fixer.offer("Return " + function.name(result), Safety::Unsafe)
             .replace(Span(inst), "OpReturnValue " + function.name(result));
     });
   } else if (returned.is_void()) {
-    report(Span(inst), "so it needs OpReturn").fix([inst](Fixer& fixer) {
+    report(return_has_value, Span(inst), "so it needs OpReturn").fix([inst](Fixer& fixer) {
       fixer.offer("Return no value", Safety::Unsafe).replace(Span(inst), "OpReturn");
     });
   } else if (const std::string problem =
                  type_objection(context, value.id(), [&](Type type) { return type == returned; });
              !problem.empty()) {
-    report(Span(value), fmt::format("but {} {}", context.name(value.id()), problem));
-  } else if (is_logical_pointer(context.model, returned)) {
-    report(
-        Span(value),
-        "a pointer, which under Logical addressing needs the capability VariablePointers or VariablePointersStorageBuffer");
+    report(return_of_other_type, Span(value), fmt::format("but {} {}", context.name(value.id()), problem))
+        .note_definition(value.id(), "defined here");
+  } else if (const ValidatorOptions& options = context.target.options; is_logical_pointer(context.model, returned) &&
+                                                                       !options.relax_logical_pointer &&
+                                                                       !options.before_hlsl_legalization) {
+    report(return_of_pointer, Span(value),
+           "a pointer, which under Logical addressing needs the capability VariablePointers or "
+           "VariablePointersStorageBuffer, or --relax-logical-pointer");
   }
 }
 

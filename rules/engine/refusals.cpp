@@ -8,7 +8,7 @@ namespace spvflow {
 Refusals::Refusals(const Document& document, std::span<const Refusal> refusals) {
   const ChunkedText& text = document.text();
   for (const auto& [kind, range, message] : refusals) {
-    const Rule* rule = &rule_for(kind);
+    const Rule* rule = identity_of(kind).rule;
     if (kind == FaultKind::Redefinition) rule = find_rule("duplicate-id");
     if (kind == FaultKind::WrongVersion) rule = find_rule("wrong-version");
     const size_t chunk = text.chunk_at(range.begin);

@@ -28,6 +28,10 @@ extern const Topic allow_comments_topic{.rules = {&rule::bad_allow, &rule::unuse
 
 namespace {
 
+const DiagnosticCode malformed_allow{rule::bad_allow, "malformed"};
+const DiagnosticCode allow_without_rule{rule::bad_allow, "no-rule"};
+const DiagnosticCode allow_of_unknown_rule{rule::bad_allow, "unknown-rule"};
+
 void read_comment(Span comment, std::vector<Allow>& allows, std::vector<Finding>& findings) {
   constexpr std::string_view prefix = "spvflow:";
   std::string_view rest = comment.text();
@@ -42,8 +46,8 @@ void read_comment(Span comment, std::vector<Allow>& allows, std::vector<Finding>
   const size_t close = rest.find(')');
   const std::string_view verb = trimmed(rest.substr(0, open));
   if (close == std::string_view::npos || close < open || (verb != "allow" && verb != "allow-file")) {
-    findings.push_back(
-        {&rule::bad_allow, comment, "write `; spvflow: allow(RULE, ...)` or `; spvflow: allow-file(RULE, ...)`"});
+    findings.push_back({&rule::bad_allow, comment,
+                        "write `; spvflow: allow(RULE, ...)` or `; spvflow: allow-file(RULE, ...)`", &malformed_allow});
     return;
   }
   for (size_t begin = open + 1; begin <= close;) {
@@ -53,9 +57,10 @@ void read_comment(Span comment, std::vector<Allow>& allows, std::vector<Finding>
     const Span span{comment.chunk, offset, offset + static_cast<uint32_t>(name.size())};
     if (const Rule* known = find_rule(name); known || is_vuid(name)) {
       allows.push_back({known, span, comment, verb == "allow-file"});
+    } else if (name.empty()) {
+      findings.push_back({&rule::bad_allow, comment, "a rule's name is missing", &allow_without_rule});
     } else {
-      findings.push_back({&rule::bad_allow, name.empty() ? comment : span,
-                          name.empty() ? "a rule's name is missing" : unknown_rule_message(name)});
+      findings.push_back({&rule::bad_allow, span, unknown_rule_message(name), &allow_of_unknown_rule});
     }
     begin = end + 1;
   }

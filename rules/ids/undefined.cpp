@@ -19,12 +19,17 @@ const Rule undefined_id{
 %finish = OpLabel
           OpReturn)"};
 
+const DiagnosticCode undefined_label{undefined_id, "label"};
+const DiagnosticCode undefined_operand{undefined_id, "operand"};
+const DiagnosticCode undefined_declarations{undefined_id, "no-declarations"};
+
 void report_undefined(const Context& context, const std::vector<Operand>& uses) {
   const Id id = uses[0].id();
-  Finding& finding = is_label_operand(uses[0])
-                         ? context.report(undefined_id, uses[0], "no block of {} has the label {}",
-                                          context.function.name(), context.name(id))
-                         : context.report(undefined_id, uses[0], "{} is not defined in this module", context.name(id));
+  Finding& finding =
+      is_label_operand(uses[0])
+          ? context.report(undefined_label, uses[0], "no block of {} has the label {}", context.function.name(),
+                           context.name(id))
+          : context.report(undefined_operand, uses[0], "{} is not defined in this module", context.name(id));
   finding.blames({Cause::Kind::UndefinedId, id});
   for (const Operand use : std::span(uses).subspan(1)) finding.note(use, "also used here");
   finding.fix([uses](Fixer& fixer) { offer_other_ids(fixer, uses); });
@@ -42,7 +47,7 @@ void check_for_declarations(const ModuleContext& context) {
     if (!first && use.inst.section().is_function()) first = use;
   });
   if (!first) return;
-  context.report(undefined_id, first, "the declarations above this code are missing, so {}{} not defined",
+  context.report(undefined_declarations, first, "the declarations above this code are missing, so {}{} not defined",
                  context.module.ids().name(first.id()),
                  missing.size() > 1 ? fmt::format(" and {} are", counted(missing.size() - 1, "other id")) : " is");
 }

@@ -51,6 +51,9 @@ const Rule foreign_id_in_dead_block{
           OpReturn
           OpFunctionEnd)"};
 
+const DiagnosticCode use_in_own_definition{use_before_definition, "own-definition"};
+const DiagnosticCode use_above_definition{use_before_definition, "above"};
+
 void offer_move_below_definitions(Fixer& fixer, BlockId block) {
   const Function& function = fixer.function();
   BlockId anchor = block;
@@ -171,11 +174,11 @@ class IdChecker : public Checker {
       return;
     if (!reported_.insert(id).second) return;
     if (definition.inst() == use.inst) {
-      context_.report(use_before_definition, use, "{} is used in its own definition; only an OpPhi may do that",
+      context_.report(use_in_own_definition, use, "{} is used in its own definition; only an OpPhi may do that",
                       context_.name(id));
       return;
     }
-    Finding& finding = context_.report(use_before_definition, use,
+    Finding& finding = context_.report(use_above_definition, use,
                                        "{} is used above its definition, which must come first", context_.name(id));
     finding.note_definition(id, "defined here");
     if (other_block) {

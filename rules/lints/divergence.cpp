@@ -80,6 +80,10 @@ const Rule divergent_derivative{
           OpReturn
           OpFunctionEnd)"};
 
+const DiagnosticCode derivative_after_kill{divergent_derivative, "after-kill"};
+const DiagnosticCode derivative_in_branch{divergent_derivative, "in-branch"};
+const DiagnosticCode divergence_unchecked{rule::left_unchecked, "divergence"};
+
 // The best evidence that invocations of the scope do not come together. What is merely unknown is not reported.
 std::optional<Question> best_case(Divergence& divergence, divergence::Subject active_set, Scope scope) {
   if (!divergence.differs(active_set, {scope, Evidence::Possible})) return std::nullopt;
@@ -151,11 +155,12 @@ void check_derivative(const ModuleContext& context, Divergence& divergence, Inst
       chain, [](const Fact* fact) { return fact && (fact->kind == FactKind::Kill || fact->kind == FactKind::Branch); });
   const Inst kill = cause != chain.end() && (*cause)->kind == FactKind::Kill ? (*cause)->inst : Inst();
   if (kill && reported.adds_to_earlier(**cause, inst, *question)) return;
-  Finding& finding = context.report(
-      divergent_derivative, opcode_span(inst), "{} needs its whole quad, but some of it {} {}: that depends on {}",
-      Model(context.module, *active_set.section).name(inst.result()),
-      question->evidence == Evidence::Certain ? "can" : "may", kill ? "be killed first" : "go another way",
-      describe_source(context.module, chain));
+  Finding& finding =
+      context.report(kill ? derivative_after_kill : derivative_in_branch, opcode_span(inst),
+                     "{} needs its whole quad, but some of it {} {}: that depends on {}",
+                     Model(context.module, *active_set.section).name(inst.result()),
+                     question->evidence == Evidence::Certain ? "can" : "may",
+                     kill ? "be killed first" : "go another way", describe_source(context.module, chain));
   if (kill) reported.add(**cause, inst, *question, finding);
   explained(finding, context.module, chain, *question).fix([=, &divergence](Fixer& fixer) {
     if (kill) offer_demotion(fixer, kill, inst);
@@ -171,7 +176,7 @@ void check_convergent_ops(const ModuleContext& context) {
   for (const Section* function : divergence.functions_past_bound())
     context
         .report(
-            rule::left_unchecked, head_span(function->first()),
+            divergence_unchecked, head_span(function->first()),
             "{} is not checked for divergent barriers and derivatives: too many of its values cross too many branches",
             context.module.ids().name(function->function_id()))
         .severity = Severity::Hint;

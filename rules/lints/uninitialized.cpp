@@ -17,6 +17,8 @@ const Rule uninitialized_read{
          OpStore %out %sum
          OpReturn)"};
 
+const DiagnosticCode unset_reads_unchecked{rule::left_unchecked, "uninitialized-reads"};
+
 void offer_initializer(Fixer& fixer, Inst variable) {
   const Function& function = fixer.function();
   const Type held = function.model().type(variable.type()).inner();
@@ -38,7 +40,7 @@ void check_unset_reads(const Context& context) {
   const UnsetReads found = find_unset_reads(context.function);
   if (const Inst variable = found.first_unchecked)
     context
-        .report(rule::left_unchecked, head_span(variable),
+        .report(unset_reads_unchecked, head_span(variable),
                 "{} and the variables after it are not checked for uninitialized reads: too many of this function's "
                 "loads are far from their stores",
                 context.name(variable.result()))

@@ -3,6 +3,7 @@
 #include "rules/core/flow_fixes.h"
 #include "rules/core/topic.h"
 #include "rules/phis/mismatch.h"
+#include "rules/phis/strayed_branches.h"
 
 namespace spvflow {
 namespace {
@@ -19,6 +20,13 @@ const Rule phi_parent_mismatch{
 %merge = OpLabel
     %x = OpPhi %int %one %then
          OpReturn)"};
+
+const DiagnosticCode phi_parent_repeated{phi_parent_mismatch, "repeated"};
+const DiagnosticCode phi_parent_stale{phi_parent_mismatch, "stale"};
+const DiagnosticCode phi_parent_not_a_block{phi_parent_mismatch, "not-a-block"};
+const DiagnosticCode phi_pair_reversed{phi_parent_mismatch, "reversed"};
+const DiagnosticCode branch_strays_from_phi{phi_parent_mismatch, "wrong-branch-target"};
+const DiagnosticCode phi_parent_missing{phi_parent_mismatch, "missing"};
 
 // A repeated parent with a missing one: either pair may be the one that names the wrong block.
 std::optional<Phi::Incoming> earlier_twin(const Mismatch& mismatch) {
@@ -147,7 +155,9 @@ Finding& report_surplus(const Context& context, BlockId block, const Mismatch& m
   std::string problem = repeated ? "is listed twice; one pair serves all the edges from a block"
                                  : fmt::format("does not branch to {}", context.name(block));
   if (!parent) problem = "is not a block";
-  Finding& finding = context.report(phi_parent_mismatch, named, "the parent {} {}", text_of(named), problem);
+  const DiagnosticCode& of_block = repeated ? phi_parent_repeated : phi_parent_stale;
+  Finding& finding =
+      context.report(parent ? of_block : phi_parent_not_a_block, named, "the parent {} {}", text_of(named), problem);
   if (!mismatch.missing.empty())
     finding.message += fmt::format("; there is no pair for {}", function.names(mismatch.missing, ", "));
   if (parent && flow.reachable(parent) && !flow.reachable(block))
@@ -162,13 +172,13 @@ Finding& report_surplus(const Context& context, BlockId block, const Mismatch& m
 Finding& report_mismatch(const Context& context, BlockId block, const Mismatch& mismatch) {
   if (!mismatch.reversed.empty()) {
     const Phi::Incoming pair = mismatch.reversed[0];
-    return context.report(phi_parent_mismatch, Span(pair.value).through(pair.parent),
+    return context.report(phi_pair_reversed, Span(pair.value).through(pair.parent),
                           "this pair is reversed: the value {} comes first, then its parent {}", text_of(pair.parent),
                           text_of(pair.value));
   }
   if (!mismatch.surplus.empty()) return report_surplus(context, block, mismatch);
   return context.report(
-      phi_parent_mismatch, mismatch.phi.inst, "{} has no value for {} {}; an OpPhi needs a pair for each",
+      phi_parent_missing, mismatch.phi.inst, "{} has no value for {} {}; an OpPhi needs a pair for each",
       context.name(mismatch.phi.inst.result()), mismatch.missing.size() == 1 ? "the predecessor" : "the predecessors",
       context.function.names(mismatch.missing, ", "));
 }
@@ -180,8 +190,37 @@ struct Alike {
   std::vector<Phi> phis;
 };
 
+Cause branch_of(const Function& function, BlockId block) {
+  return {Cause::Kind::Definition, function.block(block).label.result()};
+}
+
+// The findings on the phis that the branch has upset follow from this one.
+void report_strayed_branch(const Context& context, const Alike& alike, const StrayedBranch& strayed) {
+  const Function& function = context.function;
+  const Terminator branch = function.terminator(strayed.block);
+  const std::string taken = strayed.slot ? std::string(text_of(branch.target(*strayed.slot)))
+                                         : function.names(context.flow.distinct_targets(strayed.block), " or ", 4);
+  Finding& finding = context.report(
+      branch_strays_from_phi, strayed.slot ? Span(branch.target(*strayed.slot)) : Span(branch.inst),
+      "this branch goes to {}, but an OpPhi of {} expects it to go there", taken, context.name(alike.block));
+  finding.note(alike.first.surplus[0].parent, context.name(strayed.block) + " is listed as a parent here");
+  if (strayed.unprepared)
+    finding.note(head_span(strayed.unprepared), "this OpPhi has no value for " + context.name(strayed.block));
+  finding.once_for(branch_of(function, strayed.block)).explains_earlier = true;
+  finding.fix([strayed, phis = alike.phis, block = alike.block](Fixer& fixer) {
+    if (strayed.unprepared && strayed.slot)
+      return offer_repair(fixer, {Repair::Kind::Retarget, strayed.block, block, {}, *strayed.slot});
+    offer_pairs(fixer, phis, block);
+  });
+}
+
 void report_alike(const Context& context, Alike alike) {
+  if (const std::optional<StrayedBranch> strayed =
+          find_strayed_branch(context.function, context.structure, alike.first))
+    report_strayed_branch(context, alike, *strayed);
   Finding& finding = report_mismatch(context, alike.block, alike.first);
+  if (const BlockId parent = only_parent_at_fault(context.function, alike.first))
+    finding.may_follow_from(branch_of(context.function, parent));
   for (const BlockId parent : alike.first.missing | std::views::take(Finding::most_notes))
     finding.note(context.function.edge_span({parent, alike.block}),
                  fmt::format("{} branches to {} here", context.name(parent), context.name(alike.block)));

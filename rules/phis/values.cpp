@@ -1,6 +1,7 @@
 
 #include "rules/core/counterexamples.h"
 #include "rules/core/flow_fixes.h"
+#include "rules/core/retyping.h"
 #include "rules/core/topic.h"
 #include "rules/phis/mismatch.h"
 
@@ -50,6 +51,14 @@ const Rule redundant_phi{"redundant-phi", Severity::Hint, "An OpPhi whose reacha
          OpStore %out %x
          OpReturn)"};
 
+const DiagnosticCode phi_of_non_type{bad_phi_type, "not-a-type"};
+const DiagnosticCode phi_of_void{bad_phi_type, "void"};
+const DiagnosticCode phi_of_image{bad_phi_type, "image-or-sampler"};
+const DiagnosticCode phi_of_pointer{bad_phi_type, "logical-pointer"};
+const DiagnosticCode phi_value_of_other_type{phi_type_mismatch, "value"};
+const DiagnosticCode phi_result_of_other_type{phi_type_mismatch, "result-type"};
+const DiagnosticCode phi_of_non_value{phi_type_mismatch, "not-a-value"};
+
 void offer_phi_replacement(Fixer& fixer, Inst phi, Id only) {
   const std::string name = fixer.function().name(only);
   Patch& patch =
@@ -64,17 +73,20 @@ void offer_phi_replacement(Fixer& fixer, Inst phi, Id only) {
   }
 }
 
-// Empty if a phi may have this type.
-std::string_view problem_with_phi_type(const Context& context, Type type) {
+// The code is null if a phi may have this type.
+std::pair<const DiagnosticCode*, std::string_view> problem_with_phi_type(const Context& context, Type type) {
   const Facts& facts = context.facts;
-  if (!type) return "is not a type";
-  if (type.is_void()) return "is void";
+  if (!type) return {&phi_of_non_type, "is not a type"};
+  if (type.is_void()) return {&phi_of_void, "is void"};
   const bool opaque = type.op() == Op::TypeSampledImage || (facts.shader && type.is_image_or_sampler());
-  if (opaque && !facts.bindless_textures && !facts.settings_in_doubt)
-    return "is an image or sampler type, which needs the capability BindlessTextureNV";
+  if (opaque && !facts.bindless_textures && !facts.settings_in_doubt &&
+      !context.target.options.before_hlsl_legalization)
+    return {&phi_of_image,
+            "is an image or sampler type, which needs the capability BindlessTextureNV, or --before-hlsl-legalization"};
   if (is_logical_pointer(context.model, type))
-    return "is a logical pointer, which needs the capability VariablePointers or VariablePointersStorageBuffer";
-  return "";
+    return {&phi_of_pointer,
+            "is a logical pointer, which needs the capability VariablePointers or VariablePointersStorageBuffer"};
+  return {};
 }
 
 class PhiValueChecker : public Checker {
@@ -86,16 +98,19 @@ class PhiValueChecker : public Checker {
     const BlockId block = context_.block;
     if (context_.function.is_opaque() || !block || block == Graph::entry || context_.is_past_terminator) return;
     if (!context_.model.definition(phi.inst.type()).sound()) return;
-    if (const std::string_view problem = problem_with_phi_type(context_, context_.model.type(phi.inst.type()));
-        !problem.empty()) {
-      context_.report(bad_phi_type, result_type_of(phi.inst), "an OpPhi cannot have type {}: it {}",
-                      context_.name(phi.inst.type()), problem);
+    if (const auto [as, problem] = problem_with_phi_type(context_, context_.model.type(phi.inst.type())); as) {
+      Finding& finding = context_.report(*as, result_type_of(phi.inst), "an OpPhi cannot have type {}: it {}",
+                                         context_.name(phi.inst.type()), problem);
+      if (const Id meant = type_of_all_values(context_.model, phi); meant && meant != phi.inst.type())
+        blame_result_type(finding, phi.inst, {meant});
       return;
     }
     // Few phis are at fault, so their parents are compared only then.
     mismatch_.reset();
+    has_value_of_other_type_ = false;
     bool values_hold = true;
     for (const Phi::Incoming pair : phi.incoming()) values_hold = check_value(pair, block) && values_hold;
+    if (has_value_of_other_type_) check_result_type(phi);
     if (values_hold && context_.is_on(redundant_phi) && context_.is_well_formed()) check_redundancy(phi, block);
   }
 
@@ -120,6 +135,18 @@ class PhiValueChecker : public Checker {
     return std::nullopt;
   }
 
+  // Values that agree outvote the result type. Against a single value, the phi's uses decide: see types/definitions.h.
+  void check_result_type(Phi phi) const {
+    const Id meant = type_of_all_values(context_.model, phi);
+    const auto is_other = [&](Phi::Incoming pair) { return pair.value.id() != phi.inst.result(); };
+    if (!meant || std::ranges::count_if(phi.incoming(), is_other) < 2) return;
+    blame_result_type(
+        context_.report(phi_result_of_other_type, result_type_of(phi.inst),
+                        "{} is given the type {}, but all its values have type {}", context_.name(phi.inst.result()),
+                        context_.name(phi.inst.type()), context_.name(meant)),
+        phi.inst, {meant});
+  }
+
   // False if it is at fault.
   bool check_value(Phi::Incoming pair, BlockId block) {
     const Inst phi = pair.value.inst;
@@ -128,13 +155,17 @@ class PhiValueChecker : public Checker {
     if (!value.sound()) return true;
     if (const Id type = value.type_id(); type != phi.type()) {
       if (type && !context_.model.definition(type)) return true;
+      has_value_of_other_type_ = true;
       const auto position = [](Phi::Incoming some) { return some.value.position; };
-      if (!std::ranges::binary_search(mismatch(phi, block).reversed, pair.value.position, {}, position))
-        context_
-            .report(phi_type_mismatch, pair.value, "this OpPhi has type {}, but {} {}", context_.name(phi.type()),
-                    context_.name(id),
-                    type ? "has type " + context_.name(type) : fmt::format("is an {}, not a value", name_of(value)))
-            .note_definition(id, "defined here");
+      if (std::ranges::binary_search(mismatch(phi, block).reversed, pair.value.position, {}, position)) return false;
+      Finding& finding =
+          context_
+              .report(type ? phi_value_of_other_type : phi_of_non_value, pair.value,
+                      "this OpPhi has type {}, but {} {}", context_.name(phi.type()), context_.name(id),
+                      type ? "has type " + context_.name(type) : fmt::format("is an {}, not a value", name_of(value)))
+              .note_definition(id, "defined here")
+              .may_follow_from({Cause::Kind::Definition, phi.result()});
+      if (value.op() == Op::Undef) offer_retyping(finding.once_for({Cause::Kind::TypeOfValue, id}), id, {phi.type()});
       return false;
     }
     const BlockId parent = context_.function.labelled(pair.parent.id());
@@ -177,7 +208,8 @@ class PhiValueChecker : public Checker {
 
   const Context& context_;
   Counterexamples counterexamples_;
-  std::optional<Mismatch> mismatch_;      // of the phi in hand
+  bool has_value_of_other_type_ = false;  // of the phi in hand, as is the next
+  std::optional<Mismatch> mismatch_;
   std::optional<Phi::Incoming> swapped_;  // reported with an earlier pair
 };
 

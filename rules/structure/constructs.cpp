@@ -12,6 +12,8 @@
 namespace spvflow {
 namespace {
 
+const DiagnosticCode constructs_unchecked{rule::left_unchecked, "constructs"};
+
 // Other errors may have been hidden by this one.
 void offer_block_before_first(Fixer& fixer) {
   const Function& function = fixer.function();
@@ -78,7 +80,7 @@ bool report_if_irreducible(const Context& context, const Diagnosis& diagnosis) {
     if (const Repair& stray = diagnosis.repairs[0]; flow.targets(stray.block)[stray.slot] <= stray.block)
       closing = {stray.block, flow.targets(stray.block)[stray.slot]};
   const Statement cause = state_irreducible(context.function, closing, entries);
-  Finding& finding = context.report(*cause.rule, cause.span, "{}", cause.message);
+  Finding& finding = context.report(cause.identity, cause.span, "{}", cause.message);
   for (const Edge entry : entries)
     finding.note(context.function.edge_span(entry), fmt::format("it is entered here, at {}", context.name(entry.to)));
   finding.blames(Cause::Kind::Structure);
@@ -98,7 +100,7 @@ void report_diagnosis(const Context& context, Diagnosis diagnosis) {
   if (is_dead_cycle(context.flow, first))
     std::erase_if(diagnosis.repairs, [](const Repair& repair) { return repair.kind == Repair::Kind::FreshMerge; });
   const Statement cause = state_cause(function, diagnosis);
-  Finding& finding = context.report(*cause.rule, cause.span, "{}", cause.message);
+  Finding& finding = context.report(cause.identity, cause.span, "{}", cause.message);
   finding.blames(Cause::Kind::Structure);
   if (!diagnosis.repairs.empty()) add_evidence(finding, function, diagnosis.repairs[0]);
   const auto is_shown = [&](Span span) {
@@ -108,7 +110,7 @@ void report_diagnosis(const Context& context, Diagnosis diagnosis) {
   for (const Violation& violation :
        std::span(diagnosis.violations).first(std::min(diagnosis.violations.size(), most_symptoms)))
     if (const Statement symptom = state_violation(function, violation);
-        !is_shown(symptom.span) && symptom.rule != cause.rule)
+        !is_shown(symptom.span) && symptom.identity.rule != cause.identity.rule)
       finding.note(symptom.span, "as it stands, " + symptom.message);
   if (diagnosis.repairs.empty() || finding.notes.empty()) add_counterpart(finding, function, first);
 
@@ -135,7 +137,7 @@ void check_chosen_nesting_limit(const Context& context, uint32_t most) {
 void check_constructs(const Context& context) {
   if (context.structure.has_too_many_holes())
     context
-        .report(rule::left_unchecked, head_span(context.section.first()),
+        .report(constructs_unchecked, head_span(context.section.first()),
                 "the constructs of {} are not checked: it has too many holes that may hide a header",
                 context.function.name())
         .severity = Severity::Hint;

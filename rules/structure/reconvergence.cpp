@@ -32,6 +32,9 @@ const Rule bad_reconvergence{
          OpReturn
          OpFunctionEnd)"};
 
+const DiagnosticCode reconverging_equal_targets{bad_reconvergence, "equal-targets"};
+const DiagnosticCode reconverging_join{bad_reconvergence, "join"};
+
 void check_reconvergence(const Context& context) {
   const Flow& flow = context.flow;
   if (context.facts.reconverging_entry_points.empty() || !context.is_well_formed()) return;
@@ -41,7 +44,7 @@ void check_reconvergence(const Context& context) {
     const bool reported_for_version = context.version.value_or(0) >= 6;
     if (flow.node(block).exit == Exit::Conditional && targets[0] == targets[1] && !reported_for_version)
       context
-          .report(bad_reconvergence, context.function.terminator(block).target(1),
+          .report(reconverging_equal_targets, context.function.terminator(block).target(1),
                   "under MaximallyReconvergesKHR the two targets must differ; use OpBranch")
           .fix([block, target = targets[0]](Fixer& fixer) { offer_plain_branch(fixer, block, target, Safety::Safe); })
           .reached_from = context.facts.reconverging_entry_points;
@@ -51,7 +54,7 @@ void check_reconvergence(const Context& context) {
         std::ranges::any_of(sources, [&](BlockId source) { return flow.node(source).exit == Exit::Switch; }))
       continue;
     Finding& finding = context.report(
-        bad_reconvergence, context.function.label_span(block),
+        reconverging_join, context.function.label_span(block),
         "paths join at {}; under MaximallyReconvergesKHR they may join only at a merge block, continue target, loop header or case",
         context.name(block));
     finding.blames(Cause::Kind::Structure).reached_from = context.facts.reconverging_entry_points;

@@ -2,13 +2,13 @@
 
 #include "analysis/blame/blame.h"
 #include "analysis/flow/function.h"
-#include "rules/core/rule.h"
+#include "rules/core/code.h"
 
 // Under which rule, where and in what words a fault of structure is reported.
 namespace spvflow {
 
 struct Statement {
-  const Rule* rule;
+  Identity identity;
   Span span;
   std::string message;
 };

@@ -18,6 +18,9 @@ OpMemoryModel Logical GLSL450)"};
 
 namespace {
 
+const DiagnosticCode unknown_extended_set{rule::unknown_extended_instruction, "unknown-set"};
+const DiagnosticCode set_is_no_import{rule::unknown_extended_instruction, "not-a-set"};
+
 void check_import(const Context& context, Inst inst) {
   // One in a function is an error for its place.
   if (inst.set().known() || context.facts.fidelity == Fidelity::Approximate || context.section.is_function()) return;
@@ -27,8 +30,8 @@ void check_import(const Context& context, Inst inst) {
   Nearest nearest(name, 4);
   for (const std::string& known : inst.grammar().import_names()) nearest.offer(known);
   if (report_if_newer(context, written, nearest.best())) return;
-  Finding& finding = context.report(rule::unknown_extended_instruction, written,
-                                    "{} is not a known set of extended instructions", in_backticks(name));
+  Finding& finding = context.report(unknown_extended_set, written, "{} is not a known set of extended instructions",
+                                    in_backticks(name));
   if (nearest.best().empty()) return;
   const std::string quoted = '"' + nearest.best() + '"';
   finding.message += fmt::format("; did you mean {}?", quoted);
@@ -43,9 +46,7 @@ void check_set(const Context& context, Inst inst) {
   if (!import.sound() || import.op() == Op::ExtInstImport || inst.damaged() ||
       context.facts.fidelity == Fidelity::Approximate)
     return;
-  context
-      .report(rule::unknown_extended_instruction, set, "{} is not the result of an OpExtInstImport",
-              context.name(set.id()))
+  context.report(set_is_no_import, set, "{} is not the result of an OpExtInstImport", context.name(set.id()))
       .note_definition(set.id(), "defined here");
 }
 

@@ -98,6 +98,16 @@ const Rule unexpected_result_id{"unexpected-result-id", Severity::Error,
  %done = OpStore %out %one
          OpReturn)"};
 
+const DiagnosticCode malformed_head{malformed_instruction, "result-or-opcode"};
+const DiagnosticCode plain_text_in_module{malformed_instruction, "plain-text"};
+const DiagnosticCode unknown_opcode_name{rule::unknown_opcode, "name"};
+const DiagnosticCode unknown_enumerant_name{rule::unknown_enumerant, "name"};
+const DiagnosticCode unknown_extended_name{rule::unknown_extended_instruction, "name"};
+const DiagnosticCode too_few_operands{rule::missing_operand, "too-few"};
+const DiagnosticCode result_type_left_out{rule::missing_operand, "result-type"};
+const DiagnosticCode unreadable_number{rule::bad_literal, "number"};
+const DiagnosticCode too_many_words{rule::instruction_too_long, "words"};
+
 // Whether the word may come from an extension that is newer than the grammar.
 bool may_be_new(const Context& context, Inst inst, const SyntaxFault& fault, std::string_view word) {
   switch (fault.kind) {
@@ -118,11 +128,13 @@ bool may_be_new(const Context& context, Inst inst, const SyntaxFault& fault, std
 void report_fault(const Context& context, Inst inst, const SyntaxFault& fault) {
   const Span span{&chunk_of(inst.code()), fault.begin, fault.end};
   if (may_be_new(context, inst, fault, span.text()) && report_if_newer(context, span, fault.replacement)) return;
-  Finding& finding = context.report(rule_for(fault.kind), span, "{}", fault.message);
+  Finding& finding = context.report(identity_of(fault.kind), span, "{}", fault.message);
   if (fault.kind == FaultKind::MissingOperand && inst.type())
-    if (const Defined first = context.model.definition(inst.type()); first.reliable() && !first.is(trait::type))
+    if (const Defined first = context.model.definition(inst.type()); first.reliable() && !first.is(trait::type)) {
+      finding.code = &result_type_left_out;
       finding.message =
           fmt::format("{} lacks its result type, which comes before {}", name_of(inst), context.name(inst.type()));
+    }
   if (inst.is(trait::has_result) && !inst.result()) finding.blames(Cause::Kind::LostResult);
   if (fault.replacement.empty()) return;
   const std::string title =
@@ -164,7 +176,7 @@ class SyntaxChecker : public Checker {
     }
     if (inst.op() != Op::PlainText || is_template) return nullptr;
     if (!text_ || last_text_.next() != inst)
-      return &context_.report(malformed_instruction, span, "{} is not an instruction; a comment starts with `;`",
+      return &context_.report(plain_text_in_module, span, "{} is not an instruction; a comment starts with `;`",
                               in_backticks(span.text()));
     text_->span = text_->span.through(span);
     return text_;
@@ -178,20 +190,20 @@ class SyntaxChecker : public Checker {
 
 }  // namespace
 
-const Rule& rule_for(FaultKind kind) {
+Identity identity_of(FaultKind kind) {
   switch (kind) {
-    case FaultKind::NotAnInstruction: return malformed_instruction;
-    case FaultKind::UnknownOpcode: return rule::unknown_opcode;
-    case FaultKind::UnknownEnumerant: return rule::unknown_enumerant;
-    case FaultKind::UnknownExtendedInstruction: return rule::unknown_extended_instruction;
-    case FaultKind::MissingOperand: return rule::missing_operand;
+    case FaultKind::NotAnInstruction: return malformed_head;
+    case FaultKind::UnknownOpcode: return unknown_opcode_name;
+    case FaultKind::UnknownEnumerant: return unknown_enumerant_name;
+    case FaultKind::UnknownExtendedInstruction: return unknown_extended_name;
+    case FaultKind::MissingOperand: return too_few_operands;
     case FaultKind::ExtraOperand: return rule::extra_operand;
     case FaultKind::MalformedOperand: return rule::malformed_operand;
-    case FaultKind::BadLiteral: return rule::bad_literal;
+    case FaultKind::BadLiteral: return unreadable_number;
     case FaultKind::UnclosedString: return unclosed_string;
     case FaultKind::MissingResult: return missing_result_id;
     case FaultKind::UnexpectedResult: return unexpected_result_id;
-    default: return rule::instruction_too_long;
+    default: return too_many_words;
   }
 }
 

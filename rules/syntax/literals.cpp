@@ -16,6 +16,9 @@ OpMemoryModel Logical GLSL450
 
 namespace {
 
+const DiagnosticCode constant_of_no_number{rule::bad_literal, "not-a-number-type"};
+const DiagnosticCode too_many_cases{rule::instruction_too_long, "cases"};
+
 // The encoder has found the literals that do not fit their types.
 void check_constant_type(const Context& context, Inst inst) {
   const Defined type = context.model.definition(inst.type());
@@ -23,7 +26,7 @@ void check_constant_type(const Context& context, Inst inst) {
       context.facts.fidelity == Fidelity::Approximate || (inst.raw() && !context.facts.is_binary))
     return;
   context
-      .report(rule::bad_literal, result_type_of(inst), "{} needs a scalar integer or float type, and {} is an {}",
+      .report(constant_of_no_number, result_type_of(inst), "{} needs a scalar integer or float type, and {} is an {}",
               name_of(inst), context.name(inst.type()), name_of(type))
       .note_definition(inst.type(), "defined here");
 }
@@ -31,7 +34,7 @@ void check_constant_type(const Context& context, Inst inst) {
 void check_case_count(const Context& context, Inst inst) {
   const size_t most_cases = context.target.options.max_switch_branches;
   if (const size_t cases = Terminator{inst}.target_count() - 1; cases > most_cases)
-    context.report(rule::instruction_too_long, opcode_span(inst),
+    context.report(too_many_cases, opcode_span(inst),
                    "this switch has {} cases; the limit is {} (--max-switch-branches)", cases, most_cases);
 }
 

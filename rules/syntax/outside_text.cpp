@@ -36,6 +36,11 @@ OpCapability Shader
 OpCapability Linkage
 OpMemoryModel Logical GLSL450)"};
 
+const DiagnosticCode file_of_other_kind{no_module, "other-kind-of-file"};
+const DiagnosticCode bare_carriage_returns{no_module, "bare-cr"};
+const DiagnosticCode empty_file{no_module, "empty"};
+const DiagnosticCode file_without_assembly{no_module, "no-assembly"};
+
 constexpr std::string_view not_in_a_module =
     "this text is not part of a module, and spirv-as refuses it; delete it or start each line with `;`";
 
@@ -108,17 +113,18 @@ void check_module_end(const ModuleContext& context) {
 void report_missing_module(const ModuleContext& context, Span start) {
   const Document& document = context.document;
   if (const std::string why = document.why_module_is_missing(); !why.empty()) {
-    context.report(context.module.facts().is_binary ? damaged_binary : no_module, start, "{}", why).severity =
-        Severity::Error;
+    const Identity as = context.module.facts().is_binary ? Identity(damaged_binary) : file_of_other_kind;
+    context.report(as, start, "{}", why).severity = Severity::Error;
     return;
   }
   const ChunkedText& text = document.text();
   if (text.at(text.line_range(0).end) == '\r' && text.whole().find('\n') == std::string::npos) {
-    context.report(no_module, start,
+    context.report(bare_carriage_returns, start,
                    "lines end in a bare CR, which does not end a comment; save the file with LF or CRLF");
+  } else if (document.file().size() == 0) {
+    context.report(empty_file, start, "this file is empty");
   } else {
-    context.report(no_module, start, "{}",
-                   document.file().size() == 0 ? "this file is empty" : "there is no SPIR-V module in this file");
+    context.report(file_without_assembly, start, "there is no SPIR-V module in this file");
   }
 }
 

@@ -12,6 +12,9 @@ const Rule bad_shader_command{
     "Amber refuses the script. The module is still checked: up to the next command, and as if it named no environment.",
     ""};
 
+const DiagnosticCode unknown_shader_environment{bad_shader_command, "unknown-environment"};
+const DiagnosticCode shader_without_end{bad_shader_command, "no-end"};
+
 void check_shader_command(const ModuleContext& context) {
   const Origin& origin = context.module.origin();
   const bool lacks_end = origin.missing_part == MissingPart::NoEndCommand;
@@ -24,10 +27,10 @@ void check_shader_command(const ModuleContext& context) {
     for (const Inst inst : section->code)
       if (inst.known()) std::tie(first, last) = std::pair(first ? first : inst, inst);
   if (first && has_unknown_environment)
-    context.report(bad_shader_command, first,
+    context.report(unknown_shader_environment, first,
                    "this shader's TARGET_ENV, {}, is no environment; they have names such as spv1.3 and vulkan1.2",
                    in_backticks(origin.environment));
-  if (last && lacks_end) context.report(bad_shader_command, last, "this shader has no END, which should follow here");
+  if (last && lacks_end) context.report(shader_without_end, last, "this shader has no END, which should follow here");
 }
 
 }  // namespace

@@ -18,7 +18,7 @@ extern const Rule newer_than_grammar;
 extern const Rule merge_conflict;
 }  // namespace rule
 
-const Rule& rule_for(FaultKind kind);
+Identity identity_of(FaultKind kind);
 
 // Warns of a name that the grammar lacks, unless it is likelier a slip for `nearest`, which may be empty. True if it
 // did.

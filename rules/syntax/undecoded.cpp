@@ -9,10 +9,18 @@
 namespace spvflow {
 namespace {
 
+const DiagnosticCode unknown_opcode_number{rule::unknown_opcode, "number"};
+const DiagnosticCode unknown_enumerant_number{rule::unknown_enumerant, "number"};
+const DiagnosticCode opcode_not_computable{rule::unknown_enumerant, "not-computable"};
+const DiagnosticCode unknown_extended_number{rule::unknown_extended_instruction, "number"};
+const DiagnosticCode literal_word_count{rule::bad_literal, "word-count"};
+const DiagnosticCode literal_high_bits{rule::bad_literal, "high-bits"};
+const DiagnosticCode literal_above_its_type{rule::bad_literal, "type-comes-later"};
+
 // An extension that the grammar lacks may have brought it.
-void report_unknown_number(const Context& context, const Rule& rule, Span span, const std::string& what) {
+void report_unknown_number(const Context& context, const DiagnosticCode& as, Span span, const std::string& what) {
   if (!context.facts.has_unknown_extension) {
-    context.report(rule, span, "{} does not exist in SPIR-V {}", what, context.model.grammar().revision);
+    context.report(as, span, "{} does not exist in SPIR-V {}", what, context.model.grammar().revision);
     return;
   }
   context
@@ -27,16 +35,16 @@ void report_unknown_enumerant(const Context& context, Operand word, WordKind exp
   const uint32_t number = word.number().value_or(0);
   if (expected == WordKind::SpecOpcode) {
     if (const Entry* opcode = grammar.opcodes.find(number)) {
-      context.report(rule::unknown_enumerant, word, "OpSpecConstantOp cannot compute {}", opcode->name);
+      context.report(opcode_not_computable, word, "OpSpecConstantOp cannot compute {}", opcode->name);
     } else {
-      report_unknown_number(context, rule::unknown_enumerant, word, fmt::format("opcode {}", number));
+      report_unknown_number(context, unknown_enumerant_number, word, fmt::format("opcode {}", number));
     }
     return;
   }
   const OperandKind& kind = grammar.kind(expected);
   uint32_t unknown_bits = number;
   for (const Entry& bit : kind.enumerants.entries) unknown_bits &= ~bit.number;
-  report_unknown_number(context, rule::unknown_enumerant, word,
+  report_unknown_number(context, unknown_enumerant_number, word,
                         kind.is_mask ? fmt::format("{} bit {:#x}", kind.name, unknown_bits & (0 - unknown_bits))
                                      : fmt::format("{} {}", kind.name, number));
 }
@@ -51,7 +59,7 @@ void check_raw_literal(const Context& context, Operand first) {
   const size_t needed = (size_t{number->width} + 31) / 32;
   const size_t given = inst.operand_count() - first.position;
   if (is_case ? given % (needed + 1) != 0 : given != needed) {
-    context.report(rule::bad_literal, first, "a literal of {} bits takes {}, {}", number->width,
+    context.report(literal_word_count, first, "a literal of {} bits takes {}, {}", number->width,
                    counted(needed, "word"),
                    is_case ? "so the last case of this switch is not whole" : fmt::format("and this has {}", given));
     return;
@@ -63,11 +71,11 @@ void check_raw_literal(const Context& context, Operand first) {
   const uint32_t extension = used_bits > 0 && is_signed && (word >> (used_bits - 1) & 1) != 0 ? UINT32_MAX : 0;
   const bool is_usual = !number->encoding && (number->width == 16 || number->width == 32 || number->width == 64);
   if (used_bits > 0 && word >> used_bits != extension >> used_bits) {
-    context.report(rule::bad_literal, last, "above the {} bits of its type, {:#010x} must {}", number->width, word,
+    context.report(literal_high_bits, last, "above the {} bits of its type, {:#010x} must {}", number->width, word,
                    is_signed ? "repeat its sign" : "have zeros");
   } else if (!is_case && (type.is_integer() ? number->width <= 64 : is_usual)) {
     // The literal is sound, so it is raw only because its type was not known yet.
-    context.report(rule::bad_literal, result_type_of(inst), "{} must be declared before a constant of that type",
+    context.report(literal_above_its_type, result_type_of(inst), "{} must be declared before a constant of that type",
                    context.name(inst.type()));
   }
 }
@@ -99,7 +107,7 @@ void check_raw_extended(const Context& context, Extended extended) {
     check_raw_operand(context, {extended.inst, Extended::first_argument},
                       OperandCursor(extended.inst.grammar(), entry->operands));
   } else if (!set.non_semantic) {
-    report_unknown_number(context, rule::unknown_extended_instruction, extended.instruction(),
+    report_unknown_number(context, unknown_extended_number, extended.instruction(),
                           fmt::format("instruction {} of {}", extended.instruction().number().value_or(0),
                                       in_backticks(context.model.import_name(extended.set().id()))));
   }
@@ -108,7 +116,7 @@ void check_raw_extended(const Context& context, Extended extended) {
 void check_undecoded(const Context& context, Inst inst) {
   if (!inst.raw() || inst.damaged() || !context.facts.is_binary) return;
   if (inst.op() == Op::RawWords) {
-    report_unknown_number(context, rule::unknown_opcode, inst,
+    report_unknown_number(context, unknown_opcode_number, inst,
                           fmt::format("opcode {}", inst.words()[0] & spv::OpCodeMask));
   } else if (inst.is(trait::extended)) {
     check_raw_extended(context, {inst});

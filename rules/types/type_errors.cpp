@@ -4,7 +4,9 @@
 #include <set>
 
 #include "rules/core/fixer.h"
+#include "rules/core/retyping.h"
 #include "rules/core/type_words.h"
+#include "rules/types/definitions.h"
 
 namespace spvflow {
 namespace {
@@ -205,7 +207,8 @@ void report_type_error(const Context& context, Typing& typing, Inst inst, const 
           .replace(operation.first, std::string(operation.second));
     });
   } else if (of_result) {
-    finding.poisons(error.at.inst.result());
+    // A phi above may use it.
+    finding.poisons(error.at.inst.result()).explains_earlier = error.at.inst.is(trait::needs_block);
     if (error.at.inst == inst && typing.has_checks(inst))
       finding.fix([target = context.target, &checks = context.type_checks, inst, wanted = error.wanted_result](
                       Fixer& fixer) { offer_result_types(fixer, target, checks, inst, wanted); });
@@ -217,6 +220,8 @@ void report_type_error(const Context& context, Typing& typing, Inst inst, const 
              is_mismatch && inst.op() != Op::Function) {
     // One value of the wrong type is one slip, however often it is used.
     finding.once_for({Cause::Kind::TypeOfValue, error.at.id()});
+    if (context.model.definition(error.at.id()).op() == Op::Undef)
+      offer_retyping(finding, error.at.id(), types_beside(context.model, error.at, error.wanted_operand));
   }
   if (inst.op() == Op::Function) blame_header(finding, inst);
   if (is_mismatch && (inst.op() == Op::Load || inst.op() == Op::Store)) doubt_variable(finding, context, inst);

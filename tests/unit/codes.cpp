@@ -5,6 +5,7 @@
 #include "analysis/syntax/assembler.h"
 #include "rules/engine/analysis.h"
 #include "tests/support/cases.h"
+#include "tests/support/growing.h"
 #include "tests/unit/testing.h"
 
 namespace spvflow::testing {
@@ -20,8 +21,8 @@ std::string full_name(const Rule& rule, const DiagnosticCode* code) {
   return code ? fmt::format("{}/{}", rule.name, code->name) : std::string(rule.name);
 }
 
-std::vector<Shown> shown_in(const std::string& file, const Settings& settings) {
-  Analysis analysis(file, {}, settings);
+std::vector<Shown> shown_in(const std::string& file, const Settings& settings, const std::string& name = "") {
+  Analysis analysis(file, {.name = name}, settings);
   std::vector<Shown> all;
   for (const Diagnostic& one : analysis.linter.diagnostics())
     all.push_back({full_name(one.rule(), one.finding->code), one.severity,
@@ -40,7 +41,119 @@ std::string place_of(const CaseFile& file, const Case& one) {
   return fmt::format("{}:{}: {}", file.path.string(), one.line + 1, one.code);
 }
 
+std::string binary_from(const std::string& text, MinorVersion version = 0) {
+  const std::vector<uint32_t> words = assemble(built_in_grammar, text, {version}).words;
+  return {reinterpret_cast<const char*>(words.data()), words.size() * sizeof(uint32_t)};
+}
+
+// What no case can show: a binary, a host file, a file without a module, or a huge input.
+struct GeneratedInput {
+  std::string code;
+  std::string contents;
+  std::string name = "a.spvasm";
+};
+
+std::string generated_shader(std::string_view declarations, std::string_view body = "") {
+  return fmt::format(R"(OpCapability Shader
+OpCapability Int16
+%glsl = OpExtInstImport "GLSL.std.450"
+OpMemoryModel Logical GLSL450
+OpEntryPoint GLCompute %main "main"
+OpExecutionMode %main LocalSize 64 1 1
+%void = OpTypeVoid
+%fn = OpTypeFunction %void
+%bool = OpTypeBool
+%uint = OpTypeInt 32 0
+%two = OpConstant %uint 2
+%cond = OpSpecConstantTrue %bool
+%local = OpTypePointer Function %uint
+{}
+%main = OpFunction %void None %fn
+%entry = OpLabel
+{}
+OpReturn
+OpFunctionEnd
+)",
+                     declarations, body);
+}
+
+std::vector<GeneratedInput> inputs_in_other_forms() {
+  const auto binary_with = [](std::string_view declarations, std::string_view body = "") {
+    return binary_from(generated_shader(declarations, body));
+  };
+  const std::string shader = generated_shader("");
+  return {{"unknown-opcode/number", binary_with("", "OpUnknown(999, 1)")},
+          {"unknown-enumerant/number", binary_with("%p = OpTypePointer !999 %uint")},
+          {"unknown-enumerant/not-computable", binary_with("%c = OpSpecConstantOp %uint !61 %two")},
+          {"unknown-extended-instruction/number", binary_with("", "%x = OpExtInst %uint %glsl !999 %two")},
+          {"bad-literal/word-count", binary_with("%long = OpTypeInt 64 0\n%c = OpConstant %long !1")},
+          {"bad-literal/high-bits", binary_with("%short = OpTypeInt 16 0\n%c = OpConstant %short !0x10000")},
+          {"bad-literal/type-comes-later", binary_with("%c = OpConstant %int !1\n%int = OpTypeInt 32 1")},
+          {"bad-shader-command/no-end", "SHADER compute a SPIRV-ASM\n" + shader, "a.amber"},
+          {"bad-shader-command/unknown-environment", "SHADER compute a SPIRV-ASM TARGET_ENV spv9\n" + shader + "END\n",
+           "a.amber"},
+          {"undefined-id/no-declarations", shader.substr(shader.find("%main = "))},
+          {"no-module/empty", ""},
+          {"no-module/bare-cr", replaced("; SPIR-V\n" + shader, "\n", "\r")},
+          {"no-module/other-kind-of-file", "#version 450\nvoid main() {}\n"}};
+}
+
+std::vector<GeneratedInput> huge_inputs() {
+  constexpr size_t count = 500;
+  const std::string variables = for_each_index(count, "%x{0} = OpVariable %local Function\n");
+  const std::string stores = for_each_index(count, "OpStore %x{0} %two\n");
+  const std::string loads = for_each_index(count, "%v{0} = OpLoad %uint %x{0}\n");
+  const std::string opening = "OpSelectionMerge %m{0} None\nOpBranchConditional %cond %t{0} %m{0}\n%t{0} = OpLabel\n";
+  const std::string closing = "OpBranch %m{0}\n%m{0} = OpLabel\n";
+  const std::string stores_in_both_arms =
+      "OpSelectionMerge %both None\nOpBranchConditional %cond %one %other\n%one = OpLabel\n" + stores +
+      "OpBranch %both\n%other = OpLabel\n" + stores + "OpBranch %both\n%both = OpLabel\n";
+  std::string deep_stores = for_each_index(count, opening) + stores + "OpControlBarrier %two %two %two\n";
+  for (size_t depth = count; depth-- > 0;) deep_stores += fmt::format(fmt::runtime(closing), depth);
+  return {
+      {"instruction-too-long/words", generated_shader("%s = OpString \"" + std::string(size_t{1} << 18, 'x') + '"')},
+      {"instruction-too-long/cases", generated_shader("", "OpSelectionMerge %m None\nOpSwitch %two %m" +
+                                                              for_each_index(16'384, " {0} %m") + "\n%m = OpLabel")},
+      {"left-unchecked/uninitialized-reads",
+       generated_shader("", variables + stores_in_both_arms + for_each_index(count, opening + closing) + loads)},
+      {"left-unchecked/divergence", generated_shader("", variables + deep_stores + loads)},
+      {"left-unchecked/constructs",
+       generated_shader("", for_each_index(count, "${{code}}\nOpNop\nOpBranch %b{0}\n%b{0} = OpLabel\n") +
+                                "OpSwitch %two %one 0 %other\n%one = OpLabel\nOpReturn\n%other = OpLabel")}};
+}
+
+std::vector<GeneratedInput> generated_inputs() {
+  std::vector<GeneratedInput> all = inputs_in_other_forms();
+  std::ranges::move(huge_inputs(), std::back_inserter(all));
+  return all;
+}
+
 }  // namespace
+
+TEST_CASE("each generated input shows its code") {
+  for (const GeneratedInput& input : generated_inputs()) {
+    CAPTURE(input.code);
+    CHECK(std::ranges::count(shown_in(input.contents, {}, input.name), input.code, &Shown::code) == 1);
+  }
+}
+
+TEST_CASE("no finding lacks a code if its rule has codes") {
+  std::set<std::string_view> with_codes;
+  for (const DiagnosticCode* code : DiagnosticCode::all()) with_codes.insert(code->rule.name);
+  // The rules of types and of the module, which stand between these two in the reference, still lack some.
+  bool is_exempt = false;
+  for (const Rule* rule : all_rules()) {
+    is_exempt = rule->name == "wrong-kind-of-id" || (is_exempt && rule->name != "dead-after-break");
+    if (is_exempt) with_codes.erase(rule->name);
+  }
+  const auto check_findings = [&](const std::string& module) {
+    for (const Shown& one : shown_in(module, settings_for(module)))
+      CHECK_MESSAGE(!with_codes.contains(one.code), one.code, ": ", one.words);
+  };
+  for (const CaseFile& file : case_files())
+    for (const Case& one : file.cases) check_findings(one.wrong);
+  for (const Fixture& fixture : fixtures()) check_findings(fixture.module);
+}
 
 TEST_CASE("each case gives its one finding, and none without the slip") {
   for (CaseFile& file : case_files()) {
@@ -63,24 +176,21 @@ TEST_CASE("a case's binary has the verdict of its text, and needs no text if it 
       INFO(place_of(file, one));
       Settings settings = settings_for(one.wrong);
       settings.least_shown = Severity::Warning;
-      const auto binary_from = [&](const std::string& text) {
-        const std::vector<uint32_t> words =
-            assemble(built_in_grammar, text, {settings.target.environment->highest}).words;
-        return std::string(reinterpret_cast<const char*>(words.data()), words.size() * sizeof(uint32_t));
-      };
-      if (const std::string wrong = binary_from(one.wrong); !wrong.empty())
+      const MinorVersion version = settings.target.environment->highest;
+      if (const std::string wrong = binary_from(one.wrong, version); !wrong.empty())
         CHECK(relevant(shown_in(wrong, settings), "").empty() != one.message.starts_with("error"));
-      Analysis right(binary_from(one.right), {}, settings);
+      Analysis right(binary_from(one.right, version), {}, settings);
       if (right.linter.diagnostics().empty()) CHECK(!right.document.has_text());
     }
 }
 
-TEST_CASE("every code is shown by a case or a fixture") {
+TEST_CASE("every code is shown by a case, a fixture or a generated input") {
   std::set<std::string> shown;
   for (const CaseFile& file : case_files())
     for (const Case& one : file.cases) shown.insert(one.code);
   for (const Fixture& fixture : fixtures())
     for (const Shown& one : shown_in(fixture.module, settings_for(fixture.module))) shown.insert(one.code);
+  for (const GeneratedInput& input : generated_inputs()) shown.insert(input.code);
   std::set<std::string> defined;
   for (const DiagnosticCode* code : DiagnosticCode::all()) {
     const std::string name = full_name(code->rule, code);
