@@ -5,8 +5,11 @@
 namespace spvflow {
 namespace {
 
-// An extension that brings a type may also let it mix with ordinary ones.
+// An extension that brings a type may also let it mix with ordinary ones. Those for rays do not.
 bool is_beyond(const TypePattern& pattern, const Value& given) {
+  if (!given.modelled && is_one_of(given.type.op(), Op::TypeAccelerationStructureKHR, Op::TypeRayQueryKHR,
+                                   Op::TypeHitObjectNV, Op::TypeHitObjectEXT))
+    return false;
   return given.id && !given.modelled && pattern.form != TypePattern::Form::Any &&
          (pattern.form != TypePattern::Form::Declared || static_cast<Op>(pattern.number) != given.type.op());
 }

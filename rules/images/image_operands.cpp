@@ -156,7 +156,7 @@ class ImageOperandCheck {
     const Value offset = next();
     need(bit, offset, scalar::integers, image_.image.axes());
     if (bit == Bit::ConstOffset)
-      return need_constant_operand(typing_, image_offset_varies, offset.operand, "a ConstOffset");
+      return need_image_constant(typing_, image_offset_varies, offset.operand, "a ConstOffset");
     const ValidatorOptions& options = typing_.target.options;
     if (typing_.target.is_vulkan() && !is(TexelAccess::Gather) && !options.allow_offset_texture_operand &&
         !options.before_hlsl_legalization)
@@ -175,7 +175,7 @@ class ImageOperandCheck {
         typing_.model.constant(offsets.type.length_id()).bits().value_or(4) != 4 ||
         (element.modelled && !TypeForm{scalar::integers, 2, 32}.admits(element)))
       refuse_type(Bit::ConstOffsets, offsets, "an array of 4 vectors of 2 32-bit integers");
-    need_constant_operand(typing_, image_offset_varies, offsets.operand, "the array of ConstOffsets");
+    need_image_constant(typing_, image_offset_varies, offsets.operand, "the array of ConstOffsets");
   }
 
   void check_sample() {

@@ -43,7 +43,7 @@ void need_coordinate(Typing& typing, const Value& coordinate, Scalars scalars, u
     typing.want(coordinate, "at least " + counted(least, "component"), image.type.id(), short_coordinate);
 }
 
-void need_constant_operand(Typing& typing, const DiagnosticCode& as, Operand given, std::string_view role) {
+void need_image_constant(Typing& typing, const DiagnosticCode& as, Operand given, std::string_view role) {
   if (const Defined definition = typing.model.definition(given.id());
       definition.sound() && (!definition.is(trait::constant) || definition.op() == Op::Undef))
     typing.refuse(as, given, "{} must be a constant, but {} is an {}", role, typing.name(given), name_of(definition));

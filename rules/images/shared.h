@@ -42,7 +42,7 @@ void need_dimension(Typing& typing, const ImageValue& image, ImageDimensions dim
                     std::string_view image_operand = "");
 
 void need_coordinate(Typing& typing, const Value& coordinate, Scalars scalars, uint32_t least, const ImageValue& image);
-void need_constant_operand(Typing& typing, const DiagnosticCode& as, Operand given, std::string_view role);
+void need_image_constant(Typing& typing, const DiagnosticCode& as, Operand given, std::string_view role);
 
 // False too where the module may declare more than can be seen.
 inline bool surely_lacks(const Facts& facts, spv::Capability capability) {

@@ -129,7 +129,7 @@ void check_sampling(Typing& typing) {
   } else if (gathers) {
     const Value component = typing.value(typing.operand(next++));
     if (typing.need(component, {scalar::integers, 1, 32}) && typing.target.is_vulkan())
-      need_constant_operand(typing, gathered_component, component.operand, "the component to gather");
+      need_image_constant(typing, gathered_component, component.operand, "the component to gather");
   }
   if (typing.op == Op::ImageGatherQCOM) check_gather_mode(typing, typing.value(typing.operand(next++)));
   need_texel_result(typing, access.compares_depth && !gathers ? 1 : 4, access, image);
