@@ -8,6 +8,7 @@ namespace spvflow {
 
 Decorations::Decorations(const Section& declarations) {
   read(declarations);
+  std::ranges::sort(member_names_, {}, [](const MemberName& one) { return std::pair(one.member, one.first_word); });
   if (all_.empty()) return;
   starts_.resize(all_.back().target.value + size_t{2});
   for (const Decoration& decoration : all_) ++starts_[decoration.target.value + 1];
@@ -20,6 +21,7 @@ void Decorations::read(const Section& declarations) {
   for (const Inst inst : declarations.code) {
     if (!inst.is(trait::annotation) || inst.op() == Op::Name) continue;
     if (inst.op() == Op::GroupDecorate || inst.op() == Op::GroupMemberDecorate) groups.push_back({inst});
+    if (inst.op() == Op::MemberName) add_member_name(inst);
     if (!Decorate::is_one(inst)) continue;
     const Decorate decorate{inst};
     if (const std::optional<uint32_t> kind = decorate.decoration().number(); kind && decorate.target().id())
@@ -46,6 +48,20 @@ void Decorations::read(const Section& declarations) {
   std::ranges::sort(all_);
 }
 
+void Decorations::add_member_name(Inst inst) {
+  constexpr size_t words_before_name = 3;
+  const Annotation named{inst};
+  if (!inst.sound() || !named.target().id()) return;
+  member_names_.push_back({{named.target().id(), named.member().number().value_or(0)}, name_words_.size()});
+  const std::span<const uint32_t> name = inst.words().subspan(words_before_name);
+  name_words_.insert(name_words_.end(), name.begin(), name.end());
+}
+
+std::string Decorations::member_name(Id structure, uint32_t member) const {
+  const auto found = std::ranges::equal_range(member_names_, std::pair(structure, member), {}, &MemberName::member);
+  return found.empty() ? "" : string_in(std::span(name_words_).subspan(found.front().first_word));
+}
+
 std::span<const Decoration> Decorations::of(Id target) const {
   if (target.value + size_t{1} >= starts_.size()) return {};
   return std::span(all_).subspan(starts_[target.value], starts_[target.value + 1] - starts_[target.value]);
@@ -55,6 +71,11 @@ void Decorations::add_differences(const Decorations& other, std::vector<Id>& ids
   std::vector<Decoration> different;
   std::ranges::set_symmetric_difference(all_, other.all_, std::back_inserter(different));
   for (const Decoration& decoration : different) ids.push_back(decoration.target);
+  for (const Decorations* side : {this, &other})
+    for (const MemberName& named : side->member_names_)
+      if (const auto [structure, member] = named.member;
+          member_name(structure, member) != other.member_name(structure, member))
+        ids.push_back(structure);
 }
 
 }  // namespace spvflow

@@ -23,14 +23,24 @@ class Decorations {
 
   // The id's own first, and then by member.
   std::span<const Decoration> of(Id target) const;
-  // Appends the ids that are decorated differently in `other`.
+  // What OpMemberName calls it; empty if nothing does.
+  std::string member_name(Id structure, uint32_t member) const;
+  // Appends the ids that are decorated differently in `other`, or whose members have other names there.
   void add_differences(const Decorations& other, std::vector<Id>& ids) const;
 
  private:
+  struct MemberName {
+    std::pair<Id, uint32_t> member;
+    size_t first_word;  // among name_words_
+  };
+
   void read(const Section& declarations);
+  void add_member_name(Inst inst);
 
   std::vector<Decoration> all_;
   std::vector<uint32_t> starts_;  // of each id's among them
+  std::vector<MemberName> member_names_;
+  std::vector<uint32_t> name_words_;  // only a message decodes them
 };
 
 }  // namespace spvflow

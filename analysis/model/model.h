@@ -113,6 +113,12 @@ class Model {
     return found ? found->value : std::nullopt;
   }
 
+  // Empty unless an OpMemberName gives it one.
+  std::string member_name(Id structure, uint32_t member) const {
+    remember(structure);
+    return module_.decorations().member_name(structure, member);
+  }
+
   // Empty unless the id is an OpExtInstImport.
   std::string import_name(Id id) const;
   // Unknown if it names no import.

@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include "analysis/base/spelling.h"
-#include "rules/core/type_difference.h"
 
 namespace spvflow {
 namespace {
@@ -61,7 +60,7 @@ std::optional<uint32_t> first_different_operand(const Model& model, Type left, T
 
 // "member 2", "the Length".
 std::string operand_of_type_in_words(const Model& model, Type type, uint32_t position) {
-  if (type.op() == Op::TypeStruct) return fmt::format("member {}", position);
+  if (type.op() == Op::TypeStruct) return member_in_words(model, type.id(), position);
   if (type.op() == Op::TypeFunction && position > 0) return fmt::format("parameter {}", position - 1);
   const std::span<const OperandSpec> specs = model.grammar().opcode(type.op()).operands;
   return specs.empty() ? "an operand" : fmt::format("the {}", specs[std::min<size_t>(position, specs.size() - 1)].name);
@@ -83,6 +82,11 @@ std::string type_in_words(const Model& model, Id type) {
   const Type known = model.type(type);
   const std::string make = known ? make_of_type(model, known) : "";
   return make.empty() || name == "%" + make ? name : fmt::format("{} ({})", name, make);
+}
+
+std::string member_in_words(const Model& model, Id structure, uint32_t member) {
+  const std::string name = model.member_name(structure, member);
+  return name.empty() ? fmt::format("member {}", member) : fmt::format("member {} ({})", member, in_backticks(name));
 }
 
 std::string difference_in_words(const Model& model, Id one, Id other) {

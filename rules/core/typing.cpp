@@ -1,7 +1,6 @@
 #include "rules/core/typing.h"
 
 #include "rules/core/left_unchecked.h"
-#include "rules/core/type_difference.h"
 #include "rules/core/type_words.h"
 
 namespace spvflow {

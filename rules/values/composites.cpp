@@ -217,7 +217,12 @@ void check_constituents(Typing& typing) {
   // The length of such an array is not known yet, and spirv-val looks no further.
   if (!parts.count && result.type.is_array() && typing.op == Op::CompositeConstruct) return;
   for (uint32_t i = 0; i < typing.argument_count() && !typing.has_error(); ++i)
-    typing.need_type(typing.value(typing.operand(i)), parts.at(i), "the type of this part of", result.id);
+    if (const Value part = typing.value(typing.operand(i)); part.id != parts.at(i))
+      typing.need_type(
+          part, parts.at(i),
+          fmt::format("the type of {} of",
+                      result.type.op() == Op::TypeStruct ? member_in_words(typing.model, result.id, i) : "this part"),
+          result.id);
 }
 
 extern const Topic composites_topic{.types = {{{Op::CompositeExtract}, check_extract},
