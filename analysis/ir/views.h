@@ -104,13 +104,6 @@ struct AccessChain {
   Operand base() const { return {inst, 1}; }
 };
 
-// Of OpControlBarrier or OpMemoryBarrier.
-struct BarrierScopes {
-  Inst inst;
-
-  auto all() const { return operands_from(inst, 0) | std::views::take(inst.op() == Op::ControlBarrier ? 2 : 1); }
-};
-
 // OpVariable or OpUntypedVariableKHR.
 struct Variable {
   Inst inst;

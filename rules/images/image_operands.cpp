@@ -2,6 +2,7 @@
 
 #include <bit>
 
+#include "rules/core/scopes.h"
 #include "rules/core/type_words.h"
 #include "rules/images/shared.h"
 
@@ -190,8 +191,7 @@ class ImageOperandCheck {
     allow_if(is(publishes ? TexelAccess::Write : TexelAccess::Read), bit, publishes ? "writes" : "reads");
     if (!has(Bit::NonPrivateTexel))
       typing_.refuse(private_texel, mask_, "the image operand {} needs NonPrivateTexel beside it", name(bit));
-    const Value scope = next();
-    need(bit, scope, scalar::integers);
+    check_memory_scope(typing_, next().operand);
   }
 
   // spirv-val looks at neither the texel of a write nor that in a sparse result.

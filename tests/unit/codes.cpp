@@ -140,12 +140,6 @@ TEST_CASE("each generated input shows its code") {
 TEST_CASE("no finding lacks a code if its rule has codes") {
   std::set<std::string_view> with_codes;
   for (const DiagnosticCode* code : DiagnosticCode::all()) with_codes.insert(code->rule.name);
-  // The rules of types and of the module, which stand between these two in the reference, still lack some.
-  bool is_exempt = false;
-  for (const Rule* rule : all_rules()) {
-    is_exempt = rule->name == "wrong-kind-of-id" || (is_exempt && rule->name != "dead-after-break");
-    if (is_exempt) with_codes.erase(rule->name);
-  }
   const auto check_findings = [&](const std::string& module) {
     for (const Shown& one : shown_in(module, settings_for(module)))
       CHECK_MESSAGE(!with_codes.contains(one.code), one.code, ": ", one.words);

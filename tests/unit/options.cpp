@@ -69,7 +69,7 @@ TEST_CASE("a VUID is in each report, and is a name for the configuration, allow 
     CHECK(!mentions(run, "vulkan-location"));
     CHECK(mentions(run, "vulkan-block-layout"));
   }
-  CHECK(spvflow({"explain", location_vuid}).output == Containing{"vulkan-location (error)"});
+  CHECK(spvflow({"explain", "VUID-StandaloneSpirv-Flat-04744"}).output == Containing{"vulkan-location (error)"});
   CHECK(spvflow({"explain", "VUID-FragCoord-FragCoord-04210"}).output == Containing{"vulkan-built-in (error)"});
   CHECK(spvflow({"explain", "VUID-nonsense"}).status == 2);
 }
