@@ -61,10 +61,10 @@ void withhold_echoes_from_below(std::span<Diagnostic> all) {
   KnownCauses causes;
   for (Diagnostic& diagnostic : all | std::views::reverse)
     if (diagnostic.finding && diagnostic.severity != Severity::Off) {
-      if (diagnostic.finding->explains_earlier) {
-        causes.add(*diagnostic.finding);
-      } else if (causes.explain(*diagnostic.finding)) {
+      if (causes.explain(*diagnostic.finding)) {
         diagnostic.finding = nullptr;
+      } else if (diagnostic.finding->explains_earlier) {
+        causes.add(*diagnostic.finding);
       }
     }
 }

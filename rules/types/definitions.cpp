@@ -2,6 +2,7 @@
 
 #include "rules/core/retyping.h"
 #include "rules/core/type_words.h"
+#include "rules/types/type_errors.h"
 
 namespace spvflow {
 namespace {
@@ -47,7 +48,10 @@ std::vector<Id> types_beside(const Model& model, Operand use, Id wanted) {
 
 void DoubtedDefinitions::add(const TypeError& error) {
   if (!error.at || error.identity.rule != &rule::type_mismatch) return;
-  if (error.wanted_operand || is_odd_one_out(context_.model, error.at))
+  // An error of Vulkan's is better left as it is, with its VUID.
+  const bool is_vulkans = error.identity.code && !error.identity.code->vuid.empty();
+  if (error.wanted_operand ||
+      (!is_vulkans && is_odd_one_out(context_.model, error.at) && !has_fitting_operation(typing_, error.at.inst)))
     add(error.at, error.wanted_operand, error.message);
 }
 

@@ -34,8 +34,8 @@ bool BackgroundValidator::run_tools(Run& run) try {
 
 void BackgroundValidator::finish(const Run& run, OpenFile& file) {
   if (run.stop.stop_requested() || !file.wants_validation()) return;
-  // The text has changed since, so the result is stale.
-  if (file.changes() != run.change) return start(run.slot, file);
+  // A change has come since, so the result is stale or the tools were not run. It may still be on its way to the file.
+  if (run.slot->newest_change != run.change) return start(run.slot, file);
   Linter& linter = *file.linter();
   std::vector<OutsideFinding> findings = validation_findings(linter.document(), run.validations);
   // A module with errors of our own was not run, so what was said of it stands.

@@ -25,8 +25,8 @@ double milliseconds_of_children() {
 // Noise only adds, so the least of several runs is the steadiest figure.
 void lower_by_a_run(Cost& least, const std::string& path) {
   const double before = milliseconds_of_children();
-  const Finished run = run_tool(
-      {"/usr/bin/time", "-f", "%M", SPVFLOW_PROGRAM, "check", "--format=concise", "--target-env=vulkan1.2", path});
+  const Finished run = run_tool({"/usr/bin/time", "-f", "%M", SPVFLOW_PROGRAM, "check", "--format=concise",
+                                 "--target-env=vulkan1.2", "--max-struct-depth=100000000", path});
   if (run.status > 1) throw Failure("spvflow cannot check a generated module: " + run.errors);
   least = {std::min(least.milliseconds, milliseconds_of_children() - before),
            std::min(least.megabytes, std::stod(split(run.errors, '\n').back()) * 1024 / 1e6)};

@@ -43,7 +43,8 @@ TEST_CASE("no growing shape needs more stack as it grows") {
   const size_t lines = knob("SPVFLOW_LINES", 60'000);
   for (const GrowingShape& shape : growing_shapes()) {
     const Finished run =
-        under_caps(R"(exec "$0" check --format=concise --target-env=vulkan1.2 -)", shape.text(lines), 4000);
+        under_caps(R"(exec "$0" check --format=concise --target-env=vulkan1.2 --max-struct-depth=1000000 -)",
+                   shape.text(lines), 4000);
     INFO(shape.name, "\n", run.errors);
     CHECK(run.status <= 1);
     CHECK(run.output.empty() == shape.finding.empty());
