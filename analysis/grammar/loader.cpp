@@ -255,7 +255,7 @@ class Loader {
       // An older release of the headers may have an extension's result wrong.
       if (changes_result && old->name == entry.name && is_extension) return;
       if (changes_result ||
-          !(is_extension || (keeps_operands(old->operands, entry.operands) && old->number == entry.number)))
+          (!is_extension && (!keeps_operands(old->operands, entry.operands) || old->number != entry.number)))
         return refuse(fmt::format("{} has the name or number of {}, but other operands", name, old->name));
       constexpr Traits of_the_item = trait::only_ids | trait::needs_enabling;
       entry.traits = (old->traits & ~of_the_item) | (entry.traits & of_the_item);

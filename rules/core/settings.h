@@ -22,7 +22,11 @@ struct Settings {
     return configured == severities.end() ? finding.severity : configured->second;
   }
   // An error is looked for even where it is not shown, since it explains other findings.
-  bool is_on(const Rule& rule) const { return rule.severity == Severity::Error || severity_of({&rule}) >= least_shown; }
+  bool is_on(const Rule& rule) const {
+    if (rule.severity == Severity::Error) return true;
+    const auto configured = severities.find(&rule);
+    return (configured == severities.end() ? rule.severity : configured->second) >= least_shown;
+  }
 };
 
 }  // namespace spvflow

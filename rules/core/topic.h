@@ -31,18 +31,21 @@ class Checker {
 
 // Which opcodes a hook is for.
 struct Opcodes {
-  Opcodes(std::initializer_list<Op> listed)
-      : wanted([ops = std::vector(listed)](const Entry& opcode) {
-          return opcode.is(trait::known) && std::ranges::count(ops, op_of(opcode)) > 0;
-        }) {}
-  Opcodes(Traits any)
-      : wanted([any](const Entry& opcode) { return opcode.is(any); }) {}  // NOLINT(google-explicit-constructor)
-  Opcodes(bool (*test)(const Entry&)) : wanted(test) {}                   // NOLINT(google-explicit-constructor)
+  Opcodes(std::initializer_list<Op> ops) : listed(ops) {}
+  Opcodes(Traits any) : traits(any) {}                       // NOLINT(google-explicit-constructor)
+  Opcodes(bool (*accepts)(const Entry&)) : test(accepts) {}  // NOLINT(google-explicit-constructor)
 
   // Raw words and lines of text come as an entry with no name.
   static bool all(const Entry& /*opcode*/) { return true; }
 
-  std::function<bool(const Entry&)> wanted;
+  bool wanted(const Entry& opcode) const {
+    if (test) return test(opcode);
+    return opcode.is(traits) || (opcode.is(trait::known) && std::ranges::find(listed, op_of(opcode)) != listed.end());
+  }
+
+  std::vector<Op> listed;
+  Traits traits = 0;
+  bool (*test)(const Entry&) = nullptr;
 };
 
 // Reads the instruction and the definitions of its operands, so it runs again after an edit near those.

@@ -13,7 +13,7 @@ extern const Rule bad_decoration;
 inline constexpr auto rounded_divide_sqrt = static_cast<spv::Capability>(6265);
 
 // What the target has to be; empty if it is, or if anything will do.
-std::string_view wanted_decoration_target(const Context& context, spv::Decoration kind, Id target);
+std::string_view wanted_decoration_target(const Context& context, spv::Decoration kind, Id id);
 
 bool may_decorate_member(spv::Decoration kind);
 

@@ -24,6 +24,8 @@ Dispatch::Dispatch(std::span<const Topic* const> topics) : topics_(topics) {
   assert(topics.size() <= most_topics);
   for (size_t i = 0; i < topics.size(); ++i) {
     leaving_demands_[i] = topics[i]->leaves_demands;
+    for (const SectionHook& hook : topics[i]->section) section_hooks_.emplace_back(hook, i);
+    for (const ModuleHook& hook : topics[i]->module) module_hooks_.emplace_back(hook, i);
     for (const InstructionHook& hook : topics[i]->instruction)
       all_hooks_.push_back({&hook, static_cast<uint16_t>(i), hook.start ? checker_count_++ : uint16_t{0}});
   }
@@ -91,9 +93,8 @@ void Dispatch::run_on_code(std::span<const InstRange> runs, Context& context, co
 }
 
 void Dispatch::run_on_section(SectionHook::Reads reads, const Context& context, const Enabled& enabled) const {
-  for (size_t i = 0; i < topics_.size(); ++i)
-    for (const SectionHook& hook : topics_[i]->section)
-      if (hook.reads == reads && enabled[i] && !is_cancelled()) hook.check(context);
+  for (const auto& [hook, topic] : section_hooks_)
+    if (hook.reads == reads && enabled[topic] && !is_cancelled()) hook.check(context);
 }
 
 }  // namespace spvflow

@@ -26,9 +26,8 @@ class Dispatch {
   void run_on_section(SectionHook::Reads reads, const Context& context, const Enabled& enabled) const;
   template <class Given>
   void run_on_module(const Given& context, const Enabled& enabled) const {
-    for (size_t i = 0; i < topics_.size(); ++i)
-      for (const ModuleHook& hook : topics_[i]->module)
-        if (const auto* check = std::get_if<void (*)(const Given&)>(&hook); check && enabled[i]) (*check)(context);
+    for (const auto& [hook, topic] : module_hooks_)
+      if (const auto* check = std::get_if<void (*)(const Given&)>(&hook); check && enabled[topic]) (*check)(context);
   }
 
  private:
@@ -43,6 +42,8 @@ class Dispatch {
   std::span<const Topic* const> topics_;
   Enabled leaving_demands_;
   TypeChecks type_checks_;
+  std::vector<std::pair<SectionHook, size_t>> section_hooks_;  // each with its topic, as in the next
+  std::vector<std::pair<ModuleHook, size_t>> module_hooks_;
   std::vector<Hook> all_hooks_;
   uint16_t checker_count_ = 0;
   // By an opcode's place in the built-in grammar, which is 0 for what is no instruction.

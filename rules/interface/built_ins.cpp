@@ -195,8 +195,8 @@ class BuiltInCheck {
     const bool suits_as_array = part.type.op() == Op::TypeArray && row.type.suits(model_, part.type.inner());
     if (use.shader.stage != stage::mesh || row.kind != BuiltInRow::Kind::PerPrimitive) {
       if (!suits_alone && !(suits_as_array && may_be_arrayed(use))) report_type(part, row.type.words(), row.vuids.type);
-    } else if (!suits_as_array && !(suits_alone && part.member &&
-                                    (has(part, spv::Decoration::Block) || !context_.declarations.complete))) {
+    } else if (!suits_as_array && (!suits_alone || !part.member ||
+                                   (!has(part, spv::Decoration::Block) && context_.declarations.complete))) {
       report_type(part, fmt::format("{} for each primitive, in an array or as a member of a Block", row.type.words()),
                   row.mesh.type);
     }

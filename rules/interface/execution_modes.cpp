@@ -233,7 +233,9 @@ void check_execution_modes(const DeclarationsContext& context) {
     if (entered.insert(shader.entry.function().id()).second) check_repeats(context, shader);
     if (shader.stage != 0 && !lacks_capability_of_stage(context, shader)) check_modes_of(context, shader);
   }
-  if (!declarations.complete || declarations.shaders.empty()) return;
+  // Unless it is a library, a module without an entry point has an error for that.
+  if (!declarations.complete || (declarations.shaders.empty() && !context.facts.declares(spv::Capability::Linkage)))
+    return;
   for (const Inst inst : declarations.section.code)
     if (const Operand function = ExecutionMode{inst}.entry_point();
         is_one_of(inst.op(), Op::ExecutionMode, Op::ExecutionModeId) &&

@@ -59,7 +59,7 @@ void check_workgroup_axes(const DeclarationsContext& context, const Shader& shad
   for (const ExecutionMode& mode : shader.modes) {
     const bool lacks_quads =
         names(mode.mode(), spv::ExecutionMode::DerivativeGroupQuadsKHR) && (x % 2 != 0 || y % 2 != 0);
-    if (!lacks_quads && !(names(mode.mode(), spv::ExecutionMode::DerivativeGroupLinearKHR) && x * y * z % 4 != 0))
+    if (!lacks_quads && (!names(mode.mode(), spv::ExecutionMode::DerivativeGroupLinearKHR) || x * y * z % 4 == 0))
       continue;
     context
         .report(lacks_quads ? workgroup_size_quads : workgroup_size_linear, span(),

@@ -114,6 +114,7 @@ void check_section_order(const Context& context) {
       (!section.place.is_first && (section.traits & (trait::graph | trait::needs_block))))
     return;
   std::vector<Placed> all;
+  all.reserve(section.chunks.front()->size());
   for (const Inst inst : section.code)
     if (const std::optional<ModulePart> part =
             section.place.is_first ? part_among_declarations(inst) : part_of(inst.op());

@@ -64,14 +64,14 @@ void check_printf(Typing& typing) {
   if (!format.id) return;
   const Type held = format.type.inner();
   const Type character = held.op() == Op::TypeArray ? held.inner() : held;
-  if (!format.type.is_pointer() || (character && !(character.is_integer() && character.info().width == 8))) {
+  if (!format.type.is_pointer() || (character && (!character.is_integer() || character.info().width != 8))) {
     typing.want(format, "a pointer to an 8-bit integer, or to an array of them,");
     return;
   }
   const spv::StorageClass storage = format.type.storage_class();
   const bool is_relaxed = typing.facts.extends(Extension::SPV_EXT_relaxed_printf_string_address_space);
   const bool may_be_relaxed = is_one_of(storage, CrossWorkgroup, Workgroup, Function, Generic);
-  if (storage != UniformConstant && !(may_be_relaxed && (is_relaxed || !typing.facts.is_whole())))
+  if (storage != UniformConstant && (!may_be_relaxed || (!is_relaxed && typing.facts.is_whole())))
     typing.refuse(format_storage, format.operand, "the format of printf is in UniformConstant, but {} points to {}{}",
                   typing.name(format.operand), format.type.storage_class_name(),
                   may_be_relaxed ? "; SPV_EXT_relaxed_printf_string_address_space allows that" : "");

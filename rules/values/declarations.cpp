@@ -1,4 +1,5 @@
 #include "analysis/base/enum_set.h"
+#include "analysis/ir/float_format.h"
 #include "rules/core/type_words.h"
 #include "rules/values/shared.h"
 
@@ -7,6 +8,7 @@ namespace {
 
 const DiagnosticCode unfit_part{rule::bad_type_declaration, "unfit-part"};
 const DiagnosticCode number_width{rule::bad_type_declaration, "width"};
+const DiagnosticCode encoding_width{rule::bad_type_declaration, "encoding-width"};
 const DiagnosticCode integer_signedness{rule::bad_type_declaration, "signedness"};
 const DiagnosticCode vector_length{rule::bad_type_declaration, "vector-length", "VUID-StandaloneSpirv-None-12295"};
 const DiagnosticCode matrix_column_count{rule::bad_type_declaration, "columns"};
@@ -25,6 +27,10 @@ void refuse_part(Typing& typing, Operand part, std::string_view demand) {
 
 void check_float_type(Typing& typing) {
   const uint32_t width = typing.operand(0).number().value_or(0);
+  if (const std::optional<NumberType> number = typing.model.type(typing.inst.result()).number();
+      number && number->encoding && !enumerant_name(*number->encoding).empty() && !float_format(*number))
+    typing.refuse(encoding_width, typing.operand(0), "{} has {} bits, which no float with the encoding {} has",
+                  typing.subject(), width, enumerant_name(*number->encoding));
   if (width == 16 || width == 32 || width == 64 || typing.operand(1)) return;
   typing.refuse(number_width, typing.operand(0), "{} has {} bits; without an encoding a float has 16, 32 or 64",
                 typing.subject(), width);
@@ -134,7 +140,11 @@ void check_function_type_parts(Typing& typing) {
     if (typing.named_type(parameter).type.is_void()) refuse_part(typing, parameter, "a parameter is a value");
 }
 
-void check_pointer_type(Typing& typing) { typing.named_type(typing.operand(1)); }
+void check_pointer_type(Typing& typing) {
+  if (typing.named_type(typing.operand(1)).type.op() == Op::TypeFunction && typing.facts.is_whole() &&
+      !typing.facts.has_intel_extension)
+    refuse_part(typing, typing.operand(1), "no pointer leads to a function");
+}
 
 void check_forward_pointer(Typing& typing) {
   const Operand pointer = ForwardPointer{typing.inst}.pointer();

@@ -33,7 +33,7 @@ std::string as_bytes(const Words& words) {
 }
 
 // The ids of a Shader.
-enum : uint32_t {
+enum : uint32_t {  // NOLINT(performance-enum-size): they stand among words
   glsl = 1,
   main_id,
   void_id,

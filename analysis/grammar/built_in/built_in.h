@@ -14,7 +14,7 @@ enum class Op : uint16_t {
   Unrecognized,        // an instruction whose opcode is not in the grammar
 };
 
-enum class Extension : uint16_t {
+enum class Extension : uint16_t {  // NOLINT(performance-enum-size): grammar files add more
 #include "analysis/grammar/built_in/extensions.inc"
 };
 
