@@ -16,7 +16,8 @@ Status run_explain(const ExplainOptions& options) {
   if (is_vuid(options.rule)) {
     const std::vector<const Rule*> rules = rules_citing(options.rule);
     print(Stream::Output, fmt::format("{}\n{}\n\n", options.rule, vuid_url(options.rule)));
-    if (rules.empty()) print(Stream::Output, "A finding that cites it names its rule, which `spvflow explain` describes.\n");
+    if (rules.empty())
+      print(Stream::Output, "A finding that cites it names its rule, which `spvflow explain` describes.\n");
     for (const Rule* rule : rules) print(Stream::Output, explain(*rule));
   } else if (!options.rule.empty()) {
     print(Stream::Output, explain(*find_rule(options.rule)));
