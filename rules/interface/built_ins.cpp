@@ -240,7 +240,7 @@ class BuiltInCheck {
   }
 
   void check_mode(const Use& use) {
-    const auto* const wanted = std::ranges::find(modes_of_built_ins, use.part.built_in, &BuiltInMode::built_in);
+    const auto wanted = std::ranges::find(modes_of_built_ins, use.part.built_in, &BuiltInMode::built_in);
     if (wanted == modes_of_built_ins.end() || !context_.declarations.complete ||
         !use.shader.modes_among({wanted->mode}).empty() || !context_.module.definition(use.user).reliable() ||
         !is_first(use.part))
