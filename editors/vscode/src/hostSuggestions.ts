@@ -6,6 +6,7 @@ import { languagesServed } from "./recognize";
 /** The line of assembly that suggestions were last asked for. */
 let suggesting: { document: TextDocument; line: number } | undefined;
 
+/** Down and Up clear this themselves, in the window: a round trip to here would lose the race with Enter. */
 function setUnchosen(isUnchosen: boolean): Thenable<unknown> {
   return commands.executeCommand("setContext", "spvflow.noSuggestionChosen", isUnchosen);
 }
@@ -29,7 +30,6 @@ export function registerHostSuggestions(): Disposable {
     );
   };
   return Disposable.from(
-    commands.registerCommand("spvflow.chooseSuggestion", () => setUnchosen(false)),
     window.onDidChangeTextEditorSelection(follow),
     window.onDidChangeActiveTextEditor(follow),
   );
