@@ -27,7 +27,8 @@ test("it reads the configuration and grammar that are copied in, until they are 
     assert.deepEqual(severities(await peer.open(uri, text)), [2, 4]);
     files.clear();
     await update();
-    assert.deepEqual(severities(await peer.edit(uri, 0, [0, 0], " ")), [1, 2]);
+    // The phi is an error again, and so is the opcode.
+    assert.deepEqual(severities(await peer.edit(uri, 0, [0, 0], " ")), [1, 1]);
   }));
 
 test("it disassembles a binary, and says what is wrong with a damaged one", () =>
