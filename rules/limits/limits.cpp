@@ -92,12 +92,16 @@ void check_module_counts(const ModuleContext& context) {
   size_t bound = 1;
   Inst local_past_limit;
   Inst id_past_limit;
-  for (const auto& section : module.sections())
+  const bool may_pass_bound = module.id_count() >= limits.max_id_bound;
+  for (const auto& section : module.sections()) {
+    // This runs after every edit, so it reads only the code that can add to a count near its limit.
+    if (!may_pass_bound && !(section->is_function() && (section->traits & trait::variable))) continue;
     for (const Inst inst : section->code) {
       if (inst.result() && bound++ == limits.max_id_bound) id_past_limit = inst;
       if (section->is_function() && inst.is(trait::variable) && locals++ == limits.max_local_variables)
         local_past_limit = inst;
     }
+  }
   if (local_past_limit)
     context.report(local_variable_limit, head_span(local_past_limit),
                    "the module has {} variables in functions; the limit is {} (--max-local-variables)", locals,
