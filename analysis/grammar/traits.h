@@ -35,6 +35,7 @@ inline constexpr Traits specializable = 1U << 23;   // OpSpecConstantOp may name
 inline constexpr Traits vendor_tagged = 1U << 24;   // its name ends in KHR, EXT, NV or the like
 inline constexpr Traits only_ids = 1U << 25;        // no operand is a literal or an enumerant
 inline constexpr Traits needs_enabling = 1U << 26;  // by a capability, an extension or a version
+inline constexpr Traits raw_words = 1U << 27;       // of a run of code, and of no opcode: some instruction has them
 inline constexpr Traits every = UINT32_MAX;
 }  // namespace trait
 

@@ -179,6 +179,11 @@ struct Decorate {
   std::optional<uint32_t> member() const { return is_for_member() ? inst.number(1) : std::nullopt; }
   Operand decoration() const { return {inst, is_for_member() ? 2U : 1U}; }
   Operand argument(uint32_t index) const { return {inst, decoration().position + 1 + index}; }
+  // Such as `OpDecorateString %x Binding 1`, which spirv-val does not count as a decoration.
+  bool lacks_its_string() const {
+    return (inst.op() == Op::DecorateString || inst.op() == Op::MemberDecorateString) && inst.sound() &&
+           argument(0).kind() != WordKind::String;
+  }
 };
 
 struct GroupDecorate {

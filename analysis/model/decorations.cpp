@@ -24,6 +24,7 @@ void Decorations::read(const Section& declarations) {
     if (inst.op() == Op::MemberName) add_member_name(inst);
     if (!Decorate::is_one(inst)) continue;
     const Decorate decorate{inst};
+    if (decorate.lacks_its_string()) continue;
     if (const std::optional<uint32_t> kind = decorate.decoration().number(); kind && decorate.target().id())
       all_.push_back({decorate.target().id(), decorate.member(), static_cast<spv::Decoration>(*kind),
                       decorate.argument(decorate.kind() == spv::Decoration::LinkageAttributes ? 1 : 0).number()});

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "analysis/base/enum_set.h"
 #include "analysis/ir/views.h"
 #include "analysis/model/section.h"
 
@@ -14,6 +15,13 @@ struct Decoration {
 
   auto operator<=>(const Decoration&) const = default;
 };
+
+// Whether only a type in a buffer may have it.
+inline bool lays_out(spv::Decoration kind) {
+  using enum spv::Decoration;
+  return is_one_of(kind, Offset, OffsetIdEXT, ArrayStride, ArrayStrideIdEXT, MatrixStride, RowMajor, ColMajor, Block,
+                   BufferBlock);
+}
 
 // A module's decorations by target. It holds values and no handles, so it outlives the text that it was read from.
 class Decorations {

@@ -13,14 +13,11 @@ void add_capability(Facts& facts, Operand capability) {
       facts.capabilities.insert(implied);
 }
 
-void add_extension(Facts& facts, Import import) {
-  const std::string name = import.name().string();
-  const std::optional<Extension> known = import.inst.grammar().find_extension(name);
+void add_extension(Facts& facts, Operand operand) {
+  const std::string name = operand.string();
+  const std::optional<Extension> known = operand.inst.grammar().find_extension(name);
   if (known) facts.extensions.insert(*known);
-  facts.has_extension = true;
   facts.has_unknown_extension = facts.has_unknown_extension || !known;
-  facts.has_amd_extension = facts.has_amd_extension || name.starts_with("SPV_AMD_");
-  facts.has_intel_extension = facts.has_intel_extension || name.starts_with("SPV_INTEL_");
 }
 
 void draw_conclusions(Facts& facts) {
@@ -90,23 +87,25 @@ Facts read_facts(const Section& first_section, const Origin& origin) {
       facts.settings_in_doubt = true;
       if (op_of(raw.opcode()) == Op::Capability) add_capability(facts, {inst, 0});
     }
-    if (inst.op() == Op::Extension) add_extension(facts, {inst});
+    if (inst.op() == Op::Extension) add_extension(facts, Import{inst}.name());
+    if (inst.op() == Op::ConditionalExtensionINTEL) add_extension(facts, {inst, 1});
     if (!inst.is(trait::setting) && inst.op() != Op::Extension) continue;
     facts.has_settings = true;
     if (facts.is_binary && inst.op() == Op::Capability && inst.raw()) {
       has_unknown_capability = true;
       continue;
     }
-    if (!inst.sound() || is_one_of(inst.op(), Op::ConditionalCapabilityINTEL, Op::ConditionalEntryPointINTEL))
-      facts.settings_in_doubt = true;
+    if (!inst.sound()) facts.settings_in_doubt = true;
     switch (inst.op()) {
       case Op::Capability: add_capability(facts, Capability{inst}.capability()); break;
+      case Op::ConditionalCapabilityINTEL: add_capability(facts, {inst, 1}); break;
       case Op::MemoryModel:
         facts.logical_addressing = names(MemoryModel{inst}.addressing(), spv::AddressingModel::Logical);
         if (names(MemoryModel{inst}.addressing(), spv::AddressingModel::Physical32)) facts.pointer_width = 32;
         if (names(MemoryModel{inst}.addressing(), spv::AddressingModel::Physical64)) facts.pointer_width = 64;
         facts.vulkan_memory_model = names(MemoryModel{inst}.model(), spv::MemoryModel::Vulkan);
         break;
+      case Op::ConditionalEntryPointINTEL:
       case Op::EntryPoint: facts.has_entry_point = true; break;
       case Op::ExecutionMode:
         if (names(ExecutionMode{inst}.mode(), spv::ExecutionMode::MaximallyReconvergesKHR))

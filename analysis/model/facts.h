@@ -33,9 +33,6 @@ struct Facts {
   std::vector<Id> reconverging_entry_points;
   Capabilities capabilities;  // those declared, and those that they imply
   Extensions extensions;
-  bool has_extension = false;
-  bool has_amd_extension = false;
-  bool has_intel_extension = false;
   bool has_unknown_extension = false;
   bool vulkan_memory_model = false;
   bool has_long_composites = false;  // further instructions may continue a struct or a composite

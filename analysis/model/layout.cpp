@@ -103,9 +103,7 @@ void Layout::measure_structs(Type outermost) {
       Extent whole{0, packing_ == Packing::Extended ? extended_alignment : 1};
       for (const MemberLayout& member : members_of(model_, top, heap_)) {
         const Extent own = measured(member.type, member);
-        // The last member gives the size, unless an earlier one has reached the limit.
-        const uint64_t end = std::min(largest_size, member.offset.value_or(0) + own.size);
-        whole.size = whole.size == largest_size ? largest_size : end;
+        whole.size = std::max(whole.size, std::min(largest_size, member.offset.value_or(0) + own.size));
         whole.alignment = std::max(whole.alignment, measured(aligned_like(member), member).alignment);
         whole.straddling_starts |= straddling_starts_around(own, member.offset.value_or(0));
       }
@@ -158,7 +156,9 @@ Extent Layout::of_element(Type type, const MemberLayout& member) const {
       const Extent line = vector_of(column.inner(), member.row_major ? type.count() : column.count());
       const uint64_t lines = member.row_major ? column.count() : type.count();
       const uint64_t stride = member.matrix_stride.value_or(0);
-      return {std::min(largest_size, (lines - 1) * stride + line.size),
+      // The last column is padded to the stride, and the last row is not.
+      const uint64_t last_line = member.row_major ? line.size : std::max(stride, line.size);
+      return {std::min(largest_size, (lines - 1) * stride + last_line),
               packing_ == Packing::Extended ? aligned_up(line.alignment, extended_alignment) : line.alignment};
     }
     case Op::TypeStruct: return structs_.contains(type.id().value) ? structs_.at(type.id().value) : Extent();

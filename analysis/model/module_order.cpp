@@ -6,10 +6,13 @@ namespace spvflow {
 
 std::optional<ModulePart> part_of(Op op) {
   switch (op) {
+    case Op::ConditionalCapabilityINTEL:
     case Op::Capability: return ModulePart::Capabilities;
+    case Op::ConditionalExtensionINTEL:
     case Op::Extension: return ModulePart::Extensions;
     case Op::ExtInstImport: return ModulePart::Imports;
     case Op::MemoryModel: return ModulePart::MemoryModel;
+    case Op::ConditionalEntryPointINTEL:
     case Op::EntryPoint: return ModulePart::EntryPoints;
     case Op::ExecutionMode:
     case Op::ExecutionModeId: return ModulePart::ExecutionModes;
@@ -20,6 +23,14 @@ std::optional<ModulePart> part_of(Op op) {
     case Op::Name:
     case Op::MemberName: return ModulePart::Names;
     case Op::ModuleProcessed: return ModulePart::Processes;
+    case Op::AliasDomainDeclINTEL:
+    case Op::AliasScopeDeclINTEL:
+    case Op::AliasScopeListDeclINTEL: return ModulePart::Decorations;
+    case Op::AsmTargetINTEL:
+    case Op::AsmINTEL:
+    case Op::ConstantStringAMDX:
+    case Op::SpecConstantStringAMDX:
+    case Op::ConstantFunctionPointerINTEL: return ModulePart::Globals;
     default: break;
   }
   if (has(op, trait::annotation)) return ModulePart::Decorations;

@@ -22,7 +22,7 @@ void visit_width(Inst inst, const Facts& facts, const VisitRequirement& visit) {
   if (inst.op() == Op::TypeVector) {
     if ((number == 8 || number == 16) && !facts.declares(LongVectorEXT) && !facts.declares(VectorAnyINTEL))
       visit({size, "a vector of this length", with_any_of<Vector16, LongVectorEXT>()});
-  } else if (inst.op() == Op::TypeInt && !facts.declares(ArbitraryPrecisionIntegersINTEL)) {
+  } else if (inst.op() == Op::TypeInt) {
     if (number == 8)
       visit({size, "an 8-bit integer",
              with_any_of<Int8, StorageBuffer8BitAccess, StoragePushConstant8,
@@ -46,9 +46,7 @@ void visit_width(Inst inst, const Facts& facts, const VisitRequirement& visit) {
 void visit_constant(Inst inst, const Model& model, const VisitRequirement& visit) {
   const std::optional<NumberType> number = model.type(inst.type()).number();
   const Facts& facts = model.facts();
-  if (!number || !facts.shader || number->encoding || number->width >= 32 || facts.has_amd_extension ||
-      facts.has_intel_extension)
-    return;
+  if (!number || !facts.shader || number->encoding || number->width >= 32) return;
   const bool is_float = number->kind == NumberType::Kind::Float;
   if (number->width == 16)
     visit({result_type_of(inst), "a 16-bit value", is_float ? with_any_of<Float16>() : with_any_of<Int16>()});
@@ -102,7 +100,7 @@ void visit_atomic(Inst inst, const Model& model, const VisitRequirement& visit) 
 
 void visit_integer_dot_product(Operand vector, const Model& model, const VisitRequirement& visit) {
   const TypeInfo& type = model.type_of(vector.id()).info();
-  if ((type.scalar & scalar::integers) == 0) return;
+  if ((type.scalar & scalar::integers) == 0 && type.op != Op::TypeVectorIdEXT) return;
   if (type.count == 1) {
     visit({vector, "a dot product of packed integers", with_any_of<DotProductInput4x8BitPacked>()});
   } else if (type.count == 4 && type.width == 8) {
@@ -147,7 +145,7 @@ void visit_opcode(Inst inst, const Facts& facts, const VisitRequirement& visit) 
   Availability availability = opcode.availability;
   // An opcode's capability brings it in every version.
   if (!availability.capabilities.empty() && inst.op() != Op::TerminateInvocation) availability.first_version = 0;
-  if (facts.extends(Extension::SPV_AMD_shader_ballot) && opcode.name.starts_with("OpGroup")) return;
+  if (facts.extends(Extension::SPV_AMD_shader_ballot) && opcode.name.ends_with("NonUniformAMD")) return;
   visit({{inst, UINT32_MAX}, opcode.name, availability});
 }
 

@@ -6,6 +6,15 @@
 namespace spvflow {
 namespace {
 
+constexpr uint32_t address_bytes = 8;
+constexpr uint32_t longest_short_vector = 4;
+
+Holdings holdings_of_number(const NumberType& number) {
+  if (number.encoding) return holding::encoded_float | (number.width < 8 ? holding::tiny_float : 0);
+  if (number.kind == NumberType::Kind::Float) return number.width == 16 ? holding::float16 : 0;
+  return (number.width == 8 ? holding::int8 : 0) | (number.width == 16 ? holding::int16 : 0);
+}
+
 void describe_scalar(Inst declaration, TypeInfo& type) {
   type.component = type.id;
   type.count = 1;
@@ -14,22 +23,50 @@ void describe_scalar(Inst declaration, TypeInfo& type) {
     constexpr std::array scalars = {scalar::unsigned_integers, scalar::signed_integers, scalar::floats};
     type.scalar = scalars.at(static_cast<size_t>(number->kind));
     type.width = number->width;
+    type.widest_scalar = static_cast<uint8_t>(std::min(number->width / 8, address_bytes));
+    type.holdings = holdings_of_number(*number);
   }
+}
+
+void take_in_pointer(Inst declaration, TypeInfo& type) {
+  switch (Operand{declaration, 0}.as<spv::StorageClass>().value_or(spv::StorageClass::Max)) {
+    case spv::StorageClass::StorageBuffer: type.holdings |= holding::buffer_pointer; break;
+    case spv::StorageClass::Workgroup: type.holdings |= holding::workgroup_pointer; break;
+    case spv::StorageClass::PhysicalStorageBuffer: type.holdings |= holding::address | holding::no_null_value; break;
+    default: type.holdings |= holding::other_pointer;
+  }
+  type.widest_scalar = address_bytes;
+}
+
+Holdings holdings_of_length(const Definition& length) {
+  if (is_one_of(length.op, Op::SpecConstant, Op::SpecConstantOp)) return holding::specialized_vector;
+  return length.op == Op::Constant && length.inst().bits(1) > longest_short_vector ? holding::long_vector : 0;
+}
+
+Holdings holdings_of_opaque(Inst declaration) {
+  const Op op = declaration.op();
+  if (is_one_of(op, Op::TypeImage, Op::TypeSampler, Op::TypeSampledImage, Op::TypeAccelerationStructureKHR))
+    return holding::opaque | holding::descriptor | holding::no_null_value;
+  constexpr uint32_t operands_of_shaped_tensor = 3;
+  const bool lacks_null = op == Op::TypeTensorARM ? declaration.operand_count() < operands_of_shaped_tensor
+                                                  : is_one_of(op, Op::TypeOpaque, Op::TypePipe, Op::TypeRayQueryKHR,
+                                                              Op::TypeTensorLayoutNV, Op::TypeTensorViewNV);
+  return holding::opaque | (lacks_null ? holding::no_null_value : 0);
 }
 
 void take_in(const TypeInfo* part, TypeInfo& whole) {
   if (!part) return;
   whole.holdings |= part->holdings;
+  whole.widest_scalar = std::max(whole.widest_scalar, part->widest_scalar);
   if (part->laid_out) whole.laid_out = part->laid_out;
 }
 
-void read_layout(std::span<const Decoration> decorations, TypeInfo& type) {
+void read_decorations(std::span<const Decoration> decorations, TypeInfo& type) {
   using enum spv::Decoration;
   for (const Decoration& decoration : decorations) {
-    if (is_one_of(decoration.kind, Offset, OffsetIdEXT, ArrayStride, ArrayStrideIdEXT, MatrixStride, RowMajor, ColMajor,
-                  Block, BufferBlock))
-      type.laid_out = type.id;
+    if (lays_out(decoration.kind)) type.laid_out = type.id;
     if (is_one_of(decoration.kind, Block, BufferBlock) && type.op == Op::TypeStruct) type.holdings |= holding::block;
+    if (decoration.kind == BuiltIn && decoration.member) type.holdings |= holding::built_in;
   }
 }
 
@@ -43,12 +80,12 @@ TypeTable::TypeTable(std::span<const std::unique_ptr<Section>> sections, const D
   for (const auto& section : sections)
     for (const Inst inst : (section->traits & trait::type) != 0 ? section->code : InstRange()) {
       if (!inst.is(trait::type) || !inst.sound() || !definitions[inst.result()].reliable()) continue;
-      types_.push_back(describe(inst, decorations));
+      types_.push_back(describe(inst, definitions, decorations));
       places_[inst.result()] = static_cast<uint32_t>(types_.size());
     }
 }
 
-TypeInfo TypeTable::describe(Inst declaration, const Decorations& decorations) const {
+TypeInfo TypeTable::describe(Inst declaration, const Definitions& definitions, const Decorations& decorations) const {
   TypeInfo type{.id = declaration.result(), .op = declaration.op(), .element = declaration.result()};
   const TypeInfo* inner = find(declaration.id(0));
   switch (type.op) {
@@ -63,25 +100,40 @@ TypeInfo TypeTable::describe(Inst declaration, const Decorations& decorations) c
         type.count = declaration.number(1).value_or(0);
       }
       take_in(inner, type);
+      if (type.count > longest_short_vector) type.holdings |= holding::long_vector;
       break;
-    case Op::TypeRuntimeArray: type.holdings = holding::runtime_array; [[fallthrough]];
+    case Op::TypeRuntimeArray: type.holdings = holding::runtime_array | holding::no_null_value; [[fallthrough]];
     case Op::TypeArray:
       type.dimensions = inner ? inner->dimensions + 1 : 1;
       type.element = inner && type.dimensions <= most_array_dimensions ? inner->element : Id();
       [[fallthrough]];
     case Op::TypeStruct:
-      for (const Id part : declaration.used_ids()) take_in(find(part), type);
-      read_layout(decorations.of(type.id), type);
+      for (const Id part : declaration.used_ids()) {
+        take_in(find(part), type);
+        // It may be declared ahead, and have no entry yet.
+        if (is_one_of(definitions[part].op, Op::TypePointer, Op::TypeUntypedPointerKHR))
+          take_in_pointer(definitions[part].inst(), type);
+      }
+      read_decorations(decorations.of(type.id), type);
       break;
     case Op::TypePointer:
-    case Op::TypeUntypedPointerKHR: type.holdings = holding::pointer; break;
+    case Op::TypeUntypedPointerKHR: take_in_pointer(declaration, type); break;
     case Op::TypeVoid:
-    case Op::TypeFunction: break;
+    case Op::TypeFunction: type.holdings = holding::no_null_value; break;
     case Op::TypeMatrix:
+      type.holdings = holding::matrix;
+      take_in(inner, type);
+      break;
     case Op::TypeVectorIdEXT:
+      type.holdings = holdings_of_length(definitions[declaration.id(1)]);
+      take_in(inner, type);
+      break;
     case Op::TypeCooperativeMatrixKHR:
-    case Op::TypeCooperativeMatrixNV: take_in(inner, type); break;
-    default: type.holdings = holding::opaque;
+    case Op::TypeCooperativeMatrixNV:
+      type.holdings = holding::cooperative_matrix;
+      take_in(inner, type);
+      break;
+    default: type.holdings = holdings_of_opaque(declaration);
   }
   return type;
 }

@@ -12,6 +12,24 @@ std::string_view Type::storage_class_name() const { return text_of({declaration(
 std::string_view Type::dimension_name() const { return text_of({declaration(), 1}); }
 std::string_view Type::opcode_name() const { return *this ? name_of(declaration()) : ""; }
 
+std::pair<Type, Type> Type::trace(Holdings any) const {
+  Type found = *this;
+  Type holder;
+  for (uint32_t i = 0; i < found.operand_count() && !found.is_pointer() && found.op() != Op::TypeFunction;) {
+    const Type part = model_->type(found.id_operand(i++));
+    // The table is in the order of declaration, so this ends even where a type holds itself.
+    if (!part.holds(any) || (part.info_ >= found.info_ && !part.is_pointer())) continue;
+    if (found.is_array() || found.op() == Op::TypeStruct) {
+      holder = found;
+    } else if (found.holds(holding::opaque)) {
+      break;
+    }
+    found = part;
+    i = 0;
+  }
+  return {found, holder};
+}
+
 Image Type::image() const {
   const auto number = [&](size_t position) { return number_operand(position).value_or(0); };
   return {static_cast<spv::Dim>(number(1)), number(3) != 0, number(4) != 0, number(5), number(6)};

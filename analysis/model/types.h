@@ -40,6 +40,11 @@ class Type {
   Op op() const { return info_->op; }
   bool holds(Holdings any) const { return (info_->holdings & any) != 0; }
 
+  // The innermost type that gives it one of these holdings, which may be itself; unknown if it has none of them.
+  Type find(Holdings any) const { return holds(any) ? trace(any).first : Type(); }
+  // That type, and the last struct or array on the way to it.
+  std::pair<Type, Type> trace(Holdings any) const;
+
   bool is_void() const { return op() == Op::TypeVoid; }
   bool is_bool() const { return op() == Op::TypeBool; }
   bool is_integer() const { return op() == Op::TypeInt; }

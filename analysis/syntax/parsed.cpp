@@ -95,7 +95,7 @@ class WordWriter {
     instruction.classify(*parsed.opcode);
     if (parsed.op == Op::PlainText) instruction.traits = trait::plain_text;
     if (has_string) chunk_.index_operands(instruction, at_);
-    chunk_.traits |= instruction.traits;
+    chunk_.traits |= instruction.traits | (parsed.raw ? trait::raw_words : 0);
     chunk_.labels += parsed.op == Op::Label ? 1 : 0;
     chunk_.instructions[index] = instruction;
     if (parsed.op != Op::ExtInstImport) return;

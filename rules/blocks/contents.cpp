@@ -60,6 +60,12 @@ bool is_declaration(Inst inst) {
   return inst.is(trait::type | trait::setting) || part_of(inst.op());
 }
 
+// spirv-val does not know these for declarations.
+bool passes_in_block(Inst inst) {
+  return name_of(inst).starts_with("OpTypeAvc") || name_of(inst).ends_with("ContinuedINTEL") ||
+         inst.op() == Op::TypeVmeImageINTEL;
+}
+
 void offer_terminators(Fixer& fixer, BlockId block) {
   const Function& function = fixer.function();
   const Block& open = function.block(block);
@@ -214,6 +220,7 @@ void check_block_layout(const Context& context, BlockId id) {
       Finding& finding = context.report(
           declaration_in_block, opcode_span(inst), "{} cannot stand in a block; it belongs {}", name_of(inst),
           inst.op() == Op::FunctionParameter ? "directly after the OpFunction" : "above the first function");
+      if (passes_in_block(inst)) finding.tolerate();
       if (inst.is(trait::type | trait::constant)) finding.fix(offer_move_to_declarations);
     } else if (!intruder && !inst.is(trait::variable) && inst != block.merge &&
                !keeps_block_start(context.model, inst)) {

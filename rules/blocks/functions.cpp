@@ -1,5 +1,6 @@
 
 #include "analysis/flow/strays.h"
+#include "analysis/model/module_order.h"
 #include "rules/blocks/shared.h"
 #include "rules/core/topic.h"
 
@@ -39,10 +40,17 @@ const Rule unclosed_function{"unclosed-function", Severity::Error, "A function w
 const DiagnosticCode stray_function_end{rule::misplaced_instruction, "stray-function-end"};
 const DiagnosticCode code_outside_function{rule::misplaced_instruction, "outside-function"};
 
+bool may_stand_outside_functions(Inst inst) {
+  return inst.is(trait::line | trait::graph | trait::setting | trait::type) || part_of(inst.op()) ||
+         is_one_of(inst.op(), Op::Undef, Op::PoisonKHR, Op::SamplerImageAddressingModeNV);
+}
+
 bool needs_function(const Model& model, Inst inst) {
   if (inst.is(trait::variable))
     return inst.sound() && names(Variable{inst}.storage_class(), spv::StorageClass::Function);
-  if (!inst.is(trait::extended)) return inst.is(trait::needs_block);
+  // What a user's grammar adds may be a declaration, for all that its class tells.
+  if (!inst.is(trait::extended))
+    return inst.is(trait::needs_block) || (has(inst.op(), trait::known) && !may_stand_outside_functions(inst));
   const ExtendedSet set = model.set_of({inst});
   return !set.instructions.entries.empty() && !set.non_semantic && !set.debug_info;
 }
@@ -52,7 +60,8 @@ void check_outside_functions(const Context& context) {
   if (context.section.traits & trait::graph) return;
   const bool below_functions = !context.section.place.is_first;
   const auto executes = [&](Inst inst) {
-    return !inst.damaged() && (needs_function(context.model, inst) || (below_functions && inst.op() == Op::Undef));
+    return !inst.damaged() &&
+           (needs_function(context.model, inst) || (below_functions && is_one_of(inst.op(), Op::Undef, Op::PoisonKHR)));
   };
   const auto [first, last] = ends_of(code, executes);
   if (!first) return;

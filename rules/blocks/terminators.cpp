@@ -54,7 +54,8 @@ const DiagnosticCode return_of_pointer{return_type_mismatch, "logical-pointer"};
 // "has type %int" or "is an OpLabel, not a value"; empty where its type is `wanted` or cannot be known.
 template <class Wanted>
 std::string type_objection(const Context& context, Id value, Wanted wanted) {
-  if (const Defined definition = context.model.definition(value); definition.sound() && !definition.type_id())
+  if (const Defined definition = context.model.definition(value);
+      definition.sound() && (!definition.type_id() || definition.op() == Op::Function))
     return fmt::format("is an {}, not a value", name_of(definition));
   const Type type = context.model.type_of(value);
   return type && !wanted(type) ? "has type " + context.name(type.id()) : "";

@@ -49,6 +49,7 @@ void check_graph_debug_info(Typing& typing) {
   const auto opcode_of = [&](uint32_t argument) { return typing.model.definition(typing.operand(argument).id()).op(); };
   const Operand instruction = Extended{typing.inst}.instruction();
   if (!Extended{typing.inst}.entry()) return;
+  if (typing.result.id && !typing.result.type.is_void()) typing.want(typing.result, "no value");
   if (names(instruction, GraphDebug::Graph))
     need_graph_debug_operand(typing, typing.operand(0), opcode_of(0) == Op::GraphARM, "a graph");
   if (names(instruction, GraphDebug::Operation)) check_debug_operation(typing);

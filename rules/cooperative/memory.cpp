@@ -4,6 +4,7 @@
 
 #include "analysis/base/enum_set.h"
 #include "rules/cooperative/shared.h"
+#include "rules/core/scopes.h"
 #include "rules/core/type_words.h"
 
 namespace spvflow {
@@ -65,6 +66,8 @@ Operand check_cooperative_access(Typing& typing, Operand mask) {
     typing.refuse(cooperative_access, mask, "a pointer that is made available or visible also needs NonPrivatePointer");
   if (mask.has(Mask::Aligned) && !std::has_single_bit(alignment.number().value_or(1)))
     typing.refuse(cooperative_access, alignment, "an alignment is a power of two, not {}", text_of(alignment));
+  if (mask.has(Mask::MakePointerAvailable | Mask::MakePointerVisible))
+    check_memory_scope(typing, {mask.inst, mask.position + (mask.has(Mask::Aligned) ? 2 : 1)});
   const Mask with_operands = Mask::Aligned | Mask::MakePointerAvailable | Mask::MakePointerVisible |
                              Mask::AliasScopeINTELMask | Mask::NoAliasINTELMask;
   const auto brought = std::popcount(mask.number().value_or(0) & static_cast<uint32_t>(with_operands));

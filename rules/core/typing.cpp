@@ -30,11 +30,14 @@ std::optional<TypeError>& Typing::judge(Inst checked, Op as, Id result_type) {
   inst = checked;
   op = as;
   error_.reset();
+  read_ = 0;
   const bool typed = inst.is(trait::has_type);
   first_argument_ = first_argument_of(inst);
   result = {shape(result_type), typed ? result_type_of(inst) : Operand()};
   if (typed && !result.id) named_type(result.operand);
-  if (inst.is(trait::extended) || inst.grammar().opcode(op).description) check_signature(*this);
+  const Description* description = inst.grammar().opcode(op).description;
+  is_described_ = (description && description->signature) || !checks_.of(op).empty();
+  if (inst.is(trait::extended) || description) check_signature(*this);
   for (const TypeCheck check : checks_.of(op)) check(*this);
   if (op == Op::SpecConstantOp) {
     // Its operands are those of the operation that it names. The checks of access chains read an instruction of their
@@ -55,6 +58,7 @@ bool Typing::has_checks(Inst checked) const {
 }
 
 Value Typing::value(Operand operand) {
+  mark_read(operand);
   const Defined definition = model.definition(operand.id());
   if (!definition.sound()) return {{}, operand};
   // spirv-val takes an earlier function among a call's arguments for a value of its result type.
@@ -68,6 +72,7 @@ Value Typing::value(Operand operand) {
 }
 
 TypeShape Typing::named_type(Operand operand) {
+  mark_read(operand);
   const Defined definition = model.definition(operand.id());
   if (definition.sound() && !definition.is(trait::type))
     refuse(code::not_a_type, operand, "{} needs a type as its {}, but {} is {}", operation(), role(operand),

@@ -70,6 +70,13 @@ class Typing {
   // False if any result type would do for all that is known of the instruction.
   bool has_checks(Inst checked) const;
 
+  // These three are of the instruction that was judged last.
+  bool is_described() const { return is_described_; }
+  bool has_read(Operand operand) const { return (read_ >> operand.position % 64 & 1) != 0; }
+  bool has_read_every_argument() const {
+    return argument_count() < 32 && (~read_ >> first_argument_ & ((uint64_t{1} << argument_count()) - 1)) == 0;
+  }
+
   const Model& model;
   const Facts& facts;
   const Target& target;
@@ -108,7 +115,8 @@ class Typing {
     return given.modelled && (form.admits(given) || want(given, form.words(), {}, as));
   }
   bool need(const Value& given, Op kind, std::string_view words, const DiagnosticCode& as = code::wrong_form) {
-    return given.modelled && (given.type.op() == kind || want(given, words, {}, as));
+    return (given.modelled || given.type.is_pointer()) &&
+           (given.type.op() == kind || (kind == Op::TypePointer && !given.modelled) || want(given, words, {}, as));
   }
   // `source`, followed by the name of `from`, says where `type` comes from: "the type of".
   bool need_type(const Value& given, Id type, std::string_view source, Id from = {},
@@ -142,10 +150,13 @@ class Typing {
   void suggest_result(std::string declaration);
 
  private:
+  void mark_read(Operand operand) { read_ |= uint64_t{1} << operand.position % 64; }
   bool differ(const Value& given, Id type, std::string_view source, Id from, const DiagnosticCode& as);
 
   const TypeChecks& checks_;
   uint32_t first_argument_ = 0;
+  bool is_described_ = false;  // by a signature or a check
+  uint64_t read_ = 0;          // a bit for each operand that one of those has taken as a value or as a type
   std::optional<TypeError> error_;
 };
 

@@ -5,13 +5,13 @@
 namespace spvflow {
 namespace {
 
-// An extension that brings a type may also let it mix with ordinary ones. Those for rays do not.
+// Those that an extension lets stand for a scalar, a vector, a struct or a typed pointer.
 bool is_beyond(const TypePattern& pattern, const Value& given) {
-  if (!given.modelled && is_one_of(given.type.op(), Op::TypeAccelerationStructureKHR, Op::TypeRayQueryKHR,
-                                   Op::TypeHitObjectNV, Op::TypeHitObjectEXT))
-    return false;
-  return given.id && !given.modelled && pattern.form != TypePattern::Form::Any &&
-         (pattern.form != TypePattern::Form::Declared || static_cast<Op>(pattern.number) != given.type.op());
+  if (!given.id || given.modelled || pattern.form == TypePattern::Form::Any) return false;
+  const Op op = given.type.op();
+  const auto declared = pattern.form == TypePattern::Form::Declared ? static_cast<Op>(pattern.number) : Op::Nop;
+  if (op == Op::TypeUntypedPointerKHR) return declared == Op::TypePointer;
+  return declared != op && !given.type.holds(holding::opaque);
 }
 
 const DiagnosticCode wrong_scalars{rule::type_mismatch, "wrong-scalars"};

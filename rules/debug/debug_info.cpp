@@ -136,6 +136,7 @@ void check_debug_instruction(const Context& context, Inst inst) {
   if (!set.debug_info || context.facts.fidelity != Fidelity::Exact) return;
   const Entry* entry = Extended{inst}.entry();
   const bool is_checked = is_dwarf_like(set);
+  if (!entry && is_checked && set.non_semantic) check_void_result(context, inst);
   if (!entry || (!is_checked && set.non_semantic) || !check_debug_place(context, inst, *entry)) return;
   if (!is_checked || !check_void_result(context, inst)) return;
   if (entry->number >= NonSemanticShaderDebugInfoDebugTypeVectorIdEXT &&

@@ -31,6 +31,8 @@ const DiagnosticCode decoration_in_memory_model{rule::bad_decoration, "vulkan-me
 const DiagnosticCode decoration_opcode_wrong{rule::bad_decoration, "wrong-opcode"};
 const DiagnosticCode decoration_argument_late{rule::bad_decoration, "argument-after-target"};
 const DiagnosticCode uniform_scope_invalid{rule::bad_decoration, "bad-scope"};
+const DiagnosticCode byte_count_not_integer{rule::bad_decoration, "bad-byte-count"};
+const DiagnosticCode stride_of_blocks{rule::bad_decoration, "stride-of-blocks"};
 const DiagnosticCode built_in_members_mixed{rule::bad_decoration, "some-members-built-in"};
 const DiagnosticCode not_a_decoration_group{rule::bad_decoration, "not-a-group"};
 const DiagnosticCode group_is_target{rule::bad_decoration, "group-as-target"};
@@ -47,12 +49,7 @@ std::optional<Deco> exclusive_group(Deco kind) {
     case Deco::Aliased: return Deco::Restrict;
     // Each of these says something else with other operands.
     case Deco::FuncParamAttr:
-    case Deco::UserSemantic:
-    case Deco::CacheControlLoadINTEL:
-    case Deco::CacheControlStoreINTEL:
-    case Deco::FunctionRoundingModeINTEL:
-    case Deco::FunctionDenormModeINTEL:
-    case Deco::FunctionFloatingPointModeINTEL: return std::nullopt;
+    case Deco::UserSemantic: return std::nullopt;
     default: return kind;
   }
 }
@@ -107,6 +104,42 @@ void check_uniform_scope(const Context& context, Operand scope) {
   }
 }
 
+// Of ArrayStrideIdEXT or OffsetIdEXT.
+void check_byte_count(const Context& context, Decorate decorate) {
+  const Operand bytes = decorate.argument(0);
+  if (const Type type = context.model.type_of(bytes.id());
+      context.model.definition(bytes.id()).sound() && (!type.is_integer() || type.info().width != 32))
+    context
+        .report(byte_count_not_integer, bytes, "{} needs a 32-bit integer, and {} is none",
+                text_of(decorate.decoration()), context.name(bytes.id()))
+        .note_definition(bytes.id(), "defined here");
+}
+
+void check_member_offset_id(const Context& context, Decorate decorate) {
+  if (const Type structure = context.model.type(decorate.target().id());
+      structure && !structure.holds(holding::opaque)) {
+    context
+        .report(wrong_decoration_target, decorate.decoration(),
+                "OffsetIdEXT is for a struct that holds descriptors, but {} holds none", context.name(structure.id()))
+        .note_definition(structure.id(), "declared here")
+        .once_for({Cause::Kind::Decorations, structure.id()});
+  } else {
+    check_byte_count(context, decorate);
+  }
+}
+
+// An array of blocks is an array of descriptors, which lie in no buffer.
+void check_array_of_blocks(const Context& context, Decorate stride) {
+  const Type array = context.model.type(stride.target().id());
+  const Id element = array.is_array() && array.holds(holding::block) ? array.inner_id() : Id();
+  if (context.model.has_decoration(element, Deco::Block) || context.model.has_decoration(element, Deco::BufferBlock))
+    context
+        .report(stride_of_blocks, stride.decoration(), "{} is an array of the block {}, so it has no stride",
+                context.name(array.id()), context.name(element))
+        .note_definition(array.id(), "declared here")
+        .fix(removing(stride));
+}
+
 void check_id_arguments(const Context& context, Decorate decorate) {
   const Id target = decorate.target().id();
   const Defined decorated = context.model.definition(target);
@@ -118,28 +151,35 @@ void check_id_arguments(const Context& context, Decorate decorate) {
   }
   for (const Operand argument : operands_from(decorate.inst, decorate.argument(0).position)) {
     const Defined definition = context.model.definition(argument.id());
-    if (!definition.sound() || !decorated.inst() || definition.comes_before(decorated.inst())) continue;
+    if (!definition.sound() || (decorated.inst() ? definition.comes_before(decorated.inst()) : argument.id() != target))
+      continue;
     context
         .report(decoration_argument_late, argument, "{} must be defined above {}, which it decorates",
                 context.name(argument.id()), context.name(target))
         .note_definition(argument.id(), "defined here");
     return;
   }
+  if (decorate.kind() == Deco::ArrayStrideIdEXT) check_byte_count(context, decorate);
   if (decorate.kind() == Deco::UniformId) check_uniform_scope(context, decorate.argument(0));
 }
 
 // False if it reports.
 bool check_decoration_opcode(const Context& context, Decorate decorate, Deco kind) {
   const Inst inst = decorate.inst;
-  const bool lacks_id_form = inst.op() == Op::Decorate && decoration_takes_ids(kind);
-  if (!lacks_id_form && (inst.op() != Op::DecorateId || decorate.argument(0).id())) return true;
-  const std::string_view meant = lacks_id_form ? "OpDecorateId" : "OpDecorate";
-  context
-      .report(decoration_opcode_wrong, opcode_span(inst), "{} takes {}, so it is given with {}",
-              text_of(decorate.decoration()), lacks_id_form ? "an id" : "no id", meant)
-      .fix([inst, meant](Fixer& fixer) {
-        fixer.offer(fmt::format("Write {}", meant), Safety::Safe).replace(opcode_span(inst), std::string(meant));
-      });
+  Op meant = decoration_takes_ids(kind) ? Op::DecorateId : Op::Decorate;
+  if (decorate.is_for_member()) meant = kind == Deco::OffsetIdEXT ? Op::MemberDecorateIdEXT : Op::MemberDecorate;
+  const bool takes_id = is_one_of(meant, Op::DecorateId, Op::MemberDecorateIdEXT);
+  // spirv-val takes OffsetIdEXT from either instruction.
+  if (inst.op() == meant || (takes_id && inst.op() == Op::MemberDecorate)) return true;
+  std::string_view operands = takes_id ? "an id" : "no id";
+  if (decorate.lacks_its_string()) operands = "no string";
+  Finding& finding = context
+                         .report(decoration_opcode_wrong, opcode_span(inst), "{} takes {}, so it is given with {}",
+                                 text_of(decorate.decoration()), operands, name_of(meant))
+                         .fix([inst, name = std::string(name_of(meant))](Fixer& fixer) {
+                           fixer.offer("Write " + name, Safety::Safe).replace(opcode_span(inst), name);
+                         });
+  if (decorate.lacks_its_string()) finding.tolerate();
   return false;
 }
 
@@ -173,14 +213,27 @@ class DecorationCheck {
                       "the Vulkan memory model has no {} decoration; each access says so instead", text_of(word));
     } else if (decorate.inst.op() == Op::DecorateId) {
       check_id_arguments(context_, decorate);
-    } else if (const std::optional<Deco> group = exclusive_group(kind);
-               group && context_.model.decorations(target).size() > 1) {
-      if (const auto [first, is_new] = given_.try_emplace({target, decorate.member(), *group}, decorate); !is_new)
-        report_repeat(decorate, first->second, kind);
+    } else if (!is_repeat(decorate, kind) && decorate.inst.op() == Op::MemberDecorateIdEXT) {
+      check_member_offset_id(context_, decorate);
     }
+    if (is_one_of(kind, Deco::ArrayStride, Deco::ArrayStrideIdEXT)) check_array_of_blocks(context_, decorate);
   }
 
  private:
+  // True if it reports.
+  bool is_repeat(Decorate decorate, Deco kind) {
+    const std::optional<Deco> group = exclusive_group(kind);
+    const Id target = decorate.target().id();
+    const auto own =
+        std::ranges::equal_range(context_.model.decorations(target), decorate.member(), {}, &Decoration::member);
+    const auto is_in_group = [&](const Decoration& one) { return exclusive_group(one.kind) == group; };
+    constexpr size_t most_worth_counting = 16;
+    if (!group || (own.size() <= most_worth_counting && std::ranges::count_if(own, is_in_group) < 2)) return false;
+    const auto [first, is_new] = given_.try_emplace({target, decorate.member(), *group}, decorate);
+    if (!is_new) report_repeat(decorate, first->second, kind);
+    return !is_new;
+  }
+
   void report_repeat(Decorate again, Decorate first, Deco kind) {
     const bool is_same_kind = names(first.decoration(), kind);
     Finding& finding = context_.report(decoration_repeated, again.decoration(), "{}{} is already decorated with {}",
@@ -271,9 +324,11 @@ void check_decorations(const Context& context) {
   for (const Inst inst : context.section.code) {
     if (inst.op() == Op::TypeStruct && !has_faults) check_built_in_members(context, inst);
     if (!inst.is(trait::annotation) || inst.op() == Op::Name || !inst.sound()) continue;
-    if (inst.op() == Op::MemberName || inst.op() == Op::MemberDecorate)
+    if (is_one_of(inst.op(), Op::MemberName, Op::MemberDecorate, Op::MemberDecorateIdEXT))
       check_member_index(context, Annotation{inst}.target(), Annotation{inst}.member());
-    if (is_one_of(inst.op(), Op::Decorate, Op::DecorateId, Op::MemberDecorate)) check.check({inst});
+    if (is_one_of(inst.op(), Op::Decorate, Op::DecorateId, Op::MemberDecorate, Op::MemberDecorateIdEXT) ||
+        Decorate{inst}.lacks_its_string())
+      check.check({inst});
     if (inst.op() == Op::GroupDecorate || inst.op() == Op::GroupMemberDecorate) check_group_decoration(context, {inst});
   }
 }

@@ -23,12 +23,7 @@ void check_function_linkage(const Context& context) {
   const Inst header = context.function.declaration();
   if (!header.sound()) return;
   const bool is_imported = is_imported_by_linkage(context.model, header.result());
-  if (context.function.size() > 0) {
-    if (is_imported)
-      context.report(import_has_body, head_span(header), "{} has a body, so its LinkageAttributes cannot say Import",
-                     context.function.name());
-    return;
-  }
+  if (context.function.size() > 0) return;
   for (const Inst inst : context.section.code)
     if (inst != header && !is_one_of(inst.op(), Op::FunctionParameter, Op::FunctionEnd, Op::Line, Op::NoLine)) return;
   // A linkage type that could not be read may be Import.
@@ -39,13 +34,23 @@ void check_function_linkage(const Context& context) {
                    "{} has no body, so it needs LinkageAttributes that import it", context.function.name());
 }
 
-void check_order_of_imports(const DeclarationsContext& context) {
+void report_import_with_body(const DeclarationsContext& context, const Section& section) {
+  const Id function = section.function_id();
+  const Decorate linkage = context.declarations.decorating(function, {}, spv::Decoration::LinkageAttributes);
+  context
+      .report(import_has_body, linkage.inst ? Span(linkage.argument(1)) : head_span(section.first()),
+              "{} has a body, so its LinkageAttributes cannot say Import", context.model.name(function))
+      .note_definition(function, "defined here");
+}
+
+void check_imported_functions(const DeclarationsContext& context) {
   Id defined;
   for (const auto& section : context.module.sections()) {
     const Id function = section->function_id();
     if (!function) continue;
     const bool has_body = (section->traits & trait::terminator) != 0;
     if (has_body && !defined) defined = function;
+    if (has_body && is_imported_by_linkage(context.model, function)) report_import_with_body(context, *section);
     if (has_body || !defined || !is_imported_by_linkage(context.model, function)) continue;
     context
         .report(import_below_definition, head_span(section->first()),
@@ -77,7 +82,7 @@ void check_module_linkage(const DeclarationsContext& context) {
     finding.once_for({Cause::Kind::Decorations, function});
     if (linkage.inst) finding.note(shader.entry.inst, "declared here").fix(removing(linkage));
   }
-  check_order_of_imports(context);
+  check_imported_functions(context);
 }
 
 }  // namespace

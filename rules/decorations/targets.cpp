@@ -6,7 +6,8 @@ namespace {
 std::string_view wanted_unless(bool holds, std::string_view words) { return holds ? "" : words; }
 
 bool is_memory_declaration(const Model& model, Defined target) {
-  if (target.op() != Op::FunctionParameter) return target.op() == Op::Variable;
+  if (target.op() != Op::FunctionParameter)
+    return target.is(trait::variable) || is_one_of(target.op(), Op::RawAccessChainNV, Op::BufferPointerEXT);
   const Type type = model.type(target.type_id());
   return !type || type.is_pointer();
 }
@@ -38,7 +39,8 @@ std::string_view wanted_for_access(const Context& context, spv::Decoration kind,
 }
 
 std::string_view wanted_for_component(const Context& context, Defined target) {
-  if (!is_memory_declaration(context.model, target)) return "a variable or a pointer parameter";
+  if (!is_memory_declaration(context.model, target) || target.op() == Op::UntypedVariableKHR)
+    return "a variable or a pointer parameter";
   const Type pointer = context.model.type(target.type_id());
   // Vulkan has a rule of its own for this.
   return wanted_unless(target.op() != Op::Variable || !pointer.is_pointer() || context.target.is_vulkan() ||
@@ -58,8 +60,9 @@ std::string_view wanted_decoration_target(const Context& context, spv::Decoratio
   using enum spv::Decoration;
   const Defined target = context.model.definition(id);
   const Op op = target.op();
-  // An extension's instruction may take decorations that no other does.
-  if (op == Op::DecorationGroup || target.is(trait::vendor_tagged)) return "";
+  // An instruction from a user's grammar may take decorations that no other does.
+  if (op == Op::DecorationGroup || !has(op, trait::known)) return "";
+  const bool is_variable = target.is(trait::variable);
   const bool is_array = op == Op::TypeArray || op == Op::TypeRuntimeArray;
   switch (kind) {
     case Block:
@@ -67,19 +70,24 @@ std::string_view wanted_decoration_target(const Context& context, spv::Decoratio
     case GLSLShared:
     case GLSLPacked:
     case CPacked: return wanted_unless(op == Op::TypeStruct, "a struct type");
-    case ArrayStride: return wanted_unless(is_array || op == Op::TypePointer, "an array or pointer type");
+    case ArrayStride:
+      return wanted_unless(is_array || is_one_of(op, Op::TypePointer, Op::TypeUntypedPointerKHR),
+                           "an array or pointer type");
     case ArrayStrideIdEXT:
-    case UTFEncodedKHR: return wanted_unless(is_array, "an array type");
+      return wanted_unless(is_array && context.model.type(id).holds(holding::opaque), "an array type of descriptors");
+    case UTFEncodedKHR:
+      return wanted_unless(is_array && context.model.type(id).inner().info().width == 8, "an array type of bytes");
     case SpecId:
-      return wanted_unless(is_one_of(op, Op::SpecConstant, Op::SpecConstantTrue, Op::SpecConstantFalse),
-                           "a scalar specialization constant");
-    case Location:
+      return wanted_unless(
+          is_one_of(op, Op::SpecConstant, Op::SpecConstantTrue, Op::SpecConstantFalse, Op::SpecConstantDataKHR),
+          "a scalar specialization constant");
+    case Location: return wanted_unless(op == Op::Variable, "a variable");
     case Binding:
     case DescriptorSet:
     case InputAttachmentIndex:
     case Invariant:
     case Constant:
-    case Index: return wanted_unless(op == Op::Variable, "a variable");
+    case Index: return wanted_unless(is_variable, "a variable");
     case Flat:
     case NoPerspective:
     case Centroid:
@@ -103,7 +111,7 @@ std::string_view wanted_decoration_target(const Context& context, spv::Decoratio
       if (context.facts.shader &&
           context.model.decoration_value(id, BuiltIn) == static_cast<uint32_t>(spv::BuiltIn::WorkgroupSize))
         return wanted_unless(target.is(trait::constant), "a constant, when it is a shader's WorkgroupSize");
-      return wanted_unless(op == Op::Variable, "a variable");
+      return wanted_unless(is_variable, "a variable");
     case RowMajor:
     case ColMajor:
     case MatrixStride:
@@ -136,7 +144,7 @@ bool decoration_takes_ids(spv::Decoration kind) {
   using enum spv::Decoration;
   return is_one_of(kind, UniformId, AlignmentId, MaxByteOffsetId, CounterBuffer, NodeSharesPayloadLimitsWithAMDX,
                    NodeMaxPayloadsAMDX, PayloadNodeNameAMDX, PayloadNodeBaseIndexAMDX, PayloadNodeArraySizeAMDX,
-                   ArrayStrideIdEXT, OffsetIdEXT);
+                   ArrayStrideIdEXT, OffsetIdEXT, AliasScopeINTEL, NoAliasINTEL);
 }
 
 }  // namespace spvflow

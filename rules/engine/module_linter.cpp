@@ -6,6 +6,7 @@
 #include "analysis/base/cancellation.h"
 #include "analysis/base/sorting.h"
 #include "rules/engine/echoes.h"
+#include "rules/engine/raw_words.h"
 
 namespace spvflow {
 namespace {
@@ -42,6 +43,7 @@ void add_each_once(const Module& module, std::span<const Id> more, std::vector<I
 void ModuleLinter::keep(const Section& section, Checked result) {
   ++work_.sections;
   if (section.traits & trait::convergent) state_.convergent.insert(&section);
+  if (section.traits & trait::raw_words) state_.raw.insert(&section);
   const auto [entry, is_new] = state_.sections.try_emplace(&section);
   Checked& checked = entry->second;
   if (state_.calls && (is_new || checked.summary != result.summary)) {
@@ -86,7 +88,7 @@ void ModuleLinter::start() {
 void ModuleLinter::note_changes(const ModuleChanges& changes) {
   for (const Section* section : changes.removed) {
     if (auto old = state_.sections.extract(section)) state_.summaries_gone.insert(std::move(old.mapped().summary));
-    for (auto* set : {&state_.stale, &state_.convergent, &state_.noisy}) set->erase(section);
+    for (auto* set : {&state_.stale, &state_.convergent, &state_.raw, &state_.noisy}) set->erase(section);
     if (state_.edited && &state_.edited->section() == section) state_.edited.reset();
   }
   state_.stale.insert(changes.added.begin(), changes.added.end());
@@ -242,10 +244,17 @@ std::vector<const Finding*> ModuleLinter::findings() {
     return is_cancelled() ? nullptr : divergence;
   };
   checks_.dispatch->run_on_module(context, checks_.enabled);
+  if (has_undecoded_words() && !has_errors())
+    judge_raw_words(flows_.document, module_, *checks_.settings, state_.version, of_module_);
   cite_vuids(of_module_, Target(checks_.settings->target, module_.facts()));
   for (const Finding& finding : of_module_)
     if (holds(finding)) all.push_back(&finding);
   return all;
+}
+
+bool ModuleLinter::has_undecoded_words() const {
+  const Facts& facts = module_.facts();
+  return !facts.is_binary && facts.fidelity == Fidelity::Exact && facts.has_code && !state_.raw.empty();
 }
 
 bool ModuleLinter::has_errors() { return std::ranges::count(kept_findings(), Severity::Error, &Finding::severity) > 0; }

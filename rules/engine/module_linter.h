@@ -38,6 +38,7 @@ class ModuleLinter {
     std::unordered_set<const Section*> stale;
     std::unordered_set<const Section*> noisy;       // those with findings or allow comments
     std::unordered_set<const Section*> convergent;  // those with barriers or derivatives
+    std::unordered_set<const Section*> raw;         // those with raw words
     std::unique_ptr<SectionChecker> edited;         // of the section that was last checked after an edit of its own
 
     std::optional<CallGraph> calls;
@@ -63,6 +64,7 @@ class ModuleLinter {
   // Whether the shapes of the functions let some invocations miss a barrier or a derivative.
   bool may_diverge() const;
 
+  bool has_undecoded_words() const;
   bool holds(const Finding& finding) const;
   bool applies(const Finding& finding, const Checked& checked);
   std::vector<const Section*> noisy_sections() const;

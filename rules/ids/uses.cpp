@@ -105,8 +105,9 @@ class IdChecker : public Checker {
 
   // Names, decorations and entry points may come before what they speak of.
   bool names_what_exists(Inst inst) const {
-    return !block_ && std::ranges::all_of(inst.used_ids(),
-                                          [&](Id id) { return static_cast<bool>(context_.model.definition(id)); });
+    return !block_ && !inst.is(trait::has_type) && std::ranges::all_of(inst.used_ids(), [&](Id id) {
+      return static_cast<bool>(context_.model.definition(id));
+    });
   }
 
   [[gnu::noinline]] void check_use(Operand use, Defined definition) {
@@ -132,9 +133,13 @@ class IdChecker : public Checker {
 
   bool may_come_early(Operand use, Defined definition) const {
     const Inst inst = use.inst;
+    if (use.kind() == WordKind::ResultType && (!inst.raw() || use.id() == inst.result()) &&
+        !forward_pointers_.contains(use.id()))
+      return false;
     if (inst.is(trait::refers_forward) || inst.raw() || forward_pointers_.contains(use.id())) return true;
     if (!inst.is(trait::extended))
-      return definition.op() == Op::Function || (definition.op() == Op::Label && inst.is(trait::control_flow));
+      return (definition.op() == Op::Function && !inst.is(trait::type)) ||
+             (definition.op() == Op::Label && inst.is(trait::control_flow));
     // In the older debug sets, a function's last operands and a composite's members may come early.
     const ExtendedSet& set = context_.model.set_of({inst});
     const Entry* entry = set.debug_info && !set.non_semantic ? Extended{inst}.entry() : nullptr;

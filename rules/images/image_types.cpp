@@ -131,7 +131,7 @@ void check_sampled_image_type(Typing& typing) {
   const Operand given = typing.operand(0);
   const TypeShape held = typing.named_type(given);
   if (held.type.op() != Op::TypeImage) {
-    if (held.modelled)
+    if (held.id)
       typing.refuse(sampled_image_content, given, "a sampled image holds an image, but {} is given {}",
                     typing.subject(), type_in_words(typing.model, held.id));
     return;

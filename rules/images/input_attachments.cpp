@@ -1,4 +1,4 @@
-// Only a fragment shader reads an input attachment.
+// Only a fragment shader reads an input attachment, and only at its own place.
 
 #include "rules/core/call_chains.h"
 #include "rules/images/shared.h"
@@ -8,11 +8,25 @@ namespace {
 
 const DiagnosticCode attachment_outside_fragment{rule::bad_image_use, "input-attachment-stage"};
 
+const DiagnosticCode attachment_read_elsewhere{rule::bad_image_use, "input-attachment-coordinate",
+                                               "VUID-StandaloneSpirv-SubpassData-04660"};
+
 constexpr Demand::Kind reads_input_attachment{"input attachments"};
 
 bool is_attachment_read(const Model& model, Inst inst) {
   const Type image = inst.op() == Op::ImageRead ? model.type_of(inst.id(1)) : Type();
   return image.op() == Op::TypeImage && image.image().dimension == spv::Dim::SubpassData;
+}
+
+void check_attachment_coordinate(Typing& typing) {
+  if (!is_attachment_read(typing.model, typing.inst)) return;
+  const Operand coordinate = typing.operand(1);
+  const Constant constant = typing.model.constant(coordinate.id());
+  const auto is_zero = [&](size_t axis) { return typing.model.constant(constant.member_id(axis)).bits() == 0U; };
+  if (constant.op() != Op::ConstantNull && (constant.op() != Op::ConstantComposite || !is_zero(0) || !is_zero(1)))
+    typing.refuse(attachment_read_elsewhere, coordinate,
+                  "an input attachment is read at the fragment's own place, so {} must be the constant (0, 0)",
+                  typing.name(coordinate));
 }
 
 void demand_input_attachments(const Context& context, Inst inst) {
@@ -42,7 +56,8 @@ void check_attachment_readers(const DeclarationsContext& context) {
 
 }  // namespace
 
-extern const Topic input_attachments_topic{.instruction = {on({Op::ImageRead}, demand_input_attachments)},
+extern const Topic input_attachments_topic{.types = {{{Op::ImageRead}, check_attachment_coordinate}},
+                                           .instruction = {on({Op::ImageRead}, demand_input_attachments)},
                                            .module = {check_attachment_readers},
                                            .leaves_demands = true};
 

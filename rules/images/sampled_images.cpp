@@ -27,12 +27,14 @@ const Rule sampled_image_crosses_blocks{
 const DiagnosticCode sampled_image_passed_on{rule::bad_image_use, "sampled-image-passed-on"};
 
 void check_sampled_image(Typing& typing) {
+  constexpr size_t access_qualifier = 7;
   const auto [image, sampler] = typing.arguments<2>();
   typing.need(image, Op::TypeImage, "an image");
   typing.need(sampler, Op::TypeSampler, "a sampler");
   const ImageValue held = need_image(typing, typing.result, Op::TypeSampledImage);
   if (!held || image.type.op() != Op::TypeImage) return;
-  if (held.image != image.type.image() || held.type.inner_id() != image.type.inner_id())
+  if (held.image != image.type.image() || held.type.inner_id() != image.type.inner_id() ||
+      held.type.number_operand(access_qualifier) != image.type.number_operand(access_qualifier))
     typing.want(typing.result, "a sampled image of " + typing.model.name(image.id), image.operand.id());
 }
 

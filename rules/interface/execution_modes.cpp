@@ -1,6 +1,7 @@
 #include <map>
 #include <set>
 
+#include "rules/core/call_chains.h"
 #include "rules/core/declaration_fixes.h"
 #include "rules/core/topic.h"
 #include "rules/core/type_words.h"
@@ -33,6 +34,7 @@ const DiagnosticCode mode_not_in_vulkan{rule::bad_execution_mode, "not-in-vulkan
 const DiagnosticCode mode_of_no_entry_point{rule::bad_execution_mode, "no-entry-point"};
 const DiagnosticCode mode_wrong_opcode{rule::bad_execution_mode, "wrong-opcode"};
 const DiagnosticCode mode_not_constant{rule::bad_execution_mode, "not-constant"};
+const DiagnosticCode mode_mesh_overflows{rule::bad_execution_mode, "mesh-overflows"};
 const DiagnosticCode mode_empty_mesh{rule::bad_execution_mode, "empty-mesh"};
 
 enum class Presence : uint8_t { Optional, Required };
@@ -226,17 +228,56 @@ bool lacks_capability_of_stage(const DeclarationsContext& context, const Shader&
          !context.facts.capabilities.contains_any(entry->availability.capabilities);
 }
 
+// A mesh shader sets no more vertices and primitives than its modes make room for.
+constexpr Demand::Kind room_for_vertices{"room for a number of vertices"};
+constexpr Demand::Kind room_for_primitives{"room for a number of primitives"};
+
+void demand_room_for_mesh(const Context& context, Inst inst) {
+  if (context.model.constant(inst.id(0))) context.demand({&room_for_vertices, inst.op(), inst.id(0)});
+  if (context.model.constant(inst.id(1))) context.demand({&room_for_primitives, inst.op(), inst.id(1)});
+}
+
+void check_room_for_mesh(const DeclarationsContext& context, const Shader& shader, CallGraph::Visited& visited) {
+  for (const Summary* summary : context.calls.called_from(std::array{shader.entry.function().id()}, visited))
+    for (const Demand& demand : summary->demands) {
+      const bool of_vertices = demand.kind == &room_for_vertices;
+      if ((!of_vertices && demand.kind != &room_for_primitives) ||
+          !context.module.definition(summary->function).reliable())
+        continue;
+      const std::optional<uint64_t> count = context.model.constant(demand.id).bits();
+      const uint32_t position = of_vertices ? 0 : 1;
+      for (const ExecutionMode& mode : shader.modes_among(
+               {of_vertices ? spv::ExecutionMode::OutputVertices : spv::ExecutionMode::OutputPrimitivesEXT})) {
+        const Operand room = mode.arguments().front();
+        if (count <= room.bits()) continue;
+        const Inst setter = find_in_function(context.module, summary->function, [&](Inst inst) {
+          return inst.op() == Op::SetMeshOutputsEXT && inst.id(position) == demand.id;
+        });
+        context
+            .report(mode_mesh_overflows, Operand{setter, position}, "this sets {} {}, but {} has room for {}",
+                    count.value_or(0), of_vertices ? "vertices" : "primitives", shader.describe(context.model),
+                    text_of(room))
+            .note(room, fmt::format("{} is given here", text_of(mode.mode())))
+            .cite(of_vertices ? "VUID-RuntimeSpirv-MeshEXT-07332" : "VUID-RuntimeSpirv-MeshEXT-07333");
+      }
+    }
+}
+
 void check_execution_modes(const DeclarationsContext& context) {
   const Declarations& declarations = context.declarations;
   std::set<Id> entered;
+  CallGraph::Visited visited;
   for (const Shader& shader : declarations.shaders) {
+    if (shader.stage == stage::mesh) check_room_for_mesh(context, shader, visited);
     if (entered.insert(shader.entry.function().id()).second) check_repeats(context, shader);
     if (shader.stage != 0 && !lacks_capability_of_stage(context, shader)) check_modes_of(context, shader);
   }
   // Unless it is a library, a module without an entry point has an error for that.
   if (!declarations.complete || (declarations.shaders.empty() && !context.facts.declares(spv::Capability::Linkage)))
     return;
-  for (const Inst inst : declarations.section.code)
+  for (const Inst inst : declarations.section.code) {
+    if (inst.is(trait::annotation | trait::type)) break;
+    if (inst.op() == Op::ConditionalEntryPointINTEL) entered.insert(inst.id(2));
     if (const Operand function = ExecutionMode{inst}.entry_point();
         is_one_of(inst.op(), Op::ExecutionMode, Op::ExecutionModeId) &&
         context.model.definition(function.id()).sound() && entered.insert(function.id()).second)
@@ -244,13 +285,16 @@ void check_execution_modes(const DeclarationsContext& context) {
           .report(mode_of_no_entry_point, function, "{} is not an entry point, so it has no execution modes",
                   text_of(function))
           .needs_every_id();
+  }
 }
 
 }  // namespace
 
 extern const Topic execution_modes_topic{
     .rules = {&rule::bad_execution_mode},
-    .instruction = {on({Op::ExecutionMode, Op::ExecutionModeId}, check_mode_operands)},
-    .module = {check_execution_modes}};
+    .instruction = {on({Op::ExecutionMode, Op::ExecutionModeId}, check_mode_operands),
+                    on({Op::SetMeshOutputsEXT}, demand_room_for_mesh)},
+    .module = {check_execution_modes},
+    .leaves_demands = true};
 
 }  // namespace spvflow

@@ -24,6 +24,12 @@ const DiagnosticCode interface_per_vertex{rule::interface_mismatch, "per-vertex"
 const DiagnosticCode interface_per_vertex_type{rule::interface_mismatch, "per-vertex-not-array",
                                                "VUID-StandaloneSpirv-Input-06778"};
 const DiagnosticCode interface_small_float{rule::interface_mismatch, "encoded-float"};
+const DiagnosticCode interface_output_offset{rule::interface_mismatch, "offset-in-output",
+                                             "VUID-StandaloneSpirv-Offset-04716"};
+const DiagnosticCode interface_input_offset{rule::interface_mismatch, "offset-in-input",
+                                            "VUID-StandaloneSpirv-Offset-12509"};
+const DiagnosticCode interface_void{rule::interface_mismatch, "holds-void"};
+const DiagnosticCode built_in_listed_twice{rule::interface_mismatch, "built-in-listed-twice"};
 const DiagnosticCode interface_pointer{rule::interface_mismatch, "holds-pointer", "VUID-StandaloneSpirv-Input-09557"};
 
 // The VUID, which may be empty, if an interface has only one variable of this storage class.
@@ -39,36 +45,6 @@ std::optional<std::string_view> limit_to_one_variable(spv::StorageClass storage,
   }
 }
 
-// Finds a type among the parts of another. Each type is looked into once, so a later search may miss a shared part.
-class PartSearch {
- public:
-  PartSearch(const Model& model, bool (*wanted)(Type)) : model_(model), wanted_(wanted) {}
-
-  Type find_in(Type whole) {
-    for (pending_.assign(1, whole); !pending_.empty();) {
-      const Type type = pending_.back();
-      pending_.pop_back();
-      if (!type || !seen_.insert(type.id()).second) continue;
-      if (wanted_(type)) return type;
-      if (type.op() != Op::TypeStruct && !type.is_pointer()) pending_.push_back(type.inner());
-      for (size_t i = 0; type.op() == Op::TypeStruct && i < type.member_count(); ++i)
-        pending_.push_back(model_.type(type.member_id(i)));
-    }
-    return {};
-  }
-
- private:
-  const Model& model_;
-  bool (*wanted_)(Type);
-  std::set<Id> seen_;
-  std::vector<Type> pending_;
-};
-
-bool is_encoded_float(Type type) { return type.number().value_or(NumberType()).encoding.has_value(); }
-bool is_buffer_address(Type type) {
-  return type.is_pointer() && type.storage_class() == spv::StorageClass::PhysicalStorageBuffer;
-}
-
 // Each variable gets one error at most.
 class InterfaceVariableCheck {
  public:
@@ -77,6 +53,7 @@ class InterfaceVariableCheck {
   void check(const Shader& shader) {
     only_of_storage_.clear();
     built_ins_.clear();
+    listed_built_ins_.clear();
     for (const Operand listed : shader.entry.interface()) {
       const Global* global = context_.declarations.global(listed.id());
       if (!global) continue;
@@ -84,7 +61,10 @@ class InterfaceVariableCheck {
         check_alone(shader, listed, *global, *vuid);
       if (!global->is_input_or_output()) continue;
       const std::span<const BuiltInPart> parts = parts_.of(*global);
+      if (!parts.empty()) check_listed_once(listed, *global, parts.front());
+      check_no_offsets(*global);
       if (context_.target.is_vulkan()) {
+        check_holds_data(*global);
         check_built_ins_of(*global, parts);
         check_per_vertex(shader, *global);
         check_encodings(*global);
@@ -95,7 +75,7 @@ class InterfaceVariableCheck {
   }
 
   void check_pointers(const Global& global) {
-    if (global.is_input_or_output() && addresses_.find_in(global.held) && is_first(global))
+    if (global.is_input_or_output() && global.held.holds(holding::address) && is_first(global))
       context_.report(
           interface_pointer, head_span(global.inst),
           "{} is an {}, so it cannot hold a pointer; pass the address as a 64-bit integer or two 32-bit ones",
@@ -117,6 +97,48 @@ class InterfaceVariableCheck {
           .report(interface_second_of_storage, listed, "{} has one variable in {} at most, but lists {} and {}",
                   shader.describe(model_), global.storage_name(), model_.name(first), model_.name(global.id()))
           .cite(std::string(vuid));
+  }
+
+  // From SPIR-V 1.4 no variable is listed twice, which is another check's error.
+  void check_listed_once(Operand listed, const Global& global, const BuiltInPart& part) {
+    constexpr MinorVersion lists_each_once = 4;
+    if (!listed_built_ins_.insert(global.id()).second && (context_.target.is_vulkan() || part.member) &&
+        context_.target.may_be(before_version(lists_each_once)) && is_first(global))
+      context_
+          .report(built_in_listed_twice, listed, "{} is listed twice, and an interface has each built-in once",
+                  text_of(listed))
+          .cite(global.storage == spv::StorageClass::Input ? "VUID-StandaloneSpirv-OpEntryPoint-09658"
+                                                           : "VUID-StandaloneSpirv-OpEntryPoint-09659")
+          .fix([listed](Fixer& fixer) { fixer.offer("Remove it from the interface", Safety::Safe).remove(listed); })
+          .versions = before_version(lists_each_once);
+  }
+
+  // Only transform feedback gives a member of an interface a place in memory.
+  void check_no_offsets(const Global& global) {
+    const bool is_output = global.storage == spv::StorageClass::Output;
+    if (global.held.op() != Op::TypeStruct || !global.held.info().laid_out || !context_.facts.is_whole() ||
+        (is_output && context_.facts.declares(spv::Capability::TransformFeedback)))
+      return;
+    const std::span<const Decoration> all = model_.decorations(global.held.id());
+    const auto offset = std::ranges::find(all, spv::Decoration::Offset, &Decoration::kind);
+    if (offset == all.end() || !offset->member || !is_first(global)) return;
+    const Decorate decorate = context_.declarations.decorating(offset->target, offset->member, offset->kind);
+    context_
+        .report(is_output ? interface_output_offset : interface_input_offset,
+                decorate.inst ? Span(decorate.decoration()) : head_span(global.inst),
+                "{} of {} is part of the {} {}, so it has {}",
+                member_in_words(model_, offset->target, offset->member.value_or(0)), model_.name(offset->target),
+                global.storage_name(), model_.name(global.id()),
+                is_output ? "an Offset only with the capability TransformFeedback" : "no Offset")
+        .note_definition(global.id(), "declared here");
+  }
+
+  void check_holds_data(const Global& global) {
+    if (global.held.is_void() && is_first(global))
+      context_
+          .report(interface_void, head_span(global.inst), "{} is an {}, so it cannot point to void",
+                  model_.name(global.id()), global.storage_name())
+          .note_definition(global.inst.type(), "its type is declared here");
   }
 
   void check_block(Operand listed, const Global& global) {
@@ -216,9 +238,9 @@ class InterfaceVariableCheck {
   }
 
   void check_encodings(const Global& global) {
-    const Type type = context_.facts.has_extension ? encoded_floats_.find_in(global.held) : Type();
+    const Type type = global.held.find(holding::encoded_float);
     const std::optional<spv::FPEncoding> encoding = type.number().value_or(NumberType()).encoding;
-    if (!encoding) return;
+    if (!encoding || !is_first(global)) return;
     context_
         .report(interface_small_float, head_span(global.inst),
                 "{} is an {}, so it cannot hold {}, which is encoded as {}", model_.name(global.id()),
@@ -232,9 +254,8 @@ class InterfaceVariableCheck {
   BuiltInParts parts_{model_};
   std::set<Id> reported_;
   std::set<Id> warned_;
-  PartSearch encoded_floats_{model_, is_encoded_float};
-  PartSearch addresses_{model_, is_buffer_address};
-  // These two are of one entry point.
+  // These are of one entry point.
+  std::set<Id> listed_built_ins_;
   std::map<spv::StorageClass, Id> only_of_storage_;
   std::map<std::pair<spv::StorageClass, spv::BuiltIn>, std::pair<Id, BuiltInPart>> built_ins_;
 };

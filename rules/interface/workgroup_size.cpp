@@ -2,6 +2,7 @@
 
 #include <bit>
 
+#include "analysis/flow/strays.h"
 #include "rules/core/call_chains.h"
 #include "rules/core/declaration_fixes.h"
 #include "rules/core/topic.h"
@@ -22,6 +23,8 @@ const DiagnosticCode workgroup_size_linear{rule::bad_execution_mode, "derivative
                                            "VUID-StandaloneSpirv-DerivativeGroupLinearKHR-10152"};
 const DiagnosticCode workgroup_size_and_tiles{rule::bad_execution_mode, "tile-rate-and-size",
                                               "VUID-StandaloneSpirv-TileShadingRateQCOM-10692"};
+const DiagnosticCode workgroup_matrix_without_size{rule::bad_execution_mode, "matrix-without-size"};
+const DiagnosticCode workgroup_matrix_above_size{rule::bad_execution_mode, "matrix-above-size"};
 const DiagnosticCode workgroup_tile_rate{rule::bad_execution_mode, "tile-rate"};
 const DiagnosticCode workgroup_size_type{rule::vulkan_built_in, "workgroup-size-type",
                                          "VUID-WorkgroupSize-WorkgroupSize-04427"};
@@ -125,8 +128,42 @@ void check_workgroup_size_built_in(const DeclarationsContext& context, Inst cons
   }
 }
 
+// A matrix that a whole workgroup holds needs the size of that, and needs it first.
+void check_workgroup_matrices(const DeclarationsContext& context) {
+  const Model& model = context.model;
+  const auto is_of_workgroup = [&](Inst inst) {
+    return is_one_of(inst.op(), Op::TypeCooperativeMatrixKHR, Op::TypeCooperativeMatrixNV) &&
+           model.constant(inst.id(1)).bits() == static_cast<uint64_t>(spv::Scope::Workgroup);
+  };
+  const Inst matrix = ends_of(context.declarations.section.code, is_of_workgroup).first;
+  for (const Shader& shader : matrix ? std::span(context.declarations.shaders) : std::span<const Shader>()) {
+    const std::vector<ExecutionMode> sizes =
+        shader.modes_among({spv::ExecutionMode::LocalSize, spv::ExecutionMode::LocalSizeId});
+    if (sizes.empty()) {
+      context
+          .report(workgroup_matrix_without_size, Operand{matrix, 1},
+                  "{} belongs to a whole workgroup, so {} needs LocalSize or LocalSizeId", model.name(matrix.result()),
+                  shader.describe(model))
+          .needs_every_id();
+      return;
+    }
+    for (const Operand axis : sizes.back().arguments())
+      if (const Defined size = model.definition(axis.id()); size.sound() && !size.comes_before(matrix)) {
+        context
+            .report(workgroup_matrix_above_size, head_span(matrix),
+                    "{} belongs to a whole workgroup, so its size {} must be defined first",
+                    model.name(matrix.result()), model.name(axis.id()))
+            .note_definition(axis.id(), "defined here");
+        return;
+      }
+  }
+}
+
 void check_workgroup_sizes(const DeclarationsContext& context) {
   if (context.declarations.shaders.empty()) return;
+  if (context.declarations.complete && (context.facts.declares(spv::Capability::CooperativeMatrixKHR) ||
+                                        context.facts.declares(spv::Capability::CooperativeMatrixNV)))
+    check_workgroup_matrices(context);
   const Id built_in = workgroup_size_built_in(context);
   const Inst constant = context.model.constant(built_in) ? context.module.definition(built_in).inst() : Inst();
   const bool is_vulkan = context.target.is_vulkan();

@@ -2,6 +2,7 @@
 
 #include "rules/core/left_unchecked.h"
 #include "rules/core/memory_access.h"
+#include "rules/core/storage_only.h"
 #include "rules/core/type_words.h"
 #include "rules/memory/shared.h"
 
@@ -38,12 +39,12 @@ void need_pointee_type(Typing& typing, const Value& given, const Value& pointer)
 }
 
 void check_small_numbers_moved(Typing& typing, Operand at, Type moved) {
-  for (const uint32_t width : {8U, 16U})
-    if (const Type number = find_storage_only_number(typing, moved, width))
-      typing.refuse(small_numbers_moved_whole, at,
-                    "{} cannot move {} as a whole without the capability {}{}; load and store its numbers",
-                    typing.operation(), type_in_words(typing.model, moved.id()), number.is_float() ? "Float" : "Int",
-                    width);
+  if (!moved.holds(holding::int8 | holding::int16 | holding::float16)) return;
+  if (const Type number = moved.find(storage_only_numbers(typing.facts)))
+    typing.refuse(small_numbers_moved_whole, at,
+                  "{} cannot move {} as a whole without the capability {}; load and store its numbers",
+                  typing.operation(), type_in_words(typing.model, moved.id()),
+                  enumerant_name(capability_to_compute(number)));
 }
 
 bool is_struct_or_array(Type type) { return type.op() == Op::TypeStruct || type.is_array(); }
@@ -64,13 +65,32 @@ void check_load(Typing& typing) {
 
 // Whether --relax-struct-store lets one stand for the other.
 bool are_similar_structs(const Model& model, Type left, Type right) {
-  if (left.op() != Op::TypeStruct || right.op() != Op::TypeStruct || left.member_count() != right.member_count())
-    return false;
-  return std::ranges::all_of(model.decorations(left.id()), [&](const Decoration& decoration) {
-    return decoration.kind != spv::Decoration::Offset ||
-           model.decoration_value(right.id(), decoration.kind, decoration.member)
-                   .value_or(decoration.value.value_or(0)) == decoration.value;
-  });
+  const auto has_same_offsets = [&](Type one, Type other) {
+    return std::ranges::all_of(model.decorations(one.id()), [&](const Decoration& decoration) {
+      return decoration.kind != spv::Decoration::Offset ||
+             model.decoration_value(other.id(), decoration.kind, decoration.member)
+                     .value_or(decoration.value.value_or(0)) == decoration.value;
+    });
+  };
+  std::set<std::pair<Id, Id>> seen;
+  for (std::vector<std::pair<Type, Type>> waiting{{left, right}}; !waiting.empty();) {
+    const auto [one, other] = waiting.back();
+    waiting.pop_back();
+    if (one.op() != Op::TypeStruct || other.op() != Op::TypeStruct || one.member_count() != other.member_count() ||
+        !has_same_offsets(one, other))
+      return false;
+    for (size_t i = 0; i < one.member_count(); ++i)
+      if (one.member_id(i) != other.member_id(i) && seen.emplace(one.member_id(i), other.member_id(i)).second)
+        waiting.emplace_back(model.type(one.member_id(i)), model.type(other.member_id(i)));
+  }
+  return true;
+}
+
+// Compilers declare a struct once for buffers, and again for variables.
+std::string layout_difference(const Model& model, Type one, Type other) {
+  if (static_cast<bool>(one.info().laid_out) == static_cast<bool>(other.info().laid_out)) return "";
+  return fmt::format(", of which only {} is laid out with offsets",
+                     model.name((one.info().laid_out ? one : other).id()));
 }
 
 void check_stored_type(Typing& typing, const Value& pointer, const Value& object) {
@@ -78,28 +98,23 @@ void check_stored_type(Typing& typing, const Value& pointer, const Value& object
   if (const Type pointee = pointer.type.inner(); are_similar_structs(typing.model, pointee, object.type)) {
     if (typing.target.options.relax_struct_store) return;
     if (have_same_parts(typing.model, pointee, object.type))
-      typing.fail({store_of_similar_struct,
-                   object.operand,
-                   fmt::format("{} points to {}, but {} is {}, another struct with the same members; convert it, or "
-                               "pass --relax-struct-store",
-                               typing.name(pointer.operand), typing.model.name(pointee.id()),
-                               typing.name(object.operand), typing.model.name(object.id)),
-                   {object.id, pointee.id()},
-                   every_version,
-                   "",
-                   pointee.id()});
+      typing.fail(
+          {store_of_similar_struct,
+           object.operand,
+           fmt::format("{} points to {}, but {} is {}, another struct with the same members{}; convert it "
+                       "with OpCopyLogical, or pass --relax-struct-store",
+                       typing.name(pointer.operand), typing.model.name(pointee.id()), typing.name(object.operand),
+                       typing.model.name(object.id), layout_difference(typing.model, pointee, object.type)),
+           {object.id, pointee.id()},
+           every_version,
+           "",
+           pointee.id()});
   }
   need_pointee_type(typing, object, pointer);
 }
 
 void check_stored_descriptor(Typing& typing, const Value& object) {
-  if (!typing.target.is_vulkan() || typing.facts.bindless_textures || !typing.facts.is_whole() ||
-      typing.target.options.before_hlsl_legalization)
-    return;
-  const auto is_descriptor = [](Type part) {
-    return part.is_image_or_sampler() || part.op() == Op::TypeAccelerationStructureKHR;
-  };
-  if (find_part(typing.model, object.type, is_descriptor))
+  if (typing.target.is_vulkan() && typing.facts.is_whole() && !typing.target.options.before_hlsl_legalization)
     typing.refuse(store_of_descriptor, object.operand,
                   "Vulkan cannot store an image, a sampler or an acceleration structure, such as {}, except with "
                   "--before-hlsl-legalization",
@@ -112,7 +127,7 @@ void check_store(Typing& typing) {
   check_writable(typing, pointer);
   check_stored_type(typing, pointer, object);
   if (object.type.is_void()) typing.want(object, "a value");
-  if (object.type.holds(holding::opaque)) check_stored_descriptor(typing, object);
+  if (object.type.holds(holding::descriptor)) check_stored_descriptor(typing, object);
   if (is_struct_or_array(object.type)) check_small_numbers_moved(typing, object.operand, object.type);
   check_memory_operands(typing, typing.operand(2), pointer, {}, object.type);
 }

@@ -58,27 +58,6 @@ std::optional<spv::Capability> capability_to_store(spv::StorageClass storage, ui
   }
 }
 
-Type find_storage_only_number(const Typing& typing, Type type, uint32_t width) {
-  using enum spv::Capability;
-  const Facts& facts = typing.facts;
-  const bool is_byte = width == 8;
-  // Without one of these, the number's declaration is the error.
-  const bool may_store = is_byte ? facts.declares(StorageBuffer8BitAccess) || facts.declares(StoragePushConstant8) ||
-                                       facts.declares(WorkgroupMemoryExplicitLayout8BitAccessKHR)
-                                 : facts.declares(StorageBuffer16BitAccess) || facts.declares(StoragePushConstant16) ||
-                                       facts.declares(StorageInputOutput16) || facts.declares(Float16Buffer) ||
-                                       facts.declares(WorkgroupMemoryExplicitLayout16BitAccessKHR);
-  if (!may_store || !facts.shader || !facts.is_whole()) return {};
-  const bool lacks_integers = !facts.declares(is_byte ? Int8 : Int16);
-  const bool lacks_floats = !is_byte && !facts.declares(Float16);
-  if (!lacks_integers && !lacks_floats) return {};
-  return find_part(typing.model, type, [&](Type part) {
-    // A float with a second operand has an encoding, and a capability, of its own.
-    return part.info().width == width &&
-           (part.is_integer() ? lacks_integers : part.is_float() && lacks_floats && part.operand_count() == 1);
-  });
-}
-
 std::optional<Id> start_of_chain(const Model& model, Id pointer) {
   for (int length = 0; length <= most_access_chains_followed; ++length) {
     const Defined link = model.definition(pointer);

@@ -79,7 +79,8 @@ class LayoutCheck {
   };
 
   std::string name(const Member& member) const {
-    return fmt::format("member {} of {}", member.index, model_.name(member.structure.id()));
+    return fmt::format("{} of {}", member_in_words(model_, member.structure.id(), member.index),
+                       model_.name(member.structure.id()));
   }
 
   Finding& report(const DiagnosticCode& code, Id type, Span span, const std::string& message) {
@@ -257,8 +258,8 @@ class LayoutCheck {
     const bool overlaps = previous && offset < free;
     Finding& finding =
         report_number(overlaps ? offset_overlaps : offset_misaligned, structure, member.index, spv::Decoration::Offset,
-                      overlaps ? fmt::format("{} starts at byte {}, but member {} takes up the bytes before {}",
-                                             name(member), offset, previous->index, free)
+                      overlaps ? fmt::format("{} starts at byte {}, but {} takes up the bytes before {}", name(member),
+                                             offset, member_in_words(model_, structure, previous->index), free)
                                : fmt::format("{} is {}, which cannot start at byte {}; the next that suits it is {}",
                                              name(member), type_in_words(model_, member.type.id()), offset, right),
                       right, free);

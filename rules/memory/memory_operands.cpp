@@ -25,16 +25,6 @@ bool is_physical_pointer(const Value& pointer) {
   return pointer.id && pointer.type.storage_class() == spv::StorageClass::PhysicalStorageBuffer;
 }
 
-uint32_t largest_scalar_bytes(const Model& model, Type type) {
-  constexpr uint32_t address_bytes = 8;
-  uint32_t bytes = 0;
-  find_part(model, type, [&](Type part) {
-    bytes = std::max(bytes, part.is_pointer() ? address_bytes : part.info().width / 8);
-    return bytes >= address_bytes;
-  });
-  return bytes;
-}
-
 void check_access_alignment(Typing& typing, Operand access, const Value& pointer, Type accessed) {
   if (!access.has(AccessMask::Aligned)) {
     if (is_physical_pointer(pointer))
@@ -47,7 +37,7 @@ void check_access_alignment(Typing& typing, Operand access, const Value& pointer
   if (!std::has_single_bit(bytes.number().value_or(1)))
     typing.refuse(alignment_not_power, bytes, "an alignment is a power of two, and {} is not", text_of(bytes));
   if (!is_physical_pointer(pointer)) return;
-  if (const uint32_t least = largest_scalar_bytes(typing.model, accessed); bytes.number().value_or(least) < least)
+  if (const uint32_t least = accessed.info().widest_scalar; bytes.number().value_or(least) < least)
     typing.refuse(alignment_too_small, bytes, "{} points to scalars of {} bytes, so it is aligned to at least that",
                   typing.name(pointer.operand), least);
 }

@@ -52,7 +52,8 @@ void check_tile_image_variable(const DeclarationsContext& context, const Global&
     context.report(tile_image_of_other_type, head_span(global.inst),
                    "a variable in TileImageEXT holds an image of the dimension TileImageDataEXT, but {} holds {}",
                    context.model.name(global.id()), type_in_words(context.model, image.id()));
-  else if (context.declarations.complete && !context.model.has_decoration(global.id(), spv::Decoration::Location))
+  else if (context.target.is_vulkan() && context.declarations.complete &&
+           !context.model.has_decoration(global.id(), spv::Decoration::Location))
     context
         .report(tile_image_without_location, head_span(global.inst),
                 "{} is a tile image, so it needs the Location of its attachment", context.model.name(global.id()))
@@ -65,7 +66,8 @@ void check_resource_type(const DeclarationsContext& context, const Global& globa
   const Model& model = context.model;
   const bool is_buffer = global.storage == Uniform || global.storage == StorageBuffer || global.storage == PushConstant;
   const Type type = global.held.is_array() && global.storage != PushConstant ? global.held.inner() : global.held;
-  if (!type || type.op() > Op::TypePipe || model.has_decoration(global.id(), spv::Decoration::BuiltIn)) return;
+  if (!type || (type.op() > Op::TypePipe && !is_buffer) || model.has_decoration(global.id(), spv::Decoration::BuiltIn))
+    return;
   const auto refuse = [&](std::string_view wanted, const DiagnosticCode& code) {
     context
         .report(code, head_span(global.inst), "a variable in {} holds {}, but {} holds {}", global.storage_name(),
@@ -105,7 +107,8 @@ void check_bindings(const DeclarationsContext& context) {
     if (const std::optional<uint32_t> binding = model.decoration_value(global.id(), spv::Decoration::Binding))
       free_binding = std::max(free_binding, *binding + 1);
   for (const Global& global : context.declarations.globals) {
-    if (!is_one_of(global.storage, Uniform, StorageBuffer, UniformConstant, TileAttachmentQCOM) ||
+    if ((global.storage != TileAttachmentQCOM &&
+         !(context.target.is_vulkan() && is_one_of(global.storage, Uniform, StorageBuffer, UniformConstant))) ||
         model.has_decoration(global.id(), spv::Decoration::BuiltIn))
       continue;
     // It may be meant as a heap, and has an error of its own.
@@ -191,17 +194,20 @@ void check_push_constants(const DeclarationsContext& context, const Shader& shad
 }
 
 void check_resources(const DeclarationsContext& context) {
+  // spirv-val holds tile images and attachments to their rules under any environment.
+  for (const Global& global : context.declarations.globals)
+    if (global.storage == spv::StorageClass::TileImageEXT) check_tile_image_variable(context, global);
+  if (context.declarations.complete &&
+      (context.target.is_vulkan() || context.facts.declares(spv::Capability::TileShadingQCOM)))
+    check_bindings(context);
   if (!context.target.is_vulkan()) return;
   std::set<Id> without_block;
   for (Global global : context.declarations.globals) {
     if (!global.held) global.held = data_type_of(context.model, global.inst);
-    if (global.storage == spv::StorageClass::TileImageEXT) check_tile_image_variable(context, global);
     check_resource_type(context, global, without_block);
     check_runtime_array(context, global);
   }
   for (const Shader& shader : context.declarations.shaders) check_push_constants(context, shader);
-
-  if (context.declarations.complete) check_bindings(context);
 }
 
 }  // namespace

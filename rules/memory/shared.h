@@ -1,37 +1,12 @@
 #pragma once
 
-#include <unordered_set>
-
 #include "analysis/model/declarations.h"
+#include "rules/core/logical_pointers.h"
 #include "rules/core/topic.h"
 #include "rules/core/typing.h"
 
 // What the files of this family share.
 namespace spvflow {
-
-// The first type that passes the test among `whole` and its parts at any depth, or unknown. It does not follow
-// pointers, and gives up on a huge type.
-template <class Test>
-Type find_part(const Model& model, Type whole, Test test) {
-  constexpr int most_steps = 4096;
-  std::vector<Id> waiting;
-  std::unordered_set<uint32_t> opened;
-  Type type = whole;
-  for (int steps = 0; steps < most_steps; ++steps) {
-    if (type && test(type)) return type;
-    if (type.is_array() || is_one_of(type.op(), Op::TypeVector, Op::TypeVectorIdEXT, Op::TypeMatrix)) {
-      type = type.inner();
-      continue;
-    }
-    if (type.op() == Op::TypeStruct && opened.insert(type.id().value).second)
-      for (size_t i = std::min<size_t>(type.member_count(), most_steps); i > 0; --i)
-        waiting.push_back(type.member_id(i - 1));
-    if (waiting.empty()) break;
-    type = model.type(waiting.back());
-    waiting.pop_back();
-  }
-  return {};
-}
 
 // A struct with Block or BufferBlock.
 bool is_block_struct(const Model& model, Type type);
@@ -41,8 +16,6 @@ bool have_same_parts(const Model& model, Type left, Type right);
 // What a variable holds. Unknown for an untyped one that does not say.
 Type data_type_of(const Model& model, Inst variable);
 
-// A number of this width within the type, which the module may store but has no capability to compute with.
-Type find_storage_only_number(const Typing& typing, Type type, uint32_t width);
 // The capability that lets this storage class hold numbers of 8 or 16 bits, if there is one.
 std::optional<spv::Capability> capability_to_store(spv::StorageClass storage, uint32_t width);
 
@@ -79,19 +52,6 @@ inline bool need_any_pointer(Typing& typing, const Value& given) {
   return given.type.is_pointer() || (given.id && typing.want(given, "a pointer"));
 }
 
-// Whether pointers other than those to PhysicalStorageBuffer have no address.
-inline bool has_logical_pointers(const Facts& facts) {
-  return facts.is_whole() &&
-         (facts.logical_addressing || (facts.declares(spv::Capability::PhysicalStorageBufferAddresses) &&
-                                       !facts.declares(spv::Capability::Addresses)));
-}
-inline bool has_no_address(const Facts& facts, Type type) {
-  return type.is_pointer() && type.storage_class() != spv::StorageClass::PhysicalStorageBuffer &&
-         has_logical_pointers(facts);
-}
-inline bool relaxes_pointers(const ValidatorOptions& options) {
-  return options.relax_logical_pointer || options.before_hlsl_legalization;
-}
 // The capabilities for variable pointers are for these two storage classes alone.
 inline bool may_vary(const Facts& facts, spv::StorageClass storage) {
   return (storage == spv::StorageClass::StorageBuffer && facts.variable_pointers) ||

@@ -158,7 +158,7 @@ class VariablePointerCheck {
   // check.
   bool judge_pointee(Inst at, Id pointer, Type pointee) {
     if (!varies(pointer)) return false;
-    const Type matrix = find_part(model_, pointee, [](Type part) { return part.op() == Op::TypeMatrix; });
+    const Type matrix = pointee.find(holding::matrix);
     if (matrix)
       context_
           .report(varies_over_matrix, head_span(at),

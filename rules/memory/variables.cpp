@@ -1,5 +1,6 @@
 // A variable's storage class, what it may hold there, and how it starts.
 
+#include "rules/core/storage_only.h"
 #include "rules/core/type_words.h"
 #include "rules/memory/shared.h"
 
@@ -15,6 +16,7 @@ const DiagnosticCode bool_in_buffer{rule::bad_storage_class, "bool-in-buffer"};
 const DiagnosticCode small_number_stored{rule::bad_storage_class, "small-number"};
 const DiagnosticCode tiny_float_stored{rule::bad_storage_class, "tiny-float"};
 const DiagnosticCode long_vector_stored{rule::bad_storage_class, "long-vector", "VUID-StandaloneSpirv-Type-12297"};
+const DiagnosticCode cooperative_matrix_stored{rule::bad_storage_class, "cooperative-matrix-stored"};
 const DiagnosticCode open_vector_laid_out{rule::bad_storage_class, "specialized-vector",
                                           "VUID-StandaloneSpirv-Function-12294"};
 const DiagnosticCode fixed_pointer_stored{rule::bad_pointer_use, "held-by-variable"};
@@ -77,52 +79,52 @@ void check_held_bools(Typing& typing, spv::StorageClass storage, Type held) {
   if (!held.holds(holding::a_bool) || !typing.facts.is_whole()) return;
   const Operand at = storage_operand(typing);
   if (is_one_of(storage, Uniform, StorageBuffer, PushConstant, ShaderRecordBufferKHR, AtomicCounter, Image))
-    typing.refuse(bool_in_buffer, at, "{} holds a bool, which has no size and so cannot be in {}; store an integer",
-                  typing.subject(), text_of(at));
-  if (!is_one_of(storage, Input, Output)) return;
-  const auto has_built_in = [&](Id id) {
-    return std::ranges::count(typing.model.decorations(id), spv::Decoration::BuiltIn, &Decoration::kind) > 0;
-  };
-  if (!has_built_in(typing.inst.result()) &&
-      !find_part(typing.model, held, [&](Type part) { return has_built_in(part.id()); }))
+    typing.fail({bool_in_buffer,
+                 at,
+                 fmt::format("{} holds a bool, which has no size and so cannot be in {}; store an integer",
+                             typing.subject(), text_of(at)),
+                 {held.trace(holding::a_bool).second.id()}});
+  if (is_one_of(storage, Input, Output) && !held.holds(holding::built_in) &&
+      !typing.model.has_decoration(typing.inst.result(), spv::Decoration::BuiltIn))
     typing.refuse(bool_in_interface, at, "only a built-in is a bool in {}; pass an integer", text_of(at));
 }
 
 void check_held_pointers(Typing& typing, spv::StorageClass storage, Type held) {
-  if (!held.holds(holding::pointer) || relaxes_pointers(typing.target.options)) return;
-  const auto is_logical = [&](Type part) { return has_no_address(typing.facts, part); };
-  const auto is_fixed = [&](Type part) { return is_logical(part) && !may_vary(typing.facts, part.storage_class()); };
-  if (const Type fixed = find_part(typing.model, held, is_fixed)) {
+  using enum spv::StorageClass;
+  constexpr Holdings logical = holding::pointer & ~holding::address;
+  if (!held.holds(logical) || relaxes_pointers(typing.target.options) || !has_logical_pointers(typing.facts)) return;
+  const Holdings varying = (may_vary(typing.facts, StorageBuffer) ? holding::buffer_pointer : 0) |
+                           (may_vary(typing.facts, Workgroup) ? holding::workgroup_pointer : 0);
+  if (const Type fixed = held.find(logical & ~varying)) {
     typing.refuse(fixed_pointer_stored, typing.result.operand, "{} holds {}, or --relax-logical-pointer",
                   typing.subject(), why_pointer_is_fixed(fixed));
-  } else if (!is_one_of(storage, spv::StorageClass::Function, spv::StorageClass::Private) &&
-             find_part(typing.model, held, is_logical)) {
+  } else if (!is_one_of(storage, Function, Private)) {
     typing.refuse(pointer_stored_outside, storage_operand(typing),
                   "{} holds a logical pointer, so it belongs in Function or Private", typing.subject());
   }
 }
 
 void check_held_small_numbers(Typing& typing, spv::StorageClass storage, Type held) {
-  for (const uint32_t width : {8U, 16U}) {
-    const Type number = find_storage_only_number(typing, held, width);
+  for (const Holdings of_one_width : {holding::int8, holding::int16 | holding::float16}) {
+    const Type number =
+        held.holds(of_one_width) ? held.find(of_one_width & storage_only_numbers(typing.facts)) : Type();
     if (!number) continue;
     const bool is_buffer_block = storage == spv::StorageClass::Uniform &&
                                  typing.model.has_decoration(held.without_arrays().id(), spv::Decoration::BufferBlock);
-    const auto capability = capability_to_store(is_buffer_block ? spv::StorageClass::StorageBuffer : storage, width);
+    const auto capability =
+        capability_to_store(is_buffer_block ? spv::StorageClass::StorageBuffer : storage, number.info().width);
     if (capability && typing.facts.declares(*capability)) continue;
-    typing.refuse(small_number_stored, storage_operand(typing),
-                  "{} holds {}, which in {} needs the capability {}{}{}{}", typing.subject(),
-                  type_in_words(typing.model, number.id()), text_of(storage_operand(typing)),
+    typing.refuse(small_number_stored, storage_operand(typing), "{} holds {}, which in {} needs the capability {}{}{}",
+                  typing.subject(), type_in_words(typing.model, number.id()), text_of(storage_operand(typing)),
                   capability ? enumerant_name(*capability) : "", capability ? " or " : "",
-                  number.is_float() ? "Float" : "Int", width);
+                  enumerant_name(capability_to_compute(number)));
   }
 }
 
 void check_held_tiny_floats(Typing& typing, spv::StorageClass storage, Type held) {
   using enum spv::StorageClass;
-  if (!typing.facts.has_extension || !typing.facts.shader || !is_one_of(storage, Workgroup, Input, Output)) return;
-  if (const Type tiny =
-          find_part(typing.model, held, [](Type part) { return part.is_float() && part.info().width < 8; }))
+  if (const Type tiny = held.find(holding::tiny_float);
+      tiny && typing.facts.shader && is_one_of(storage, Workgroup, Input, Output))
     typing.refuse(tiny_float_stored, storage_operand(typing), "{} holds {}, which is too narrow to be in {}",
                   typing.subject(), type_in_words(typing.model, tiny.id()), text_of(storage_operand(typing)));
 }
@@ -132,25 +134,25 @@ void check_held_long_vectors(Typing& typing, spv::StorageClass storage, Type hel
   if (!typing.target.is_vulkan() || !typing.facts.declares(spv::Capability::LongVectorEXT)) return;
   const Model& model = typing.model;
   const Operand at = storage_operand(typing);
-  const auto is_long = [&](Type part) {
-    return (part.op() == Op::TypeVector && part.count() > 4) ||
-           (part.op() == Op::TypeVectorIdEXT && model.constant(part.length_id()).bits().value_or(0) > 4);
-  };
-  const auto is_specialized = [&](Type part) {
-    return part.op() == Op::TypeVectorIdEXT &&
-           is_one_of(model.constant(part.length_id()).op(), Op::SpecConstant, Op::SpecConstantOp);
-  };
   const bool is_laid_out = is_one_of(storage, Uniform, StorageBuffer, PushConstant, ShaderRecordBufferKHR) ||
                            (storage == Workgroup && is_block_struct(model, held));
   if (is_laid_out) {
-    if (const Type vector = find_part(model, held, is_specialized))
+    if (const Type vector = held.find(holding::specialized_vector))
       typing.refuse(open_vector_laid_out, at, "{} holds {}, whose length can be specialized, so {} cannot lay it out",
                     typing.subject(), model.name(vector.id()), text_of(at));
   } else if (!is_one_of(storage, Function, Private, Workgroup)) {
-    if (const Type vector = find_part(model, held, is_long))
+    if (const Type vector = held.find(holding::long_vector))
       typing.refuse(long_vector_stored, at, "{} holds {}, but a vector in {} has at most 4 components",
                     typing.subject(), model.name(vector.id()), text_of(at));
   }
+}
+
+void check_held_cooperative_matrices(Typing& typing, spv::StorageClass storage, Type held) {
+  if (const Type matrix = held.find(holding::cooperative_matrix);
+      matrix && !is_one_of(storage, spv::StorageClass::Function, spv::StorageClass::Private))
+    typing.refuse(cooperative_matrix_stored, storage_operand(typing),
+                  "{} holds the cooperative matrix {}, so it belongs in Function or Private", typing.subject(),
+                  typing.model.name(matrix.id()));
 }
 
 void check_initializer(Typing& typing, spv::StorageClass storage, Type held) {
@@ -195,6 +197,7 @@ void check_variable(Typing& typing) {
   check_held_small_numbers(typing, storage, held);
   check_held_tiny_floats(typing, storage, held);
   check_held_long_vectors(typing, storage, held);
+  check_held_cooperative_matrices(typing, storage, held);
   check_initializer(typing, storage, held);
 }
 

@@ -1,5 +1,6 @@
 // Dot products of integers.
 
+#include "rules/core/lanes.h"
 #include "rules/operations/shared.h"
 
 namespace spvflow {
@@ -21,9 +22,9 @@ void check_integer_dot_product(Typing& typing) {
   constexpr TypeForm unsigned_vector{scalar::unsigned_integers, TypeForm::any_vector};
   if (is_one_of(typing.op, Op::UDot, Op::UDotAccSat)) typing.need(first, unsigned_vector);
   if (!is_one_of(typing.op, Op::SDot, Op::SDotAccSat)) typing.need(second, unsigned_vector);
-  if (typing.result.modelled && typing.result.width < first.width)
-    typing.want(typing.result,
-                fmt::format("an integer of at least the {} bits of its vectors' components", first.width),
+  const uint32_t width = Lanes(typing, first).element.width;
+  if (typing.result.modelled && typing.result.width < width)
+    typing.want(typing.result, fmt::format("an integer of at least the {} bits of its vectors' components", width),
                 first.operand.id(), narrow_dot_product);
 }
 

@@ -1,5 +1,6 @@
 #include <set>
 
+#include "analysis/base/spelling.h"
 #include "analysis/model/requirements.h"
 #include "rules/core/declaration_fixes.h"
 #include "rules/core/topic.h"
@@ -45,7 +46,7 @@ const DiagnosticCode version_reserves_opcode{wrong_version, "reserved"};
 std::optional<uint8_t> first_version_with(Extension extension) {
   using enum Extension;
   if (is_one_of(extension, SPV_KHR_vulkan_memory_model, SPV_QCOM_cooperative_matrix_conversion)) return 3;
-  if (is_one_of(extension, SPV_EXT_mesh_shader, SPV_EXT_shader_invocation_reorder,
+  if (is_one_of(extension, SPV_EXT_mesh_shader, SPV_EXT_shader_invocation_reorder, SPV_KHR_opacity_micromap,
                 SPV_KHR_workgroup_memory_explicit_layout, SPV_NV_cluster_acceleration_structure,
                 SPV_NV_linear_swept_spheres, SPV_NV_shader_invocation_reorder, SPV_QCOM_image_processing,
                 SPV_QCOM_image_processing2))
@@ -84,6 +85,21 @@ void offer_capabilities(Fixer& fixer, const Target& target, const std::vector<co
         !has_extension_for(fixer.module().facts(), availability))
       add_declaration(patch,
                       fmt::format("OpExtension \"{}\"", fixer.module().grammar().name_of(availability.extensions[0])));
+  }
+}
+
+// For each unknown extension that is close to a wanted one.
+void offer_respelling(Fixer& fixer, std::span<const std::string_view> wanted) {
+  if (!fixer.module().facts().has_unknown_extension) return;
+  for (const Inst inst : fixer.module().sections().front()->code) {
+    fixer.spend(1);
+    const Operand written = Import{inst}.name();
+    const std::string name = inst.op() == Op::Extension ? written.string() : "";
+    if (name.empty() || inst.grammar().find_extension(name)) continue;
+    Nearest nearest(name);
+    for (const std::string_view one : wanted) nearest.offer(one);
+    if (const std::string quoted = '"' + nearest.best() + '"'; !nearest.best().empty())
+      fixer.offer("Write " + quoted, Safety::Unsafe).replace(written, quoted);
   }
 }
 
@@ -195,13 +211,12 @@ class AvailabilityChecker : public Checker {
     limit_to(finding, versions);
     for (const Extension extension : availability.extensions) finding.may_follow_from(Cause(extension));
     finding.blames(Cause(availability.extensions[0]));
+    if (facts_.has_unknown_extension) finding.message += "; the module declares an unknown one, which may be misspelt";
     finding.fix([names](Fixer& fixer) {
+      offer_respelling(fixer, names);
       for (const std::string_view name : names | std::views::take(most_alternatives))
         adding(fmt::format("OpExtension \"{}\"", name))(fixer);
     });
-    if (!facts_.has_unknown_extension || requirement.at.inst.op() == Op::ExtInstImport) return;
-    finding.severity = Severity::Warning;
-    finding.message += "; the module declares an extension that the grammar lacks, which may bring it or be misspelt";
   }
 
   const Context& context_;

@@ -11,6 +11,8 @@ namespace {
 const DiagnosticCode unknown_ml_revision{rule::unknown_extended_instruction, "unknown-revision"};
 const DiagnosticCode semantic_forward_reference{rule::unknown_extended_instruction, "forward-in-semantic-set"};
 
+const DiagnosticCode no_forward_reference{rule::unknown_extended_instruction, "nothing-forward"};
+
 // Arm's experimental set has one revision, which ends its name.
 void check_ml_revision(const Context& context, Inst inst) {
   constexpr std::string_view stem = "Arm.ExperimentalMLOperations.";
@@ -23,10 +25,23 @@ void check_ml_revision(const Context& context, Inst inst) {
 }
 
 void check_forward_set(const Context& context, Inst inst) {
-  if (inst.set().known() && !inst.set().non_semantic && context.facts.fidelity == Fidelity::Exact)
+  if (context.facts.fidelity != Fidelity::Exact) return;
+  const auto is_above = [&](Id id) {
+    const Defined definition = context.model.definition(id);
+    return definition && definition.comes_before(inst);
+  };
+  if (inst.set().known() && !inst.set().non_semantic) {
     context.report(semantic_forward_reference, opcode_span(inst),
                    "{} is only for non-semantic sets, and {} is not one; use OpExtInst", name_of(inst),
                    context.name(Extended{inst}.set().id()));
+  } else if (std::ranges::all_of(inst.used_ids(), is_above)) {
+    context
+        .report(no_forward_reference, opcode_span(inst),
+                "all the operands of {} are defined above it, so it is an OpExtInst", context.name(inst.result()))
+        .fix([inst](Fixer& fixer) {
+          fixer.offer("Write OpExtInst", Safety::Safe).replace(opcode_span(inst), "OpExtInst");
+        });
+  }
 }
 
 }  // namespace

@@ -1,5 +1,5 @@
-// What a binary has that the grammar cannot place. Its disassembly shows that as raw words, which in a text are the
-// author's own business.
+// What a binary has that the grammar cannot place. Its disassembly shows that as raw words, and a text that has such
+// words is judged by its binary.
 
 #include "analysis/base/spelling.h"
 #include "analysis/grammar/operand_cursor.h"

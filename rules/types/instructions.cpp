@@ -4,6 +4,7 @@
 #include "rules/core/topic.h"
 #include "rules/core/typing.h"
 #include "rules/types/definitions.h"
+#include "rules/types/id_kinds.h"
 #include "rules/types/type_errors.h"
 
 namespace spvflow {
@@ -28,9 +29,9 @@ class TypeChecker : public Checker {
     if (is_one_of(inst.op(), Op::Phi, Op::ReturnValue) && touches_poison(context_.model, inst)) return;
     if (inst.op() == Op::Phi) return definitions_.add_phi({inst});
     if (inst.op() == Op::ReturnValue) definitions_.add_return(inst);
-    if (std::optional<TypeError>& error = typing_.judge(inst, inst.op(), inst.type());
-        error && !touches_poison(context_.model, inst))
-      errors_.emplace_back(inst, std::move(*error));
+    std::optional<TypeError>& error = typing_.judge(inst, inst.op(), inst.type());
+    if (!error) check_kinds_of_ids(typing_);
+    if (error && !touches_poison(context_.model, inst)) errors_.emplace_back(inst, std::move(*error));
   }
 
   void finish() override {

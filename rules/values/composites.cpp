@@ -210,7 +210,10 @@ void check_constituents(Typing& typing) {
   if (is_cooperative_matrix(result.type) && typing.argument_count() != 1)
     typing.refuse(constituent_count, result.operand, "{} is given {}, but one value fills a cooperative matrix",
                   typing.subject(), counted(typing.argument_count(), "constituent"));
-  if (parts.exist && parts.count && parts.count != typing.argument_count())
+  // spirv-val counts the elements of a constant only if the length has 32 bits.
+  const bool is_counted = !result.type.is_array() || typing.op == Op::CompositeConstruct ||
+                          typing.model.type_of(result.type.length_id()).info().width == 32;
+  if (parts.exist && parts.count && parts.count != typing.argument_count() && is_counted)
     typing.refuse(constituent_count, result.operand, "{} is given {}, but {} has {}", typing.subject(),
                   counted(typing.argument_count(), "constituent"), typing.model.name(result.id),
                   counted(*parts.count, parts.noun));

@@ -1,5 +1,3 @@
-#include <set>
-
 #include "analysis/base/enum_set.h"
 #include "analysis/base/spelling.h"
 #include "rules/core/type_words.h"
@@ -38,35 +36,15 @@ void check_constant_parts(Typing& typing) {
   }
 }
 
-bool lacks_null_itself(Type type) {
-  if (type.op() == Op::TypeTensorARM) return type.operand_count() < 3;
-  if (type.is_pointer()) return type.storage_class() == spv::StorageClass::PhysicalStorageBuffer;
-  return type.is_image_or_sampler() ||
-         is_one_of(type.op(), Op::TypeVoid, Op::TypeFunction, Op::TypeRuntimeArray, Op::TypeOpaque, Op::TypePipe,
-                   Op::TypeRayQueryKHR, Op::TypeAccelerationStructureKHR, Op::TypeTensorLayoutNV, Op::TypeTensorViewNV);
-}
-
-// The type itself or one inside it; unknown if all have a null value.
-Type part_without_null(const Model& model, Type whole) {
-  if (lacks_null_itself(whole)) return whole;
-  if (!whole.holds(holding::opaque | holding::pointer | holding::runtime_array)) return {};
-  std::set<Id> seen;
-  for (std::vector<Type> queue{whole}; !queue.empty();) {
-    const Type type = queue.back();
-    queue.pop_back();
-    if (lacks_null_itself(type)) return type;
-    if (!seen.insert(type.id()).second) continue;
-    if (type.op() == Op::TypeArray) queue.push_back(type.inner());
-    for (size_t i = 0; type.op() == Op::TypeStruct && i < type.member_count(); ++i)
-      queue.push_back(model.type(type.member_id(i)));
-  }
-  return {};
-}
-
 void check_null_constant(Typing& typing) {
-  const Type part = part_without_null(typing.model, typing.result.type);
+  const Type part = typing.result.type.find(holding::no_null_value);
   if (!part) return;
   typing.want(typing.result, "a type that has a null value", part.id(), no_null_value);
+}
+
+void check_function_pointer(Typing& typing) {
+  if (typing.result.id && (!typing.result.type.is_pointer() || typing.result.type.inner().op() != Op::TypeFunction))
+    typing.want(typing.result, "a pointer to a function");
 }
 
 void check_undef(Typing& typing) {
@@ -128,6 +106,7 @@ extern const Topic constants_topic{
               {{Op::ConstantNull}, check_null_constant},
               {{Op::ConstantDataKHR, Op::SpecConstantDataKHR}, check_constant_data},
               {{Op::SpecConstantOp}, check_spec_operation},
+              {{Op::ConstantFunctionPointerINTEL}, check_function_pointer},
               {{Op::Undef, Op::PoisonKHR}, check_undef}}};
 
 }  // namespace spvflow

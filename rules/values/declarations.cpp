@@ -14,6 +14,7 @@ const DiagnosticCode vector_length{rule::bad_type_declaration, "vector-length", 
 const DiagnosticCode matrix_column_count{rule::bad_type_declaration, "columns"};
 const DiagnosticCode empty_array{rule::bad_type_declaration, "array-length"};
 const DiagnosticCode opaque_member{rule::bad_type_declaration, "opaque-member", "VUID-StandaloneSpirv-None-04667"};
+const DiagnosticCode block_in_block{rule::bad_type_declaration, "block-in-block"};
 const DiagnosticCode component_needs_capability{rule::bad_type_declaration, "matrix-component"};
 const DiagnosticCode cooperative_scope{rule::bad_type_declaration, "matrix-scope", "VUID-StandaloneSpirv-Scope-12243"};
 const DiagnosticCode forward_storage_differs{rule::bad_storage_class, "forward-pointer"};
@@ -90,11 +91,10 @@ void check_cooperative_matrix_type(Typing& typing) {
                     typing.name(typing.operand(0)), enumerant_name(needed));
   for (const Operand size : typing.operands_after(1)) need_constant(typing, size, one_integer);
   if (const FixedSize number = typing.model.constant(typing.operand(1).id()).bits();
-      number && typing.target.is_vulkan())
-    if (!is_one_of(static_cast<spv::Scope>(*number), spv::Scope::Workgroup, spv::Scope::Subgroup))
-      typing.refuse(cooperative_scope, typing.operand(1),
-                    "the scope of a cooperative matrix is Workgroup (2) or Subgroup (3), but {} is {}",
-                    typing.name(typing.operand(1)), *number);
+      number && !is_one_of(static_cast<spv::Scope>(*number), spv::Scope::Workgroup, spv::Scope::Subgroup))
+    typing.refuse(cooperative_scope, typing.operand(1),
+                  "the scope of a cooperative matrix is Workgroup (2) or Subgroup (3), but {} is {}",
+                  typing.name(typing.operand(1)), *number);
 }
 
 void check_matrix_type(Typing& typing) {
@@ -122,10 +122,20 @@ bool allows_opaque_members(const Typing& typing) {
          typing.facts.bindless_textures || typing.facts.declares(spv::Capability::DescriptorHeapEXT);
 }
 
+bool is_decorated_as_block(const Model& model, Id type) {
+  return model.has_decoration(type, spv::Decoration::Block) || model.has_decoration(type, spv::Decoration::BufferBlock);
+}
+
 void check_struct_type(Typing& typing) {
   for (const Operand member : typing.operands_after(0)) {
     const Type type = typing.named_type(member).type;
     if (type.is_void() || type.op() == Op::TypeFunction) refuse_part(typing, member, "a member is a value");
+    if (type.holds(holding::block) && is_decorated_as_block(typing.model, typing.inst.result()))
+      typing.fail({block_in_block,
+                   member,
+                   fmt::format("{} is a block, so it cannot hold another, such as {}", typing.subject(),
+                               typing.model.name(type.find(holding::block).id())),
+                   {type.find(holding::block).id()}});
     if (type.holds(holding::opaque) && type.without_arrays().is_image_or_sampler() && !allows_opaque_members(typing))
       typing.refuse(opaque_member, member,
                     "in Vulkan a struct holds no image or sampler, but {} is given {}; code that is yet to be "
@@ -135,14 +145,16 @@ void check_struct_type(Typing& typing) {
 }
 
 void check_function_type_parts(Typing& typing) {
-  typing.named_type(typing.operand(0));
+  if (typing.named_type(typing.operand(0)).type.op() == Op::TypeFunction)
+    refuse_part(typing, typing.operand(0), "a function returns a value or nothing");
   for (const Operand parameter : typing.operands_after(1))
-    if (typing.named_type(parameter).type.is_void()) refuse_part(typing, parameter, "a parameter is a value");
+    if (is_one_of(typing.named_type(parameter).type.op(), Op::TypeVoid, Op::TypeFunction))
+      refuse_part(typing, parameter, "a parameter is a value");
 }
 
 void check_pointer_type(Typing& typing) {
   if (typing.named_type(typing.operand(1)).type.op() == Op::TypeFunction && typing.facts.is_whole() &&
-      !typing.facts.has_intel_extension)
+      !typing.facts.declares(spv::Capability::FunctionPointersINTEL))
     refuse_part(typing, typing.operand(1), "no pointer leads to a function");
 }
 

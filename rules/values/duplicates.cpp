@@ -1,6 +1,7 @@
 #include <map>
 
 #include "analysis/base/enum_set.h"
+#include "rules/core/declaration_fixes.h"
 #include "rules/core/topic.h"
 
 namespace spvflow {
@@ -16,6 +17,9 @@ const Rule duplicate_type{
          OpStore %out %two
          OpReturn
          OpFunctionEnd)"};
+
+const DiagnosticCode type_repeated{duplicate_type, "repeated"};
+const DiagnosticCode forward_pointer_repeated{duplicate_type, "forward-pointer"};
 
 bool must_be_unique(Op op) {
   return !is_one_of(op, Op::TypeArray, Op::TypeRuntimeArray, Op::TypeNodePayloadArrayAMDX, Op::TypeStruct,
@@ -46,7 +50,12 @@ void check_duplicate_types(const Context& context) {
     return;
   std::map<std::pair<Op, std::vector<uint32_t>>, Id> declared;
   std::map<Id, Finding*> repeats;  // and the types made from them, which differ from their like for no other reason
+  std::set<Id> declared_ahead;
   for (const Inst inst : context.section.code) {
+    if (const Operand pointer = ForwardPointer{inst}.pointer();
+        inst.op() == Op::TypeForwardPointer && inst.sound() && !declared_ahead.insert(pointer.id()).second)
+      context.report(forward_pointer_repeated, pointer, "{} is already declared ahead", text_of(pointer))
+          .fix(removing_repeat(inst));
     if (!inst.is(trait::type) || !must_be_unique(inst.op()) || !context.model.type(inst.result())) continue;
     std::vector<uint32_t> words(inst.words().begin() + 2, inst.words().end());
     for (const Id id : inst.used_ids())
@@ -57,7 +66,7 @@ void check_duplicate_types(const Context& context) {
     if (is_new) continue;
     Finding& finding =
         context
-            .report(duplicate_type, head_span(inst), "{} declares the same type as {}", context.name(inst.result()),
+            .report(type_repeated, head_span(inst), "{} declares the same type as {}", context.name(inst.result()),
                     context.name(first->second))
             .note_definition(first->second, "first declared here")
             .fix([inst, original = first->second](Fixer& fixer) { offer_merged_type(fixer, inst, original); });

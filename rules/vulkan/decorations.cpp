@@ -101,7 +101,8 @@ void check_storage_of_decoration(const Context& context, Inst inst) {
   // Extensions give their own storage classes locations and bindings.
   const bool is_extended = storage > Storage::StorageBuffer;
   if (kind == Location || kind == Component)
-    need(is_interface || is_extended, "inputs and outputs", location_storage_code);
+    need(is_interface || (is_extended && storage != Storage::TileAttachmentQCOM), "inputs and outputs",
+         location_storage_code);
   if (is_interpolation(kind)) need(is_interface, "inputs and outputs", interpolation_storage_code);
   if (kind == Invariant) need(is_interface, "inputs and outputs", invariant_storage_code);
   if (kind == Binding || kind == DescriptorSet)
@@ -173,6 +174,16 @@ void check_vulkan_decorations(const DeclarationsContext& context) {
 const DiagnosticCode layout_without_buffer{vulkan_decoration, "layout-outside-buffer",
                                            "VUID-StandaloneSpirv-None-10684"};
 
+// A function cannot see the decoration, so there the note on the type has to do.
+void note_layout_decoration(Finding& finding, const Context& context, Id laid_out) {
+  for (const Inst inst : context.section.is_function() ? InstRange() : context.section.code)
+    if (const Decorate decorate{inst}; Decorate::is_one(inst) && decorate.target().id() == laid_out &&
+                                       lays_out(decorate.kind().value_or(spv::Decoration::Max))) {
+      finding.note(decorate.decoration(), fmt::format("{} lays it out", text_of(decorate.decoration())));
+      return;
+    }
+}
+
 void check_variable_without_layout(const Context& context, Inst inst) {
   using enum spv::StorageClass;
   constexpr MinorVersion first_strict_version = 5;
@@ -187,11 +198,15 @@ void check_variable_without_layout(const Context& context, Inst inst) {
   if (storage == Workgroup || storage == UniformConstant) versions = every_version;
   if (!context.target.may_be(versions)) return;
   const Id laid_out = pointer.inner().info().laid_out;
-  if (!laid_out) return;
-  Finding& finding = context.report(layout_without_buffer, head_span(inst),
-                                    "{} is in {}, so it cannot hold {}, which is laid out for a buffer",
-                                    context.name(inst.result()), pointer.storage_class_name(), context.name(laid_out));
-  finding.note_definition(laid_out, "it has offsets, a stride or Block; declare the type again without them");
+  const std::span<const Decoration> decorations = context.model.decorations(laid_out);
+  const auto decoration = std::ranges::find_if(decorations, lays_out, &Decoration::kind);
+  if (decoration == decorations.end()) return;
+  Finding& finding =
+      context.report(layout_without_buffer, head_span(inst),
+                     "{} is in {}, so it cannot hold {}, which {} lays out for a buffer", context.name(inst.result()),
+                     pointer.storage_class_name(), context.name(laid_out), enumerant_name(decoration->kind));
+  finding.note_definition(laid_out, "declare this type again, without offsets, strides or Block");
+  note_layout_decoration(finding, context, laid_out);
   // From 2026.4, spirv-val takes a block in Workgroup to be laid out, even without the capability.
   if (is_shared_block) finding.may_follow_from(Cause(spv::Capability::WorkgroupMemoryExplicitLayoutKHR)).tolerate();
   finding.versions = versions;

@@ -4,8 +4,12 @@
 namespace spvflow::testing {
 namespace {
 
-// A fault that only spirv-val finds, in the store of the loop.
-std::string with_type_error() { return replaced(loop_example(), "OpStore %total %i", "OpStore %total %i !0x40000000"); }
+// A fault that only spirv-val finds, in the store of the loop: for all that spvflow knows, the extension brings the
+// bit.
+std::string with_unknown_operand() {
+  return replaced(replaced(loop_example(), "OpStore %total %i", "OpStore %total %i !0x40000000"), "OpMemoryModel",
+                  "OpExtension \"SPV_KHR_next\" OpMemoryModel");
+}
 
 std::string fake_tools(const Folder& folder, const std::string& validator) {
   for (const std::string& file :
@@ -26,7 +30,7 @@ const std::string library = "OpCapability Shader\nOpCapability Linkage\nOpMemory
 
 TEST_CASE("--spirv-val reports on the source line, with the author's names") {
   require_current_tools();
-  const std::string text = "; SPIR-V\n" + example_of("undefined-id") + with_type_error();
+  const std::string text = "; SPIR-V\n" + example_of("undefined-id") + with_unknown_operand();
   const Finished run = spvflow({"check", "--spirv-val", "--format=concise", "-"}, text);
   CHECK(run.status == 1);
   CHECK(run.output == Containing{"-:53:16: error[spirv-val]: Invalid memory access operand"});

@@ -213,9 +213,9 @@ TEST_CASE("a capability that does not exist hides no other error") {
   CHECK(found == Containing{"error[missing-capability]"});
 }
 
-TEST_CASE("an unknown extension does not excuse a missing one in silence") {
+TEST_CASE("an unknown extension does not excuse a missing one") {
   const Shader shader{.minor = 0, .capabilities = {4427}, .extensions = next_extension};
-  CHECK(verdict(shader.bytes()).starts_with("warning[missing-extension]"));
+  CHECK(verdict(shader.bytes()).starts_with("error[missing-extension]"));
 }
 
 TEST_CASE("a binary is never taken for a fragment") {

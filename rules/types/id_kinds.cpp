@@ -1,0 +1,72 @@
+#include "rules/types/id_kinds.h"
+
+#include "rules/core/logical_pointers.h"
+#include "rules/core/type_words.h"
+
+namespace spvflow {
+namespace {
+
+const DiagnosticCode result_of_function_type{rule::wrong_kind_of_id, "function-type-as-result"};
+const DiagnosticCode logical_pointer_not_taken{rule::bad_pointer_use, "not-for-this-instruction"};
+
+bool takes_functions(Op op) {
+  return (op >= Op::EnqueueKernel && op <= Op::GetKernelPreferredWorkGroupSizeMultiple) ||
+         is_one_of(op, Op::GetKernelLocalSizeForSubgroupCount, Op::GetKernelMaxNumSubgroups);
+}
+
+// Those that go through a pointer have checks of their own, or are among these.
+bool takes_logical_pointers(Op op) {
+  return is_one_of(op, Op::Undef, Op::FunctionParameter, Op::ReturnValue, Op::AllocateNodePayloadsAMDX,
+                   Op::EnqueueNodePayloadsAMDX, Op::FinishWritingNodePayloadAMDX, Op::IsNodePayloadValidAMDX,
+                   Op::NodePayloadArrayLengthAMDX, Op::HitObjectRecordHitMotionNV,
+                   Op::HitObjectRecordHitWithIndexMotionNV, Op::HitObjectRecordMissMotionNV, Op::TraceMotionNV,
+                   Op::TraceRayMotionNV);
+}
+
+void check_plain_operand(Typing& typing, Operand operand) {
+  const Defined definition = typing.model.definition(operand.id());
+  const bool is_function = definition.op() == Op::Function;
+  // Strings, imports and the like have no type either, but extensions pass them around.
+  if (is_function ? !typing.is_described() && !takes_functions(typing.op)
+                  : definition.is(trait::type) || definition.op() == Op::Label)
+    typing.value(operand);
+}
+
+void refuse_logical_pointer(Typing& typing, Operand operand, Type type) {
+  if (has_no_address(typing.facts, type) && !takes_logical_pointers(typing.op) &&
+      !relaxes_pointers(typing.target.options))
+    typing.refuse(logical_pointer_not_taken, operand,
+                  "{} cannot {} a pointer to {}, which has no address, except with --relax-logical-pointer",
+                  typing.operation(), typing.is_result(operand) ? "give" : "take", type.storage_class_name());
+}
+
+bool is_pointer_conversion(Op op) { return op >= Op::ConvertPtrToU && op <= Op::GenericCastToPtrExplicit; }
+
+}  // namespace
+
+void check_kinds_of_ids(Typing& typing) {
+  const Inst inst = typing.inst;
+  if (typing.result.type.op() == Op::TypeFunction && !inst.is(trait::extended) && typing.op != Op::AsmINTEL)
+    typing.refuse(result_of_function_type, typing.result.operand, "{} is the type of a function, and of no value",
+                  typing.model.name(typing.result.id));
+  if (inst.is(trait::extended)) {
+    if (inst.set().non_semantic) refuse_logical_pointer(typing, typing.result.operand, typing.result.type);
+    return;
+  }
+  constexpr Traits name_anything = trait::annotation | trait::setting | trait::type | trait::graph;
+  if (inst.is(name_anything) || (inst.is(trait::control_flow) && typing.op != Op::ReturnValue)) return;
+  const bool is_undescribed = !typing.is_described();
+  if (is_undescribed || is_pointer_conversion(typing.op))
+    refuse_logical_pointer(typing, typing.result.operand, typing.result.type);
+  if (typing.has_read_every_argument() && !is_pointer_conversion(typing.op)) return;
+  for (const Operand operand : typing.operands_after(0)) {
+    if (!operand.id()) continue;
+    if (!typing.has_read(operand) && !is_one_of(typing.op, Op::SizeOf, Op::AsmINTEL, Op::ReturnValue))
+      check_plain_operand(typing, operand);
+    if ((is_undescribed || is_pointer_conversion(typing.op)) && operand.kind() == WordKind::Id &&
+        typing.model.definition(operand.id()).op() != Op::Function)
+      refuse_logical_pointer(typing, operand, typing.model.type_of(operand.id()));
+  }
+}
+
+}  // namespace spvflow
