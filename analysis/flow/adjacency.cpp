@@ -5,7 +5,7 @@ namespace spvflow {
 Adjacency Adjacency::reversed() const {
   Adjacency result;
   result.ends_.assign(size() + 2, 0);
-  BlockTable<BlockId> last_source(size());
+  SmallBlockTable<BlockId> last_source(size());
   for (const BlockId from : blocks())
     for (const BlockId to : (*this)[from])
       if (last_source[to] != from) {
@@ -13,7 +13,7 @@ Adjacency Adjacency::reversed() const {
         ++result.ends_[to.value + 2];
       }
   for (size_t i = 2; i < result.ends_.size(); ++i) result.ends_[i] += result.ends_[i - 1];
-  result.targets_.resize(result.ends_.back());
+  result.targets_.assign(result.ends_.back(), {});
   result.ends_.pop_back();
   last_source.assign(size(), BlockId());
   for (const BlockId from : blocks())

@@ -3,8 +3,16 @@
 #include <span>
 
 #include "analysis/base/index.h"
+#include "analysis/base/small_vector.h"
 
 namespace spvflow {
+
+// For the tables that every function gets. Most have no more blocks than this.
+inline constexpr uint32_t few_blocks = 16;
+template <class T>
+using BlockList = SmallVector<T, few_blocks>;
+template <class T>
+using SmallBlockTable = SmallTable<BlockId, T, few_blocks>;
 
 // Each block's neighbours, in one flat array. Built block by block: `add` a block's neighbours, then `close` it.
 class Adjacency {
@@ -13,7 +21,7 @@ class Adjacency {
     ends_.reserve(blocks + 1);
     targets_.reserve(edges);
   }
-  void add(BlockId target) { targets_.emplace_back(target); }
+  void add(BlockId target) { targets_.push_back(target); }
   void close() { ends_.push_back(static_cast<uint32_t>(targets_.size())); }
 
   uint32_t size() const { return static_cast<uint32_t>(ends_.size() - 1); }
@@ -27,8 +35,8 @@ class Adjacency {
   Adjacency reversed() const;
 
  private:
-  std::vector<uint32_t> ends_{0};
-  std::vector<BlockId> targets_;
+  BlockList<uint32_t> ends_{1, 0};
+  BlockList<BlockId> targets_;
 };
 
 struct Edge {
@@ -47,15 +55,15 @@ class DepthFirst {
   bool seen(BlockId block) const { return number[block] != unseen; }
 
   static constexpr uint32_t unseen = UINT32_MAX;
-  BlockTable<uint32_t> number;  // its place in `preorder`
-  std::vector<BlockId> preorder;
-  std::vector<uint32_t> parent;  // by number
-  std::vector<BlockId> postorder;
+  SmallBlockTable<uint32_t> number;  // its place in `preorder`
+  BlockList<BlockId> preorder;
+  BlockList<uint32_t> parent;  // by number
+  BlockList<BlockId> postorder;
   std::vector<Edge> retreating;  // edges to a block that was still on the stack
 
  private:
   const Adjacency* graph_;
-  std::vector<uint32_t> next_edge_;  // by number; `unseen` once the block has left the stack
+  BlockList<uint32_t> next_edge_;  // by number; `unseen` once the block has left the stack
 };
 
 }  // namespace spvflow

@@ -59,8 +59,8 @@ class SemiDominators {
     return vertices_[v].best;
   }
 
-  std::vector<Vertex> vertices_;
-  std::vector<uint32_t> path_;
+  BlockList<Vertex> vertices_;
+  BlockList<uint32_t> path_;
 };
 
 Dominators dominators_from_exit(const Adjacency& successors, const Adjacency& predecessors,
@@ -88,7 +88,7 @@ Dominators dominators_from_exit(const Adjacency& successors, const Adjacency& pr
 }  // namespace
 
 Dominators::Dominators(const DepthFirst& walk, const Adjacency& predecessors) : nodes_(predecessors.size()) {
-  const std::vector<BlockId>& order = walk.preorder;
+  const std::span<const BlockId> order = walk.preorder;
   if (order.empty()) return;
   const SemiDominators solved(walk, predecessors);
   // A dominator precedes what it dominates in preorder, so two sweeps size and place every subtree.
@@ -99,7 +99,7 @@ Dominators::Dominators(const DepthFirst& walk, const Adjacency& predecessors) : 
   }
   ++nodes_[order[0]].size;
   nodes_[order[0]].entry = 0;
-  std::vector<uint32_t> next_entry(order.size(), 1);
+  BlockList<uint32_t> next_entry(order.size(), 1);
   for (size_t w = 1; w < order.size(); ++w) {
     Node& node = nodes_[order[w]];
     node.entry = next_entry[solved.dominator(w)];

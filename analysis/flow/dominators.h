@@ -22,7 +22,7 @@ class Dominators {
     uint32_t entry = UINT32_MAX;
     uint32_t size = 0;
   };
-  BlockTable<Node> nodes_;
+  SmallBlockTable<Node> nodes_;
 };
 
 // Post-dominators: the dominators of the reversed graph, from an extra block that stands for leaving the function.

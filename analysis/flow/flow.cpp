@@ -42,8 +42,9 @@ Flow::Flow(Graph graph)
       structural_predecessors_(structural_.reversed()),
       structural_walk_(walk_from_entry(structural_)),
       structural_dominators_(structural_walk_, structural_predecessors_),
-      order_(structural_walk_.postorder.rbegin(), structural_walk_.postorder.rend()),
       places_(size()) {
+  order_.reserve(size());
+  std::copy(structural_walk_.postorder.rbegin(), structural_walk_.postorder.rend(), std::back_inserter(order_));
   for (const BlockId block : blocks()) {
     const Node& header = node(block);
     complete_ = complete_ && header.exit != Exit::Unknown && !header.merge_unknown;
@@ -65,8 +66,8 @@ void Flow::find_back_edges() {
   };
   if (const size_t live = order_.size(); live < size()) {
     walk_the_rest(structural_walk_);
-    order_.insert(order_.end(), structural_walk_.postorder.rbegin(),
-                  structural_walk_.postorder.rend() - static_cast<ptrdiff_t>(live));
+    std::copy(structural_walk_.postorder.rbegin(), structural_walk_.postorder.rend() - static_cast<ptrdiff_t>(live),
+              std::back_inserter(order_));
   }
   // spirv-val starts at the blocks that nothing names, and so not at a first block that a merge instruction names.
   std::optional<DepthFirst> from_unnamed;

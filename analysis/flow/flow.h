@@ -122,10 +122,10 @@ class Flow {
   Adjacency structural_predecessors_;
   DepthFirst structural_walk_;
   Dominators structural_dominators_;
-  std::vector<BlockId> order_;
+  BlockList<BlockId> order_;
   std::vector<Edge> back_edges_;
-  std::vector<BlockId> leaving_blocks_;
-  BlockTable<Place> places_;
+  BlockList<BlockId> leaving_blocks_;
+  SmallBlockTable<Place> places_;
   Table<ConstructId, Construct> constructs_;
   bool complete_ = true;
   Lazy<std::vector<BlockId>> infinite_loops_;

@@ -38,7 +38,10 @@ Graph Function::read_whole() {
   const size_t labels = section_.chunks.back()->labels_above + section_.chunks.back()->labels;
   text_.blocks.reserve(labels);
   graph.nodes.reserve(labels);
-  read_blocks(section_.code, text_, graph);
+  // Declarations have no blocks, and nothing that could hide some.
+  if (constexpr Traits may_make_blocks = trait::control_flow | trait::raw_words | trait::plain_text;
+      (section_.traits & may_make_blocks) != 0 || !model_.facts().is_binary)
+    read_blocks(section_.code, text_, graph);
   if (text_.has_holes && holes_hide_flow(section_, graph)) {
     text_.is_opaque = true;
     for (Node& node : graph.nodes) node.merge_unknown = true;

@@ -33,9 +33,7 @@ const Entry* EntryTable::find(std::string_view name) const {
   return nullptr;
 }
 
-const Entry* EntryTable::find(uint32_t number) const {
-  // The core's numbers have few gaps.
-  if (number < entries.size() && entries[number].number == number) return &entries[number];
+const Entry* EntryTable::search(uint32_t number) const {
   const auto near = entries.first(std::min<size_t>(entries.size(), number));
   const auto found = std::ranges::lower_bound(near, number, {}, &Entry::number);
   return found != near.end() && found->number == number ? &*found : nullptr;

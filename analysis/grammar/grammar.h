@@ -94,9 +94,15 @@ struct EntryTable {
   static uint32_t hash(std::string_view name);
   // Each is null if there is none.
   const Entry* find(std::string_view name) const;
-  const Entry* find(uint32_t number) const;
+  const Entry* find(uint32_t number) const {
+    // The core's numbers have few gaps.
+    return number < entries.size() && entries[number].number == number ? &entries[number] : search(number);
+  }
   // Empty if there is none.
   std::string_view name_of(uint32_t number) const;
+
+ private:
+  const Entry* search(uint32_t number) const;
 };
 
 struct OperandKind {

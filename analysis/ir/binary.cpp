@@ -27,6 +27,13 @@ bool is_padding(std::string_view bytes) {
                             bytes.find_first_not_of("\r\n") == std::string_view::npos);
 }
 
+// Of the string that starts these words; 0 if it has no end among them.
+size_t string_words(std::span<const uint32_t> words) {
+  const auto has_zero_byte = [](uint32_t word) { return ((word - 0x01010101U) & ~word & 0x80808080U) != 0; };
+  const auto last = std::ranges::find_if(words, has_zero_byte);
+  return last == words.end() ? 0 : static_cast<size_t>(last - words.begin()) + 1;
+}
+
 // A narrow number is extended to whole words: a signed integer with its sign, and any other with zeros.
 bool is_extended_rightly(uint64_t bits, const NumberType& type) {
   const uint32_t spare = 64 - type.width;
@@ -113,6 +120,8 @@ class BinaryReader {
       binary_.id_numbers.push_back(0);
     }
     defined_at_.resize(binary_.id_count());
+    constexpr size_t usual_runs = 4;
+    binary_.runs.reserve(usual_runs);
     for (size_t first = header_words; first < words_.size() && binary_.damage.empty();) {
       size_t end = first;
       size_t count = 0;
@@ -134,7 +143,7 @@ class BinaryReader {
     code_ = &binary_.runs.emplace_back();
     code_->grammar = &grammar_;
     code_->words = words_.data() + first;
-    code_->kinds.resize(end - first, WordKind::Invalid);
+    code_->kinds.resize(end - first);
     code_->instructions.reserve(count + 1);
     run_start_ = first;
     for (at_ = first; at_ < end && binary_.damage.empty(); at_ = end_) read_instruction();
@@ -145,7 +154,11 @@ class BinaryReader {
     first_ = at_;
     end_ = first_ + word_count(words_[first_]);
     const Entry& opcode = grammar_.opcode(opcode_in(words_[first_]));
-    if (read_if_only_ids(opcode)) return;
+    if (!read_if_plain(opcode)) read_in_full(opcode);
+  }
+
+  [[gnu::noinline]] void read_in_full(const Entry& opcode) {
+    std::fill_n(&code_->kinds[first_ - run_start_], end_ - first_, WordKind::Invalid);
     instruction_ = {.first_word = static_cast<uint32_t>(first_ - run_start_), .op = op_of(opcode)};
     instruction_.classify(opcode);
     has_long_operand_ = false;
@@ -163,38 +176,65 @@ class BinaryReader {
     if (instruction_.result_word != 0 && binary_.damage.empty())
       defined_at_[words_[first_ + instruction_.result_word]] = static_cast<uint32_t>(first_);
     binary_.has_damaged_instructions |= instruction_.damaged != 0;
+    if (instruction_.raw != 0) code_->traits |= trait::raw_words;
     add(instruction_);
   }
 
-  // The quick way, for most of a function's code. False unless the instruction is sound and all its operands are ids.
-  bool read_if_only_ids(const Entry& opcode) {
-    if (!opcode.is(trait::needs_block) || !binary_.id_numbers.empty()) return false;
+  // The quick way, for nearly every instruction. False unless it is sound, and has only ids, one-word literals and
+  // enumerants, and perhaps a string at its end.
+  [[gnu::always_inline]] bool read_if_plain(const Entry& opcode) {
+    if (!opcode.is(trait::known) || opcode.is(trait::extended) || !binary_.id_numbers.empty()) return false;
     const uint32_t* const words = words_.data() + first_;
     WordKind* const kinds = code_->kinds.data() + (first_ - run_start_);
     const uint32_t count = word_count(words[0]);
-    const uint32_t bound = bound_;
-    const uint32_t result = (opcode.is(trait::has_result) ? 1 : 0) + (opcode.is(trait::has_type) ? 1 : 0);
-    auto spec = opcode.operands.begin();
+    const uint32_t last_id = bound_ - 1;
+    const uint32_t result = opcode.is(trait::has_result) ? (opcode.is(trait::has_type) ? 2 : 1) : 0;
+    if (count <= result || bound_ == 0 || (result != 0 && words[result] - 1 >= last_id)) return false;
+    const OperandSpec* spec = opcode.operands.data();
+    const OperandSpec* end = spec + opcode.operands.size();
+    uint32_t operand_count = count - (result != 0 ? 2 : 1);
     for (uint32_t i = 1; i < count; ++i) {
-      if (words[i] == 0 || words[i] >= bound) return false;
-      if (i == result) {
-        kinds[i] = WordKind::Result;
-        continue;
-      }
-      if (spec == opcode.operands.end() || !is_id(spec->kind) || spec->quantifier > Quantifier::Many) return false;
-      kinds[i] = spec->kind;
+      if (i == result) continue;
+      if (spec == end || spec->quantifier > Quantifier::Many) return false;
+      const WordKind kind = kinds[i] = spec->kind;
       if (spec->quantifier != Quantifier::Many) ++spec;
+      if (is_id(kind)) {
+        if (words[i] - 1 >= last_id) return false;
+      } else if (is_enumerant(kind)) {
+        const OperandKind& names = grammar_.kind(kind);
+        const Entry* entry =
+            names.is_mask && (words[i] & (words[i] - 1)) != 0 ? nullptr : names.enumerants.find(words[i]);
+        if (!entry || (!entry->operands.empty() && spec != end)) return false;
+        if (!entry->operands.empty())
+          std::tie(spec, end) = std::pair(&entry->operands.front(), &entry->operands.back() + 1);
+      } else if (kind == WordKind::String) {
+        if (op_of(opcode) == Op::ExtInstImport || string_words({words + i, words + count}) != count - i) return false;
+        std::fill(kinds + i + 1, kinds + count, WordKind::Continued);
+        operand_count -= count - i - 1;
+        break;
+      } else if (kind == WordKind::TypedNumber ? !is_of_32_bits(opcode) : kind != WordKind::Integer) {
+        return false;
+      }
     }
-    if (count <= result || (spec != opcode.operands.end() && spec->quantifier == Quantifier::One)) return false;
+    if (spec != end && spec->quantifier == Quantifier::One) return false;
+    kinds[result] = WordKind::Result;
     kinds[0] = WordKind::Opcode;
+    defined_at_[result != 0 ? words[result] : 0] = result != 0 ? static_cast<uint32_t>(first_) : 0;
     Instruction instruction{.first_word = static_cast<uint32_t>(first_ - run_start_),
                             .result_word = result,
                             .op = op_of(opcode),
-                            .operand_count = static_cast<uint16_t>(count - (result != 0 ? 2 : 1))};
+                            .operand_count = static_cast<uint16_t>(operand_count)};
     instruction.classify(opcode);
-    if (result != 0) defined_at_[words[result]] = static_cast<uint32_t>(first_);
     add(instruction);
     return true;
+  }
+
+  // Whether the instruction in hand is a constant whose literal is one whole word.
+  bool is_of_32_bits(const Entry& opcode) const {
+    const uint32_t* const type = &words_[definition_of(words_[first_ + 1])];
+    constexpr uint32_t int_head = 4U << spv::WordCountShift | static_cast<uint16_t>(Op::TypeInt);
+    constexpr uint32_t float_head = 3U << spv::WordCountShift | static_cast<uint16_t>(Op::TypeFloat);
+    return opcode.is(trait::has_type) && (type[0] == int_head || type[0] == float_head) && type[2] == 32;
   }
 
   [[gnu::always_inline]] void add(const Instruction& instruction) {
@@ -246,9 +286,7 @@ class BinaryReader {
   }
 
   bool read_string() {
-    const std::string_view bytes(reinterpret_cast<const char*>(words_.data() + at_), (end_ - at_) * sizeof(uint32_t));
-    if (const size_t length = bytes.find('\0'); length != std::string_view::npos)
-      return mark(WordKind::String, length / 4 + 1);
+    if (const size_t length = string_words(words_.subspan(at_, end_ - at_))) return mark(WordKind::String, length);
     refuse("has a string with no end");
     return false;
   }
@@ -316,7 +354,7 @@ class BinaryReader {
         {static_cast<uint32_t>(binary_.runs.size() - 1), static_cast<uint32_t>(code_->instructions.size()), missing});
   }
 
-  void refuse(std::string_view fault) {
+  [[gnu::cold]] void refuse(std::string_view fault) {
     if (binary_.damage.empty())
       binary_.damage =
           fmt::format("this binary is damaged at word {}: {} {}", first_, grammar_.opcode(instruction_.op).name, fault);

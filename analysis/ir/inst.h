@@ -60,7 +60,7 @@ class IdRange {
 class Inst {
  public:
   Inst() = default;
-  Inst(const Code* code, size_t index) : code_(code), data_(&code->instructions[index]) {}
+  [[gnu::always_inline]] Inst(const Code* code, size_t index) : code_(code), data_(&code->instructions[index]) {}
 
   explicit operator bool() const { return data_ != nullptr; }
   bool operator==(const Inst& other) const { return data_ == other.data_; }
@@ -100,9 +100,16 @@ class Inst {
   std::span<const uint32_t> words() const {
     return {code_->words + data_->first_word, code_->words + data_[1].first_word};
   }
+  // Of each of its words.
+  std::span<const WordKind> kinds() const {
+    return {code_->kinds.data() + data_->first_word, code_->kinds.data() + data_[1].first_word};
+  }
   uint32_t operand_count() const { return data_->operand_count; }
   Id result() const { return data_->result_word != 0 ? Id(code_->words[result_word()]) : Id(); }
-  [[gnu::always_inline]] Id type() const { return is(trait::has_type) ? id(0) : Id(); }
+  [[gnu::always_inline]] Id type() const {
+    if (!is(trait::has_type)) return {};
+    return sound() ? Id(code_->words[data_->first_word + 1]) : id(0);
+  }
   // Invalid where the operand is absent.
   [[gnu::always_inline]] WordKind kind(size_t operand) const {
     return operand < operand_count() ? code_->kinds[word_of(operand)] : WordKind::Invalid;
@@ -114,11 +121,13 @@ class Inst {
     return is_id(code_->kinds[word]) ? Id(code_->words[word]) : Id();
   }
   // The first word of a literal, an enumerant or a raw word.
-  std::optional<uint32_t> number(size_t operand) const {
-    const WordKind is = kind(operand);
+  [[gnu::always_inline]] std::optional<uint32_t> number(size_t operand) const {
+    if (operand >= operand_count()) return std::nullopt;
+    const size_t word = word_of(operand);
+    const WordKind is = code_->kinds[word];
     const bool has_one =
         (is >= WordKind::Integer && is <= WordKind::TypedNumber) || is == WordKind::Raw || is >= WordKind::ExtendedName;
-    return has_one ? std::optional(code_->words[word_of(operand)]) : std::nullopt;
+    return has_one ? std::optional(code_->words[word]) : std::nullopt;
   }
   // Both words of a number that may have two.
   std::optional<uint64_t> bits(size_t operand) const;
@@ -141,7 +150,7 @@ class Inst {
   }
 
  private:
-  size_t word_among_long_operands(size_t operand) const;
+  [[gnu::cold]] size_t word_among_long_operands(size_t operand) const;
 
   const Code* code_ = nullptr;
   const Instruction* data_ = nullptr;

@@ -39,16 +39,6 @@ Operand Merge::iteration_multiple() const {
   return parameter;
 }
 
-bool Decorate::is_one(Inst inst) {
-  return inst.op() == Op::Decorate || inst.op() == Op::DecorateId || inst.op() == Op::DecorateString ||
-         Decorate{inst}.is_for_member();
-}
-
-bool Decorate::is_for_member() const {
-  return inst.op() == Op::MemberDecorate || inst.op() == Op::MemberDecorateString ||
-         inst.op() == Op::MemberDecorateIdEXT;
-}
-
 std::optional<NumberType> number_declared_by(std::span<const uint32_t> words) {
   const auto op = static_cast<Op>(words[0] & spv::OpCodeMask);
   if (op == Op::TypeInt && words.size() == 4)

@@ -172,8 +172,14 @@ struct Annotation {
 struct Decorate {
   Inst inst;
 
-  static bool is_one(Inst inst);
-  bool is_for_member() const;
+  static bool is_one(Inst inst) {
+    return inst.op() == Op::Decorate || inst.op() == Op::DecorateId || inst.op() == Op::DecorateString ||
+           Decorate{inst}.is_for_member();
+  }
+  bool is_for_member() const {
+    return inst.op() == Op::MemberDecorate || inst.op() == Op::MemberDecorateString ||
+           inst.op() == Op::MemberDecorateIdEXT;
+  }
   std::optional<spv::Decoration> kind() const { return decoration().as<spv::Decoration>(); }
   Operand target() const { return {inst, 0}; }
   std::optional<uint32_t> member() const { return is_for_member() ? inst.number(1) : std::nullopt; }

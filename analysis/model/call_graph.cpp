@@ -1,50 +1,58 @@
 #include "analysis/model/call_graph.h"
 
+#include "analysis/base/sorting.h"
+
 #include <algorithm>
 
 namespace spvflow {
 
 CallGraph::CallGraph(std::span<const Summary* const> summaries) {
-  std::vector<Id> roots;
-  functions_.reserve(summaries.size());
-  for (const Summary* summary : summaries) {
-    if (summary->function) {
-      const auto [kept, is_new] = functions_.try_emplace(summary->function.value, *summary);
-      if (std::vector<Id>& named = kept->second.functions_named; !is_new)
-        named.insert(named.end(), summary->functions_named.begin(), summary->functions_named.end());
+  SmallVector<Id, 8> roots;
+  SmallVector<uint64_t, 8> order;  // the id of each function, and then its place among the summaries
+  for (size_t i = 0; i < summaries.size(); ++i) {
+    const Summary& summary = *summaries[i];
+    if (summary.function) order.push_back(uint64_t{summary.function.value} << 32 | i);
+    if (!summary.function) std::ranges::copy(summary.functions_named, std::back_inserter(roots));
+    called_.insert(called_.end(), summary.callees.begin(), summary.callees.end());
+  }
+  sort_each_once(called_);
+  std::ranges::sort(order);
+  functions_.reserve(order.size());
+  for (const uint64_t key : order) {
+    // Of two functions with one id the first counts, but what either names is used.
+    if (const Summary& summary = *summaries[static_cast<uint32_t>(key)];
+        functions_.empty() || functions_.back().function != summary.function) {
+      functions_.push_back(summary);
     } else {
-      roots.insert(roots.end(), summary->functions_named.begin(), summary->functions_named.end());
+      std::ranges::copy(summary.functions_named, std::back_inserter(functions_.back().functions_named));
     }
-    for (const Id callee : summary->callees) called_.insert(callee.value);
   }
   // With no entry point or export, the module is a fragment and every function is its purpose.
-  if (roots.empty()) return;
-  const std::unordered_set<uint32_t> used = reached_from(roots);
+  Visited used;
+  if (roots.empty() || walk(roots, &Summary::functions_named, used).size() == functions_.size()) return;
   for (const Summary* summary : summaries)
-    if (summary->function && !used.contains(summary->function.value)) unused_.push_back(summary->function);
+    if (summary->function && used.insert(place_of(*summary_of(summary->function))))
+      unused_.push_back(summary->function);
 }
 
 std::unordered_set<uint32_t> CallGraph::reached_from(std::span<const Id> start) const {
   std::unordered_set<uint32_t> reached;
-  for (std::vector<Id> queue(start.begin(), start.end()); !queue.empty();) {
-    const Id id = queue.back();
-    queue.pop_back();
-    if (!reached.insert(id.value).second) continue;
-    if (const Summary* summary = summary_of(id))
-      queue.insert(queue.end(), summary->functions_named.begin(), summary->functions_named.end());
-  }
+  for (const Id id : start) reached.insert(id.value);
+  Visited visited;
+  for (const Summary* summary : walk(start, &Summary::functions_named, visited))
+    reached.insert(summary->function.value);
   return reached;
 }
 
 const Summary* CallGraph::summary_of(Id function) const {
-  const auto found = functions_.find(function.value);
-  return found == functions_.end() ? nullptr : &found->second;
+  const auto found = std::ranges::lower_bound(functions_, function, {}, &Summary::function);
+  return found == functions_.end() || found->function != function ? nullptr : &*found;
 }
 
 std::unordered_set<uint32_t> CallGraph::leading_to(Id function) const {
   std::unordered_map<uint32_t, std::vector<uint32_t>> callers;
-  for (const auto& [caller, summary] : functions_)
-    for (const Id callee : summary.callees) callers[callee.value].push_back(caller);
+  for (const Summary& caller : functions_)
+    for (const Id callee : caller.callees) callers[callee.value].push_back(caller.function.value);
   std::unordered_set<uint32_t> found{function.value};
   for (std::vector<uint32_t> queue{function.value}; !queue.empty();) {
     const uint32_t callee = queue.back();
@@ -56,20 +64,27 @@ std::unordered_set<uint32_t> CallGraph::leading_to(Id function) const {
 }
 
 std::vector<const Summary*> CallGraph::called_from(std::span<const Id> start, Visited& visited) const {
+  return walk(start, &Summary::callees, visited);
+}
+
+std::vector<const Summary*> CallGraph::walk(std::span<const Id> start, std::vector<Id> Summary::* edges,
+                                            Visited& visited) const {
   std::vector<const Summary*> reached;
+  constexpr size_t usual_count = 8;
+  if (!start.empty()) reached.reserve(usual_count);
   const auto enter = [&](Id callee) {
-    if (const Summary* summary = summary_of(callee); summary && visited.insert(summary).second)
+    if (const Summary* summary = summary_of(callee); summary && visited.insert(place_of(*summary)))
       reached.push_back(summary);
   };
   std::ranges::for_each(start, enter);
-  for (size_t next = 0; next < reached.size();) std::ranges::for_each(reached[next++]->callees, enter);
+  for (size_t next = 0; next < reached.size();) std::ranges::for_each(reached[next++]->*edges, enter);
   return reached;
 }
 
 std::pair<Id, Id> CallGraph::recursive_call(Id function, Visited& visited) const {
   const Summary* start = summary_of(function);
-  if (!start || !visited.insert(start).second) return {};
-  Visited on_stack{start};
+  if (!start || !visited.insert(place_of(*start)) || start->callees.empty()) return {};
+  std::unordered_set<const Summary*> on_stack{start};
   for (std::vector<std::pair<const Summary*, size_t>> stack{{start, 0}}; !stack.empty();) {
     const Summary* caller = stack.back().first;
     if (stack.back().second == caller->callees.size()) {
@@ -77,7 +92,7 @@ std::pair<Id, Id> CallGraph::recursive_call(Id function, Visited& visited) const
       stack.pop_back();
     } else if (const Summary* callee = summary_of(caller->callees[stack.back().second++])) {
       if (on_stack.contains(callee)) return {caller->function, callee->function};
-      if (!visited.insert(callee).second) continue;
+      if (!visited.insert(place_of(*callee)) || callee->callees.empty()) continue;
       on_stack.insert(callee);
       stack.emplace_back(callee, 0);
     }

@@ -3,6 +3,7 @@
 #include <unordered_map>
 #include <unordered_set>
 
+#include "analysis/base/small_vector.h"
 #include "analysis/model/summary.h"
 
 namespace spvflow {
@@ -22,20 +23,35 @@ class CallGraph {
 
   // Null unless it is a function.
   const Summary* summary_of(Id function) const;
-  bool is_called(Id function) const { return called_.contains(function.value); }
+  bool is_called(Id function) const { return std::ranges::binary_search(called_, function); }
 
   // The functions that earlier walks have entered. Entry points may share all their functions, so walks that share one
   // of these take linear time together.
-  using Visited = std::unordered_set<const Summary*>;
+  class Visited {
+   public:
+    // False if it was there already.
+    bool insert(size_t place) {
+      while (bits_.size() <= place / 64) bits_.push_back(0);
+      const uint64_t bit = uint64_t{1} << place % 64;
+      return (std::exchange(bits_[place / 64], bits_[place / 64] | bit) & bit) == 0;
+    }
+
+   private:
+    SmallVector<uint64_t, 2> bits_;
+  };
   // The functions that are not yet visited, of `start` and those that its calls lead to. The nearest come first.
   std::vector<const Summary*> called_from(std::span<const Id> start, Visited& visited) const;
   // A caller and the callee that leads back to it; none if there is no recursion among the functions not yet visited.
   std::pair<Id, Id> recursive_call(Id function, Visited& visited) const;
 
  private:
+  size_t place_of(const Summary& function) const { return static_cast<size_t>(&function - functions_.data()); }
+  // Of `start` and all that it leads to by `edges`, those that are not yet visited. The nearest come first.
+  std::vector<const Summary*> walk(std::span<const Id> start, std::vector<Id> Summary::* edges, Visited& visited) const;
+
   std::vector<Id> unused_;
-  std::unordered_map<uint32_t, Summary> functions_;
-  std::unordered_set<uint32_t> called_;
+  std::vector<Summary> functions_;  // by rising id
+  std::vector<Id> called_;          // likewise
 };
 
 }  // namespace spvflow

@@ -9,6 +9,8 @@ namespace {
 constexpr size_t most_steps = 20'000'000;
 constexpr size_t steps_to_keep_one = 10;
 
+Id function_of(ExecutionMode mode) { return mode.entry_point().id(); }
+
 }  // namespace
 
 std::string Shader::describe(const Model& model) const {
@@ -18,35 +20,44 @@ std::string Shader::describe(const Model& model) const {
 std::vector<ExecutionMode> Shader::modes_among(Modes wanted) const {
   std::vector<ExecutionMode> found;
   for (const ExecutionMode& mode : modes)
-    if (std::ranges::count(wanted, mode.mode().as<spv::ExecutionMode>()) > 0) found.push_back(mode);
+    if (std::ranges::count(wanted, mode.mode().as<spv::ExecutionMode>().value_or(spv::ExecutionMode::Max)) > 0)
+      found.push_back(mode);
   return found;
 }
 
 Declarations::Declarations(const Module& module, const Model& model, const CallGraph& calls)
     : section(*module.sections().front()), complete(module.facts().is_whole()), model_(model) {
   if (section.is_function() || module.facts().fidelity != Fidelity::Exact) return;
-  std::map<Id, std::vector<ExecutionMode>> modes;
-  std::vector<EntryPoint> entries;
+  SmallVector<ExecutionMode, 8> modes;
+  SmallVector<EntryPoint, 4> entries;
+  constexpr size_t usual_count = 8;
+  globals.reserve(usual_count);
   for (const Inst inst : section.code) {
     if (!inst.known() || !inst.sound()) {
       complete = false;
+    } else if (!inst.is(trait::setting | trait::variable)) {
+      continue;
     } else if (inst.op() == Op::EntryPoint) {
       entries.push_back({inst});
     } else if (inst.op() == Op::ExecutionMode || inst.op() == Op::ExecutionModeId) {
-      modes[ExecutionMode{inst}.entry_point().id()].push_back({inst});
+      modes.push_back({inst});
     } else if (inst.is(trait::variable) && model.definition(inst.result()).reliable()) {
       const Type pointer = model.type(inst.type());
       if (!pointer.is_pointer() || !names(Variable{inst}.storage_class(), pointer.storage_class()) ||
           pointer.storage_class() == spv::StorageClass::Function)
         continue;
-      places_[inst.result().value] = globals.size();
+      places_.push_back(uint64_t{inst.result().value} << 32 | globals.size());
       globals.push_back({inst, pointer.storage_class(), pointer.op() == Op::TypePointer ? pointer.inner() : Type()});
     }
   }
-  add_shaders(entries, std::move(modes), calls);
+  std::ranges::sort(places_);
+  std::ranges::sort(modes, {}, [](ExecutionMode mode) {
+    return std::tuple(function_of(mode), mode.inst.code().index, mode.inst.index());
+  });
+  add_shaders(entries, modes, calls);
 }
 
-void Declarations::add_shaders(std::span<const EntryPoint> entries, std::map<Id, std::vector<ExecutionMode>> modes,
+void Declarations::add_shaders(std::span<const EntryPoint> entries, std::span<const ExecutionMode> modes,
                                const CallGraph& calls) {
   size_t steps = 0;
   const auto add_globals = [&](const Summary& summary, std::map<Id, Id>& used) {
@@ -59,29 +70,30 @@ void Declarations::add_shaders(std::span<const EntryPoint> entries, std::map<Id,
   for (const EntryPoint& entry : entries) {
     const Id function = entry.function().id();
     const bool is_past_bound = steps > most_steps;
-    if (!entered.insert(function).second && is_past_bound) {
+    if (entries.size() > 1 && !entered.insert(function).second && is_past_bound) {
       unfinished.push_back(entry);
       continue;
     }
-    Shader& shader = shaders.emplace_back(Shader{entry, stage_of(entry), modes[function]});
+    const auto own_modes = std::ranges::equal_range(modes, function, {}, function_of);
+    Shader& shader = shaders.emplace_back(Shader{entry, stage_of(entry), {own_modes.begin(), own_modes.end()}});
     if (const Summary* own = calls.summary_of(function)) {
       add_globals(*own, shader.used);
-      if (is_past_bound) {
-        if (!own->callees.empty()) unfinished.push_back(entry);
-        continue;
+      if (!own->callees.empty() && is_past_bound) {
+        unfinished.push_back(entry);
+      } else if (!own->callees.empty()) {
+        const auto [shared, is_new] = used_by_callees.try_emplace(own->callees);
+        if (CallGraph::Visited visited; is_new)
+          for (const Summary* callee : calls.called_from(own->callees, visited)) add_globals(*callee, shared->second);
+        shader.used.insert(shared->second.begin(), shared->second.end());
       }
-      const auto [shared, is_new] = used_by_callees.try_emplace(own->callees);
-      if (CallGraph::Visited visited; is_new)
-        for (const Summary* callee : calls.called_from(own->callees, visited)) add_globals(*callee, shared->second);
-      shader.used.insert(shared->second.begin(), shared->second.end());
     }
     steps += steps_to_keep_one * (shader.modes.size() + shader.used.size());
   }
 }
 
 const Global* Declarations::global(Id id) const {
-  const auto place = places_.find(id.value);
-  return place == places_.end() ? nullptr : &globals[place->second];
+  const uint64_t* const place = std::ranges::lower_bound(places_, uint64_t{id.value} << 32);
+  return place == places_.end() || *place >> 32 != id.value ? nullptr : &globals[static_cast<uint32_t>(*place)];
 }
 
 Decorate Declarations::decorating(Id target, std::optional<uint32_t> member, spv::Decoration kind) const {

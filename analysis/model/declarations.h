@@ -53,11 +53,10 @@ class Declarations {
   Decorate decorating(Id target, std::optional<uint32_t> member, spv::Decoration kind) const;
 
  private:
-  void add_shaders(std::span<const EntryPoint> entries, std::map<Id, std::vector<ExecutionMode>> modes,
-                   const CallGraph& calls);
+  void add_shaders(std::span<const EntryPoint> entries, std::span<const ExecutionMode> modes, const CallGraph& calls);
 
   const Model& model_;
-  std::unordered_map<uint32_t, size_t> places_;
+  SmallVector<uint64_t, 16> places_;  // the id of each global, and then its place among them; sorted
   mutable std::map<std::tuple<Id, std::optional<uint32_t>, uint32_t>, Inst>
       decorations_;  // filled when first asked for
 };

@@ -18,16 +18,18 @@ Decorations::Decorations(const Section& declarations) {
 void Decorations::read(const Section& declarations) {
   if (!(declarations.traits & trait::annotation)) return;
   std::vector<GroupDecorate> groups;
+  constexpr size_t usual_count = 32;
+  all_.reserve(usual_count);
   for (const Inst inst : declarations.code) {
     if (!inst.is(trait::annotation) || inst.op() == Op::Name) continue;
     if (inst.op() == Op::GroupDecorate || inst.op() == Op::GroupMemberDecorate) groups.push_back({inst});
     if (inst.op() == Op::MemberName) add_member_name(inst);
     if (!Decorate::is_one(inst)) continue;
     const Decorate decorate{inst};
-    if (decorate.lacks_its_string()) continue;
-    if (const std::optional<uint32_t> kind = decorate.decoration().number(); kind && decorate.target().id())
-      all_.push_back({decorate.target().id(), decorate.member(), static_cast<spv::Decoration>(*kind),
-                      decorate.argument(decorate.kind() == spv::Decoration::LinkageAttributes ? 1 : 0).number()});
+    const Id target = decorate.target().id();
+    if (const std::optional<spv::Decoration> kind = decorate.kind(); kind && target && !decorate.lacks_its_string())
+      all_.push_back({target, decorate.member(), *kind,
+                      decorate.argument(kind == spv::Decoration::LinkageAttributes ? 1 : 0).number()});
   }
   std::ranges::sort(all_);
   if (groups.empty()) return;
@@ -53,6 +55,11 @@ void Decorations::add_member_name(Inst inst) {
   constexpr size_t words_before_name = 3;
   const Annotation named{inst};
   if (!inst.sound() || !named.target().id()) return;
+  if (member_names_.empty()) {
+    constexpr size_t usual_count = 16;
+    member_names_.reserve(usual_count);
+    name_words_.reserve(4 * usual_count);
+  }
   member_names_.push_back({{named.target().id(), named.member().number().value_or(0)}, name_words_.size()});
   const std::span<const uint32_t> name = inst.words().subspan(words_before_name);
   name_words_.insert(name_words_.end(), name.begin(), name.end());
@@ -61,11 +68,6 @@ void Decorations::add_member_name(Inst inst) {
 std::string Decorations::member_name(Id structure, uint32_t member) const {
   const auto found = std::ranges::equal_range(member_names_, std::pair(structure, member), {}, &MemberName::member);
   return found.empty() ? "" : string_in(std::span(name_words_).subspan(found.front().first_word));
-}
-
-std::span<const Decoration> Decorations::of(Id target) const {
-  if (target.value + size_t{1} >= starts_.size()) return {};
-  return std::span(all_).subspan(starts_[target.value], starts_[target.value + 1] - starts_[target.value]);
 }
 
 void Decorations::add_differences(const Decorations& other, std::vector<Id>& ids) const {

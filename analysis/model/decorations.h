@@ -30,7 +30,10 @@ class Decorations {
   explicit Decorations(const Section& declarations);
 
   // The id's own first, and then by member.
-  std::span<const Decoration> of(Id target) const;
+  std::span<const Decoration> of(Id target) const {
+    if (target.value + size_t{1} >= starts_.size()) return {};
+    return {all_.data() + starts_[target.value], all_.data() + starts_[target.value + 1]};
+  }
   // What OpMemberName calls it; empty if nothing does.
   std::string member_name(Id structure, uint32_t member) const;
   // Appends the ids that are decorated differently in `other`, or whose members have other names there.

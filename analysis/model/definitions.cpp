@@ -9,14 +9,16 @@ namespace spvflow {
 namespace {
 
 template <class Visit>
-void for_each_definition(const CodeRange& code_range, Visit visit) {
+[[gnu::always_inline]] inline void for_each_definition(const CodeRange& code_range, Visit visit) {
   BlockId block = code_range.block;
   for (const Inst inst : code_range.code) {
     if (inst.op() == Op::Label) block = BlockId(block.value + 1);
-    const Definition definition{&inst.code(), block, static_cast<uint16_t>(inst.index()), false, inst.op()};
-    if (const Id id = inst.result()) visit(id, definition);
-    if (inst.op() == Op::RawWords)
-      for (const Id id : inst.used_ids()) visit(id, definition);
+    const auto definition = [&] {
+      return Definition{&inst.code(), block, static_cast<uint16_t>(inst.index()), false, inst.op()};
+    };
+    if (const Id id = inst.result()) visit(id, definition());
+    if (inst.op() == Op::RawWords) [[unlikely]]
+      for (const Id id : inst.used_ids()) visit(id, definition());
   }
 }
 

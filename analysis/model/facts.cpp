@@ -2,15 +2,21 @@
 
 #include <algorithm>
 
+#include "analysis/base/small_vector.h"
 #include "analysis/ir/views.h"
 
 namespace spvflow {
 namespace {
 
 void add_capability(Facts& facts, Operand capability) {
-  if (const auto declared = capability.as<spv::Capability>(); declared && !facts.declares(*declared))
-    for (const spv::Capability implied : implied_by(*declared, capability.inst.grammar()))
-      facts.capabilities.insert(implied);
+  const EntryTable& entries = capability.inst.grammar().kind(kind_of<spv::Capability>).enumerants;
+  SmallVector<uint32_t, 8> waiting;
+  if (const std::optional<uint32_t> declared = capability.number()) waiting.push_back(*declared);
+  for (size_t i = 0; i < waiting.size(); ++i)
+    if (const Entry* entry = entries.find(waiting[i]);
+        facts.capabilities.insert(static_cast<spv::Capability>(waiting[i])) && entry)
+      for (const spv::Capability implied : entry->availability.capabilities)
+        waiting.push_back(static_cast<uint32_t>(implied));
 }
 
 void add_extension(Facts& facts, Operand operand) {
@@ -73,7 +79,7 @@ Facts read_facts(const Section& first_section, const Origin& origin) {
               .settings_in_doubt = origin.fidelity != Fidelity::Exact,
               .is_binary = origin.is_binary,
               .fidelity = origin.fidelity};
-  facts.environment = find_environment(origin.environment);
+  facts.environment = origin.environment.empty() ? nullptr : find_environment(origin.environment);
   facts.environment_is_binding = facts.environment && origin.environment_is_binding;
   facts.has_code =
       !first_section.code.empty() || (first_section.chunks.front()->starts_module && !first_section.place.is_last);
@@ -82,6 +88,7 @@ Facts read_facts(const Section& first_section, const Origin& origin) {
   facts.has_settings = facts.is_binary;  // a binary is never a piece of a module, so it must have them
   bool has_unknown_capability = false;
   for (const Inst inst : first_section.code) {
+    if (inst.is(trait::annotation | trait::type | trait::has_type)) continue;
     if (const RawWords raw{inst};
         inst.op() == Op::RawWords && (raw.opcode().is(trait::setting) || op_of(raw.opcode()) == Op::Extension)) {
       facts.settings_in_doubt = true;

@@ -2,6 +2,14 @@
 
 namespace spvflow {
 
+void Model::track(Id id) const {
+  if (const Definition& found = module_.definition(id); !found || &found.section() != &viewer_) add_lookup(id);
+}
+
+void Model::add_lookup(Id id) const {
+  if (id && std::exchange(recent_[id.value % recent_.size()], id) != id) looked_up_.push_back(id);
+}
+
 Type Model::function_type_of(Id function) const {
   const Definition& found = look_up(function);
   return found.op == Op::Function ? type(FunctionHeader{found.inst()}.function_type().id()) : Type();
@@ -16,7 +24,11 @@ ExtendedResult Model::extended_result(Id id) const {
 
 const Decoration* Model::find_decoration(Id id, spv::Decoration kind, std::optional<uint32_t> member) const {
   const std::span<const Decoration> all = decorations(id);
-  const auto found = std::ranges::lower_bound(all, Decoration{id, member, kind, std::nullopt});
+  const auto key = [](std::optional<uint32_t> of, spv::Decoration one) {
+    return std::pair(of ? *of + uint64_t{1} : 0, one);
+  };
+  const auto found = std::ranges::lower_bound(all, key(member, kind), {},
+                                              [&](const Decoration& one) { return key(one.member, one.kind); });
   return found != all.end() && found->member == member && found->kind == kind ? &*found : nullptr;
 }
 

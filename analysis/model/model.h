@@ -22,7 +22,7 @@ class Defined {
   bool damaged() const { return *this && definition_->inst().damaged(); }
   // Whether conclusions may rest on its operands too.
   bool sound() const { return reliable() && definition_->inst().sound(); }
-  Id type_id() const { return *this ? definition_->inst().type() : Id(); }
+  [[gnu::always_inline]] Id type_id() const { return *this ? definition_->inst().type() : Id(); }
 
   bool is_local() const { return definition_->is_local(); }
   Id function() const { return definition_->section().function_id(); }
@@ -80,8 +80,9 @@ class Model {
   bool has_rival(Id id) const { return look_up(id).contested && module_.definitions().all(id)[1].op != Op::RawWords; }
 
   // Each of these is none unless the id is soundly defined, and is of that kind.
-  Type type(Id id) const {
-    if (is_tracking_) look_up(id);
+  [[gnu::always_inline]] Type type(Id id) const {
+    if (is_tracking_) [[unlikely]]
+      track(id);
     return {*this, module_.types().find(id)};
   }
   Type type_of(Id value) const {
@@ -133,14 +134,18 @@ class Model {
  private:
   friend class Type;
 
-  [[gnu::always_inline]] void remember(Id id) const {
-    if (is_tracking_ && id && std::exchange(recent_[id.value % recent_.size()], id) != id) looked_up_.push_back(id);
+  void remember(Id id) const {
+    if (is_tracking_) [[unlikely]]
+      add_lookup(id);
   }
   [[gnu::always_inline]] const Definition& look_up(Id id) const {
-    const Definition& found = module_.definition(id);
-    if (is_tracking_ && (!found || &found.section() != &viewer_)) remember(id);
-    return found;
+    if (is_tracking_) [[unlikely]]
+      track(id);
+    return module_.definition(id);
   }
+  // Remembers it, unless this section defines it.
+  void track(Id id) const;
+  void add_lookup(Id id) const;
   const Decoration* find_decoration(Id id, spv::Decoration kind, std::optional<uint32_t> member) const;
   Inst sound_definition(Id id, Traits traits) const {
     const Definition& found = look_up(id);
@@ -155,7 +160,7 @@ class Model {
 };
 
 inline Inst Type::declaration() const { return model_->module_.definition(info_->id).inst(); }
-inline Type Type::inner() const { return *this ? model_->type(inner_id()) : Type(); }
+inline Type Type::inner() const { return info_->inner ? model_->type(info_->inner) : Type(); }
 inline Type Type::without_arrays() const { return is_array() ? model_->type(info_->element) : *this; }
 
 }  // namespace spvflow

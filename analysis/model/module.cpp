@@ -1,5 +1,7 @@
 #include "analysis/model/module.h"
 
+#include "analysis/base/small_vector.h"
+
 #include <algorithm>
 #include <cassert>
 
@@ -12,13 +14,14 @@ bool is_section_boundary(const Chunk& before, const Chunk& after) {
 
 std::vector<std::unique_ptr<Section>> make_sections(ChunkedText& text, ChunkRange range, Section::Place of_all) {
   std::vector<std::unique_ptr<Section>> made;
-  std::vector<Chunk*> chunks;
+  made.reserve(range.last - range.first);
+  SmallVector<Chunk*, 4> chunks;
   for (size_t i = range.first; i < range.last; ++i) {
     chunks.push_back(&text.chunk(i));
     const bool is_last = i + 1 == range.last;
     if (!is_last && !is_section_boundary(text.chunk(i), text.chunk(i + 1))) continue;
-    made.push_back(
-        std::make_unique<Section>(chunks, Section::Place{of_all.is_first && made.empty(), of_all.is_last && is_last}));
+    made.push_back(std::make_unique<Section>(
+        std::span(chunks), Section::Place{of_all.is_first && made.empty(), of_all.is_last && is_last}));
     chunks.clear();
   }
   return made;

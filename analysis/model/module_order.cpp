@@ -5,6 +5,9 @@
 namespace spvflow {
 
 std::optional<ModulePart> part_of(Op op) {
+  const Entry& opcode = built_in_grammar.opcode(op);
+  if (opcode.is(trait::type | trait::constant | trait::variable) && !opcode.is(trait::graph))
+    return ModulePart::Globals;
   switch (op) {
     case Op::ConditionalCapabilityINTEL:
     case Op::Capability: return ModulePart::Capabilities;
@@ -31,11 +34,8 @@ std::optional<ModulePart> part_of(Op op) {
     case Op::ConstantStringAMDX:
     case Op::SpecConstantStringAMDX:
     case Op::ConstantFunctionPointerINTEL: return ModulePart::Globals;
-    default: break;
+    default: return opcode.is(trait::annotation) ? std::optional(ModulePart::Decorations) : std::nullopt;
   }
-  if (has(op, trait::annotation)) return ModulePart::Decorations;
-  if (has(op, trait::type | trait::constant | trait::variable) && !has(op, trait::graph)) return ModulePart::Globals;
-  return std::nullopt;
 }
 
 std::string_view name_of(ModulePart part) {

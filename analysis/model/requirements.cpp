@@ -44,7 +44,8 @@ void visit_width(Inst inst, const Facts& facts, const VisitRequirement& visit) {
 
 // The capabilities for storage allow such a type, but no constant of it.
 void visit_constant(Inst inst, const Model& model, const VisitRequirement& visit) {
-  const std::optional<NumberType> number = model.type(inst.type()).number();
+  const Type type = model.type(inst.type());
+  const std::optional<NumberType> number = type.info().width < 32 ? type.number() : std::nullopt;
   const Facts& facts = model.facts();
   if (!number || !facts.shader || number->encoding || number->width >= 32) return;
   const bool is_float = number->kind == NumberType::Kind::Float;
@@ -139,9 +140,8 @@ void visit_operand_types(Inst inst, const Model& model, const VisitRequirement& 
   if (is_float_dot) visit_float_dot_product({inst, 1}, model, visit);
 }
 
-void visit_opcode(Inst inst, const Facts& facts, const VisitRequirement& visit) {
+[[gnu::noinline]] void visit_opcode(Inst inst, const Facts& facts, const VisitRequirement& visit) {
   const Entry& opcode = inst.opcode();
-  if (!opcode.is(trait::needs_enabling)) return;
   Availability availability = opcode.availability;
   // An opcode's capability brings it in every version.
   if (!availability.capabilities.empty() && inst.op() != Op::TerminateInvocation) availability.first_version = 0;
@@ -157,8 +157,8 @@ bool needs_no_capability(Operand operand, const Facts& facts) {
   return operand.kind() == kind_of<spv::GroupOperation> && facts.extends(Extension::SPV_AMD_shader_ballot);
 }
 
-void visit_enumerant(Operand operand, const Facts& facts, const VisitRequirement& visit) {
-  const OperandKind& kind = operand.inst.grammar().kind(operand.kind());
+void visit_enumerant(Operand operand, const OperandKind& kind, uint32_t value, const Facts& facts,
+                     const VisitRequirement& visit) {
   const auto visit_number = [&](uint32_t number) {
     const Entry* entry = kind.enumerants.find(number);
     if (!entry || !entry->availability.needs_enabling() || needs_no_capability(operand, facts)) return;
@@ -167,7 +167,6 @@ void visit_enumerant(Operand operand, const Facts& facts, const VisitRequirement
     if (operand.kind() == kind_of<spv::Capability>) requirement.availability.capabilities = {};
     visit(requirement);
   };
-  const uint32_t value = operand.number().value_or(0);
   if (!kind.is_mask) return visit_number(value);
   for (uint32_t rest = value; rest != 0; rest &= rest - 1) visit_number(1U << std::countr_zero(rest));
 }
@@ -175,14 +174,15 @@ void visit_enumerant(Operand operand, const Facts& facts, const VisitRequirement
 }  // namespace
 
 bool may_have_requirements(const Entry& opcode) {
-  if (is_one_of(op_of(opcode), Op::Name, Op::MemberName, Op::String, Op::Line, Op::CompositeExtract, Op::VectorShuffle))
+  if (is_one_of(op_of(opcode), Op::Name, Op::MemberName, Op::String, Op::Line, Op::CompositeExtract,
+                Op::CompositeInsert, Op::VectorShuffle, Op::BranchConditional, Op::Switch))
     return false;
   return opcode.is(trait::needs_enabling) || !opcode.is(trait::only_ids) || op_of(opcode) == Op::Undef ||
          is_atomic(op_of(opcode));
 }
 
 void for_each_requirement(Inst inst, const Model& model, const VisitRequirement& visit) {
-  visit_opcode(inst, model.facts(), visit);
+  if (inst.opcode().is(trait::needs_enabling)) visit_opcode(inst, model.facts(), visit);
   switch (inst.op()) {
     case Op::Constant:
     case Op::Undef: return visit_constant(inst, model, visit);
@@ -200,10 +200,14 @@ void for_each_requirement(Inst inst, const Model& model, const VisitRequirement&
       return;
     default: visit_operand_types(inst, model, visit);
   }
-  const auto kinds = std::span(inst.code().kinds).subspan(inst.first_word(), inst.words().size());
-  if (inst.is(trait::extended) || std::ranges::none_of(kinds, is_enumerant)) return;
-  for (const Operand operand : operands_of(inst))
-    if (is_enumerant(operand.kind())) visit_enumerant(operand, model.facts(), visit);
+  if (inst.is(trait::extended)) return;
+  uint32_t position = 0;
+  const std::span<const WordKind> kinds = inst.kinds();
+  for (size_t word = 1; word < kinds.size(); ++word) {
+    if (is_enumerant(kinds[word]))
+      visit_enumerant({inst, position}, inst.grammar().kind(kinds[word]), inst.words()[word], model.facts(), visit);
+    position += kinds[word] != WordKind::Result && kinds[word] != WordKind::Continued ? 1 : 0;
+  }
 }
 
 }  // namespace spvflow

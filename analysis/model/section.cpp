@@ -34,7 +34,8 @@ Inst start_of_code(const Section& section) {
 
 // After the last function, a log may quote instructions; where there is no function, only the last lines can be text.
 Inst end_of_code(const Section& section, Inst start) {
-  if (section.is_function() || section.chunks.back()->closes_function()) return {};
+  if (section.is_function() || section.chunks.back()->closes_function() || !(section.traits & trait::plain_text))
+    return {};
   Inst text;
   for (const Inst inst : InstRange{start, {}}) {
     if (inst.op() != Op::PlainText) {

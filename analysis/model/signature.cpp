@@ -79,6 +79,9 @@ bool matches_form(const Model& model, const TypePattern& pattern, Type type, Bin
 
 bool matches_type(const Model& model, const TypePattern& pattern, Type type, Role role, Bindings& bindings) {
   if (!type) return true;
+  // What matched a variable once matches it again.
+  if (const size_t place = pattern.variable - size_t{1}; pattern.variable != 0 && (bindings.bound >> place & 1) != 0)
+    return bindings.values[place] == type.id().value;
   if (pattern.form == TypePattern::Form::Scalar)
     return type.info().component == type.id() && matches_scalar(model, pattern, type.info(), role, bindings);
   return matches_form(model, pattern, type, bindings) && bind(pattern, type.id().value, role, bindings);

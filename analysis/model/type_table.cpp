@@ -74,7 +74,7 @@ void read_decorations(std::span<const Decoration> decorations, TypeInfo& type) {
 
 TypeTable::TypeTable(std::span<const std::unique_ptr<Section>> sections, const Definitions& definitions,
                      const Decorations& decorations) {
-  constexpr size_t usual_count = 32;
+  constexpr size_t usual_count = 20;
   types_.reserve(usual_count);
   places_.resize(definitions.size());
   for (const auto& section : sections)
@@ -87,7 +87,8 @@ TypeTable::TypeTable(std::span<const std::unique_ptr<Section>> sections, const D
 
 TypeInfo TypeTable::describe(Inst declaration, const Definitions& definitions, const Decorations& decorations) const {
   TypeInfo type{.id = declaration.result(), .op = declaration.op(), .element = declaration.result()};
-  const TypeInfo* inner = find(declaration.id(0));
+  type.inner = declaration.id(type.op == Op::TypePointer ? 1 : 0);
+  const TypeInfo* inner = find(type.inner);
   switch (type.op) {
     case Op::TypeBool: type.holdings = holding::a_bool; [[fallthrough]];
     case Op::TypeInt:
@@ -117,7 +118,10 @@ TypeInfo TypeTable::describe(Inst declaration, const Definitions& definitions, c
       read_decorations(decorations.of(type.id), type);
       break;
     case Op::TypePointer:
-    case Op::TypeUntypedPointerKHR: take_in_pointer(declaration, type); break;
+    case Op::TypeUntypedPointerKHR:
+      type.storage = Operand{declaration, 0}.as<spv::StorageClass>().value_or(type.storage);
+      take_in_pointer(declaration, type);
+      break;
     case Op::TypeVoid:
     case Op::TypeFunction: type.holdings = holding::no_null_value; break;
     case Op::TypeMatrix:

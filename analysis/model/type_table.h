@@ -38,12 +38,14 @@ struct TypeInfo {
   Id id;
   Op op = Op::Unrecognized;
   Holdings holdings = 0;
-  uint8_t widest_scalar = 0;  // in bytes, of all that it holds; a pointer counts as 8
-  Scalars scalar = 0;         // these four are of a scalar or a vector
-  Id component;               // of a scalar, itself
-  uint32_t width = 0;         // of the component; 0 for a bool
-  uint32_t count = 0;         // 1 for a scalar
-  Id element;                 // what is left inside all its arrays; none if that is not known
+  uint8_t widest_scalar = 0;    // in bytes, of all that it holds; a pointer counts as 8
+  Scalars scalar = 0;           // these four are of a scalar or a vector
+  Id component;                 // of a scalar, itself
+  uint32_t width = 0;           // of the component; 0 for a bool
+  uint32_t count = 0;           // 1 for a scalar
+  Id element;                   // what is left inside all its arrays; none if that is not known
+  Id inner;                     // see Type::inner_id
+  spv::StorageClass storage{};  // of a pointer
   uint32_t dimensions = 0;
   Id laid_out;  // itself or a type that it holds, with a decoration that lays it out for a buffer
 

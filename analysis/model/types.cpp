@@ -53,7 +53,10 @@ Type Constant::type() const { return inst_ ? model_->type(inst_.type()) : Type()
 std::optional<uint64_t> Constant::bits() const {
   if (op() == Op::ConstantTrue) return 1;
   if (op() == Op::ConstantFalse || op() == Op::ConstantNull) return 0;
-  const std::optional<NumberType> number = op() == Op::Constant ? type().number() : std::nullopt;
+  if (op() != Op::Constant) return std::nullopt;
+  if (const TypeInfo& own = type().info(); own.op == Op::TypeInt && own.width == 32 && !inst_.pending())
+    return inst_.words().back();
+  const std::optional<NumberType> number = type().number();
   return number ? literal_bits(NumberConstant{inst_}.literal(), *number) : std::nullopt;
 }
 
@@ -66,9 +69,8 @@ std::optional<double> Constant::real() const {
 
 bool Constant::is_negative() const {
   const TypeInfo& own = type().info();
-  return own.scalar == scalar::signed_integers
-             ? own.width > 0 && own.width <= 64 && bits().value_or(0) >> (own.width - 1) != 0
-             : real().value_or(0) < 0;
+  if (own.scalar != scalar::signed_integers) return own.scalar == scalar::floats && real().value_or(0) < 0;
+  return own.width > 0 && own.width <= 64 && bits().value_or(0) >> (own.width - 1) != 0;
 }
 
 std::optional<uint64_t> literal_bits(Operand literal, const NumberType& type) {

@@ -60,7 +60,7 @@ class Type {
 
   // What a vector, matrix or array is made of, what a pointer points to, what an image or sampled image holds, or
   // what a function returns.
-  Id inner_id() const { return id_operand(op() == Op::TypePointer ? 1 : 0); }
+  Id inner_id() const { return info_->inner; }
   inline Type inner() const;
   // What is left inside all its arrays; unknown if they nest beyond reason, or hold themselves.
   inline Type without_arrays() const;
@@ -72,7 +72,8 @@ class Type {
   size_t member_count() const { return operand_count() - first_member(); }
   Id member_id(size_t index) const { return id_operand(first_member() + index); }
 
-  spv::StorageClass storage_class() const { return static_cast<spv::StorageClass>(number_operand(0).value_or(0)); }
+  // Of a pointer.
+  spv::StorageClass storage_class() const { return info_->storage; }
   std::string_view storage_class_name() const;
   std::string_view dimension_name() const;
   std::string_view opcode_name() const;

@@ -130,19 +130,20 @@ void check_per_element(Typing& typing) {
   }
 }
 
-void check_transposed_target(Typing& typing) {
-  const Decorate decorate{typing.inst};
+void check_transposed_target(const Context& context, Inst inst) {
+  const Decorate decorate{inst};
   if (decorate.kind() != cooperative_matrix_transpose) return;
   const Id target = decorate.target().id();
-  const Defined definition = typing.model.definition(target);
-  const Type type = typing.model.type_of(target);
+  const Defined definition = context.model.definition(target);
+  const Type type = context.model.type_of(target);
   const bool converts = (definition.op() >= Op::ConvertFToU && definition.op() <= Op::FConvert) ||
                         definition.op() == Op::CooperativeMatrixConvertUseEXT;
-  if (definition.sound() && definition.op() != Op::DecorationGroup &&
-      (!converts || (type && !is_cooperative_matrix(type))))
-    typing.refuse(stray_transpose, decorate.target(),
-                  "CooperativeMatrixTransposeEXT is for the conversion of a cooperative matrix, but {} is {}",
-                  typing.model.name(target), kind_in_words(definition));
+  if (definition.op() != Op::DecorationGroup && (!converts || (type && !is_cooperative_matrix(type))))
+    context
+        .report(stray_transpose, decorate.target(),
+                "CooperativeMatrixTransposeEXT is for the conversion of a cooperative matrix, but {} is {}",
+                context.name(target), kind_in_words(definition))
+        .note_definition(target, "defined here");
 }
 
 }  // namespace
@@ -187,7 +188,7 @@ extern const Topic cooperative_matrices_topic{
               {{Op::CooperativeMatrixGetCoordinateEXT}, check_matrix_coordinate},
               {{Op::CooperativeMatrixConvertUseEXT, Op::CooperativeMatrixTransposeNV}, check_matrix_use_conversion},
               {{Op::CooperativeMatrixReduceEXT}, check_matrix_reduce},
-              {{Op::CooperativeMatrixPerElementOpEXT}, check_per_element},
-              {{Op::Decorate}, check_transposed_target}}};
+              {{Op::CooperativeMatrixPerElementOpEXT}, check_per_element}},
+    .instruction = {on({Op::Decorate}, check_transposed_target).only(in_exact_text)}};
 
 }  // namespace spvflow

@@ -14,9 +14,11 @@ class Reporter {
  public:
   Reporter(const Settings& settings, std::list<Finding>& findings) : settings_(settings), findings_(findings) {}
 
-  // The finding stays where it is while others are reported.
+  // The finding stays where it is while others are reported. Being cold, it tells the compiler that all the code which
+  // leads only here is too, which keeps the checks of a valid module small and fast.
   template <class... Args>
-  Finding& report(Identity identity, Span span, fmt::format_string<Args...> message, Args&&... args) const {
+  [[gnu::cold, gnu::noinline]] Finding& report(Identity identity, Span span, fmt::format_string<Args...> message,
+                                               Args&&... args) const {
     return findings_.emplace_back(
         Finding{identity.rule, span, fmt::format(message, std::forward<Args>(args)...), identity.code});
   }

@@ -54,7 +54,22 @@ struct InstructionHook {
   Needs needs;
   void (*check)(const Context&, Inst) = nullptr;
   std::unique_ptr<Checker> (*start)(const Context&) = nullptr;
+  bool (*applies)(const Context&) = nullptr;
+
+  // The check runs only in sections for which this holds. It is asked once in each.
+  InstructionHook only(bool (*where)(const Context&)) && {
+    applies = where;
+    return std::move(*this);
+  }
 };
+
+inline bool in_vulkan(const Context& context) { return context.target.is_vulkan(); }
+inline bool in_exact_text(const Context& context) { return context.facts.fidelity == Fidelity::Exact; }
+inline bool in_whole_modules(const Context& context) { return context.facts.is_whole(); }
+template <spv::Capability... Any>
+bool with_capability(const Context& context) {
+  return (context.facts.declares(Any) || ...);
+}
 
 inline InstructionHook on(Opcodes opcodes, void (*check)(const Context&, Inst), Needs needs = Needs::SoundOperands) {
   return {std::move(opcodes), needs, check};

@@ -36,20 +36,24 @@ std::optional<TypeError>& Typing::judge(Inst checked, Op as, Id result_type) {
   result = {shape(result_type), typed ? result_type_of(inst) : Operand()};
   if (typed && !result.id) named_type(result.operand);
   const Description* description = inst.grammar().opcode(op).description;
-  is_described_ = (description && description->signature) || !checks_.of(op).empty();
-  if (inst.is(trait::extended) || description) check_signature(*this);
-  for (const TypeCheck check : checks_.of(op)) check(*this);
-  if (op == Op::SpecConstantOp) {
-    // Its operands are those of the operation that it names. The checks of access chains read an instruction of their
-    // own.
-    const Op named = operand(0).as<Op>().value_or(Op::Unrecognized);
-    if (!has(named, trait::specializable) || is_any_access_chain(named)) return error_;
-    op = named;
-    ++first_argument_;
-    check_signature(*this);
-    for (const TypeCheck check : checks_.of(op)) check(*this);
-  }
+  const bool has_signature = description && description->signature;
+  const std::span<const TypeCheck> checks = checks_.of(op);
+  is_described_ = has_signature || !checks.empty();
+  if (has_signature || inst.is(trait::extended)) check_signature(*this);
+  for (const TypeCheck check : checks) check(*this);
+  if (op == Op::SpecConstantOp) [[unlikely]]
+    judge_specialization();
   return error_;
+}
+
+// Its operands are those of the operation that it names. The checks of access chains read an instruction of their own.
+void Typing::judge_specialization() {
+  const Op named = operand(0).as<Op>().value_or(Op::Unrecognized);
+  if (!has(named, trait::specializable) || is_any_access_chain(named)) return;
+  op = named;
+  ++first_argument_;
+  check_signature(*this);
+  for (const TypeCheck check : checks_.of(op)) check(*this);
 }
 
 bool Typing::has_checks(Inst checked) const {
@@ -61,9 +65,14 @@ Value Typing::value(Operand operand) {
   mark_read(operand);
   const Defined definition = model.definition(operand.id());
   if (!definition.sound()) return {{}, operand};
+  if (!definition.is(trait::has_type) || definition.op() == Op::Function) return refuse_as_value(operand, definition);
+  return {shape(definition.type_id()), operand};
+}
+
+Value Typing::refuse_as_value(Operand operand, Defined definition) {
   // spirv-val takes an earlier function among a call's arguments for a value of its result type.
-  const bool is_value = definition.op() != Op::Function || (op == Op::FunctionCall && definition.comes_before(inst));
-  if (definition.is(trait::has_type) && is_value) return {shape(definition.type_id()), operand};
+  if (definition.op() == Op::Function && op == Op::FunctionCall && definition.comes_before(inst))
+    return {shape(definition.type_id()), operand};
   // Naming it early is the error then.
   if (definition.op() != Op::Function && !definition.comes_before(inst) && definition.is_here()) return {{}, operand};
   refuse(code::not_a_value, operand, "{} needs a value as its {}, but {} is {}", operation(), role(operand),
@@ -73,15 +82,14 @@ Value Typing::value(Operand operand) {
 
 TypeShape Typing::named_type(Operand operand) {
   mark_read(operand);
-  const Defined definition = model.definition(operand.id());
-  if (definition.sound() && !definition.is(trait::type))
+  const Id id = operand.id();
+  const TypeShape named = shape(id);
+  if (named.id) return named;
+  if (const Defined definition = model.definition(id); definition.sound() && !definition.is(trait::type))
     refuse(code::not_a_type, operand, "{} needs a type as its {}, but {} is {}", operation(), role(operand),
            name(operand), kind_in_words(definition));
-  return shape(operand.id());
+  return named;
 }
-
-// A check that gave up does not hide an error in the same instruction.
-bool Typing::has_error() const { return error_ && error_->identity.rule != &rule::left_unchecked; }
 
 bool Typing::fail(TypeError error) {
   if (has_error() || !target.may_be(error.versions)) return false;

@@ -5,6 +5,7 @@
 #include <array>
 
 #include "analysis/model/signature.h"
+#include "rules/core/left_unchecked.h"
 #include "rules/core/topic.h"
 #include "rules/core/type_rules.h"
 
@@ -36,7 +37,7 @@ struct TypeForm {
     return (scalars & shape.scalar) != 0 && (width == 0 || width == shape.width) &&
            (count == any_count || count == shape.count || (count == any_vector && shape.count > 1));
   }
-  std::string words() const;
+  [[gnu::cold]] std::string words() const;
 };
 
 // An operand with its type; or the result type's operand, with that type.
@@ -70,6 +71,7 @@ class Typing {
   // False if any result type would do for all that is known of the instruction.
   bool has_checks(Inst checked) const;
 
+  void mark_read(Operand operand) { read_ |= uint64_t{1} << operand.position % 64; }
   // These three are of the instruction that was judged last.
   bool is_described() const { return is_described_; }
   bool has_read(Operand operand) const { return (read_ >> operand.position % 64 & 1) != 0; }
@@ -85,14 +87,16 @@ class Typing {
   Value result;
   std::vector<Term> terms;  // room that check_signature uses again for each instruction
 
-  TypeShape shape(Id id) const {
+  [[gnu::always_inline]] TypeShape shape(Id id) const {
     const Type type = model.type(id);
     const TypeInfo& info = type.info();
+    return {type, info.id, info.component, info.width, info.count, info.scalar, is_modelled(info)};
+  }
+  bool is_modelled(const TypeInfo& type) const {
     // Further instructions may continue a long struct.
-    const bool modelled = info.op == Op::TypeVector
-                              ? info.count > 1
-                              : info.op <= Op::TypePipe && (info.op != Op::TypeStruct || !facts.has_long_composites);
-    return {type, info.id, info.component, info.width, info.count, info.scalar, modelled};
+    return type.op == Op::TypeVector
+               ? type.count > 1
+               : type.op <= Op::TypePipe && (type.op != Op::TypeStruct || !facts.has_long_composites);
   }
   // Fails if the operand is an id that has no value. One that is absent has no type.
   Value value(Operand operand);
@@ -125,17 +129,19 @@ class Typing {
   }
 
   // Each fails, unless that has been done already, and is false.
-  bool want(const Value& given, std::string_view words, Id because_of = {},
-            const DiagnosticCode& as = code::wrong_form);
+  [[gnu::cold]] bool want(const Value& given, std::string_view words, Id because_of = {},
+                          const DiagnosticCode& as = code::wrong_form);
   template <class... Args>
-  bool refuse(Identity identity, Operand at, fmt::format_string<Args...> message, Args&&... args) {
+  [[gnu::cold, gnu::noinline]] bool refuse(Identity identity, Operand at, fmt::format_string<Args...> message,
+                                           Args&&... args) {
     return fail({identity, at, fmt::format(message, std::forward<Args>(args)...)});
   }
-  bool fail(TypeError error);
-  bool has_error() const;
+  [[gnu::cold]] bool fail(TypeError error);
+  // A check that gave up does not hide an error in the same instruction.
+  bool has_error() const { return error_ && error_->identity.rule != &rule::left_unchecked; }
 
   // "%sum", or "this OpStore".
-  std::string subject() const;
+  [[gnu::cold]] std::string subject() const;
   // The opcode, or the extended instruction.
   const Entry& entry() const { return inst.is(trait::extended) ? operation_of(inst) : inst.grammar().opcode(op); }
   std::string_view operation() const { return entry().name; }
@@ -150,8 +156,9 @@ class Typing {
   void suggest_result(std::string declaration);
 
  private:
-  void mark_read(Operand operand) { read_ |= uint64_t{1} << operand.position % 64; }
-  bool differ(const Value& given, Id type, std::string_view source, Id from, const DiagnosticCode& as);
+  [[gnu::cold]] Value refuse_as_value(Operand operand, Defined definition);
+  void judge_specialization();
+  [[gnu::cold]] bool differ(const Value& given, Id type, std::string_view source, Id from, const DiagnosticCode& as);
 
   const TypeChecks& checks_;
   uint32_t first_argument_ = 0;

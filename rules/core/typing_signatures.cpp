@@ -63,22 +63,44 @@ void suggest_bools(Typing& typing, const TypePattern& result, const Value& first
                                                            : "OpTypeBool");
 }
 
+// The quick way, for an instruction that is right. False if it may not be.
+bool plainly_fits(Typing& typing, const Signature& signature) {
+  Bindings bindings;
+  const auto fits = [&](const TypePattern& pattern, Type type) {
+    return typing.is_modelled(type.info()) && matches(typing.model, pattern, type, bindings);
+  };
+  if (typing.result.operand && !fits(signature.result, typing.result.type)) return false;
+  for (uint32_t i = 0; i < typing.argument_count() && signature.parameter(i); ++i) {
+    const Operand operand = typing.operand(i);
+    const Defined definition = typing.model.definition(operand.id());
+    if (!definition.sound() || definition.op() == Op::Function ||
+        !fits(*signature.parameter(i), typing.model.type(definition.type_id())))
+      return false;
+    typing.mark_read(operand);
+  }
+  return true;
+}
+
+[[gnu::noinline]] void find_misfit(Typing& typing, const Description& description) {
+  const Signature& signature = *description.signature;
+  std::vector<Term>& arguments = typing.terms;
+  for (uint32_t i = 0; i < typing.argument_count() && signature.parameter(i); ++i)
+    if (is_beyond(*signature.parameter(i), arguments.emplace_back(Term{typing.value(typing.operand(i))}).value)) return;
+  Term result{typing.result};
+  if (is_beyond(signature.result, result.value)) return;
+  for (size_t i = 0; i < arguments.size(); ++i) match(typing, *signature.parameter(i), arguments[i], description.verb);
+  match(typing, signature.result, result, "");
+  if (!typing.has_error()) check_agreement(typing, result, arguments);
+  if (typing.has_error() && !arguments.empty()) suggest_bools(typing, signature.result, arguments[0].value);
+}
+
 }  // namespace
 
 void check_signature(Typing& typing) {
   const Description* description = typing.entry().description;
   if (!description || !description->signature) return;
-  const Signature& signature = *description->signature;
-  std::vector<Term>& arguments = typing.terms;
-  arguments.clear();
-  for (uint32_t i = 0; i < typing.argument_count() && signature.parameter(i); ++i)
-    if (is_beyond(*signature.parameter(i), arguments.emplace_back(Term{typing.value(typing.operand(i))}).value)) return;
-  Term result{typing.result};
-  if (is_beyond(signature.result, result.value)) return;
-  for (size_t i = 0; i < arguments.size(); ++i) match(typing, *signature.parameter(i), arguments[i], description->verb);
-  match(typing, signature.result, result, "");
-  if (!typing.has_error()) check_agreement(typing, result, arguments);
-  if (typing.has_error() && !arguments.empty()) suggest_bools(typing, signature.result, arguments[0].value);
+  typing.terms.clear();
+  if (!plainly_fits(typing, *description->signature)) find_misfit(typing, *description);
 }
 
 }  // namespace spvflow

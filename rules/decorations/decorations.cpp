@@ -224,8 +224,9 @@ class DecorationCheck {
   bool is_repeat(Decorate decorate, Deco kind) {
     const std::optional<Deco> group = exclusive_group(kind);
     const Id target = decorate.target().id();
-    const auto own =
-        std::ranges::equal_range(context_.model.decorations(target), decorate.member(), {}, &Decoration::member);
+    const std::span<const Decoration> all = context_.model.decorations(target);
+    if (all.size() < 2) return false;
+    const auto own = std::ranges::equal_range(all, decorate.member(), {}, &Decoration::member);
     const auto is_in_group = [&](const Decoration& one) { return exclusive_group(one.kind) == group; };
     constexpr size_t most_worth_counting = 16;
     if (!group || (own.size() <= most_worth_counting && std::ranges::count_if(own, is_in_group) < 2)) return false;
@@ -322,7 +323,8 @@ void check_decorations(const Context& context) {
   // What could not be read may be a decoration.
   const bool has_faults = context.section.has_faults();
   for (const Inst inst : context.section.code) {
-    if (inst.op() == Op::TypeStruct && !has_faults) check_built_in_members(context, inst);
+    if (inst.op() == Op::TypeStruct && !has_faults && context.model.type(inst.result()).holds(holding::built_in))
+      check_built_in_members(context, inst);
     if (!inst.is(trait::annotation) || inst.op() == Op::Name || !inst.sound()) continue;
     if (is_one_of(inst.op(), Op::MemberName, Op::MemberDecorate, Op::MemberDecorateIdEXT))
       check_member_index(context, Annotation{inst}.target(), Annotation{inst}.member());

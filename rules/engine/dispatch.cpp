@@ -1,5 +1,7 @@
 #include "rules/engine/dispatch.h"
 
+#include <bit>
+
 #include <cassert>
 
 #include "analysis/base/cancellation.h"
@@ -9,16 +11,75 @@
 namespace spvflow {
 namespace {
 
-// Few instructions have findings, so it costs less to look for poison afterwards. The model shows it as unknown.
-void run_hook(const InstructionHook& hook, Context& context, Inst inst) {
-  if (hook.needs == Needs::SoundOperands && inst.pending()) return;
-  const size_t earlier = context.finding_count();
-  hook.check(context, inst);
-  if (hook.needs == Needs::SoundOperands && context.finding_count() > earlier && touches_poison(context.model, inst))
-    context.withdraw_from(earlier);
+template <class HookSet>
+void add_hook(HookSet& hooks, size_t place) {
+  hooks.at(place / 64) |= uint64_t{1} << place % 64;
 }
 
 }  // namespace
+
+// One walk over some code.
+class Dispatch::Pass {
+ public:
+  Pass(const Dispatch& dispatch, Context& context, const Enabled& enabled)
+      : hooks_(dispatch.hooks_), context_(context), enabled_(enabled) {}
+
+  void visit(Inst inst, const HookSet& of_opcode) {
+    for (size_t half = 0; half < of_opcode.size(); ++half)
+      for (uint64_t due = of_opcode[half] & ~off_[half]; due != 0; due &= due - 1) {
+        const uint64_t bit = due & (0 - due);
+        const size_t place = 64 * half + static_cast<size_t>(std::countr_zero(due));
+        if ((started_[half] & bit) != 0 || start(place)) run(place, inst);
+      }
+  }
+
+  void finish() {
+    std::ranges::sort(owned_, {}, [](const auto& one) { return one.first; });
+    for (const auto& [place, checker] : owned_) checker->finish();
+  }
+
+ private:
+  // Most hooks are for rare opcodes, so each is asked about only when the first of those comes.
+  [[gnu::noinline]] bool start(size_t place) {
+    const InstructionHook& hook = *hooks_[place].hook;
+    const bool runs = enabled_[hooks_[place].topic] && (!hook.applies || hook.applies(context_));
+    add_hook(runs ? started_ : off_, place);
+    if (runs && hook.start) {
+      constexpr size_t usual_count = 8;
+      owned_.reserve(usual_count);
+      checkers_[place] = owned_.emplace_back(place, hook.start(context_)).second.get();
+    }
+    return runs;
+  }
+
+  void run(size_t place, Inst inst) {
+    const InstructionHook& hook = *hooks_[place].hook;
+    if (!inst.sound() && hook.needs != Needs::Nothing) return;
+    if (hook.needs == Needs::SoundOperands) return run_unless_poisoned(place, inst);
+    if (hook.check) return hook.check(context_, inst);
+    checkers_[place]->visit(inst);
+  }
+
+  // Few instructions have findings, so it costs less to look for poison afterwards. The model shows it as unknown.
+  void run_unless_poisoned(size_t place, Inst inst) {
+    const InstructionHook& hook = *hooks_[place].hook;
+    if (!hook.check) {
+      if (!touches_poison(context_.model, inst)) checkers_[place]->visit(inst);
+    } else if (!inst.pending()) {
+      const size_t earlier = context_.finding_count();
+      hook.check(context_, inst);
+      if (context_.finding_count() > earlier && touches_poison(context_.model, inst)) context_.withdraw_from(earlier);
+    }
+  }
+
+  const std::span<const Hook> hooks_;
+  Context& context_;
+  const Enabled& enabled_;
+  HookSet started_{};
+  HookSet off_{};
+  std::array<Checker*, 8 * sizeof(HookSet)> checkers_;  // of the hooks that have started, and have one
+  std::vector<std::pair<size_t, std::unique_ptr<Checker>>> owned_;
+};
 
 Dispatch::Dispatch(std::span<const Topic* const> topics) : topics_(topics) {
   assert(topics.size() <= most_topics);
@@ -26,20 +87,25 @@ Dispatch::Dispatch(std::span<const Topic* const> topics) : topics_(topics) {
     leaving_demands_[i] = topics[i]->leaves_demands;
     for (const SectionHook& hook : topics[i]->section) section_hooks_.emplace_back(hook, i);
     for (const ModuleHook& hook : topics[i]->module) module_hooks_.emplace_back(hook, i);
-    for (const InstructionHook& hook : topics[i]->instruction)
-      all_hooks_.push_back({&hook, static_cast<uint16_t>(i), hook.start ? checker_count_++ : uint16_t{0}});
+    for (const InstructionHook& hook : topics[i]->instruction) hooks_.push_back({&hook, i});
+    always_on_[i] =
+        topics[i]->rules.empty() || std::ranges::count(topics[i]->rules, Severity::Error, &Rule::severity) > 0;
+    if (!always_on_[i]) optional_topics_.push_back(i);
   }
   // An instruction gets only its first error, so these keep the order of topics.inc.
   for (const Topic* topic : all_topics())
     for (const TypeHook& hook : topic->types)
       for (const Op op : hook.opcodes) type_checks_.add(op, hook.check);
-  const auto add = [&](const Entry& opcode) {
-    std::ranges::copy_if(all_hooks_, std::back_inserter(by_opcode_),
-                         [&](const Hook& one) { return one.hook->opcodes.wanted(opcode); });
-    starts_.push_back(static_cast<uint32_t>(by_opcode_.size()));
-  };
-  add(Grammar::no_entry);
-  std::ranges::for_each(built_in_grammar.opcodes.entries, add);
+  const std::span<const Entry> opcodes = built_in_grammar.opcodes.entries;
+  by_opcode_.resize(opcodes.size() + 1);
+  by_opcode_[0] = hooks_for(Grammar::no_entry);
+  for (size_t place = 0; place < hooks_.size(); ++place) {
+    const Opcodes& wanted = hooks_[place].hook->opcodes;
+    for (const Op op : wanted.listed)
+      add_hook(by_opcode_[built_in_grammar.opcode_places[static_cast<uint16_t>(op)]], place);
+    for (size_t i = 0; i < opcodes.size() && wanted.listed.empty(); ++i)
+      if (wanted.wanted(opcodes[i])) add_hook(by_opcode_[i + 1], place);
+  }
 }
 
 const Dispatch& Dispatch::of_all_topics() {
@@ -48,48 +114,35 @@ const Dispatch& Dispatch::of_all_topics() {
 }
 
 Dispatch::Enabled Dispatch::enabled_by(const Settings& settings) const {
-  Enabled enabled;
-  for (size_t i = 0; i < topics_.size(); ++i)
-    enabled[i] = topics_[i]->rules.empty() ||
-                 std::ranges::any_of(topics_[i]->rules, [&](const Rule* rule) { return settings.is_on(*rule); });
+  Enabled enabled = always_on_;
+  for (const size_t i : optional_topics_)
+    enabled[i] = std::ranges::any_of(topics_[i]->rules, [&](const Rule* rule) { return settings.is_on(*rule); });
   return enabled;
 }
 
-std::vector<Dispatch::Hook> Dispatch::hooks_for(const Entry& opcode) const {
-  std::vector<Hook> hooks;
-  std::ranges::copy_if(all_hooks_, std::back_inserter(hooks),
-                       [&](const Hook& one) { return one.hook->opcodes.wanted(opcode); });
+Dispatch::HookSet Dispatch::hooks_for(const Entry& opcode) const {
+  HookSet hooks{};
+  for (size_t place = 0; place < hooks_.size(); ++place)
+    if (hooks_[place].hook->opcodes.wanted(opcode)) add_hook(hooks, place);
   return hooks;
 }
 
 void Dispatch::run_on_code(std::span<const InstRange> runs, Context& context, const Enabled& enabled) const {
-  std::vector<std::unique_ptr<Checker>> checkers(checker_count_);
-  std::vector<Hook> of_own_grammar;
-  const auto hooks_of = [&](Inst inst) -> std::span<const Hook> {
-    if (&inst.grammar() != &built_in_grammar) return of_own_grammar = hooks_for(inst.opcode());
-    const size_t place = inst.known() ? built_in_grammar.opcode_places[static_cast<uint16_t>(inst.op())] : 0;
-    return {by_opcode_.data() + starts_[place], by_opcode_.data() + starts_[place + 1]};
-  };
+  Pass pass(*this, context, enabled);
+  const bool has_own_grammar = &context.model.grammar() != &built_in_grammar;
   for (const InstRange run : runs) {
     context.enter(run);
     for (const Inst inst : run) {
       if (inst.index() == 0 && is_cancelled()) return;
       if (inst.op() == Op::Label) context.enter_next_block();
-      const bool is_sound = inst.sound();
-      for (const auto& [hook, topic, checker] : hooks_of(inst)) {
-        if (!enabled[topic] || (!is_sound && hook->needs != Needs::Nothing)) continue;
-        if (hook->check) {
-          run_hook(*hook, context, inst);
-        } else if (hook->needs != Needs::SoundOperands || !touches_poison(context.model, inst)) {
-          if (!checkers[checker]) checkers[checker] = hook->start(context);
-          checkers[checker]->visit(inst);
-        }
-      }
+      pass.visit(inst,
+                 has_own_grammar
+                     ? hooks_for(inst.opcode())
+                     : by_opcode_[inst.known() ? built_in_grammar.opcode_places[static_cast<uint16_t>(inst.op())] : 0]);
       if (inst.is(trait::terminator)) context.is_past_terminator = true;
     }
   }
-  for (const auto& checker : checkers)
-    if (checker) checker->finish();
+  pass.finish();
 }
 
 void Dispatch::run_on_section(SectionHook::Reads reads, const Context& context, const Enabled& enabled) const {

@@ -9,7 +9,7 @@ namespace spvflow {
 // The hooks of some topics, sorted by when they run. It never changes, so any number of linters may share one.
 class Dispatch {
  public:
-  static constexpr size_t most_topics = 256;
+  static constexpr size_t most_topics = 128;
   using Enabled = std::bitset<most_topics>;  // by place among the topics
 
   explicit Dispatch(std::span<const Topic* const> topics);
@@ -33,22 +33,24 @@ class Dispatch {
  private:
   struct Hook {
     const InstructionHook* hook;
-    uint16_t topic;
-    uint16_t checker;  // its place among those that have one
+    size_t topic;
   };
+  // A bit for each place among `hooks_`.
+  using HookSet = std::array<uint64_t, 2>;
+  class Pass;
 
-  std::vector<Hook> hooks_for(const Entry& opcode) const;
+  HookSet hooks_for(const Entry& opcode) const;
 
   std::span<const Topic* const> topics_;
   Enabled leaving_demands_;
   TypeChecks type_checks_;
   std::vector<std::pair<SectionHook, size_t>> section_hooks_;  // each with its topic, as in the next
   std::vector<std::pair<ModuleHook, size_t>> module_hooks_;
-  std::vector<Hook> all_hooks_;
-  uint16_t checker_count_ = 0;
+  Enabled always_on_;  // the topics that have an error, or no rule of their own
+  std::vector<size_t> optional_topics_;
+  std::vector<Hook> hooks_;
   // By an opcode's place in the built-in grammar, which is 0 for what is no instruction.
-  std::vector<Hook> by_opcode_;
-  std::vector<uint32_t> starts_{0};
+  std::vector<HookSet> by_opcode_;
 };
 
 }  // namespace spvflow

@@ -244,7 +244,7 @@ std::vector<const Finding*> ModuleLinter::findings() {
     return is_cancelled() ? nullptr : divergence;
   };
   checks_.dispatch->run_on_module(context, checks_.enabled);
-  if (has_undecoded_words() && !has_errors())
+  if (has_raw_words() && !has_errors())
     judge_raw_words(flows_.document, module_, *checks_.settings, state_.version, of_module_);
   cite_vuids(of_module_, Target(checks_.settings->target, module_.facts()));
   for (const Finding& finding : of_module_)
@@ -252,7 +252,7 @@ std::vector<const Finding*> ModuleLinter::findings() {
   return all;
 }
 
-bool ModuleLinter::has_undecoded_words() const {
+bool ModuleLinter::has_raw_words() const {
   const Facts& facts = module_.facts();
   return !facts.is_binary && facts.fidelity == Fidelity::Exact && facts.has_code && !state_.raw.empty();
 }

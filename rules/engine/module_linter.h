@@ -64,7 +64,7 @@ class ModuleLinter {
   // Whether the shapes of the functions let some invocations miss a barrier or a derivative.
   bool may_diverge() const;
 
-  bool has_undecoded_words() const;
+  bool has_raw_words() const;
   bool holds(const Finding& finding) const;
   bool applies(const Finding& finding, const Checked& checked);
   std::vector<const Section*> noisy_sections() const;

@@ -78,14 +78,11 @@ class IdChecker : public Checker {
         dominance_(context) {}
 
   void visit(Inst inst) override {
-    if (block_ != context_.block) latest_ = {};
     block_ = context_.block;
     if (inst.op() == Op::TypeForwardPointer) forward_pointers_.insert(ForwardPointer{inst}.pointer().id());
-    const auto is_fine = [&](Id id) { return id == latest_ || is_plainly_fine(id, inst); };
-    if (!inst.is(trait::refers_forward) ? !std::ranges::all_of(inst.used_ids(), is_fine) : !names_what_exists(inst))
+    if (!(inst.is(trait::refers_forward) ? names_what_exists(inst) : has_only_plain_uses(inst))) [[unlikely]]
       for (const Operand use : operands_of(inst))
-        if (use.id() && !is_fine(use.id())) check_use(use, context_.model.definition(use.id()));
-    if (const Id result = inst.result()) latest_ = inst.op() == Op::Label ? Id() : result;
+        if (use.id() && !is_plainly_fine(use.id(), inst)) check_use(use, context_.model.definition(use.id()));
   }
 
   void finish() override {
@@ -94,13 +91,25 @@ class IdChecker : public Checker {
   }
 
  private:
-  // Nearly every use is of a global declared above, or of a value from earlier in the same block.
+  bool has_only_plain_uses(Inst inst) const {
+    const std::span<const WordKind> kinds = inst.kinds();
+    const uint32_t* const words = inst.words().data();
+    for (size_t i = 1; i < kinds.size(); ++i)
+      if (is_use(kinds[i]) && !is_plainly_fine(Id(words[i]), inst)) return false;
+    return true;
+  }
+
+  // Nearly every use is of a global declared above, or of a value from earlier in the same block or the first.
+  // A load may be of an image, which should stay in its block.
   [[gnu::always_inline]] bool is_plainly_fine(Id id, Inst user) const {
     const Defined definition = context_.model.definition(id);
     if (!definition) return false;
     if (definition.op() == Op::Label) return user.is(trait::control_flow) && definition.is_here();
-    const bool at_hand = !definition.is_local() || (definition.block() == block_ && definition.is_here());
-    return at_hand && definition.comes_before(user);
+    if (!definition.is_local()) return definition.comes_before(user);
+    const BlockId block = definition.block();
+    return block && definition.comes_before(user) &&
+           (block == block_ ||
+            (block == Graph::entry && definition.op() != Op::Load && flow_.reachable(block_) && is_regular_));
   }
 
   // Names, decorations and entry points may come before what they speak of.
@@ -204,7 +213,7 @@ class IdChecker : public Checker {
   DominanceCheck dominance_;
   BlockId block_;
   BlockId early_block_;
-  Id latest_;  // the last value of this block, which the next instruction nearly always uses
+  const bool is_regular_ = function_.is_regular();
   std::set<Id> forward_pointers_;
   std::set<Id> reported_;
 };

@@ -86,15 +86,17 @@ bool may_take_image(const Entry& opcode) {
   return opcode.is(trait::needs_block) && !opcode.is(trait::computes | trait::control_flow | trait::extended);
 }
 
+bool combines_images(const Context& context) {
+  return (context.section.traits & trait::combines_image) != 0 && context.function.is_readable() &&
+         in_exact_text(context);
+}
+
 class SampledImageChecker : public Checker {
  public:
-  explicit SampledImageChecker(const Context& context)
-      : context_(context),
-        applies_((context.section.traits & trait::combines_image) != 0 && context.function.is_readable() &&
-                 context.facts.fidelity == Fidelity::Exact) {}
+  explicit SampledImageChecker(const Context& context) : context_(context) {}
 
   void visit(Inst inst) override {
-    if (!applies_ || !context_.block) return;
+    if (!context_.block) return;
     for (const Operand use : operands_of(inst))
       if (const Defined definition = context_.model.definition(use.id()); definition.op() == Op::SampledImage &&
                                                                           definition.sound() && definition.block() &&
@@ -118,7 +120,6 @@ class SampledImageChecker : public Checker {
 
  private:
   const Context& context_;
-  bool applies_;
   std::map<Id, std::vector<Operand>> strays_;
 };
 
@@ -131,6 +132,6 @@ extern const Topic sampled_images_topic{
               {{Op::Store, Op::FunctionCall, Op::ReturnValue, Op::Select, Op::CompositeConstruct, Op::CompositeInsert,
                 Op::CopyLogical, Op::FragmentFetchAMD, Op::FragmentMaskFetchAMD, Op::ConvertSampledImageToUNV},
                check_no_combination_passed}},
-    .instruction = {on<SampledImageChecker>(may_take_image, Needs::SoundText)}};
+    .instruction = {on<SampledImageChecker>(may_take_image, Needs::SoundText).only(combines_images)}};
 
 }  // namespace spvflow

@@ -143,6 +143,7 @@ bool is_mode_of_floats(const ExecutionMode& mode) {
 }
 
 void check_repeats(const DeclarationsContext& context, const Shader& shader) {
+  if (shader.modes.size() < 2) return;
   std::map<std::pair<uint32_t, uint32_t>, Inst> given;
   for (const ExecutionMode& mode : shader.modes) {
     const std::optional<uint32_t> number = mode.mode().number();

@@ -68,8 +68,7 @@ bool loads_output(const Model& model, Inst inst) {
 void demand_stage(const Context& context, Inst inst) { context.demand({&runs_opcode, inst.op()}); }
 
 void demand_readable_outputs(const Context& context, Inst inst) {
-  if (context.facts.declares(spv::Capability::MeshShadingEXT) && loads_output(context.model, inst))
-    context.demand({&reads_outputs, Op::Load});
+  if (loads_output(context.model, inst)) context.demand({&reads_outputs, Op::Load});
 }
 
 class StageCheck {
@@ -175,7 +174,8 @@ void check_stages(const DeclarationsContext& context) {
 
 extern const Topic stages_topic{.rules = {&rule::wrong_stage},
                                 .instruction = {on(is_for_some_stages, demand_stage, Needs::SoundText),
-                                                on({Op::Load}, demand_readable_outputs, Needs::SoundText)},
+                                                on({Op::Load}, demand_readable_outputs, Needs::SoundText)
+                                                    .only(with_capability<spv::Capability::MeshShadingEXT>)},
                                 .module = {check_stages},
                                 .leaves_demands = true};
 

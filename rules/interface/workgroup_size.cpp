@@ -188,7 +188,6 @@ void check_workgroup_sizes(const DeclarationsContext& context) {
 }
 
 void demand_workgroup_size(const Context& context, Inst inst) {
-  if (!context.target.is_vulkan()) return;
   for (const Id id : inst.operand_ids())
     if (is_one_of(context.model.definition(id).op(), Op::ConstantComposite, Op::SpecConstantComposite) &&
         context.model.decoration_value(id, spv::Decoration::BuiltIn) ==
@@ -200,7 +199,8 @@ void demand_workgroup_size(const Context& context, Inst inst) {
 
 extern const Topic workgroup_size_topic{.instruction = {on({Op::CopyObject, Op::CompositeExtract, Op::VectorShuffle,
                                                             Op::IMul, Op::UDiv, Op::UMod, Op::ConvertUToF},
-                                                           demand_workgroup_size, Needs::SoundText)},
+                                                           demand_workgroup_size, Needs::SoundText)
+                                                            .only(in_vulkan)},
                                         .module = {check_workgroup_sizes},
                                         .leaves_demands = true};
 

@@ -58,7 +58,6 @@ void demand_pointee_layout(const Context& context, Inst inst) {
 }
 
 void demand_untyped_layout(const Context& context, Inst inst) {
-  if (!context.facts.declares(spv::Capability::UntypedPointersKHR)) return;
   const Model& model = context.model;
   Type pointer;
   Type used;
@@ -139,10 +138,14 @@ void check_block_layouts(const DeclarationsContext& context) {
 
 extern const Topic vulkan_block_layout_topic{
     .rules = {&rule::vulkan_block_layout},
-    .instruction = {on(may_give_pointer, demand_pointee_layout, Needs::SoundText),
-                    on({Op::Load, Op::Store, Op::UntypedAccessChainKHR, Op::UntypedInBoundsAccessChainKHR,
-                        Op::UntypedPtrAccessChainKHR, Op::UntypedInBoundsPtrAccessChainKHR, Op::UntypedArrayLengthKHR},
-                       demand_untyped_layout, Needs::SoundText)},
+    .instruction =
+        {on(may_give_pointer, demand_pointee_layout, Needs::SoundText)
+             .only(
+                 with_capability<spv::Capability::PhysicalStorageBufferAddresses, spv::Capability::DescriptorHeapEXT>),
+         on({Op::Load, Op::Store, Op::UntypedAccessChainKHR, Op::UntypedInBoundsAccessChainKHR,
+             Op::UntypedPtrAccessChainKHR, Op::UntypedInBoundsPtrAccessChainKHR, Op::UntypedArrayLengthKHR},
+            demand_untyped_layout, Needs::SoundText)
+             .only(with_capability<spv::Capability::UntypedPointersKHR>)},
     .module = {check_block_layouts},
     .leaves_demands = true};
 

@@ -24,7 +24,7 @@ bool is_heap(const Model& model, Id variable, spv::BuiltIn heap) {
 }
 
 void check_descriptor_load(const Context& context, Inst load) {
-  if (!context.facts.declares(spv::Capability::DescriptorHeapEXT) || !context.target.is_vulkan()) return;
+  if (!context.target.is_vulkan()) return;
   const Model& model = context.model;
   const Op loaded = model.type(load.type()).op();
   if (!is_one_of(loaded, Op::TypeSampler, Op::TypeImage, Op::TypeAccelerationStructureKHR)) return;
@@ -122,7 +122,7 @@ extern const Topic descriptor_heaps_topic{
     .types = {{{Op::BufferPointerEXT}, check_buffer_pointer},
               {{Op::ConstantSizeOfEXT}, check_descriptor_size},
               {{Op::TypeBufferEXT}, check_buffer_descriptor_type}},
-    .instruction = {on({Op::Load}, check_descriptor_load),
+    .instruction = {on({Op::Load}, check_descriptor_load).only(with_capability<spv::Capability::DescriptorHeapEXT>),
                     on({Op::UntypedAccessChainKHR, Op::UntypedInBoundsAccessChainKHR, Op::UntypedPtrAccessChainKHR,
                         Op::UntypedInBoundsPtrAccessChainKHR},
                        demand_same_block_array, Needs::SoundText)},

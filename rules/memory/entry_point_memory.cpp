@@ -82,8 +82,7 @@ bool traces_rays(const Facts& facts) {
 }
 
 void demand_writable_hit_attribute(const Context& context, Inst store) {
-  if (traces_rays(context.facts) && stores_hit_attribute(context.model, store))
-    context.demand({&writes_hit_attribute, Op::Store});
+  if (stores_hit_attribute(context.model, store)) context.demand({&writes_hit_attribute, Op::Store});
 }
 
 void check_hit_attribute_writes(const DeclarationsContext& context) {
@@ -113,7 +112,8 @@ void check_entry_point_memory(const DeclarationsContext& context) {
 }  // namespace
 
 extern const Topic entry_point_memory_topic{
-    .instruction = {on({Op::Store}, demand_writable_hit_attribute, Needs::SoundText)},
+    .instruction = {on({Op::Store}, demand_writable_hit_attribute, Needs::SoundText)
+                        .only(with_capability<spv::Capability::RayTracingKHR, spv::Capability::RayTracingNV>)},
     .module = {check_entry_point_memory},
     .leaves_demands = true};
 

@@ -225,7 +225,7 @@ class VariablePointerCheck {
 constexpr Demand::Kind traced_pointers{"that its variable pointers are followed"};
 
 void demand_tracing(const Context& context, Inst inst) {
-  if (!context.facts.variable_pointers || relaxes_pointers(context.target.options)) return;
+  if (relaxes_pointers(context.target.options)) return;
   if (has_no_address(context.facts, context.model.type(inst.type()))) context.demand({&traced_pointers, Op::Nop});
 }
 
@@ -237,10 +237,12 @@ void check_variable_pointers(const ModuleContext& context) {
 
 }  // namespace
 
-extern const Topic variable_pointers_topic{.instruction = {on({Op::Select, Op::Phi, Op::FunctionCall, Op::Load,
-                                                               Op::PtrAccessChain, Op::UntypedPtrAccessChainKHR},
-                                                              demand_tracing, Needs::SoundText)},
-                                           .module = {check_variable_pointers},
-                                           .leaves_demands = true};
+extern const Topic variable_pointers_topic{
+    .instruction = {on({Op::Select, Op::Phi, Op::FunctionCall, Op::Load, Op::PtrAccessChain,
+                        Op::UntypedPtrAccessChainKHR},
+                       demand_tracing, Needs::SoundText)
+                        .only(with_capability<spv::Capability::VariablePointersStorageBuffer>)},
+    .module = {check_variable_pointers},
+    .leaves_demands = true};
 
 }  // namespace spvflow

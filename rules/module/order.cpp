@@ -107,14 +107,27 @@ void check_order_of_parts(const Context& context, std::vector<Placed> all) {
   }
 }
 
+bool is_in_order(InstRange declarations) {
+  ModulePart reached = ModulePart::Capabilities;
+  Op last = Op::Nop;
+  for (const Inst inst : declarations) {
+    const bool is_plainly_in_place =
+        std::exchange(last, inst.op()) == inst.op() ||
+        (reached == ModulePart::Globals && inst.is(trait::type | trait::constant | trait::variable));
+    const ModulePart part = is_plainly_in_place ? reached : part_among_declarations(inst).value_or(reached);
+    if (std::exchange(reached, part) > part) return false;
+  }
+  return true;
+}
+
 void check_section_order(const Context& context) {
   const Section& section = context.section;
   // Code outside functions is reported as such, and its variables with it.
   if (section.is_function() || context.facts.fidelity != Fidelity::Exact ||
       (!section.place.is_first && (section.traits & (trait::graph | trait::needs_block))))
     return;
+  if (section.place.is_first && is_in_order(section.code)) return;
   std::vector<Placed> all;
-  all.reserve(section.chunks.front()->size());
   for (const Inst inst : section.code)
     if (const std::optional<ModulePart> part =
             section.place.is_first ? part_among_declarations(inst) : part_of(inst.op());

@@ -108,8 +108,8 @@ class AvailabilityChecker : public Checker {
   explicit AvailabilityChecker(const Context& context) : context_(context), facts_(context.facts) {}
 
   void visit(Inst inst) override {
-    if (!facts_.is_whole()) return;
-    for_each_requirement(inst, context_.model, [this](const Requirement& requirement) { check(requirement); });
+    for_each_requirement(inst, context_.model, check_);
+    if (!is_one_of(inst.op(), Op::ExtInstImport, Op::Extension, Op::Capability)) return;
     if (inst.op() == Op::ExtInstImport && inst.set().non_semantic && context_.section.place.is_first) {
       static constexpr std::array extensions = {Extension::SPV_KHR_non_semantic_info};
       check({Import{inst}.name(), "a non-semantic set", {.extensions = extensions, .first_version = newest_version}});
@@ -221,6 +221,7 @@ class AvailabilityChecker : public Checker {
 
   const Context& context_;
   const Facts& facts_;
+  const std::function<void(const Requirement&)> check_ = [this](const Requirement& one) { check(one); };
   std::set<std::vector<spv::Capability>> reported_capabilities_;
   std::set<std::string_view> reported_names_;
 };
@@ -261,7 +262,7 @@ void check_binary_version(const Context& context) {
 
 extern const Topic availability_topic{
     .rules = {&missing_capability, &missing_extension, &wrong_version},
-    .instruction = {on<AvailabilityChecker>(may_have_requirements, Needs::SoundText),
+    .instruction = {on<AvailabilityChecker>(may_have_requirements, Needs::SoundText).only(in_whole_modules),
                     on({Op::ImageSparseSampleProjImplicitLod, Op::ImageSparseSampleProjExplicitLod,
                         Op::ImageSparseSampleProjDrefImplicitLod, Op::ImageSparseSampleProjDrefExplicitLod},
                        check_reserved_opcode, Needs::SoundText)},

@@ -144,13 +144,19 @@ void report_fault(const Context& context, Inst inst, const SyntaxFault& fault) {
   });
 }
 
+bool may_have_syntax_faults(const Context& context) {
+  const auto has_faults = [](const Chunk* chunk) { return !chunk->faults.empty() || !chunk->encoding_faults.empty(); };
+  if (!in_exact_text(context)) return context.facts.fidelity == Fidelity::Partial;
+  return (context.section.traits & (trait::plain_text | trait::raw_words)) != 0 ||
+         std::ranges::any_of(context.section.chunks, has_faults);
+}
+
 // Reports what the parser and the encoder found, and the lines that are not assembly.
 class SyntaxChecker : public Checker {
  public:
   explicit SyntaxChecker(const Context& context) : context_(context) {}
 
   void visit(Inst inst) override {
-    if (context_.facts.fidelity == Fidelity::Approximate) return;
     if (std::exchange(code_, &inst.code()) != &inst.code()) report_faults(chunk_of(inst.code()));
     if (inst.known() || context_.facts.is_binary) return;
     text_ = check_text(inst);
@@ -211,6 +217,6 @@ extern const Topic syntax_faults_topic{
     .rules = {&rule::unknown_enumerant, &rule::missing_operand, &rule::extra_operand, &rule::malformed_operand,
               &rule::instruction_too_long, &malformed_instruction, &rule::unknown_opcode, &unclosed_string,
               &missing_result_id, &unexpected_result_id, &rule::newer_than_grammar},
-    .instruction = {on<SyntaxChecker>(Opcodes::all, Needs::Nothing)}};
+    .instruction = {on<SyntaxChecker>(Opcodes::all, Needs::Nothing).only(may_have_syntax_faults)}};
 
 }  // namespace spvflow

@@ -114,7 +114,7 @@ void check_raw_extended(const Context& context, Extended extended) {
 }
 
 void check_undecoded(const Context& context, Inst inst) {
-  if (!inst.raw() || inst.damaged() || !context.facts.is_binary) return;
+  if (!inst.raw() || inst.damaged()) return;
   if (inst.op() == Op::RawWords) {
     report_unknown_number(context, unknown_opcode_number, inst,
                           fmt::format("opcode {}", inst.words()[0] & spv::OpCodeMask));
@@ -125,10 +125,15 @@ void check_undecoded(const Context& context, Inst inst) {
   }
 }
 
+bool has_undecoded_words(const Context& context) {
+  return context.facts.is_binary && (context.section.traits & trait::raw_words) != 0;
+}
+
 bool may_be_raw(const Entry& opcode) { return !opcode.is(trait::only_ids); }
 
 }  // namespace
 
-extern const Topic undecoded_topic{.instruction = {on(may_be_raw, check_undecoded, Needs::Nothing)}};
+extern const Topic undecoded_topic{
+    .instruction = {on(may_be_raw, check_undecoded, Needs::Nothing).only(has_undecoded_words)}};
 
 }  // namespace spvflow

@@ -42,6 +42,19 @@ void refuse_logical_pointer(Typing& typing, Operand operand, Type type) {
 
 bool is_pointer_conversion(Op op) { return op >= Op::ConvertPtrToU && op <= Op::GenericCastToPtrExplicit; }
 
+void check_each_operand(Typing& typing) {
+  const bool takes_no_pointer = !typing.is_described() || is_pointer_conversion(typing.op);
+  if (takes_no_pointer) refuse_logical_pointer(typing, typing.result.operand, typing.result.type);
+  for (const Operand operand : typing.operands_after(0)) {
+    if (!operand.id()) continue;
+    if (!typing.has_read(operand) && !is_one_of(typing.op, Op::SizeOf, Op::AsmINTEL, Op::ReturnValue))
+      check_plain_operand(typing, operand);
+    if (takes_no_pointer && operand.kind() == WordKind::Id &&
+        typing.model.definition(operand.id()).op() != Op::Function)
+      refuse_logical_pointer(typing, operand, typing.model.type_of(operand.id()));
+  }
+}
+
 }  // namespace
 
 void check_kinds_of_ids(Typing& typing) {
@@ -49,23 +62,13 @@ void check_kinds_of_ids(Typing& typing) {
   if (typing.result.type.op() == Op::TypeFunction && !inst.is(trait::extended) && typing.op != Op::AsmINTEL)
     typing.refuse(result_of_function_type, typing.result.operand, "{} is the type of a function, and of no value",
                   typing.model.name(typing.result.id));
+  constexpr Traits have_own_rules =
+      trait::annotation | trait::setting | trait::type | trait::graph | trait::variable | trait::control_flow;
   if (inst.is(trait::extended)) {
     if (inst.set().non_semantic) refuse_logical_pointer(typing, typing.result.operand, typing.result.type);
-    return;
-  }
-  constexpr Traits name_anything = trait::annotation | trait::setting | trait::type | trait::graph;
-  if (inst.is(name_anything) || (inst.is(trait::control_flow) && typing.op != Op::ReturnValue)) return;
-  const bool is_undescribed = !typing.is_described();
-  if (is_undescribed || is_pointer_conversion(typing.op))
-    refuse_logical_pointer(typing, typing.result.operand, typing.result.type);
-  if (typing.has_read_every_argument() && !is_pointer_conversion(typing.op)) return;
-  for (const Operand operand : typing.operands_after(0)) {
-    if (!operand.id()) continue;
-    if (!typing.has_read(operand) && !is_one_of(typing.op, Op::SizeOf, Op::AsmINTEL, Op::ReturnValue))
-      check_plain_operand(typing, operand);
-    if ((is_undescribed || is_pointer_conversion(typing.op)) && operand.kind() == WordKind::Id &&
-        typing.model.definition(operand.id()).op() != Op::Function)
-      refuse_logical_pointer(typing, operand, typing.model.type_of(operand.id()));
+  } else if ((!inst.is(have_own_rules) || typing.op == Op::ReturnValue) &&
+             (!typing.has_read_every_argument() || !typing.is_described() || is_pointer_conversion(typing.op))) {
+    check_each_operand(typing);
   }
 }
 

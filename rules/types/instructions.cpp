@@ -11,10 +11,11 @@ namespace spvflow {
 
 namespace {
 
-// Numbers have rules of their own.
+// Numbers, annotations, settings and branches have rules of their own.
 bool has_types(const Entry& opcode) {
-  return opcode.is(trait::known) && !opcode.is(trait::typed_literal | trait::line) &&
-         !is_one_of(op_of(opcode), Op::Label, Op::Name, Op::MemberName);
+  return opcode.is(trait::known) && !opcode.is(trait::typed_literal | trait::line | trait::annotation | trait::merge) &&
+         !is_one_of(op_of(opcode), Op::Label, Op::Branch, Op::Return, Op::FunctionEnd, Op::Capability, Op::MemoryModel,
+                    Op::EntryPoint, Op::ExecutionMode, Op::ExtInstImport);
 }
 
 class TypeChecker : public Checker {
@@ -25,7 +26,7 @@ class TypeChecker : public Checker {
         definitions_(context, typing_) {}
 
   void visit(Inst inst) override {
-    if (context_.facts.fidelity != Fidelity::Exact || inst.pending()) return;
+    if (inst.pending()) return;
     if (is_one_of(inst.op(), Op::Phi, Op::ReturnValue) && touches_poison(context_.model, inst)) return;
     if (inst.op() == Op::Phi) return definitions_.add_phi({inst});
     if (inst.op() == Op::ReturnValue) definitions_.add_return(inst);
@@ -53,6 +54,6 @@ extern const Topic instruction_types_topic{
     .rules = {&rule::wrong_kind_of_id, &rule::type_mismatch, &rule::operand_count_mismatch, &rule::index_out_of_range,
               &rule::bad_storage_class, &rule::bad_memory_operand, &rule::bad_pointer_use, &rule::bad_image_use,
               &rule::bad_type_declaration},
-    .instruction = {on<TypeChecker>(has_types, Needs::SoundText)}};
+    .instruction = {on<TypeChecker>(has_types, Needs::SoundText).only(in_exact_text)}};
 
 }  // namespace spvflow

@@ -1,6 +1,9 @@
 #include <map>
 
+#include <bit>
 #include "analysis/base/enum_set.h"
+
+#include "analysis/base/small_vector.h"
 #include "rules/core/declaration_fixes.h"
 #include "rules/core/topic.h"
 
@@ -44,10 +47,25 @@ void offer_merged_type(Fixer& fixer, Inst repeat, Id original) {
   }
 }
 
+// By their hashes.
+bool all_plainly_differ(InstRange declarations) {
+  SmallVector<uint32_t, 32> hashes;
+  for (const Inst inst : declarations) {
+    if (!inst.is(trait::type) || !must_be_unique(inst.op())) continue;
+    const std::span<const uint32_t> words = inst.words();
+    auto hash = static_cast<uint32_t>(inst.op());
+    for (size_t i = inst.result() ? 2 : 1; i < words.size(); ++i) hash = (std::rotl(hash, 5) ^ words[i]) * 0x9E3779B9U;
+    hashes.push_back(hash);
+  }
+  std::ranges::sort(hashes);
+  return std::ranges::adjacent_find(hashes) == hashes.end();
+}
+
 void check_duplicate_types(const Context& context) {
   if (!context.section.place.is_first || context.facts.fidelity != Fidelity::Exact ||
       context.facts.extends(Extension::SPV_VALIDATOR_ignore_type_decl_unique))
     return;
+  if (all_plainly_differ(context.section.code)) return;
   std::map<std::pair<Op, std::vector<uint32_t>>, Id> declared;
   std::map<Id, Finding*> repeats;  // and the types made from them, which differ from their like for no other reason
   std::set<Id> declared_ahead;

@@ -76,10 +76,10 @@ void refuse_decoration(const DeclarationsContext& context, Id target, std::optio
 void check_storage_of_decoration(const Context& context, Inst inst) {
   using enum spv::Decoration;
   using Storage = spv::StorageClass;
-  if (!context.target.is_vulkan() || context.facts.fidelity != Fidelity::Exact) return;
   const Decorate decorate{inst};
   const Id target = decorate.target().id();
   const Defined definition = context.model.definition(target);
+  if (!definition.is(trait::has_type) || !in_exact_text(context)) return;
   const spv::Decoration kind = decorate.kind().value_or(Max);
   const bool may_have_it = definition.is(trait::variable) ||
                            (definition.op() == Op::FunctionParameter && (is_interpolation(kind) || kind == Component));
@@ -187,9 +187,8 @@ void note_layout_decoration(Finding& finding, const Context& context, Id laid_ou
 void check_variable_without_layout(const Context& context, Inst inst) {
   using enum spv::StorageClass;
   constexpr MinorVersion first_strict_version = 5;
-  if (!context.target.is_vulkan() || !context.facts.is_whole()) return;
   const Type pointer = context.model.type(inst.type());
-  if (pointer.op() != Op::TypePointer) return;
+  if (pointer.op() != Op::TypePointer || !pointer.inner().info().laid_out || !context.facts.is_whole()) return;
   const spv::StorageClass storage = pointer.storage_class();
   const bool is_shared_block =
       storage == Workgroup && context.model.has_decoration(pointer.inner_id(), spv::Decoration::Block);
@@ -217,8 +216,8 @@ void check_variable_without_layout(const Context& context, Inst inst) {
 
 extern const Topic vulkan_decorations_topic{
     .rules = {&vulkan_decoration},
-    .instruction = {on({Op::Decorate}, check_storage_of_decoration, Needs::SoundText),
-                    on({Op::Variable}, check_variable_without_layout, Needs::SoundText)},
+    .instruction = {on({Op::Decorate}, check_storage_of_decoration, Needs::SoundText).only(in_vulkan),
+                    on({Op::Variable}, check_variable_without_layout, Needs::SoundText).only(in_vulkan)},
     .module = {check_vulkan_decorations}};
 
 }  // namespace spvflow

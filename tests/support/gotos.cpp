@@ -50,7 +50,7 @@ class GotoWriter {
         "OpExecutionMode %main OriginUpperLeft\n{}",
         is_old ? "1.3" : "1.6", is_old ? "" : " %out", declarations);
     // In this order every block follows its dominators.
-    std::vector<BlockId> order(walk_.preorder);
+    std::vector<BlockId> order(walk_.preorder.begin(), walk_.preorder.end());
     if (random_.one_in(2)) order.assign(walk_.postorder.rbegin(), walk_.postorder.rend());
     for (const BlockId block : targets_.blocks())
       if (!is_live(block)) order.push_back(block);

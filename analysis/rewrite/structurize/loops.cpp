@@ -49,7 +49,7 @@ class LoopShaper {
     if (draft_.is_flattened) {
       add_loop({walk.preorder.begin() + 1, walk.preorder.end()}, {});
     } else {
-      find_loops(walk.preorder);
+      find_loops({walk.preorder.begin(), walk.preorder.end()});
     }
     for (const LoopId loop : attempt_.loops.indices()) {
       if (attempt_.failed()) return;
