@@ -1,5 +1,7 @@
 #include "analysis/model/type_table.h"
 
+#include <bit>
+
 #include "analysis/base/enum_set.h"
 #include "analysis/ir/views.h"
 
@@ -109,8 +111,12 @@ TypeInfo TypeTable::describe(Inst declaration, const Definitions& definitions, c
       type.element = inner && type.dimensions <= most_array_dimensions ? inner->element : Id();
       [[fallthrough]];
     case Op::TypeStruct:
+      type.shape = static_cast<uint64_t>(type.op);
       for (const Id part : declaration.used_ids()) {
-        take_in(find(part), type);
+        const TypeInfo* known = find(part);
+        take_in(known, type);
+        type.shape = (std::rotl(type.shape, 29) ^ (known && known->shape != 0 ? known->shape : part.value)) *
+                     0x9E3779B97F4A7C15U;
         // It may be declared ahead, and have no entry yet.
         if (is_one_of(definitions[part].op, Op::TypePointer, Op::TypeUntypedPointerKHR))
           take_in_pointer(definitions[part].inst(), type);

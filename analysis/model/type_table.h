@@ -47,7 +47,8 @@ struct TypeInfo {
   Id inner;                     // see Type::inner_id
   spv::StorageClass storage{};  // of a pointer
   uint32_t dimensions = 0;
-  Id laid_out;  // itself or a type that it holds, with a decoration that lays it out for a buffer
+  uint64_t shape = 0;  // a hash that arrays and structs share if they differ in nothing but ids and decorations
+  Id laid_out;         // itself or a type that it holds, with a decoration that lays it out for a buffer
 
   bool operator==(const TypeInfo&) const = default;
 };

@@ -45,6 +45,10 @@ class Type {
   // That type, and the last struct or array on the way to it.
   std::pair<Type, Type> trace(Holdings any) const;
 
+  bool has_same_parts_as(Type other) const {
+    return *this == other || (info_->shape != 0 && info_->shape == other.info_->shape);
+  }
+
   bool is_void() const { return op() == Op::TypeVoid; }
   bool is_bool() const { return op() == Op::TypeBool; }
   bool is_integer() const { return op() == Op::TypeInt; }

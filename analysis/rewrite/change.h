@@ -11,7 +11,7 @@ namespace spvflow {
 // The text edits of one rewrite.
 struct Change {
   std::vector<Edit> edits;
-  // New declarations and a higher id bound. Several changes may need the same ones, which are then made once.
+  // New declarations and a higher id bound. Several changes may put some at one place, and equal ones are made once.
   std::vector<Edit> declarations;
   struct Bound {
     Range range;

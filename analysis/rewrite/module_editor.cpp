@@ -23,6 +23,18 @@ std::span<const Operand> ModuleEditor::uses(Id id) {
   return id ? (*uses_)[id] : std::span<const Operand>();
 }
 
+std::vector<Id> ModuleEditor::ids_spelt_like(std::string_view name) {
+  constexpr size_t few = 16;
+  if (++spellings_asked_for_ <= few) return {};
+  return (spellings_ ? *spellings_ : spellings_.emplace(module_)).close_to(name);
+}
+
+Inst ModuleEditor::end_of_part(ModulePart part) {
+  const auto [end, is_new] = ends_of_parts_.try_emplace(part);
+  if (is_new) end->second = spvflow::end_of_part(*module_.sections().front(), part);
+  return end->second;
+}
+
 void ModuleEditor::survey() {
   if (next_number_ > 0) return;
   const Section& first = *module_.sections().front();

@@ -4,7 +4,9 @@
 #include <unordered_map>
 
 #include "analysis/model/document.h"
+#include "analysis/model/module_order.h"
 #include "analysis/model/uses.h"
+#include "analysis/rewrite/id_spellings.h"
 
 namespace spvflow {
 
@@ -18,6 +20,10 @@ class ModuleEditor {
   const ChunkedText& text() const { return text_; }
   const Module& module() const { return module_; }
   std::span<const Operand> uses(Id id);
+  // See IdSpellings. Empty for the first few names, for which reading every id costs less than making the index.
+  std::vector<Id> ids_spelt_like(std::string_view name);
+  // Of the declarations; see the function of this name.
+  Inst end_of_part(ModulePart part);
   bool is_partial() const { return module_.origin().fidelity == Fidelity::Partial; }
 
   // A number if `like` is one and all the module's numbers are known, else a name made from `hint`.
@@ -41,6 +47,9 @@ class ModuleEditor {
   const ChunkedText& text_;
   const Module& module_;
   std::optional<Uses> uses_;
+  std::optional<IdSpellings> spellings_;
+  size_t spellings_asked_for_ = 0;
+  std::map<ModulePart, Inst> ends_of_parts_;
   uint32_t next_number_ = 0;  // 0 until the module has been surveyed
   uint32_t named_count_ = 0;
   std::optional<Range> bound_;

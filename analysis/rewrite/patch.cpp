@@ -221,6 +221,11 @@ void Patch::carry_edits_with_moves() {
 
 Change Patch::finish() {
   if (!moves_.empty()) carry_edits_with_moves();
+  if (shares_insertions_) {
+    const auto is_insertion = [](const Edit& edit) { return edit.range.begin == edit.range.end; };
+    std::ranges::copy_if(change_.edits, std::back_inserter(change_.declarations), is_insertion);
+    std::erase_if(change_.edits, is_insertion);
+  }
   if (const auto bound = adds_ids_ ? editor_.bound() : std::nullopt) change_.bound = {bound->first, bound->second};
   return std::move(change_);
 }

@@ -32,6 +32,9 @@ class Patch {
   // Moves whole lines, with their comments and those directly above, and with this patch's edits of them.
   Patch& move_after(Inst anchor, Inst first, Inst last);
 
+  // Other patches may insert where this one does, since the order of the lines does not matter.
+  void share_insertions() { shares_insertions_ = true; }
+
   // A number if `like` is one, else a name made from `hint`.
   std::string fresh_id(const std::string& hint, Id like);
   // An id that shows whether new ones should be names or numbers.
@@ -68,6 +71,7 @@ class Patch {
   std::vector<Move> moves_;
   std::set<const ModuleEditor::Declared*> declared_;
   bool adds_ids_ = false;
+  bool shares_insertions_ = false;
 };
 
 }  // namespace spvflow

@@ -186,11 +186,17 @@ void report_out_of_place(const Context& context, Inst inst, BlockId id, Inst int
   for (const Inst other : std::span(moved).subspan(1)) finding.note(opcode_span(other), "so must this one");
   finding.fix([moved, phi, home = phi ? id : Graph::entry](Fixer& fixer) {
     Inst anchor = fixer.function().block(home).label;
-    while (anchor.next() && (phi ? anchor.next().op() == Op::Phi : anchor.next().is(trait::variable))) ++anchor;
+    // Past a few, any place among them will do.
+    constexpr int most_passed = 64;
+    for (int passed = 0; passed < most_passed && anchor.next() &&
+                         (phi ? anchor.next().op() == Op::Phi : anchor.next().is(trait::variable));
+         ++passed)
+      ++anchor;
 
     Patch& patch = fixer.offer(
         fmt::format("Move {} to the top of {}", fixer.function().name(moved[0].result()), fixer.function().name(home)),
         Safety::Safe);
+    if (!phi) patch.share_insertions();
     for (const Inst one : moved) {
       if (phi) {
         patch.move_after(anchor, one, one);

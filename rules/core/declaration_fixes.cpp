@@ -8,8 +8,8 @@ void add_declaration(Patch& patch, const std::string& instruction) {
   const Section& declarations = *patch.editor().module().sections().front();
   const size_t opcode = instruction.starts_with('%') ? instruction.find("= ") + 2 : 0;
   const Op op = find_opcode(std::string_view(instruction).substr(opcode, instruction.find(' ', opcode) - opcode));
-  if (const Inst above = end_of_part(declarations, part_of(op).value_or(ModulePart::Globals))) {
-    patch.insert_after(above, instruction);
+  if (const Inst above = patch.editor().end_of_part(part_of(op).value_or(ModulePart::Globals))) {
+    patch.declare_after(above, instruction);
   } else if (!declarations.code.empty()) {
     patch.insert_before(declarations.code.first, instruction);
   }

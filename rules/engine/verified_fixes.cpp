@@ -209,6 +209,22 @@ void doubt_deletions(FixVerifier& verifier, std::span<const Diagnostic> diagnost
     }
 }
 
+// Where the structure is wrong in many ways, each trial of a small repair has to trace all the other errors again, and
+// few such repairs hold. What is shown for those functions is the one fix that structurizes them.
+std::set<const Section*> tangled_functions(std::span<const Diagnostic> diagnostics) {
+  constexpr size_t many_errors = 24;
+  constexpr size_t many_rules = 4;
+  std::map<const Section*, std::pair<size_t, std::set<const Rule*>>> errors;
+  std::set<const Section*> tangled;
+  for (const Diagnostic& diagnostic : diagnostics) {
+    if (!diagnostic.finding->cause(Cause::Kind::Structure)) continue;
+    auto& [count, rules] = errors[&diagnostic.section()];
+    rules.insert(&diagnostic.rule());
+    if (++count >= many_errors && rules.size() >= many_rules) tangled.insert(&diagnostic.section());
+  }
+  return tangled;
+}
+
 const Section* section_of_all(std::span<const Diagnostic> diagnostics) {
   const bool is_one = !diagnostics.empty() && std::ranges::all_of(diagnostics, [&](const Diagnostic& diagnostic) {
     return &diagnostic.section() == &diagnostics[0].section();
@@ -251,8 +267,11 @@ std::vector<std::vector<Fix>> verified_small_fixes(FixVerifier& verifier, Fixer&
   if (diagnostics.empty()) return fixes;
   Guesses guesses(verifier.document());
   if (guesses.has_conflict()) return std::vector<std::vector<Fix>>(diagnostics.size());
+  const std::set<const Section*> tangled =
+      wanted == Wanted::BestAutomatic ? std::set<const Section*>() : tangled_functions(diagnostics);
   for (const Diagnostic& diagnostic : diagnostics) {
-    fixes.push_back(diagnostic.severity >= least ? fixer.fixes_of(diagnostic) : std::vector<Fix>());
+    const bool gets_small_fixes = diagnostic.severity >= least && !tangled.contains(&diagnostic.section());
+    fixes.push_back(gets_small_fixes ? fixer.fixes_of(diagnostic) : std::vector<Fix>());
     std::erase_if(fixes.back(), [&](const Fix& fix) {
       return (wanted == Wanted::BestAutomatic && fix.safety == Safety::ChangesBehaviour) ||
              !verifier.document().file_edits(edits_of(fix));

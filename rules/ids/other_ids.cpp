@@ -25,6 +25,11 @@ std::optional<std::string> nearest_id(Fixer& fixer, Operand use) {
       nearest.offer(module.ids().name(inst.result()));
   };
   const Section* own = use.inst.code().section;
+  for (const Id id : fixer.editor().ids_spelt_like(spelling))
+    if (const Definition& close = module.definition(id);
+        &close.section() == own || (!wants_label && (!close.is_local() || use.inst.is(trait::annotation))))
+      offer(close.inst());
+  if (!nearest.best().empty()) return nearest.best();
   for (const Inst inst : own->code) offer(inst);
   for (const auto& section : module.sections()) {
     if (wants_label) break;

@@ -97,7 +97,7 @@ void check_stored_type(Typing& typing, const Value& pointer, const Value& object
   if (pointer.type.op() != Op::TypePointer || object.id == pointer.type.inner_id()) return;
   if (const Type pointee = pointer.type.inner(); are_similar_structs(typing.model, pointee, object.type)) {
     if (typing.target.options.relax_struct_store) return;
-    if (have_same_parts(typing.model, pointee, object.type))
+    if (pointee.has_same_parts_as(object.type))
       typing.fail(
           {store_of_similar_struct,
            object.operand,

@@ -93,7 +93,7 @@ void check_argument(Typing& typing, const Value& argument, Id parameter, Id call
   if (const Type wanted = argument.id == parameter ? Type() : typing.model.type(parameter);
       wanted.op() == Op::TypePointer && argument.type.op() == Op::TypePointer &&
       has_decorations_of(typing.model, argument.id, parameter) &&
-      have_same_parts(typing.model, wanted.inner(), argument.type.inner())) {
+      wanted.inner().has_same_parts_as(argument.type.inner())) {
     if (typing.target.options.before_hlsl_legalization) return;
     typing.fail(
         {argument_of_similar_type,

@@ -1,7 +1,5 @@
 // What types hold, and where pointers come from.
 
-#include <set>
-
 #include "rules/memory/shared.h"
 
 namespace spvflow {
@@ -14,25 +12,6 @@ bool is_block_struct(const Model& model, Type type) {
 
 bool is_array_of_blocks(const Model& model, Type type) {
   return type.is_array() && is_block_struct(model, type.inner());
-}
-
-bool have_same_parts(const Model& model, Type left, Type right) {
-  std::set<std::pair<Id, Id>> seen;
-  for (std::vector<std::pair<Type, Type>> waiting{{left, right}}; !waiting.empty();) {
-    const auto [a, b] = waiting.back();
-    waiting.pop_back();
-    if (a == b || !a || !b || !seen.emplace(a.id(), b.id()).second) continue;
-    if (a.op() != b.op()) return false;
-    if (a.op() == Op::TypeArray && a.length_id() == b.length_id()) {
-      waiting.emplace_back(a.inner(), b.inner());
-    } else if (a.op() == Op::TypeStruct && a.member_count() == b.member_count()) {
-      for (size_t i = 0; i < a.member_count(); ++i)
-        waiting.emplace_back(model.type(a.member_id(i)), model.type(b.member_id(i)));
-    } else {
-      return false;
-    }
-  }
-  return true;
 }
 
 Type data_type_of(const Model& model, Inst variable) {

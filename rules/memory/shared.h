@@ -11,8 +11,6 @@ namespace spvflow {
 // A struct with Block or BufferBlock.
 bool is_block_struct(const Model& model, Type type);
 bool is_array_of_blocks(const Model& model, Type type);
-// Whether two types differ in nothing but their ids and decorations.
-bool have_same_parts(const Model& model, Type left, Type right);
 // What a variable holds. Unknown for an untyped one that does not say.
 Type data_type_of(const Model& model, Inst variable);
 

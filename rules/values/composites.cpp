@@ -145,7 +145,8 @@ bool differ_logically(Typing& typing, Id left, Id right) {
     queue.pop_back();
     const TypeShape a = typing.shape(pair.first);
     const TypeShape b = typing.shape(pair.second);
-    if (a.id == b.id || !is_fully_known(a) || !is_fully_known(b) || !seen.insert(pair).second) continue;
+    if (a.type.has_same_parts_as(b.type) || !is_fully_known(a) || !is_fully_known(b) || !seen.insert(pair).second)
+      continue;
     const Op op = a.type.op();
     if (op != b.type.op() || (op != Op::TypeStruct && op != Op::TypeArray)) return true;
     const Parts of_a(typing, a);
