@@ -88,11 +88,15 @@ void HostSource::add(Excerpt excerpt, const TextScan& found) {
   if (!excerpt.text_.ends_with('\n')) excerpt.write("\n", excerpt.end());
 
   const auto shift = static_cast<uint32_t>(out_.text.size());
+  const size_t first_extent = extents_.size();
   std::string_view rest = excerpt.text_;
-  for (const Excerpt::Piece& piece : excerpt.pieces_) {
-    out_.write(rest.substr(0, piece.size), piece.source);
-    rest.remove_prefix(piece.size);
+  excerpt.start_part();
+  for (size_t start = 0; const size_t stop : excerpt.part_starts_) {
+    if (start < stop) write_part(std::span(excerpt.pieces_).subspan(start, stop - start), rest);
+    start = stop;
   }
+  for (Extent& extent : std::span(extents_).subspan(first_extent))
+    extent.module = {origin.begin, static_cast<uint32_t>(out_.text.size() - 1)};
   uint32_t previous_end = UINT32_MAX;
   for (EditableRange& editable : excerpt.editable_ranges) {
     if (editable.range.begin == editable.range.end) continue;
@@ -101,9 +105,21 @@ void HostSource::add(Excerpt excerpt, const TextScan& found) {
     editable.range = {editable.range.begin + shift, editable.range.end + shift};
     source_.editable_ranges.push_back(std::move(editable));
   }
-  extents_.push_back({static_cast<uint32_t>(excerpt.pieces_.front().source.data() - file_.data()),
-                      static_cast<uint32_t>(excerpt.end().data() - file_.data())});
   source_.origins.push_back(std::move(origin));
+}
+
+// Takes their assembly off the start of `text`.
+void HostSource::write_part(std::span<const Excerpt::Piece> pieces, std::string_view& text) {
+  Extent extent{.file = {UINT32_MAX, 0}, .assembly = {static_cast<uint32_t>(out_.text.size()), 0}};
+  for (const Excerpt::Piece& piece : pieces) {
+    out_.write(text.substr(0, piece.size), piece.source);
+    text.remove_prefix(piece.size);
+    const auto begin = static_cast<uint32_t>(piece.source.data() - file_.data());
+    extent.file = {std::min(extent.file.begin, begin),
+                   std::max(extent.file.end, begin + static_cast<uint32_t>(piece.source.size()))};
+  }
+  extent.assembly.end = static_cast<uint32_t>(out_.text.size());
+  extents_.push_back(extent);
 }
 
 void HostSource::add_comment(std::string_view comment) {
@@ -115,40 +131,51 @@ void HostSource::add_comment(std::string_view comment) {
   }
 }
 
-// Outside a module, a comment is about the whole of the next one. Within it, about the line beside it or below.
-Range HostSource::scope_of(std::string_view comment) const {
+// Outside a module, a comment is about the whole of the next one. Within it, about the line beside it or below. Where
+// that text is a part of several modules, it has a scope in each.
+std::vector<Range> HostSource::scopes_of(std::string_view comment) const {
   constexpr uint32_t longest_line = 4096;  // so that many comments on one line cost no more than on many
-  const std::string& text = out_.text;
   const auto at = static_cast<uint32_t>(comment.data() - file_.data());
   const std::string_view above = file_.substr(at - std::min(at, longest_line), std::min(at, longest_line));
   const auto line_start = static_cast<uint32_t>(at - above.size() + above.rfind('\n') + 1);
-  const auto module = std::ranges::lower_bound(extents_, line_start, {}, &Range::end);
-  if (module == extents_.end()) return {UINT32_MAX, UINT32_MAX};
-  const auto index = static_cast<size_t>(module - extents_.begin());
-  const Range whole{source_.origins[index].begin, index + 1 < extents_.size() ? source_.origins[index + 1].begin - 1
-                                                                              : static_cast<uint32_t>(text.size())};
-  if (at < module->begin) return whole;
-  const uint32_t begin = std::max(whole.begin, out_.map.in_assembly(line_start));
-  const uint32_t end = out_.map.in_assembly(at);
-  if (begin < end) return {begin, end - 1};
+  const auto end_in_file = [](const Extent& extent) { return extent.file.end; };
+  const auto next = std::ranges::lower_bound(extents_, line_start, {}, end_in_file);
+  if (next == extents_.end()) return {{UINT32_MAX, UINT32_MAX}};
+  std::span copies(next, std::ranges::upper_bound(extents_, next->file.end, {}, end_in_file));
+  // The copies of comments must not outgrow the assembly.
+  if (out_.text.size() / 2 > source_.origins.back().begin + file_.size()) copies = copies.last(1);
+  // The map leads to the last copy.
+  const std::optional<Range> line = line_within(copies.back(), line_start, at);
+  std::vector<Range> scopes;
+  for (const Extent& copy : copies) {
+    const uint32_t shift = copies.back().assembly.begin - copy.assembly.begin;
+    scopes.push_back(line ? Range{line->begin - shift, line->end - shift} : copy.module);
+  }
+  return scopes;
+}
+
+std::optional<Range> HostSource::line_within(const Extent& extent, uint32_t line_start, uint32_t comment) const {
+  if (comment < extent.file.begin) return std::nullopt;
+  const uint32_t begin = line_start <= extent.file.begin ? extent.assembly.begin : out_.map.in_assembly(line_start);
+  const uint32_t end = comment >= extent.file.end ? extent.assembly.end : out_.map.in_assembly(comment);
+  if (begin < end) return Range{begin, end - 1};
   // After the closing delimiter, on a line of its own.
-  if (at >= module->end) return whole;
-  return {end, static_cast<uint32_t>(text.find('\n', end))};
+  if (comment >= extent.file.end) return std::nullopt;
+  return Range{end, static_cast<uint32_t>(out_.text.find('\n', end))};
 }
 
 Source HostSource::finish() {
   if (source_.origins.empty()) return {.assembly = "", .form = source_.form};
   out_.map.settle();
-  std::vector<Range> scopes;
-  scopes.reserve(comments_.size());
-  for (const std::string_view comment : comments_) scopes.push_back(scope_of(comment));
+  std::ranges::stable_sort(extents_, {}, [](const Extent& extent) { return extent.file.end; });
   if (!comments_.empty()) source_.origins.push_back({.begin = static_cast<uint32_t>(out_.text.size())});
-  for (size_t i = 0; i < comments_.size(); ++i) {
-    source_.host_comments.push_back({static_cast<uint32_t>(out_.text.size()), scopes[i]});
-    out_.write("; ");
-    out_.write(comments_[i], comments_[i]);
-    out_.write("\n");
-  }
+  for (const std::string_view comment : comments_)
+    for (const Range scope : scopes_of(comment)) {
+      source_.host_comments.push_back({static_cast<uint32_t>(out_.text.size()), scope});
+      out_.write("; ");
+      out_.write(comment, comment);
+      out_.write("\n");
+    }
   source_.assembly = std::move(out_.text);
   source_.map = std::move(out_.map);
   return std::move(source_);

@@ -16,7 +16,14 @@ class Excerpt {
   // What is written from now until the next hole or `end_editable` may be edited, in this style.
   void start_editable(EditableRange style);
   void end_editable() { in_editable_ = false; }
+  void forbid_edits() {
+    end_editable();
+    editable_ranges.clear();
+  }
   void hole(std::string_view assembly, std::string_view source);
+
+  // What is written from now on stands elsewhere in the file, and may be a part of other modules too.
+  void start_part() { part_starts_.push_back(pieces_.size()); }
 
   // Takes back what was written since the text had this size.
   void truncate(size_t size);
@@ -41,10 +48,11 @@ class Excerpt {
 
   std::string text_;
   std::vector<Piece> pieces_;
+  std::vector<size_t> part_starts_;
   bool in_editable_ = false;
 };
 
-// Puts a Source together from the excerpts of a file, given in its order.
+// Puts a Source together from the excerpts of a file.
 class HostSource {
  public:
   explicit HostSource(std::string_view file) : file_(file), out_(file) { source_.origins.clear(); }
@@ -56,13 +64,22 @@ class HostSource {
   Source finish();
 
  private:
-  Range scope_of(std::string_view comment) const;
+  // Where one part of a module is.
+  struct Extent {
+    Range file;
+    Range assembly;
+    Range module;
+  };
+
+  void write_part(std::span<const Excerpt::Piece> pieces, std::string_view& text);
+  std::vector<Range> scopes_of(std::string_view comment) const;
+  std::optional<Range> line_within(const Extent& extent, uint32_t line_start, uint32_t comment) const;
 
   std::string_view file_;
   MappedText out_;
   Source source_{.form = Form::Embedded};
   std::vector<std::string_view> comments_;
-  std::vector<Range> extents_;  // of each origin, in the file
+  std::vector<Extent> extents_;
 };
 
 }  // namespace spvflow

@@ -23,6 +23,8 @@ inline std::string_view take_line(std::string_view& rest) {
   return line;
 }
 
+inline std::string_view first_line(std::string_view text) { return take_line(text); }
+
 // Removes the first word from `rest`, and the blanks after it. Returns the word.
 inline std::string_view take_word(std::string_view& rest) {
   const std::string_view word = rest.substr(0, rest.find_first_of(" \t"));

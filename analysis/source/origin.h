@@ -1,7 +1,9 @@
 #pragma once
 
 #include <cstdint>
+#include <spirv/unified1/spirv.hpp11>
 #include <string>
+#include <vector>
 
 namespace spvflow {
 
@@ -13,6 +15,16 @@ enum class Fidelity : uint8_t {
 
 // What a module or its host lacks, where that is itself worth a finding.
 enum class MissingPart : uint8_t { None, CutShort, NoDeclarations, NoEndCommand };
+
+// A use of a module as one stage of a script's pipeline.
+struct Attachment {
+  std::string pipeline;
+  std::string shader;  // several shaders may be made of one virtual file
+  spv::ExecutionModel stage;
+  std::string entry_point;
+  // Every stage of that pipeline, also those in GLSL or another language, which have no module.
+  std::vector<spv::ExecutionModel> pipeline_stages;
+};
 
 // What a file says about one part of its assembly. A module never spans two parts.
 struct Origin {
@@ -28,6 +40,11 @@ struct Origin {
   bool environment_is_binding = false;  // if not, an environment given anywhere else wins
   std::string assembled_for;            // the assembler's environment, where `environment` is only the validator's
   std::string pass;                     // where it is one state of a module among several: "after pass ccp"
+  bool ends_early = false;              // Amber stops at an END within its text
+  bool has_unread_branches = false;     // it has an `#if`, of which only the first branch was read
+  std::string damage;                   // why words that are written out are no binary; then there is no code
+  std::string shader;                   // its name in a script
+  std::vector<Attachment> attachments;
 };
 
 }  // namespace spvflow

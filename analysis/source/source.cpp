@@ -190,7 +190,7 @@ bool is_unsafe_to_edit(const Opening& opening, NamedKind named, FileHint::Found 
 
 }  // namespace
 
-Source read_source(std::string_view file, const FileHint& hint) {
+Source read_source(std::string_view file, const FileHint& hint, Disassembler /*disassemble*/) {
   if (hint.origin) return {.origins = {*hint.origin}};
   if (is_spirv_binary(file))
     return {.form = Form::Disassembly, .origins = {{.is_binary = true}}, .why_read_only = "a binary is read-only"};

@@ -54,10 +54,23 @@ struct Source {
   std::string why_unreadable;      // empty if it could be read
   // An edit at or past this offset cannot change the kind of file, unless `may_change_reader` says so.
   size_t horizon = SIZE_MAX;
+  // Of a file in UTF-16, its text in UTF-8. That takes the file's place, and offsets count its bytes.
+  std::optional<std::string> decoded;
 };
 
-// Chooses the reader by the file's content and name, and runs it.
-Source read_source(std::string_view file, const FileHint& hint = {});
+// A binary as text, for a file that has its words written out.
+struct DisassembledWords {
+  std::string damage;  // unless it is empty, there is nothing else
+  std::string text;
+  std::vector<uint32_t> offsets;  // where each word is in the text; 0 if it has no place of its own
+  MinorVersion version = 0;
+};
+// The readers know nothing of instructions, so their caller lends them this.
+using Disassembler = DisassembledWords (*)(std::string_view binary, const Grammar& grammar);
+
+// Chooses the reader by the file's content and name, and runs it. Without a disassembler, words that are written out
+// give only a comment, which is enough to tell that the file holds SPIR-V.
+Source read_source(std::string_view file, const FileHint& hint = {}, Disassembler disassemble = nullptr);
 
 // Whether an edit could change the kind of file. `written` is its new text, with one byte from each side.
 bool may_change_reader(std::string_view written);
