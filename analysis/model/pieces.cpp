@@ -105,6 +105,14 @@ bool is_joined(const Module& module) {
   return module.origin().fidelity == Fidelity::Partial && !module.origin().stands_alone;
 }
 
+size_t count_partly_checked(const Document& document) {
+  return static_cast<size_t>(std::ranges::count_if(document.modules(), [](const auto& module) {
+    const Origin& origin = module->origin();
+    return module->facts().has_code && origin.damage.empty() &&
+           (origin.fidelity != Fidelity::Exact || origin.has_unread_branches);
+  }));
+}
+
 bool is_named_in_other_piece(const Document& document, const Module& module, std::string_view name) {
   return is_joined(module) && std::ranges::any_of(document.modules(), [&](const auto& other) {
            return other.get() != &module && is_joined(*other) && other->ids().find(name);

@@ -9,6 +9,9 @@ namespace spvflow {
 // Whether it is such a piece.
 bool is_joined(const Module& module);
 
+// How many modules of the document are checked only in part: fragments, templates and listings.
+size_t count_partly_checked(const Document& document);
+
 // Whether another piece in the file defines or uses this id, given without its `%`.
 bool is_named_in_other_piece(const Document& document, const Module& module, std::string_view name);
 

@@ -3,13 +3,20 @@
 #include "analysis/source/excerpt.h"
 #include "analysis/source/lines.h"
 #include "analysis/source/readers.h"
+#include "analysis/source/written_words.h"
 
 namespace spvflow {
 namespace {
 
 constexpr std::string_view amber_end = "END";
 
-enum class ShaderFormat : uint8_t { Other, Assembly };
+enum class ShaderFormat : uint8_t { Other, Assembly, Hex };
+
+// By its name in AmberScript or in VkScript.
+ShaderFormat shader_format(std::string_view name) {
+  if (name == "SPIRV-ASM" || name == "spirv") return ShaderFormat::Assembly;
+  return name == "SPIRV-HEX" || name == "spirv hex" || name == "binary" ? ShaderFormat::Hex : ShaderFormat::Other;
+}
 
 struct ShaderHeading {
   std::string type;  // as AmberScript spells it
@@ -24,7 +31,7 @@ std::optional<ShaderHeading> shader_heading(std::string_view line) {
   std::string_view rest = trimmed(without_indent(line.substr(0, line.find(']'))).substr(1));
   for (std::string type; !rest.empty();) {
     const std::string_view word = take_word(rest);
-    if (word == "shader") return ShaderHeading{type, rest == "spirv" ? ShaderFormat::Assembly : ShaderFormat::Other};
+    if (word == "shader") return ShaderHeading{type, shader_format(rest)};
     type.append(type.empty() ? "" : "_").append(word);
   }
   return std::nullopt;
@@ -53,7 +60,8 @@ bool script_goes_on(std::string_view rest) {
 
 class AmberReader {
  public:
-  explicit AmberReader(std::string_view file) : rest_(without_byte_order_mark(file)), source_(file) {}
+  explicit AmberReader(const Reading& reading)
+      : reading_(reading), rest_(without_byte_order_mark(reading.file)), source_(reading.file) {}
 
   Source read() {
     while (!rest_.empty()) {
@@ -75,6 +83,7 @@ class AmberReader {
   struct Body {
     Excerpt text;
     std::vector<Origin> uses;  // one for each environment that it is assembled for
+    bool is_hex = false;
   };
 
   struct Shader {
@@ -99,7 +108,7 @@ class AmberReader {
   void read_shader(const AmberCommand& command) {
     constexpr size_t format = 3;
     Shader shader{.stage = amber_stage(command.word(1)),
-                  .format = command.word(format) == "SPIRV-ASM" ? ShaderFormat::Assembly : ShaderFormat::Other,
+                  .format = shader_format(command.word(format)),
                   .environment = std::string(command.value_of("TARGET_ENV", format)),
                   .virtual_file = std::string(command.value_of("VIRTUAL_FILE", format))};
     if (command.word(format) != "PASSTHROUGH" && shader.virtual_file.empty() &&
@@ -213,6 +222,7 @@ class AmberReader {
 
   void add_use(Body& body, size_t shader, const std::vector<Attachment>& attachments) {
     constexpr size_t most_environments = 32;  // more than there are, so some name is reported as unknown
+    body.is_hex = shaders_[shader].format == ShaderFormat::Hex;
     auto use = std::ranges::find(body.uses, shaders_[shader].environment, &Origin::environment);
     if (use == body.uses.end()) {
       if (body.uses.size() == most_environments) return;
@@ -227,6 +237,7 @@ class AmberReader {
 
   void add_modules(Body& body) {
     if (body.uses.empty()) return;
+    if (body.is_hex) return add_binary(body);
     // A fix for one environment could break another.
     if (body.uses.size() > 1) body.text.forbid_edits();
     const TextScan found = scan_text(body.text.text());
@@ -238,6 +249,12 @@ class AmberReader {
     }
   }
 
+  void add_binary(const Body& body) {
+    for (const WrittenWords& words : find_hex_dumps(body.text.sources()))
+      for (const Origin& use : body.uses) add_written_words(words, use, reading_, source_);
+  }
+
+  const Reading& reading_;
   std::string_view rest_;
   HostSource source_;
   std::vector<Body> bodies_;
@@ -252,9 +269,9 @@ class AmberReader {
 
 bool opens_amber_shader(std::string_view line) {
   if (const std::optional<ShaderHeading> heading = shader_heading(line)) return heading->format != ShaderFormat::Other;
-  return line.starts_with("SHADER") && take_amber_command(line).word(3).starts_with("SPIRV-");
+  return line.starts_with("SHADER") && shader_format(take_amber_command(line).word(3)) != ShaderFormat::Other;
 }
 
-Source read_amber(std::string_view file) { return AmberReader(file).read(); }
+Source read_amber(const Reading& reading) { return AmberReader(reading).read(); }
 
 }  // namespace spvflow

@@ -46,12 +46,6 @@ Edit written(const EditableRange& editable, const SourceMap& map, std::string_vi
 std::optional<std::vector<Edit>> map_edits_to_file(std::span<const EditableRange> editable_ranges, const SourceMap& map,
                                                    std::string_view assembly, std::span<const Edit> edits) {
   std::vector<Edit> result;
-  const auto add = [&](Edit edit) {
-    // Neighbours may both have claimed the host's text between two lines.
-    if (!result.empty()) edit.range.begin = std::max(edit.range.begin, result.back().range.end);
-    edit.range.end = std::max(edit.range.end, edit.range.begin);
-    result.push_back(std::move(edit));
-  };
   for (size_t i = 0; i < edits.size();) {
     Edit edit = edits[i];
     for (++i; i < edits.size() && edits[i].range.begin == edit.range.end; ++i)
@@ -61,11 +55,18 @@ std::optional<std::vector<Edit>> map_edits_to_file(std::span<const EditableRange
     if (editable == editable_ranges.begin() || edit.range.begin > (--editable)->range.end) return std::nullopt;
     if (!editable->terminator.empty() && contains(edit.text, editable->terminator)) return std::nullopt;
     while (edit.range.end > editable->range.end) {
-      add(written(*editable, map, assembly, {edit.range.begin, editable->range.end}, edit.text));
+      result.push_back(written(*editable, map, assembly, {edit.range.begin, editable->range.end}, edit.text));
       if (++editable == editable_ranges.end() || !editable->follows_comment) return std::nullopt;
       edit = {{editable->range.begin, edit.range.end}, ""};
     }
-    add(written(*editable, map, assembly, edit.range, edit.text));
+    result.push_back(written(*editable, map, assembly, edit.range, edit.text));
+  }
+  // The parts of a joined module may stand in any order.
+  std::ranges::stable_sort(result, {}, [](const Edit& edit) { return edit.range.begin; });
+  // Neighbours may both have claimed the host's text between two lines.
+  for (uint32_t reached = 0; Edit & edit : result) {
+    edit.range.begin = std::max(edit.range.begin, reached);
+    reached = edit.range.end = std::max(edit.range.end, edit.range.begin);
   }
   return result;
 }

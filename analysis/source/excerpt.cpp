@@ -68,6 +68,13 @@ Excerpt Excerpt::as_format() const {
   return made;
 }
 
+std::vector<std::string_view> Excerpt::sources() const {
+  std::vector<std::string_view> lines;
+  for (const Piece& piece : pieces_)
+    for (std::string_view rest = piece.source; !rest.empty();) lines.push_back(take_line(rest));
+  return lines;
+}
+
 bool Excerpt::at_line_start() const {
   const size_t last = text_.find_last_not_of(" \t");
   return last == std::string::npos || text_[last] == '\n';

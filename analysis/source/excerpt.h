@@ -5,6 +5,13 @@
 
 namespace spvflow {
 
+// What a reader is given. `file` has no byte order mark cut off: offsets count from its start.
+struct Reading {
+  std::string_view file;
+  const FileHint& hint;
+  Disassembler disassemble;
+};
+
 // Stands in the assembly for text that the file does not show.
 inline constexpr std::string_view unknown_text = "${...}";
 
@@ -32,6 +39,8 @@ class Excerpt {
   Excerpt as_format() const;
 
   const std::string& text() const { return text_; }
+  // The lines of the file that it is made of.
+  std::vector<std::string_view> sources() const;
   bool at_line_start() const;
   // The place in the file just after the last text.
   std::string_view end() const { return pieces_.back().source.substr(pieces_.back().source.size()); }

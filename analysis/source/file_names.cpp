@@ -1,7 +1,6 @@
 #include "analysis/source/file_names.h"
 
 #include <array>
-#include <cctype>
 #include <string>
 
 #include "analysis/source/lines.h"
@@ -9,7 +8,7 @@
 namespace spvflow {
 
 NamedKind kind_by_name(std::string_view path) {
-  constexpr std::array<std::pair<NamedKind, std::string_view>, 7> extensions = {
+  constexpr std::array<std::pair<NamedKind, std::string_view>, 9> extensions = {
       {{NamedKind::Assembly, " .spvasm "},
        {NamedKind::Amber, " .amber .vkscript .shader_test .vk_shader_test "},
        {NamedKind::Cpp, " .c .cc .cpp .cxx .c++ .cppm .cu .cuh .h .hh .hpp .hxx .inl .inc .ipp .tpp .m .mm "},
@@ -18,12 +17,13 @@ NamedKind kind_by_name(std::string_view path) {
        {NamedKind::Text,
         " .txt .out .err .asm .dis .spv .spirv .spvtxt .spvdis .expected .golden .vert .frag .comp .geom .tesc .tese .mesh "
         ".task .rgen .rint .rahit .rchit .rmiss .rcall "},
+       {NamedKind::Python, " .py "},
+       {NamedKind::Rust, " .rs "},
        {NamedKind::Foreign,
-        " .py .sh .bash .zsh .ps1 .bat .rs .go .js .mjs .ts .java .kt .cs .swift .zig .lua .rb .pl .jl .hs .cmake .yml .yaml "
+        " .sh .bash .zsh .ps1 .bat .go .js .mjs .ts .java .kt .cs .swift .zig .lua .rb .pl .jl .hs .cmake .yml .yaml "
         ".toml .rst .adoc .org .tex .html .xml "}}};
   if (path.empty() || path == "-") return NamedKind::None;
-  std::string name(path.substr(path.rfind('/') + 1));
-  for (char& c : name) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
+  const std::string name = in_lower_case(path.substr(path.rfind('/') + 1));
   if (name == "cmakelists.txt") return NamedKind::Foreign;
   const std::string extension = " " + name.substr(std::min(name.size(), name.rfind('.'))) + " ";
   const auto found =

@@ -14,6 +14,8 @@ enum class NamedKind : uint8_t {
   Cpp,
   Markdown,
   Log,
+  Python,
+  Rust,
   Foreign,  // a program or a document in a language that has no reader
   Unknown,
 };

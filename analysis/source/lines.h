@@ -1,12 +1,22 @@
 #pragma once
 
 #include <algorithm>
+#include <string>
+#include <vector>
 
 #include "analysis/base/characters.h"
 
 namespace spvflow {
 
 inline bool contains(std::string_view text, std::string_view part) { return text.find(part) != std::string_view::npos; }
+
+inline constexpr std::string_view no_break_space = "\xC2\xA0";
+
+inline std::string in_lower_case(std::string_view text) {
+  std::string lower(text);
+  for (char& c : lower) c = c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c;
+  return lower;
+}
 
 inline std::string_view without_byte_order_mark(std::string_view file) {
   return file.substr(file.starts_with(byte_order_mark) ? byte_order_mark.size() : 0);
@@ -24,6 +34,13 @@ inline std::string_view take_line(std::string_view& rest) {
 }
 
 inline std::string_view first_line(std::string_view text) { return take_line(text); }
+
+// Each with its ending.
+inline std::vector<std::string_view> split_lines(std::string_view text) {
+  std::vector<std::string_view> lines;
+  while (!text.empty()) lines.push_back(take_line(text));
+  return lines;
+}
 
 // Removes the first word from `rest`, and the blanks after it. Returns the word.
 inline std::string_view take_word(std::string_view& rest) {

@@ -21,7 +21,7 @@ Markup markup_of(std::string_view file) {
 LogLine::LogLine(std::string_view raw, Markup markup) {
   while (!raw.empty()) {
     const size_t code = std::min(raw.size(), raw.find(escape_character));
-    markup == Markup::Xml ? add_xml(raw.substr(0, code)) : add(raw.substr(0, code), raw.substr(0, code));
+    add_text(raw.substr(0, code), markup);
     raw.remove_prefix(code + control_sequence_length(raw.substr(code)));
   }
 }
@@ -31,15 +31,24 @@ void LogLine::add(std::string_view shown, std::string_view source) {
   runs_.push_back({shown, source});
 }
 
-void LogLine::add_xml(std::string_view source) {
-  constexpr std::array<Run, 5> entities = {
-      {{"\"", "&quot;"}, {"'", "&apos;"}, {"<", "&lt;"}, {">", "&gt;"}, {"&", "&amp;"}}};
+void LogLine::add_text(std::string_view source, Markup markup) {
+  constexpr std::array<Run, 7> all = {{{" ", no_break_space},
+                                       {" ", "&nbsp;"},
+                                       {"\"", "&quot;"},
+                                       {"'", "&apos;"},
+                                       {"<", "&lt;"},
+                                       {">", "&gt;"},
+                                       {"&", "&amp;"}}};
+  const std::span spellings = std::span(all).first(markup == Markup::Xml ? all.size() : 1);
   while (!source.empty()) {
-    const auto entity =
-        std::ranges::find_if(entities, [&](const Run& some) { return source.starts_with(some.source); });
-    const std::string_view taken =
-        source.substr(0, entity == entities.end() ? source.find('&', 1) : entity->source.size());
-    add(entity == entities.end() ? taken : entity->shown, taken);
+    const auto spelling =
+        std::ranges::find_if(spellings, [&](const Run& some) { return source.starts_with(some.source); });
+    const bool is_plain = spelling == spellings.end();
+    const size_t length = !is_plain               ? spelling->source.size()
+                          : markup == Markup::Xml ? source.find_first_of("&\xC2", 1)
+                                                  : source.find('\xC2', 1);
+    const std::string_view taken = source.substr(0, length);
+    add(is_plain ? taken : spelling->shown, taken);
     source.remove_prefix(taken.size());
   }
 }
@@ -71,7 +80,7 @@ std::optional<size_t> LogLine::find_instruction() const {
   const std::string_view line = text_;
   const std::string_view head = line.substr(0, longest_prefix);
   for (size_t at = 0; (at = head.find_first_of("%O;", at)) != std::string_view::npos && line[at] != ';'; ++at) {
-    const bool starts_word = at == 0 || is_blank(line[at - 1]) || contains(":>]|", line.substr(at - 1, 1));
+    const bool starts_word = at == 0 || is_blank(line[at - 1]) || contains(":>]|`", line.substr(at - 1, 1));
     if (starts_word && is_instruction_line(line.substr(at, longest_prefix))) return at;
   }
   return std::nullopt;

@@ -12,7 +12,8 @@ enum class Markup : uint8_t { None, Xml };
 // XML, if an instruction's string opens with an entity.
 Markup markup_of(std::string_view file);
 
-// A line of a log as a terminal or a browser shows it: without its colour codes, and with its entities read.
+// A line of a log as a terminal or a browser shows it: without its colour codes, with its entities read, and with
+// plain spaces for no-break ones.
 class LogLine {
  public:
   LogLine(std::string_view raw, Markup markup);
@@ -34,7 +35,7 @@ class LogLine {
   };
 
   void add(std::string_view shown, std::string_view source);
-  void add_xml(std::string_view source);
+  void add_text(std::string_view source, Markup markup);
 
   std::string text_;
   std::vector<Run> runs_;

@@ -1,30 +1,21 @@
-#include <array>
-#include <cctype>
+// Finds the modules among the blocks of a page: in its code, and in listings that were pasted into its prose.
 
-#include "analysis/source/excerpt.h"
+#include <ranges>
+#include <utility>
+
 #include "analysis/source/lines.h"
+#include "analysis/source/log.h"
+#include "analysis/source/log_line.h"
+#include "analysis/source/markdown_blocks.h"
 #include "analysis/source/readers.h"
+#include "analysis/source/written_words.h"
 
 namespace spvflow {
 namespace {
 
-struct Fence {
-  std::string_view margin;  // what its quote or list item puts before each line
-  std::string_view marks;
-  std::string_view info;
-};
-
-std::optional<Fence> fence_in(std::string_view line) {
-  const size_t start = line.find_first_not_of(" \t>-*+.0123456789");
-  if (start == std::string_view::npos || (line[start] != '`' && line[start] != '~')) return std::nullopt;
-  const size_t end = std::min(line.size(), line.find_first_not_of(line[start], start));
-  const Fence fence{line.substr(0, start), line.substr(start, end - start), trimmed(line.substr(end))};
-  return fence.marks.size() < 3 || contains(fence.info, "`") ? std::nullopt : std::optional(fence);
-}
-
 std::string language_of(std::string_view info) {
-  std::string language(info.substr(0, info.find_first_of(" \t,{")));
-  for (char& c : language) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
+  info = trimmed(info);
+  std::string language = in_lower_case(info.substr(0, info.find_first_of(" \t,{")));
   std::erase(language, '-');
   return language;
 }
@@ -35,89 +26,105 @@ bool names_spirv(std::string_view language) {
 
 bool names_diff(std::string_view language) { return language.starts_with("diff") || language == "patch"; }
 
-bool is_elision(std::string_view line) {
-  line = trimmed(line);
-  if (!line.starts_with(';') && !line.starts_with("//")) return false;
-  line.remove_prefix(std::min(line.size(), line.find_first_not_of(";/ ([")));
-  return line.starts_with("...") || line.starts_with("…");
+bool may_be_of_listing(std::string_view line) { return is_instruction_line(line) || trimmed(line).starts_with(';'); }
+
+// Whether the first line that is not blank may be a part of one.
+template <class Lines>
+bool starts_with_listing(Lines&& lines) {
+  const auto first = std::ranges::find_if(lines, [](const auto& line) { return !trimmed(line.text).empty(); });
+  return first != lines.end() && may_be_of_listing(first->text);
 }
 
-void add_code_line(Excerpt& code, std::string_view text, const std::string& margin) {
-  if (!is_elision(text)) return code.copy(text);
-  code.hole(std::string(unknown_text) + "\n", text);
-  code.start_editable({.line_start = margin});
-}
-
-// The indentation that makes a line code, after a blank one. Empty unless the line may start assembly.
-std::string_view code_margin(std::string_view line) {
-  if (!is_instruction_line(line) && !without_indent(line).starts_with(';')) return "";
-  return line.starts_with('\t') ? "\t" : line.starts_with("    ") ? "    " : "";
-}
-
-// `rest` starts with such a line.
-Excerpt take_indented(std::string_view& rest, const std::string& margin) {
+Excerpt excerpt_of(const MarkdownBlock& block) {
   Excerpt code;
-  code.start_editable({.line_start = margin});
-  for (std::string_view ahead = rest; !ahead.empty();) {
-    const std::string_view line = take_line(ahead);
-    if (trimmed(line).empty()) continue;
-    if (!line.starts_with(margin) || fence_in(line)) break;
-    add_code_line(code, line.substr(margin.size()), margin);
-    rest = ahead;
+  code.start_editable({.line_start = block.margin});
+  bool in_string = false;
+  bool is_verbatim = true;
+  for (const MarkdownBlock::Line& line : block.lines) {
+    if (!in_string && is_elision(line.text)) {
+      code.hole(std::string(unknown_text) + "\n", line.text);
+      code.start_editable({.line_start = block.margin});
+    } else if (!in_string && contains(line.text, no_break_space)) {
+      LogLine(line.text, Markup::None).copy_from(0, code);
+      is_verbatim = false;
+    } else if (line.has_margin || in_string) {
+      code.copy(line.text);
+    }
+    in_string = leaves_string_open(line.text, in_string);
   }
+  if (!is_verbatim) code.forbid_edits();
   return code;
 }
 
-// Within a list the margin is wider than it seems, and an edit could move a line out of the block.
-bool may_be_in_list(std::string_view line) { return line.find_first_not_of(" \t-*+0123456789") != 0; }
+class MarkdownReader {
+ public:
+  explicit MarkdownReader(const Reading& reading)
+      : reading_(reading), source_(reading.file), blocks_(split_markdown(without_byte_order_mark(reading.file))) {}
 
-// Reads up to the closing fence.
-Excerpt take_fenced(const Fence& opening, std::string_view& rest) {
-  std::string margin(opening.margin);
-  std::ranges::replace_if(margin, [](char c) { return c != '>' && c != '\t'; }, ' ');
-  Excerpt code;
-  code.start_editable({.line_start = margin});
-  while (!rest.empty()) {
-    const std::string_view line = take_line(rest);
-    if (const auto closing = fence_in(line);
-        closing && closing->marks.starts_with(opening.marks) && closing->info.empty())
-      break;
-    const auto shared = static_cast<size_t>(std::ranges::mismatch(line, margin).in1 - line.begin());
-    if (contains(std::string_view(margin).substr(shared), ">")) break;
-    const std::string_view text = line.substr(shared);
-    if (shared < margin.size() && trimmed(text).empty()) continue;
-    add_code_line(code, text, margin);
+  Source read() {
+    for (size_t i = 0; i < blocks_.size(); ++i) {
+      const MarkdownBlock& block = blocks_[i];
+      if (block.kind == Kind::Prose || is_part_of_listing(i)) {
+        for (const MarkdownBlock::Line& line : block.lines) prose_.push_back(line.whole);
+        continue;
+      }
+      read_pasted(std::exchange(prose_, {}), Surroundings::Paste);
+      if (block.kind != Kind::Comment) {
+        read_code(block);
+      } else {
+        for (const MarkdownBlock::Line& line : block.lines) source_.add_comment(line.text);
+      }
+    }
+    read_pasted(prose_, Surroundings::Paste);
+    return source_.finish();
   }
-  return code;
-}
+
+ private:
+  using Kind = MarkdownBlock::Kind;
+
+  // A listing without a fence is indented unevenly, so that only some of its lines count as code.
+  bool is_part_of_listing(size_t index) const {
+    const auto is_prose = [&](size_t other) { return other < blocks_.size() && blocks_[other].kind == Kind::Prose; };
+    return blocks_[index].kind == Kind::IndentedCode &&
+           ((is_prose(index + 1) && starts_with_listing(blocks_[index + 1].lines)) ||
+            (is_prose(index - 1) && starts_with_listing(blocks_[index - 1].lines | std::views::reverse)));
+  }
+
+  void read_code(const MarkdownBlock& block) {
+    std::vector<std::string_view> lines;
+    // People start a listing directly after the backticks.
+    const bool starts_in_info = may_be_of_listing(block.info);
+    if (starts_in_info) lines.push_back(block.info);
+    for (const MarkdownBlock::Line& line : block.lines) lines.push_back(line.text);
+    const std::string language = language_of(block.info);
+    Excerpt code = excerpt_of(block);
+    if (names_diff(language) || has_diff_lines(code.text())) return read_pasted(lines, Surroundings::Diff);
+    const TextScan found = scan_text(code.text());
+    const bool has_title = found.starts_with_other && found.has_capability && found.has_memory_model;
+    const bool is_assembly = names_spirv(language) ? found.instructions > 0 && !has_title
+                                                   : found.is_assembly() && !found.has_text_after_function;
+    if (!is_assembly || starts_in_info || trimmed(code.text()).ends_with('`'))
+      return read_pasted(lines, Surroundings::Paste);
+    if (!found.is_whole()) code.origin.fidelity = Fidelity::Partial;
+    code.origin.presumed_shader = reading_.hint.expects_shaders && !found.has_capability;
+    code.origin.stands_alone = !found.has_named_holes;
+    source_.add(std::move(code), found);
+  }
+
+  void read_pasted(std::span<const std::string_view> lines, Surroundings surroundings) {
+    if (lines.empty()) return;
+    find_listings(lines, surroundings, source_);
+    if (surroundings == Surroundings::Paste) find_written_words(lines, {.stands_alone = true}, reading_, source_);
+  }
+
+  const Reading& reading_;
+  HostSource source_;
+  std::vector<MarkdownBlock> blocks_;
+  std::vector<std::string_view> prose_;  // since the last code or comment
+};
 
 }  // namespace
 
-Source read_markdown(std::string_view file, const FileHint& hint) {
-  HostSource source(file);
-  const auto add = [&](Excerpt code, std::string_view language) {
-    const TextScan found = scan_text(code.text());
-    if (names_spirv(language) ? found.instructions == 0 : !found.is_assembly()) return;
-    if (names_diff(language) || has_diff_lines(code.text())) code.editable_ranges.clear();
-    if (!found.is_whole()) code.origin.fidelity = Fidelity::Partial;
-    code.origin.presumed_shader = hint.expects_shaders && !found.has_capability;
-    code.origin.stands_alone = !found.has_named_holes;
-    source.add(std::move(code), found);
-  };
-  bool in_list = false;
-  for (std::string_view rest = without_byte_order_mark(file); !rest.empty();) {
-    const std::string_view line = take_line(rest);
-    if (without_indent(line).starts_with("<!--")) source.add_comment(line);
-    if (const std::optional<Fence> fence = fence_in(line)) add(take_fenced(*fence, rest), language_of(fence->info));
-    if (!trimmed(line).empty()) {
-      in_list = may_be_in_list(line);
-    } else if (const std::string_view margin = code_margin(rest.substr(0, rest.find('\n'))); !margin.empty()) {
-      Excerpt code = take_indented(rest, std::string(margin));
-      if (in_list) code.editable_ranges.clear();
-      add(std::move(code), "");
-    }
-  }
-  return source.finish();
-}
+Source read_markdown(const Reading& reading) { return MarkdownReader(reading).read(); }
 
 }  // namespace spvflow

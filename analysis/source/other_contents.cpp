@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <array>
-#include <cctype>
 
 #include "analysis/base/spelling.h"
 #include "analysis/source/file_names.h"
@@ -31,7 +30,7 @@ constexpr std::array<Marker, 12> magic_numbers = {{{"DXBC", "Direct3D bytecode (
                                                    {"\x89PNG", "a PNG image"}}};
 
 // Anywhere in a text. The first that is found decides.
-constexpr std::array<Marker, 19> languages = {{{"0x07230203", "a binary's words written out as text"},
+constexpr std::array<Marker, 19> languages = {{{"0x07230203", "a few of a binary's words written out as text"},
                                                {"!dx.version", "DXIL as text"},
                                                {"target triple", "LLVM IR"},
                                                {"<html", "a web page"},
@@ -77,8 +76,7 @@ std::string source_message(std::string_view content) {
 }  // namespace
 
 bool is_named_as_binary(std::string_view path) {
-  std::string extension(path.substr(std::min(path.size(), path.rfind('.'))));
-  for (char& c : extension) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
+  const std::string extension = in_lower_case(path.substr(std::min(path.size(), path.rfind('.'))));
   return extension == ".spv" || extension == ".spirv";
 }
 
@@ -88,7 +86,7 @@ std::string describe_other_binary(std::string_view file) {
   if (const size_t start = std::min(file.find("\x03\x02\x23\x07"), file.find("\x07\x23\x02\x03"));
       start != std::string_view::npos)
     return fmt::format("this file has {} of other data before a SPIR-V binary", counted(start, "byte"));
-  return "this file is binary data, but neither a SPIR-V binary nor assembly";
+  return "this file is binary data, but neither a SPIR-V binary nor text in UTF-8, or in UTF-16 with a byte order mark";
 }
 
 std::string describe_missing_module(std::string_view file, std::string_view path) {

@@ -1,26 +1,19 @@
 #pragma once
 
-#include "analysis/source/source.h"
+#include "analysis/source/excerpt.h"
+#include "analysis/source/program_tokens.h"
 
-// The readers, for `read_source` to choose from. `file` has no byte order mark cut off: offsets count from its start.
+// The readers of hosts, for `read_source` to choose from.
 namespace spvflow {
 
-// `SHADER … SPIRV-ASM` in AmberScript, and `[… shader spirv]` in VkScript.
-Source read_amber(std::string_view file);
+// The shaders of AmberScript and VkScript.
+Source read_amber(const Reading& reading);
 bool opens_amber_shader(std::string_view line);
 
-// Raw strings, and runs of ordinary literals, in C and C++.
-Source read_cpp(std::string_view file);
+// Strings and arrays of words.
+Source read_program(const Reading& reading, Language language);
 
-// Fenced and indented code.
-Source read_markdown(std::string_view file, const FileHint& hint);
-
-// Modules among other lines, perhaps with colour codes and a prefix on each line.
-enum class Endings : uint8_t {
-  Meaningful,  // a module that stops early has been cut short
-  Arbitrary,   // it may be a piece of some program's text
-};
-Source read_log(std::string_view file, Endings endings);
-bool names_a_pass(std::string_view line);
+// Code, and listings among the prose.
+Source read_markdown(const Reading& reading);
 
 }  // namespace spvflow

@@ -33,6 +33,8 @@ Range SourceMap::in_file(Range assembly) const {
   if (first->is_byte_for_byte()) range.begin += assembly.begin - std::min(assembly.begin, first->assembly.begin);
   if (last.is_byte_for_byte()) range.end -= last.assembly.end - std::min(assembly.end, last.assembly.end);
   if (past - first > 1) range = {std::min(range.begin, first[1].file.begin), std::max(range.end, past[-2].file.end)};
+  // It runs on into a piece that stands higher up in the file.
+  if (range.end < range.begin) range.end = first->file.end;
   return range;
 }
 

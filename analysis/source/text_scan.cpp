@@ -53,22 +53,32 @@ TextScan scan_text(std::string_view text) {
     const char* const start = rest.data();
     const std::string_view first = take_token(rest);
     if (first.empty()) continue;
+    const bool follows_function = found.last == Op::FunctionEnd;
     for (std::string_view word = first; !word.empty(); word = take_token(rest)) count_word(word, found);
     if (is_instruction_line({start, rest.data()})) {
       ++found.instruction_lines;
     } else if (!is_hole(first)) {
       ++found.other_lines;
       found.starts_with_other |= found.instruction_lines == 0;
+      found.has_text_after_function |= follows_function && first[0] != '%';
     }
   }
   return found;
 }
 
+bool is_elision(std::string_view line) {
+  line.remove_prefix(std::min(line.size(), line.find_first_not_of(";/ \t([")));
+  return line.starts_with("...") || line.starts_with("…");
+}
+
 bool has_diff_lines(std::string_view text) {
-  while (!text.empty())
-    if (const std::string_view line = take_line(text);
-        (line.starts_with('+') || line.starts_with('-')) && is_instruction_line(line.substr(1)))
+  for (bool in_string = false; !text.empty();) {
+    const std::string_view line = take_line(text);
+    if (!in_string && (line[0] == '+' || line[0] == '-') &&
+        (is_instruction_line(line.substr(1)) || without_indent(line.substr(1)).starts_with(';')))
       return true;
+    in_string = leaves_string_open(line, in_string);
+  }
   return false;
 }
 

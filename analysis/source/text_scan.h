@@ -15,6 +15,7 @@ struct TextScan {
   size_t functions = 0;
   Op last = Op::Unrecognized;
   bool starts_with_other = false;
+  bool has_text_after_function = false;  // a line that is no assembly
   bool has_capability = false;
   bool has_memory_model = false;
   bool has_entry_point = false;
@@ -51,7 +52,11 @@ inline bool is_shaped_like_opcode(std::string_view word) {
 // Whether the line starts like an instruction, and does not go on like a sentence about one.
 bool is_instruction_line(std::string_view line);
 
-// Whether it adds or removes an instruction, as a line of a diff does. There the first column is not the assembly's.
+// Whether it says that lines are left out: `...`, `[...]`, or a comment that starts so.
+bool is_elision(std::string_view line);
+
+// Whether it adds or removes an instruction or a comment, as a line of a diff does. There the first column is not the
+// assembly's.
 bool has_diff_lines(std::string_view text);
 
 }  // namespace spvflow

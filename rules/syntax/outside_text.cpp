@@ -9,8 +9,9 @@
 namespace spvflow {
 namespace {
 
-const Rule not_text{"not-text", Severity::Error, "A UTF-16 file, or binary data that is not SPIR-V.",
-                    "spirv-as reads neither. PowerShell's `>` is the usual source of UTF-16.", ""};
+const Rule not_text{"not-text", Severity::Error, "A file that is neither text nor a SPIR-V binary.",
+                    "Text is UTF-8, or UTF-16 with a byte order mark. The message says what the file holds instead.",
+                    ""};
 
 const Rule damaged_binary{
     "damaged-binary", Severity::Error, "A SPIR-V binary that cannot be read as instructions.",
@@ -18,8 +19,9 @@ const Rule damaged_binary{
     "have. Nothing else in it is checked.",
     ""};
 
-const Rule module_cut_short{"module-cut-short", Severity::Warning, "A module in a log that stops before its end.",
-                            "Loggers limit the length of a message. What is there is checked as a fragment.", ""};
+const Rule module_cut_short{
+    "module-cut-short", Severity::Warning, "A module in a log, or a pasted hex dump, that stops before its end.",
+    "Loggers limit the length of a message. What there is of assembly is checked as a fragment.", ""};
 
 const Rule no_module{"no-module", Severity::Warning, "A file with no SPIR-V module in it.",
                      "Nothing was checked: the file is empty, or holds only comments or a log. It is an error "
@@ -110,6 +112,17 @@ void check_module_end(const ModuleContext& context) {
                    "the log cuts this module short after here, so only a part of it was checked");
 }
 
+void check_written_words(const ModuleContext& context) {
+  const Origin& origin = context.module.origin();
+  if (origin.damage.empty()) return;
+  const Span words(context.module.sections().front()->first().next());
+  if (origin.stands_alone) {
+    context.report(module_cut_short, words, "{}, so nothing in it was checked", origin.damage);
+  } else {
+    context.report(damaged_binary, words, "{}", origin.damage);
+  }
+}
+
 void report_missing_module(const ModuleContext& context, Span start) {
   const Document& document = context.document;
   if (const std::string why = document.why_module_is_missing(); !why.empty()) {
@@ -159,6 +172,6 @@ void check_whole_file(const ModuleContext& context) {
 extern const Topic outside_text_topic{
     .rules = {&not_text, &damaged_binary, &no_module, &module_cut_short, &text_outside_module},
     .section = {{check_outside_text}},
-    .module = {check_module_end, check_whole_file}};
+    .module = {check_module_end, check_written_words, check_whole_file}};
 
 }  // namespace spvflow

@@ -238,12 +238,18 @@ void exercise_amber(const std::string& text, Promises promises) {
 
 void exercise_cpp(const std::string& text, Promises promises) {
   exercise_forms({text, "auto a = R\"(" + example_module(text),
-                  "auto a = \"OpCapability Shader\\n\"\n\"" + replaced(text, "\n", "\\n\"\n\"")},
+                  "auto a = \"OpCapability Shader\\n\"\n\"" + replaced(text, "\n", "\\n\"\n\""),
+                  "const auto a = R\"(OpCapability Shader\n)\"; f(a + a); f(a + R\"(" + example_module(text) + ")\");",
+                  "int a[] = {0x07230203, 0x10000, 0, 99, 0, " + text + "};"},
                  promises, "a.cpp");
+  for (const char* name : {"a.py", "a.rs"}) exercise("a = " + text, promises, {name});
 }
 
 void exercise_markdown(const std::string& text, Promises promises) {
-  exercise_forms({text, "> ```spirv\n> " + replaced(text, "\n", "\n> ")}, promises, "a.md");
+  exercise_forms({text, "> ```spirv\n> " + replaced(text, "\n", "\n> "), "Text\n\n" + example_module(text),
+                  "```diff\n+" + replaced(example_module(text), "\n", "\n "),
+                  "00: 0302 2307 0000 0100 0000 0000 6300 0000  ..#.\n10: " + text},
+                 promises, "a.md");
 }
 
 void exercise_log(const std::string& text, Promises promises) {

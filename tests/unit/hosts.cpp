@@ -159,14 +159,14 @@ TEST_CASE("a log in XML has its entities read") {
   CHECK(lines_and_rules(quoted, "a.log") == "14 undefined-id;");
 }
 
-TEST_CASE("indented code in Markdown is read, and edited only outside lists") {
+TEST_CASE("indented code in Markdown is read and edited, also in a list") {
   const std::string code = HostKind{.line_start = "    "}.around(faulty_module);
   const std::string page = "Text\n\n" + code + "\nMore text\n";
   CHECK(lines_and_rules(page, "a.md") == "15 undefined-id;");
   CHECK(fixed_as(page, "a.md") == replaced(page, "%ned", "%end"));
   const std::string list = "- Item\n\n" + HostKind{.line_start = "  "}.around(code);
   CHECK(lines_and_rules(list, "a.md") == "15 undefined-id;");
-  CHECK(fixed_as(list, "a.md") == list);
+  CHECK(fixed_as(list, "a.md") == replaced(list, "%ned", "%end"));
 }
 
 TEST_CASE("statements that each add a line to one string are read together") {
@@ -293,7 +293,7 @@ TEST_CASE("--all finds every kind in a tree, but searches nothing that git ignor
   folder.write("in/built/a.md", host_kinds[5].around(faulty_module));
   folder.write(".gitignore", "built/\n");
   REQUIRE(run_tool({"git", "init", "-q", folder.path}).status == 0);
-  CHECK(spvflow({"check", "--all", folder.path / "in"}).errors == "Checked 12 files: 11 errors.\n");
+  CHECK(spvflow({"check", "--all", folder.path / "in"}).errors == Containing{"Checked 12 files: 11 errors. 1 module "});
   CHECK(spvflow({"check", "--all", folder.path / "in/notes.md", folder.path / "in/a.md"}).errors ==
         Containing{"notes.md\nChecked 1 file: 1 error.\n"});
   CHECK(spvflow({"check", folder.path}).errors == "Checked 1 file: 1 error.\n");

@@ -1,23 +1,43 @@
-// Follows how a C++ program puts strings together, and takes those that read as assembly.
+// Follows how a program puts strings together, and takes those that read as assembly.
 
 #include <fmt/format.h>
 
 #include <unordered_map>
 #include <unordered_set>
 
-#include "analysis/source/cpp_literal.h"
 #include "analysis/source/lines.h"
 #include "analysis/source/readers.h"
+#include "analysis/source/string_joins.h"
+#include "analysis/source/string_literal.h"
+#include "analysis/source/string_uses.h"
+#include "analysis/source/written_words.h"
 
 namespace spvflow {
 namespace {
 
-class CppReader {
+// Whether it starts as a message about an instruction does: "OpTypeArray Length <id> 2 is not a constant".
+bool starts_with_sentence(std::string_view text) {
+  std::string_view line = first_line(trimmed(text));
+  line = trimmed(line.substr(0, line.find_first_of(";\"")));
+  size_t plain_words = 0;
+  while (!line.empty() && plain_words < 2)
+    plain_words =
+        take_word(line).find_first_not_of("abcdefghijklmnopqrstuvwxyz") == std::string_view::npos ? plain_words + 1 : 0;
+  return plain_words == 2;
+}
+
+// Whether a program would assemble it, and not only compare it with what a tool prints.
+bool reads_as_module(std::string_view text, const TextScan& found) {
+  return found.is_assembly() && !has_diff_lines(text) && (found.has_memory_model || !starts_with_sentence(text));
+}
+
+class ProgramReader {
  public:
-  explicit CppReader(std::string_view file) : split_(split_cpp(file)), source_(file) {}
+  ProgramReader(const Reading& reading, Language language)
+      : reading_(reading), split_(split_program(reading.file, language)), source_(reading.file) {}
 
   Source read() {
-    while (at_ < std::ssize(split_.tokens)) {
+    while (at_ < split_.size()) {
       if (token(at_).is_string()) {
         read_expression();
       } else {
@@ -25,8 +45,11 @@ class CppReader {
       }
     }
     find_lone_preambles();
-    find_later_joins();
-    for (Assembly& one : found_) source_.add(std::move(one.excerpt), one.scan_text);
+    find_later_uses();
+    add_constant_joins();
+    for (Assembly& one : found_)
+      if (one.uses == 0 || one.searches < one.uses) source_.add(std::move(one.excerpt), one.scan_text);
+    for (const WrittenWords& words : find_number_lists(split_)) add_written_words(words, {}, reading_, source_);
     for (const std::string_view comment : split_.comments) source_.add_comment(comment);
     Source source = source_.finish();
     source.layout_matters = true;
@@ -34,15 +57,16 @@ class CppReader {
   }
 
  private:
-  using Kind = CppToken::Kind;
-  using Place = ptrdiff_t;
+  using Kind = ProgramToken::Kind;
 
   struct Assembly {
     Excerpt excerpt;
     TextScan scan_text;
     Place variable;  // of the name that it is assigned to, or negative
     Place start;
-    bool lacks_only_functions;
+    bool lacks_only_functions = false;
+    size_t uses = 0;      // of that variable
+    size_t searches = 0;  // for it in other text, among those
   };
 
   struct Choice {
@@ -50,38 +74,23 @@ class CppReader {
     Place stop;
   };
 
-  const CppToken& token(Place place) const {
-    static const CppToken none;
-    return place >= 0 && place < std::ssize(split_.tokens) ? split_.tokens[static_cast<size_t>(place)] : none;
-  }
-  bool joins(Place place) const { return token(place).is("+") || token(place).is("<<"); }
-  bool extends(Place place) const { return joins(place) || token(place).is("+="); }
-
-  // The number of tokens in the `std::string(` that ends just before `place`.
-  Place constructor_before(Place place) const {
-    if (!token(place - 1).is("(") || !token(place - 2).is("string")) return 0;
-    return token(place - 3).is("::") ? 4 : 2;
-  }
-
-  Place variable_before(Place start) const {
-    if (token(start - 1).is("(") || token(start - 1).is("{")) return token(start - 3).is("string") ? start - 2 : -1;
-    if (!token(start - 1).is("=")) return -1;
-    return token(start - 2).is("]") && token(start - 3).is("[") ? start - 4 : start - 2;
-  }
+  const ProgramToken& token(Place place) const { return split_[place]; }
+  bool joins(Place place) const { return joins_strings(token(place)); }
+  bool extends(Place place) const { return extends_string(token(place)); }
 
   // Reads a literal with all that is joined to its right.
   void read_expression() {
     Excerpt excerpt;
-    LiteralWriter writer(excerpt);
-    Place open_constructors = constructor_before(at_) > 0 ? 1 : 0;
-    const Place start = at_ - constructor_before(at_);
-    const CppToken& before = token(start - 1);
-    const bool follows_macro = before.kind == Kind::Word && !before.is("return") && !token(start - 2).is("define");
+    LiteralWriter writer(excerpt, split_.language);
+    Place open_constructors = constructor_before(split_, at_) > 0 ? 1 : 0;
+    const Place start = at_ - constructor_before(split_, at_);
+    const ProgramToken& before = token(start - 1);
+    const bool follows_macro = before.is_word() && !before.is("return") && !token(start - 2).is("define");
     if (extends(start - 1) || follows_macro || before.kind == Kind::Conditional || token(start - 2).is("append"))
       write_hole(excerpt, token(at_).text.substr(0, 0));
     std::string_view condition;
     for (bool goes_on = true; goes_on;) {
-      const CppToken& current = token(at_);
+      const ProgramToken& current = token(at_);
       if (const std::optional<Choice> choice = choice_at(at_);
           choice && (condition.empty() || condition == trimmed(current.text))) {
         condition = trimmed(current.text);
@@ -99,14 +108,15 @@ class CppReader {
         goes_on = read_operand(excerpt, open_constructors);
       } else {
         // A macro goes on, unless this is the line after its `#define`.
-        const bool is_macro = current.kind == Kind::Word && !token(start - 2).is("define");
+        const bool is_macro = current.is_word() && !token(start - 2).is("define") && split_.language == Language::Cpp;
         at_ += is_macro ? 1 : 0;
         if (is_macro || current.kind == Kind::Conditional) write_hole(excerpt, current.text);
         goes_on = is_macro;
       }
     }
     // A fix for one branch could break the others.
-    if (!condition.empty()) excerpt.editable_ranges.clear();
+    if (!condition.empty()) excerpt.forbid_edits();
+    excerpt.origin.has_unread_branches = !condition.empty();
     keep(std::move(excerpt), start);
   }
 
@@ -124,7 +134,7 @@ class CppReader {
 
   // Whether the statement ends here, and the next adds a literal to the same variable: `s += "a"; s += "b";`.
   bool is_continued(Place start) const {
-    const CppToken& above = token(start - 3);
+    const ProgramToken& above = token(start - 3);
     const bool is_unconditional =
         above.is(";") || above.is("{") || above.is("}") || (token(start - 1).is("=") && above.is("string"));
     return token(at_).is(";") && is_unconditional && (extends(start - 1) || token(start - 1).is("=")) &&
@@ -137,7 +147,7 @@ class CppReader {
   bool read_operand(Excerpt& excerpt, Place& open_constructors) {
     const Place first = ++at_;
     for (const Place length : {0, 2, 4})
-      if (token(first + length).is_string() && constructor_before(first + length) == length) {
+      if (token(first + length).is_string() && constructor_before(split_, first + length) == length) {
         open_constructors += length > 0 ? 1 : 0;
         at_ += length;
         return true;
@@ -158,7 +168,7 @@ class CppReader {
   // False where it stops at a literal of several lines, which may be assembly in its own right.
   bool skip_operand() {
     for (size_t depth = 0; token(at_).kind != Kind::End; ++at_) {
-      const CppToken& current = token(at_);
+      const ProgramToken& current = token(at_);
       if (current.kind == Kind::RawLiteral || (current.is_string() && contains(current.contents, "\\n"))) return false;
       if (current.kind == Kind::Conditional) break;
       if (current.kind != Kind::Punctuation || current.is("::")) continue;
@@ -194,33 +204,23 @@ class CppReader {
       excerpt = excerpt.as_format();
       found = scan_text(excerpt.text());
     }
-    if (!found.is_assembly()) return;
+    const StringUse use = use_of_string(split_, start, at_);
+    if (!reads_as_module(excerpt.text(), found) || use == StringUse::Sought ||
+        (use == StringUse::Asserted && !found.is_whole()))
+      return;
     excerpt.origin.is_program_string = true;
     const bool is_preamble = token(start - 1).is("return") && (found.functions == 0 || found.ends_in_function);
     const bool lacks_only_functions =
         found.has_settings() && found.has_types && found.has_entry_point && found.functions == 0;
-    if (!found.is_whole() || is_preamble) excerpt.origin.fidelity = Fidelity::Partial;
-    found_.push_back({std::move(excerpt), found, variable_before(start), start, lacks_only_functions});
-  }
-
-  bool is_altered(Place use) const {
-    const auto alters = [](std::string_view call) {
-      return std::ranges::any_of(std::array{"append", "insert", "eplace", "ubstitute", "ormat", "StrCat", "printf"},
-                                 [&](const char* part) { return contains(call, part); });
-    };
-    // `std::string(text)` is used as `text` would be.
-    const Place wrapper = token(use + 1).is(")") ? constructor_before(use) : 0;
-    const Place before = use - wrapper - 1;
-    const Place after = use + (wrapper > 0 ? 2 : 1);
-    return extends(before) || extends(after) || (token(after).is(".") && alters(token(after + 1).text)) ||
-           (token(before).is("(") && alters(token(before - 1).text));
+    if (!found.is_whole() || is_preamble || use != StringUse::Whole) excerpt.origin.fidelity = Fidelity::Partial;
+    found_.push_back({std::move(excerpt), found, variable_before(split_, start), start, lacks_only_functions});
   }
 
   // The names that stand between a type and a `(`, and those that are given a lambda.
   std::unordered_set<std::string_view> functions_of_this_file() const {
     std::unordered_set<std::string_view> names;
-    for (Place place = 1; place < std::ssize(split_.tokens); ++place) {
-      const CppToken& type = token(place - 2);
+    for (Place place = 1; place < split_.size(); ++place) {
+      const ProgramToken& type = token(place - 2);
       const bool follows_type =
           (type.kind == Kind::Word && !type.is("return")) || type.is(">") || type.is("&") || type.is("*");
       if ((token(place).is("(") && follows_type) || (token(place).is("=") && token(place + 1).is("[")))
@@ -235,7 +235,7 @@ class CppReader {
     std::vector<std::string_view> callees;
     bool is_used = false;
     for (Place place = variable + 1, depth = 0; place < stop; ++place) {
-      const CppToken& current = token(place);
+      const ProgramToken& current = token(place);
       depth += current.is("{") ? 1 : current.is("}") ? -1 : 0;
       if (depth < 0) return is_used;
       if (current.is("(")) callees.push_back(token(place - 1).text);
@@ -255,7 +255,7 @@ class CppReader {
     const std::unordered_set<std::string_view> own_functions = functions_of_this_file();
     for (size_t i = 0; i < found_.size(); ++i) {
       Assembly& one = found_[i];
-      const Place stop = i + 1 < found_.size() ? found_[i + 1].start : std::ssize(split_.tokens);
+      const Place stop = i + 1 < found_.size() ? found_[i + 1].start : split_.size();
       if (one.lacks_only_functions && one.variable >= 0 &&
           (i == 0 || block_ends_between(found_[i - 1].start, one.start)) &&
           is_passed_alone(one.variable, stop, own_functions))
@@ -270,24 +270,60 @@ class CppReader {
   }
 
   // What looks whole is only a piece if its variable is joined to something, or altered, further down.
-  void find_later_joins() {
+  void find_later_uses() {
     std::unordered_map<Place, Assembly*> assigned;
     for (Assembly& one : found_) assigned.emplace(one.variable, &one);
     std::unordered_map<std::string_view, Assembly*> by_name;
-    for (Place place = 0; place < std::ssize(split_.tokens); ++place) {
+    for (Place place = 0; place < split_.size(); ++place) {
       if (token(place).kind != Kind::Word) continue;
       const auto known = by_name.find(token(place).text);
       if (const auto value = assigned.find(place); value != assigned.end()) {
         by_name[token(place).text] = value->second;
-      } else if (known != by_name.end() && is_altered(place)) {
-        known->second->excerpt.origin.fidelity = Fidelity::Partial;
-      } else if (known != by_name.end() && token(place + 1).is("=") && token(place - 1).kind == Kind::Word) {
+      } else if (known != by_name.end() && token(place + 1).is("=") && token(place - 1).is_word()) {
         by_name.erase(known);
+      } else if (known != by_name.end()) {
+        const StringUse use = use_of_string(split_, place, place + 1);
+        if (use == StringUse::Altered) known->second->excerpt.origin.fidelity = Fidelity::Partial;
+        known->second->searches += use == StringUse::Sought ? 1 : 0;
+        ++known->second->uses;
       }
     }
   }
 
-  CppTokens split_;
+  // A sum of constants that makes a whole module takes the place of its pieces.
+  void add_constant_joins() {
+    if (found_.empty()) return;
+    std::unordered_set<Place> joined;
+    std::vector<Assembly> modules;
+    for (const std::vector<LiteralRun>& runs : find_constant_joins(split_, reading_.file.size())) {
+      Excerpt excerpt = excerpt_of(runs);
+      const TextScan found = scan_text(excerpt.text());
+      if (!found.is_whole() || !reads_as_module(excerpt.text(), found)) continue;
+      for (const LiteralRun& run : runs) joined.insert(run.start - constructor_before(split_, run.start));
+      modules.push_back({std::move(excerpt), found, -1, runs.back().start});
+    }
+    std::erase_if(found_, [&](const Assembly& piece) { return joined.contains(piece.start); });
+    std::ranges::move(modules, std::back_inserter(found_));
+    std::ranges::stable_sort(found_, {}, &Assembly::start);
+  }
+
+  Excerpt excerpt_of(const std::vector<LiteralRun>& runs) const {
+    Excerpt excerpt;
+    excerpt.origin.is_program_string = true;
+    for (const LiteralRun& run : runs) {
+      excerpt.start_part();
+      const size_t editable = excerpt.editable_ranges.size();
+      LiteralWriter writer(excerpt, split_.language);
+      for (Place place = run.start; place < run.stop; ++place) writer.write(token(place));
+      excerpt.end_editable();
+      // A fix for one of its uses could break another.
+      if (run.is_shared) excerpt.editable_ranges.resize(editable);
+    }
+    return excerpt;
+  }
+
+  const Reading& reading_;
+  ProgramTokens split_;
   HostSource source_;
   Place at_ = 0;
   std::vector<Assembly> found_;
@@ -295,6 +331,6 @@ class CppReader {
 
 }  // namespace
 
-Source read_cpp(std::string_view file) { return CppReader(file).read(); }
+Source read_program(const Reading& reading, Language language) { return ProgramReader(reading, language).read(); }
 
 }  // namespace spvflow

@@ -1,23 +1,24 @@
 #pragma once
 
-#include "analysis/source/cpp_tokens.h"
 #include "analysis/source/excerpt.h"
+#include "analysis/source/program_tokens.h"
 
 namespace spvflow {
 
 // Appends the text that string literals stand for, and marks it as editable in their spelling.
 class LiteralWriter {
  public:
-  explicit LiteralWriter(Excerpt& excerpt) : excerpt_(excerpt) {}
+  LiteralWriter(Excerpt& excerpt, Language language) : excerpt_(excerpt), language_(language) {}
 
-  void write(const CppToken& literal);
+  void write(const ProgramToken& literal);
 
  private:
-  void continue_editable(const CppToken& literal);
+  void continue_editable(const ProgramToken& literal);
   void write_unescaped(std::string_view contents);
 
   Excerpt& excerpt_;
-  const CppToken* previous_ = nullptr;
+  Language language_;
+  const ProgramToken* previous_ = nullptr;
 };
 
 }  // namespace spvflow
