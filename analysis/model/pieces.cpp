@@ -18,6 +18,13 @@ bool ends_its_declarations(const Module& module) {
   return last && (last.is(trait::type | trait::constant | trait::variable) || last.op() == Op::Undef);
 }
 
+bool has_more_than_holes(const Module& module) {
+  for (const auto& section : module.sections())
+    for (const Inst inst : section->code)
+      if (inst.op() != Op::RawWords) return true;
+  return false;
+}
+
 // What edits do to the ids of one partial module.
 class PieceEdits {
  public:
@@ -108,8 +115,7 @@ bool is_joined(const Module& module) {
 size_t count_partly_checked(const Document& document) {
   return static_cast<size_t>(std::ranges::count_if(document.modules(), [](const auto& module) {
     const Origin& origin = module->origin();
-    return module->facts().has_code && origin.damage.empty() &&
-           (origin.fidelity != Fidelity::Exact || origin.has_unread_branches);
+    return (origin.fidelity != Fidelity::Exact || origin.has_unread_branches) && has_more_than_holes(*module);
   }));
 }
 

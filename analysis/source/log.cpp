@@ -125,13 +125,17 @@ class LogReader {
       return append(line, *own);
     }
     const std::string_view rest = own ? trimmed(line.text().substr(*own)) : "?";
-    const bool is_other_text = !rest.empty() && !rest.starts_with(';');
+    const bool is_other_text = !rest.empty() && !rest.starts_with(';') && !(is_pasted() && rest.starts_with("//"));
     if (is_pasted() && is_elision(own ? rest : line.text())) return leave_out();
-    if (is_pasted() && module_ && is_other_text && !(start && (start == own || module_->has_one_line))) finish_module();
+    const bool ends_paste =
+        is_pasted() && module_ && is_other_text && !(start && (start == own || module_->has_one_line));
+    // The capabilities may go on below a remark.
+    const bool parts_capabilities = ends_paste && !module_->past_settings;
+    if (ends_paste) finish_module();
     if (start && take_instruction(line, *start, own.has_value())) return;
     if (trimmed(line.text()).ends_with("; SPIR-V")) finish_module();
     if (module_ && is_other_text) module_->interrupted = true;
-    follows_elision_ = follows_elision_ && trimmed(line.text()).empty();
+    follows_elision_ = parts_capabilities || (follows_elision_ && trimmed(line.text()).empty());
     passed_over_.push_back(std::move(line));
   }
 

@@ -203,7 +203,7 @@ Source read_as_opened(const Reading& reading, const Opening& opening, NamedKind 
   const std::string_view file = reading.file;
   const bool needs_lines = opening.kind == FileKind::Amber || opening.kind == FileKind::Markdown ||
                            opening.kind == FileKind::Log || opening.kind == FileKind::Listing ||
-                           named == NamedKind::Log;
+                           opening.kind == FileKind::Cpp || is_of_other_language(named) || named == NamedKind::Log;
   if (!contains(file, "\n") && contains(file, "\r") &&
       (needs_lines || (opening.kind == FileKind::Unknown && (contains(file, "${") || contains(file, listing_marker)))))
     return unreadable(has_bare_returns);

@@ -20,6 +20,11 @@ std::string_view take_token(std::string_view& rest) {
   return word;
 }
 
+// `$` or `user@host`, which have the marks of a hole.
+bool is_shell_prompt(std::string_view word) {
+  return word.ends_with('$') || (std::ranges::count(word, '@') == 1 && !word.starts_with('@'));
+}
+
 void count_opcode(Op op, TextScan& found) {
   ++found.instructions;
   found.last = op;
@@ -57,7 +62,7 @@ TextScan scan_text(std::string_view text) {
     for (std::string_view word = first; !word.empty(); word = take_token(rest)) count_word(word, found);
     if (is_instruction_line({start, rest.data()})) {
       ++found.instruction_lines;
-    } else if (!is_hole(first)) {
+    } else if (!is_hole(first) || is_shell_prompt(first)) {
       ++found.other_lines;
       found.starts_with_other |= found.instruction_lines == 0;
       found.has_text_after_function |= follows_function && first[0] != '%';

@@ -36,6 +36,8 @@ TEST_CASE("plain assembly is read under a host's name too, and bare returns are 
   CHECK(lines_and_rules(faulty_module, "a.inc") == "13 undefined-id;");
   const std::string script = replaced(host_kinds[0].around(faulty_module), "\n", "\r");
   CHECK(Document(script, FileHint{"a.amber"}).why_unreadable().starts_with("lines end in a bare CR"));
+  for (const char* name : {"a.cpp", "a.py"})
+    CHECK(lines_and_rules(replaced(host_kinds[3].around(faulty_module), "\n", "\r"), name) == "1 not-text;");
   for (const char* start : {"${top}\n", "; IR before pass a\n", "a.frag\n// Module Version 10000\n"})
     CHECK(Document(replaced(start + faulty_module, "\n", "\r")).why_unreadable().starts_with("lines end in a bare CR"));
 }

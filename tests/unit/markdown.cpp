@@ -1,5 +1,6 @@
 // Pages by CommonMark's rules, and listings as people paste them.
 
+#include "analysis/model/pieces.h"
 #include "tests/unit/hosts.h"
 
 namespace spvflow::testing {
@@ -11,6 +12,7 @@ void check_pasted(const std::string& page, const std::string& name = "a.md") {
   const std::string expected =
       fmt::format("{} undefined-id;", std::ranges::count(page.substr(0, page.rfind("%ned")), '\n') + 1);
   CHECK(lines_and_rules(page, name) == expected);
+  CHECK(count_partly_checked(Document(page, FileHint{name})) == (page.find("@@ -8") == 0 ? 1 : 0));
   CHECK(lines_and_rules("\xEF\xBB\xBF" + replaced(page, "\n", "\r\n"), name) == expected);
 }
 
@@ -45,8 +47,9 @@ TEST_CASE("a fix keeps code within its quotes and lists") {
 
 TEST_CASE("a listing is found among other lines of a fence") {
   for (const std::string fence : {"```\n", "```spirv\n", "```console\n"})
-    for (const char* above : {"$ spirv-val a.spv\nerror: line 9: bad\n  %c = OpUndef %bool\n$ spirv-dis a.spv\n",
-                              "#version 450\nvoid main() {\n}\n\n; SPIR-V\n"})
+    for (const char* above :
+         {"$ spirv-val a.spv\nerror: line 9: bad\n  %c = OpUndef %bool\n$ spirv-dis a.spv\n", "$ spirv-dis a.spv\n",
+          "me@here:~$ spirv-dis a.spv\n", "#version 450\nvoid main() {\n}\n\n; SPIR-V\n"})
       check_pasted(fence + above + faulty_module + "```\n");
   check_pasted("```\n" + faulty_module + "$ spirv-val a.spv\nerror: bad\n  OpBranch %5\n```\n");
 }
@@ -72,6 +75,8 @@ TEST_CASE("a listing with a part left out is a fragment") {
       const std::string page = "It fails.\n\n" + replaced(replaced(sound, "OpCapability Linkage\n", ""), line, gap);
       CHECK_MESSAGE(lines_and_rules(page, "a.md", 0, Severity::Error).empty(), page);
     }
+  for (const std::string remark : {"// needed\n", "and also\n"})
+    CHECK(lines_and_rules("It fails.\n\n" + replaced(sound, "Shader\n", "Shader\n" + remark), "a.md").empty());
   CHECK(lines_and_rules("Add `OpCapability Shader`\nand `OpMemoryModel`\n", "a.md") == "1 no-module;");
 }
 

@@ -132,7 +132,7 @@ TEST_CASE("the summary counts the modules that are checked only in part") {
            {"a.rs", "let a = format!(" + rust + ");"},
            {"a.rs", "const A: &str = " + rust + "; run(A.to_owned() + more);"},
            {"a.sh", "cat <<EOF\n" + mistyped_module + "EOF\n"},
-           {"a.md", "```\n" + sound_function + "```\n"}})
+           {"a.md", "```\n; SPIR-V\n" + sound_function + "```\n"}})
     CHECK_MESSAGE(spvflow({"check", "--stdin-filename", name, "-"}, program).errors ==
                       Containing{"no findings. 1 module could be checked only in part"},
                   program);
