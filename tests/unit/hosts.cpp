@@ -36,6 +36,8 @@ TEST_CASE("plain assembly is read under a host's name too, and bare returns are 
   CHECK(lines_and_rules(faulty_module, "a.inc") == "13 undefined-id;");
   const std::string script = replaced(host_kinds[0].around(faulty_module), "\n", "\r");
   CHECK(Document(script, FileHint{"a.amber"}).why_unreadable().starts_with("lines end in a bare CR"));
+  for (const char* name : {"a.cpp", "a.py"})
+    CHECK(lines_and_rules(replaced(host_kinds[3].around(faulty_module), "\n", "\r"), name) == "1 not-text;");
   for (const char* start : {"${top}\n", "; IR before pass a\n", "a.frag\n// Module Version 10000\n"})
     CHECK(Document(replaced(start + faulty_module, "\n", "\r")).why_unreadable().starts_with("lines end in a bare CR"));
 }
@@ -159,14 +161,14 @@ TEST_CASE("a log in XML has its entities read") {
   CHECK(lines_and_rules(quoted, "a.log") == "14 undefined-id;");
 }
 
-TEST_CASE("indented code in Markdown is read, and edited only outside lists") {
+TEST_CASE("indented code in Markdown is read and edited, also in a list") {
   const std::string code = HostKind{.line_start = "    "}.around(faulty_module);
   const std::string page = "Text\n\n" + code + "\nMore text\n";
   CHECK(lines_and_rules(page, "a.md") == "15 undefined-id;");
   CHECK(fixed_as(page, "a.md") == replaced(page, "%ned", "%end"));
   const std::string list = "- Item\n\n" + HostKind{.line_start = "  "}.around(code);
   CHECK(lines_and_rules(list, "a.md") == "15 undefined-id;");
-  CHECK(fixed_as(list, "a.md") == list);
+  CHECK(fixed_as(list, "a.md") == replaced(list, "%ned", "%end"));
 }
 
 TEST_CASE("statements that each add a line to one string are read together") {
@@ -293,7 +295,7 @@ TEST_CASE("--all finds every kind in a tree, but searches nothing that git ignor
   folder.write("in/built/a.md", host_kinds[5].around(faulty_module));
   folder.write(".gitignore", "built/\n");
   REQUIRE(run_tool({"git", "init", "-q", folder.path}).status == 0);
-  CHECK(spvflow({"check", "--all", folder.path / "in"}).errors == "Checked 12 files: 11 errors.\n");
+  CHECK(spvflow({"check", "--all", folder.path / "in"}).errors == Containing{"Checked 12 files: 11 errors. 1 module "});
   CHECK(spvflow({"check", "--all", folder.path / "in/notes.md", folder.path / "in/a.md"}).errors ==
         Containing{"notes.md\nChecked 1 file: 1 error.\n"});
   CHECK(spvflow({"check", folder.path}).errors == "Checked 1 file: 1 error.\n");
