@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cassert>
 
+#include "analysis/model/disassembled_words.h"
 #include "analysis/model/pieces.h"
 #include "analysis/source/other_contents.h"
 #include "analysis/syntax/chunker.h"
@@ -27,9 +28,10 @@ void Document::load(std::string file) {
   disassembly_.reset();
   file_.reset();
   longest_lookahead_ = 0;
-  source_ = read_source(file, hint_);
+  source_ = read_source(file, hint_, disassemble_words);
+  if (source_.decoded) file = *std::exchange(source_.decoded, std::nullopt);
   if (source_.form == Form::Disassembly) return load_binary(std::move(file));
-  if (source_.assembly && source_.assembly->size() > max_document_size)
+  if ((source_.assembly ? *source_.assembly : file).size() > max_document_size)
     source_ = {.assembly = "", .why_read_only = "it is too large", .why_unreadable = "its assembly is too large"};
   if (!source_.assembly) return parse(std::move(file), source_.origins.front());
   file_ = ChunkedText::of_plain(std::move(file));
@@ -117,7 +119,10 @@ std::optional<Range> Document::scope_of_host_comment(uint32_t offset) const {
 std::unique_ptr<Document> Document::after(std::span<const Edit> in_file) const {
   // Read as a file of its own, a disassembly would be editable, and its fixes would be saved over the binary.
   std::string text = form() == Form::Disassembly ? binary_ : edited(file().whole(), in_file);
-  return std::make_unique<Document>(std::move(text), hint_, chunk_bytes_, workers_);
+  auto copy = std::make_unique<Document>(std::move(text), hint_, chunk_bytes_, workers_);
+  // Nor does the text of a file in UTF-16 show that it is read-only.
+  if (!is_editable()) copy->source_.why_read_only = why_read_only();
+  return copy;
 }
 
 Module& Document::module_at(size_t chunk) const {

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "analysis/base/cancellation.h"
+#include "rules/engine/copies.h"
 #include "rules/engine/echoes.h"
 #include "rules/engine/pass_dumps.h"
 
@@ -79,6 +80,7 @@ const std::vector<Diagnostic>& Linter::diagnostics() {
     return std::tuple(diagnostic.range.begin, diagnostic.severity != Severity::Error, diagnostic.rule().name);
   });
   remove_repeats(diagnostics_);
+  remove_copies(document_, diagnostics_);
   if (is_cancelled()) return diagnostics_ = {};
   revision_ = document_.revision();
   return diagnostics_;

@@ -4,6 +4,7 @@
 #include <array>
 
 #include "analysis/base/spelling.h"
+#include "analysis/model/pieces.h"
 #include "rules/engine/analysis.h"
 #include "rules/engine/fixing.h"
 #include "rules/engine/verified_fixes.h"
@@ -44,6 +45,7 @@ struct Outcome {
   std::array<size_t, 4> counts{};  // by severity
   size_t fixed = 0;
   size_t files = 0;
+  size_t partly_checked = 0;  // modules
 
   size_t& count(Severity severity) { return counts.at(static_cast<size_t>(severity)); }
 };
@@ -131,6 +133,7 @@ class Check {
       std::erase_if(shown, [](const Diagnostic& diagnostic) { return diagnostic.severity == Severity::Hint; });
     for (const Diagnostic& diagnostic : shown) ++outcome.count(diagnostic.severity);
     outcome.files = input.excluded ? 0 : 1;
+    outcome.partly_checked = count_partly_checked(document);
     outcome.report = render(linter, input, shown);
     return outcome;
   }
@@ -167,6 +170,7 @@ class Check {
     std::ranges::transform(total_.counts, outcome.counts, total_.counts.begin(), std::plus());
     total_.fixed += outcome.fixed;
     total_.files += outcome.files;
+    total_.partly_checked += outcome.partly_checked;
   }
 
   std::string summary() {
@@ -177,7 +181,12 @@ class Check {
     const std::string fixed = total_.fixed == 0 ? ""
                                                 : fmt::format("; {} {}", counted(total_.fixed, "finding"),
                                                               options_.diff ? "would be fixed" : "fixed");
-    return fmt::format("Checked {}: {}{}.\n", counted(total_.files, "file"), fmt::join(parts, ", "), fixed);
+    const std::string partly =
+        total_.partly_checked == 0
+            ? ""
+            : fmt::format(" {} could be checked only in part, as a fragment, a template or a listing.",
+                          counted(total_.partly_checked, "module"));
+    return fmt::format("Checked {}: {}{}.{}\n", counted(total_.files, "file"), fmt::join(parts, ", "), fixed, partly);
   }
 
   const CheckOptions& options_;

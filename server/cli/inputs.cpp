@@ -37,13 +37,9 @@ bool is_worth_reading(const fs::path& path) try {
 bool holds_spirv(const fs::path& path) try {
   std::error_code gone;
   if (!fs::is_regular_file(path, gone)) return true;  // a pipe can be read only once
-  std::string start = platform::read_start(path, start_bytes);
+  const std::string start = platform::read_start(path, start_bytes);
   if (is_spirv_binary(start)) return true;
-  if (is_foreign_binary(start)) {
-    const bool is_utf16 = start.starts_with("\xFF\xFE") || start.starts_with("\xFE\xFF") || start.find('\0') < 2;
-    std::erase(start, '\0');
-    return is_utf16 && start.find("OpCapability ") != std::string::npos;
-  }
+  if (is_foreign_binary(start)) return false;
   if (scan_text(start).is_assembly()) return true;
   if (!is_worth_reading(path)) return false;
   const Source found = read_source(read_file(path), {path.filename().string(), FileHint::Found::BySearch});

@@ -89,6 +89,7 @@ std::vector<GeneratedInput> inputs_in_other_forms() {
           {"bad-literal/word-count", binary_with("%long = OpTypeInt 64 0\n%c = OpConstant %long !1")},
           {"bad-literal/high-bits", binary_with("%short = OpTypeInt 16 0\n%c = OpConstant %short !0x10000")},
           {"bad-literal/type-comes-later", binary_with("%c = OpConstant %int !1\n%int = OpTypeInt 32 1")},
+          {"bad-shader-command/early-end", "SHADER compute a SPIRV-ASM\n; BLEND\n" + shader + "END\n", "a.amber"},
           {"bad-shader-command/no-end", "SHADER compute a SPIRV-ASM\n" + shader, "a.amber"},
           {"bad-shader-command/unknown-environment", "SHADER compute a SPIRV-ASM TARGET_ENV spv9\n" + shader + "END\n",
            "a.amber"},

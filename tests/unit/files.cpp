@@ -30,7 +30,7 @@ TEST_CASE("what is not assembly gets one message") {
   CHECK(findings_in("\x03\x02\x23\x07\0\0\1\0"s) == Containing{"error[damaged-binary] this binary is cut short"});
   std::string wide;
   for (const char c : loop_example()) wide += {c, '\0'};
-  CHECK(rules_in("\xFF\xFE" + wide) == "not-text");
+  CHECK(rules_in(wide) == "not-text");
   CHECK(findings_in(wide) == Containing{"UTF-16"});
   CHECK(rules_in("OpStore %a") == "missing-operand");
   CHECK(findings_in("") == "1:1-1:1 warning[no-module] this file is empty\n");

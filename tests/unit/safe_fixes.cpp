@@ -260,7 +260,7 @@ TEST_CASE("a function that a decoration group exports is used") {
 }
 
 TEST_CASE("an id that another piece defines is not renamed from a use") {
-  const std::string file = "auto a = R\"(" + host_declarations + ")\";\nrun(a + R\"(" + sound_function + ")\");\n";
+  const std::string file = "auto a = R\"(" + host_declarations + ")\";\nrun(a + b + R\"(" + sound_function + ")\");\n";
   const Document document(file, FileHint{"a.cpp"});
   FlowCache flows(document);
   const Reader reader(flows);
