@@ -78,6 +78,15 @@ enum class Uniformity : uint8_t {
   BitCount,
 };
 
+// Which other invocations must run an instruction together with this one.
+enum class Convergence : uint8_t {
+  None,
+  Derivative,  // its derivative group, which is a quad or a whole primitive
+  Quad,
+  Scoped,  // those of the scope that its first operand names
+  Workgroup,
+};
+
 struct Description {
   const Signature* signature = nullptr;
   std::string_view verb;  // what it does to its operands, such as "adds"; may be empty
@@ -85,10 +94,14 @@ struct Description {
   Uniformity uniformity = Uniformity::Pure;
   // Each component of a vector result rests only on that component of each vector operand, and on the scalars.
   bool componentwise = false;
+  Convergence convergence = Convergence::None;  // any other gives the opcode trait::convergent
 };
 
 inline const Signature* signature_of(const Entry& entry) {
   return entry.description ? entry.description->signature : nullptr;
+}
+inline Convergence convergence_of(const Entry& entry) {
+  return entry.description ? entry.description->convergence : Convergence::None;
 }
 inline Stages stages_running(const Entry& entry) { return entry.description ? entry.description->stages : stage::all; }
 

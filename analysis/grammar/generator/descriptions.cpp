@@ -128,7 +128,7 @@ class DescriptionCompiler {
     }
   }
 
-  std::map<const Entry*, std::string> described;
+  std::map<const Entry*, Described> described;
 
  private:
   // Some instructions, and the indented lines below them.
@@ -139,6 +139,7 @@ class DescriptionCompiler {
     Stages stages = stage::all;
     std::string uniformity = "Pure";
     bool componentwise = false;
+    std::string convergence = "None";
   };
 
   void read_line(const std::string& line) {
@@ -165,7 +166,7 @@ class DescriptionCompiler {
     while (!words.done()) {
       const std::string name = words.take();
       const Entry* entry = known((set_ ? set_->instructions : grammar_.opcodes).find(name), name);
-      if (!described.emplace(entry, "").second) throw std::runtime_error(name + " is described twice");
+      if (!described.try_emplace(entry).second) throw std::runtime_error(name + " is described twice");
       group_.instructions.emplace_back(entry, words.take_if(":") ? words.take() : "");
     }
   }
@@ -177,6 +178,8 @@ class DescriptionCompiler {
       group_.componentwise = true;
     } else if (words.take_if("uniformity")) {
       group_.uniformity = words.take();
+    } else if (words.take_if("convergence")) {
+      group_.convergence = words.take();
     } else if (words.take_if("stages")) {
       const auto models = std::ranges::find(grammar_.kinds, "ExecutionModel", &OperandKind::name);
       for (group_.stages = 0; !words.done();) {
@@ -220,9 +223,11 @@ class DescriptionCompiler {
 
   void finish_group() {
     for (const auto& [entry, verb] : group_.instructions)
-      described[entry] =
-          constants_.array("Description", {fmt::format(R"({{{}, "{}", {}, Uniformity::{}, {}}})", group_.signature,
-                                                       verb, group_.stages, group_.uniformity, group_.componentwise)});
+      described[entry] = {
+          constants_.array("Description", {fmt::format(R"({{{}, "{}", {}, Uniformity::{}, {}, Convergence::{}}})",
+                                                       group_.signature, verb, group_.stages, group_.uniformity,
+                                                       group_.componentwise, group_.convergence)}),
+          group_.convergence == "None" ? 0 : trait::convergent};
     group_ = {};
   }
 
@@ -235,9 +240,9 @@ class DescriptionCompiler {
 
 }  // namespace
 
-std::map<const Entry*, std::string> compile_descriptions(const Grammar& grammar,
-                                                         const std::vector<std::filesystem::path>& files,
-                                                         Constants& constants) {
+std::map<const Entry*, Described> compile_descriptions(const Grammar& grammar,
+                                                       const std::vector<std::filesystem::path>& files,
+                                                       Constants& constants) {
   DescriptionCompiler compiler(grammar, constants);
   for (const std::filesystem::path& file : files) compiler.read(file);
   return std::move(compiler.described);

@@ -80,11 +80,12 @@ class TableWriter {
       return minor ? fmt::format("uint8_t{{{}}}", *minor) : "{}";
     };
     const Availability& needs = entry.availability;
-    return fmt::format("{{{}, {}, {}, {}, {{{}, {}, {}, {}}}, {}}}", literal(entry.name), entry.number, entry.traits,
+    const Described described = described_.contains(&entry) ? described_.at(&entry) : Described();
+    return fmt::format("{{{}, {}, {}, {}, {{{}, {}, {}, {}}}, {}}}", literal(entry.name), entry.number,
+                       entry.traits | described.traits,
                        constants_.array("OperandSpec", rows_of(entry.operands, operand)),
                        numbers("spv::Capability", needs.capabilities), numbers("Extension", needs.extensions),
-                       version(needs.first_version), version(needs.last_version),
-                       described_.contains(&entry) ? described_.at(&entry) : "nullptr");
+                       version(needs.first_version), version(needs.last_version), described.expression);
   }
 
   std::string table(const EntryTable& table) {
@@ -99,7 +100,7 @@ class TableWriter {
 
   const Grammar& grammar_;
   Constants constants_;
-  const std::map<const Entry*, std::string> described_;
+  const std::map<const Entry*, Described> described_;
 };
 
 std::string opcode_enumerators(const Grammar& grammar) {
