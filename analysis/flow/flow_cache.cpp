@@ -1,5 +1,7 @@
 #include "analysis/flow/flow_cache.h"
 
+#include "analysis/flow/lockstep/workgroups.h"
+
 namespace spvflow {
 
 const Function& FlowCache::function(const Section& section) {
@@ -13,17 +15,29 @@ const Function& FlowCache::function(const Section& section) {
   return *function_;
 }
 
+FlowCache::OfModule& FlowCache::kept_of(const Module& module) {
+  if (std::exchange(generation_, document.generation()) != document.generation()) modules_.clear();
+  return modules_[&module];
+}
+
 Divergence& FlowCache::divergence(const Module& module) {
-  if (std::exchange(generation_, document.generation()) != document.generation()) divergences_.clear();
-  KeptDivergence& kept = divergences_[&module];
-  if (std::exchange(kept.revision, document.revision()) != document.revision() || !kept.divergence.is_whole())
+  OfModule& kept = kept_of(module);
+  if (std::exchange(kept.divergence_revision, document.revision()) != document.revision() ||
+      !kept.divergence.is_whole())
     kept.divergence.refresh(module);
   return kept.divergence;
 }
 
+lockstep::Workgroups& FlowCache::workgroups(const Module& module) {
+  OfModule& kept = kept_of(module);
+  if (!kept.workgroups) kept.workgroups = std::make_shared<lockstep::Workgroups>(module, lockstep::Purpose::Findings);
+  if (std::exchange(kept.workgroups_revision, document.revision()) != document.revision()) kept.workgroups->refresh();
+  return *kept.workgroups;
+}
+
 uint64_t FlowCache::functions_traced() const {
   uint64_t count = 0;
-  for (const auto& [module, kept] : divergences_) count += kept.divergence.functions_traced();
+  for (const auto& [module, kept] : modules_) count += kept.divergence.functions_traced();
   return count;
 }
 

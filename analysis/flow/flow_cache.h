@@ -8,8 +8,12 @@
 
 namespace spvflow {
 
-// The flow and the divergence of a document, which rules and hovers share. Each is worked out when it is first asked
-// for.
+namespace lockstep {
+class Workgroups;
+}
+
+// The flow, the divergence and the runs of a document, which rules and hovers share. Each is worked out when it is
+// first asked for.
 class FlowCache {
  public:
   explicit FlowCache(const Document& of) : document(of) {}
@@ -20,22 +24,27 @@ class FlowCache {
   const Function& function(const Section& section);
   // Up to date until the next edit.
   Divergence& divergence(const Module& module);
+  lockstep::Workgroups& workgroups(const Module& module);
 
   // Lets queries use the linter's analysis of the function that is being edited, until the next edit. Null ends that.
   void lend(const Function* function) { lent_ = {function, document.revision()}; }
   uint64_t functions_traced() const;
 
  private:
-  struct KeptDivergence {
+  struct OfModule {
     Divergence divergence;
-    std::optional<uint64_t> revision;
+    std::optional<uint64_t> divergence_revision;
+    std::shared_ptr<lockstep::Workgroups> workgroups;
+    std::optional<uint64_t> workgroups_revision;
   };
+
+  OfModule& kept_of(const Module& module);
 
   std::pair<const Function*, uint64_t> lent_;  // with the document's revision
   std::optional<Function> function_;
   uint64_t serial_ = 0;  // of its section
   uint64_t revision_ = 0;
-  std::map<const Module*, KeptDivergence> divergences_;
+  std::map<const Module*, OfModule> modules_;
   uint64_t generation_ = 0;
 };
 

@@ -1,5 +1,7 @@
 #include "analysis/flow/unset_reads.h"
 
+#include <set>
+
 #include "analysis/flow/divergence/storage.h"
 
 namespace spvflow {
@@ -14,6 +16,45 @@ bool starts_partial_write(Inst load) {
       return uses == 1 &&
              (user.op() == Op::VectorShuffle || (user.op() == Op::CompositeInsert && user.id(2) == load.result()));
   return false;
+}
+
+// Whether the instruction only writes the place that this operand stands for. Compilers pass such an argument as they
+// would one that is also read, and so load it first.
+bool is_only_written(const Model& model, Operand use) {
+  using enum spv::StorageClass;
+  const Inst user = use.inst;
+  // The object gives the elements that lie outside the tensor, if any do.
+  if (user.op() == Op::CooperativeMatrixLoadTensorNV) return use.position == 2;
+  const Type target = user.op() == Op::Store && use.position == 1 ? model.type_of(user.id(0)) : Type();
+  return target.is_pointer() &&
+         is_one_of(target.storage_class(), RayPayloadKHR, CallableDataKHR, HitObjectAttributeNV, HitObjectAttributeEXT);
+}
+
+// The ids whose values some instruction of the function reads.
+IdMap<bool> values_read_in(const Function& function) {
+  const Model& model = function.model();
+  // An argument that a call writes is copied to a variable of its own, and back.
+  std::set<std::pair<Id, Id>> copies;  // from one pointer to another
+  IdMap<bool> passed;
+  const auto source_of = [&](Id value) {
+    const Inst load = model.definition(value).inst();
+    return load && load.op() == Op::Load ? Load{load}.pointer().id() : Id();
+  };
+  for (const Inst inst : function.section().code) {
+    if (inst.op() == Op::Store && source_of(inst.id(1))) copies.emplace(source_of(inst.id(1)), inst.id(0));
+    if (inst.op() == Op::FunctionCall)
+      for (const Id id : inst.operand_ids()) passed.set(id, true);
+  }
+  IdMap<bool> read;
+  for (const Inst inst : function.section().code) {
+    if (divergence::is_non_semantic(model, inst)) continue;
+    if (inst.op() == Op::Store && inst.id(0) && passed.find(inst.id(0)) &&
+        copies.contains({inst.id(0), source_of(inst.id(1))}))
+      continue;
+    for (const Operand use : operands_of(inst))
+      if (use.id() && !is_only_written(model, use)) read.set(use.id(), true);
+  }
+  return read;
 }
 
 // One pass that settles nearly every load, because a store dominates it.
@@ -175,14 +216,8 @@ class UnsetSearch {
   uint32_t first_store_ = 0;
 };
 
-}  // namespace
-
-UnsetReads find_unset_reads(const Function& function) {
-  if (!(function.section().traits & trait::variable) || !function.is_readable()) return {};
-  Accesses scan(function);
-  if (!scan.has_suspects || scan.is_in_doubt) return {};
-  std::ranges::stable_sort(scan.accesses, {}, &Accesses::Access::local);
-  UnsetSearch search(function);
+UnsetReads search_each(const Accesses& scan) {
+  UnsetSearch search(scan.function);
   UnsetReads found;
   for (auto first = scan.accesses.begin(); first != scan.accesses.end();) {
     const uint32_t local = first->local;
@@ -193,6 +228,41 @@ UnsetReads find_unset_reads(const Function& function) {
     first = last;
   }
   return found;
+}
+
+}  // namespace
+
+UnsetReads find_unset_reads(const Function& function) {
+  if (!(function.section().traits & trait::variable) || !function.is_readable()) return {};
+  Accesses scan(function);
+  if (!scan.has_suspects || scan.is_in_doubt) return {};
+  std::ranges::stable_sort(scan.accesses, {}, &Accesses::Access::local);
+  UnsetReads found = search_each(scan);
+  if (found.reads.empty()) return found;
+  // Few functions come this far, so only these pay for a look at every use.
+  const IdMap<bool> read = values_read_in(function);
+  const auto is_no_read = [&](const Accesses::Access& access) {
+    return access.load && !(access.load.result() && read.find(access.load.result()));
+  };
+  return std::erase_if(scan.accesses, is_no_read) == 0 ? found : search_each(scan);
+}
+
+ValueUse use_of_loaded_value(const Model& model, Inst load) {
+  constexpr size_t most_followed = 64;
+  std::vector<Id> computed{load.result()};
+  bool is_used = false;
+  bool is_in_block = true;
+  for (Inst inst = load.next(); inst && (is_in_block || !is_used); ++inst) {
+    is_in_block = is_in_block && !inst.is(trait::terminator) && computed.size() < most_followed;
+    const IdRange used = inst.operand_ids();
+    if (std::ranges::find_first_of(used, computed) == used.end() || divergence::is_non_semantic(model, inst)) continue;
+    is_used = true;
+    if (!is_in_block) break;
+    if (inst.op() == Op::Store && model.type_of(inst.id(0)).storage_class() != spv::StorageClass::Function)
+      return ValueUse::Stored;
+    if (inst.result() && inst.op() != Op::Select) computed.push_back(inst.result());
+  }
+  return is_used ? ValueUse::Some : ValueUse::None;
 }
 
 }  // namespace spvflow

@@ -17,7 +17,15 @@ struct UnsetReads {
   Inst first_unchecked;          // the variable at which the search reached its bound on work, if it did
 };
 
-// A store to any part counts for the whole, as does any use of a pointer but a load.
+// A store to any part counts for the whole, as does any use of a pointer but a load. A load is no read if
+// its value goes only where it is about to be overwritten.
 UnsetReads find_unset_reads(const Function& function);
+
+enum class ValueUse : uint8_t {
+  None,
+  Some,
+  Stored,  // within its block, something that is computed from it is stored outside the function
+};
+ValueUse use_of_loaded_value(const Model& model, Inst load);
 
 }  // namespace spvflow

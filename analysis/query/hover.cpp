@@ -9,6 +9,7 @@
 #include "analysis/flow/dead_code.h"
 #include "analysis/flow/wording.h"
 
+#include "analysis/query/invocations.h"
 #include "analysis/query/module_hovers.h"
 #include "analysis/query/operands.h"
 #include "analysis/query/uniformity.h"
@@ -190,6 +191,9 @@ void describe_id(Reader& reader, const CursorContext& cursor, Hover& hover) {
     hover.lines.push_back(std::move(stages));
   if (std::string spread = describe_uniformity(reader, module, id); !spread.empty())
     hover.lines.push_back(std::move(spread));
+  if (definition.is_local() && model.type(inst.type()).info().scalar & (scalar::integers | scalar::bools))
+    if (std::string numbers = Invocations(module, definition.section()).describe_value(id); !numbers.empty())
+      hover.lines.push_back(std::move(numbers));
   if (!definition.block) return;
   const Function& function = reader.function(definition.section());
   if (inst.op() == Op::Phi) std::ranges::move(describe_phi(function, {inst}), std::back_inserter(hover.lines));

@@ -4,6 +4,7 @@
 
 #include "analysis/base/spelling.h"
 #include "analysis/flow/divergence/explanation.h"
+#include "analysis/query/invocations.h"
 
 namespace spvflow {
 namespace {
@@ -14,12 +15,16 @@ using divergence::FactKind;
 using divergence::Scope;
 using divergence::Verdict;
 
-std::string_view between(const Verdict& verdict) {
-  if (!verdict.together) return "between invocations";
-  return verdict.together == Scope::Quad ? "between quads" : "between subgroups";
+constexpr std::string_view uniform_block = "Uniform: all invocations reach it together.";
+
+std::string_view within(Scope scope) {
+  if (scope == Scope::Quad) return "quad";
+  return scope == Scope::Primitive ? "primitive" : "subgroup";
 }
 
-std::string_view within(Scope scope) { return scope == Scope::Quad ? "quad" : "subgroup"; }
+std::string between(const Verdict& verdict) {
+  return fmt::format("between {}s", verdict.together ? within(*verdict.together) : "invocation");
+}
 
 // The chain for the narrowest scope in which it differs, since that is what the verdict speaks of.
 std::vector<const Fact*> chain_for(Divergence& divergence, divergence::Subject subject, const Verdict& verdict) {
@@ -54,7 +59,7 @@ std::string describe_control_dependence(const Function& function, BlockId block)
 std::string describe_arrival(Divergence& divergence, const Module& module, const Function& function, BlockId block) {
   const divergence::Subject subject = divergence.block(function.section(), block);
   const std::optional<Verdict> verdict = divergence.verdict(subject);
-  if (!verdict) return "Uniform: all invocations reach it together.";
+  if (!verdict) return std::string(uniform_block);
   const std::vector<const Fact*> chain = chain_for(divergence, subject, *verdict);
   const std::string source = describe_source(module, chain);
   if (verdict->evidence == Evidence::Unknown)
@@ -77,7 +82,13 @@ std::vector<std::string> describe_block_uniformity(Reader& reader, const Functio
   if (std::string branches = describe_control_dependence(function, block); !branches.empty())
     lines.push_back(std::move(branches));
   const Module& module = reader.document.module_of(function.section());
-  if (function.declaration()) lines.push_back(describe_arrival(reader.divergence(module), module, function, block));
+  if (!function.declaration()) return lines;
+  const Invocations invocations(module, function.section());
+  const Id label = function.block(block).label.result();
+  lines.push_back(invocations.all_reach(label) ? std::string(uniform_block)
+                                               : describe_arrival(reader.divergence(module), module, function, block));
+  if (const std::string reaching = invocations.reaching(label); !reaching.empty())
+    lines.push_back("Invocations: " + reaching);
   return lines;
 }
 

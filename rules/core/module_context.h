@@ -3,15 +3,13 @@
 #include <fmt/format.h>
 
 #include <list>
+#include <set>
 
+#include "analysis/flow/flow_cache.h"
 #include "analysis/model/declarations.h"
 #include "rules/core/reporter.h"
 
 namespace spvflow {
-
-namespace divergence {
-class Divergence;
-}
 
 // What a check that runs after every edit is given. It should read summaries, and neither code nor declarations.
 class ModuleContext : public Reporter {
@@ -29,7 +27,19 @@ class ModuleContext : public Reporter {
   const CallGraph& calls;
   const ValidatorOptions& options;
   // Null if the shapes of the functions show that all invocations reach each barrier and derivative together.
-  std::function<divergence::Divergence*()> divergence;
+  std::function<Divergence*()> divergence;
+  // The cache that outlives edits. Without one, what `flows` gives lasts only as long as this context.
+  FlowCache* kept_flows = nullptr;
+
+  FlowCache& flows() const { return kept_flows ? *kept_flows : own_flows_; }
+  // For a finding that several checks would word alike, such as a bound that their analysis came to. True only once.
+  bool is_first_to_report(const DiagnosticCode& code, Id subject) const {
+    return reported_.emplace(&code, subject).second;
+  }
+
+ private:
+  mutable FlowCache own_flows_{document};
+  mutable std::set<std::pair<const DiagnosticCode*, Id>> reported_;
 };
 
 // What a check of a module's declarations is given. It runs again only when they or a summary change, so it may read

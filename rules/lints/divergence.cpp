@@ -3,9 +3,11 @@
 #include <map>
 
 #include "analysis/flow/divergence/explanation.h"
-#include "rules/core/left_unchecked.h"
 #include "rules/core/topic.h"
+#include "rules/lints/attendance.h"
+#include "rules/lints/concerns.h"
 #include "rules/lints/divergence_fixes.h"
+#include "rules/lints/neighbours.h"
 
 namespace spvflow {
 namespace {
@@ -17,7 +19,8 @@ using divergence::Question;
 using divergence::Scope;
 
 const Rule divergent_barrier{
-    "divergent-barrier", Severity::Warning, "A workgroup barrier that not all invocations reach together.",
+    "divergent-barrier", Severity::Warning,
+    "A barrier, a group operation or OpSetMeshOutputsEXT that not all invocations of its scope reach together.",
     "Those that reach it wait for the rest, which can hang the device; spirv-val lets it through. It is only a hint where "
     "the branch rests on memory that invocations can write, which may well be the same for all.",
     R"(
@@ -50,10 +53,10 @@ const Rule divergent_barrier{
 
 const Rule divergent_derivative{
     "divergent-derivative", Severity::Warning,
-    "A derivative or implicit-lod sample that not all invocations of a quad reach together.",
+    "A derivative, implicit-lod sample or quad operation that not all invocations of a quad reach together.",
     "It takes its neighbours' values, so the result is undefined if they went another way or were killed; spirv-val lets "
-    "it through. It is only a hint where the branch rests on memory that invocations can write, which may well be the "
-    "same for all.",
+    "it through. It is only a hint where the neighbours computed the operand before they parted, where the branch rests "
+    "on memory that invocations can write, or where whole quads of a primitive part.",
     R"(
           OpCapability Shader
           OpMemoryModel Logical GLSL450
@@ -76,13 +79,14 @@ const Rule divergent_derivative{
  %water = OpLabel
           OpKill
   %land = OpLabel
- %slope = OpDPdx %float %h
+  %area = OpFMul %float %h %h
+ %slope = OpDPdx %float %area
           OpReturn
           OpFunctionEnd)"};
 
 const DiagnosticCode derivative_after_kill{divergent_derivative, "after-kill"};
 const DiagnosticCode derivative_in_branch{divergent_derivative, "in-branch"};
-const DiagnosticCode divergence_unchecked{rule::left_unchecked, "divergence"};
+const DiagnosticCode derivative_in_primitive{divergent_derivative, "in-primitive"};
 
 // The best evidence that invocations of the scope do not come together. What is merely unknown is not reported.
 std::optional<Question> best_case(Divergence& divergence, divergence::Subject active_set, Scope scope) {
@@ -91,9 +95,9 @@ std::optional<Question> best_case(Divergence& divergence, divergence::Subject ac
                   divergence.differs(active_set, {scope, Evidence::Certain}) ? Evidence::Certain : Evidence::Possible};
 }
 
-Finding& explained(Finding& finding, const Module& module, divergence::Chain chain, Question question) {
-  if (question.evidence != Evidence::Certain) finding.severity = Severity::Hint;
-  for (divergence::Step& step : describe_steps(module, chain, Finding::most_notes))
+Finding& explained(Finding& finding, const Module& module, divergence::Chain chain, Severity severity) {
+  finding.severity = severity;
+  for (divergence::Step& step : describe_steps(module, chain, Finding::most_notes - finding.notes.size()))
     finding.note(step.span, std::move(step.text));
   return finding;
 }
@@ -101,13 +105,13 @@ Finding& explained(Finding& finding, const Module& module, divergence::Chain cha
 // One branch or kill is one mistake, however many instructions of a function it keeps invocations from.
 class Reported {
  public:
-  void add(const Fact& cause, Inst inst, Question question, Finding& finding) {
-    findings_[key(cause, inst, question)] = &finding;
+  void add(const Fact& cause, Inst inst, Severity severity, Finding& finding) {
+    findings_[{&cause, &inst.section(), severity}] = &finding;
   }
 
   // True if the cause has a finding, which then gets a note here.
-  bool adds_to_earlier(const Fact& cause, Inst inst, Question question) {
-    const auto earlier = findings_.find(key(cause, inst, question));
+  bool adds_to_earlier(const Fact& cause, Inst inst, Severity severity) {
+    const auto earlier = findings_.find({&cause, &inst.section(), severity});
     if (earlier == findings_.end()) return false;
     if (std::vector<Note>& notes = earlier->second->notes; notes.size() < 2 * Finding::most_notes)
       notes.push_back({opcode_span(inst), {}, "the same holds here"});
@@ -115,54 +119,72 @@ class Reported {
   }
 
  private:
-  using Key = std::tuple<const Fact*, const Section*, size_t>;
-
-  static Key key(const Fact& cause, Inst inst, Question question) {
-    return {&cause, inst.code().section, question.index()};
-  }
-
-  std::map<Key, Finding*> findings_;
+  std::map<std::tuple<const Fact*, const Section*, Severity>, Finding*> findings_;
 };
 
-void check_barrier(const ModuleContext& context, Divergence& divergence, Inst barrier, divergence::Subject active_set,
-                   Reported& reported) {
-  const Model model(context.module, *active_set.section);
-  if (divergence::beyond_scope(model, barrier.id(0)) != divergence::differs::never) return;
-  const std::optional<Question> question = best_case(divergence, active_set, Scope::Workgroup);
+// Whose invocations must all come. In a shader, an operation of a subgroup works among those that do.
+std::optional<Scope> scope_awaited(const Model& model, Inst inst) {
+  if (convergence_of(inst.opcode()) == Convergence::Workgroup) return Scope::Workgroup;
+  const divergence::Questions beyond = divergence::beyond_scope(model, inst.id(first_argument_of(inst)));
+  if (beyond == divergence::differs::never) return Scope::Workgroup;
+  return beyond == divergence::differs::between_subgroups && !model.facts().shader ? std::optional(Scope::Subgroup)
+                                                                                   : std::nullopt;
+}
+
+void check_collective(const ModuleContext& context, Divergence& divergence, Inst inst, divergence::Subject active_set,
+                      Attendance& attendance, Reported& reported) {
+  const std::optional<Scope> scope = scope_awaited(Model(context.module, *active_set.section), inst);
+  const std::optional<Question> question = scope ? best_case(divergence, active_set, *scope) : std::nullopt;
   if (!question) return;
+  Attendance::Seen seen = attendance.at(inst);
+  if (seen.who == Attendance::Who::All) return;
+  const bool is_certain = question->evidence == Evidence::Certain && seen.who == Attendance::Who::NotKnown;
+  const Severity severity = is_certain ? Severity::Warning : Severity::Hint;
   const std::vector<const Fact*> chain = divergence.chain(active_set, *question);
   const Fact* branch = first_of(chain, FactKind::Branch);
-  if (branch && reported.adds_to_earlier(*branch, barrier, *question)) return;
+  if (branch && reported.adds_to_earlier(*branch, inst, severity)) return;
+  const std::string_view group = scope == Scope::Workgroup ? "the workgroup" : "a subgroup";
   Finding& finding =
-      context.report(divergent_barrier, opcode_span(barrier), "{} this barrier together: that depends on {}",
-                     question->evidence == Evidence::Certain ? "not all invocations of the workgroup reach"
-                                                             : "the invocations of the workgroup may not all reach",
-                     describe_source(context.module, chain));
-  if (branch) reported.add(*branch, barrier, *question, finding);
-  explained(finding, context.module, chain, *question).fix([=, &divergence](Fixer& fixer) {
-    offer_sinking(fixer, barrier, divergence, *question);
-    offer_hoisting(fixer, barrier, divergence, *question);
+      context.report(divergent_barrier, opcode_span(inst), "{} this {} together: that depends on {}",
+                     is_certain ? fmt::format("not all invocations of {} reach", group)
+                                : fmt::format("the invocations of {} may not all reach", group),
+                     is_control_barrier(inst) ? "barrier" : name_of(inst), describe_source(context.module, chain));
+  if (!seen.note.empty()) finding.note(opcode_span(inst), std::move(seen.note));
+  if (branch) reported.add(*branch, inst, severity, finding);
+  explained(finding, context.module, chain, severity).fix([=, &divergence](Fixer& fixer) {
+    if (is_control_barrier(inst)) offer_sinking(fixer, inst, divergence, *question);
+    offer_hoisting(fixer, inst, divergence, *question);
   });
 }
 
 void check_derivative(const ModuleContext& context, Divergence& divergence, Inst inst, divergence::Subject active_set,
                       Reported& reported) {
-  const std::optional<Question> question = best_case(divergence, active_set, Scope::Quad);
+  std::optional<Question> question = best_case(divergence, active_set, Scope::Quad);
+  const bool is_by_primitive =
+      !question && divergence.derives_by_primitive() && convergence_of(inst.opcode()) == Convergence::Derivative;
+  if (is_by_primitive) question = best_case(divergence, active_set, Scope::Primitive);
   if (!question) return;
   const std::vector<const Fact*> chain = divergence.chain(active_set, *question);
   // Only a kill that comes before the first branch in the chain is why invocations are missing here.
   const auto cause = std::ranges::find_if(
       chain, [](const Fact* fact) { return fact && (fact->kind == FactKind::Kill || fact->kind == FactKind::Branch); });
   const Inst kill = cause != chain.end() && (*cause)->kind == FactKind::Kill ? (*cause)->inst : Inst();
-  if (kill && reported.adds_to_earlier(**cause, inst, *question)) return;
+  const bool is_certain = question->evidence == Evidence::Certain;
+  const bool is_apart = !is_by_primitive && is_computed_apart(context.module, divergence, inst, kill, *question);
+  const Severity severity = is_certain && is_apart ? Severity::Warning : Severity::Hint;
+  if (kill && reported.adds_to_earlier(**cause, inst, severity)) return;
+  const Model model(context.module, *active_set.section);
+  const DiagnosticCode& in_quad = kill ? derivative_after_kill : derivative_in_branch;
   Finding& finding =
-      context.report(kill ? derivative_after_kill : derivative_in_branch, opcode_span(inst),
-                     "{} needs its whole quad, but some of it {} {}: that depends on {}",
-                     Model(context.module, *active_set.section).name(inst.result()),
-                     question->evidence == Evidence::Certain ? "can" : "may",
+      context.report(is_by_primitive ? derivative_in_primitive : in_quad, opcode_span(inst),
+                     "{} needs its whole {}, but some of it {} {}: that depends on {}", model.name(inst.result()),
+                     is_by_primitive ? "primitive without QuadDerivativesKHR" : "quad", is_certain ? "can" : "may",
                      kill ? "be killed first" : "go another way", describe_source(context.module, chain));
-  if (kill) reported.add(**cause, inst, *question, finding);
-  explained(finding, context.module, chain, *question).fix([=, &divergence](Fixer& fixer) {
+  if (const Operand operand = operand_from_neighbours(inst); operand && !is_by_primitive && !is_apart)
+    finding.note(operand, fmt::format("the neighbours had {} before they parted, so many devices still get it right",
+                                      model.name(operand.id())));
+  if (kill) reported.add(**cause, inst, severity, finding);
+  explained(finding, context.module, chain, severity).fix([=, &divergence](Fixer& fixer) {
     if (kill) offer_demotion(fixer, kill, inst);
     offer_hoisting(fixer, inst, divergence, *question);
     offer_explicit_lod(fixer, inst);
@@ -173,17 +195,15 @@ void check_convergent_ops(const ModuleContext& context) {
   Divergence* const known = context.divergence();
   if (!known) return;
   Divergence& divergence = *known;
-  for (const Section* function : divergence.functions_past_bound())
-    context
-        .report(
-            divergence_unchecked, head_span(function->first()),
-            "{} is not checked for divergent barriers and derivatives: too many of its values cross too many branches",
-            context.module.ids().name(function->function_id()))
-        .severity = Severity::Hint;
+  report_untraced_functions(context, divergence);
+  Attendance attendance(context);
   Reported reported;
   for (const auto& [inst, active_set] : divergence.convergent_ops())
-    (inst.op() == Op::ControlBarrier ? check_barrier : check_derivative)(context, divergence, inst, active_set,
-                                                                         reported);
+    if (is_one_of(convergence_of(inst.opcode()), Convergence::Scoped, Convergence::Workgroup)) {
+      check_collective(context, divergence, inst, active_set, attendance, reported);
+    } else {
+      check_derivative(context, divergence, inst, active_set, reported);
+    }
 }
 
 }  // namespace

@@ -145,10 +145,10 @@ void offer_hoisting(Fixer& fixer, Inst inst, Divergence& divergence, Question qu
   if (moved.empty()) return;
   const Block& block = function.block(target);
   const Inst anchor = function.section().previous(block.merge ? block.merge : block.terminator);
-  Patch& patch =
-      fixer.offer(fmt::format("Move {} before the branch in {}",
-                              inst.result() ? function.name(inst.result()) : "the barrier", function.name(target)),
-                  Safety::ChangesBehaviour);
+  const std::string unnamed(is_control_barrier(inst) ? "the barrier" : name_of(inst));
+  Patch& patch = fixer.offer(fmt::format("Move {} before the branch in {}",
+                                         inst.result() ? function.name(inst.result()) : unnamed, function.name(target)),
+                             Safety::ChangesBehaviour);
   for (const Inst each : moved) patch.move_after(anchor, each, each);
 }
 

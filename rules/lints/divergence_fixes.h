@@ -6,7 +6,11 @@
 // Each of these gives a program that could be run another behaviour, so only a person may choose it.
 namespace spvflow {
 
-// Moves a barrier or a derivative, with what it needs, up to the nearest block that invocations reach together.
+inline bool is_control_barrier(Inst inst) {
+  return is_one_of(inst.op(), Op::ControlBarrier, Op::ControlBarrierArriveEXT, Op::ControlBarrierWaitEXT);
+}
+
+// Moves a convergent operation, with what it needs, up to the nearest block that invocations reach together.
 void offer_hoisting(Fixer& fixer, Inst inst, Divergence& divergence, divergence::Question question);
 // Moves a barrier down to where they meet again.
 void offer_sinking(Fixer& fixer, Inst barrier, Divergence& divergence, divergence::Question question);

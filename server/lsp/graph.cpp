@@ -5,6 +5,7 @@
 #include "analysis/base/cancellation.h"
 #include "analysis/blame/structure.h"
 #include "analysis/flow/wording.h"
+#include "analysis/query/invocations.h"
 
 namespace spvflow {
 namespace {
@@ -167,7 +168,9 @@ Json answer_graph(View& view, const Json& params) {
   const Flow& flow = function.flow();
   std::vector<Arrow> arrows = arrows_of(function);
   Problems problems = place_problems(view, function, arrows);
-  Divergence& divergence = view.reader.divergence(view.reader.document.module_of(section));
+  const Module& module = view.reader.document.module_of(section);
+  Divergence& divergence = view.reader.divergence(module);
+  const Invocations invocations(module, section);
   std::optional<Structure> structure;
   if (std::ranges::any_of(arrows, &Arrow::has_error)) structure.emplace(function);
   const Flow& meant = structure ? flow_meant(flow, structure->mended_flow(), arrows) : flow;
@@ -184,12 +187,15 @@ Json answer_graph(View& view, const Json& params) {
     if (is_cancelled()) return nullptr;
     size_t instructions = 0;
     for ([[maybe_unused]] const Inst inst : function.block(block).after_label()) ++instructions;
+    const std::string reaching =
+        flow.reachable(block) ? invocations.reaching(function.block(block).label.result()) : "";
     graph["blocks"].push_back(
         {{"id", function.name(block)},
          {"selectionRange", view.range(view.reader.range(function.label_span(block)))},
          {"range", view.range(view.reader.range(function.block(block).label, function.last(block)))},
          {"reachable", flow.reachable(block)},
          {"uniform", divergence.is_uniform(section, block)},
+         {"invocations", reaching.empty() ? Json() : Json(reaching)},
          {"hasError", static_cast<bool>(problems.has_error[block])},
          {"idom", index_or_null(flow.dominators().parent(block))},
          {"ipdom", index_or_null(flow.reachable(block) ? flow.post_dominators().parent(block) : BlockId())},

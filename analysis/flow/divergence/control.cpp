@@ -3,14 +3,13 @@
 namespace spvflow::divergence {
 namespace {
 
-// The return or kill in which an arm of a branch ends, if that is plain to see. It serves only to explain.
-Inst ending_of(const Function& function, BlockId arm) {
+// The block that returns or kills at the end of an arm of a branch, if that is plain to see. It serves only to explain.
+BlockId ending_of(const Flow& flow, BlockId arm) {
   constexpr int farthest = 8;
-  const Flow& flow = function.flow();
   BlockId block = arm;
   for (int step = 0; step < farthest && flow.dominators().dominates(arm, block); ++step) {
     const Node& node = flow.node(block);
-    if (node.exit == Exit::Leave) return function.block(block).terminator;
+    if (node.exit == Exit::Leave) return block;
     if (!node.is_header() && node.exit != Exit::Branch) break;
     block = node.is_header() ? node.merge : flow.targets(block).front();
   }
@@ -97,10 +96,11 @@ FactId Control::branch_towards(Edge edge) {
   const auto targets = flow_.targets(edge.from);
   if (!branch || targets.size() != 2) return branch;
   const BlockId other = targets[0] == edge.to ? targets[1] : targets[0];
-  const Inst ending = flow_.predecessors(other).size() == 1 && other != flow_.node(edge.from).merge
-                          ? ending_of(function_, other)
-                          : Inst();
-  if (!ending) return branch;
+  // What ends a merge block, or lies on every path from the branch, is no way out for just some.
+  const BlockId last =
+      flow_.predecessors(other).size() == 1 && !flow_.merge_owner(other) ? ending_of(flow_, other) : BlockId();
+  if (!last || post_dominators_.post_dominates(last, edge.from)) return branch;
+  const Inst ending = function_.block(last).terminator;
   const FactId departure =
       graph_.facts.add({Terminator{ending}.is_return() ? FactKind::EarlyReturn : FactKind::Kill, ending});
   graph_.link(branch, departure);

@@ -111,10 +111,15 @@ struct Dependences {
     std::vector<PortFact> inputs;
     std::vector<PortFact> outputs;
   };
-  // A barrier or a derivative, and the fact of which invocations reach it.
+  // A barrier, a derivative or the like, and the fact of which invocations reach it.
   struct ConvergentOp {
     Inst inst;
     FactId active_set;
+  };
+  // The image or pointer that an access takes, and the fact of which descriptor it comes from.
+  struct Resource {
+    Operand operand;
+    FactId descriptor;
   };
 
   Table<FactId, Fact> facts;
@@ -125,6 +130,7 @@ struct Dependences {
   Effects effects;
 
   std::vector<ConvergentOp> convergent_ops;
+  std::vector<Resource> undecorated_resources;
   BlockTable<FactId> blocks;
   BlockTable<FactId> branches;
   IdMap<FactId> values;

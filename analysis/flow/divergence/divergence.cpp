@@ -315,6 +315,15 @@ std::vector<std::pair<Inst, Subject>> Divergence::convergent_ops() const {
   return all;
 }
 
+std::vector<std::pair<Operand, Subject>> Divergence::undecorated_resources() const {
+  std::vector<std::pair<Operand, Subject>> all;
+  if (!is_whole_) return all;
+  for (const Unit* unit : order_)
+    for (const Dependences::Resource& resource : unit->graph->undecorated_resources)
+      all.emplace_back(resource.operand, Subject{unit->section, resource.descriptor});
+  return all;
+}
+
 std::vector<const Section*> Divergence::functions_past_bound() const {
   std::vector<const Section*> all;
   if (!is_whole_) return all;
@@ -333,7 +342,7 @@ bool Divergence::differs(Subject subject, Question question) {
 std::optional<Verdict> Divergence::verdict(Subject subject) {
   if (!differs(subject, {Scope::Workgroup, Evidence::Unknown})) return std::nullopt;
   Verdict verdict{std::nullopt, Evidence::Unknown};
-  for (const Scope scope : {Scope::Quad, Scope::Subgroup})
+  for (const Scope scope : {Scope::Quad, Scope::Primitive, Scope::Subgroup})
     if (!differs(subject, {scope, Evidence::Unknown})) verdict.together = scope;
   for (const Evidence evidence : {Evidence::Possible, Evidence::Certain})
     if (differs(subject, {verdict.narrowest(), evidence})) verdict.evidence = evidence;

@@ -44,8 +44,12 @@ class Divergence {
   Subject branch(const Section& section, BlockId block) const;
   // None unless the id is a value of that function, in a block that can run.
   std::optional<Subject> value(const Section& section, Id id) const;
-  // Each barrier and derivative, with the invocations that reach it.
+  // Each convergent operation, with the invocations that reach it.
   std::vector<std::pair<Inst, Subject>> convergent_ops() const;
+  // Each operand without NonUniform through which a resource is accessed, with the choice of its descriptor.
+  std::vector<std::pair<Operand, Subject>> undecorated_resources() const;
+  // Whether some entry point takes derivatives among a whole primitive, and not only a quad.
+  bool derives_by_primitive() const { return globals_->derives_by_primitive(); }
   // The functions of which nothing is known, because tracing them would take too long.
   std::vector<const Section*> functions_past_bound() const;
 

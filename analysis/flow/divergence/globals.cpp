@@ -28,8 +28,11 @@ Questions built_in_differs(spv::BuiltIn built_in, Stages stages, uint8_t wide_ax
                 FragInvocationCountEXT)) {
     // A patch or a mesh workgroup works on one primitive and one view.
     if (stages != 0 && !(stages & ~(stage::tessellation_control | stage::workgroups))) return differs::never;
-    if (!(stages & ~stage::fragment)) return differs::between_quads;
+    if (!(stages & ~stage::fragment)) return differs::between_primitives;
   }
+  if (is_one_of(built_in, SampleId, SamplePosition)) return differs::between_quads;
+  if (stages == stage::tessellation_control && is_one_of(built_in, Position, PointSize, ClipDistance, CullDistance))
+    return differs::never;
   if (wide_axes == 0 &&
       is_one_of(built_in, LocalInvocationIndex, LocalInvocationId, GlobalInvocationId, GlobalLinearId))
     return differs::never;
@@ -94,6 +97,16 @@ Questions beyond_scope(const Model& model, Id scope) {
   return named == static_cast<uint64_t>(spv::Scope::Subgroup) ? differs::between_subgroups : differs::never;
 }
 
+uint32_t descriptor_dimensions_of(Type pointer) {
+  using enum spv::StorageClass;
+  if (pointer.op() != Op::TypePointer || !is_one_of(pointer.storage_class(), UniformConstant, Uniform, StorageBuffer))
+    return 0;
+  const Type held = pointer.inner();
+  // UniformConstant also holds a kernel's constants, and OpenGL's plain uniforms.
+  if (pointer.storage_class() == UniformConstant && !held.holds(holding::opaque)) return 0;
+  return held.info().dimensions;
+}
+
 Globals::Globals(const Module& module) {
   const Section& declarations = *module.sections().front();
   if (declarations.is_function()) return;
@@ -101,7 +114,12 @@ Globals::Globals(const Module& module) {
   read_entry_points(declarations, model);
   for (const Inst inst : declarations.code) {
     if (!inst.sound()) continue;
-    if (inst.is(trait::variable)) variables_.set(inst.result(), read_variable(model, inst));
+    if (inst.is(trait::variable)) {
+      Memory memory = read_variable(model, inst);
+      memory.descriptor_dimensions = descriptor_dimensions_of(model.type(inst.type()));
+      has_descriptor_arrays_ = has_descriptor_arrays_ || memory.descriptor_dimensions > 0;
+      variables_.set(inst.result(), std::move(memory));
+    }
     const Decorate decorate{inst};
     if (inst.op() == Op::Decorate && names(decorate.decoration(), spv::Decoration::Uniform))
       decorated_limits_.set(decorate.target().id(), differs::between_subgroups);
@@ -113,10 +131,13 @@ Globals::Globals(const Module& module) {
 void Globals::read_entry_points(const Section& declarations, const Model& model) {
   std::vector<EntryPoint> entries;
   IdMap<GroupSize> sizes;
+  IdMap<bool> derives_by_quad;
   std::optional<GroupSize> overriding;
   for (const Inst inst : declarations.code) {
     if (!inst.sound()) continue;
     if (inst.op() == Op::EntryPoint) entries.push_back({inst});
+    if (inst.op() == Op::ExecutionMode && names(ExecutionMode{inst}.mode(), spv::ExecutionMode::QuadDerivativesKHR))
+      derives_by_quad.set(ExecutionMode{inst}.entry_point().id(), true);
     if (const ExecutionMode mode{inst};
         (inst.op() == Op::ExecutionMode && names(mode.mode(), spv::ExecutionMode::LocalSize)) ||
         (inst.op() == Op::ExecutionModeId && names(mode.mode(), spv::ExecutionMode::LocalSizeId)))
@@ -137,6 +158,7 @@ void Globals::read_entry_points(const Section& declarations, const Model& model)
     const GroupSize size = has_workgroups ? overriding.value_or(declared ? *declared : GroupSize()) : GroupSize();
     (size == one_invocation ? lone_entry_points_ : entry_points_).push_back(entry.function().id());
     stages_ |= stage;
+    if (stage == stage::fragment && !derives_by_quad.find(entry.function().id())) derives_by_primitive_ = true;
     for (const Operand variable : entry.interface()) {
       Users& users = users_[variable.id().value];
       users.stages |= stage;
@@ -153,7 +175,10 @@ Globals::Memory Globals::read_input(const Model& model, Id variable, Type held) 
   const auto judge = [&](Id id, std::optional<uint32_t> member, uint8_t axes) -> Source {
     if (const std::optional<uint32_t> built_in = model.decoration_value(id, spv::Decoration::BuiltIn, member))
       return {built_in_differs(static_cast<spv::BuiltIn>(*built_in), users.stages, axes), Reason::BuiltIn};
-    if (is_flat(model, id, member) || is_flat(model, variable, {})) return {differs::between_quads, Reason::FlatInput};
+    // All invocations of a patch see the same array of its vertices.
+    if (users.stages == stage::tessellation_control) return {};
+    if (is_flat(model, id, member) || is_flat(model, variable, {}))
+      return {differs::between_primitives, Reason::FlatInput};
     // A template may have its decorations in a hole.
     if (model.facts().fidelity == Fidelity::Partial) return {differs::for_all_we_know};
     return {differs::certainly, Reason::Input};
@@ -167,6 +192,10 @@ Globals::Memory Globals::read_input(const Model& model, Id variable, Type held) 
   if (coordinates.size() > 1)
     for (const Coordinate& along : coordinates)
       memory.members.push_back(judge(variable, {}, wide_axes & (1U << along.axis)));
+  // A quad lies within one layer of its workgroup, if a layer has whole quads.
+  constexpr uint64_t quad = 4;
+  if (memory.members.size() == 3 && uint64_t{users.size[0]} * users.size[1] % quad == 0)
+    memory.members[2].differs &= differs::between_quads;
   memory.coordinates = std::move(coordinates);
   return memory;
 }

@@ -28,6 +28,7 @@ class Globals {
     std::vector<Source> members;          // empty unless they differ in different ways
     std::optional<Port> port;             // of a per-invocation variable whose stores are tracked
     std::vector<Coordinate> coordinates;  // of each component, if it is an invocation's id
+    uint32_t descriptor_dimensions = 0;   // how many of its first indices choose a descriptor
   };
 
   explicit Globals(const Module& module);
@@ -46,6 +47,9 @@ class Globals {
   // The lone ones have a workgroup of one invocation, and are not in the first list.
   std::span<const Id> entry_points() const { return entry_points_; }
   std::span<const Id> lone_entry_points() const { return lone_entry_points_; }
+  bool has_descriptor_arrays() const { return has_descriptor_arrays_; }
+  // Whether a fragment shader lacks QuadDerivativesKHR.
+  bool derives_by_primitive() const { return derives_by_primitive_; }
 
  private:
   // The stages and workgroup sizes of the entry points that list a variable.
@@ -65,7 +69,12 @@ class Globals {
   std::vector<Id> entry_points_;
   std::vector<Id> lone_entry_points_;
   Stages stages_ = 0;
+  bool has_descriptor_arrays_ = false;
+  bool derives_by_primitive_ = false;
 };
+
+// How many of the first indices from a variable of this pointer type choose a descriptor.
+uint32_t descriptor_dimensions_of(Type pointer);
 
 // How a value can still differ if it is uniform within the scope that this constant names.
 Questions beyond_scope(const Model& model, Id scope);

@@ -43,6 +43,9 @@ Value MemoryFacts::read_untracked(Inst inst, Id pointer, FactId where) {
     const LoopId loop = changes && source.differs != differs::never ? values_.loop() : LoopId();
     return values_.add({FactKind::Read, inst, address ? address->root : pointer, loop, source}, {where});
   };
+  if (is_after_barrier && inst.op() == Op::Load && points_into_workgroup(values_.type_of(pointer)) &&
+      !(address && model_.has_decoration(address->root, spv::Decoration::Volatile)))
+    return {values_.add({FactKind::Read, inst, address ? address->root : pointer}, {where, values_.changing()})};
   const Globals::Memory* memory = address ? globals_.find(address->root) : nullptr;
   if (!memory) {
     const Type type = values_.type_of(pointer);

@@ -12,6 +12,10 @@ class MemoryFacts {
   MemoryFacts(const Model& model, const Globals& globals, const Storage& storage, ValueFacts& values)
       : model_(model), globals_(globals), storage_(storage), values_(values), contents_(storage.cell_count()) {}
 
+  // Whether a workgroup barrier dominates the current instruction, with no write of Workgroup memory that does in
+  // between. All invocations then read the same from one place there, unless they race.
+  bool is_after_barrier = false;
+
   // As it was stored, and as the current block sees it.
   FactId stored(CellId cell) const { return contents_[cell]; }
   FactId content(CellId cell) { return values_.seen_here(contents_[cell]); }

@@ -5,8 +5,9 @@
 
 namespace spvflow::divergence {
 
-// The invocations that are compared. In a stage without workgroups, the widest is all that start together.
-enum class Scope : uint8_t { Quad, Subgroup, Workgroup };
+// The invocations that are compared. In a stage without workgroups, the widest is all that start together. A primitive
+// stands for those of its fragments that share a subgroup.
+enum class Scope : uint8_t { Quad, Primitive, Subgroup, Workgroup };
 
 enum class Evidence : uint8_t {
   Certain,   // it comes from the invocation's id, an input or the like
@@ -16,7 +17,7 @@ enum class Evidence : uint8_t {
 
 // What the analysis is asked: can something differ within this scope, on this evidence or stronger?
 struct Question {
-  static constexpr size_t count = 9;
+  static constexpr size_t count = 12;
 
   Scope scope;
   Evidence evidence;
@@ -40,7 +41,8 @@ constexpr bool includes(Questions questions, Question question) { return (questi
 namespace differs {
 inline constexpr Questions never = 0;
 inline constexpr Questions between_subgroups = differing(Scope::Workgroup, Evidence::Certain);
-inline constexpr Questions between_quads = differing(Scope::Subgroup, Evidence::Certain);
+inline constexpr Questions between_primitives = differing(Scope::Subgroup, Evidence::Certain);
+inline constexpr Questions between_quads = differing(Scope::Primitive, Evidence::Certain);
 inline constexpr Questions certainly = differing(Scope::Quad, Evidence::Certain);
 inline constexpr Questions possibly = differing(Scope::Quad, Evidence::Possible);
 inline constexpr Questions for_all_we_know = differing(Scope::Quad, Evidence::Unknown);

@@ -26,6 +26,10 @@ bool is_access_chain(Op op) {
          op == Op::InBoundsPtrAccessChain;
 }
 
+Operand atomic_pointer_of(Inst inst) {
+  return name_of(inst).starts_with("OpAtomic") ? Operand{inst, first_argument_of(inst)} : Operand();
+}
+
 bool is_non_semantic(const Model& model, Inst inst) {
   if (!inst.is(trait::extended))
     return inst.is(trait::line) || inst.op() == Op::LifetimeStart || inst.op() == Op::LifetimeStop;

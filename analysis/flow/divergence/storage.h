@@ -99,6 +99,11 @@ class Storage {
 // How many members of such a value are tracked separately; 1 if it is tracked as a whole.
 uint32_t tracked_members(Type type);
 bool is_access_chain(Op op);
+inline bool points_into_workgroup(Type type) {
+  return type.is_pointer() && type.storage_class() == spv::StorageClass::Workgroup;
+}
+// The pointer of an atomic instruction; absent for any other.
+Operand atomic_pointer_of(Inst inst);
 // Whether it only describes the program, as debug information does.
 bool is_non_semantic(const Model& model, Inst inst);
 

@@ -2,6 +2,7 @@
 
 #include "analysis/flow/divergence/tracing.h"
 
+#include "analysis/flow/divergence/descriptor_facts.h"
 #include "analysis/flow/divergence/operation_facts.h"
 #include "analysis/flow/divergence/port_facts.h"
 #include "analysis/flow/holes.h"
@@ -36,7 +37,9 @@ class Tracer {
         memory_(function.model(), globals, storage_, values_),
         operations_(function.model(), values_, memory_),
         ports_(function, storage_, control_, graph, values_, memory_),
-        first_variable_phi_(function.size()) {}
+        descriptors_(function.model(), globals, storage_, values_, graph),
+        first_variable_phi_(function.size()),
+        ends_after_barrier_(function.size()) {}
 
   void run(std::span<const BlockId> order) {
     graph_.blocks.resize(function_.size());
@@ -61,9 +64,21 @@ class Tracer {
     }
   }
 
+  void follow_barriers(Inst inst) {
+    if (inst.op() == Op::ControlBarrier || inst.op() == Op::ControlBarrierWaitEXT) {
+      if (beyond_scope(function_.model(), inst.id(0)) == differs::never) memory_.is_after_barrier = true;
+    } else if (memory_.is_after_barrier && !inst.is(trait::computes)) {
+      const Operand written =
+          inst.op() == Op::Store || inst.op() == Op::CopyMemory ? Operand{inst, 0} : atomic_pointer_of(inst);
+      if (written && points_into_workgroup(values_.type_of(written.id()))) memory_.is_after_barrier = false;
+    }
+  }
+
   void visit(Inst inst) {
     if (inst.is(trait::convergent) && inst.sound()) graph_.convergent_ops.push_back({inst, ports_.active_set()});
     if (!inst.known() || !inst.sound()) return values_.define(inst, {values_.unknown(inst)});
+    follow_barriers(inst);
+    if (globals_.has_descriptor_arrays()) descriptors_.visit(inst);
     switch (inst.op()) {
       case Op::Phi:
         phis_.set(inst.result(), graph_.facts.add({FactKind::Value, inst, {}, values_.loop()}));
@@ -96,7 +111,10 @@ class Tracer {
       memory_.set(cell, FactId(fact.value++));
     graph_.blocks[block] = ports_.active_set();
     const Inst terminator = function_.block(block).terminator;
+    memory_.is_after_barrier =
+        block != Graph::entry && ends_after_barrier_[function_.flow().dominators().parent(block)];
     for (const Inst inst : InstRange{function_.block(block).label.next(), terminator}) visit(inst);
+    ends_after_barrier_[block] = memory_.is_after_barrier;
     const Id subject = Terminator{terminator}.subject().id();
     if (graph_.branches[block]) graph_.link(values_.fact_of(subject), graph_.branches[block]);
     if (Terminator{terminator}.is_return()) ports_.add_return(subject);
@@ -153,7 +171,9 @@ class Tracer {
   MemoryFacts memory_;
   OperationFacts operations_;
   PortFacts ports_;
+  DescriptorFacts descriptors_;
   BlockTable<FactId> first_variable_phi_;  // a block's are numbered in a row
+  BlockTable<bool> ends_after_barrier_;
   IdMap<FactId> phis_;
 };
 

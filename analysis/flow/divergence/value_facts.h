@@ -33,6 +33,8 @@ class ValueFacts {
   FactId add(Fact fact, std::initializer_list<FactId> causes = {}) { return add(fact, std::span(causes)); }
   // The same, but at most possibly divergent.
   FactId weakened(FactId fact) { return add({.passes = differs::possibly}, {fact}); }
+  // A fact that is uniform, but may be another in each round of the current loop.
+  FactId changing() { return loop() ? graph_.facts.add({.loop = loop()}) : FactId(); }
   FactId unknown(Inst inst) { return add({FactKind::Value, inst, {}, loop(), {differs::for_all_we_know}}); }
 
   FactId fact_of(Id id);

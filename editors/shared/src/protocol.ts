@@ -29,6 +29,8 @@ export interface Block {
   ipdom: number | null;
   exit: "branch" | "return" | "kill" | "unreachable" | "unknown";
   uniform?: boolean;
+  /** Which invocations of a workgroup run it, such as "0 to 15 of 64" or "all 64". */
+  invocations?: string | null;
   construct: number | null;
   roles: string[];
   instructions: number;

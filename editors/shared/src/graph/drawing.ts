@@ -105,13 +105,16 @@ function drawNode(
   }
   const facts = [`line ${common.position.line + 1}`, counted(block.instructions, "instruction")];
   if (states.includes("divergent")) facts.push("may be divergent");
+  const invocations = block.invocations ? [`invocations: ${block.invocations}`] : [];
+  // Most blocks are run by all, so only the others get a row.
+  const parted = block.uniform === false ? invocations : [];
   const body = view.structure === "flow" ? bodyRows(texts.get(node.first) ?? [], errors) : [];
   return {
     ...common,
     title: legible(block.id, longestTitle),
     mark: block.exit === "branch" || block.exit === "unknown" ? undefined : block.exit,
-    rows: [...block.roles.slice(0, mostDetails).map(detailRow), ...body],
-    tooltip: tooltipOf([block.id, ...block.roles, facts.join(", "), ...messages]),
+    rows: [...[...block.roles.slice(0, mostDetails), ...parted].map(detailRow), ...body],
+    tooltip: tooltipOf([block.id, ...block.roles, facts.join(", "), ...invocations, ...messages]),
   };
 }
 
