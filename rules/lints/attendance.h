@@ -1,7 +1,5 @@
 #pragma once
 
-#include <map>
-
 #include "analysis/flow/lockstep/run.h"
 #include "rules/core/module_context.h"
 
@@ -26,11 +24,13 @@ class Attendance {
   Seen at(Inst inst);
 
  private:
-  // Of the entry points that lead to the function. Empty if one of them has no run.
-  const std::vector<const lockstep::Run*>& runs_through(Id function);
+  // Makes it the one in hand. The instructions of a function are asked about in a row.
+  void enter(const Section& function);
 
   const ModuleContext& context_;
-  std::map<Id, std::vector<const lockstep::Run*>> runs_;
+  const Section* section_ = nullptr;
+  std::optional<Function> function_;
+  std::vector<const lockstep::Launch*> launches_;  // that lead to it; none unless all have workgroups
 };
 
 }  // namespace spvflow

@@ -173,8 +173,15 @@ void offer_non_uniform(Fixer& fixer, Operand operand) {
     add_declaration(patch, fmt::format("OpDecorate {} NonUniform", model.name(id)));
 }
 
+// The author has made the index the same within each subgroup, which is what Vulkan asks.
+bool is_made_uniform(const divergence::Fact* fact) {
+  return fact && fact->kind == divergence::FactKind::Value && fact->inst &&
+         (name_of(fact->inst).starts_with("OpGroup") || name_of(fact->inst).starts_with("OpSubgroup"));
+}
+
+// `in_hand` keeps the function of the last resource that differed.
 void check_resource(const ModuleContext& context, Divergence& divergence, Operand operand,
-                    divergence::Subject descriptor) {
+                    divergence::Subject descriptor, std::optional<Function>& in_hand) {
   using divergence::Evidence;
   using divergence::Scope;
   constexpr std::array<divergence::Question, 3> best_first{{{Scope::Subgroup, Evidence::Certain},
@@ -183,11 +190,14 @@ void check_resource(const ModuleContext& context, Divergence& divergence, Operan
   const auto question =
       std::ranges::find_if(best_first, [&](divergence::Question one) { return divergence.differs(descriptor, one); });
   if (question == best_first.end()) return;
-  const Function& function = context.flows().function(*descriptor.section);
+  const Function& function = in_hand && &in_hand->section() == descriptor.section
+                                 ? *in_hand
+                                 : in_hand.emplace(context.module, *descriptor.section);
   if (is_scalarized(function, divergence, operand)) return;
   const std::vector<const divergence::Fact*> chain = divergence.chain(descriptor, *question);
   const bool is_declared = chain.back()->source.reason == divergence::Reason::Decorated;
   const bool is_in_subgroup = question->scope == Scope::Subgroup;
+  if (!is_in_subgroup && std::ranges::any_of(chain, is_made_uniform)) return;
   const bool is_certain = question->evidence == Evidence::Certain;
   Finding& finding =
       context.report(is_in_subgroup ? descriptor_differs : descriptor_by_subgroup, operand,
@@ -219,8 +229,9 @@ void check_resources(const ModuleContext& context) {
   Divergence& divergence = context.flows().divergence(context.module);
   report_untraced_functions(context, divergence);
   std::set<Id> reported;
+  std::optional<Function> in_hand;
   for (const auto& [operand, descriptor] : divergence.undecorated_resources())
-    if (reported.insert(operand.id()).second) check_resource(context, divergence, operand, descriptor);
+    if (reported.insert(operand.id()).second) check_resource(context, divergence, operand, descriptor, in_hand);
 }
 
 }  // namespace

@@ -63,22 +63,23 @@ std::string_view reason_to_doubt(Race::Doubt doubt) {
   switch (doubt) {
     case Race::Doubt::Index: return "an index is not known";
     case Race::Doubt::Condition: return "that rests on a condition that is not known";
-    case Race::Doubt::SameValue: return "both write the same value";
+    case Race::Doubt::SameValue: return "but both may well write the same value";
     default: return "that needs subgroups of fewer than 32";
   }
 }
 
 std::string_view what_lies_between(const Race& race) {
   if (race.crosses_subgroup_barrier) return "only a subgroup barrier between";
-  return race.crosses_memory_barrier ? "only a memory barrier between, which makes no invocation wait"
+  return race.crosses_memory_barrier ? "only a memory barrier between, at which no invocation waits"
                                      : "no barrier between";
 }
 
 void offer_barrier(Fixer& fixer, Inst place) {
   using enum spv::MemorySemanticsMask;
   const Module& module = fixer.module();
-  const bool is_merge = place.is(trait::merge | trait::terminator);
-  Patch& patch = fixer.offer(is_merge ? "Add a barrier before the branch" : "Add a barrier before this access",
+  const bool ends_block = place.is(trait::merge | trait::terminator);
+  Patch& patch = fixer.offer(ends_block ? "Add a barrier at the end of a block between the two accesses"
+                                        : "Add a barrier before the second access",
                              Safety::ChangesBehaviour);
   const std::string type = patch.declared("OpTypeInt 32 0", "%uint");
   const auto constant = [&](auto value) {
@@ -122,6 +123,7 @@ void report_race(const ModuleContext& context, const lockstep::Run& run, const R
     finding->note(first.pointer, race.doubt == Race::Doubt::None
                                      ? fmt::format("invocation {} {}s {} here", first.lane, verb_of(first.kind), place)
                                      : fmt::format("this {}s {}", verb_of(first.kind), place));
+  if (race.needs_next_round && race.doubt == Race::Doubt::None) finding->message += ", once a loop goes round again";
   if (race.barrier_place) finding->fix([before = race.barrier_place](Fixer& fixer) { offer_barrier(fixer, before); });
 }
 

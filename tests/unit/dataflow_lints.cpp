@@ -77,13 +77,13 @@ TEST_CASE("one return before several barriers is one warning, and so is one kill
       shader_with(compute_stage, if_then("%some", "OpReturn") + barrier + barrier + "OpReturn");
   CHECK(rules_in(barriers, Severity::Warning) == "divergent-barrier");
   CHECK(findings_in(barriers) == Containing{"the same holds here"});
-  const std::string slopes = "%a = OpDPdx %float %half; %b = OpDPdy %float %half; ";
+  const std::string slopes = "%f = OpConvertUToF %float %lane; %a = OpDPdx %float %f; %b = OpDPdy %float %f; ";
   CHECK(rules_in(shader_with(fragment_stage, if_then("%some", "OpKill") + slopes + "OpReturn"), Severity::Warning) ==
         "divergent-derivative");
 }
 
 TEST_CASE("a derivative minds only its quad, and kills but not demotions") {
-  const std::string slope = "%slope = OpDPdx %float %half; ";
+  const std::string slope = "%f = OpConvertUToF %float %lane; %slope = OpDPdx %float %f; ";
   const std::string killer = "; OpFunctionEnd; %discard = OpFunction %void None %fn; %start = OpLabel; OpKill";
   const std::vector<std::pair<std::string, std::string>> cases = {
       {if_then("%some", slope + "OpBranch %merge") + "OpReturn", "warning"},
@@ -97,6 +97,72 @@ TEST_CASE("a derivative minds only its quad, and kills but not demotions") {
       {if_then("%some", "%r = OpFunctionCall %void %discard; OpUnreachable") + slope + "OpReturn" + killer, "warning"}};
   for (const auto& [body, expected] : cases)
     CHECK_MESSAGE(severity_in(shader_with(fragment_stage, body), "divergent-derivative") == expected, body);
+}
+
+TEST_CASE("a derivative or a quad operation is only a hint if the neighbours had its operand before they parted") {
+  const std::string computed = "%f = OpConvertUToF %float %lane; ";
+  const std::string slope = "%slope = OpDPdx %float %f; ";
+  const std::string swap = "%other = OpGroupNonUniformQuadSwap %float %three %f %zero; ";
+  const std::string reloaded = "%v = OpLoad %int %x; %other = OpGroupNonUniformQuadSwap %int %three %v %zero; ";
+  const std::string stored = "%next = OpIAdd %int %lane %one; OpStore %x %next; ";
+  const std::vector<std::pair<std::string, std::string>> cases = {
+      {computed + if_then("%some", slope + "OpBranch %merge"), "hint"},
+      {computed + if_then("%some", "OpKill") + slope, "hint"},
+      {if_then("%some", "OpKill") + computed + slope, "warning"},
+      {computed + if_then("%some", swap + "OpBranch %merge"), "hint"},
+      {if_then("%some", computed + swap + "OpBranch %merge"), "warning"},
+      {stored + if_then("%some", reloaded + "OpBranch %merge"), "hint"},
+      {if_then("%some", stored + reloaded + "OpBranch %merge"), "warning"},
+      {"%v = OpGroupNonUniformQuadBroadcast %bool %three %some %zero; " +
+           if_then("%v", computed + slope + "OpBranch %merge"),
+       "hint"},
+      {"%v = OpGroupNonUniformQuadBroadcast %bool %three %some %zero; " +
+           if_then("%v", computed + swap + "OpBranch %merge"),
+       ""}};
+  for (const auto& [body, expected] : cases)
+    CHECK_MESSAGE(severity_in(shader_with(fragment_stage, body + "OpReturn"), "divergent-derivative") == expected,
+                  body);
+}
+
+TEST_CASE("in a kernel, a subgroup must come together to a barrier or a group operation") {
+  const auto kernel_with = [](const std::string& built_in, const std::string& instruction) {
+    return replaced(
+        "OpCapability Addresses; OpCapability Kernel; OpCapability Groups; OpMemoryModel Physical64 OpenCL; "
+        "OpEntryPoint Kernel %main \"main\" %id; OpDecorate %id BuiltIn " +
+            built_in +
+            "; %void = OpTypeVoid; %fn = OpTypeFunction %void; %bool = OpTypeBool; %int = OpTypeInt 32 0; "
+            "%two = OpConstant %int 2; %three = OpConstant %int 3; %sync = OpConstant %int 272; "
+            "%in = OpTypePointer Input %int; %id = OpVariable %in Input; %main = OpFunction %void None %fn; "
+            "%entry = OpLabel; %lane = OpLoad %int %id; %some = OpULessThan %bool %lane %two; " +
+            if_then("%some", instruction + "; OpBranch %merge") + "OpReturn; OpFunctionEnd; ",
+        "; ", "\n");
+  };
+  for (const std::string instruction :
+       {"OpControlBarrier %three %three %sync", "%sum = OpGroupIAdd %int %three Reduce %lane"}) {
+    CHECK(severity_in(kernel_with("SubgroupLocalInvocationId", instruction), "divergent-barrier") == "warning");
+    CHECK(severity_in(kernel_with("SubgroupId", instruction), "divergent-barrier") == "");
+    CHECK(severity_in(kernel_with("SubgroupId", replaced(instruction, "%three", "%two")), "divergent-barrier") ==
+          "warning");
+  }
+}
+
+TEST_CASE("a return that all invocations come to is not blamed for a loop that some leave early") {
+  const std::string findings =
+      findings_in(shader_with(compute_stage, loop_until("%lane", "OpControlBarrier %two %two %zero") + "OpReturn"));
+  CHECK(findings == Containing{"divergent-barrier"});
+  CHECK(findings.find("return here") == std::string::npos);
+}
+
+TEST_CASE("the fix of a missing NonUniform gives a valid module, with all that its version needs") {
+  require_current_tools();
+  for (const std::string version : {"1.4", "1.5"}) {
+    const std::string fixed =
+        fix_all("; Version: " + version + "\n" + example_of("missing-non-uniform"), {}, Safety::Unsafe).text;
+    CHECK(findings_in(fixed) == "");
+    CHECK(complaint_of_tools(fixed) == "");
+    CHECK(fixed == Containing{"OpCapability SampledImageArrayNonUniformIndexing"});
+    CHECK((fixed.find("SPV_EXT_descriptor_indexing") == std::string::npos) == (version == "1.5"));
+  }
 }
 
 TEST_CASE("notes lead from a callee's barrier through its caller to the source") {
@@ -172,9 +238,24 @@ TEST_CASE("a read is a warning if nothing can be stored first, and a hint if som
       {"%left = OpAccessChain %local %both %zero; %v = OpLoad %int %left; OpStore %g %v; ", "warning"},
       {"%left = OpAccessChain %local %both %zero; OpStore %left %n; %v = OpLoad %pair %both; ", ""},
       {"%v = OpLoad %pair %both; %w = OpCompositeInsert %pair %n %v 0; OpStore %both %w; ", ""},
+      {"%v = OpLoad %int %x; ", ""},
       {"OpCopyMemory %x %g; " + read, ""}};
   for (const auto& [body, expected] : cases)
     CHECK_MESSAGE(severity_in(shader_with(compute_stage, body + "OpReturn"), "uninitialized-read") == expected, body);
+}
+
+TEST_CASE("an argument that is copied in only to be written is no read") {
+  const std::string call = "%v = OpLoad %pair %both; OpStore %lent %v; %r = OpFunctionCall %void %set %none %lent; ";
+  const auto severity_of = [](const std::string& body) {
+    const std::string callee =
+        "OpReturn; OpFunctionEnd; %set = OpFunction %void None %pair_fn; %from = OpFunctionParameter %pair; "
+        "%to = OpFunctionParameter %local_pair; %start = OpLabel; OpStore %to %from; OpReturn";
+    return severity_in(replaced(shader_with(compute_stage, body + callee),
+                                "%lane = ", "%lent = OpVariable %local_pair Function\n%none = OpUndef %pair\n%lane = "),
+                       "uninitialized-read");
+  };
+  CHECK(severity_of(call + "%back = OpLoad %pair %lent; OpStore %both %back; ") == "");
+  CHECK(severity_of(call) == "warning");
 }
 
 TEST_CASE(

@@ -230,7 +230,7 @@ TEST_CASE("values differ at the scope that their source gives") {
       {"%v = OpIAdd %int %n %lane", differs + ": it depends on %own, the built-in SubgroupLocalInvocationId."},
       {"%v = OpLoad %int3 %group", uniform},
       {"%v = OpLoad %int %subgroup_id", by_subgroup},
-      {"%v = OpLoad %int %flat", by_quad},
+      {"%v = OpLoad %int %flat", "Differs between primitives, but not within one"},
       {"%w = OpLoad %int3 %ids; %v = OpCompositeExtract %int %w 0", differs},
       {"%w = OpLoad %int3 %ids; %v = OpCompositeExtract %int %w 1", uniform},
       {"%v = OpIAdd %int %promised %one", by_subgroup},
@@ -262,6 +262,19 @@ TEST_CASE("values differ at the scope that their source gives") {
     CHECK_MESSAGE(hover_of(shader_with(compute_stage, body + "; OpReturn" + std::string(identity_function)), "%v") ==
                       Containing{expected},
                   body);
+}
+
+TEST_CASE("a quad shares its sample and its layer of a workgroup, and a patch its inputs") {
+  const std::string by_quad = "Differs between quads";
+  const std::string depth = "%w = OpLoad %int3 %ids; %v = OpCompositeExtract %int %w 2; OpReturn";
+  CHECK(hover_of(shader_with({"GLCompute", "LocalSize 4 4 4"}, depth), "%v") == Containing{by_quad});
+  CHECK(hover_of(shader_with({"GLCompute", "LocalSize 3 1 4"}, depth), "%v") ==
+        Containing{"Differs between invocations"});
+  CHECK(hover_of(replaced(shader_with(fragment_stage, "OpReturn"), "SubgroupLocalInvocationId", "SampleId"), "%lane") ==
+        Containing{by_quad});
+  const std::string patch =
+      shader_with({"TessellationControl", "OutputVertices 3"}, "%v = OpLoad %int %flat; OpReturn");
+  CHECK(hover_of(patch, "%v") == Containing{"Uniform"});
 }
 
 TEST_CASE("the members of a struct stay apart through a call, by value and by pointer") {

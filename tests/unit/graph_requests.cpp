@@ -65,6 +65,17 @@ TEST_CASE("graph: edges carry their conditions, and blocks their way out and pos
   CHECK(blocks == "branch %join, branch %join, branch -, kill -, unreachable -, return -, ");
 }
 
+TEST_CASE("graph: a block says which invocations of a workgroup run it") {
+  Client client;
+  client.initialize();
+  client.open(example_of("divergent-barrier"));
+  const Json graph = client.ask("spvflow/graph", {{"position", position(0, 0)}});
+  std::string said;
+  for (const Json& block : graph["blocks"]) said += block["invocations"].get<std::string>() + "; ";
+  CHECK(said == "all 64; 0 to 19 of 64; all 64; ");
+  CHECK(Drawn("%entry = OpLabel OpReturn").graph["blocks"][0]["invocations"].is_null());
+}
+
 TEST_CASE("graph: a stray branch is the one wrong edge, and the construct that it enters stays whole") {
   const Drawn drawn(R"(%entry = OpLabel OpSelectionMerge %join None OpBranchConditional %c %then %else
 %then = OpLabel OpBranch %one

@@ -19,7 +19,14 @@ Value MemoryFacts::read(Inst inst, Id pointer) {
   const Address* address = storage_.address(pointer);
   const FactId where = values_.fact_of(pointer);
   const TrackedVariable* variable = tracked(address);
-  if (!variable) return read_untracked(inst, pointer, where);
+  if (!variable) {
+    Value value = read_untracked(inst, pointer, where);
+    // Each member of a struct that is read from a place that differs does differ, and not just some member.
+    if (const Type held = where ? values_.type_of(pointer).inner() : Type();
+        held.op() == Op::TypeStruct && tracked_members(held) > 1 && value.members.empty())
+      value.members.assign(tracked_members(held), value.whole);
+    return value;
+  }
   const CellRange cells_at = storage_.cells_at(*address);
   const bool is_one_of_many =
       !cells_at.is_exact && is_aggregate(variable->held) &&

@@ -103,7 +103,7 @@ void OperationFacts::compute(Inst inst) {
   // The members of a sum with its carry, and the like, all depend on the operands.
   const Type type = model_.type(inst.type());
   const bool is_pair = type.op() == Op::TypeStruct && type.member_count() == 2 && inst.op() != Op::Select &&
-                       inst.op() != Op::CopyLogical && inst.op() != Op::CompositeInsert;
+                       inst.op() != Op::CompositeInsert;
   values_.define(inst, {result, std::vector(is_pair ? 2 : 0, result)});
 }
 

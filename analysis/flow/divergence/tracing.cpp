@@ -91,6 +91,7 @@ class Tracer {
       case Op::Load: return values_.define(inst, memory_.read(inst, Load{inst}.pointer().id()));
       case Op::Store: return memory_.write(inst, inst.id(0), values_.value_of(inst.id(1)));
       case Op::CopyMemory: return memory_.write(inst, inst.id(0), memory_.read(inst, inst.id(1)));
+      case Op::CopyLogical:
       case Op::CopyObject: return values_.define_as(inst, values_.value_of(inst.id(1)));
       case Op::CompositeConstruct: return operations_.construct(inst);
       case Op::CompositeExtract: return operations_.extract(inst);

@@ -13,11 +13,12 @@ struct Stretch {
   bool operator==(const Stretch&) const = default;
 };
 
-// The last point at which all lanes were together.
+// A point at which all lanes were together.
 struct Meeting {
   Inst before;
   Id block;
-  size_t events = 0;  // how many came earlier
+  uint32_t loops = 0;  // around it, in its function and in the callers
+  size_t events = 0;   // how many came earlier
 };
 
 // Something that a run did to Workgroup memory, or to the order of accesses.
@@ -46,13 +47,13 @@ struct Event {
   Stretch exact;   // its offset may be unknown
   Stretch around;  // what the indices before the first unknown one lead to
   Value stored = unknown_value;
-  Meeting meeting;
 
   bool is_placed() const { return exact.offset.is_whole() && !exact.offset.symbol; }
 };
 
 // Each reads the events of a run in order, and adds what it finds to the run. False if it came to `most_steps` first.
-bool find_races(std::span<const Event> events, const Guards& guards, size_t most_steps, Run& run);
+bool find_races(std::span<const Event> events, std::span<const Meeting> meetings, const Guards& guards,
+                size_t most_steps, Run& run);
 bool find_unset_touches(std::span<const Event> events, const Guards& guards, size_t most_steps, Run& run);
 
 }  // namespace spvflow::lockstep

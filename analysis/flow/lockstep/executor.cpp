@@ -6,6 +6,7 @@
 #include <map>
 
 #include "analysis/base/cancellation.h"
+#include "analysis/flow/lockstep/loop_skipper.h"
 #include "analysis/flow/lockstep/operations.h"
 
 namespace spvflow::lockstep {
@@ -13,7 +14,7 @@ namespace {
 
 // Enough for the loops that only compute a size, such as the next power of two.
 constexpr uint32_t most_idle_rounds = 16;
-constexpr uint32_t deepest_call = 64;
+constexpr uint32_t deepest_call = 32;
 // Copying or comparing this many cells is one step.
 constexpr size_t cells_a_step = 8;
 
@@ -43,6 +44,7 @@ class Executor {
         most_steps_(most_steps),
         machine_(program, run),
         memory_(machine_),
+        skipper_(machine_, memory_),
         path_(machine_.path) {}
 
   void run() {
@@ -62,7 +64,7 @@ class Executor {
     }
     if (purpose_ != Purpose::Findings || !run_.has_lanes() || run_.extent == Extent::Damaged) return;
     const size_t limit = values_.steps() + most_steps_;
-    if (!find_races(machine_.events, machine_.guards, limit, run_) ||
+    if (!find_races(machine_.events, machine_.meetings, machine_.guards, limit, run_) ||
         !find_unset_touches(machine_.events, machine_.guards, limit, run_))
       run_.extent = Extent::TooLong;
   }
@@ -97,7 +99,7 @@ class Executor {
 
   Frame open(const Schedule& schedule, uint32_t depth) {
     values_.spend((schedule.registers + schedule.cells + schedule.stops.size()) / cells_a_step);
-    Frame frame{schedule, path_.cells.size(), depth, std::vector(schedule.registers, unknown_value)};
+    Frame frame{schedule, path_.cells.size(), depth, machine_.loops, std::vector(schedule.registers, unknown_value)};
     path_.cells.resize(path_.cells.size() + schedule.cells, undefined_value);
     return frame;
   }
@@ -115,9 +117,9 @@ class Executor {
         at = end_round(waiting, *stop.loop, has_lanes);
         continue;
       }
-      if (has_lanes && stop.loop && schedule.loops[*stop.loop].header == at)
-        waiting.loops[*stop.loop].guard = path_.guard;
-      if (has_lanes && !has_stopped() && run_block(stop)) leave(waiting, at);
+      const bool is_header = stop.loop && schedule.loops[*stop.loop].header == at;
+      if (has_lanes && !has_stopped() && (!is_header || begin_round(waiting, *stop.loop)) && run_block(stop))
+        leave(waiting, at);
       ++at;
     }
     if (!take(waiting, schedule.end()) || !run_.came_to_end()) path_.lanes = LaneSet::None;
@@ -132,9 +134,25 @@ class Executor {
     return true;
   }
 
+  void enter(const Schedule::Stop& stop) {
+    const Frame& frame = *machine_.frame;
+    machine_.block = stop.label.result();
+    machine_.loops = frame.outer_loops + (stop.loop ? frame.schedule.loops[*stop.loop].depth : 0);
+  }
+
+  // For the path at a loop's header. False if the whole loop is skipped.
+  bool begin_round(Waiting& waiting, uint32_t loop) {
+    LoopState& state = waiting.loops[loop];
+    const std::optional<Position> exit =
+        state.rounds == 0 && purpose_ == Purpose::Findings ? skipper_.skip(loop) : std::nullopt;
+    state.guard = path_.guard;
+    if (exit) arrive(waiting.paths[*exit]);
+    return !exit;
+  }
+
   // False if no lane comes to the terminator.
   bool run_block(const Schedule::Stop& stop) {  // NOLINT(misc-no-recursion)
-    machine_.block = stop.label.result();
+    enter(stop);
     note_arrival();
     values_.spend(1 + stop.steps.size());
     for (const Schedule::Step& phi : stop.phis) note_sample(phi);
@@ -142,15 +160,14 @@ class Executor {
       if (step.inst.op() == Op::FunctionCall) {
         call(step);
         if (path_.lanes == LaneSet::None) return false;
-        machine_.block = stop.label.result();
+        enter(stop);
       } else {
         execute(machine_, memory_, step.inst,
                 step.result.shape ? machine_.output(step.result) : Output{&machine_.program.shapes.of({}), {}});
       }
       note_sample(step);
     }
-    if (machine_.is_together())
-      machine_.meeting = {stop.merge ? stop.merge : stop.terminator, machine_.block, machine_.events.size()};
+    machine_.note_meeting(stop.merge ? stop.merge : stop.terminator);
     return true;
   }
 
@@ -408,6 +425,7 @@ class Executor {
   size_t most_steps_;
   Machine machine_;
   Memory memory_;
+  LoopSkipper skipper_;
   Path& path_;
   std::map<Id, std::optional<Schedule>> schedules_;
   std::vector<Value> incoming_;

@@ -16,7 +16,7 @@ Lengths lengths_from(Inst inst, uint32_t first) { return {{{inst, first}, {inst,
 // beside the one that the author declared.
 void read_size(const Model& model, const Lengths& lengths, const std::map<uint32_t, uint32_t>& defaults,
                Launch& launch) {
-  std::array<uint32_t, 3> fixed{};
+  std::array<uint32_t, 3>& fixed = launch.fixed_size;
   for (size_t axis = 0; axis < lengths.size(); ++axis) {
     const Id id = lengths[axis].id();
     const uint64_t length = id ? model.constant(id).bits().value_or(0) : lengths[axis].number().value_or(0);
@@ -30,8 +30,7 @@ void read_size(const Model& model, const Lengths& lengths, const std::map<uint32
   } else if (launch.invocations() > 1) {
     launch.known = Launch::Size::Default;
   } else {
-    launch.size = fixed;
-    launch.specializations.clear();
+    launch = launch.of_any_size();
   }
 }
 

@@ -21,9 +21,12 @@ struct Launch {
   Stages stage = 0;
   Size known = Size::Unknown;
   std::array<uint32_t, 3> size{};               // 0 along an axis where it is not known
+  std::array<uint32_t, 3> fixed_size{};         // likewise, and 0 too where a specialization can change it
   std::vector<Specialization> specializations;  // those that give a default size
 
   bool has_workgroups() const { return (stage & (stage::workgroups | stage::kernel)) != 0; }
+  // With nothing assumed of its workgroup or its subgroups.
+  Launch of_any_size() const { return {function, stage, Size::Unknown, fixed_size, fixed_size}; }
   // It saturates.
   uint32_t invocations() const;
 };

@@ -110,6 +110,17 @@ void Machine::write_part(Output whole, Shape::Member part, std::span<const Value
   fill(whole.slots, whole.is_uniform() && std::ranges::all_of(from, &Value::is_uniform));
 }
 
+void Machine::note_meeting(Inst before) {
+  if (!is_together() || events.empty()) return;
+  // Of the points between two events, only the last of those in the fewest loops is needed.
+  const Meeting meeting{before, block, loops, events.size()};
+  if (meetings.empty() || meetings.back().events != events.size()) {
+    meetings.push_back(meeting);
+  } else if (loops <= meetings.back().loops) {
+    meetings.back() = meeting;
+  }
+}
+
 Event& Machine::add_event(Event::Kind kind) {
   constexpr size_t steps_an_event = 4;
   values.spend(steps_an_event);

@@ -18,6 +18,7 @@ struct Frame {
   const Schedule& schedule;
   size_t first_cell;
   uint32_t depth;
+  uint32_t outer_loops;  // of its callers
   std::vector<Value> registers;
 };
 
@@ -51,9 +52,10 @@ class Machine {
   Path path;  // the one that is running
   Frame* frame = nullptr;
   Id block;
-  uint32_t summarized_loops = 0;  // how many of the loops around it are past their rounds that are followed one by one
-  Meeting meeting;
+  uint32_t loops = 0;             // around the block, in its function and in the callers
+  uint32_t summarized_loops = 0;  // how many of those are past the rounds that are followed one by one
   std::vector<Event> events;
+  std::vector<Meeting> meetings;
 
   bool is_together() const { return path.lanes == LaneSet::All && !guards.varies(path.guard); }
   // Whether the value is a number in each lane of the path, with no symbol.
@@ -76,6 +78,8 @@ class Machine {
   void write_part(Output whole, Shape::Member part, std::span<const Value> from);
 
   Event& add_event(Event::Kind kind);
+  // Notes the point before the instruction, if all lanes are together.
+  void note_meeting(Inst before);
 
  private:
   struct Global {

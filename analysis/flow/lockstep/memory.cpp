@@ -91,6 +91,11 @@ Output Memory::cells_of(const Pointer& pointer) {
           pointer.first_cell + count <= cells.size() ? cells.subspan(pointer.first_cell, count) : cells.first(0)};
 }
 
+std::span<const Value> Memory::cells_behind(Value pointer) {
+  const Pointer* found = find(pointer);
+  return found && found->space == Space::Own ? cells_of(*found).slots : std::span<Value>();
+}
+
 void Memory::step(Pointer& pointer, Value index, int64_t stride) {
   if (index.form != Value::Form::Number || values_.both(index.unknown, machine_.path.lanes) != LaneSet::None ||
       (index.pattern && pointer.space != Space::Workgroup)) {
@@ -194,7 +199,7 @@ LaneSet Memory::lanes_in_range(const Pointer& pointer, Inst access) {
 void Memory::note_access(const Pointer& pointer, Operand operand, AccessKind kind, Value stored) {
   const LaneSet lanes = lanes_in_range(pointer, operand.inst);
   if (pointer.space != Space::Workgroup || lanes == LaneSet::None || !machine_.run.has_lanes()) return;
-  if (machine_.is_together()) machine_.meeting = {operand.inst, machine_.block, machine_.events.size()};
+  machine_.note_meeting(operand.inst);
   Event& event = machine_.add_event(Event::Kind::Access);
   event.lanes = lanes;
   event.variable = pointer.variable;
@@ -204,7 +209,6 @@ void Memory::note_access(const Pointer& pointer, Operand operand, AccessKind kin
   event.exact = {pointer.offset, pointer.part->size};
   event.around = pointer.around;
   event.stored = stored;
-  event.meeting = machine_.meeting;
 }
 
 void Memory::load(Operand operand, Output result) {
@@ -240,7 +244,9 @@ void Memory::store(Operand operand, Input stored) {
   const Input address = machine_.input(operand.id());
   const Pointer* pointer = find(address[0]);
   if (!pointer) return spoil(address);
-  note_access(*pointer, operand, AccessKind::Write, stored.slots.size() == 1 ? stored[0] : unknown_value);
+  Value whole = stored[0];
+  if (pointer->space == Space::Workgroup) machine_.copy(stored.slots, {&whole, 1});
+  note_access(*pointer, operand, AccessKind::Write, whole);
   if (pointer->space != Space::Own) return;
   const Output cells = cells_of(*pointer);
   if (pointer->offset.is_constant())

@@ -21,6 +21,8 @@ class Memory {
   void access_atomically(Operand pointer);
   // For an instruction that may do anything with what it points to.
   void spoil(Input pointer);
+  // All of the variable that it points into; empty unless that is the lanes' own.
+  std::span<const Value> cells_behind(Value pointer);
   // Whether all lanes point to one place.
   bool is_uniform(Value pointer) const;
 

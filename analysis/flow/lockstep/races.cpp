@@ -91,8 +91,13 @@ class Collisions {
 
 class RaceFinder {
  public:
-  RaceFinder(std::span<const Event> events, const Guards& guards, Run& run)
-      : events_(events), guards_(guards), run_(run), values_(run.values), collisions_(run.values) {}
+  RaceFinder(std::span<const Event> events, std::span<const Meeting> meetings, const Guards& guards, Run& run)
+      : events_(events),
+        meetings_(meetings),
+        guards_(guards),
+        run_(run),
+        values_(run.values),
+        collisions_(run.values) {}
 
   bool search(size_t most_steps) {
     for (size_t i = 0; i < events_.size() && values_.steps() <= most_steps; ++i) visit(i);
@@ -173,6 +178,7 @@ class RaceFinder {
     Open own{index, event.guard};
     OpenAccesses& accesses = open_[event.variable];
     std::vector<Open>& alike = writes(event.access) ? accesses.writes : accesses.reads;
+    absorb_repeat(own, alike);
     std::optional<Race> race = race_between(own, own);
     for (const std::vector<Open>* earlier : {&accesses.writes, &accesses.reads})
       for (size_t i = earlier->size();
@@ -187,7 +193,6 @@ class RaceFinder {
       if (race->first.pointer != race->second.pointer) open_.clear();
       return;
     }
-    absorb_repeat(own, alike);
     alike.push_back(std::move(own));
   }
 
@@ -213,11 +218,24 @@ class RaceFinder {
     }
   }
 
+  // A loop that lanes leave together is taken to run for any number of rounds.
+  static bool is_round(const Decision& decision) { return decision.round != Decision::Round::None; }
+  static bool is_not_later_round(const Decision& decision) { return decision.round != Decision::Round::Later; }
+
+  bool write_the_same(const Event& a, const Event& b, const Collision& collision) const {
+    if (a.access != AccessKind::Write || b.access != AccessKind::Write) return false;
+    if (a.stored.is_whole() && b.stored.is_whole())
+      return a.stored.symbol == b.stored.symbol &&
+             values_.at(a.stored, collision.first) == values_.at(b.stored, collision.second);
+    // A whole subgroup often stores the result of its reduction, which the run does not compute.
+    return &a == &b && (a.assumptions & assumes::subgroup_size) &&
+           collision.first / assumed_subgroup_size == collision.second / assumed_subgroup_size;
+  }
+
   // None if they cannot both run with no barrier between.
   std::optional<Race::Doubt> doubt_of_order(const Open& first, const Open& second) const {
     if (guards_.exclude(first.guard, second.guard)) return std::nullopt;
-    // A loop that lanes leave together is taken to run for any number of rounds.
-    const auto is_round = [](const Decision& decision) { return decision.round != Decision::Round::None; };
+
     bool is_sure = !guards_.varies(first.guard) && !guards_.varies(second.guard) &&
                    (guards_.all_beyond(first.guard, second.guard, {}, is_round) ||
                     guards_.all_beyond(second.guard, first.guard, {}, is_round));
@@ -225,11 +243,20 @@ class RaceFinder {
       if (guards_.exclude(barrier, second.guard)) continue;
       if (guards_.all_beyond(barrier, first.guard, second.guard, is_taken_for_granted)) return std::nullopt;
       // It is skipped if it lies in a further round of a loop.
-      is_sure = is_sure && !guards_.all_beyond(barrier, first.guard, second.guard, [](const Decision& decision) {
-        return decision.round != Decision::Round::Later;
-      });
+      is_sure = is_sure && !guards_.all_beyond(barrier, first.guard, second.guard, is_not_later_round);
     }
     return is_sure ? Race::Doubt::None : Race::Doubt::Condition;
+  }
+
+  // The last of the meetings between two events that lie in the fewest loops, so that a barrier there runs least often.
+  Inst place_between(size_t first, size_t second) const {
+    const Meeting* best = nullptr;
+    for (auto meeting = std::ranges::upper_bound(meetings_, first, {}, &Meeting::events);
+         meeting != meetings_.end() && meeting->events <= second; ++meeting) {
+      values_.spend(1);
+      if ((!best || meeting->loops <= best->loops) && run_.arrivals_at(meeting->block)->is_together) best = &*meeting;
+    }
+    return best && run_.came_to_end() ? best->before : Inst();
   }
 
   std::optional<Race> race_between(const Open& first, const Open& second) {
@@ -248,8 +275,11 @@ class RaceFinder {
     if (needs_small_subgroups) collision = collisions_.between(left, right, first.ordered, smallest_subgroup);
     std::optional<Race::Doubt> doubt = collision ? doubt_of_order(first, second) : std::nullopt;
     if (!doubt) return std::nullopt;
-    if (a.access == AccessKind::Write && b.access == AccessKind::Write && a.stored == b.stored && a.stored.is_uniform())
-      doubt = Race::Doubt::SameValue;
+    if (write_the_same(a, b, *collision)) doubt = Race::Doubt::SameValue;
+    // The condition may be one that picks this code only for larger subgroups.
+    if (doubt == Race::Doubt::None && first.ordered != LaneSet::None &&
+        !guards_.all_beyond(second.guard, {}, {}, is_round))
+      doubt = Race::Doubt::Condition;
     if (needs_small_subgroups) doubt = Race::Doubt::SmallSubgroups;
     if (!is_exact) doubt = Race::Doubt::Index;
 
@@ -259,15 +289,16 @@ class RaceFinder {
                std::min(a.exact.size, b.exact.size)},
               *doubt,
               static_cast<Assumptions>(b.assumptions & assumes::sizes)};
+    race.needs_next_round = !guards_.all_beyond(second.guard, {}, {}, is_not_later_round);
     race.crosses_subgroup_barrier = first.ordered != LaneSet::None;
     race.crosses_memory_barrier = memory_barrier_ > first.event;
-    if (const Arrivals* arrivals = run_.arrivals_at(b.meeting.block);
-        first.event < b.meeting.events && arrivals && arrivals->is_together && run_.came_to_end())
-      race.barrier_place = b.meeting.before;
+    if (race.doubt == Race::Doubt::None || !doubtful_.contains(b.variable))
+      race.barrier_place = place_between(first.event, second.event);
     return race;
   }
 
   std::span<const Event> events_;
+  std::span<const Meeting> meetings_;
   const Guards& guards_;
   Run& run_;
   Values& values_;
@@ -282,8 +313,9 @@ class RaceFinder {
 
 }  // namespace
 
-bool find_races(std::span<const Event> events, const Guards& guards, size_t most_steps, Run& run) {
-  return RaceFinder(events, guards, run).search(most_steps);
+bool find_races(std::span<const Event> events, std::span<const Meeting> meetings, const Guards& guards,
+                size_t most_steps, Run& run) {
+  return RaceFinder(events, meetings, guards, run).search(most_steps);
 }
 
 }  // namespace spvflow::lockstep

@@ -45,7 +45,7 @@ struct Race {
     None,
     Index,           // the two may touch different places
     Condition,       // they may not both run, or a barrier may come between
-    SameValue,       // both write one value
+    SameValue,       // both write, and may well write one value
     SmallSubgroups,  // a subgroup barrier orders them, unless subgroups are smaller than was assumed
   };
 
@@ -54,6 +54,7 @@ struct Race {
   Place place;
   Doubt doubt = Doubt::None;
   Assumptions assumptions = 0;
+  bool needs_next_round = false;  // of a loop whose end is not known
   bool crosses_subgroup_barrier = false;
   bool crosses_memory_barrier = false;
   Inst barrier_place;  // a barrier before this instruction would part the two, and all lanes would reach it; or none

@@ -49,7 +49,9 @@ class Scheduler {
       const std::vector<BlockId>& body = loop ? bodies[loop] : outside;
       if (open.back().second == body.size()) {
         const Position end = add_stop(loop);
-        if (loop) schedule.loops[loop.value] = {positions_[loops_.header(loop)], end, number_of(loops_.parent(loop))};
+        if (loop)
+          schedule.loops[loop.value] = {positions_[loops_.header(loop)], end, number_of(loops_.parent(loop)),
+                                        static_cast<uint32_t>(open.size() - 1)};
         open.pop_back();
         continue;
       }

@@ -43,6 +43,7 @@ struct Schedule {
     Position header;
     Position end = 0;
     std::optional<uint32_t> parent;
+    uint32_t depth = 0;   // itself included
     bool is_idle = true;  // it has no barrier, call, computed index or access to Workgroup memory
   };
 

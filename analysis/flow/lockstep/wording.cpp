@@ -103,7 +103,7 @@ std::string describe_assumptions(const Run& run, Assumptions assumptions) {
   if (assumptions & assumes::default_size)
     parts.push_back(fmt::format("the default workgroup of {}", run.values.lanes()));
   if (assumptions & assumes::subgroup_size) parts.push_back(fmt::format("subgroups of {}", assumed_subgroup_size));
-  return parts.empty() ? "" : fmt::format(", with {}", fmt::join(parts, " and "));
+  return parts.empty() ? "" : fmt::format(", assuming {}", fmt::join(parts, " and "));
 }
 
 }  // namespace spvflow::lockstep

@@ -11,7 +11,7 @@ std::string describe_lanes(const Values& values, LaneSet lanes);
 std::string describe_sample(const Values& values, const Sample& sample);
 // "%tile[13]", or just "%tile" where the place in it is not known.
 std::string describe_place(const Model& model, const Place& place);
-// ", with subgroups of 32"; empty if nothing is assumed of sizes.
+// ", assuming subgroups of 32"; empty if nothing is assumed of sizes.
 std::string describe_assumptions(const Run& run, Assumptions assumptions);
 
 }  // namespace spvflow::lockstep

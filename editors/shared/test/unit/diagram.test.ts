@@ -75,6 +75,22 @@ test("blocks are marked as dead, faulty or divergent, and by their way out", () 
   );
 });
 
+test("a divergent block has a row for the invocations that run it, and any other a tooltip", () => {
+  const { nodes } = drawn(
+    graphOf([
+      { uniform: true, invocations: "all 64" },
+      { uniform: false, invocations: "0 to 15 of 64" },
+    ]),
+  );
+  assert.deepEqual(
+    nodes.map(({ rows, tooltip }) => [JSON.stringify(rows).includes("64"), tooltip.includes("64")]),
+    [
+      [false, true],
+      [true, true],
+    ],
+  );
+});
+
 test("the trees have an edge from each immediate dominator or post-dominator, and no frames", () => {
   for (const [structure, edges] of [
     ["dominators", "0>1 1>2 1>3"],
