@@ -12,7 +12,7 @@ else()
 endif()
 target_sources(platform PRIVATE ${system_sources})
 
-# Two shells over the same linter, and what they share. Only the program links both.
+# The shells over the linter, and what they share. The program links two of them, and libspvflow the third.
 spvflow_layer(host FOLDERS host USES platform engine query PRIVATE grammar_json toml_headers nlohmann_json::nlohmann_json)
 target_compile_definitions(host PUBLIC SPVFLOW_VERSION="${PROJECT_VERSION}")
 spvflow_layer(lsp FOLDERS lsp USES host protocol PRIVATE spdlog_headers)
@@ -28,7 +28,9 @@ if(EMSCRIPTEN)
     -sINCOMING_MODULE_JS_API=wasmBinary,locateFile,printErr -sEXPORTED_RUNTIME_METHODS=FS
     -sALLOW_MEMORY_GROWTH -sMAXIMUM_MEMORY=4GB -sSTACK_SIZE=${stack_bytes})
 else()
-  spvflow_layer(cli FOLDERS cli USES host protocol PRIVATE CLI11::CLI11)
+  spvflow_layer(report FOLDERS report USES host protocol)
+  spvflow_layer(options FOLDERS options USES report CLI11::CLI11)
+  spvflow_layer(cli FOLDERS cli USES options)
   add_executable(spvflow main.cpp)
   target_link_libraries(spvflow PRIVATE cli lsp)
 endif()

@@ -68,9 +68,11 @@ std::vector<ShaderLines::Mark> ShaderLines::marks_in(const Module& module, const
   std::vector<Mark> marks;
   if (!(section.traits & (trait::line | trait::extended))) return marks;
   const Model model(module, section);
+  // Compilers write a block's first line after its label and phis, and it stands for those too.
+  Inst label;
   for (const Inst inst : section.code) {
     const std::string_view debug = debug_name(model, inst);
-    const auto begin = [&] { return document_.range(inst).begin; };
+    const auto begin = [&] { return document_.range(label ? label : inst).begin; };
     if (inst.op() == Op::Line && inst.sound()) {
       marks.push_back({begin(), inst.id(0), inst.number(1).value_or(0)});
     } else if (debug == "DebugLine") {
@@ -79,10 +81,12 @@ std::vector<ShaderLines::Mark> ShaderLines::marks_in(const Module& module, const
       if (debug_name(model, source) == "DebugSource" && line && line.op() == Op::Constant)
         marks.push_back({begin(), argument_of(source, 0), NumberConstant{line}.literal().number().value_or(0)});
     } else if (inst.op() == Op::NoLine || debug == "DebugNoLine") {
-      marks.push_back({begin(), {}});
+      marks.push_back({document_.range(inst).begin, {}});
     } else if (inst.is(trait::terminator) && !marks.empty()) {
       marks.push_back({document_.range(inst).end, {}});
     }
+    if (inst.op() != Op::Phi && debug != "DebugScope" && debug != "DebugNoScope")
+      label = inst.op() == Op::Label ? inst : Inst();
   }
   return marks;
 }
@@ -103,6 +107,7 @@ std::optional<ShaderLine> ShaderLines::at(uint32_t offset) {
     for (const auto& [file, text] : source_texts(module)) sources->second[file] = numbered_lines(text);
   const NumberedLines& lines = sources->second[mark.file];
   if (const auto line = lines.find(mark.line); line != lines.end()) found.text = line->second;
+  if (const auto above = lines.find(mark.line - 1); above != lines.end()) found.text_above = above->second;
   return found;
 }
 

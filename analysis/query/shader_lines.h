@@ -12,6 +12,7 @@ struct ShaderLine {
   std::string file;
   uint32_t line = 0;
   std::optional<std::string> text;  // where the module holds the source
+  std::string_view text_above;      // empty where it does not
 };
 
 // Follows OpLine and DebugLine. Each section and each source is read once, so it lasts only until the next edit.

@@ -57,8 +57,9 @@ class Pass {
  public:
   Pass(Linted& linted, Safety boldest, Doubts& doubts)
       : document_(*linted.document), verifier_(linted.verifier), fixer_(document_), boldest_(boldest), doubts_(doubts) {
+    const Severity least = std::max(Severity::Warning, linted.linter.settings().least_shown);
     std::ranges::copy_if(linted.linter.diagnostics(), std::back_inserter(wanted_),
-                         [](const Diagnostic& diagnostic) { return diagnostic.severity >= Severity::Warning; });
+                         [least](const Diagnostic& diagnostic) { return diagnostic.severity >= least; });
   }
 
   enum class Means : uint8_t { SmallRepairsFirst, StructurizingFirst };

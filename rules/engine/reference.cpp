@@ -56,9 +56,9 @@ std::string explain(const Rule& rule) {
   return text;
 }
 
-std::string rule_list() {
+std::string rule_list(std::span<const Rule* const> rules) {
   std::string text;
-  for (const Rule* rule : all_rules())
+  for (const Rule* rule : rules)
     text += fmt::format("{:30}{:9}{}\n", rule->name, name_of(rule->severity), rule->summary);
   return text;
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <span>
 #include <string>
 
 #include "rules/core/rule.h"
@@ -15,7 +16,7 @@ std::string example_module(std::string_view example);
 
 // For `spvflow explain`: one rule, the list of them, and docs/rules.md.
 std::string explain(const Rule& rule);
-std::string rule_list();
+std::string rule_list(std::span<const Rule* const> rules);
 std::string rule_reference();
 
 }  // namespace spvflow

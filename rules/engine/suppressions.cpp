@@ -3,9 +3,12 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <set>
 
 #include "analysis/base/characters.h"
+#include "analysis/query/shader_lines.h"
 #include "rules/core/topic.h"
+#include "rules/engine/places.h"
 #include "rules/engine/registry.h"
 #include "rules/engine/vuids.h"
 
@@ -32,16 +35,17 @@ const DiagnosticCode malformed_allow{rule::bad_allow, "malformed"};
 const DiagnosticCode allow_without_rule{rule::bad_allow, "no-rule"};
 const DiagnosticCode allow_of_unknown_rule{rule::bad_allow, "unknown-rule"};
 
+constexpr std::string_view allow_prefix = "spvflow:";
+
 void read_comment(Span comment, std::vector<Allow>& allows, std::vector<Finding>& findings) {
-  constexpr std::string_view prefix = "spvflow:";
   std::string_view rest = comment.text();
   // It may follow another comment on its line, such as those of spirv-dis.
-  while (!rest.starts_with(prefix)) {
+  while (!rest.starts_with(allow_prefix)) {
     const size_t next = rest.find_first_not_of("; \t", rest.find(';'));
     if (next == std::string_view::npos) return;
     rest.remove_prefix(next);
   }
-  rest.remove_prefix(prefix.size());
+  rest.remove_prefix(allow_prefix.size());
   const size_t open = rest.find('(');
   const size_t close = rest.find(')');
   const std::string_view verb = trimmed(rest.substr(0, open));
@@ -66,18 +70,52 @@ void read_comment(Span comment, std::vector<Allow>& allows, std::vector<Finding>
   }
 }
 
-// The first instruction that ends after `offset`, of the section there or of the one after.
-Inst instruction_from(const ChunkedText& text, uint32_t offset) {
-  for (size_t index = text.chunk_at(offset); index < text.count(); ++index) {
-    const Chunk& chunk = text.chunk(index);
-    const auto ended = [&](const Instruction& instruction) {
-      return text.range(Inst(&chunk, static_cast<size_t>(&instruction - chunk.instructions.data()))).end <= offset;
-    };
-    const auto own = std::span(chunk.instructions).first(chunk.size());
-    if (const auto found = std::ranges::partition_point(own, ended); found != own.end())
-      return {&chunk, static_cast<size_t>(found - own.begin())};
+bool holds_shader_text(Inst inst) {
+  if (inst.op() != Op::Source && inst.op() != Op::SourceContinued && inst.op() != Op::String) return false;
+  const std::string_view bytes(reinterpret_cast<const char*>(inst.words().data()), inst.words().size_bytes());
+  return inst.sound() && bytes.find(allow_prefix) != std::string_view::npos;
+}
+
+// The `//` and `/*` comments in the text of a shader. Each Allow's comment runs from `spvflow:` to the `)`.
+void read_shader_comments(Span string, std::vector<Allow>& allows, std::vector<Finding>& findings) {
+  const std::string_view text = string.text();
+  const size_t earlier = allows.size();
+  for (size_t at = text.find(allow_prefix); at != std::string_view::npos; at = text.find(allow_prefix, at + 1)) {
+    const std::string_view before = text.substr(0, text.find_last_not_of(" \t", at - 1) + 1);
+    if (!before.ends_with("//") && !before.ends_with("/*")) continue;
+    size_t end = std::min(text.size(), text.find_first_of(")\r\n", at));
+    if (text.substr(end).starts_with(')')) ++end;
+    read_comment({string.chunk, string.begin + static_cast<uint32_t>(at), string.begin + static_cast<uint32_t>(end)},
+                 allows, findings);
   }
-  return {};
+  for (Allow& allow : std::span(allows).subspan(earlier)) allow.in_shader = true;
+}
+
+// One source is compiled in many variants, so such a comment is never reported as unused.
+void apply_shader_allows(const Document& document, std::span<const Allow* const> allows,
+                         std::vector<Diagnostic>& diagnostics) {
+  // The texts of the comments, by module and name. That of an `allow-file` is empty.
+  std::map<std::pair<const Module*, std::string_view>, std::set<std::string_view>> comments;
+  for (const Allow* allow : allows)
+    if (allow->in_shader)
+      comments[{&document.module_of(*allow->name.chunk->section), allow->name.text()}].insert(
+          allow->whole_file ? "" : allow->comment.text());
+  if (comments.empty()) return;
+  ShaderLines lines(document);
+  const auto is_allowed_as = [&](const Diagnostic& diagnostic, std::string_view name) {
+    const auto found = comments.find({&document.module_of(diagnostic.section()), name});
+    if (found == comments.end()) return false;
+    const ShaderLine line = lines.at(diagnostic.range.begin).value_or(ShaderLine());
+    const std::string own = line.text.value_or("");
+    const bool has_comment_above = line.text_above.starts_with("//") || line.text_above.starts_with("/*");
+    return std::ranges::any_of(found->second, [&](std::string_view comment) {
+      return own.find(comment) != std::string::npos ||
+             (has_comment_above && line.text_above.find(comment) != std::string_view::npos);
+    });
+  };
+  std::erase_if(diagnostics, [&](const Diagnostic& diagnostic) {
+    return is_allowed_as(diagnostic, diagnostic.rule().name) || is_allowed_as(diagnostic, diagnostic.finding->vuid);
+  });
 }
 
 // Where a finding must start to be silenced: on the comment's line or, if it stands alone, in the next instruction.
@@ -98,8 +136,14 @@ Range scope_of(const Document& document, const Allow& allow) {
 
 std::vector<Allow> read_allows(std::span<Chunk* const> chunks, std::vector<Finding>& findings) {
   std::vector<Allow> allows;
-  for (const Chunk* chunk : chunks)
-    for (const uint32_t offset : chunk->comments) read_comment(comment_at(*chunk, offset), allows, findings);
+  for (const Chunk* chunk : chunks) {
+    // Those of a binary are the header of its disassembly.
+    if (!chunk->disassembly)
+      for (const uint32_t offset : chunk->comments) read_comment(comment_at(*chunk, offset), allows, findings);
+    if (chunk->section->is_function()) continue;
+    for (const Inst inst : instructions_of(*chunk))
+      if (holds_shader_text(inst)) read_shader_comments(Operand{inst, inst.operand_count() - 1}, allows, findings);
+  }
   return allows;
 }
 
@@ -114,6 +158,7 @@ std::vector<Finding> apply_allows(const Document& document, std::span<const Allo
   std::vector<const Allow*> idle;
   std::vector<Range> excused;
   for (const Allow* allow : allows) {
+    if (allow->in_shader) continue;
     const Range scope = scope_of(document, *allow);
     const auto first = audible.lower_bound({allow->name.text(), scope.begin});
     const auto last = audible.upper_bound({allow->name.text(), scope.end});
@@ -130,6 +175,7 @@ std::vector<Finding> apply_allows(const Document& document, std::span<const Allo
     audible.erase(first, last);
   }
   std::erase_if(diagnostics, [](const Diagnostic& diagnostic) { return diagnostic.severity == Severity::Off; });
+  apply_shader_allows(document, allows, diagnostics);
 
   std::ranges::sort(excused);
   for (size_t i = 1; i < excused.size(); ++i) excused[i].end = std::max(excused[i].end, excused[i - 1].end);

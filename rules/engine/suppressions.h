@@ -13,6 +13,7 @@ struct Allow {
   Span name;
   Span comment;
   bool whole_file;
+  bool in_shader = false;  // it stands in the source text that the module holds, and is about lines of that
 };
 
 // Adds a finding for each comment that cannot be understood.

@@ -9,7 +9,6 @@
 
 #include "rules/engine/analysis.h"
 #include "server/cli/commands.h"
-#include "server/cli/report.h"
 #include "server/host/files.h"
 #include "server/platform/paths.h"
 

@@ -1,9 +1,10 @@
+#include "server/cli/diff.h"
+
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <filesystem>
 
-#include "server/cli/report.h"
 #include "server/cli/terminal.h"
 #include "server/platform/paths.h"
 

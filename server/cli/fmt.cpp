@@ -9,6 +9,7 @@
 #include "server/cli/commands.h"
 #include "server/cli/replace.h"
 #include "server/host/files.h"
+#include "server/options/override_options.h"
 
 namespace spvflow {
 namespace {
@@ -57,7 +58,8 @@ Status run_fmt(const FormatOptions& options) {
 void add_fmt(Commands& commands) {
   const auto options = std::make_shared<FormatOptions>();
   CLI::App& format = commands.add("fmt", "Align assembly as spirv-dis does", [options] { return run_fmt(*options); });
-  add_inputs(format, options->paths, options->stdin_name);
+  add_paths(format, options->paths);
+  add_stdin_name_option(format, options->stdin_name);
   format.add_flag("--check", options->check, "List the files that would change, and change nothing");
   format.add_flag("--nested-indent", options->nested, "Indent opcodes by their nesting");
 }

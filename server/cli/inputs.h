@@ -2,7 +2,7 @@
 
 #include <memory>
 
-#include "server/cli/trouble.h"
+#include "server/report/trouble.h"
 #include "server/host/configuration.h"
 
 namespace spvflow {
@@ -15,7 +15,9 @@ struct Input {
   FileHint::Found found = FileHint::Found::Named;  // by search, it is passed over unless it holds a module
   // For a file that was found in a folder, and not named too: the real paths of all the folders given.
   std::shared_ptr<const std::vector<std::filesystem::path>> folders_given;
+  std::filesystem::path place;  // absolute, as the configuration sees it; empty for standard input with no name
 
+  Settings settings(const Overrides& overrides) const { return configuration->settings(overrides, place); }
   FileHint hint() const {
     return {.name = name, .found = found, .own_grammar = configuration->grammars.grammar(), .is_final = true};
   }

@@ -5,6 +5,7 @@
 #include <string_view>
 
 #include "server/platform/streams.h"
+#include "server/report/printable.h"
 
 namespace spvflow {
 
@@ -12,10 +13,6 @@ using platform::Stream;
 
 enum class Status : uint8_t { Clean, Findings, Trouble };
 
-// Text from a file or its name, safe to print: control characters and bytes that are not UTF-8 become U+FFFD.
-std::string printable(std::string_view text);
-// The same, but colour codes are left out.
-std::string printable_without_colours(std::string_view text);
 // Lines of a file or a diff, for standard output: made printable for a terminal, and unchanged for a pipe.
 std::string fit_for_output(std::string lines);
 

@@ -6,6 +6,7 @@
 #include <algorithm>
 
 #include "analysis/base/spelling.h"
+#include "rules/engine/shown.h"
 #include "rules/engine/vuids.h"
 #include "server/host/files.h"
 #include "server/platform/paths.h"
@@ -35,8 +36,8 @@ bool glob_matches(std::string_view pattern, const fs::path& relative) {
   return std::ranges::count(matched, true) > 0;
 }
 
-constexpr std::array<std::string_view, 7> top_keys = {"target-env", "block-layout", "options", "grammar",
-                                                      "include",    "exclude",      "rules"};
+constexpr std::array<std::string_view, 8> top_keys = {"target-env", "block-layout", "options", "grammar",
+                                                      "include",    "exclude",      "rules", "per-path"};
 
 std::string configuration_text(const fs::path& file) try { return read_file(file); } catch (const Failure& failure) {
   throw Failure(fmt::format("{}: {}", file.string(), failure.what()));
@@ -71,7 +72,9 @@ class ConfigurationReader {
       } else if (key == "grammar") {
         configuration.grammars = grammars(value);
       } else if (key == "rules") {
-        read_severities(value, configuration);
+        configuration.levels = levels(value);
+      } else if (key == "per-path") {
+        configuration.path_levels = path_levels(value);
       } else {
         Nearest nearest(key, Nearest::any_distance);
         for (const std::string_view known : top_keys) nearest.offer(known);
@@ -155,9 +158,9 @@ class ConfigurationReader {
     return all;
   }
 
-  void read_severities(const toml::node& rules, Configuration& configuration) const {
+  Levels levels(const toml::node& rules) const {
     if (!rules.is_table()) refuse(rules.source(), "rules must be a table, written [rules]");
-    std::map<const Rule*, Severity>& all = configuration.severities;
+    Levels all;
     for (const auto& [name, value] : *rules.as_table()) {
       const Rule* rule = find_rule(name);
       const bool is_top_key = name != "rules" && std::ranges::count(top_keys, name.str()) > 0;
@@ -166,11 +169,23 @@ class ConfigurationReader {
                is_top_key ? fmt::format("{} goes above [rules]", name.str()) : unknown_rule_message(name));
       const std::optional<Severity> severity = severity_named(value.value_or(std::string_view()));
       if (!severity) refuse(value.source(), R"(a rule is set to "off", "hint", "warning" or "error")");
-      (rule ? all[rule] : configuration.vuid_severities[std::string(name.str())]) = *severity;
+      all.set(name, *severity);
     }
-    // Whoever passes over files that cannot be read means binaries too.
-    if (const auto unreadable = all.find(find_rule("not-text")); unreadable != all.end())
-      all.try_emplace(find_rule("damaged-binary"), unreadable->second);
+    return all;
+  }
+
+  std::vector<PathLevels> path_levels(const toml::node& value) const {
+    if (!value.is_array_of_tables()) refuse(value.source(), "per-path must be tables, each written [[per-path]]");
+    std::vector<PathLevels> all;
+    for (const toml::node& item : *value.as_array()) {
+      const toml::table& table = *item.as_table();
+      for (const auto& [key, unused] : table)
+        if (key != "paths" && key != "rules")
+          refuse(key.source(), fmt::format("unknown key {}; [[per-path]] has `paths` and `rules`", in_backticks(key)));
+      if (table.size() < 2) refuse(item.source(), "[[per-path]] needs both `paths` and `rules`");
+      all.push_back({patterns(*table.get("paths"), "paths"), levels(*table.get("rules"))});
+    }
+    return all;
   }
 
   const fs::path& file_;
@@ -178,6 +193,21 @@ class ConfigurationReader {
 };
 
 }  // namespace
+
+void Levels::set(std::string_view name, Severity severity) {
+  const Rule* rule = find_rule(name);
+  (rule ? of_rules[rule] : of_vuids[std::string(name)]) = severity;
+}
+
+void Levels::lay_over(Settings& settings) const {
+  for (const auto& [rule, severity] : of_rules) {
+    settings.severities[rule] = severity;
+    // Whoever passes over files that cannot be read means binaries too.
+    if (rule->name == "not-text" && !of_rules.contains(find_rule("damaged-binary")))
+      settings.severities[find_rule("damaged-binary")] = severity;
+  }
+  for (const auto& [vuid, severity] : of_vuids) settings.vuid_severities[vuid] = severity;
+}
 
 bool Configuration::includes(const fs::path& file) const {
   const auto matches = [&](const std::string& pattern) {
@@ -198,7 +228,7 @@ bool Configuration::excludes(const fs::path& path) const {
          });
 }
 
-Settings Configuration::settings(const Overrides& overrides) const {
+Settings Configuration::settings(const Overrides& overrides, const fs::path& file) const {
   const BlockLayout layout = overrides.block_layout.value_or(block_layout);
   ValidatorOptions chosen{.relax_block_layout = layout == BlockLayout::Relaxed,
                           .uniform_buffer_standard_layout = layout == BlockLayout::UniformStandard,
@@ -207,7 +237,20 @@ Settings Configuration::settings(const Overrides& overrides) const {
   // Both lists were checked where they were given.
   chosen.read(options);
   chosen.read(overrides.options);
-  return {{find_environment(environment(overrides)), chosen}, severities, vuid_severities};
+  Settings settings{{find_environment(environment(overrides)), chosen}};
+  levels.lay_over(settings);
+  const auto matches = [&](const std::string& pattern) { return glob_matches(pattern, file.lexically_relative(folder)); };
+  for (const PathLevels& some : path_levels)
+    if (!file.empty() && std::ranges::any_of(some.paths, matches)) some.levels.lay_over(settings);
+  if (overrides.errors_only) {
+    settings.least_shown = Severity::Error;
+    std::erase_if(settings.severities, [](const auto& level) {
+      return level.second == Severity::Error && level.first->severity != Severity::Error &&
+             !tells_what_is_unchecked(*level.first);
+    });
+  }
+  overrides.levels.lay_over(settings);
+  return settings;
 }
 
 fs::path find_configuration(const fs::path& folder) {

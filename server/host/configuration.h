@@ -20,12 +20,33 @@ inline constexpr std::array<std::pair<std::string_view, BlockLayout>, 5> block_l
      {"scalar", BlockLayout::Scalar},
      {"skip", BlockLayout::Skip}}};
 
+// Severities for rules and VUIDs.
+struct Levels {
+  std::map<const Rule*, Severity> of_rules;
+  std::map<std::string, Severity, std::less<>> of_vuids;
+
+  bool operator==(const Levels&) const = default;
+  // `name` is a rule or a VUID.
+  void set(std::string_view name, Severity severity);
+  void lay_over(Settings& settings) const;
+};
+
+// One `[[per-path]]` table.
+struct PathLevels {
+  std::vector<std::string> paths;
+  Levels levels;
+
+  bool operator==(const PathLevels&) const = default;
+};
+
 // What command-line options or an editor's settings decide. Each that is set wins over the configuration file.
 struct Overrides {
   std::string target_environment;
   std::optional<BlockLayout> block_layout;
   std::vector<std::string> options;  // spirv-val's, which come after the configuration's
   GrammarFiles grammars;             // laid over the configuration's
+  Levels levels;
+  bool errors_only = false;  // no lint runs, unless `levels` makes it an error
 };
 
 struct Configuration {
@@ -35,8 +56,8 @@ struct Configuration {
   std::vector<std::string> exclude;
   // The `exclude` of each configuration file further up, which is all that still holds of it.
   std::map<std::filesystem::path, std::vector<std::string>> outer_excludes;
-  std::map<const Rule*, Severity> severities;
-  std::map<std::string, Severity, std::less<>> vuid_severities;
+  Levels levels;
+  std::vector<PathLevels> path_levels;  // a later one wins
   BlockLayout block_layout = BlockLayout::Default;
   std::vector<std::string> options;
   GrammarFiles grammars;
@@ -48,7 +69,8 @@ struct Configuration {
   std::string environment(const Overrides& overrides) const {
     return overrides.target_environment.empty() ? target_environment : overrides.target_environment;
   }
-  Settings settings(const Overrides& overrides) const;
+  // `file` is empty for a module that has no place.
+  Settings settings(const Overrides& overrides, const std::filesystem::path& file = {}) const;
 };
 
 // The nearest configuration file in this folder or above; empty if there is none.

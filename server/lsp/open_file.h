@@ -36,7 +36,7 @@ class OpenFile {
   };
 
   const Configuration& configuration() const { return names_.front().configuration.current(); }
-  Settings settings() const { return configuration().settings(preferences_.overrides); }
+  Settings settings() const { return configuration().settings(preferences_.overrides, names_.front().path); }
   void apply(protocol::ContentChange& change);
   void load(std::string text);
   void lose_text(const std::string& why);

@@ -23,13 +23,13 @@ Layer layer_of(const std::string& path) {
                                             {"analysis/rewrite/", 6}, {"analysis/blame/", 7},
                                             {"rules/core/", 8},       {"rules/engine/", 10},
                                             {"protocol/", outer_row}, {"server/platform/", outer_row},
-                                            {"server/host/", 12},     {"server/cli/", 13},
-                                            {"server/lsp/", 13},      {"server/wasm/", 14}};
+                                            {"server/host/", 12},     {"server/report/", 13}, {"server/options/", 14}, {"server/cli/", 15}, {"server/library/", 15},
+                                            {"server/lsp/", 15},      {"server/wasm/", 16}};
   for (const Layer& layer : layers)
     if (path.starts_with(layer.folder)) return layer;
   if (path.starts_with("rules/")) return {path.substr(0, path.rfind('/') + 1), 9};
   REQUIRE(path == "server/main.cpp");
-  return {path, 14};
+  return {path, 16};
 }
 
 // Empty if the file may include this header.

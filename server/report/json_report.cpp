@@ -3,9 +3,10 @@
 #include <fmt/format.h>
 
 #include "protocol/lsp_types.h"
+#include "rules/engine/pass_dumps.h"
 #include "rules/engine/reference.h"
 #include "rules/engine/registry.h"
-#include "server/cli/report.h"
+#include "server/report/report.h"
 #include "server/platform/paths.h"
 
 namespace spvflow {
@@ -20,10 +21,14 @@ std::string json_string(std::string_view text) {
   return needs_no_escape ? '"' + std::string(text) + '"' : serialized(text);
 }
 
+Json json_of(const PassRun& pass) {
+  return {{"name", pass.name}, {"run", pass.run}, {"number", pass.number}, {"when", pass.is_input ? "before" : "after"}};
+}
+
 // Written straight into text: a tree of values would cost more than finding the errors did.
 class JsonWriter {
  public:
-  explicit JsonWriter(const FileReport& file) : file_(file), locator_(file.text(), Encoding::CodePoints) {}
+  explicit JsonWriter(const FileReport& file) : file_(file), locator_(file.text(), Encoding::CodePoints), passes_(file.document) {}
 
   std::string run() {
     for (size_t i = 0; i < file_.diagnostics.size(); ++i) {
@@ -65,31 +70,37 @@ class JsonWriter {
     write(R"(,"safe":{},"title":{}}})", fix.safety == Safety::Safe, json_string(fix.title));
   }
 
+  void write_source(const std::optional<ShaderLine>& source) {
+    if (!source) return;
+    Json place{{"file", source->file}, {"line", source->line}};
+    if (source->text) place["text"] = *source->text;
+    write(R"(,"source":{})", serialized(place));
+  }
+
   void write_diagnostic(const Diagnostic& diagnostic, std::span<const Fix> fixes) {
     text_ += R"({"fixes":)";
     write_list(fixes, [&](const Fix& fix) { write_fix(fix); });
     write(R"(,"message":{},)", json_string(diagnostic.message()));
     write_range(file_.range_of(diagnostic));
     text_ += R"(,"related":)";
-    write_list(file_.notes_of(diagnostic), [&](const Related& note) {
+    write_list(file_.notes_of(diagnostic), [&](const ReportedNote& note) {
       write(R"({{"message":{},)", json_string(note.message));
       write_range(note.range);
+      write_source(note.source);
       text_ += '}';
     });
     write(R"(,"rule":"{}","severity":"{}")", diagnostic.rule().name, name_of(diagnostic.severity));
     if (const DiagnosticCode* code = diagnostic.finding->code) write(R"(,"code":"{}")", code->name);
     if (!diagnostic.finding->vuid.empty()) write(R"(,"vuid":"{}")", diagnostic.finding->vuid);
-    if (const std::optional<ShaderLine> source = file_.shader_line_of(diagnostic)) {
-      Json place{{"file", source->file}, {"line", source->line}};
-      if (source->text) place["text"] = *source->text;
-      write(R"(,"source":{})", serialized(place));
-    }
+    write_source(file_.shader_line_of(diagnostic));
+    if (const PassRun* pass = passes_.of(diagnostic)) write(R"(,"pass":{})", serialized(json_of(*pass)));
     if (const std::optional<uint32_t> word = file_.word_of(diagnostic)) write(R"(,"word":{})", *word);
     text_ += '}';
   }
 
   const FileReport& file_;
   Locator locator_;
+  PassRuns passes_;
   std::string text_;
 };
 
@@ -126,13 +137,82 @@ Json sarif_artifact(std::string_view name) {
   return {{"uri", (name.starts_with('/') ? "file://" : "") + rest}};
 }
 
-Json sarif_shader_line(const ShaderLine& source, size_t id) {
+Json sarif_shader_line(const ShaderLine& source) {
   Json place{{"artifactLocation", sarif_artifact(source.file)}};
   // SARIF has no line 0, which compilers write for code of their own.
   if (source.line > 0) place["region"]["startLine"] = source.line;
   if (source.line > 0 && source.text) place["region"]["snippet"]["text"] = *source.text;
-  return {{"id", id}, {"physicalLocation", std::move(place)}, {"message", sarif_message("compiled from here")}};
+  return {{"physicalLocation", std::move(place)}};
 }
+
+class SarifWriter {
+ public:
+  explicit SarifWriter(const FileReport& file)
+      : file_(file),
+        locator_(file.text(), Encoding::CodePoints),
+        passes_(file.document),
+        artifact_(sarif_artifact(file.name)) {}
+
+  Json result(const Diagnostic& diagnostic, std::span<const Fix> fixes) {
+    const uint32_t offset = diagnostic.range.begin;
+    Json result{{"ruleId", diagnostic.rule().name},
+                {"ruleIndex", std::ranges::find(all_rules(), &diagnostic.rule()) - all_rules().begin()},
+                {"level", sarif_level(diagnostic.severity)},
+                {"message", sarif_message(diagnostic.message())},
+                {"locations", Json::array({location(file_.range_of(diagnostic), offset)})}};
+    const auto relate = [&](Json place, std::string_view message) {
+      place["id"] = result["relatedLocations"].size();
+      place["message"] = sarif_message(message);
+      result["relatedLocations"].push_back(std::move(place));
+    };
+    for (const ReportedNote& note : file_.notes_of(diagnostic)) relate(location(note.range, note.offset), note.message);
+    if (file_.line_to_mark(offset)) {
+      result["analysisTarget"] = artifact_;
+      relate(own_location(file_.range_of(diagnostic), offset), "compiled to this instruction");
+    } else if (const std::optional<ShaderLine> source = file_.shader_line_of(diagnostic)) {
+      relate(sarif_shader_line(*source), "compiled from here");
+    }
+    if (const std::string& vuid = diagnostic.finding->vuid; !vuid.empty()) result["properties"]["vuid"] = vuid;
+    if (const std::optional<uint32_t> word = file_.word_of(diagnostic)) result["properties"]["word"] = *word;
+    if (const PassRun* pass = passes_.of(diagnostic)) result["properties"]["pass"] = json_of(*pass);
+    for (const Fix& one : fixes) result["fixes"].push_back(fix(one));
+    return result;
+  }
+
+ private:
+  Json location(Range in_file, uint32_t offset) {
+    const std::optional<ShaderLine> source = file_.line_to_mark(offset);
+    return source ? sarif_shader_line(*source) : own_location(in_file, offset);
+  }
+
+  // SARIF forbids lines and columns in a binary.
+  Json own_location(Range in_file, uint32_t offset) {
+    Json place{{"artifactLocation", artifact_}};
+    if (!file_.is_binary()) {
+      place["region"] = sarif_region(locator_, in_file);
+    } else if (const std::optional<uint32_t> word = file_.document.word_offset(offset)) {
+      place["region"] = {{"byteOffset", *word * sizeof(uint32_t)}, {"byteLength", sizeof(uint32_t)}};
+    }
+    return {{"physicalLocation", std::move(place)}};
+  }
+
+  Json fix(const Fix& offered) {
+    Json change{{"artifactLocation", artifact_}};
+    for (const Edit& edit : file_.file_edits_of(offered))
+      change["replacements"].push_back(
+          {{"deletedRegion", sarif_region(locator_, edit.range)}, {"insertedContent", {{"text", edit.text}}}});
+    Json made{{"description", sarif_message(offered.title)},
+              {"artifactChanges", Json::array({std::move(change)})},
+              {"properties", {{"safe", offered.safety == Safety::Safe}}}};
+    if (offered.safety == Safety::ChangesBehaviour) made["properties"]["changes_behaviour"] = true;
+    return made;
+  }
+
+  const FileReport& file_;
+  Locator locator_;
+  PassRuns passes_;
+  Json artifact_;
+};
 
 Json sarif_invocation(std::span<const Trouble> troubles) {
   Json invocation{{"executionSuccessful", troubles.empty()}};
@@ -164,43 +244,10 @@ std::string json_report(const FileReport& file) {
 }
 
 std::string sarif_report(const FileReport& file) {
-  Locator locator(file.text(), Encoding::CodePoints);
-  const Json artifact = sarif_artifact(file.name);
-  const auto location = [&](Range range) {
-    return Json{{"physicalLocation", {{"artifactLocation", artifact}, {"region", sarif_region(locator, range)}}}};
-  };
+  SarifWriter writer(file);
   std::string text;
-  for (size_t i = 0; i < file.diagnostics.size(); ++i) {
-    const Diagnostic& diagnostic = file.diagnostics[i];
-    Json result{{"ruleId", diagnostic.rule().name},
-                {"ruleIndex", std::ranges::find(all_rules(), &diagnostic.rule()) - all_rules().begin()},
-                {"level", sarif_level(diagnostic.severity)},
-                {"message", sarif_message(diagnostic.message())},
-                {"locations", Json::array({location(file.range_of(diagnostic))})}};
-    for (const Related& note : file.notes_of(diagnostic)) {
-      Json related = location(note.range);
-      related["id"] = result["relatedLocations"].size();
-      related["message"] = sarif_message(note.message);
-      result["relatedLocations"].push_back(std::move(related));
-    }
-    if (const std::string& vuid = diagnostic.finding->vuid; !vuid.empty()) result["properties"]["vuid"] = vuid;
-    if (const std::optional<uint32_t> word = file.word_of(diagnostic)) result["properties"]["word"] = *word;
-    if (const std::optional<ShaderLine> source = file.shader_line_of(diagnostic)) {
-      const size_t id = result["relatedLocations"].size();
-      result["relatedLocations"].push_back(sarif_shader_line(*source, id));
-    }
-    for (const Fix& fix : file.fixes[i]) {
-      Json change{{"artifactLocation", artifact}};
-      for (const Edit& edit : file.file_edits_of(fix))
-        change["replacements"].push_back(
-            {{"deletedRegion", sarif_region(locator, edit.range)}, {"insertedContent", {{"text", edit.text}}}});
-      result["fixes"].push_back({{"description", sarif_message(fix.title)},
-                                 {"artifactChanges", Json::array({std::move(change)})},
-                                 {"properties", {{"safe", fix.safety == Safety::Safe}}}});
-      if (fix.safety == Safety::ChangesBehaviour) result["fixes"].back()["properties"]["changes_behaviour"] = true;
-    }
-    text.append(i > 0 ? ",\n" : "").append(serialized(result));
-  }
+  for (size_t i = 0; i < file.diagnostics.size(); ++i)
+    text.append(i > 0 ? ",\n" : "").append(serialized(writer.result(file.diagnostics[i], file.fixes[i])));
   return text;
 }
 

@@ -1,13 +1,15 @@
 #pragma once
 
-#include "server/cli/commands.h"
 #include "server/host/configuration.h"
+#include "server/options/choice.h"
 
 namespace spvflow {
 
+void add_stdin_name_option(CLI::App& command, std::string& name);
 void add_environment_option(CLI::App& command, Overrides& overrides);
 void add_grammar_option(CLI::App& command, Overrides& overrides);
-// Those two, --block-layout, and spirv-val's.
+void add_validator_options(CLI::App& command, Overrides& overrides);
+// Those three and --block-layout.
 void add_override_options(CLI::App& command, Overrides& overrides);
 
 }  // namespace spvflow

@@ -6,8 +6,8 @@
 #include <utility>
 
 #include "analysis/syntax/lexer.h"
-#include "server/cli/report.h"
-#include "server/cli/terminal.h"
+#include "server/report/printable.h"
+#include "server/report/report.h"
 
 namespace spvflow {
 namespace {
@@ -22,27 +22,40 @@ size_t character_count(std::string_view text) {
   return static_cast<size_t>(std::ranges::count_if(text, [](char c) { return (c & 0xC0) != 0x80; }));
 }
 
+std::string from_shader(const std::optional<ShaderLine>& source) {
+  return source ? fmt::format(" (from {}:{})", source->file, source->line) : "";
+}
+
+std::string message_of(const Diagnostic& diagnostic, VuidPlace place) {
+  const std::string& vuid = diagnostic.finding->vuid;
+  std::string message = diagnostic.message();
+  if (place == VuidPlace::End || vuid.empty()) return message;
+  const std::string citation = " (" + vuid + ")";
+  if (const size_t at = message.rfind(citation); at != std::string::npos) message.erase(at, citation.size());
+  return fmt::format("[{}] {}", vuid, message);
+}
+
 class TextWriter {
  public:
-  TextWriter(const FileReport& file, Colour colour)
-      : file_(file), name_(printable(file.name)), locator_(file.text(), Encoding::CodePoints), colour_(colour) {}
+  TextWriter(const FileReport& file, ReportStyle style)
+      : file_(file), name_(printable(file.name)), locator_(file.text(), Encoding::CodePoints), style_(style) {}
 
   void headline(const Diagnostic& diagnostic) {
     const Position start = locator_.position(file_.range_of(diagnostic).begin);
     text += fmt::format("{}:{}:{}: {}: {}\n", name_, start.line + 1, start.column + 1,
                         styled(fmt::format("{}[{}]", name_of(diagnostic.severity), diagnostic.rule().name),
                                style_of(diagnostic.severity)),
-                        printable(diagnostic.message()));
+                        printable(message_of(diagnostic, style_.vuid) + from_shader(file_.shader_line_of(diagnostic))));
   }
 
   void details(const Diagnostic& diagnostic, std::span<const Fix> fixes) {
-    const std::vector<Related> notes = file_.notes_of(diagnostic);
+    const std::vector<ReportedNote> notes = file_.notes_of(diagnostic);
     uint32_t last_line = file_.text().line_at(file_.range_of(diagnostic).begin);
-    for (const Related& note : notes) last_line = std::max(last_line, file_.text().line_at(note.range.begin));
+    for (const ReportedNote& note : notes) last_line = std::max(last_line, file_.text().line_at(note.range.begin));
     gutter_ = std::max<size_t>(5, fmt::formatted_size("{}", last_line + 1));
     if (file_.range_of(diagnostic).begin < file_.range_of(diagnostic).end)
       excerpt(file_.range_of(diagnostic), '^', '~', "", style_of(diagnostic.severity));
-    for (const Related& note : notes) excerpt(note.range, '-', '-', note.message, fmt::fg(fmt::terminal_color::blue));
+    for (const ReportedNote& note : notes) excerpt(note.range, '-', '-', std::string(note.message) + from_shader(note.source), fmt::fg(fmt::terminal_color::blue));
     if (const std::optional<uint32_t> word = file_.word_of(diagnostic))
       text += fmt::format("{:{}} = at word {} of the binary\n", "", gutter_, *word);
     if (const std::optional<ShaderLine> source = file_.shader_line_of(diagnostic)) {
@@ -52,7 +65,7 @@ class TextWriter {
     }
     for (const Fix& fix : fixes) {
       std::string title = printable(fix.title);
-      title[0] = static_cast<char>(std::tolower(static_cast<unsigned char>(title[0])));
+      if (title[0] >= 'A' && title[0] <= 'Z') title[0] += 'a' - 'A';
       const std::string unsafe = fix.caveat.empty() ? " (unsafe)" : fmt::format(" (unsafe: {})", fix.caveat);
       text += fmt::format("{:{}} = {}: {}{}\n", "", gutter_,
                           styled(&fix != fixes.data()                     ? " or"
@@ -69,7 +82,7 @@ class TextWriter {
 
  private:
   std::string styled(const std::string& plain, fmt::text_style style) const {
-    return colour_ == Colour::On ? fmt::format(style, "{}", plain) : plain;
+    return style_.colour == Colour::On ? fmt::format(style, "{}", plain) : plain;
   }
 
   // The range's first line, underlined. Of a very long line, only the part around the range.
@@ -96,7 +109,7 @@ class TextWriter {
   const FileReport& file_;
   std::string name_;
   Locator locator_;
-  Colour colour_;
+  ReportStyle style_;
   size_t gutter_ = 0;
   Range shown_;
 };
@@ -109,11 +122,43 @@ std::string workflow_escaped(std::string_view text, std::string_view also = "") 
   return printable(escaped);
 }
 
+// The properties of a workflow command that say what to annotate.
+std::string workflow_place(const FileReport& file, const Diagnostic& diagnostic, Locator& locator) {
+  if (const std::optional<ShaderLine> source = file.line_to_mark(diagnostic.range.begin))
+    return fmt::format("file={0},line={1},endLine={1}", workflow_escaped(source->file, ":,"), source->line);
+  const std::string name = "file=" + workflow_escaped(file.name, ":,");
+  if (file.is_binary()) return name;
+  const Position start = locator.position(file.range_of(diagnostic).begin);
+  const Position end = locator.position(file.range_of(diagnostic).end);
+  // GitHub takes columns only within one line.
+  const std::string columns =
+      start.line == end.line ? fmt::format(",col={},endColumn={}", start.column + 1, end.column + 1) : "";
+  return fmt::format("{},line={},endLine={}{}", name, start.line + 1, end.line + 1, columns);
+}
+
+std::string workflow_message(const FileReport& file, const Diagnostic& diagnostic) {
+  const auto line_of = [&](Range range) { return file.text().line_at(range.begin) + 1; };
+  std::string message = diagnostic.message();
+  for (const ReportedNote& note : file.notes_of(diagnostic))
+    if (const std::optional<ShaderLine> source = file.line_to_mark(note.offset)) {
+      message += fmt::format("\n{}:{}: {}", source->file, source->line, note.message);
+    } else {
+      message += fmt::format("\nline {}{}: {}{}", line_of(note.range), file.is_binary() ? " of the disassembly" : "",
+                             note.message, from_shader(note.source));
+    }
+  if (file.is_binary()) {
+    message += fmt::format("\nin {}, at line {} of its disassembly", file.name, line_of(file.range_of(diagnostic)));
+  } else if (const std::optional<ShaderLine> source = file.shader_line_of(diagnostic)) {
+    message += fmt::format("\nfrom {}:{}", source->file, source->line);
+  }
+  return message;
+}
+
 }  // namespace
 
-std::string text_report(const FileReport& file, Colour colour) {
-  return written_in_slices(file, "", [colour](const FileReport& slice) {
-    TextWriter writer(slice, colour);
+std::string text_report(const FileReport& file, ReportStyle style) {
+  return written_in_slices(file, "", [style](const FileReport& slice) {
+    TextWriter writer(slice, style);
     for (size_t i = 0; i < slice.diagnostics.size(); ++i) {
       writer.headline(slice.diagnostics[i]);
       writer.details(slice.diagnostics[i], slice.fixes[i]);
@@ -122,8 +167,8 @@ std::string text_report(const FileReport& file, Colour colour) {
   });
 }
 
-std::string concise_report(const FileReport& file, Colour colour) {
-  TextWriter writer(file, colour);
+std::string concise_report(const FileReport& file, ReportStyle style) {
+  TextWriter writer(file, style);
   for (const Diagnostic& diagnostic : file.diagnostics) writer.headline(diagnostic);
   return std::move(writer.text);
 }
@@ -131,22 +176,11 @@ std::string concise_report(const FileReport& file, Colour colour) {
 std::string github_report(const FileReport& file) {
   Locator locator(file.text(), Encoding::CodePoints);
   std::string text;
-  for (const Diagnostic& diagnostic : file.diagnostics) {
-    const Position start = locator.position(file.range_of(diagnostic).begin);
-    const Position end = locator.position(file.range_of(diagnostic).end);
-    std::string message = diagnostic.message();
-    for (const Related& note : file.notes_of(diagnostic))
-      message += fmt::format("\nline {}: {}", file.text().line_at(note.range.begin) + 1, note.message);
-    if (const std::optional<ShaderLine> source = file.shader_line_of(diagnostic))
-      message += fmt::format("\nfrom {}:{}", source->file, source->line);
-    // GitHub takes columns only within one line.
-    const std::string columns =
-        start.line == end.line ? fmt::format(",col={},endColumn={}", start.column + 1, end.column + 1) : "";
-    text += fmt::format("::{} file={},line={},endLine={}{},title={}::{}\n",
+  for (const Diagnostic& diagnostic : file.diagnostics)
+    text += fmt::format("::{} {},title={}::{}\n",
                         diagnostic.severity == Severity::Hint ? "notice" : name_of(diagnostic.severity),
-                        workflow_escaped(file.name, ":,"), start.line + 1, end.line + 1, columns,
-                        diagnostic.rule().name, workflow_escaped(message));
-  }
+                        workflow_place(file, diagnostic, locator), diagnostic.rule().name,
+                        workflow_escaped(workflow_message(file, diagnostic)));
   return text;
 }
 

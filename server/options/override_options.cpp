@@ -1,12 +1,18 @@
-#include "server/cli/override_options.h"
+#include "server/options/override_options.h"
 
 #include "server/platform/paths.h"
 
 namespace spvflow {
 
+void add_stdin_name_option(CLI::App& command, std::string& name) {
+  command.add_option("--stdin-filename", name, "The name to report standard input under, and to find its configuration by")
+      ->type_name("NAME");
+}
+
 void add_environment_option(CLI::App& command, Overrides& overrides) {
   command.add_option("--target-env", overrides.target_environment, "As for spirv-as, such as vulkan1.3 or spv1.6")
       ->type_name("ENV")
+      ->take_last()
       ->check([](const std::string& name) {
         return version_of_environment(name) ? "" : unknown_environment_message(name);
       });
@@ -23,8 +29,6 @@ void add_grammar_option(CLI::App& command, Overrides& overrides) {
       ->type_name("FILE")
       ->allow_extra_args(false);
 }
-
-namespace {
 
 void add_validator_options(CLI::App& command, Overrides& overrides) {
   for (const ValidatorOption& option : validator_options()) {
@@ -44,8 +48,6 @@ void add_validator_options(CLI::App& command, Overrides& overrides) {
     added->take_last()->group("As for spirv-val");
   }
 }
-
-}  // namespace
 
 void add_override_options(CLI::App& command, Overrides& overrides) {
   add_environment_option(command, overrides);
