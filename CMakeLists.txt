@@ -1,6 +1,6 @@
 cmake_minimum_required(VERSION 3.22)
 project(spvflow VERSION 0.1.0 LANGUAGES CXX
-        DESCRIPTION "A linter and language server for SPIR-V assembly")
+        DESCRIPTION "A validator, linter and language server for SPIR-V")
 
 option(SPVFLOW_TESTS "Build the tests and the benchmark" ON)
 option(SPVFLOW_WERROR "Treat compiler warnings as errors" OFF)

@@ -1,4 +1,5 @@
-# The grammar is compiled in, so the program is the whole package; the manual comes along.
+# The grammar is compiled in, so the program needs no data; the manual comes along. Library.cmake and StandIns.cmake
+# install their own files.
 include(GNUInstallDirs)
 install(TARGETS spvflow)
 include(Notices)

@@ -15,7 +15,7 @@ PACKAGE = f"spvflow-{VERSION}"
 METADATA = f"""Metadata-Version: 2.1
 Name: spvflow
 Version: {VERSION}
-Summary: A linter and language server for SPIR-V assembly
+Summary: A validator, linter and language server for SPIR-V
 """
 
 
@@ -36,12 +36,23 @@ def _record_line(name: str, data: bytes) -> str:
     return f"{name},sha256={digest},{len(data)}\n"
 
 
+def _stand_ins(program: Path) -> dict[str, bytes]:
+    """What takes the place of the links, which a wheel cannot hold."""
+    folder = f"{PACKAGE}.data/data/libexec/spvflow"
+    tools = ("spirv-as", "spirv-val", "spirv-dis")
+    if program.suffix == ".exe":
+        return {f"{folder}/{tool}.exe": program.read_bytes() for tool in tools}
+    script = '#!/bin/sh\nexec "${{0%/*}}/../../bin/spvflow" {} "$@"\n'
+    return {f"{folder}/{tool}": script.format(tool).encode() for tool in tools}
+
+
 def write_wheel(program: Path, platform_tags: str, folder: Path) -> str:
     """The program's notices are beside it. Returns the wheel's name."""
     tags = "".join(f"Tag: py3-none-{tag}\n" for tag in platform_tags.split("."))
     notices = program.with_name("THIRD-PARTY-NOTICES.txt")
     files = {
         f"{PACKAGE}.data/scripts/{program.name}": program.read_bytes(),
+        **_stand_ins(program),
         f"{PACKAGE}.dist-info/{notices.name}": notices.read_bytes(),
         f"{PACKAGE}.dist-info/METADATA": METADATA.encode(),
         f"{PACKAGE}.dist-info/WHEEL": f"Wheel-Version: 1.0\nRoot-Is-Purelib: false\n{tags}".encode(),
@@ -51,7 +62,7 @@ def write_wheel(program: Path, platform_tags: str, folder: Path) -> str:
     with zipfile.ZipFile(folder / wheel_name(platform_tags), "w") as archive:
         for name, data in files.items():
             entry = zipfile.ZipInfo(name)
-            entry.external_attr = (0o100755 if "/scripts/" in name else 0o100644) << 16
+            entry.external_attr = (0o100755 if ".data/" in name else 0o100644) << 16
             archive.writestr(entry, data, zipfile.ZIP_DEFLATED)
     return wheel_name(platform_tags)
 

@@ -60,13 +60,10 @@ class TextWriter {
 
  private:
   void write_header() {
-    std::vector<uint32_t>& comments = chunks_.chunk(0).comments;
-    text_ += "; SPIR-V\n";
-    comments = {static_cast<uint32_t>(text_.size())};
-    text_ += fmt::format("; Version: 1.{}\n; Generator: {}; {}\n", binary_.version(),
-                         generator_name(binary_.generator() >> 16), binary_.generator() & 0xFFFF);
-    comments.push_back(static_cast<uint32_t>(text_.size()));
-    text_ += fmt::format("; Bound: {}\n; Schema: {}\n", binary_.bound(), binary_.schema());
+    text_ += header_comments(binary_.words.first<header_words>());
+    chunks_.chunk(0).comments.clear();
+    for (const char* field : {"; Version:", "; Bound:"})
+      chunks_.chunk(0).comments.push_back(static_cast<uint32_t>(text_.find(field)));
   }
 
   bool write_chunk(Chunk& chunk, size_t start) {
@@ -200,6 +197,14 @@ void add_faults(const Binary& binary, ChunkedText& chunks) {
 }
 
 }  // namespace
+
+std::string header_comments(std::span<const uint32_t, header_words> header) {
+  const uint32_t version = header[1];
+  const uint32_t generator = header[2];
+  return fmt::format("; SPIR-V\n; Version: {}.{}\n; Generator: {}; {}\n; Bound: {}\n; Schema: {}\n",
+                     version >> 16 & 0xFF, version >> 8 & 0xFF, generator_name(generator >> 16), generator & 0xFFFF,
+                     header[3], header[4]);
+}
 
 Disassembly::Disassembly(Binary binary, IdNames names, ChunkedText& text)
     : binary_(std::move(binary)), names_(names), text_(text) {

@@ -9,6 +9,9 @@ namespace spvflow {
 
 enum class IdNames : uint8_t { Friendly, Numbers };
 
+// The comments at the top of a disassembly.
+std::string header_comments(std::span<const uint32_t, header_words> header);
+
 // The text of a binary. Most binaries have no finding to show, so it is written only when it is first asked for.
 //
 // With IdNames::Numbers, an assembler turns it back into the same words: what has no spelling is written as raw words.

@@ -32,10 +32,19 @@ std::string integer_name(uint32_t width, bool is_signed) {
   return fmt::format("{}{}", is_signed ? 'i' : 'u', width);
 }
 
-std::string float_name(uint32_t width, std::optional<spv::FPEncoding> encoding) {
-  if (encoding == spv::FPEncoding::BFloat16KHR) return "bfloat16";
-  if (encoding == spv::FPEncoding::Float8E4M3EXT) return "fp8e4m3";
-  if (encoding == spv::FPEncoding::Float8E5M2EXT) return "fp8e5m2";
+// `encoding` is as it is spelt, or empty. One without a short name counts as none.
+std::string float_name(uint32_t width, std::string_view encoding) {
+  constexpr auto short_names =
+      std::to_array<std::pair<std::string_view, std::string_view>>({{"BFloat16KHR", "bfloat16"},
+                                                                    {"Float8E4M3EXT", "fp8e4m3"},
+                                                                    {"Float8E5M2EXT", "fp8e5m2"},
+                                                                    {"Float8UnsignedE8M0EXT", "fp8e8m0"},
+                                                                    {"Float6E2M3EXT", "fp6e2m3"},
+                                                                    {"Float6E3M2EXT", "fp6e3m2"},
+                                                                    {"Float4E2M1EXT", "fp4e2m1"},
+                                                                    {"MXInt8EXT", "mxint8"}});
+  for (const auto& [spelling, name] : short_names)
+    if (spelling == encoding) return std::string(name);
   if (width == 16) return "half";
   if (width == 32) return "float";
   return width == 64 ? "double" : fmt::format("fp{}", width);
@@ -67,7 +76,7 @@ std::string FriendlyNames::describe(Inst inst) const {
     case Op::TypeVoid: return "void";
     case Op::TypeBool: return "bool";
     case Op::TypeInt: return integer_name(number(0), number(1) != 0);
-    case Op::TypeFloat: return float_name(number(0), Operand{inst, 1}.as<spv::FPEncoding>());
+    case Op::TypeFloat: return float_name(number(0), text(1));
     case Op::TypeVector: return "v" + text(1) + name(0);
     case Op::TypeMatrix: return "mat" + text(1) + name(0);
     case Op::TypeArray: return "_arr_" + name(0) + "_" + name(1);

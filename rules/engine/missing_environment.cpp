@@ -22,10 +22,13 @@ bool lacks_environment(const Linter& linter) {
   });
 }
 
+bool is_worth_checking_twice(const Document& document) {
+  return (document.binary().empty() ? document.text().size() : document.binary().size()) <= most_bytes_checked_twice;
+}
+
 std::optional<size_t> errors_vulkan_would_add(Linter& linter) {
   const Document& document = linter.document();
-  if ((document.binary().empty() ? document.text().size() : document.binary().size()) > most_bytes_checked_twice)
-    return std::nullopt;
+  if (!is_worth_checking_twice(document)) return std::nullopt;
   const Settings own = linter.settings();
   const auto errors = [&] {
     std::multiset<std::pair<uint32_t, const Rule*>> found;

@@ -5,6 +5,7 @@
 
 #include "analysis/grammar/description.h"
 #include "rules/core/topic.h"
+#include "rules/engine/dispatch.h"
 #include "rules/engine/registry.h"
 
 namespace spvflow {
@@ -29,7 +30,31 @@ bool is_about(const Topic& topic, const Entry& opcode) {
                                most_opcodes_of_a_subject);
   };
   return std::ranges::any_of(topic.instruction, singles_it_out) ||
-         std::ranges::any_of(topic.types, [&](const TypeHook& hook) { return std::ranges::count(hook.opcodes, op_of(opcode)) > 0; });
+         std::ranges::any_of(topic.types,
+                             [&](const TypeHook& hook) { return std::ranges::count(hook.opcodes, op_of(opcode)) > 0; });
+}
+
+// The rules that many topics report, and so go with no one topic's opcodes.
+std::vector<std::string_view> shared_rules_about(const Entry& opcode) {
+  const auto takes = [&](WordKind kind) { return std::ranges::count(opcode.operands, kind, &OperandSpec::kind) > 0; };
+  const bool has_types = opcode.is(trait::has_type) || signature_of(opcode) || takes(WordKind::Scope) ||
+                         !Dispatch::of_all_topics().type_checks().of(op_of(opcode)).empty();
+  const bool accesses_memory = takes(kind_of<spv::MemoryAccessMask>) || takes(WordKind::MemorySemantics);
+  const std::array<std::pair<bool, std::string_view>, 9> candidates = {{
+      {has_types && !opcode.is(trait::type), "type-mismatch"},
+      {opcode.is(trait::type), "bad-type-declaration"},
+      {accesses_memory, "bad-memory-operand"},
+      {opcode.name.starts_with("OpImage"), "bad-image-use"},
+      {takes(kind_of<spv::GroupOperation>), "bad-group-operation"},
+      {stages_running(opcode) != stage::all, "wrong-stage"},
+      {!opcode.availability.capabilities.empty(), "missing-capability"},
+      {!opcode.availability.extensions.empty(), "missing-extension"},
+      {opcode.availability.first_version > 0, "wrong-version"},
+  }};
+  std::vector<std::string_view> names;
+  for (const auto& [applies, name] : candidates)
+    if (applies) names.push_back(name);
+  return names;
 }
 
 std::set<const Rule*> rules_about(const Entry& opcode) {
@@ -42,11 +67,7 @@ std::set<const Rule*> rules_about(const Entry& opcode) {
   if (with_example.size() <= most_examples_of_a_subject) rules.merge(with_example);
   for (const Topic* topic : all_topics())
     if (is_about(*topic, opcode)) rules.insert(topic->rules.begin(), topic->rules.end());
-  if (opcode.is(trait::has_type) || signature_of(opcode)) rules.insert(find_rule("type-mismatch"));
-  if (stages_running(opcode) != stage::all) rules.insert(find_rule("wrong-stage"));
-  if (!opcode.availability.capabilities.empty()) rules.insert(find_rule("missing-capability"));
-  if (!opcode.availability.extensions.empty()) rules.insert(find_rule("missing-extension"));
-  if (opcode.availability.first_version > 0) rules.insert(find_rule("wrong-version"));
+  for (const std::string_view name : shared_rules_about(opcode)) rules.insert(find_rule(name));
   // These hold of any instruction.
   if (rules.empty()) rules = {find_rule("misplaced-instruction"), find_rule("section-order")};
   return rules;

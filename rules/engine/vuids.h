@@ -10,7 +10,7 @@ namespace spvflow {
 
 // By its form alone, since a built-in's are made when they are reported: `VUID-`, names, and five digits.
 bool is_vuid(std::string_view name);
-// The rules whose codes stand for it. A check that chooses among several VUIDs as it reports is not known here.
+// The rules that report it, as far as that is known without a module.
 std::vector<const Rule*> rules_citing(std::string_view vuid);
 // Of the sentence in the specification.
 std::string vuid_url(std::string_view vuid);

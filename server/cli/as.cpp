@@ -3,12 +3,13 @@
 #include "analysis/syntax/assembler.h"
 #include "rules/engine/refusals.h"
 #include "server/cli/commands.h"
-#include "server/options/override_options.h"
-#include "server/report/report.h"
 #include "server/cli/output_file.h"
 #include "server/host/files.h"
 #include "server/host/words.h"
+#include "server/options/override_options.h"
+#include "server/options/tool_options.h"
 #include "server/platform/paths.h"
+#include "server/report/report.h"
 
 namespace spvflow {
 namespace {
@@ -46,12 +47,13 @@ Status run_as(const AssemblerOptions& options) try {
 
 void add_as(Commands& commands) {
   const auto options = std::make_shared<AssemblerOptions>();
-  CLI::App& command = commands.add_stand_in("as", "Assemble a binary, as spirv-as does", [options] { return run_as(*options); });
+  CLI::App& command =
+      commands.add_stand_in("as", "Assemble a binary, as spirv-as does", [options] { return run_as(*options); });
   command.add_option("FILE", options->path, "Assembly, or - for standard input (the default)")->type_name("");
   command.add_option("-o", options->output, "Where to write, or - for standard output (default: out.spv)")
-      ->type_name("FILE")->take_last();
-  command.add_flag("--preserve-numeric-ids", options->preserve_numeric_ids,
-                   "Give an id that is written as a number that number");
+      ->type_name("FILE")
+      ->take_last();
+  add_numbering_option(command, options->preserve_numeric_ids);
   add_environment_option(command, options->overrides);
   add_grammar_option(command, options->overrides);
 }

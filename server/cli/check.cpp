@@ -34,7 +34,9 @@ struct CheckCommand : CheckOptions {
   std::optional<std::string> tools;  // where spirv-val is, if it is to run; empty for PATH
 
   bool writes() const { return fix && !diff; }
-  bool prints_result() const { return diff || (fix && (output.empty() ? std::ranges::count(paths, "-") > 0 : output == "-")); }
+  bool prints_result() const {
+    return diff || (fix && (output.empty() ? std::ranges::count(paths, "-") > 0 : output == "-"));
+  }
 };
 
 struct Outcome {
@@ -138,7 +140,9 @@ class Check {
 
   std::string read(const Input& input) const {
     const auto expect = [&](uintmax_t size) {
-      if (size <= max_document_size) platform::expect_allocations((input.name.ends_with(".spv") ? allocations_a_binary_byte : allocations_a_text_byte) * size);
+      if (size <= max_document_size)
+        platform::expect_allocations(
+            (input.name.ends_with(".spv") ? allocations_a_binary_byte : allocations_a_text_byte) * size);
     };
     // Among many files, asking for each one's size first would cost more than it saves.
     if (std::error_code no_size; is_alone_) expect(std::filesystem::file_size(input.path, no_size));
@@ -254,7 +258,8 @@ void add_check(Commands& commands) {
   add_check_options(check, *options);
   CLI::Option* diff = check.add_flag("--diff", options->diff, "Print the fixes as a patch, and change nothing");
   add_output_option(check, options->output)->needs("--fix")->excludes(diff);
-  check.add_flag("--update-baseline", options->update_baseline, "Record the findings of the files that are checked anew")
+  check
+      .add_flag("--update-baseline", options->update_baseline, "Record the findings of the files that are checked anew")
       ->needs("--baseline");
   check.add_flag("--spirv-val")
       ->description("Also run spirv-as and spirv-val; --spirv-val=PATH says where they are")

@@ -35,9 +35,11 @@ void add_explain(Commands& commands) {
   const auto options = std::make_shared<ExplainOptions>();
   CLI::App& command =
       commands.add("explain", "Describe one rule, or list them all", [options] { return run_explain(*options); });
-  CLI::Option* name = command.add_option("RULE", options->rule, "A rule's name or a part of it, an opcode, or a VUID")->type_name("");
-  name->check(
-      [](const std::string& given) { return !search_rules(given).empty() || is_vuid(given) ? "" : unknown_rule_message(given); });
+  CLI::Option* name =
+      command.add_option("RULE", options->rule, "A rule's name or a part of it, an opcode, or a VUID")->type_name("");
+  name->check([](const std::string& given) {
+    return !search_rules(given).empty() || is_vuid(given) ? "" : unknown_rule_message(given);
+  });
   command.add_flag("--markdown", options->markdown, "Print the whole reference as Markdown")->excludes(name);
 }
 

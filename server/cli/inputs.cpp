@@ -172,7 +172,8 @@ class Gatherer {
     const bool is_passed_over = is_named && (excluded || how == FileHint::Found::BySearch);
     if (is_passed_over) (excluded ? excluded_ : without_spirv_).push_back(shown);
     list(path == "-" ? "-" : platform::name_key(identity),
-         {path, shown, configuration, is_passed_over, how, is_named ? nullptr : folders_given_, name == "-" ? fs::path() : whole});
+         {path, shown, configuration, is_passed_over, how, is_named ? nullptr : folders_given_,
+          name == "-" ? fs::path() : whole});
   }
 
   // A repository within another has rules of its own.

@@ -2,8 +2,8 @@
 
 #include <memory>
 
-#include "server/report/trouble.h"
 #include "server/host/configuration.h"
+#include "server/report/trouble.h"
 
 namespace spvflow {
 

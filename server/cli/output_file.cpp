@@ -31,7 +31,8 @@ void write_or_replace(const std::string& name, std::string_view contents) {
 
 CLI::Option* add_output_option(CLI::App& command, std::string& name) {
   return command
-      .add_option("-o", name, "Write the result there, or to standard output for -, and leave the input; a binary needs this")
+      .add_option("-o", name,
+                  "Write the result there, or to standard output for -, and leave the input; a binary needs this")
       ->type_name("FILE")
       ->check([](const std::string& given) { return given.empty() ? "the name is empty" : ""; });
 }

@@ -11,7 +11,9 @@ namespace {
 // The release whose command lines and verdicts `as`, `val` and `dis` follow.
 constexpr std::string_view followed_release = "SPIRV-Tools v2026.4";
 
-std::string version_text() { return fmt::format("spvflow {}\nSPIR-V grammar {}", SPVFLOW_VERSION, built_in_grammar.revision); }
+std::string version_text() {
+  return fmt::format("spvflow {}\nSPIR-V grammar {}", SPVFLOW_VERSION, built_in_grammar.revision);
+}
 
 // "val" for a program that is called spirv-val. Empty for any name but those of the three tools.
 std::string command_linked_as(std::string_view program) {
@@ -29,8 +31,9 @@ void add_help(CLI::App& program, Commands& commands) {
     const std::vector<const CLI::App*> found = std::as_const(program).get_subcommands(is_topic);
     if (found.empty() && !topic->empty()) throw CLI::ValidationError("there is no command " + in_backticks(*topic));
     // The program's own `help` would describe the command that is running.
-    print(Stream::Output, found.empty() ? program.get_formatter()->make_help(&program, "spvflow", CLI::AppFormatMode::Normal)
-                                        : found[0]->help("spvflow"));
+    print(Stream::Output, found.empty()
+                              ? program.get_formatter()->make_help(&program, "spvflow", CLI::AppFormatMode::Normal)
+                              : found[0]->help("spvflow"));
     return Status::Clean;
   };
   commands.add("help", "List the commands, or the options of one", run).add_option("COMMAND", *topic)->type_name("");
@@ -76,9 +79,12 @@ int run_command_line(int argc, char** argv, const std::vector<AddCommand>& all) 
   std::string link;
   Status status = Status::Trouble;
   try {
+    // A wheel can hold no links, so its scripts give the tool's name as the first argument.
     const std::span<char*> arguments(argv, static_cast<size_t>(argc));
-    link = argc > 0 ? command_linked_as(arguments[0]) : "";
-    status = parse_and_run(arguments.subspan(argc > 0 ? 1 : 0), link, all);
+    size_t names = std::min<size_t>(1, arguments.size());
+    if (names > 0) link = command_linked_as(arguments[0]);
+    if (link.empty() && arguments.size() > 1 && !(link = command_linked_as(arguments[1])).empty()) ++names;
+    status = parse_and_run(arguments.subspan(names), link, all);
   } catch (const std::bad_alloc&) {
     complain("out of memory");
   } catch (const std::exception& failure) {

@@ -37,7 +37,7 @@ bool glob_matches(std::string_view pattern, const fs::path& relative) {
 }
 
 constexpr std::array<std::string_view, 8> top_keys = {"target-env", "block-layout", "options", "grammar",
-                                                      "include",    "exclude",      "rules", "per-path"};
+                                                      "include",    "exclude",      "rules",   "per-path"};
 
 std::string configuration_text(const fs::path& file) try { return read_file(file); } catch (const Failure& failure) {
   throw Failure(fmt::format("{}: {}", file.string(), failure.what()));
@@ -239,7 +239,9 @@ Settings Configuration::settings(const Overrides& overrides, const fs::path& fil
   chosen.read(overrides.options);
   Settings settings{{find_environment(environment(overrides)), chosen}};
   levels.lay_over(settings);
-  const auto matches = [&](const std::string& pattern) { return glob_matches(pattern, file.lexically_relative(folder)); };
+  const auto matches = [&](const std::string& pattern) {
+    return glob_matches(pattern, file.lexically_relative(folder));
+  };
   for (const PathLevels& some : path_levels)
     if (!file.empty() && std::ranges::any_of(some.paths, matches)) some.levels.lay_over(settings);
   if (overrides.errors_only) {

@@ -43,6 +43,9 @@ Feature find_feature(std::string_view method) {
       {"spvflow/findId", answer_find_id},
       {"spvflow/source", answer_source},
       {"spvflow/moduleText", answer_module_text},
+      {"spvflow/assemble", answer_assemble},
+      {"spvflow/environment", answer_environment},
+      {"spvflow/shaderFindings", answer_shader_findings},
       {"spvflow/structurize", answer_structurize},
       {"spvflow/instruction", answer_instruction}};
   const auto found = features.find(method);

@@ -31,6 +31,11 @@ void require_version(const Json& made, std::optional<int64_t> version);
 // source.cpp
 Json answer_source(View& view, const Json& params);
 Json answer_module_text(View& view, const Json& params);
+Json answer_assemble(View& view, const Json& params);
+
+// findings.cpp
+Json answer_environment(View& view, const Json& params);
+Json answer_shader_findings(View& view, const Json& params);
 
 // navigation.cpp
 Json answer_definition(View& view, const Json& params);

@@ -1,8 +1,11 @@
 // What kind of file a document is, and the assembly that its reader found in it.
 
+#include <fmt/format.h>
+
 #include <algorithm>
 
 #include "analysis/source/excerpt.h"
+#include "analysis/syntax/assembler.h"
 #include "server/lsp/features.h"
 
 namespace spvflow {
@@ -33,6 +36,14 @@ std::string_view without_open_ends(std::string_view text) {
   return text;
 }
 
+Range range_of_module(const ChunkedText& text, const Module& module) {
+  return {text.start(module.first_chunk().index), text.start(module.last_chunk().index + 1)};
+}
+
+[[noreturn]] void refuse_to_assemble(const std::string& why) {
+  throw protocol::RpcError(protocol::ErrorCode::RequestFailed, "This cannot be assembled: " + why + ".");
+}
+
 }  // namespace
 
 Json answer_source(View& view, const Json& /*params*/) {
@@ -46,9 +57,25 @@ Json answer_source(View& view, const Json& /*params*/) {
 Json answer_module_text(View& view, const Json& params) {
   const Module* module = module_to_extract(view.reader.document, view.cursor(params));
   if (!module) return nullptr;
-  const ChunkedText& text = view.text();
-  return without_open_ends(
-      text.slice({text.start(module->first_chunk().index), text.start(module->last_chunk().index + 1)}));
+  return without_open_ends(view.text().slice(range_of_module(view.text(), *module)));
+}
+
+Json answer_assemble(View& view, const Json& params) {
+  const Module* module = module_to_extract(view.reader.document, view.cursor(params));
+  if (!module) refuse_to_assemble("there is no module here that is written as assembly");
+  if (module->facts().fidelity != Fidelity::Exact) refuse_to_assemble("it is only a part of a module");
+  const Range range = range_of_module(view.text(), *module);
+  const Assembled made = assemble(module->grammar(), view.text().slice(range),
+                                  {Target(view.linter.settings().target, module->facts()).version});
+  if (!made.refusals.empty()) {
+    const Refusal& first = made.refusals.front();
+    refuse_to_assemble(
+        fmt::format("on line {}, {}", view.position(range.begin + first.range.begin).line + 1, first.message));
+  }
+  const auto errors = std::ranges::count_if(view.linter.diagnostics(), [&](const Diagnostic& diagnostic) {
+    return diagnostic.severity == Severity::Error && &view.reader.document.module_of(diagnostic.section()) == module;
+  });
+  return {{"words", made.words}, {"errors", errors}};
 }
 
 }  // namespace spvflow

@@ -46,7 +46,8 @@ void add_check_options(CLI::App& command, CheckOptions& options) {
   add_choice(command, "--fail-on", options.fail_on, {{"error", Severity::Error}, {"warning", Severity::Warning}},
              "The least severity that gives exit status 1");
   command.add_flag("--hints", options.hints, "Show hints too");
-  command.add_flag("--errors-only", options.overrides.errors_only, "Run no lint: only what spirv-as and spirv-val refuse");
+  command.add_flag("--errors-only", options.overrides.errors_only,
+                   "Run no lint: only what spirv-as and spirv-val refuse");
   add_rule_option(command, options.overrides.levels);
   command
       .add_option("--baseline", options.baseline,

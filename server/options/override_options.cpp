@@ -5,7 +5,8 @@
 namespace spvflow {
 
 void add_stdin_name_option(CLI::App& command, std::string& name) {
-  command.add_option("--stdin-filename", name, "The name to report standard input under, and to find its configuration by")
+  command
+      .add_option("--stdin-filename", name, "The name to report standard input under, and to find its configuration by")
       ->type_name("NAME");
 }
 

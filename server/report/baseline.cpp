@@ -33,7 +33,8 @@ std::string as_field(std::string_view text) {
   return std::string(trimmed(field).empty() ? no_value : trimmed(field));
 }
 
-// On one line, with one blank between words, and without the numbers of ids.
+// On one line, with one blank between words, and without the numbers of ids. The opcode loses its `Op`, or
+// `check --all` would find assembly in the baseline.
 std::string shape_of_instruction(std::string_view text) {
   std::string shape;
   bool in_id = false;
@@ -43,7 +44,8 @@ std::string shape_of_instruction(std::string_view text) {
     const char mask = is_blank(c) ? ' ' : '#';
     if (!is_masked || !shape.ends_with(mask)) shape += is_masked ? mask : c;
   }
-  return shape;
+  const size_t opcode = shape.starts_with("Op") ? 0 : shape.find(" Op");
+  return opcode == std::string::npos ? shape : shape.erase(shape.find("Op", opcode), 2);
 }
 
 // An id with a number in it may be any other: compilers number names, and an assembler drops them.
@@ -107,13 +109,15 @@ void Baseline::read() {
       if (line.empty()) continue;
       const std::vector<std::string_view> fields = fields_of(line, '\t');
       if (constexpr size_t field_count = 5; fields.size() != field_count)
-        throw Failure("a line of a baseline has a path, a rule, a function, an instruction and a source line, with "
-                      "tabs between them");
+        throw Failure(
+            "a line of a baseline has a path, a rule, a function, an instruction and a source line, with "
+            "tabs between them");
       entries_[std::string(fields[0])].push_back(
           {std::string(fields[1]), std::string(fields[2]), std::string(fields[3]), std::string(fields[4])});
     }
   } catch (const Failure& failure) {
-    throw Failure(fmt::format("{}{}: {}", file_.string(), number > 0 ? fmt::format(":{}", number) : "", failure.what()));
+    throw Failure(
+        fmt::format("{}{}: {}", file_.string(), number > 0 ? fmt::format(":{}", number) : "", failure.what()));
   }
 }
 

@@ -6,8 +6,8 @@
 #include "rules/engine/pass_dumps.h"
 #include "rules/engine/reference.h"
 #include "rules/engine/registry.h"
-#include "server/report/report.h"
 #include "server/platform/paths.h"
+#include "server/report/report.h"
 
 namespace spvflow {
 namespace {
@@ -22,13 +22,15 @@ std::string json_string(std::string_view text) {
 }
 
 Json json_of(const PassRun& pass) {
-  return {{"name", pass.name}, {"run", pass.run}, {"number", pass.number}, {"when", pass.is_input ? "before" : "after"}};
+  return {
+      {"name", pass.name}, {"run", pass.run}, {"number", pass.number}, {"when", pass.is_input ? "before" : "after"}};
 }
 
 // Written straight into text: a tree of values would cost more than finding the errors did.
 class JsonWriter {
  public:
-  explicit JsonWriter(const FileReport& file) : file_(file), locator_(file.text(), Encoding::CodePoints), passes_(file.document) {}
+  explicit JsonWriter(const FileReport& file)
+      : file_(file), locator_(file.text(), Encoding::CodePoints), passes_(file.document) {}
 
   std::string run() {
     for (size_t i = 0; i < file_.diagnostics.size(); ++i) {

@@ -24,8 +24,8 @@ std::string report_on(Linter& linter, FileReport file, ReportFormat format, Repo
   if (file.diagnostics.empty()) return format == ReportFormat::Json ? json_report(file) : "";
   if (format == ReportFormat::Concise) return concise_report(file, style);
   if (format == ReportFormat::Github) return github_report(file);
-  const std::vector<std::vector<Fix>> fixes = verified_fixes(linter, file.diagnostics, Severity::Warning);
-  file.fixes = fixes;
+  std::vector<std::vector<Fix>> fixes;
+  if (file.fixes.empty()) file.fixes = fixes = verified_fixes(linter, file.diagnostics, Severity::Warning);
   if (format == ReportFormat::Text) return text_report(file, style);
   return format == ReportFormat::Json ? json_report(file) : sarif_report(file);
 }

@@ -42,7 +42,7 @@ struct FileReport {
   const Document& document;
   std::span<const Diagnostic> diagnostics;
   std::span<const std::vector<Fix>> fixes;  // one list for each diagnostic, where the format shows fixes
-  ShaderFinder find_shader;  // without one, names stay as the module has them
+  ShaderFinder find_shader;                 // without one, names stay as the module has them
   mutable ShaderLines shader_lines{document};
 
   // Of a binary, this writes its disassembly.
@@ -82,7 +82,8 @@ std::string concise_report(const FileReport& file, ReportStyle style);
 std::string github_report(const FileReport& file);
 std::string json_report(const FileReport& file);
 std::string sarif_report(const FileReport& file);
-// The file's part of a report on these diagnostics of the linter's, with their fixes if the format shows them.
+// The file's part of a report on these diagnostics of the linter's, with their fixes if the format shows them and
+// `file` has none yet.
 std::string report_on(Linter& linter, FileReport file, ReportFormat format, ReportStyle style = {});
 // The troubles go in the closing, where the format has a place for them.
 ReportFrame report_frame(ReportFormat format, std::span<const Trouble> troubles);

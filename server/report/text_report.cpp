@@ -55,7 +55,9 @@ class TextWriter {
     gutter_ = std::max<size_t>(5, fmt::formatted_size("{}", last_line + 1));
     if (file_.range_of(diagnostic).begin < file_.range_of(diagnostic).end)
       excerpt(file_.range_of(diagnostic), '^', '~', "", style_of(diagnostic.severity));
-    for (const ReportedNote& note : notes) excerpt(note.range, '-', '-', std::string(note.message) + from_shader(note.source), fmt::fg(fmt::terminal_color::blue));
+    for (const ReportedNote& note : notes)
+      excerpt(note.range, '-', '-', std::string(note.message) + from_shader(note.source),
+              fmt::fg(fmt::terminal_color::blue));
     if (const std::optional<uint32_t> word = file_.word_of(diagnostic))
       text += fmt::format("{:{}} = at word {} of the binary\n", "", gutter_, *word);
     if (const std::optional<ShaderLine> source = file_.shader_line_of(diagnostic)) {

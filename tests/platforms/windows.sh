@@ -56,3 +56,17 @@ console wait-for shown
 screen=$(console capture-pane -p -e)
 console kill-server
 [[ $screen == *ünï.spvasm:32:3* && $screen =~ $'\e'\[[0-9\;]*(33|93)m ]]
+
+# The installed package: a C program with either library, and the stand-ins for Khronos' tools.
+cmake --install "$2" --prefix installed >/dev/null
+[[ $(x86_64-w64-mingw32-objdump -p installed/bin/libspvflow.dll | sed -n '/Ordinal\/Name Pointer/,/^$/p' | grep -c '\] ') == $(grep -c '^SPVFLOW_API' installed/include/spvflow.h) ]]
+export PKG_CONFIG_LIBDIR=$scratch/installed/lib/pkgconfig
+read -ra flags < <(pkg-config --cflags --libs spvflow)
+x86_64-w64-mingw32-gcc-posix "$source_folder/examples/check.c" "${flags[@]}" -o installed/bin/shared.exe
+read -ra flags < <(pkg-config --cflags --libs --static spvflow)
+x86_64-w64-mingw32-gcc-posix -static "$source_folder/examples/check.c" "${flags[@]}" -o static.exe
+wine installed/libexec/spvflow/spirv-as.exe "$example" -o valid.spv
+wine installed/libexec/spvflow/spirv-val.exe valid.spv
+for user in installed/bin/shared.exe static.exe; do
+  [[ $(wine "$user" valid.spv) == valid.spv:*dead-after-break* ]]
+done

@@ -11,6 +11,15 @@ python3 -B "$source_folder/packaging/wheels.py" "$build_folder/spvflow" "linux-$
 python3 -m venv python
 python/bin/pip install --quiet --no-index --find-links made spvflow
 refused dead-after-break env -i python/bin/spvflow check --fail-on warning "$example"
+for prefix in installed deb/usr archive python; do
+  (
+    PATH=$scratch/$prefix/libexec/spvflow:$PATH
+    spirv-val --version | grep -q spvflow
+    spirv-as "$example" -o - | spirv-val
+    spirv-as "$example" -o - | spirv-dis | grep -q OpLoopMerge
+  )
+  [[ ! -e $prefix/bin/spirv-val ]]
+done
 for prefix in installed deb/usr archive; do
   grep -q CLI11 "$prefix/share/doc/spvflow/THIRD-PARTY-NOTICES.txt"
   mv "$prefix/bin/spvflow" alone

@@ -122,7 +122,7 @@ TEST_CASE("a damaged binary gets one clear error") {
   for (const auto& [binary, message] : cases) {
     CHECK(rules_in(binary, Severity::Hint) == "damaged-binary");
     CHECK(findings_in(binary) == Containing{message});
-    CHECK(spvflow({"dis", "-"}, binary).status == 2);
+    CHECK(spvflow({"dis", "-"}, binary).status == 1);
   }
   CHECK(spvflow({"dis", "-"}, with_lines).errors == Containing{"assembly text already"});
 }

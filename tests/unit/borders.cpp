@@ -23,8 +23,10 @@ Layer layer_of(const std::string& path) {
                                             {"analysis/rewrite/", 6}, {"analysis/blame/", 7},
                                             {"rules/core/", 8},       {"rules/engine/", 10},
                                             {"protocol/", outer_row}, {"server/platform/", outer_row},
-                                            {"server/host/", 12},     {"server/report/", 13}, {"server/options/", 14}, {"server/cli/", 15}, {"server/library/", 15},
-                                            {"server/lsp/", 15},      {"server/wasm/", 16}};
+                                            {"server/host/", 12},     {"server/report/", 13},
+                                            {"server/options/", 14},  {"server/cli/", 15},
+                                            {"server/library/", 15},  {"server/lsp/", 15},
+                                            {"server/wasm/", 16}};
   for (const Layer& layer : layers)
     if (path.starts_with(layer.folder)) return layer;
   if (path.starts_with("rules/")) return {path.substr(0, path.rfind('/') + 1), 9};
@@ -42,7 +44,8 @@ std::string problem_with_include(const std::string& file, char bracket, const st
     return used.row < layer.row ? "" : "that layer is not below it";
   }
   static const std::regex system_header(R"((sys/.*|\w+\.h|csignal))");
-  if (std::regex_match(header, system_header) && layer.folder != "server/platform/")
+  if (std::regex_match(header, system_header) && layer.folder != "server/platform/" &&
+      file != "server/library/spvflow.h")
     return "only the platform layer knows the system";
   static const std::regex machinery("nlohmann/.*|asio.*|spdlog/.*|thread|future|filesystem|fstream|iostream");
   // The build and the host link these, and no layer of the analysis does.

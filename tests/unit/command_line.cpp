@@ -19,6 +19,73 @@ TEST_CASE("exit statuses") {
   CHECK(spvflow({"explain", "dead-after-brake"}).status == 2);
 }
 
+TEST_CASE("help lists the commands, or the options of one") {
+  CHECK(spvflow({"help"}).output == spvflow({"--help"}).output);
+  CHECK(spvflow({"help", "check"}).output == spvflow({"check", "--help"}).output);
+  CHECK(spvflow({"help", "chekc"}).status == 2);
+}
+
+TEST_CASE("explain finds rules by a part of their name, by an opcode and by a VUID") {
+  const auto explained = [](const std::string& words) { return spvflow({"explain", words}).output; };
+  CHECK(explained("After break") == explained("dead-after-break"));
+  for (const char* rule : {"bad-loop-merge", "bad-selection-merge"}) CHECK(explained("merge") == Containing{rule});
+  CHECK(explained("OpPhi") == Containing{"phi-parent-mismatch"});
+  CHECK(explained("OpPhi").find("bad-image-use") == std::string::npos);
+  CHECK(explained("OpStore") == Containing{"bad-memory-operand"});
+  CHECK(explained("OpControlBarrier") == Containing{"divergent-barrier"});
+  CHECK(explained("VUID-StandaloneSpirv-OriginLowerLeft-04653") == Containing{"bad-execution-mode (error)"});
+  CHECK(spvflow({"explain", "OpNoSuchThing"}).status == 2);
+}
+
+TEST_CASE("a level is set by [rules], then by path, then by --rule") {
+  const Folder folder;
+  folder.write(".spvflow.toml",
+               "[rules]\ndead-after-break = 'error'\n"
+               "[[per-path]]\npaths = ['old/**']\nrules = { dead-after-break = 'warning' }\n"
+               "[[per-path]]\npaths = ['*.gen.spvasm']\n[per-path.rules]\ndead-after-break = 'off'\n");
+  const auto reported = [&](const std::string& name, std::vector<std::string> arguments = {}) {
+    arguments.insert(arguments.begin(), "check");
+    arguments.push_back(folder.write(name, loop_example()));
+    return spvflow(arguments).output;
+  };
+  CHECK(reported("a.spvasm") == Containing{"error[dead-after-break]"});
+  CHECK(reported("old/a.spvasm") == Containing{"warning[dead-after-break]"});
+  CHECK(reported("old/a.gen.spvasm").empty());
+  CHECK(reported("old/a.gen.spvasm", {"--rule", "dead-after-break=error"}) == Containing{"error[dead-after-break]"});
+  CHECK(reported("a.spvasm", {"--rule", "dead-after-break=error", "--rule=dead-after-break=off"}).empty());
+  CHECK(reported("a.spvasm", {"--errors-only"}).empty());
+  CHECK(spvflow({"check", "--rule", "dead-after-brake=off"}).errors == Containing{"the nearest is `dead-after-break`"});
+  CHECK(spvflow({"check", "--rule", "dead-after-break"}).errors == Containing{"write dead-after-break=off"});
+}
+
+TEST_CASE("--errors-only shows and fixes no lint, but says what is unchecked") {
+  CHECK(spvflow({"check", "--errors-only", "--format=json", "-"}, loop_example()).output ==
+        Containing{R"("diagnostics":[])"});
+  CHECK(spvflow({"check", "--errors-only", "--fix", "-"}, loop_example()).output == loop_example());
+  CHECK(spvflow({"check", "--errors-only", "-"}, example_of("undefined-id")).status == 1);
+  CHECK(spvflow({"check", "--errors-only", "-"}, example_of("newer-than-grammar")).output ==
+        Containing{"warning[newer-than-grammar]"});
+}
+
+TEST_CASE("the summary says once that a shader has no environment, and what Vulkan would add") {
+  const std::string shader = replaced(example_of("redundant-phi"), "OpExecutionMode %main LocalSize 1 1 1\n", "");
+  const Folder folder;
+  for (const char* name : {"a.spvasm", "b.spvasm"}) folder.write(name, shader);
+  CHECK(spvflow({"check", folder.path}).errors ==
+        "No environment is set; vulkan1.3 would add 2 errors. Choose one with --target-env or in .spvflow.toml.\n"
+        "Checked 2 files: no findings.\n");
+  CHECK(spvflow({"check", "--target-env=vulkan1.3", folder.path}).errors == "Checked 2 files: 2 errors.\n");
+  for (const char* option : {"--format=concise", "--format=github", "--errors-only", "--target-env=spv1.6"})
+    CHECK(spvflow({"check", option, folder.path}).errors == "Checked 2 files: no findings.\n");
+  for (const std::string& other :
+       {std::string(
+            "OpCapability Kernel\nOpCapability Addresses\nOpCapability Linkage\nOpMemoryModel Physical64 OpenCL\n"),
+        shader.substr(shader.find("%main = OpFunction"))})
+    CHECK(spvflow({"check", "-"}, other).errors.starts_with("Checked 1 file"));
+  CHECK(spvflow({"check", "-"}, large_module(Layout::Flat, 30'000)).errors ==
+        Containing{"Vulkan's rules were not checked"});
+}
+
 TEST_CASE("the README shows what the example gives") {
   const Finished run = spvflow({"check", "--stdin-filename", "examples/dead-after-break.spvasm", "-"}, loop_example());
   CHECK(read_file(SPVFLOW_SOURCE "/README.md") == Containing{run.output + run.errors});
@@ -83,7 +150,7 @@ TEST_CASE("a folder walk follows the nearest configuration, skips hidden folders
       "include = ['*.spvasm', '*.asm.frag']\nexclude = ['third_party/**']\n[rules]\ndead-after-break = 'error'\n");
   folder.write("own/.spvflow.toml", "[rules]\ndead-after-break = 'off'\n");
   const Finished run = spvflow({"check", "--format=concise", folder.path.string()});
-  CHECK(run.errors == "Checked 3 files: 2 errors.\n");
+  CHECK(run.errors == Containing{"Checked 3 files: 2 errors.\n"});
   CHECK(spvflow({"check", (folder.path / "third_party/x/e.spvasm").string()}).status == 0);
   CHECK(spvflow({"check", "--stdin-filename", (folder.path / "new.spvasm").string(), "-"}, loop_example()).status == 1);
 }
@@ -96,6 +163,9 @@ TEST_CASE("a faulty configuration is named with its line") {
                                           {"[rules]\ndead-after-brake = 'off'",
                                            ":2:1: unknown rule `dead-after-brake`; the nearest is `dead-after-break`"},
                                           {"[rules]\nno-module = false", ":2:13: a rule is set to"},
+                                          {"per-path = 1", ":1:12: per-path must be tables"},
+                                          {"[[per-path]]\npaths = ['a']", ":1:1: [[per-path]] needs both"},
+                                          {"[[per-path]]\nfiles = ['a']", ":2:1: unknown key `files`"},
                                           {"include = '*.x'", ":1:11: include must be a list"},
                                           {"target-env = ", ".spvflow.toml:1:"}}) {
     folder.write(".spvflow.toml", text);
@@ -133,7 +203,8 @@ TEST_CASE("--fix replaces a file through its symlink, keeps its mode, and leaves
   fs::permissions(real, fs::perms(0640));
   fs::create_symlink(real, folder.path / "link.spvasm");
   const auto written = fs::last_write_time(guess);
-  CHECK(spvflow({"check", "--fix", folder.path.string()}).errors == "Checked 2 files: 1 error; 1 finding fixed.\n");
+  CHECK(spvflow({"check", "--fix", folder.path.string()}).errors ==
+        Containing{"Checked 2 files: 1 error; 1 finding fixed.\n"});
   CHECK(fs::is_symlink(folder.path / "link.spvasm"));
   CHECK(fs::status(real).permissions() == fs::perms(0640));
   CHECK(rules_in(read_file(real), Severity::Warning).empty());

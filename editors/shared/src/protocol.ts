@@ -83,6 +83,33 @@ export interface SourceKind {
   extractable: number;
 }
 
+export interface Assembled {
+  words: number[];
+  /** In the module, which an assembler does not mind. */
+  errors: number;
+}
+
+export interface EnvironmentStatus {
+  environment: string | null;
+  /** For a shader that has none: an environment, and the errors that it would add unless the file is large. */
+  missing: { tried: string; errors: number | null } | null;
+}
+
+/** The file is named as the module has it, and lines count from 0. */
+export interface ShaderLine {
+  file: string;
+  line: number;
+}
+
+export interface ShaderFinding {
+  severity: "error" | "warning" | "hint";
+  rule: string;
+  message: string;
+  range: Range;
+  source: ShaderLine;
+  notes: { message: string; range: Range; source: ShaderLine | null }[];
+}
+
 export interface Structurized {
   edits: { range: Range; newText: string }[];
   functions: number;

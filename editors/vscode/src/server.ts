@@ -92,6 +92,13 @@ export class Server implements Owner {
     return this.connections[(document && this.documents.standingOf(document)) ?? "owner"].running();
   }
 
+  /** For a request about the whole document. */
+  async ask<Result>(method: string, document: TextDocument): Promise<Result> {
+    return (await this.clientFor(document)).sendRequest<Result>(method, {
+      textDocument: { uri: document.uri.toString() },
+    });
+  }
+
   async instruction(editor: TextEditor, number: number): Promise<Range | null> {
     const params: InstructionParams = { ...paramsAtCursor(editor), number };
     return (await this.clientFor(editor.document)).sendRequest("spvflow/instruction", params);

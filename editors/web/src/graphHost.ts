@@ -3,6 +3,7 @@ import type { Focus, GraphHost, Requests } from "@spvflow/shared/graph/host";
 import { defaultOptions, type FromPage, type Options, type ToPage } from "@spvflow/shared/graph/messages";
 import { GraphPresenter } from "@spvflow/shared/graph/presenter";
 import type { Position } from "@spvflow/shared/protocol";
+import { offerDownload } from "./saving";
 import type { Workbench } from "./workbench";
 
 /** The graph's host in the playground. Its page is the extension's, in a frame. */
@@ -68,9 +69,7 @@ export class FrameHost implements GraphHost {
   }
 
   save(suggestedName: string, text: string): Promise<void> {
-    const href = URL.createObjectURL(new Blob([text], { type: "application/octet-stream" }));
-    Object.assign(document.createElement("a"), { href, download: suggestedName }).click();
-    URL.revokeObjectURL(href);
+    offerDownload(suggestedName, text);
     return Promise.resolve();
   }
 }

@@ -6,6 +6,7 @@ import { elements } from "./elements";
 import { examples } from "./examples";
 import { onFileChosen, readFile } from "./files";
 import { Playground } from "./playground";
+import { saveBinary } from "./saving";
 import { loadServer } from "./server";
 import { attempt, say } from "./status";
 
@@ -29,6 +30,7 @@ function connectControls(playground: Playground): void {
     "fix-all": () => previewFixAll(bench),
     structurize: () => previewStructurize(bench),
     format: () => format(bench),
+    "save-binary": () => saveBinary(bench),
     share: () => playground.share(),
   };
   for (const [id, work] of Object.entries(works)) onSingleClick(button(id), () => attempt(work));

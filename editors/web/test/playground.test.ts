@@ -40,6 +40,20 @@ describePlayground("the playground", () => {
       }
     }));
 
+  test("a binary that was opened is saved with the same words, and a syntax error saves nothing", () =>
+    visit("", async (page) => {
+      const binary = binaryEndingIn(opBranch, 4);
+      await drop(page, binary, "blur.spv");
+      await finding(page, "branch-to-first-block").waitFor();
+      const [download] = await Promise.all([page.waitForEvent("download"), press(page, "Save .spv")]);
+      assert.equal(download.suggestedFilename(), "blur.spv");
+      assert.deepEqual(new Uint8Array(await readFile(await download.path())), binary);
+      await says(page, "It is not valid");
+      await paste(page, search.replace("OpReturn", "OpRetrun"));
+      await press(page, "Save .spv");
+      await says(page, "This cannot be assembled: on line");
+    }));
+
   test("structurize shows its difference, and changes nothing until that is applied", () =>
     visit("", async (page) => {
       await page.getByLabel("Example").selectOption("Gotos to structurize");

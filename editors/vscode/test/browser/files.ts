@@ -1,6 +1,9 @@
-import { writeFile } from "node:fs/promises";
+import assert from "node:assert/strict";
+import { readFile, writeFile } from "node:fs/promises";
+import { basename } from "node:path";
 import { test } from "node:test";
-import { binaryEndingIn, opBranch, opReturn, search } from "@spvflow/shared/test/modules";
+import { isBinary } from "@spvflow/shared/binary";
+import { binaryEndingIn, divergentIf, opBranch, opReturn, search } from "@spvflow/shared/test/modules";
 import type { Harness } from "./harness";
 
 const listing = `a.comp
@@ -56,6 +59,41 @@ export function fileScenarios(harness: Harness): void {
     await code.page.locator(".squiggly-error").first().waitFor();
     await code.run("Go to Next Problem (Error, Warning, Info)");
     await code.page.locator(".marker-widget", { hasText: "damaged-binary" }).waitFor();
+  });
+
+  harness.scenario("assembly is saved as a binary, whose findings also show in its shader", async (code) => {
+    const shader = await harness.write("void main() {\n  barrier();\n}\n", "comp");
+    const text = divergentIf
+      .replace("OpDecorate", `%file = OpString "/elsewhere/${basename(shader)}"\nOpDecorate`)
+      .replace("%lane_in = ", "%two = OpConstant %uint 2\n%lane_in = ")
+      .replace("%then = OpLabel", "%then = OpLabel\nOpLine %file 2 0\nOpControlBarrier %two %two %zero");
+    const path = await harness.write(text);
+    await code.openFile(path);
+    await code.page.locator(`[data-uri$="${path}"] .squiggly-warning`).first().waitFor();
+    await code.run("Save as Binary");
+    await code.page.locator(".quick-input-widget").getByRole("button", { name: "OK" }).click();
+    await code.page.locator(".statusbar").getByText("Saved shader").waitFor();
+    const binary = path.replace(/asm$/, "");
+    assert.ok(isBinary(await readFile(binary)));
+
+    await code.openFile(binary);
+    await code.page.locator(`[data-uri$="${binary}"] .squiggly-warning`).first().waitFor();
+    await code.openFile(shader);
+    const mark = code.page.locator(`[data-uri$="${shader}"] .squiggly-warning`).first();
+    await mark.waitFor();
+    await code.run("Go to Next Problem (Error, Warning, Info)");
+    await code.cursorOn(2);
+    await writeFile(binary, binaryEndingIn(opReturn));
+    await mark.waitFor({ state: "detached" });
+  });
+
+  harness.scenario("the status bar says what Vulkan would add, and lets one choose it", async (code) => {
+    await code.openFile(await harness.write(divergentIf.replace(/OpExecutionMode.*\n/, "")));
+    const bar = code.page.locator(".statusbar");
+    await bar.getByText("no environment (vulkan1.3 would add 1 error)").click();
+    await code.page.locator(".quick-input-widget .monaco-list-row", { hasText: "vulkan1.2" }).click();
+    await bar.getByText("SPIR-V: vulkan1.2").waitFor();
+    await code.page.locator(".squiggly-error").first().waitFor();
   });
 
   harness.scenario(
