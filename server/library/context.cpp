@@ -16,12 +16,14 @@ LibraryContext::LibraryContext(std::span<const char* const> words) {
   parser.parse(std::vector<std::string>(words.rbegin(), words.rend()));
 
   settings = check.narrowed(Configuration().settings(check.overrides));
-  hint = {.name = check.stdin_name.empty() ? "-" : check.stdin_name,
+  name = check.stdin_name.empty() ? "-" : check.stdin_name;
+  // Under the name of a binary, bytes that hold no module are an error. Assembly is still told by its content.
+  hint = {.name = check.stdin_name.empty() ? "module.spv" : name,
           .own_grammar = check.overrides.grammars.grammar(),
           .is_final = true};
   if (check.baseline.empty()) return;
   baseline.emplace(platform::path_named(check.baseline)).read();
-  if (hint.name != "-") place = absolute(platform::path_named(hint.name)).lexically_normal();
+  if (name != "-") place = absolute(platform::path_named(name)).lexically_normal();
 }
 
 }  // namespace spvflow

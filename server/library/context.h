@@ -15,6 +15,7 @@ struct LibraryContext {
   DisassemblyOptions disassembly;
   bool preserve_numeric_ids = false;
 
+  std::string name;  // in reports
   Settings settings;
   FileHint hint;
   std::optional<Baseline> baseline;

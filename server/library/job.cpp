@@ -10,7 +10,7 @@
 namespace spvflow {
 
 Job::Job(Work work, const LibraryContext& context, std::string_view input)
-    : name_(context.hint.name), usual_format_(context.check.format), fail_on_(context.check.fail_on) {
+    : name_(context.name), usual_format_(context.check.format), fail_on_(context.check.fail_on) {
   try {
     if (input.size() > max_document_size) throw Failure(too_large_message());
     (this->*work)(context, input);

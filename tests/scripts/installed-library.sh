@@ -29,7 +29,7 @@ spvflow as "$example" -o valid.spv
 sed 's/OpBranch %done/OpBranch %dome/' "$example" >faulty.spvasm
 for program in made/{shared,static,pc-shared,pc-static}; do
   [[ $("$program" valid.spv) == valid.spv:*dead-after-break* ]]
-  refused "faulty.spvasm:31: undefined-id: %dome" "$program" faulty.spvasm
+  refused "faulty.spvasm:31: undefined-id: no block" "$program" faulty.spvasm
 done
 
 # Neither defines a name but its own, so neither replaces an allocator. Only an optimised build seals the static one.

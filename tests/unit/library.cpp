@@ -37,7 +37,7 @@ std::string words_for(const std::string& text) { return output_of(call(spvflow_a
 TEST_CASE("the library reports what check does, in each format") {
   const std::string faulty = example_of("bad-loop-merge");
   for (const std::string& module :
-       {faulty, words_for(faulty), loop_example(), words_for(example_of("redundant-phi")), std::string()}) {
+       {faulty, words_for(faulty), loop_example(), words_for(example_of("redundant-phi"))}) {
     const OwnedResult result = call(spvflow_check, context_with({"--hints", "--target-env", "vulkan1.3"}), module);
     for (const char* format : {"text", "concise", "json", "sarif", "github"}) {
       const Finished run = spvflow({"check", "--hints", "--target-env", "vulkan1.3", "--format", format, "-"}, module);
@@ -48,6 +48,11 @@ TEST_CASE("the library reports what check does, in each format") {
     CHECK(spvflow_result_text(result.get(), nullptr) == spvflow_result_text(result.get(), "text"));
     CHECK(spvflow_result_text(result.get(), "xml") == nullptr);
   }
+}
+
+TEST_CASE("bytes that hold no module are an error") {
+  for (const std::string bytes : {"", "\3\2", "hello", "\3\2#\7"})
+    CHECK(spvflow_result_errors(call(spvflow_check, context_with({"--errors-only"}), bytes).get()) == 1);
 }
 
 TEST_CASE("wrong options give no context, and the reason") {
