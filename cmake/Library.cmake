@@ -32,7 +32,7 @@ elseif(SPVFLOW_STATIC AND NOT MSVC)
   target_link_options(spvflow_shared PRIVATE -static-libstdc++ -static-libgcc)
 endif()
 
-if(CMAKE_EXECUTABLE_FORMAT STREQUAL "ELF" AND NOT SPVFLOW_SANITIZE AND NOT SPVFLOW_QUICK)
+if(CMAKE_EXECUTABLE_FORMAT STREQUAL "ELF" AND NOT SPVFLOW_SANITIZE)
   # One object in which every other name is local, so that none clashes with a program's own fmt or CLI11.
   list(TRANSFORM layers REPLACE ".+" "$<TARGET_FILE:\\0>" OUTPUT_VARIABLE archives)
   add_custom_command(

@@ -32,7 +32,7 @@ for program in made/{shared,static,pc-shared,pc-static}; do
   refused "faulty.spvasm:31: undefined-id: no block" "$program" faulty.spvasm
 done
 
-# Neither defines a name but its own, so neither replaces an allocator. Only an optimised build seals the static one.
+# Neither defines a name but its own, so neither replaces an allocator.
 foreign() { nm --defined-only --format=just-symbols "$@" | grep -Ev '^(spvflow_[a-z_]+|spvflow\.o:|)$' || true; }
 [[ -z $(foreign --dynamic "$libraries/libspvflow.so") ]]
-grep -q '^SPVFLOW_QUICK:BOOL=ON' "$build_folder/CMakeCache.txt" || [[ -z $(foreign --extern-only "$libraries/libspvflow.a") ]]
+[[ -z $(foreign --extern-only "$libraries/libspvflow.a") ]]
