@@ -1,11 +1,13 @@
 #include "server/library/context.h"
 
+#include "server/platform/locale.h"
 #include "server/platform/paths.h"
 
 namespace spvflow {
 
 LibraryContext::LibraryContext(std::span<const char* const> words) {
   if (std::ranges::count(words, nullptr) > 0) throw Failure("an option is NULL");
+  const platform::ClassicLocale classic;
   CLI::App parser;
   parser.set_help_flag();
   parser.allow_windows_style_options(false);

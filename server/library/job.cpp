@@ -5,12 +5,14 @@
 #include "server/host/editable_file.h"
 #include "server/host/files.h"
 #include "server/host/words.h"
+#include "server/platform/locale.h"
 #include "server/report/printable.h"
 
 namespace spvflow {
 
 Job::Job(Work work, const LibraryContext& context, std::string_view input)
     : name_(context.name), usual_format_(context.check.format), fail_on_(context.check.fail_on) {
+  const platform::ClassicLocale classic;
   try {
     if (input.size() > max_document_size) throw Failure(too_large_message());
     (this->*work)(context, input);
@@ -80,6 +82,7 @@ const spvflow_diagnostic& Job::diagnostic(size_t index) {
 }
 
 std::string Job::report(ReportFormat format) {
+  const platform::ClassicLocale classic;
   std::vector<Trouble> troubles;
   if (failure_) troubles.push_back({name_, *failure_});
   const ReportFrame frame = report_frame(format, troubles);

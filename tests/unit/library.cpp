@@ -2,6 +2,7 @@
 
 #include <spvflow.h>
 
+#include <locale>
 #include <thread>
 
 #include "tests/unit/testing.h"
@@ -125,6 +126,25 @@ TEST_CASE("the library assembles, disassembles, fixes and structurizes as the co
   CHECK(spvflow_result_status(partial.get()) == 2);
   CHECK(spvflow_result_failure(partial.get()) == Containing{"cut short"});
   CHECK(output_of(partial) == Containing{"OpLabel"});
+}
+
+TEST_CASE("the program's locale changes no number") {
+  struct German : std::numpunct<char> {
+    char do_decimal_point() const override { return ','; }
+    char do_thousands_sep() const override { return '.'; }
+    std::string do_grouping() const override { return "\3"; }
+  };
+  const auto round_trip = [] {
+    const OwnedContext context = context_with({"--max-id-bound", "10000"});
+    const std::string binary = words_for("%f = OpTypeFloat 32\n%c = OpConstant %f 12345.5\n");
+    return output_of(call(spvflow_disassemble, context, binary)) +
+           spvflow_result_text(call(spvflow_check, context, binary).get(), "json");
+  };
+  const std::string classic = round_trip();
+  CHECK(classic == Containing{"OpConstant %float 12345.5\n"});
+  const std::locale before = std::locale::global(std::locale(std::locale::classic(), new German));
+  CHECK(round_trip() == classic);
+  std::locale::global(before);
 }
 
 TEST_CASE("the library reads a baseline") {
