@@ -128,7 +128,7 @@ std::string workflow_escaped(std::string_view text, std::string_view also = "") 
 std::string workflow_place(const FileReport& file, const Diagnostic& diagnostic, Locator& locator) {
   if (const std::optional<ShaderLine> source = file.line_to_mark(diagnostic.range.begin))
     return fmt::format("file={0},line={1},endLine={1}", workflow_escaped(source->file, ":,"), source->line);
-  const std::string name = "file=" + workflow_escaped(file.name, ":,");
+  std::string name = "file=" + workflow_escaped(file.name, ":,");
   if (file.is_binary()) return name;
   const Position start = locator.position(file.range_of(diagnostic).begin);
   const Position end = locator.position(file.range_of(diagnostic).end);
