@@ -6,6 +6,7 @@ cmake --install "$build_folder" --prefix elsewhere >/dev/null
 mv elsewhere installed
 libraries=$(dirname "$(find "$scratch/installed" -name libspvflow.so)")
 
+# shellcheck disable=SC2016 # the backticks are Markdown's
 sed -n '/^```c$/,/^```$/{//!p}' "$source_folder/docs/library.md" >check.c
 cmp check.c "$source_folder/examples/check.c"
 cat >CMakeLists.txt <<'END'
