@@ -1,6 +1,6 @@
 cmake_minimum_required(VERSION 3.22)
 project(spvflow VERSION 0.1.0 LANGUAGES CXX
-        DESCRIPTION "A linter and language server for SPIR-V assembly")
+        DESCRIPTION "A validator, linter and language server for SPIR-V")
 
 option(SPVFLOW_TESTS "Build the tests and the benchmark" ON)
 option(SPVFLOW_WERROR "Treat compiler warnings as errors" OFF)
@@ -18,6 +18,12 @@ endif()
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
+# The program and both libraries are made of the same objects. With every name hidden, that costs the program nothing.
+if(NOT EMSCRIPTEN)
+  set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+  set(CMAKE_CXX_VISIBILITY_PRESET hidden)
+  set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
+endif()
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 list(APPEND CMAKE_MODULE_PATH "${PROJECT_SOURCE_DIR}/cmake")
