@@ -116,10 +116,11 @@ bool is_scalarized(const Function& function, Divergence& divergence, Operand ope
     const bool holds = flow.targets(above)[0] == block;
     if (test && holds && test.op() == Op::GroupNonUniformElect) return true;
     if (!test || test.op() != (holds ? Op::IEqual : Op::INotEqual)) continue;
-    for (const Id index : route.indices)
-      if ((is_same_index(model, index, test.id(1)) && is_shared(test.id(2))) ||
-          (is_same_index(model, index, test.id(2)) && is_shared(test.id(1))))
-        return true;
+    const auto is_compared = [&](Id index) {
+      return is_same_index(model, index, test.id(1)) || is_same_index(model, index, test.id(2));
+    };
+    if (std::ranges::any_of(route.indices, is_compared) && (is_shared(test.id(1)) || is_shared(test.id(2))))
+      return true;
   }
   return false;
 }

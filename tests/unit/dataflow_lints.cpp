@@ -178,7 +178,8 @@ TEST_CASE("notes lead from a callee's barrier through its caller to the source")
   REQUIRE(linter.diagnostics().size() == 1);
   std::string notes;
   for (const Note& note : linter.diagnostics()[0].finding->notes) notes += note.message + "\n";
-  CHECK(notes == R"(%wait is called here
+  CHECK(notes == R"(it is reached by invocations 0, 1, 32, 33 of 64, assuming subgroups of 32
+%wait is called here
 invocations go different ways on %c
 %c depends on %r
 %r is the result of %fetch

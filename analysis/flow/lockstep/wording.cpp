@@ -67,6 +67,7 @@ std::string describe_lanes(const Values& values, LaneSet lanes) {
     if (!bits[lane]) continue;
     const Lane first = lane;
     while (lane + 1 < values.lanes() && bits[lane + 1]) ++lane;
+    if (lane == first + 1) lane = first;
     starts.push_back(first);
     items.push_back(first == lane ? std::to_string(lane) : fmt::format("{} to {}", first, lane));
   }
