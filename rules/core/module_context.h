@@ -20,7 +20,8 @@ class ModuleContext : public Reporter {
         document(whole),
         module(checked),
         calls(graph),
-        options(settings.target.options) {}
+        options(settings.target.options),
+        settings_(settings) {}
 
   const Document& document;
   const Module& module;
@@ -32,12 +33,18 @@ class ModuleContext : public Reporter {
   FlowCache* kept_flows = nullptr;
 
   FlowCache& flows() const { return kept_flows ? *kept_flows : own_flows_; }
+  // Whether anyone would see a hint of this rule. Wording one costs a binary its disassembly.
+  bool shows_hints_of(const Rule& rule) const {
+    return settings_.least_shown <= Severity::Hint || settings_.severities.contains(&rule) ||
+           !settings_.vuid_severities.empty();
+  }
   // For a finding that several checks would word alike, such as a bound that their analysis came to. True only once.
   bool is_first_to_report(const DiagnosticCode& code, Id subject) const {
     return reported_.emplace(&code, subject).second;
   }
 
  private:
+  const Settings& settings_;
   mutable FlowCache own_flows_{document};
   mutable std::set<std::pair<const DiagnosticCode*, Id>> reported_;
 };

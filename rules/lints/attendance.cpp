@@ -25,6 +25,8 @@ Attendance::Seen attendance_in(const lockstep::Run* run, Id label) {
 void Attendance::enter(const Section& function) {
   if (std::exchange(section_, &function) == &function || !lockstep::declares_workgroups(context_.module)) return;
   launches_.clear();
+  if (functions_left_to_search_ < context_.module.sections().size()) return;
+  functions_left_to_search_ -= context_.module.sections().size();
   const std::unordered_set<uint32_t> callers = context_.calls.leading_to(function.function_id());
   for (const lockstep::Launch& launch : context_.flows().workgroups(context_.module).launches())
     if (callers.contains(launch.function.value)) launches_.push_back(&launch);
@@ -32,7 +34,7 @@ void Attendance::enter(const Section& function) {
   if (!launches_.empty()) function_.emplace(context_.module, function);
 }
 
-Attendance::Seen Attendance::at(Inst inst) {
+Attendance::Seen Attendance::at(Inst inst, Effort effort) {
   enter(inst.section());
   const BlockId block = launches_.empty() ? BlockId() : function_->block_of(inst);
   if (!block) return {};
@@ -43,8 +45,8 @@ Attendance::Seen Attendance::at(Inst inst) {
     Seen seen = attendance_in(workgroups.run_of(*launch), label);
     if (seen.who == Who::NotKnown) return seen;
     // It may hold without the sizes that were assumed.
-    if (seen.who == Who::AllIfAssumed &&
-        (seen.note.empty() || attendance_in(workgroups.run_of_any_size(*launch), label).who != Who::All))
+    if (seen.who == Who::AllIfAssumed && (seen.note.empty() || effort == Effort::FirstRun ||
+                                          attendance_in(workgroups.run_of_any_size(*launch), label).who != Who::All))
       of_all = std::move(seen);
   }
   return of_all;

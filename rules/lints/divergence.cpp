@@ -135,9 +135,10 @@ void check_collective(const ModuleContext& context, Divergence& divergence, Inst
                       Attendance& attendance, Reported& reported) {
   const std::optional<Scope> scope = scope_awaited(Model(context.module, *active_set.section), inst);
   const std::optional<Question> question = scope ? best_case(divergence, active_set, *scope) : std::nullopt;
-  if (!question) return;
-  Attendance::Seen seen = attendance.at(inst);
-  if (seen.who == Attendance::Who::All) return;
+  const bool shows_hints = context.shows_hints_of(divergent_barrier);
+  if (!question || (question->evidence != Evidence::Certain && !shows_hints)) return;
+  Attendance::Seen seen = attendance.at(inst, shows_hints ? Attendance::Effort::Full : Attendance::Effort::FirstRun);
+  if (seen.who == Attendance::Who::All || (seen.who == Attendance::Who::AllIfAssumed && !shows_hints)) return;
   const bool is_certain = question->evidence == Evidence::Certain && seen.who == Attendance::Who::NotKnown;
   const Severity severity = is_certain ? Severity::Warning : Severity::Hint;
   const std::vector<const Fact*> chain = divergence.chain(active_set, *question);
@@ -172,6 +173,7 @@ void check_derivative(const ModuleContext& context, Divergence& divergence, Inst
   const bool is_certain = question->evidence == Evidence::Certain;
   const bool is_apart = !is_by_primitive && is_computed_apart(context.module, divergence, inst, kill, *question);
   const Severity severity = is_certain && is_apart ? Severity::Warning : Severity::Hint;
+  if (severity == Severity::Hint && !context.shows_hints_of(divergent_derivative)) return;
   if (kill && reported.adds_to_earlier(**cause, inst, severity)) return;
   const Model model(context.module, *active_set.section);
   const DiagnosticCode& in_quad = kill ? derivative_after_kill : derivative_in_branch;

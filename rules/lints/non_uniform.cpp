@@ -200,13 +200,15 @@ void check_resource(const ModuleContext& context, Divergence& divergence, Operan
   const bool is_in_subgroup = question->scope == Scope::Subgroup;
   if (!is_in_subgroup && std::ranges::any_of(chain, is_made_uniform)) return;
   const bool is_certain = question->evidence == Evidence::Certain;
+  const bool is_hint = !is_in_subgroup || (!is_certain && !is_declared);
+  if (is_hint && !context.shows_hints_of(missing_non_uniform)) return;
   Finding& finding =
       context.report(is_in_subgroup ? descriptor_differs : descriptor_by_subgroup, operand,
                      "{} is not decorated NonUniform, but its descriptor {} between {}: that depends on {}",
                      function.name(operand.id()), is_certain ? "differs" : "may differ",
                      is_in_subgroup ? "invocations" : "subgroups, which matters if they have one invocation",
                      describe_source(context.module, chain));
-  if (!is_in_subgroup || !(is_certain || is_declared)) finding.severity = Severity::Hint;
+  if (is_hint) finding.severity = Severity::Hint;
   const std::vector<Id> route = ResourceRoute(function.model(), operand.id()).ids;
   if (const auto marked = std::ranges::find_if(
           route, [&](Id id) { return function.model().has_decoration(id, spv::Decoration::NonUniform); });

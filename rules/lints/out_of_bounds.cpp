@@ -100,12 +100,11 @@ void check_chain_indices(const Context& context, Inst chain) {
       const uint64_t member = context.model.constant(index.id()).bits().value_or(UINT64_MAX);
       if (member >= part.member_count()) return;
       part = context.model.type(part.member_id(member));
-    } else if (!(part.is_array() || part.op() == Op::TypeVector || part.op() == Op::TypeMatrix) ||
-               check_index(context, part, index)) {
-      return;
-    } else {
-      part = part.inner();
+      continue;
     }
+    const bool has_elements = part.is_array() || part.op() == Op::TypeVector || part.op() == Op::TypeMatrix;
+    if (!has_elements || check_index(context, part, index)) return;
+    part = part.inner();
   }
 }
 
@@ -114,6 +113,7 @@ void check_component_index(const Context& context, Inst inst) {
 }
 
 void report_overrun(const ModuleContext& context, const lockstep::Run& run, const lockstep::Overrun& overrun) {
+  if (!overrun.is_certain && !context.shows_hints_of(out_of_bounds)) return;
   const Model model(context.module, overrun.index.inst.section());
   if (const Constant constant = model.constant(overrun.index.id()); constant.bits() && model.facts().shader) return;
   std::string who = overrun.is_for_all ? "" : fmt::format(" for invocation {}", overrun.lane);

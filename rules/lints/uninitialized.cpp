@@ -73,6 +73,7 @@ void report_unset_touch(const ModuleContext& context, const lockstep::Run& run, 
   if (use == ValueUse::None) return;
   // Where only some read what is unset, a later test may discard just those values.
   const bool is_certain = read.is_certain && (read.is_for_all || use == ValueUse::Stored);
+  if (!is_certain && !context.shows_hints_of(uninitialized_read)) return;
   Finding& finding = context.report(unset_workgroup_memory, read.touch.pointer,
                                     "invocation {} {} {} before any invocation has written it{}", read.touch.lane,
                                     is_certain ? "reads" : "may use", describe_place(model, read.place),

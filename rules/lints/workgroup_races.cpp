@@ -94,6 +94,7 @@ void offer_barrier(Fixer& fixer, Inst place) {
 }
 
 void report_race(const ModuleContext& context, const lockstep::Run& run, const Race& race) {
+  if (race.doubt != Race::Doubt::None && !context.shows_hints_of(workgroup_race)) return;
   const auto& [first, second] = std::tie(race.first, race.second);
   const Model model(context.module, second.pointer.inst.section());
   const std::string place = describe_place(model, race.place);

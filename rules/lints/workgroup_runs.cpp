@@ -16,7 +16,9 @@ std::string_view why_run_stopped(lockstep::Extent extent) {
 void report_short_run(const ModuleContext& context, const lockstep::Run& run) {
   if (run.extent == lockstep::Extent::Whole || run.extent == lockstep::Extent::Damaged) return;
   const Definition& function = context.module.definition(run.launch.function);
-  if (!function || !context.is_first_to_report(workgroup_unchecked, run.launch.function)) return;
+  if (!function || !context.shows_hints_of(rule::left_unchecked) ||
+      !context.is_first_to_report(workgroup_unchecked, run.launch.function))
+    return;
   const bool is_cut = run.extent == lockstep::Extent::LoopsCut;
   const std::string name = context.module.ids().name(is_cut ? run.cut_loop.result() : run.launch.function);
   context

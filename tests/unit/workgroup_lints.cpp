@@ -187,6 +187,24 @@ TEST_CASE("an index past the end counts only for the invocations that use it") {
         Containing{"%next is 64 for invocation 48 (the first of 16)"});
 }
 
+TEST_CASE("an inner loop is skipped only while it starts with the same integers") {
+  // The inner loop indexes a Private array at `start`, which leaves it only in the outer loop's last round.
+  const auto findings_from = [](const std::string& start) {
+    const std::string inner =
+        "OpBranch %inner; %inner = OpLabel; %j = OpPhi %int %zero %body %j_next %inner; %k = OpIAdd %int %j " + start +
+        "; %at = OpAccessChain %real %reals %k; %got = OpLoad %float %at; %j_next = OpIAdd %int %j %one; "
+        "%again = OpULessThan %bool %j_next %two; OpLoopMerge %after %inner None; "
+        "OpBranchConditional %again %inner %after; %after = OpLabel";
+    return tile_findings(replaced(
+        replaced(tile_shader(loop_until("%sixteen", inner) + "OpReturn"), "%sink\nOpExec", "%sink %reals\nOpExec"),
+        "%main = ",
+        "%float = OpTypeFloat 32\n%floats = OpTypeArray %float %sixteen\n%all = OpTypePointer Private %floats\n"
+        "%real = OpTypePointer Private %float\n%reals = OpVariable %all Private\n%main = "));
+  };
+  CHECK(findings_from("%i") == "warning[out-of-bounds]");
+  CHECK(findings_from("%three") == "");
+}
+
 TEST_CASE("a read of unset Workgroup memory is a warning if its value is surely used") {
   const std::string half_set = "%at = OpAccessChain %cell %spare %lane; %low = OpULessThan %bool %lane %half; " +
                                if_else("a", "%low", "OpStore %at %lane; ");

@@ -60,9 +60,9 @@ void Machine::evaluate(Inst constant, Output result, uint32_t depth) {  // NOLIN
     for (const Operand member : operands_from(constant, 1))
       if (const std::optional<Shape::Member> part = shape.part(member.position - 1))
         write_part(result, *part, global(member.id(), depth).slots);
-  } else if (shape.width == 0 || shape.size != 1) {
-    return;
-  } else if (const std::optional<uint64_t> bits = program.model.constant(constant.result()).bits()) {
+  }
+  if (shape.width == 0 || shape.size != 1) return;
+  if (const std::optional<uint64_t> bits = program.model.constant(constant.result()).bits()) {
     result.slots[0] = {sign_extended(static_cast<int64_t>(*bits), shape.width)};
   } else if (constant.op() == Op::SpecConstantOp) {
     result.slots[0] = evaluate_operation(constant, shape.width, depth);

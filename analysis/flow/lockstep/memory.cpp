@@ -113,9 +113,17 @@ void Memory::check_range(Pointer& pointer, Operand index, Value number) {
   if (!length || pointer.stray || !machine_.run.has_lanes() || !machine_.knows(number)) return;
   const std::optional<Values::Range> range = values_.range(number);
   if (range && range->least >= 0 && range->most < *length) return;
-  const Value is_inside = machine_.arithmetic.binary(Op::ULessThan, number, {*length}, address_width);
-  const LaneSet lanes = values_.both(machine_.path.lanes, values_.lanes_with(is_inside, false));
-  if (lanes != LaneSet::None) pointer.stray = strays_.add({index, number, pointer.part, lanes});
+  const LaneBits& active = values_.bits(machine_.path.lanes);
+  const int64_t* differences = values_.differences(number);
+  const auto strays = [&](Lane lane) {
+    return static_cast<uint64_t>(wrapping_sum(number.base, differences[lane])) >= static_cast<uint64_t>(*length) &&
+           active[lane];
+  };
+  // Mostly a branch has kept those lanes away.
+  values_.spend_on_lanes();
+  Lane first = 0;
+  while (first < values_.lanes() && !strays(first)) ++first;
+  if (first < values_.lanes()) pointer.stray = strays_.add({index, number, pointer.part, values_.lanes_where(strays)});
 }
 
 void Memory::enter(Pointer& pointer, Operand index) {

@@ -35,7 +35,7 @@ class UnsetFinder {
 
  private:
   struct Variable {
-    std::vector<bool> written;  // empty until the first write
+    std::vector<uint8_t> written;  // empty until the first write
     int64_t count = 0;
     bool is_ever_written = false;
     bool is_settled = false;  // all of it may be written, or it has its finding
@@ -45,12 +45,15 @@ class UnsetFinder {
   template <class Visit>
   void for_each_stretch(const Event& event, Visit visit) {
     const LaneBits& lanes = values_.bits(event.lanes);
+    const int64_t* differences = values_.differences(event.around.offset);
     const int64_t size = event.shape->size;
-    std::optional<int64_t> last;
+    int64_t last = -1;
     values_.spend_on_lanes();
     for (Lane lane = 0; lane < values_.lanes(); ++lane) {
-      const int64_t start = std::clamp<int64_t>(values_.at(event.around.offset, lane), 0, size);
-      if (!lanes[lane] || std::exchange(last, start) == start) continue;
+      if (event.lanes != LaneSet::All && !lanes[lane]) continue;
+      const int64_t start = std::clamp<int64_t>(wrapping_sum(event.around.offset.base, differences[lane]), 0, size);
+      if (start == last) continue;
+      last = start;
       const int64_t stop = std::min(start + event.around.size, size);
       constexpr int64_t scalars_a_step = 16;
       values_.spend(static_cast<size_t>(std::min(stop - start, most_marked) / scalars_a_step));
@@ -62,24 +65,38 @@ class UnsetFinder {
     const int64_t size = event.shape->size;
     if (size <= most_marked) {
       variable.written.resize(static_cast<size_t>(size));
+      uint8_t* marks = variable.written.data();
       for_each_stretch(event, [&](Lane /*lane*/, int64_t start, int64_t stop) {
-        for (auto scalar = variable.written.begin() + start; scalar != variable.written.begin() + stop; ++scalar) {
-          variable.count += *scalar ? 0 : 1;
-          *scalar = true;
+        for (uint8_t *scalar = marks + start, *last = marks + stop; scalar != last; ++scalar) {
+          variable.count += 1 - *scalar;
+          *scalar = 1;
         }
       });
     }
     variable.is_settled = size > most_marked || variable.count == size;
   }
 
+  // A quick test that nearly every read passes: the first scalar of each lane is written, even of those that do not
+  // run.
+  bool starts_in_written(const Event& event, const Variable& variable) {
+    const std::optional<Values::Range> range = values_.range(event.around.offset);
+    if (!range || range->least < 0 || range->most >= std::ssize(variable.written)) return false;
+    const uint8_t* marks = variable.written.data() + event.around.offset.base;
+    const int64_t* difference = values_.differences(event.around.offset);
+    const int64_t* const end = difference + (event.around.offset.pattern ? values_.lanes() : 1);
+    values_.spend_on_lanes();
+    while (difference != end && marks[*difference] != 0) ++difference;
+    return difference == end;
+  }
+
   void check(const Event& event, Variable& variable) {
-    if (event.is_summary) return;
+    if (event.is_summary || starts_in_written(event, variable)) return;
     std::optional<std::pair<Lane, int64_t>> first;
     bool is_for_all = true;
     for_each_stretch(event, [&](Lane lane, int64_t start, int64_t stop) {
       const auto marks = variable.written.begin();
       const bool is_unset =
-          start < stop && (variable.written.empty() || std::find(marks + start, marks + stop, true) == marks + stop);
+          start < stop && (variable.written.empty() || std::find(marks + start, marks + stop, 1) == marks + stop);
       if (is_unset && !first) first = {lane, start};
       is_for_all = is_for_all && is_unset;
     });

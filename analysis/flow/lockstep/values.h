@@ -15,7 +15,7 @@ using Lane = uint32_t;
 inline constexpr Lane most_lanes = 1024;
 using LaneBits = std::bitset<most_lanes>;
 // Interned by `Values`, so equal sets have equal numbers.
-enum class LaneSet : uint32_t { None, All };
+enum class LaneSet : uint32_t { None, All };  // NOLINT(performance-enum-size): the other sets follow these two
 
 // By how much each lane differs from the first. Interned likewise.
 using PatternId = Index<struct PatternTag>;
