@@ -185,7 +185,7 @@ OpDecorate %index BuiltIn LocalInvocationIndex
   void loop(Place place, size_t depth) {
     std::string bound = random_.one_in(2) ? new_setting() : "";
     if (bound.empty() && random_.one_in(3)) {
-      bound = value("OpBitwiseAnd %uint {} %c3", has_unknowns_ && random_.one_in(3) ? noise() : expression(1));
+      bound = value("OpBitwiseAnd %uint {} %c3", has_unknowns_ && random_.one_in(3) ? noise() : lane_);
       place.is_together = false;
     }
     if (bound.empty()) bound = constant(4);

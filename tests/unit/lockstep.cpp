@@ -71,6 +71,12 @@ class Trial {
   }
   size_t number_of(Id id) const { return interpreter.number_of(module.ids().name(id)); }
 
+  bool ever_computes(Id id) const {
+    return std::ranges::any_of(ways | std::views::join, [number = number_of(id)](const InvocationTrace& trace) {
+      return trace.first_values[number].has_value();
+    });
+  }
+
   const WorkgroupProgram program;
   const Document document;
   const Module& module;
@@ -107,8 +113,10 @@ CertainFindings check_witnesses(const Trial& trial, const lockstep::Run& run) {
   for (const lockstep::Race& race : run.races) {
     if (race.doubt != lockstep::Race::Doubt::None) continue;
     ++found.races;
-    // An index with an unknown part in it has no place to compare.
-    if (race.place.offset)
+    // An index with an unknown part has no place to compare. And a race is said to happen whenever its code runs, which
+    // a condition that is computed from a setting may never allow.
+    if (race.place.offset && trial.ever_computes(race.first.pointer.id()) &&
+        trial.ever_computes(race.second.pointer.id()))
       CHECK(trial.faults.races.contains({race.first.lane, trial.number_of(race.first.pointer.id()), race.second.lane,
                                          trial.number_of(race.second.pointer.id()),
                                          static_cast<uint32_t>(*race.place.offset)}));
