@@ -116,10 +116,11 @@ bool is_scalarized(const Function& function, Divergence& divergence, Operand ope
     const bool holds = flow.targets(above)[0] == block;
     if (test && holds && test.op() == Op::GroupNonUniformElect) return true;
     if (!test || test.op() != (holds ? Op::IEqual : Op::INotEqual)) continue;
-    for (const Id index : route.indices)
-      if ((is_same_index(model, index, test.id(1)) && is_shared(test.id(2))) ||
-          (is_same_index(model, index, test.id(2)) && is_shared(test.id(1))))
-        return true;
+    const auto is_compared = [&](Id index) {
+      return is_same_index(model, index, test.id(1)) || is_same_index(model, index, test.id(2));
+    };
+    if (std::ranges::any_of(route.indices, is_compared) && (is_shared(test.id(1)) || is_shared(test.id(2))))
+      return true;
   }
   return false;
 }
@@ -199,13 +200,15 @@ void check_resource(const ModuleContext& context, Divergence& divergence, Operan
   const bool is_in_subgroup = question->scope == Scope::Subgroup;
   if (!is_in_subgroup && std::ranges::any_of(chain, is_made_uniform)) return;
   const bool is_certain = question->evidence == Evidence::Certain;
+  const bool is_hint = !is_in_subgroup || (!is_certain && !is_declared);
+  if (is_hint && !context.shows_hints_of(missing_non_uniform)) return;
   Finding& finding =
       context.report(is_in_subgroup ? descriptor_differs : descriptor_by_subgroup, operand,
                      "{} is not decorated NonUniform, but its descriptor {} between {}: that depends on {}",
                      function.name(operand.id()), is_certain ? "differs" : "may differ",
                      is_in_subgroup ? "invocations" : "subgroups, which matters if they have one invocation",
                      describe_source(context.module, chain));
-  if (!is_in_subgroup || !(is_certain || is_declared)) finding.severity = Severity::Hint;
+  if (is_hint) finding.severity = Severity::Hint;
   const std::vector<Id> route = ResourceRoute(function.model(), operand.id()).ids;
   if (const auto marked = std::ranges::find_if(
           route, [&](Id id) { return function.model().has_decoration(id, spv::Decoration::NonUniform); });
