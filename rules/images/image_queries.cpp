@@ -8,6 +8,8 @@ namespace {
 const DiagnosticCode other_image_query{rule::bad_image_use, "other-query"};
 const DiagnosticCode levels_of_storage_image{rule::bad_image_use, "levels-of-storage",
                                              "VUID-StandaloneSpirv-OpImageQuerySizeLod-04659"};
+const DiagnosticCode query_of_tile_attachment{rule::bad_image_use, "query-of-tile-attachment",
+                                              "VUID-StandaloneSpirv-TileAttachmentQCOM-10697"};
 
 void need_image_with_levels(Typing& typing, const ImageValue& image) {
   need_dimension(typing, image, dimensions_with_levels);
@@ -61,11 +63,29 @@ void check_channel_query(Typing& typing) {
     need_dimension(typing, image, {Dim1D, Dim2D, Dim3D, Cube, Rect, Buffer, SubpassData});
 }
 
+void check_queried_source(const Context& context, Inst query) {
+  const Operand image{query, 1};
+  const Inst load = context.model.definition(image.id()).inst();
+  if (!load || load.op() != Op::Load) return;
+  const Id variable = Load{load}.pointer().id();
+  if (const Type pointer = context.model.type_of(variable);
+      context.model.definition(variable).op() == Op::Variable && pointer.inner().op() == Op::TypeImage &&
+      pointer.storage_class() == spv::StorageClass::TileAttachmentQCOM)
+    context
+        .report(query_of_tile_attachment, image, "{} comes from the tile attachment {}, which {} cannot ask about",
+                context.name(image.id()), context.name(variable), name_of(query))
+        .note_definition(variable, "declared here");
+}
+
 }  // namespace
 
-extern const Topic image_queries_topic{.types = {{{Op::ImageQuerySize, Op::ImageQuerySizeLod}, check_size_query},
-                                                 {{Op::ImageQueryLod}, check_lod_query},
-                                                 {{Op::ImageQueryFormat, Op::ImageQueryOrder}, check_channel_query},
-                                                 {{Op::ImageQueryLevels, Op::ImageQuerySamples}, check_count_query}}};
+extern const Topic image_queries_topic{
+    .types = {{{Op::ImageQuerySize, Op::ImageQuerySizeLod}, check_size_query},
+              {{Op::ImageQueryLod}, check_lod_query},
+              {{Op::ImageQueryFormat, Op::ImageQueryOrder}, check_channel_query},
+              {{Op::ImageQueryLevels, Op::ImageQuerySamples}, check_count_query}},
+    .instruction = {on({Op::ImageQuerySize, Op::ImageQuerySizeLod, Op::ImageQueryLevels, Op::ImageQuerySamples},
+                       check_queried_source)
+                        .only(with_capability<spv::Capability::TileShadingQCOM>)}};
 
 }  // namespace spvflow

@@ -11,6 +11,8 @@ const DiagnosticCode image_literal_range{rule::bad_type_declaration, "image-lite
 const DiagnosticCode image_literal_needed{rule::bad_type_declaration, "image-kind"};
 const DiagnosticCode input_attachment_kind{rule::bad_type_declaration, "input-attachment",
                                            "VUID-StandaloneSpirv-OpTypeImage-06214"};
+const DiagnosticCode rectangle_in_vulkan{rule::bad_type_declaration, "rectangle-image",
+                                         "VUID-StandaloneSpirv-OpTypeImage-09638"};
 const DiagnosticCode attachment_with_format{rule::bad_type_declaration, "attachment-format"};
 const DiagnosticCode multisampled_storage{rule::bad_type_declaration, "multisampled-storage"};
 const DiagnosticCode vulkan_sampled_type{rule::bad_type_declaration, "vulkan-sampled-type",
@@ -38,6 +40,7 @@ class ImageTypeCheck {
     check_dimension();
     if (typing_.target.is_opencl()) check_opencl();
     if (typing_.target.is_vulkan()) check_vulkan_format();
+    if (typing_.target.is_vulkan() && image_.dimension == spv::Dim::Rect) check_rectangle();
   }
 
  private:
@@ -102,6 +105,12 @@ class ImageTypeCheck {
   void check_vulkan_texel() {
     if (!TypeForm{scalar::numbers, 1, 32}.admits(texel_) && !TypeForm{scalar::integers, 1, 64}.admits(texel_))
       refuse_texel(vulkan_sampled_type, "Vulkan's images hold 32-bit numbers or 64-bit integers");
+  }
+
+  // Under any other of Vulkan's environments, the capability is an error already.
+  void check_rectangle() {
+    if (typing_.target.environment->name == "vulkan1.1spv1.4" && typing_.facts.declares(spv::Capability::SampledRect))
+      typing_.refuse(rectangle_in_vulkan, at(Dimension), "Vulkan has no Rect images; use 2D");
   }
 
   void check_vulkan_format() {

@@ -8,6 +8,8 @@ namespace {
 const DiagnosticCode texel_pointer_sample{rule::bad_image_use, "texel-pointer-sample"};
 const DiagnosticCode texel_pointer_format{rule::bad_image_use, "atomic-format",
                                           "VUID-StandaloneSpirv-OpImageTexelPointer-04658"};
+const DiagnosticCode untyped_texel_pointer_format{rule::bad_image_use, "untyped-atomic-format",
+                                                  "VUID-StandaloneSpirv-OpUntypedImageTexelPointerEXT-11416"};
 
 // How many 16-bit floats an atomic of SPV_NV_shader_atomic_fp16_vector takes from this image; 0 if it takes none.
 uint8_t atomic_halves_in(const Facts& facts, const Image& image) {
@@ -47,7 +49,8 @@ void check_atomic_format(Typing& typing, const ImageValue& image) {
   constexpr std::array atomic = {R32f, R32i, R32ui, R64i, R64ui};
   const auto format = static_cast<spv::ImageFormat>(image.image.format);
   if (std::ranges::count(atomic, format) == 0 && atomic_halves_in(typing.facts, image.image) == 0)
-    refuse_image(typing, texel_pointer_format, image,
+    refuse_image(typing, typing.op == Op::ImageTexelPointer ? texel_pointer_format : untyped_texel_pointer_format,
+                 image,
                  fmt::format("has the format {}, but Vulkan's atomics need R32f, R32i, R32ui, R64i or R64ui",
                              enumerant_name(format)));
 }

@@ -23,6 +23,10 @@ constexpr BuiltInType array_of(BuiltInType element, uint32_t length = BuiltInTyp
   element.length = length;
   return element;
 }
+constexpr BuiltInType arrays_of(BuiltInType element) {
+  element.may_nest = true;
+  return array_of(element);
+}
 
 // Most have three VUIDs in a row: for the stages, the storage class and the type.
 constexpr BuiltInRow input(spv::BuiltIn built_in, BuiltInType type, Stages stages, uint32_t first) {
@@ -37,6 +41,9 @@ constexpr BuiltInRow input_everywhere(spv::BuiltIn built_in, BuiltInType type, u
 constexpr BuiltInRow indices(spv::BuiltIn built_in, uint32_t corners, uint32_t first) {
   return {built_in,    array_of(integers(corners)), 0, stage::mesh, {first, first + 2, 0, first + 3},
           Kind::Plain, {.size = first + 5}};
+}
+constexpr BuiltInRow per_view(spv::BuiltIn built_in, BuiltInType element, uint32_t first) {
+  return {built_in, arrays_of(element), 0, stage::mesh_nv, {first, first + 1, 0, first + 3, 0, first + 2}};
 }
 constexpr BuiltInRow variable(BuiltInRow row) {
   row.kind = Kind::Variable;
@@ -192,6 +199,8 @@ constexpr auto rows = [] {
       input_everywhere(WarpMaxIDARM, integers(1), 7601),
       input_everywhere(WarpIDARM, integers(1), 7603),
       unchecked(input(BaryCoordNoPerspAMD, floats(2), stage::fragment, 4157)),
+      // The specification gives this one three components and compilers two, so its type is not held to either.
+      unchecked({BaryCoordNoPerspCentroidAMD, floats(2), stage::fragment, 0, {4163, 0, 4164}}),
       unchecked(input(BaryCoordNoPerspSampleAMD, floats(2), stage::fragment, 4166)),
       unchecked(input(BaryCoordPullModelAMD, floats(3), stage::fragment, 4169)),
       unchecked(input(BaryCoordSmoothAMD, floats(2), stage::fragment, 4172)),
@@ -210,6 +219,16 @@ constexpr auto rows = [] {
       unchecked(output(PrimitiveCountNV, integers(1), stage::mesh_nv, 4327)),
       unchecked(output(PrimitiveIndicesNV, array_of(integers(1)), stage::mesh_nv, 4338)),
       unchecked(output(TaskCountNV, integers(1), stage::task_nv, 4384)),
+      unchecked(per_view(ClipDistancePerViewNV, floats(1), 4192)),
+      unchecked(per_view(CullDistancePerViewNV, floats(1), 4201)),
+      unchecked(per_view(LayerPerViewNV, integers(1), 4277)),
+      unchecked({PositionPerViewNV,
+                 arrays_of(floats(4)),
+                 after_vertex,
+                 before_rasterization & ~stage::mesh,
+                 {4322, 4323, 0, 4325, 4324}}),
+      unchecked(output(ViewportMaskNV, arrays_of(integers(1)), choose_layers & ~stage::mesh, 4409)),
+      unchecked(output(ViewportMaskPerViewNV, arrays_of(integers(1)), before_rasterization & ~stage::mesh, 4412)),
       unchecked(input_everywhere(ShaderIndexAMDX, integers(1), 9175)),
   });
 }();
@@ -234,7 +253,7 @@ bool BuiltInType::suits(const Model& model, Type given) const {
   if (length != no_array) {
     if (given.op() != Op::TypeArray) return false;
     if (length != any_length && model.constant(given.length_id()).bits().value_or(length) != length) return false;
-    given = given.inner();
+    given = may_nest ? given.without_arrays() : given.inner();
   } else if (columns != 0) {
     if (given.op() != Op::TypeMatrix || given.count() != columns) return false;
     given = given.inner();

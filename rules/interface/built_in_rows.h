@@ -16,6 +16,7 @@ struct BuiltInType {
   uint32_t columns = 0;        // of a matrix of those
   bool is_unsigned = false;
   bool has_any_width = false;
+  bool may_nest = false;  // its array may stand in others, for views and for vertices
 
   std::string words() const;
   // What is not known suits it.
@@ -38,6 +39,7 @@ struct BuiltInRow {
     uint32_t no_output = 0;
     uint32_t type = 0;
     uint32_t storage = 0;  // neither Input nor Output, where it may be both
+    uint32_t per_view = 0;
   };
 
   // Those of a MeshEXT shader. A block's size has the one after `size`.

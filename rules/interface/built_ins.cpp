@@ -39,19 +39,38 @@ const DiagnosticCode built_in_without_decoration{rule::vulkan_built_in, "needs-d
 const DiagnosticCode built_in_without_mode{rule::vulkan_built_in, "needs-mode"};
 const DiagnosticCode built_in_without_capability{rule::vulkan_built_in, "needs-capability"};
 const DiagnosticCode built_in_primitive_count{rule::vulkan_built_in, "primitive-count"};
+const DiagnosticCode built_in_view_count{rule::vulkan_built_in, "view-count",
+                                         "VUID-ViewportMaskPerViewNV-ViewportMaskPerViewNV-04415"};
+const DiagnosticCode built_in_index_count{rule::vulkan_built_in, "index-count"};
+const DiagnosticCode built_in_heap_storage{rule::vulkan_built_in, "heap-storage-class"};
 
 // The execution mode that a built-in goes with.
 struct BuiltInMode {
   spv::BuiltIn built_in;
   spv::ExecutionMode mode;
-  uint32_t vuid;
+  std::string_view vuid;
 };
 
 constexpr std::array<BuiltInMode, 4> modes_of_built_ins = {
-    {{spv::BuiltIn::FragDepth, spv::ExecutionMode::DepthReplacing, 4216},
-     {spv::BuiltIn::PrimitivePointIndicesEXT, spv::ExecutionMode::OutputPoints, 7042},
-     {spv::BuiltIn::PrimitiveLineIndicesEXT, spv::ExecutionMode::OutputLinesEXT, 7048},
-     {spv::BuiltIn::PrimitiveTriangleIndicesEXT, spv::ExecutionMode::OutputTrianglesEXT, 7054}}};
+    {{spv::BuiltIn::FragDepth, spv::ExecutionMode::DepthReplacing, "VUID-FragDepth-FragDepth-04216"},
+     {spv::BuiltIn::PrimitivePointIndicesEXT, spv::ExecutionMode::OutputPoints,
+      "VUID-PrimitivePointIndicesEXT-PrimitivePointIndicesEXT-07042"},
+     {spv::BuiltIn::PrimitiveLineIndicesEXT, spv::ExecutionMode::OutputLinesEXT,
+      "VUID-PrimitiveLineIndicesEXT-PrimitiveLineIndicesEXT-07048"},
+     {spv::BuiltIn::PrimitiveTriangleIndicesEXT, spv::ExecutionMode::OutputTrianglesEXT,
+      "VUID-PrimitiveTriangleIndicesEXT-PrimitiveTriangleIndicesEXT-07054"}}};
+
+// What PrimitiveIndicesNV has for each primitive.
+struct PrimitiveCorners {
+  spv::ExecutionMode mode;
+  uint64_t count;
+  std::string_view vuid;
+};
+
+constexpr std::array<PrimitiveCorners, 3> corners_of_primitives = {
+    {{spv::ExecutionMode::OutputPoints, 1, "VUID-PrimitiveIndicesNV-OutputPoints-04342"},
+     {spv::ExecutionMode::OutputLinesEXT, 2, "VUID-PrimitiveIndicesNV-OutputLinesNV-04343"},
+     {spv::ExecutionMode::OutputTrianglesEXT, 3, "VUID-PrimitiveIndicesNV-OutputTrianglesNV-04344"}}};
 
 // Each variable or member gets one finding at most.
 class BuiltInCheck {
@@ -63,6 +82,8 @@ class BuiltInCheck {
     for (const BuiltInPart& part : parts_.of(global)) {
       if (!part.member) check_part(part);
       if (part.row) check_storage(global, part);
+      if (is_one_of(part.built_in, spv::BuiltIn::SamplerHeapEXT, spv::BuiltIn::ResourceHeapEXT))
+        check_heap(global, part);
     }
   }
 
@@ -83,6 +104,7 @@ class BuiltInCheck {
         check_capability(use);
         check_mode(use);
         if (shader.stage == stage::mesh && part.row->mesh.size != 0) check_primitives(use);
+        if (part.built_in == spv::BuiltIn::PrimitiveIndicesNV) check_index_count(use);
       }
     }
   }
@@ -116,10 +138,57 @@ class BuiltInCheck {
       context_.report(built_in_member, part.span(context_), "{} is a variable of its own in Vulkan, and cannot be {}",
                       enumerant_name(part.built_in), part.describe(model_));
     if (!part.row) return;
-    if (!part.row->type_depends_on_stage() && !part.row->type.suits(model_, part.type))
+    if (part.row->vuids.type != 0 && !part.row->type_depends_on_stage() && !part.row->type.suits(model_, part.type))
       report_type(part, part.row->type.words(), part.row->vuids.type);
     if (is_one_of(part.built_in, TessLevelInner, TessLevelOuter) && !has(part, spv::Decoration::Patch))
       report_undecorated(part, spv::Decoration::Patch, "VUID-StandaloneSpirv-TessLevelInner-10880");
+    if (part.row->vuids.per_view != 0 && !has(part, spv::Decoration::PerViewNV))
+      report_undecorated(part, spv::Decoration::PerViewNV, part.row->vuid(part.row->vuids.per_view));
+    if (part.built_in == ViewportMaskPerViewNV) check_view_count(part);
+  }
+
+  std::optional<uint64_t> length_of(Type array) const {
+    return array.op() == Op::TypeArray ? model_.constant(array.length_id()).bits() : std::nullopt;
+  }
+
+  // In an array of arrays, the outer one is of vertices or primitives.
+  void check_view_count(const BuiltInPart& part) {
+    constexpr uint64_t most_views = 32;
+    const uint64_t views = length_of(part.type.inner().is_array() ? part.type.inner() : part.type).value_or(0);
+    if (views > most_views && is_first(part))
+      context_
+          .report(built_in_view_count, part.span(context_),
+                  "ViewportMaskPerViewNV is for {} views at most, but {} has {}", most_views, part.describe(model_),
+                  views)
+          .tolerate();
+  }
+
+  void check_heap(const Global& global, const BuiltInPart& part) {
+    if (part.member || global.storage == spv::StorageClass::UniformConstant) return;
+    context_
+        .report(built_in_heap_storage, Variable{global.inst}.storage_class(),
+                "{} is in UniformConstant, but {} is in {}", enumerant_name(part.built_in), model_.name(global.id()),
+                global.storage_name())
+        .cite(part.built_in == spv::BuiltIn::SamplerHeapEXT ? "VUID-SamplerHeapEXT-SamplerHeapEXT-11239"
+                                                            : "VUID-ResourceHeapEXT-ResourceHeapEXT-11241")
+        .tolerate();
+  }
+
+  void check_index_count(const Use& use) {
+    const std::optional<uint64_t> length = length_of(use.part.type);
+    const std::vector<ExecutionMode> modes = use.shader.modes_among({spv::ExecutionMode::OutputPrimitivesEXT});
+    if (!length || modes.empty()) return;
+    const Operand primitives = modes.back().arguments().front();
+    for (const auto& [mode, corners, vuid] : corners_of_primitives)
+      if (!use.shader.modes_among({mode}).empty() && *length != corners * primitives.number().value_or(0) &&
+          is_first(use.part))
+        context_
+            .report(built_in_index_count, head_span(use.global.inst),
+                    "PrimitiveIndicesNV has {} for each of the {} primitives of {}, but {} has {} in all", corners,
+                    text_of(primitives), use.shader.describe(model_), use.part.describe(model_), *length)
+            .cite(std::string(vuid))
+            .note(primitives, "the number of primitives is set here")
+            .tolerate();
   }
 
   void report_vertex_id(const BuiltInPart& part) const {
@@ -140,13 +209,15 @@ class BuiltInCheck {
 
   void report_undecorated(const BuiltInPart& part, spv::Decoration kind, std::string vuid) {
     if (!context_.declarations.complete || !is_first(part)) return;
-    context_
-        .report(built_in_without_decoration, part.span(context_), "{} is {}, so it also needs the decoration {}",
-                part.describe(model_), part.row->name(), enumerant_name(kind))
-        .cite(std::move(vuid))
-        .fix(adding(part.decorated_with(model_, enumerant_name(kind))))
-        .may_follow_from(Cause(kind))
-        .needs_every_id();
+    Finding& finding =
+        context_
+            .report(built_in_without_decoration, part.span(context_), "{} is {}, so it also needs the decoration {}",
+                    part.describe(model_), part.row->name(), enumerant_name(kind))
+            .cite(std::move(vuid))
+            .fix(adding(part.decorated_with(model_, enumerant_name(kind))))
+            .may_follow_from(Cause(kind))
+            .needs_every_id();
+    if (part.row->kind == BuiltInRow::Kind::Unchecked) finding.tolerate();
   }
 
   void check_storage(const Global& global, const BuiltInPart& part) {
@@ -160,7 +231,9 @@ class BuiltInCheck {
     Finding& finding =
         context_.report(built_in_storage, Variable{global.inst}.storage_class(), "{} is {}, but {} is in {}",
                         row.name(), wanted.first, model_.name(global.id()), global.storage_name());
-    cite(finding, row, wanted.second).once_for({Cause::Kind::Decorations, global.id()});
+    const Cause cause(Cause::Kind::Decorations, global.id());
+    cite(finding, row, wanted.second).may_follow_from(cause);
+    if (finding.severity == Severity::Error) finding.blames(cause);  // a warning must hide no error
   }
 
   void check_stage(const Use& use) {
@@ -170,7 +243,9 @@ class BuiltInCheck {
     if (((is_input ? row.inputs : row.outputs) & stage) != 0) return;
     const bool is_tolerated = is_input && (stage & row.tolerated_inputs) != 0;
     if (is_tolerated && use.part.member) return;  // it must not hide the errors of the other members
-    if (!is_first(use.part) || (use.part.member && !misplaced_blocks_.insert(use.global.id()).second)) return;
+    const bool is_warning = row.kind == BuiltInRow::Kind::Unchecked;
+    if (!is_first(use.part) || (use.part.member && !misplaced_blocks_.emplace(use.global.id(), is_warning).second))
+      return;
     Finding& finding = context_.report(built_in_stage, head_span(use.global.inst), "{} has no {} {}",
                                        use.shader.describe(model_), is_input ? "input" : "output", row.name());
     const uint32_t of_direction = is_input ? row.vuids.no_input : row.vuids.no_output;
@@ -218,7 +293,7 @@ class BuiltInCheck {
       if (!facts.declares(own) && !facts.declares(ShaderViewportIndexLayerEXT))
         report_capability(use,
                           context_.target.version >= first_with_own_capabilities ? own : ShaderViewportIndexLayerEXT,
-                          use.part.row->vuid(is_layer ? 4273 : 4405));
+                          is_layer ? "VUID-Layer-Layer-04273" : "VUID-ViewportIndex-ViewportIndex-04405");
     }
   }
 
@@ -248,7 +323,7 @@ class BuiltInCheck {
     Finding& finding = context_.report(built_in_without_mode, chains_.first_use(use.user, use.global.id()),
                                        "{} uses {}, so it needs the execution mode {}", use.shader.describe(model_),
                                        use.part.row->name(), enumerant_name(wanted->mode));
-    finding.cite(use.part.row->vuid(wanted->vuid)).needs_every_id();
+    finding.cite(std::string(wanted->vuid)).needs_every_id();
     if (wanted->mode == spv::ExecutionMode::DepthReplacing)
       finding.fix(adding(fmt::format("OpExecutionMode {} DepthReplacing", text_of(use.shader.entry.function()))));
     chains_.note(finding, use.shader, use.user);
@@ -280,7 +355,7 @@ class BuiltInCheck {
   CallChains chains_{context_};
   BuiltInParts parts_{model_};
   std::set<std::pair<Id, std::optional<uint32_t>>> reported_;
-  std::set<Id> misplaced_blocks_;
+  std::set<std::pair<Id, bool>> misplaced_blocks_;  // each, and whether it got only a warning
 };
 
 void check_built_ins(const DeclarationsContext& context) {

@@ -18,6 +18,7 @@ Stages stages_holding(spv::StorageClass storage, const Target& target) {
   switch (storage) {
     case Output: return target.is_vulkan() ? stage::all & ~(stage::compute | stage::rays) : stage::all;
     case Workgroup: return target.is_vulkan() ? stage::workgroups : stage::all;
+    case TileImageEXT: return target.is_vulkan() ? stage::fragment : stage::all;
     case CallableDataKHR: return stage::ray_generation | stage::closest_hit | stage::miss | stage::callable;
     case IncomingCallableDataKHR: return stage::callable;
     case RayPayloadKHR: return stage::ray_generation | stage::closest_hit | stage::miss;
@@ -42,14 +43,15 @@ bool is_derivative_let_through(const Facts& facts, Op op) {
 std::string_view vuid_of_stages(spv::StorageClass storage) {
   using enum spv::StorageClass;
   switch (storage) {
-    case Output: return "None-04644";
-    case Workgroup: return "None-04645";
-    case CallableDataKHR: return "CallableDataKHR-04704";
-    case IncomingCallableDataKHR: return "IncomingCallableDataKHR-04705";
-    case RayPayloadKHR: return "RayPayloadKHR-04698";
-    case HitAttributeKHR: return "HitAttributeKHR-04701";
-    case IncomingRayPayloadKHR: return "IncomingRayPayloadKHR-04699";
-    case ShaderRecordBufferKHR: return "ShaderRecordBufferKHR-07119";
+    case Output: return "VUID-StandaloneSpirv-None-04644";
+    case Workgroup: return "VUID-StandaloneSpirv-None-04645";
+    case TileImageEXT: return "VUID-StandaloneSpirv-None-08720";
+    case CallableDataKHR: return "VUID-StandaloneSpirv-CallableDataKHR-04704";
+    case IncomingCallableDataKHR: return "VUID-StandaloneSpirv-IncomingCallableDataKHR-04705";
+    case RayPayloadKHR: return "VUID-StandaloneSpirv-RayPayloadKHR-04698";
+    case HitAttributeKHR: return "VUID-StandaloneSpirv-HitAttributeKHR-04701";
+    case IncomingRayPayloadKHR: return "VUID-StandaloneSpirv-IncomingRayPayloadKHR-04699";
+    case ShaderRecordBufferKHR: return "VUID-StandaloneSpirv-ShaderRecordBufferKHR-07119";
     default: return "";
   }
 }
@@ -120,17 +122,13 @@ class StageCheck {
       Finding& finding =
           context_.report(stage_lacks_storage, chains_.first_use(user, id), "{} is in {}, which {} does not have",
                           context_.model.name(id), global.storage_name(), shader.describe(context_.model));
-      finding.cite(standalone(vuid_of_stages(global.storage)));
+      finding.cite(std::string(vuid_of_stages(global.storage)));
       chains_.note(finding, shader, user);
       finding.note_definition(id, "declared here");
     }
   }
 
  private:
-  static std::string standalone(std::string_view vuid) {
-    return vuid.empty() ? "" : fmt::format("VUID-StandaloneSpirv-{}", vuid);
-  }
-
   void report_output_read(const Shader& shader, Id function) {
     if (!reported_opcodes_.emplace(function, Op::Load).second || !context_.module.definition(function).reliable())
       return;

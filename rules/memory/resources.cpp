@@ -45,6 +45,27 @@ const DiagnosticCode push_constants_twice{vulkan_resource, "two-push-constant-bl
 const DiagnosticCode tile_image_of_other_type{vulkan_resource, "not-a-tile-image", "VUID-StandaloneSpirv-None-08724"};
 const DiagnosticCode tile_image_without_location{vulkan_resource, "tile-image-without-location",
                                                  "VUID-StandaloneSpirv-TileImageEXT-08723"};
+const DiagnosticCode tile_attachment_dimension{vulkan_resource, "tile-attachment-dimension",
+                                               "VUID-StandaloneSpirv-OpTypeImage-10693"};
+const DiagnosticCode tile_attachment_use{vulkan_resource, "tile-attachment-use"};
+const DiagnosticCode push_constants_listed_twice{vulkan_resource, "two-push-constant-blocks-listed",
+                                                 "VUID-StandaloneSpirv-OpVariable-06673"};
+
+void check_tile_attachment(const DeclarationsContext& context, const Global& global) {
+  if (global.held.op() != Op::TypeImage) return;
+  const Image image = global.held.image();
+  if (image.dimension != spv::Dim::Dim2D)
+    context
+        .report(tile_attachment_dimension, head_span(global.inst), "a tile attachment is a 2D image, but {} is {}",
+                context.model.name(global.id()), global.held.dimension_name())
+        .note_definition(global.held.id(), "its type is declared here");
+  else if (image.sampled == 0 && !context.target.is_vulkan())  // Vulkan asks this of every image
+    context
+        .report(tile_attachment_use, head_span(global.inst),
+                "{} is a tile attachment, so its type must say whether it is sampled, 1, or for storage, 2",
+                context.model.name(global.id()))
+        .note_definition(global.held.id(), "its type is declared here");
+}
 
 void check_tile_image_variable(const DeclarationsContext& context, const Global& global) {
   const Type image = global.held.without_arrays();
@@ -179,12 +200,31 @@ void check_struct_with_runtime_array(const Context& context, Inst inst) {
       .may_follow_from(Cause(spv::Decoration::BufferBlock));
 }
 
+// Before SPIR-V 1.4 an interface lists no push constants at all, which is another check's error.
+void check_listed_push_constants(const DeclarationsContext& context, const Shader& shader) {
+  constexpr MinorVersion lists_every_global = 4;
+  if (!context.target.may_be(from_version(lists_every_global))) return;
+  Id first;
+  for (const Operand listed : shader.entry.interface()) {
+    const Global* global = context.declarations.global(listed.id());
+    if (!global || global->storage != spv::StorageClass::PushConstant || listed.id() == first) continue;
+    if (first) {
+      context.report(push_constants_listed_twice, listed,
+                     "{} lists {} and {}, but has only one block of push constants", shader.describe(context.model),
+                     context.model.name(first), context.model.name(listed.id()));
+      return;
+    }
+    first = listed.id();
+  }
+}
+
 void check_push_constants(const DeclarationsContext& context, const Shader& shader) {
+  if (context.facts.declares(spv::Capability::PushConstantBanksNV)) return;
   std::vector<const Global*> blocks;
   for (const auto& [id, user] : shader.used)
     if (const Global* global = context.declarations.global(id); global->storage == spv::StorageClass::PushConstant)
       blocks.push_back(global);
-  if (blocks.size() < 2 || context.facts.declares(spv::Capability::PushConstantBanksNV)) return;
+  if (blocks.size() < 2) return check_listed_push_constants(context, shader);
   std::ranges::sort(blocks);
   context
       .report(push_constants_twice, head_span(blocks[1]->inst),
@@ -195,8 +235,10 @@ void check_push_constants(const DeclarationsContext& context, const Shader& shad
 
 void check_resources(const DeclarationsContext& context) {
   // spirv-val holds tile images and attachments to their rules under any environment.
-  for (const Global& global : context.declarations.globals)
+  for (const Global& global : context.declarations.globals) {
     if (global.storage == spv::StorageClass::TileImageEXT) check_tile_image_variable(context, global);
+    if (global.storage == spv::StorageClass::TileAttachmentQCOM) check_tile_attachment(context, global);
+  }
   if (context.declarations.complete &&
       (context.target.is_vulkan() || context.facts.declares(spv::Capability::TileShadingQCOM)))
     check_bindings(context);

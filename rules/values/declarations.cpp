@@ -14,6 +14,8 @@ const DiagnosticCode vector_length{rule::bad_type_declaration, "vector-length", 
 const DiagnosticCode matrix_column_count{rule::bad_type_declaration, "columns"};
 const DiagnosticCode empty_array{rule::bad_type_declaration, "array-length"};
 const DiagnosticCode opaque_member{rule::bad_type_declaration, "opaque-member", "VUID-StandaloneSpirv-None-04667"};
+const DiagnosticCode sampled_image_member{rule::bad_type_declaration, "sampled-image-member",
+                                          "VUID-StandaloneSpirv-DescriptorHeapEXT-11482"};
 const DiagnosticCode block_in_block{rule::bad_type_declaration, "block-in-block"};
 const DiagnosticCode component_needs_capability{rule::bad_type_declaration, "matrix-component"};
 const DiagnosticCode cooperative_scope{rule::bad_type_declaration, "matrix-scope", "VUID-StandaloneSpirv-Scope-12243"};
@@ -119,7 +121,7 @@ void check_array_type(Typing& typing) {
 
 bool allows_opaque_members(const Typing& typing) {
   return !typing.target.is_vulkan() || typing.target.options.before_hlsl_legalization || !typing.facts.is_whole() ||
-         typing.facts.bindless_textures || typing.facts.declares(spv::Capability::DescriptorHeapEXT);
+         typing.facts.bindless_textures;
 }
 
 bool is_decorated_as_block(const Model& model, Id type) {
@@ -136,10 +138,16 @@ void check_struct_type(Typing& typing) {
                    fmt::format("{} is a block, so it cannot hold another, such as {}", typing.subject(),
                                typing.model.name(type.find(holding::block).id())),
                    {type.find(holding::block).id()}});
-    if (type.holds(holding::opaque) && type.without_arrays().is_image_or_sampler() && !allows_opaque_members(typing))
+    if (!type.holds(holding::opaque) || !type.without_arrays().is_image_or_sampler() || allows_opaque_members(typing))
+      continue;
+    if (!typing.facts.declares(spv::Capability::DescriptorHeapEXT))
       typing.refuse(opaque_member, member,
                     "in Vulkan a struct holds no image or sampler, but {} is given {}; code that is yet to be "
                     "legalized passes with --before-hlsl-legalization",
+                    typing.subject(), type_in_words(typing.model, type.id()));
+    else if (type.without_arrays().op() == Op::TypeSampledImage)
+      typing.refuse(sampled_image_member, member,
+                    "a heap holds images and samplers apart, so a struct holds no sampled image, but {} is given {}",
                     typing.subject(), type_in_words(typing.model, type.id()));
   }
 }

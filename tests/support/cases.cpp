@@ -9,6 +9,8 @@
 #include "analysis/base/characters.h"
 #include "analysis/base/enum_set.h"
 #include "analysis/model/module_order.h"
+#include "analysis/syntax/id_table.h"
+#include "rules/engine/vuids.h"
 #include "server/host/files.h"
 #include "tests/support/generator.h"
 
@@ -17,6 +19,7 @@ namespace {
 
 constexpr std::string_view case_heading = "=== ";
 constexpr std::string_view expectation = "--> ";
+constexpr std::string_view further_vuid = "; Also breaks ";
 
 enum class CaseSide : uint8_t { Wrong, Right };
 
@@ -122,6 +125,8 @@ CaseFile read_cases(const std::filesystem::path& path) {
     for (++at; at < lines.size() && !lines[at].starts_with(case_heading); ++at) {
       if (lines[at].starts_with(expectation)) {
         made.message = lines[at].substr(expectation.size());
+      } else if (lines[at].starts_with(further_vuid)) {
+        made.also_breaks.push_back(lines[at].substr(further_vuid.size()));
       } else {
         own += lines[at] + '\n';
       }
@@ -150,6 +155,17 @@ std::vector<CaseFile> case_files() {
       files.push_back(read_cases(entry.path()));
   std::ranges::sort(files, {}, &CaseFile::path);
   return files;
+}
+
+std::vector<std::string> vuids_in(std::string_view text) {
+  std::vector<std::string> vuids;
+  for (size_t start = 0; (start = text.find("VUID-", start)) != std::string_view::npos;) {
+    size_t end = start;
+    while (end < text.size() && (text[end] == '-' || is_id_character(text[end]))) ++end;
+    if (const std::string_view word = text.substr(start, end - start); is_vuid(word)) vuids.emplace_back(word);
+    start = end;
+  }
+  return vuids;
 }
 
 }  // namespace spvflow::testing

@@ -8,11 +8,12 @@
 namespace spvflow::testing {
 
 struct Case {
-  size_t line;          // of its heading, from 0
-  std::string code;     // "rule/code", or a rule that has only one message
-  std::string wrong;    // a whole module
-  std::string right;    // the same without the slip
-  std::string message;  // as the file has it
+  size_t line;                           // of its heading, from 0
+  std::string code;                      // "rule/code", or a rule that has only one message
+  std::string wrong;                     // a whole module
+  std::string right;                     // the same without the slip
+  std::string message;                   // as the file has it
+  std::vector<std::string> also_breaks;  // VUIDs that forbid the slip too, beside the one in the message
 };
 
 struct CaseFile {
@@ -25,5 +26,8 @@ struct CaseFile {
 
 // With SPVFLOW_FILE set, only those whose names contain that.
 std::vector<CaseFile> case_files();
+
+// Those that a message, a complaint or a source file spells out whole, in order.
+std::vector<std::string> vuids_in(std::string_view text);
 
 }  // namespace spvflow::testing

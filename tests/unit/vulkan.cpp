@@ -245,8 +245,8 @@ TEST_CASE("what Vulkan forbids and spirv-val lets through is a warning") {
            "%A = OpTypeArray %f4 %c3\n%S = OpTypeStruct %A %f\n%p = OpTypePointer Output %S\n%v = OpVariable %p Output",
            "OpDecorate %S Block\nOpMemberDecorate %S 0 Location 0\nOpMemberDecorate %S 1 Location 1", vertex_with_v},
           {"vulkan-built-in", "04915", "",
-           "%S = OpTypeStruct %f\n%p = OpTypePointer Output %S\n%v = OpVariable %p Output",
-           "OpDecorate %v BuiltIn BaryCoordNoPerspCentroidAMD\nOpDecorate %v Location 0", vertex_with_v},
+           "%S = OpTypeStruct %f\n%p = OpTypePointer Input %S\n%v = OpVariable %p Input",
+           "OpDecorate %v BuiltIn BaryCoordNoPerspCentroidAMD\nOpDecorate %v Location 0", fragment_with_v},
           {"vulkan-resource", "needs the decoration Block", "",
            "%T = OpTypeStruct %u\n%S = OpTypeStruct %T\n%p = OpTypePointer PushConstant %S\n%v = OpVariable %p PushConstant",
            "OpDecorate %T Block\nOpMemberDecorate %T 0 Offset 0\nOpMemberDecorate %S 0 Offset 0"}}) {
