@@ -195,7 +195,7 @@ TEST_CASE("every code is shown by a case, a fixture or a generated input") {
   }
 }
 
-TEST_CASE("the tools refuse each case that is an error, and no other") {
+TEST_CASE("the tools refuse each case that is an error, and no other, and cite no other VUID") {
   require_current_tools();
   for (const CaseFile& file : case_files())
     for (const Case& one : file.cases) {
@@ -203,6 +203,9 @@ TEST_CASE("the tools refuse each case that is an error, and no other") {
       const std::string complaint = complaint_of_tools(one.wrong);
       CHECK_MESSAGE(complaint.empty() != one.message.starts_with("error"), complaint);
       CHECK(complaint_of_tools(one.right) == "");
+      const std::vector<std::string> theirs = vuids_in(complaint);
+      for (const std::string& vuid : theirs | std::views::take(1))
+        CHECK_MESSAGE((one.message == Containing{vuid}), one.message, "\n", complaint);
     }
 }
 
