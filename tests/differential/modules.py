@@ -37,6 +37,7 @@ class Module:
     code: list[Inst]
     version: str
     environment: str
+    usual: frozenset[Inst] = frozenset()  # what most modules of its family have, and so is slipped less often
 
     @cached_property
     def definitions(self) -> dict[str, Inst]:
@@ -48,12 +49,14 @@ class Module:
 
 
 class Grammar:
-    def __init__(self, prefix: Path) -> None:
-        folder = prefix / "include" / "spirv" / "unified1"
+    def __init__(self, headers: Path) -> None:
+        folder = headers / "spirv" / "unified1"
         core = json.loads((folder / "spirv.core.grammar.json").read_text())
-        glsl = json.loads((folder / "extinst.glsl.std.450.grammar.json").read_text())
         self.opcodes: dict[str, Any] = {inst["opname"]: inst for inst in core["instructions"]}
-        self.glsl: dict[str, int] = {inst["opname"]: len(inst["operands"]) for inst in glsl["instructions"]}
+        # For each extended set, how many operands each of its instructions has.
+        self.sets: list[dict[str, int]] = [
+            {inst["opname"]: len(inst.get("operands", [])) for inst in json.loads(path.read_text())["instructions"]}
+            for path in sorted(folder.glob("extinst.*.grammar.json"))]
         self.masks = {kind["kind"] for kind in core["operand_kinds"] if kind["category"] == "BitEnum"}
         self.enumerants: dict[str, dict[str, Any]] = {
             kind["kind"]: {name: one for one in kind["enumerants"]

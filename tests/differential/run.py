@@ -1,93 +1,31 @@
-"""Holds spvflow's verdict on modules with random slips against spirv-val's. Fails on a false error or a crash."""
+"""Holds spvflow's verdict on modules with random slips against spirv-val's, as text and as binaries.
+
+Fails on a false error, on a crash, and if too few of the refused modules have an error.
+"""
 
 import argparse
-import multiprocessing
 import re
-import signal
 import subprocess
 import sys
 import tempfile
-from collections import Counter
-from dataclasses import replace
-from multiprocessing.connection import Connection
+from collections import Counter, defaultdict
 from pathlib import Path
-from random import Random
-from typing import Iterator, NamedTuple
 
-from modules import VERSIONS, VULKANS, Grammar, Module, instructions_in
-from shaders import random_shader
-from slips import FAMILIES, slipped
+from modules import Grammar
+from mutants import Mutant, Mutator
 from tools import Tools
 
-SLIPS_OF_A_SHADER = 44
-BATCH = 2000
-MOST_SECONDS = 60
-LONGEST_FILE = 40_000
-
-
-class Case(NamedTuple):
-    name: str
-    family: str
-    environment: str
-    text: bytes
-    complaint: str
-
-
-class Maker:
-    def __init__(self, tools: Tools, grammar: Grammar, files: list[Path], families: list[str]) -> None:
-        self.families = families
-        self.tools = tools
-        self.grammar = grammar
-        self.files = files
-
-    def complaint(self, module: Module) -> str:
-        return self.tools.complaint(module.text(), module.version, module.environment)
-
-    def valid_module(self, random: Random) -> Module | None:
-        if not self.files:
-            module = random_shader(random)
-            if complaint := self.complaint(module):
-                sys.exit(f"the generator made an invalid module: {complaint}\n{module.text().decode()}")
-            return module
-        text = random.choice(self.files).read_text(errors="surrogateescape")
-        stated = re.search(r"; Version: (1\.[0-6])", text)
-        version = stated[1] if stated else random.choice(VERSIONS)
-        plain = Module(instructions_in(text), version, "spv" + version)
-        vulkan = replace(plain, environment=random.choice([name for name, most in VULKANS.items() if most >= version]))
-        return next((one for one in [vulkan, plain][random.random() < 0.3:] if not self.complaint(one)), None)
-
-    def send_cases(self, seed: int, parent: Connection) -> None:
-        signal.alarm(MOST_SECONDS)
-        random = Random(seed)
-        module = self.valid_module(random)
-        for step in range(SLIPS_OF_A_SHADER):
-            family = self.families[step % len(self.families)]
-            if module and (changed := slipped(random, self.grammar, module, family)):
-                complaint = self.complaint(changed)
-                parent.send(Case(f"{seed}-{step}.spvasm", family, changed.environment, changed.text(), complaint))
-                # Harmless slips pile up, and lead to valid modules that no compiler would write.
-                if not complaint and family != "syntax":
-                    module = changed
-
-    def cases(self, seed: int) -> Iterator[Case]:
-        """From a process of its own, as spirv-val crashes on some modules."""
-        ours, theirs = multiprocessing.Pipe(duplex=False)
-        child = multiprocessing.get_context("fork").Process(target=self.send_cases, args=(seed, theirs))
-        child.start()
-        theirs.close()
-        try:
-            while True:
-                yield ours.recv()
-        except EOFError:
-            child.join()
-        if child.exitcode == 1:
-            sys.exit(f"seed {seed} failed")
+SEEDS_OF_A_BATCH = 200
+MOST_SECONDS = 600
+# The least share of the refused modules that have an error: of all, and of each family, where chance counts for more.
+FLOOR = 0.98
+FLOOR_OF_A_FAMILY = 0.9
 
 
 def first_errors(spvflow: Path, folder: Path, environment: str, names: list[str]) -> dict[str, str | None]:
     """Of the files that have one; None for a file that spvflow could not check."""
     command = [str(spvflow), "check", "--format=concise", f"--target-env={environment}", *names]
-    done = subprocess.run(command, cwd=folder, capture_output=True, errors="replace", timeout=MOST_SECONDS * 10)
+    done = subprocess.run(command, cwd=folder, capture_output=True, errors="replace", timeout=MOST_SECONDS)
     if done.returncode in (0, 1):
         return {line.split(":")[0]: line for line in reversed(done.stdout.split("\n")) if ": error[" in line}
     if len(names) == 1:
@@ -100,75 +38,82 @@ class Tally:
     def __init__(self, spvflow: Path, kept: Path) -> None:
         self.spvflow = spvflow
         self.kept = kept
-        self.counts: dict[str, Counter[str]] = {family: Counter() for family in [*FAMILIES, "all"]}
+        self.families: dict[str, Counter[str]] = defaultdict(Counter)
+        self.total: Counter[str] = Counter()
         self.missed: Counter[str] = Counter()
+        self.examples: dict[str, str] = {}
 
-    def keep(self, kind: str, case: Case) -> Path:
-        path = self.kept / kind / case.name
-        path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_bytes(case.text)
-        return path
+    def keep(self, kind: str, mutant: Mutant) -> Path:
+        folder = self.kept / kind
+        folder.mkdir(parents=True, exist_ok=True)
+        for name, contents in mutant.files().items():
+            (folder / name).write_bytes(contents)
+        return folder
 
-    def add(self, cases: list[Case]) -> None:
+    def add(self, mutants: list[Mutant]) -> None:
         errors: dict[str, str | None] = {}
+        names: dict[str, list[str]] = defaultdict(list)
         with tempfile.TemporaryDirectory() as folder:
-            for case in cases:
-                Path(folder, case.name).write_bytes(case.text)
-            for environment in {case.environment for case in cases}:
-                names = [case.name for case in cases if case.environment == environment]
-                errors |= first_errors(self.spvflow, Path(folder), environment, names)
-        for case in cases:
-            error = errors.get(case.name, "")
-            wrong = error is None or bool(error and not case.complaint)
-            if wrong:
-                print(f"{self.keep('wrong', case).parent}/{error or case.name + ': spvflow failed'}", flush=True)
-            if case.complaint and not error:
-                complaint = re.sub(r"'[^']*'|\b\d+\b", "_", case.complaint)[:120]
-                self.missed[complaint] += 1
-                if self.missed[complaint] == 1:
-                    self.keep("missed", case._replace(text=case.text + f"; {complaint}\n".encode()))
-            for family in (case.family, "all"):
-                self.counts[family].update(modules=1, refused=bool(case.complaint), wrong=wrong,
-                                           caught=bool(case.complaint and error), vulkan=case.environment in VULKANS)
+            for mutant in mutants:
+                for name, contents in mutant.files().items():
+                    Path(folder, name).write_bytes(contents)
+                    names[mutant.environment].append(name)
+            for environment, its_names in names.items():
+                errors |= first_errors(self.spvflow, Path(folder), environment, its_names)
+        for mutant in mutants:
+            self.count(mutant, {name: errors.get(name, "") for name in mutant.files()})
 
-    def print(self) -> None:
-        print("| Slips in | Modules | Refused | Caught | False errors |\n|---|---|---|---|---|")
-        for family, count in self.counts.items():
-            share = count["caught"] / max(1, count["refused"])
-            print(f"| {family} | {count['modules']:,} | {count['refused']:,} | {share:.1%} | {count['wrong']} |")
-        print(f"\n{self.counts['all']['vulkan']:,} were for Vulkan. Most often missed:")
-        for complaint, times in self.missed.most_common(40):
-            print(f"{times:6} {complaint}")
+    def count(self, mutant: Mutant, errors: dict[str, str | None]) -> None:
+        """A mutant is caught if each of its forms has an error, and wrong if either should have none."""
+        wrong = [error or f"{name}: spvflow failed" for name, error in errors.items()
+                 if error is None or (error and not mutant.complaint)]
+        if wrong:
+            print(f"{self.keep('wrong', mutant)}/{wrong[0]} [{mutant.environment}]", flush=True)
+        caught = bool(mutant.complaint) and all(errors.values())
+        if mutant.complaint and not caught:
+            complaint = re.sub(r"'[^']*'|\b\d+\b", "_", mutant.complaint)[:120]
+            self.missed[complaint] += 1
+            if complaint not in self.examples:
+                self.keep("missed", mutant)
+                self.examples[complaint] = next(name for name, error in errors.items() if not error)
+        for counts in (self.families[mutant.family], self.total):
+            counts.update(modules=1, refused=bool(mutant.complaint), wrong=bool(wrong), caught=caught)
+
+    def report(self) -> bool:
+        """Whether all is well."""
+        rows = [(family, counts, FLOOR_OF_A_FAMILY) for family, counts in sorted(self.families.items())]
+        holds = not self.total["wrong"]
+        print("| Family | Modules | Refused | Caught | False errors |\n|---|---|---|---|---|")
+        for family, counts, floor in [*rows, ("All", self.total, FLOOR)]:
+            share = counts["caught"] / max(1, counts["refused"])
+            caught = f"{share:.1%}" + (f", below {floor:.0%}" if share < floor else "")
+            print(f"| {family} | {counts['modules']:,} | {counts['refused']:,} | {caught} | {counts['wrong']} |")
+            holds = holds and share >= floor
+        print(f"\nMost often missed, each with an example in {self.kept / 'missed'}:")
+        for complaint, times in self.missed.most_common(60):
+            print(f"{times:6} {self.examples[complaint]}: {complaint}")
+        return holds
 
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--spvflow", type=Path, required=True)
-    parser.add_argument("--tools", type=Path, required=True, help="where SPIRV-Tools is installed")
-    parser.add_argument("--headers", type=Path, required=True, help="where SPIRV-Headers is installed")
+    parser.add_argument("--tools", type=Path, required=True, help="SPIRV-Tools as a shared library")
+    parser.add_argument("--headers", type=Path, required=True, help="the include folder of SPIRV-Headers")
+    parser.add_argument("--modules", type=Path, required=True, help="holds a folder of .spvasm files for each family")
     parser.add_argument("--keep", type=Path, required=True, help="a folder for the modules that get another verdict")
-    parser.add_argument("--count", type=int, default=200_000)
+    parser.add_argument("--count", type=int, required=True)
     parser.add_argument("--seed", type=int, default=0)
-    parser.add_argument("--shaders", type=Path, help="a folder of .spvasm files to slip, in place of random shaders")
-    parser.add_argument("--family", action="append", choices=FAMILIES, help="make slips only of this family")
     options = parser.parse_args()
-    files = sorted(path for path in options.shaders.rglob("*.spvasm")
-                   if path.stat().st_size <= LONGEST_FILE) if options.shaders else []
-    maker = Maker(Tools(options.tools), Grammar(options.headers), files, options.family or list(FAMILIES))
-    # Each child would otherwise make its own.
-    for environment in [*VULKANS, *("spv" + version for version in VERSIONS)]:
-        maker.tools.context(environment)
+    tools = Tools(options.tools)
+    mutator = Mutator(tools, Grammar(options.headers), options.modules)
     tally = Tally(options.spvflow.resolve(), options.keep)
     seed = options.seed
-    while (left := options.count - tally.counts["all"]["modules"]) > 0:
-        cases: list[Case] = []
-        while len(cases) < min(left, BATCH):
-            cases += maker.cases(seed)
-            seed += 1
-        tally.add(cases[:left])
-    print(f"Against SPIRV-Tools {maker.tools.version}, from seeds {options.seed} to {seed - 1}:\n")
-    tally.print()
-    return 1 if tally.counts["all"]["wrong"] else 0
+    while (left := options.count - tally.total["modules"]) > 0:
+        tally.add(list(mutator.mutants(range(seed, seed + SEEDS_OF_A_BATCH)))[:left])
+        seed += SEEDS_OF_A_BATCH
+    print(f"Against SPIRV-Tools {tools.version}, from seeds {options.seed} to {seed - 1}:\n")
+    return 0 if tally.report() else 1
 
 
 if __name__ == "__main__":

@@ -1,6 +1,7 @@
-"""One random change to a module, of a given family. Many leave it valid, and only those can show a false error."""
+"""One random change to a module, of a given kind. Many leave it valid, and only those can show a false error."""
 
 import re
+from array import array
 from dataclasses import replace
 from random import Random
 from typing import Callable
@@ -9,6 +10,7 @@ from modules import VERSIONS, VULKANS, Grammar, Inst, Module
 
 Test = Callable[[Inst], object]
 
+HEADER_WORDS = 5
 NUMBERS = "0 0 1 1 2 2 3 4 5 8 12 16 24 32 48 64 72 256 264 2147483647 4294967295".split()
 ODD_WORDS = ["", "%", "=", "7", "-1", '"', '""', "None", "1.5", "0x10", "1e40", "010", "+1", "|", "; note", "\n", "!1"]
 VENDOR_TAG = re.compile("[A-Z]{2}$")
@@ -16,6 +18,7 @@ LAYOUTS = "Offset ArrayStride MatrixStride RowMajor ColMajor Block BufferBlock".
 INTERFACES = "Location Component Flat NoPerspective Centroid Sample Patch Index Invariant BuiltIn".split()
 RESOURCES = "DescriptorSet Binding InputAttachmentIndex NonWritable NonReadable".split()
 STORAGES = "Function Private Workgroup Input Output Uniform UniformConstant StorageBuffer PushConstant".split()
+DECLARING_CLASSES = "Annotation Control-Flow Debug Extension Mode-Setting Type-Declaration".split()
 # What may come first in a module, in its order.
 SECTIONS = ["OpCapability", "OpExtension", "OpExtInstImport", "OpMemoryModel", "OpEntryPoint", "OpExecutionMode",
             "OpString OpSource OpName OpMemberName OpModuleProcessed", "OpDecorat OpMemberDecorate OpGroup"]
@@ -52,7 +55,8 @@ class Slip:
         places = [at for at, inst in enumerate(self.code) if test(inst)]
         if not places:
             raise NothingFits
-        return self.random.choice(places)
+        unusual = [at for at in places if self.code[at] not in self.module.usual]
+        return self.random.choice(unusual if unusual and self.random.random() < 0.7 else places)
 
     def id_of(self, test: Test) -> str:
         return self.code[self.place(lambda inst: inst.result and test(inst))].result
@@ -197,7 +201,8 @@ class Slip:
         at = self.place(lambda inst: inst.op in self.grammar.opcodes and test(inst))
         inst = self.code[at]
         if inst.op == "OpExtInst" and len(inst.operands) > 2:
-            names = [name for name, count in self.grammar.glsl.items() if count == len(inst.operands) - 3]
+            names = [name for known in self.grammar.sets if inst.operands[2] in known
+                     for name, count in known.items() if count == known[inst.operands[2]]]
             self.code[at] = inst.with_operand(2, self.random.choice(names or ["Sin"]))
             return
         any_class = self.random.random() < 0.3
@@ -273,8 +278,8 @@ class Slip:
                      if inst.op in ("OpVariable", "OpTypePointer") else inst for inst in self.code]
 
     def computes(self, inst: Inst) -> bool:
-        return bool(inst.operands) and inst.op != "OpPhi" and (self.grammar.has_type(inst) or inst.op in (
-            "OpStore", "OpCopyMemory", "OpImageWrite", "OpAtomicStore", "OpControlBarrier", "OpMemoryBarrier"))
+        return bool(inst.operands) and inst.op != "OpPhi" and (
+            self.grammar.has_type(inst) or self.grammar.class_of(inst.op) not in DECLARING_CLASSES)
 
 
 FLOW = named("OpBranch OpBranchConditional OpSwitch OpSelectionMerge OpLoopMerge")
@@ -289,7 +294,7 @@ HEADER = named("OpCapability OpExtension OpExtInstImport OpMemoryModel OpEntryPo
 STRAYS = ["OpNop", "OpNoLine", "OpLine ID 1 1", "OpUndef TYPE", "OpConstantNull TYPE", 'OpName ID "a"',
           'OpModuleProcessed "a"', 'OpSourceExtension "a"', 'OpMemberName ID 0 "a"', "OpCopyObject TYPE ID"]
 
-FAMILIES: dict[str, list[Callable[[Slip], None]]] = {
+SLIPS: dict[str, list[Callable[[Slip], None]]] = {
     "syntax": [Slip.garble],
     "ids": [Slip.redefine, lambda s: s.drop(lambda inst: inst.result), lambda s: s.move(s.is_value),
             lambda s: s.change_value(anything, True), lambda s: s.change_value(s.computes, True)],
@@ -332,14 +337,23 @@ FAMILIES: dict[str, list[Callable[[Slip], None]]] = {
 }
 
 
-def slipped(random: Random, grammar: Grammar, module: Module, family: str) -> Module | None:
-    """None if the module has nothing of that family to get wrong."""
-    if family == "Vulkan" and module.environment not in VULKANS:
+def with_other_word(random: Random, binary: bytes) -> bytes:
+    """One word below the header gets a near value, another word's, or a flipped bit."""
+    words = array("I", binary)
+    at = random.randrange(HEADER_WORDS, len(words))
+    others = [words[at] + 1, words[at] - 1, random.choice(words), words[at] ^ 1 << random.randrange(32)]
+    words[at] = random.choice(others) % 2**32
+    return words.tobytes()
+
+
+def slipped(random: Random, grammar: Grammar, module: Module, kind: str) -> Module | None:
+    """None if the module has nothing of that kind to get wrong."""
+    if kind == "Vulkan" and module.environment not in VULKANS:
         return None
     for _ in range(8):
         slip = Slip(random, grammar, module)
         try:
-            random.choice(FAMILIES[family])(slip)
+            random.choice(SLIPS[kind])(slip)
         except NothingFits:
             continue
         if (result := replace(slip.module, code=slip.code)) != module:
