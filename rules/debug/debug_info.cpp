@@ -51,7 +51,10 @@ bool check_debug_arguments(const Context& context, Inst inst, const debug_info::
   size_t place = 0;
   for (const Operand argument : Extended{inst}.arguments()) {
     if (place == row.arguments.size()) place -= row.repeated;
-    if (place == row.arguments.size()) break;
+    // spirv-val does not look at half a pair.
+    const bool lacks_partner =
+        row.repeated == 2 && place + 2 == row.arguments.size() && !Operand{inst, argument.position + 1};
+    if (place == row.arguments.size() || lacks_partner) break;
     const debug_info::Wanted* wanted = row.arguments[place++];
     if (!wanted || !argument.id() || (debug_info::kinds_of(context.model, argument.id()) & wanted->kinds) != 0)
       continue;

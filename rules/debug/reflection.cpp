@@ -76,6 +76,7 @@ ReflectionRow reflection_row(uint32_t instruction) {
 bool check_reflected_result(const Context& context, Operand argument, uint32_t instruction, std::string_view words) {
   const ExtendedResult result = context.model.extended_result(argument.id());
   const Id import = Extended{argument.inst}.set().id();
+  if (!result && context.model.definition(argument.id()).is(trait::extended)) return true;  // in another function
   if (!result || !is_clspv_reflection(result.set()) || result.number() != instruction) {
     report_wrong_argument(context, argument, words);
     return false;

@@ -94,6 +94,11 @@ void check_uniform_scope(const Context& context, Operand scope) {
         .report(uniform_scope_invalid, scope, "UniformId needs a 32-bit integer that names a scope, and {} is none",
                 context.name(scope.id()))
         .note_definition(scope.id(), "defined here");
+  } else if (!value && context.facts.shader && !context.facts.declares(spv::Capability::CooperativeMatrixNV)) {
+    context
+        .report(uniform_scope_invalid, scope, "in a shader the scope of UniformId is an OpConstant, and {} is none",
+                context.name(scope.id()))
+        .note_definition(scope.id(), "defined here");
   } else if (value && context.target.is_vulkan() &&
              !is_one_of(static_cast<spv::Scope>(*value), spv::Scope::Workgroup, spv::Scope::Subgroup)) {
     context
@@ -275,12 +280,15 @@ void check_built_in_members(const Context& context, Inst inst) {
     }
 }
 
-// spirv-val follows only these through a group.
-void check_group_target(const Context& context, Id group, Operand target) {
+// The decorations of groups, down to the instruction in hand.
+using GroupDecorations = std::set<std::pair<Id, Deco>>;
+
+// spirv-val follows only these through a group, and only if the group has them by then.
+void check_group_target(const Context& context, Id group, Operand target, const GroupDecorations& given) {
   for (const Deco kind :
        {Deco::Block, Deco::BufferBlock, Deco::NonWritable, Deco::NonReadable, Deco::Uniform, Deco::Component,
         Deco::NoSignedWrap, Deco::NoUnsignedWrap, Deco::FPRoundingMode, Deco::RelaxedPrecision, Deco::Location}) {
-    if (!context.model.has_decoration(group, kind)) continue;
+    if (!given.contains({group, kind})) continue;
     const std::string_view wanted = wanted_decoration_target(context, kind, target.id());
     if (wanted.empty()) continue;
     Finding& finding = context.report(wrong_decoration_target, target,
@@ -291,7 +299,7 @@ void check_group_target(const Context& context, Id group, Operand target) {
   }
 }
 
-void check_group_decoration(const Context& context, GroupDecorate decorate) {
+void check_group_decoration(const Context& context, GroupDecorate decorate, const GroupDecorations& given) {
   const Operand group = decorate.group();
   if (const Defined definition = context.model.definition(group.id());
       definition.sound() && definition.op() != Op::DecorationGroup) {
@@ -311,7 +319,7 @@ void check_group_decoration(const Context& context, GroupDecorate decorate) {
     } else if (!seen.insert(target.id()).second) {
       context.report(group_target_repeated, target, "{} is already in this list", text_of(target));
     } else {
-      check_group_target(context, group.id(), target);
+      check_group_target(context, group.id(), target, given);
     }
   }
 }
@@ -320,6 +328,7 @@ void check_decorations(const Context& context) {
   if (context.section.is_function() || !context.section.place.is_first || context.facts.fidelity != Fidelity::Exact)
     return;
   DecorationCheck check(context);
+  GroupDecorations of_groups;
   // What could not be read may be a decoration.
   const bool has_faults = context.section.has_faults();
   for (const Inst inst : context.section.code) {
@@ -331,7 +340,10 @@ void check_decorations(const Context& context) {
     if (is_one_of(inst.op(), Op::Decorate, Op::DecorateId, Op::MemberDecorate, Op::MemberDecorateIdEXT) ||
         Decorate{inst}.lacks_its_string())
       check.check({inst});
-    if (inst.op() == Op::GroupDecorate || inst.op() == Op::GroupMemberDecorate) check_group_decoration(context, {inst});
+    if (inst.op() == Op::Decorate && context.model.definition(inst.id(0)).op() == Op::DecorationGroup)
+      of_groups.emplace(inst.id(0), Decorate{inst}.kind().value_or(Deco::Max));
+    if (inst.op() == Op::GroupDecorate || inst.op() == Op::GroupMemberDecorate)
+      check_group_decoration(context, {inst}, of_groups);
   }
 }
 

@@ -18,7 +18,8 @@ bool points_to_storage_resource(const Context& context, Type pointer) {
   const Type held = pointer.inner().without_arrays();
   if (!held || context.section.has_faults()) return true;
   const spv::StorageClass storage = pointer.storage_class();
-  if (held.op() == Op::TypeImage) return storage == UniformConstant && held.image().sampled == Image::for_storage;
+  if (held.op() == Op::TypeImage)
+    return is_one_of(storage, UniformConstant, TileAttachmentQCOM) && held.image().sampled == Image::for_storage;
   if (held.op() == Op::TypeTensorARM) return storage == UniformConstant;
   if (storage != Uniform && storage != StorageBuffer) return false;
   // Under Vulkan, a buffer's lack of Block is an error of its own.
@@ -50,6 +51,8 @@ std::string_view wanted_for_component(const Context& context, Defined target) {
 
 std::string_view wanted_for_rounding(const Context& context, Op op) {
   if (context.facts.shader) return wanted_unless(op == Op::FConvert, "an OpFConvert in a shader");
+  if (!has(op, trait::has_type) || has(op, trait::constant | trait::variable) || op == Op::Function)
+    return "a conversion";
   return wanted_unless(op != Op::FDiv || context.facts.declares(rounded_divide_sqrt),
                        "a conversion, unless the module has the capability RoundedDivideSqrtINTEL");
 }
@@ -104,6 +107,9 @@ std::string_view wanted_decoration_target(const Context& context, spv::Decoratio
     case XfbStride:
     case PerPrimitiveEXT:
       return wanted_unless(is_memory_declaration(context.model, target), "a variable or a pointer parameter");
+    case PerVertexKHR:
+      return wanted_unless(!context.target.is_vulkan() || is_memory_declaration(context.model, target),
+                           "an Input variable");
     case Component: return wanted_for_component(context, target);
     case NonWritable:
     case NonReadable: return wanted_for_access(context, kind, target);

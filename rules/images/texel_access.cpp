@@ -13,6 +13,7 @@ const DiagnosticCode opencl_read_result{rule::type_mismatch, "opencl-read-result
 const DiagnosticCode sampling_multisampled{rule::bad_image_use, "multisampled"};
 const DiagnosticCode projecting_arrayed{rule::bad_image_use, "projected-array"};
 const DiagnosticCode depth_of_volume{rule::bad_image_use, "depth-of-3d", "VUID-StandaloneSpirv-OpImage-04777"};
+const DiagnosticCode gather_from_volume{rule::bad_image_use, "gather-from-3d", "VUID-StandaloneSpirv-OpImage-04777"};
 const DiagnosticCode gathered_component{rule::bad_image_use, "gathered-component",
                                         "VUID-StandaloneSpirv-OpImageGather-04664"};
 const DiagnosticCode unknown_gather_mode{rule::bad_image_use, "gather-mode"};
@@ -105,6 +106,9 @@ void check_image_to_sample(Typing& typing, TexelAccess access, const ImageValue&
   using enum spv::Dim;
   if (image.image.multisampled)
     refuse_image(typing, sampling_multisampled, image, "is multisampled, so it can be fetched from but not sampled");
+  if (access.kind == TexelAccess::Gather && image.image.dimension == Dim3D)
+    refuse_image(typing, gather_from_volume, image,
+                 "is 3D, so it cannot be gathered from; that needs 2D, Cube or Rect");
   if (access.kind == TexelAccess::Gather) need_dimension(typing, image, {Dim2D, Cube, Rect});
   if (access.is_projective) need_dimension(typing, image, {Dim1D, Dim2D, Dim3D, Rect});
   if (access.is_projective && image.image.arrayed)

@@ -34,6 +34,7 @@ const DiagnosticCode built_in_type{rule::vulkan_built_in, "type"};
 const DiagnosticCode built_in_storage{rule::vulkan_built_in, "storage-class"};
 const DiagnosticCode built_in_stage{rule::vulkan_built_in, "stage"};
 const DiagnosticCode built_in_member{rule::vulkan_built_in, "as-member"};
+const DiagnosticCode built_in_of_group{rule::vulkan_built_in, "in-group"};
 const DiagnosticCode built_in_vertex_id{rule::vulkan_built_in, "vertex-id", "VUID-StandaloneSpirv-BuiltIn-04668"};
 const DiagnosticCode built_in_without_decoration{rule::vulkan_built_in, "needs-decoration"};
 const DiagnosticCode built_in_without_mode{rule::vulkan_built_in, "needs-mode"};
@@ -90,6 +91,18 @@ class BuiltInCheck {
   // What holds whether a variable has this type or not.
   void check_block(Type block) {
     for (const BuiltInPart& part : parts_.members_of(block)) check_part(part);
+  }
+
+  // spirv-val judges a built-in's type on the group, unless that has to wait for a stage.
+  void check_group(Inst group) const {
+    const std::optional<uint32_t> number = model_.decoration_value(group.result(), spv::Decoration::BuiltIn);
+    const BuiltInRow* row = built_in_row(number);
+    if (row ? is_one_of(row->kind, BuiltInRow::Kind::Plain, BuiltInRow::Kind::Variable)
+            : is_one_of(static_cast<spv::BuiltIn>(number.value_or(UINT32_MAX)), spv::BuiltIn::WorkgroupSize,
+                        spv::BuiltIn::VertexId))
+      context_.report(built_in_of_group, head_span(group),
+                      "{} is a group, so it cannot be a built-in; decorate its target instead",
+                      model_.name(group.result()));
   }
 
   void check_uses(const Shader& shader) {
@@ -233,7 +246,8 @@ class BuiltInCheck {
                         row.name(), wanted.first, model_.name(global.id()), global.storage_name());
     const Cause cause(Cause::Kind::Decorations, global.id());
     cite(finding, row, wanted.second).may_follow_from(cause);
-    if (finding.severity == Severity::Error) finding.blames(cause);  // a warning must hide no error
+    if (finding.severity == Severity::Error)
+      finding.blames(cause).explains_earlier = true;  // a warning must hide no error
   }
 
   void check_stage(const Use& use) {
@@ -361,8 +375,10 @@ class BuiltInCheck {
 void check_built_ins(const DeclarationsContext& context) {
   if (!context.target.is_vulkan()) return;
   BuiltInCheck check(context);
-  for (const Inst inst : context.declarations.section.code)
+  for (const Inst inst : context.declarations.section.code) {
     if (inst.op() == Op::TypeStruct) check.check_block(context.model.type(inst.result()));
+    if (inst.op() == Op::DecorationGroup) check.check_group(inst);
+  }
   for (const Global& global : context.declarations.globals) check.check_declaration(global);
   for (const Shader& shader : context.declarations.shaders)
     if (shader.stage != 0) check.check_uses(shader);

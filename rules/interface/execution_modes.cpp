@@ -196,12 +196,14 @@ void check_mode_operands(const Context& context, Inst inst) {
   const bool takes_ids = !mode.arguments().empty() && mode.arguments().front().id();
   if (takes_ids != (inst.op() == Op::ExecutionModeId)) {
     const std::string_view wanted = takes_ids ? "OpExecutionModeId" : "OpExecutionMode";
-    context
-        .report(mode_wrong_opcode, opcode_span(inst), "{} takes {}, so it is given with {}", text_of(mode.mode()),
-                takes_ids ? "ids" : "no ids", wanted)
-        .fix([inst, wanted](Fixer& fixer) {
-          fixer.offer(fmt::format("Use {}", wanted), Safety::Safe).replace(opcode_span(inst), std::string(wanted));
-        });
+    Finding& finding =
+        context
+            .report(mode_wrong_opcode, opcode_span(inst), "{} takes {}, so it is given with {}", text_of(mode.mode()),
+                    takes_ids ? "ids" : "no ids", wanted)
+            .fix([inst, wanted](Fixer& fixer) {
+              fixer.offer(fmt::format("Use {}", wanted), Safety::Safe).replace(opcode_span(inst), std::string(wanted));
+            });
+    if (names(mode.mode(), spv::ExecutionMode::MaximumRegistersIdINTEL)) finding.tolerate();
     return;
   }
   // The first of these has rules of its own, and spirv-val does not look at the operand of the second.
@@ -273,8 +275,9 @@ void check_execution_modes(const DeclarationsContext& context) {
     if (entered.insert(shader.entry.function().id()).second) check_repeats(context, shader);
     if (shader.stage != 0 && !lacks_capability_of_stage(context, shader)) check_modes_of(context, shader);
   }
-  // Unless it is a library, a module without an entry point has an error for that.
-  if (!declarations.complete || (declarations.shaders.empty() && !context.facts.declares(spv::Capability::Linkage)))
+  // Unless it is a library or has graphs, a module without an entry point has an error for that.
+  if (!declarations.complete || (declarations.shaders.empty() && !context.facts.declares(spv::Capability::Linkage) &&
+                                 !context.facts.declares(spv::Capability::GraphARM)))
     return;
   for (const Inst inst : declarations.section.code) {
     if (inst.is(trait::annotation | trait::type)) break;

@@ -64,7 +64,7 @@ class InterfaceVariableCheck {
       if (!parts.empty()) check_listed_once(listed, *global, parts.front());
       check_no_offsets(*global);
       if (context_.target.is_vulkan()) {
-        check_holds_data(*global);
+        if ((shader.stage & stage::classic) && parts.empty()) check_holds_data(*global);
         check_built_ins_of(*global, parts);
         check_per_vertex(shader, *global);
         check_encodings(*global);

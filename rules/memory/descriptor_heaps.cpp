@@ -19,10 +19,6 @@ Id variable_behind(const Model& model, Id pointer) {
   return model.definition(start).sound() && model.definition(start).is(trait::variable) ? start : Id();
 }
 
-bool is_heap(const Model& model, Id variable, spv::BuiltIn heap) {
-  return model.decoration_value(variable, spv::Decoration::BuiltIn) == static_cast<uint32_t>(heap);
-}
-
 void check_descriptor_load(const Context& context, Inst load) {
   if (!context.target.is_vulkan()) return;
   const Model& model = context.model;

@@ -10,6 +10,7 @@ const DiagnosticCode fixed_pointer_in_phi{rule::bad_pointer_use, "cannot-vary-in
 const DiagnosticCode fixed_pointer_compared{rule::bad_pointer_use, "cannot-be-compared"};
 const DiagnosticCode physical_pointer_compared{rule::bad_pointer_use, "address-compared"};
 const DiagnosticCode pointer_used_as_data{rule::bad_pointer_use, "used-as-data"};
+const DiagnosticCode address_under_logical{rule::bad_pointer_use, "address-under-logical"};
 const DiagnosticCode address_too_narrow{rule::type_mismatch, "narrow-address",
                                         "VUID-StandaloneSpirv-PhysicalStorageBuffer64-04710"};
 
@@ -44,6 +45,10 @@ void check_address_conversion(Typing& typing) {
   if (pointer.type.storage_class() != spv::StorageClass::PhysicalStorageBuffer && typing.facts.is_whole() &&
       !typing.facts.declares(spv::Capability::Addresses))
     typing.want(pointer, "a pointer to PhysicalStorageBuffer");
+  if (typing.facts.logical_addressing && typing.facts.is_whole() &&
+      typing.facts.declares(spv::Capability::PhysicalStorageBufferAddresses))
+    typing.refuse(address_under_logical, {}, "{} needs the addressing model PhysicalStorageBuffer64, not Logical",
+                  typing.operation());
 }
 
 void check_pointer_result(Typing& typing) {

@@ -87,13 +87,13 @@ void check_resource_type(const DeclarationsContext& context, const Global& globa
   const Model& model = context.model;
   const bool is_buffer = global.storage == Uniform || global.storage == StorageBuffer || global.storage == PushConstant;
   const Type type = global.held.is_array() && global.storage != PushConstant ? global.held.inner() : global.held;
-  if (!type || (type.op() > Op::TypePipe && !is_buffer) || model.has_decoration(global.id(), spv::Decoration::BuiltIn))
-    return;
+  if (!type || (type.op() > Op::TypePipe && !is_buffer) || is_any_heap(model, global.id())) return;
   const auto refuse = [&](std::string_view wanted, const DiagnosticCode& code) {
     context
         .report(code, head_span(global.inst), "a variable in {} holds {}, but {} holds {}", global.storage_name(),
                 wanted, model.name(global.id()), type_in_words(model, global.held.id()))
-        .note_definition(global.held.id(), "declared here");
+        .note_definition(global.held.id(), "declared here")
+        .may_follow_from({Cause::Kind::Decorations, global.id()});
   };
   if (global.storage == UniformConstant && !type.is_image_or_sampler())
     refuse("an image, a sampler or the like", resource_not_opaque);
@@ -130,7 +130,7 @@ void check_bindings(const DeclarationsContext& context) {
   for (const Global& global : context.declarations.globals) {
     if ((global.storage != TileAttachmentQCOM &&
          !(context.target.is_vulkan() && is_one_of(global.storage, Uniform, StorageBuffer, UniformConstant))) ||
-        model.has_decoration(global.id(), spv::Decoration::BuiltIn))
+        is_any_heap(model, global.id()))
       continue;
     // It may be meant as a heap, and has an error of its own.
     if (global.inst.op() == Op::UntypedVariableKHR && !data_type_of(model, global.inst)) continue;
@@ -153,6 +153,8 @@ void check_bindings(const DeclarationsContext& context) {
               for (const std::string& decoration : added) add_declaration(patch, decoration);
             });
     finding.needs_every_id();
+    if (model.has_decoration(global.id(), spv::Decoration::BuiltIn))
+      finding.may_follow_from({Cause::Kind::Decorations, global.id()});
     if (global.storage == TileAttachmentQCOM) finding.cite("VUID-StandaloneSpirv-TileAttachmentQCOM-10695");
     for (const spv::Decoration kind : kinds) finding.may_follow_from(Cause(kind));
   }

@@ -63,4 +63,12 @@ void check_varying_pointer(Typing& typing, const Value& pointer);
 // The memory operands from `access` on, which may be absent. A copy has both pointers, and anything else only one.
 void check_memory_operands(Typing& typing, Operand access, const Value& written, const Value& read, Type accessed);
 
+inline bool is_heap(const Model& model, Id variable, spv::BuiltIn heap) {
+  return model.decoration_value(variable, spv::Decoration::BuiltIn) == static_cast<uint32_t>(heap);
+}
+inline bool is_any_heap(const Model& model, Id variable) {
+  return is_heap(model, variable, spv::BuiltIn::ResourceHeapEXT) ||
+         is_heap(model, variable, spv::BuiltIn::SamplerHeapEXT);
+}
+
 }  // namespace spvflow

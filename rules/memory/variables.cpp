@@ -66,8 +66,7 @@ void check_data_type(Typing& typing, spv::StorageClass storage) {
   } else if (typing.target.is_vulkan() && storage != UniformConstant) {
     typing.refuse(data_type_missing_in_vulkan, at, "{} is in {}, so Vulkan needs a Data Type after that",
                   typing.subject(), text_of(at));
-  } else if (typing.target.is_vulkan() && typing.facts.is_whole() &&
-             !typing.model.has_decoration(typing.inst.result(), spv::Decoration::BuiltIn)) {
+  } else if (typing.target.is_vulkan() && typing.facts.is_whole() && !is_any_heap(typing.model, typing.inst.result())) {
     typing.refuse(data_type_missing_outside_heap, at,
                   "{} needs a Data Type, unless it is the built-in ResourceHeapEXT or SamplerHeapEXT",
                   typing.subject());

@@ -1,5 +1,3 @@
-#include <set>
-
 #include "rules/core/declaration_fixes.h"
 #include "rules/core/topic.h"
 #include "rules/core/type_words.h"
@@ -62,14 +60,22 @@ bool is_interpolation(spv::Decoration kind) {
   return kind == Flat || kind == NoPerspective || kind == Sample || kind == Centroid;
 }
 
+bool has_own_locations(spv::StorageClass storage) {
+  using enum spv::StorageClass;
+  return is_one_of(storage, TileImageEXT, RayPayloadKHR, IncomingRayPayloadKHR, CallableDataKHR,
+                   IncomingCallableDataKHR, HitAttributeKHR, ShaderRecordBufferKHR, HitObjectAttributeNV,
+                   HitObjectAttributeEXT);
+}
+
 void refuse_decoration(const DeclarationsContext& context, Id target, std::optional<uint32_t> member,
                        spv::Decoration kind, std::string_view why, const DiagnosticCode& as) {
   const Decorate decorate = context.declarations.decorating(target, member, kind);
-  if (!decorate.inst) return;
-  Finding& finding = context.report(as, decorate.decoration(), "{}{} cannot have {}: {}",
-                                    member ? fmt::format("member {} of ", *member) : "", context.model.name(target),
-                                    text_of(decorate.decoration()), why);
-  finding.note_definition(target, "declared here").fix(removing(decorate));
+  // A group may have given it.
+  const Span span = decorate.inst ? Span(decorate.decoration()) : head_span(context.module.definition(target).inst());
+  Finding& finding =
+      context.report(as, span, "{}{} cannot have {}: {}", member ? fmt::format("member {} of ", *member) : "",
+                     context.model.name(target), enumerant_name(kind), why);
+  if (decorate.inst) finding.note_definition(target, "declared here").fix(removing(decorate));
   finding.once_for({Cause::Kind::Decorations, target});
 }
 
@@ -98,15 +104,16 @@ void check_storage_of_decoration(const Context& context, Inst inst) {
         .once_for({Cause::Kind::Decorations, target});
   };
   const bool is_interface = is_one_of(storage, Storage::Input, Storage::Output);
-  // Extensions give their own storage classes locations and bindings.
-  const bool is_extended = storage > Storage::StorageBuffer;
+  // A storage class from a user's grammar may take anything.
+  const bool is_unknown = enumerant_name(storage).empty();
   if (kind == Location || kind == Component)
-    need(is_interface || (is_extended && storage != Storage::TileAttachmentQCOM), "inputs and outputs",
+    need(is_interface || is_unknown || (kind == Location && has_own_locations(storage)), "inputs and outputs",
          location_storage_code);
   if (is_interpolation(kind)) need(is_interface, "inputs and outputs", interpolation_storage_code);
   if (kind == Invariant) need(is_interface, "inputs and outputs", invariant_storage_code);
   if (kind == Binding || kind == DescriptorSet)
-    need(is_extended || is_one_of(storage, Storage::Uniform, Storage::StorageBuffer, Storage::UniformConstant),
+    need(is_unknown || is_one_of(storage, Storage::Uniform, Storage::StorageBuffer, Storage::UniformConstant,
+                                 Storage::TileAttachmentQCOM),
          "buffers, images and samplers", binding_storage_code);
   if (kind == InputAttachmentIndex)
     need(storage == Storage::UniformConstant, "UniformConstant", attachment_storage_code);
@@ -137,13 +144,14 @@ void check_component(const DeclarationsContext& context, const Decoration& compo
            is_wide ? component_wide_overflow_code : component_overflow_code);
 }
 
-void check_components_of(const DeclarationsContext& context, const Global& global, std::set<Id>& checked_structs) {
+void check_components_of(const DeclarationsContext& context, const Global& global) {
   for (const Decoration& decoration : context.model.decorations(global.id()))
     if (decoration.kind == spv::Decoration::Component) check_component(context, decoration, global.held);
-  const Type block = global.held.without_arrays();
-  if (block.op() != Op::TypeStruct || !checked_structs.insert(block.id()).second) return;
+}
+
+void check_components_of_members(const DeclarationsContext& context, Type block) {
   for (const Decoration& decoration : context.model.decorations(block.id()))
-    if (decoration.kind == spv::Decoration::Component && decoration.member)
+    if (decoration.kind == spv::Decoration::Component && decoration.member && *decoration.member < block.member_count())
       check_component(context, decoration, context.model.type(block.member_id(*decoration.member)));
 }
 
@@ -164,10 +172,10 @@ void check_interpolation_of(const DeclarationsContext& context, const Shader& sh
 
 void check_vulkan_decorations(const DeclarationsContext& context) {
   if (!context.target.is_vulkan()) return;
-  std::set<Id> checked_structs;
-  for (const Global& global : context.declarations.globals) {
-    if (global.is_input_or_output()) check_components_of(context, global, checked_structs);
-  }
+  for (const Global& global : context.declarations.globals)
+    if (global.is_input_or_output()) check_components_of(context, global);
+  for (const Inst inst : context.declarations.section.code)
+    if (inst.op() == Op::TypeStruct) check_components_of_members(context, context.model.type(inst.result()));
   for (const Shader& shader : context.declarations.shaders) check_interpolation_of(context, shader);
 }
 
@@ -200,6 +208,10 @@ void check_variable_without_layout(const Context& context, Inst inst) {
   const std::span<const Decoration> decorations = context.model.decorations(laid_out);
   const auto decoration = std::ranges::find_if(decorations, lays_out, &Decoration::kind);
   if (decoration == decorations.end()) return;
+  // Of an array of descriptors, spirv-val looks only for a stride.
+  if (storage == UniformConstant && pointer.inner().is_array() && laid_out == pointer.inner_id() &&
+      !context.model.has_decoration(laid_out, spv::Decoration::ArrayStride))
+    return;
   Finding& finding =
       context.report(layout_without_buffer, head_span(inst),
                      "{} is in {}, so it cannot hold {}, which {} lays out for a buffer", context.name(inst.result()),

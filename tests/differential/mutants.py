@@ -96,9 +96,9 @@ class Mutator:
             theirs.close()
             try:
                 while True:
-                    seed, seeds = seeds.start, seeds[1:]
+                    seeds = seeds[1:]
                     yield from ours.recv()
             except EOFError:
                 child.join()
             if child.exitcode == 1:
-                sys.exit(f"seed {seed} failed")
+                sys.exit(f"seed {seeds.start - 1} failed")

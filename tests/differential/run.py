@@ -18,7 +18,7 @@ from tools import Tools
 SEEDS_OF_A_BATCH = 200
 MOST_SECONDS = 600
 # The least share of the refused modules that have an error: of all, and of each family, where chance counts for more.
-FLOOR = 0.98
+FLOOR = 0.99
 FLOOR_OF_A_FAMILY = 0.9
 
 

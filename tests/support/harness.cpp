@@ -36,14 +36,18 @@ Finished spvflow(std::vector<std::string> arguments, std::string_view input) {
   return run_tool(arguments, input);
 }
 
+void skip_for_want_of(std::string_view needed) {
+  fmt::print("This test needs {}.\n", needed);
+  const char* ci = std::getenv("CI");
+  std::exit(ci && std::string_view(ci) == "true" ? 1 : 77);
+}
+
 void require_current_tools() {
   const bool found =
       !find_program("spirv-as").empty() && !find_program("spirv-val").empty() && !find_program("spirv-dis").empty();
   const std::string version = found ? run_tool({"spirv-val", "--version"}).output : "";
   if (const size_t year = version.find("20"); year != std::string::npos && version.substr(year, 4) >= "2026") return;
-  fmt::print("This test needs SPIRV-Tools of 2026 or later on PATH.\n");
-  const char* ci = std::getenv("CI");
-  std::exit(ci && std::string_view(ci) == "true" ? 1 : 77);
+  skip_for_want_of("SPIRV-Tools of 2026 or later on PATH");
 }
 
 Settings settings_for(const std::string& module) {

@@ -27,7 +27,9 @@ class Folder {
 Finished spvflow(std::vector<std::string> arguments, std::string_view input = "");
 Finished run_tool(const std::vector<std::string>& command, std::string_view input = "");
 
-// Ends the test program, as skipped or under CI=true as failed, unless SPIRV-Tools is of 2026 or later.
+// Ends the test program, as skipped or under CI=true as failed.
+[[noreturn]] void skip_for_want_of(std::string_view needed);
+// Skips unless SPIRV-Tools is of 2026 or later.
 void require_current_tools();
 // With the environment that a comment such as `; With --target-env vulkan1.2` names, and any options of
 // spirv-val after that.

@@ -68,6 +68,29 @@ TEST_CASE("a merge block that branches back to its loop may leave by no other wa
   CHECK(findings_in(text) == Containing{"%merge is past the end of loop %loop but branches back to it"});
 }
 
+TEST_CASE("reflection below a function may name a kernel that is described inside it") {
+  require_current_tools();
+  const std::string text = R"(; With --target-env spv1.6
+OpCapability Shader
+%clspv = OpExtInstImport "NonSemantic.ClspvReflection.5"
+OpMemoryModel Logical GLSL450
+OpEntryPoint GLCompute %main "main"
+%name = OpString "main"
+%void = OpTypeVoid
+%fn = OpTypeFunction %void
+%uint = OpTypeInt 32 0
+%zero = OpConstant %uint 0
+%main = OpFunction %void None %fn
+%entry = OpLabel
+%kernel = OpExtInst %void %clspv Kernel %main %name
+OpReturn
+OpFunctionEnd
+%argument = OpExtInst %void %clspv ArgumentSampler %kernel %zero %zero %zero
+)";
+  CHECK(complaint_of_tools(text) == "");
+  CHECK(rules_in(text) == "");
+}
+
 TEST_CASE("fixtures get spirv-val's verdict, before and after each fix") {
   require_current_tools();
   for (const Fixture& fixture : fixtures()) {

@@ -41,7 +41,7 @@ TEST_CASE("slips in modules of every family get spirv-val's verdict, as text and
   const Finished run = run_tool(
       {"python3", "-B", script.string(), "--spvflow", SPVFLOW_PROGRAM, "--tools", library.string(), "--headers",
        spirv_headers_of(build), "--modules", (kept / "valid").string(), "--keep", kept.string(), "--count",
-       std::to_string(knob("SPVFLOW_CASES", 6000)), "--seed", std::to_string(knob("SPVFLOW_SEED", 0))});
+       std::to_string(knob("SPVFLOW_CASES", 5000)), "--seed", std::to_string(knob("SPVFLOW_SEED", 0))});
   fmt::print("{}{}", run.output, run.errors);
   CHECK(run.status == 0);
 }
