@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <string_view>
 #include <vector>
@@ -25,10 +26,17 @@ const Environment* find_environment(std::string_view name);
 std::optional<MinorVersion> version_of_environment(std::string_view name);
 std::vector<std::string_view> environment_names();
 
+namespace vulkan {
+struct Device;
+struct Pipeline;
+}  // namespace vulkan
+
 // What the user asks for.
 struct TargetOptions {
   const Environment* environment = nullptr;
   ValidatorOptions options;
+  std::shared_ptr<const vulkan::Device> device;      // null unless one is named
+  std::shared_ptr<const vulkan::Pipeline> pipeline;  // null unless the file is checked as part of one
 
   bool operator==(const TargetOptions&) const = default;
 };

@@ -7,11 +7,22 @@
 #include "analysis/model/layout.h"
 #include "analysis/model/requirements.h"
 #include "analysis/query/operands.h"
+#include "analysis/vulkan/registry.h"
 
 namespace spvflow {
 namespace {
 
 constexpr size_t most_shown = 16;
+
+// A sentence, after a space. Empty for a kernel, which is not for Vulkan.
+std::string describe_device_need(const Module& module, spv::Capability capability) {
+  if (module.facts().declares(spv::Capability::Kernel)) return "";
+  const std::vector<vulkan::Alternative> any_of = vulkan::enablers_of(capability, module.grammar());
+  if (any_of.empty())
+    return fmt::format(" Vulkan {} has no feature or extension that allows it.", vulkan::registry_revision());
+  if (std::ranges::count(any_of, vulkan::version(0)) > 0) return " Every Vulkan device has it.";
+  return fmt::format(" A Vulkan device needs {}.", in_words(any_of));
+}
 
 }  // namespace
 
@@ -45,8 +56,9 @@ std::string describe_need_for(const Module& module, spv::Capability capability) 
   for (const auto& section : module.sections())
     for (const Model model(module, *section); const Inst inst : section->code)
       if (inst.sound() && inst.known() && may_have_requirements(inst.opcode())) for_each_requirement(inst, model, add);
-  return needs.empty() ? "No opcode, enumerant or width in this module asks for it."
-                       : "Needed here for: " + abridged_list(std::move(needs), most_shown);
+  return (needs.empty() ? "No opcode, enumerant or width in this module asks for it."
+                        : "Needed here for: " + abridged_list(std::move(needs), most_shown) + ".") +
+         describe_device_need(module, capability);
 }
 
 std::string describe_stages_reaching(const Module& module, Id function) {

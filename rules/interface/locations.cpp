@@ -1,5 +1,6 @@
 #include <set>
 
+#include "analysis/vulkan/footprints.h"
 #include "rules/core/declaration_fixes.h"
 #include "rules/core/topic.h"
 #include "rules/core/type_words.h"
@@ -35,81 +36,11 @@ const DiagnosticCode location_overlap{vulkan_location, "overlap"};
 const DiagnosticCode location_with_index{vulkan_location, "index"};
 const DiagnosticCode location_of_opaque{vulkan_location, "opaque-type"};
 
-constexpr uint64_t components_a_location = 4;
-// Far more than any device has; it bounds the work on a huge array.
-constexpr uint64_t most_locations = 4096;
-
-// The components that a scalar, vector, matrix or array of them takes: `count` runs of `length`, each on a new
-// location.
-struct Footprint {
-  uint64_t count = 0;
-  uint64_t length = 0;
-
-  uint64_t step() const { return (length + components_a_location - 1) / components_a_location; }
-};
-
-// On the type itself or on a member.
-bool has_decoration_anywhere(const Model& model, Type type, spv::Decoration kind) {
-  return std::ranges::count(model.decorations(type.id()), kind, &Decoration::kind) > 0;
-}
-
-class Footprints {
- public:
-  // A struct's members are declared above it, so one pass measures them all.
-  explicit Footprints(const DeclarationsContext& context) : model_(context.model) {
-    for (const Inst inst : context.declarations.section.code) {
-      const Type type = inst.op() == Op::TypeStruct ? model_.type(inst.result()) : Type();
-      if (!type) continue;
-      uint64_t locations = 0;
-      Id located = has_decoration_anywhere(model_, type, spv::Decoration::Location) ? type.id() : Id();
-      for (size_t i = 0; i < type.member_count(); ++i) {
-        const Footprint member = of(model_.type(type.member_id(i)));
-        if (!located) located = located_within(model_.type(type.member_id(i)));
-        locations = std::min(most_locations, locations + member.count * member.step());
-      }
-      of_structs_[type.id().value] = locations;
-      if (located) located_[type.id().value] = located;
-    }
-  }
-
-  // The struct, of itself and those that it holds, whose members have locations. None if there is none.
-  Id located_within(Type type) const {
-    const auto found = located_.find(type.without_arrays().id().value);
-    return found == located_.end() ? Id() : found->second;
-  }
-
-  // Empty for what is not known. A struct or a matrix takes its locations whole.
-  Footprint of(Type type) const {
-    if (!type.without_arrays()) return {};
-    uint64_t count = 1;
-    const auto repeat = [&](uint64_t times) {
-      count = std::min(most_locations, count * std::min(most_locations, times));
-    };
-    for (; type.is_array(); type = type.inner())
-      repeat(type.op() == Op::TypeArray ? model_.constant(type.length_id()).bits().value_or(1) : 1);
-    if (const auto measured = of_structs_.find(type.id().value); measured != of_structs_.end()) {
-      repeat(measured->second);
-      return {count, components_a_location};
-    }
-    const bool is_matrix = type.op() == Op::TypeMatrix;
-    if (is_matrix) {
-      repeat(type.count());
-      type = type.inner();
-    }
-    const bool is_vector = type.op() == Op::TypeVector;
-    const std::optional<NumberType> number = (is_vector ? type.inner() : type).number();
-    if (!number) return {};
-    Footprint footprint{
-        count, std::min<uint64_t>(is_vector ? type.count() : 1, components_a_location) * (number->width == 64 ? 2 : 1)};
-    if (is_matrix) footprint.length = footprint.step() * components_a_location;
-    return footprint;
-  }
-
- private:
-  const Model& model_;
-  std::unordered_map<uint32_t, uint64_t> of_structs_;
-  std::unordered_map<uint32_t, Id> located_;
-};
+using vulkan::components_a_location;
+using vulkan::Footprint;
+using vulkan::Footprints;
+using vulkan::has_decoration_anywhere;
+using vulkan::most_locations;
 
 // Several entry points may list one variable, and each fault of it is reported once.
 enum class Fault : uint8_t { NoLocation, NotFlat, TwoLocations, Overlap, ToleratedOverlap, Opaque, Index };
@@ -180,15 +111,8 @@ class LocationCheck {
     if (finding && number->kind == NumberType::Kind::Float && global.held.op() == Op::TypeVector) finding->tolerate();
   }
 
-  // Without the array that has an element for each vertex.
   Type per_invocation_type(const Global& global) const {
-    const bool is_input = global.storage == spv::StorageClass::Input;
-    const bool is_patch = has(global, spv::Decoration::Patch);
-    const bool is_arrayed = (shader_.stage == stage::tessellation_control && !is_patch) ||
-                            (shader_.stage == stage::tessellation_evaluation && is_input && !is_patch) ||
-                            (shader_.stage == stage::geometry && is_input) ||
-                            has(global, spv::Decoration::PerVertexKHR);
-    return is_arrayed && global.held.is_array() ? global.held.inner() : global.held;
+    return vulkan::per_invocation_type(model_, shader_.stage, global);
   }
 
   void check_index(const Global& global) {
@@ -296,7 +220,7 @@ class LocationCheck {
 void check_locations(const DeclarationsContext& context) {
   const auto has_locations = [](const Shader& shader) { return (shader.stage & stage::classic) != 0; };
   if (!context.target.is_vulkan() || std::ranges::none_of(context.declarations.shaders, has_locations)) return;
-  const Footprints footprints(context);
+  const Footprints footprints(context.model, context.declarations.section);
   for (const Shader& shader : context.declarations.shaders)
     if (has_locations(shader)) LocationCheck(context, shader, footprints).run();
 }
