@@ -3,6 +3,7 @@
 spvflow_layer(platform FOLDERS platform USES base Threads::Threads)
 if(WIN32)
   file(GLOB system_sources CONFIGURE_DEPENDS platform/windows/*.cpp)
+  list(FILTER system_sources EXCLUDE REGEX "/wildcards\\.cpp$") # it is the program's own, and no library's
 elseif(EMSCRIPTEN)
   # Its library has POSIX's files, in memory.
   file(GLOB system_sources CONFIGURE_DEPENDS platform/web/*.cpp platform/posix/*.cpp)
@@ -12,7 +13,7 @@ else()
 endif()
 target_sources(platform PRIVATE ${system_sources})
 
-# Two shells over the same linter, and what they share. Only the program links both.
+# The shells over the linter, and what they share. The program links two of them, and libspvflow the third.
 spvflow_layer(host FOLDERS host USES platform engine query PRIVATE grammar_json toml_headers nlohmann_json::nlohmann_json)
 target_compile_definitions(host PUBLIC SPVFLOW_VERSION="${PROJECT_VERSION}")
 spvflow_layer(lsp FOLDERS lsp USES host protocol PRIVATE spdlog_headers)
@@ -28,9 +29,14 @@ if(EMSCRIPTEN)
     -sINCOMING_MODULE_JS_API=wasmBinary,locateFile,printErr -sEXPORTED_RUNTIME_METHODS=FS
     -sALLOW_MEMORY_GROWTH -sMAXIMUM_MEMORY=4GB -sSTACK_SIZE=${stack_bytes})
 else()
-  spvflow_layer(cli FOLDERS cli USES host protocol PRIVATE CLI11::CLI11)
+  spvflow_layer(report FOLDERS report USES host protocol)
+  spvflow_layer(options FOLDERS options USES report CLI11::CLI11)
+  spvflow_layer(library FOLDERS library USES options)
+  include(Library)
+  spvflow_layer(cli FOLDERS cli USES options)
   add_executable(spvflow main.cpp)
   target_link_libraries(spvflow PRIVATE cli lsp)
+  include(StandIns)
 endif()
 set_target_properties(spvflow PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
 
@@ -39,7 +45,7 @@ if(MSVC)
   target_link_options(spvflow PRIVATE /STACK:${stack_bytes} setargv.obj)
 elseif(WIN32)
   enable_language(RC)
-  target_sources(spvflow PRIVATE platform/windows/manifest.rc)
+  target_sources(spvflow PRIVATE platform/windows/manifest.rc platform/windows/wildcards.cpp)
   target_link_options(spvflow PRIVATE -Wl,--stack,${stack_bytes})
 endif()
 if(SPVFLOW_STATIC AND NOT MSVC)
