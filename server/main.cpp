@@ -13,9 +13,10 @@ namespace spvflow {
 // In the order that --help lists them.
 std::vector<AddCommand> all_commands() {
   return {
-      SPVFLOW_COMMAND(add_check), SPVFLOW_COMMAND(add_structurize), SPVFLOW_COMMAND(add_cfg),
-      SPVFLOW_COMMAND(add_fmt),   SPVFLOW_COMMAND(add_as),          SPVFLOW_COMMAND(add_val),
-      SPVFLOW_COMMAND(add_dis),   SPVFLOW_COMMAND(add_explain),     lsp_command(serve),
+      SPVFLOW_COMMAND(add_check), SPVFLOW_COMMAND(add_needs), SPVFLOW_COMMAND(add_structurize),
+      SPVFLOW_COMMAND(add_cfg),   SPVFLOW_COMMAND(add_fmt),   SPVFLOW_COMMAND(add_as),
+      SPVFLOW_COMMAND(add_val),   SPVFLOW_COMMAND(add_dis),   SPVFLOW_COMMAND(add_explain),
+      lsp_command(serve),
   };
 }
 

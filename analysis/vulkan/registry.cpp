@@ -36,8 +36,9 @@ const ExtensionInfo* find_extension(std::string_view name) {
 // Empty for what Vulkan 1.0 has.
 std::string provenance(const MemberInfo& member) {
   if (member.version == 0U) return "";
-  if (!member.version) return fmt::format(" ({})", member.extension);
-  return fmt::format(" (Vulkan 1.{}{}{})", *member.version, member.extension.empty() ? "" : " or ", member.extension);
+  if (!member.version) return fmt::format(" (from {})", member.extension);
+  return fmt::format(" (from Vulkan 1.{}{}{})", *member.version, member.extension.empty() ? "" : " or ",
+                     member.extension);
 }
 
 }  // namespace

@@ -9,6 +9,7 @@
 #include "server/cli/commands.h"
 #include "server/cli/diff.h"
 #include "server/cli/output_file.h"
+#include "server/cli/pipeline_files.h"
 #include "server/cli/replace.h"
 #include "server/cli/tally.h"
 #include "server/host/editable_file.h"
@@ -28,7 +29,9 @@ namespace {
 struct CheckCommand : CheckOptions {
   std::vector<std::string> paths;
   std::string output;  // empty for fixing in place
+  std::vector<std::string> entry_points;
   bool all = false;
+  bool pipeline = false;
   bool diff = false;
   bool update_baseline = false;
   std::optional<std::string> tools;  // where spirv-val is, if it is to run; empty for PATH
@@ -69,6 +72,7 @@ class Check {
     Inputs inputs = gather_inputs(options_.paths, options_.stdin_name, options_.overrides.grammars,
                                   options_.all ? FolderSearch::All : FolderSearch::Included);
     if (!options_.output.empty()) require_one_input(inputs);
+    if (options_.pipeline) pipeline_.emplace(inputs, options_.entry_points);
     if (!options_.baseline.empty()) open_baseline();
     try {
       if (options_.tools) tools_ = find_tools(*options_.tools);
@@ -113,8 +117,9 @@ class Check {
   // Runs on several threads at once.
   Outcome check(const Input& input) const {
     Outcome outcome;
-    std::string text = read(input);
+    std::string text = pipeline_ ? pipeline_->text_of(input) : read(input);
     Settings settings = options_.narrowed(input.settings(options_.overrides));
+    if (pipeline_) settings.target.pipeline = pipeline_->around(input);
     if (options_.fix || options_.diff) fix(input, settings, text, outcome);
 
     const Workers workers = is_alone_ ? platform::workers_for(text.size()) : Workers();
@@ -223,6 +228,7 @@ class Check {
   const Stream report_to_;
   const ReportStyle style_;
   std::optional<Tools> tools_;
+  std::optional<PipelineFiles> pipeline_;
   std::optional<Baseline> baseline_;  // while it is being recorded, only `deliver` uses its entries
   bool is_recording_ = false;
   bool is_alone_ = false;  // else the cores are busy with other files
@@ -257,6 +263,16 @@ void add_check(Commands& commands) {
   check.add_flag("--all", options->all, "Also check any other file that holds SPIR-V, unless git ignores it");
   add_check_options(check, *options);
   CLI::Option* diff = check.add_flag("--diff", options->diff, "Print the fixes as a patch, and change nothing");
+  CLI::Option* pipeline =
+      check.add_flag("--pipeline", options->pipeline, "Match the files as the stages of one pipeline")
+          ->excludes("--fix")
+          ->excludes(diff);
+  check
+      .add_option("--entry-point", options->entry_points,
+                  "With --pipeline, the one to take where a stage has several; repeatable")
+      ->type_name("NAME")
+      ->allow_extra_args(false)
+      ->needs(pipeline);
   add_output_option(check, options->output)->needs("--fix")->excludes(diff);
   check
       .add_flag("--update-baseline", options->update_baseline, "Record the findings of the files that are checked anew")

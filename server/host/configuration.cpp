@@ -36,8 +36,9 @@ bool glob_matches(std::string_view pattern, const fs::path& relative) {
   return std::ranges::count(matched, true) > 0;
 }
 
-constexpr std::array<std::string_view, 8> top_keys = {"target-env", "block-layout", "options", "grammar",
-                                                      "include",    "exclude",      "rules",   "per-path"};
+constexpr auto top_keys =
+    std::to_array<std::string_view>({"target-env", "block-layout", "options", "grammar", "device", "device-profile",
+                                     "include", "exclude", "rules", "per-path"});
 
 std::string configuration_text(const fs::path& file) try { return read_file(file); } catch (const Failure& failure) {
   throw Failure(fmt::format("{}: {}", file.string(), failure.what()));
@@ -58,7 +59,8 @@ class ConfigurationReader {
 
   Configuration read() const {
     Configuration configuration{file_.parent_path()};
-    for (const auto& [key, value] : parsed()) {
+    const toml::table all = parsed();
+    for (const auto& [key, value] : all) {
       if (key == "target-env") {
         configuration.target_environment = text(value, "target-env");
         if (!version_of_environment(configuration.target_environment))
@@ -71,6 +73,10 @@ class ConfigurationReader {
         configuration.options = options(value);
       } else if (key == "grammar") {
         configuration.grammars = grammars(value);
+      } else if (key == "device") {
+        configuration.device = device(value, all.get("device-profile"));
+      } else if (key == "device-profile") {
+        if (!all.contains("device")) refuse(key.source(), "device-profile chooses within the file that `device` names");
       } else if (key == "rules") {
         configuration.levels = levels(value);
       } else if (key == "per-path") {
@@ -142,6 +148,16 @@ class ConfigurationReader {
     for (const toml::node& item : *value.as_array()) all.push_back(text(item, "an option"));
     if (const std::string fault = ValidatorOptions().read(all); !fault.empty()) refuse(value.source(), fault);
     return all;
+  }
+
+  DeviceFile device(const toml::node& value, const toml::node* profile) const {
+    const fs::path file = file_.parent_path() / platform::path_named(text(value, "device"));
+    const std::string name = profile ? text(*profile, "device-profile") : "";
+    try {
+      return DeviceFile::read(file, name);
+    } catch (const Failure& failure) {
+      refuse(value.source(), failure.what());
+    }
   }
 
   GrammarFiles grammars(const toml::node& value) const {
@@ -228,16 +244,27 @@ bool Configuration::excludes(const fs::path& path) const {
          });
 }
 
+const Environment* Configuration::environment(const Overrides& overrides) const {
+  if (!overrides.target_environment.empty()) return find_environment(overrides.target_environment);
+  if (overrides.device.device) return &overrides.device.device->environment();
+  return target_environment.empty() && device.device ? &device.device->environment()
+                                                     : find_environment(target_environment);
+}
+
 Settings Configuration::settings(const Overrides& overrides, const fs::path& file) const {
-  const BlockLayout layout = overrides.block_layout.value_or(block_layout);
-  ValidatorOptions chosen{.relax_block_layout = layout == BlockLayout::Relaxed,
-                          .uniform_buffer_standard_layout = layout == BlockLayout::UniformStandard,
-                          .scalar_block_layout = layout == BlockLayout::Scalar,
-                          .skip_block_layout = layout == BlockLayout::Skip};
+  const std::shared_ptr<const vulkan::Device>& named = (overrides.device.device ? overrides.device : device).device;
+  ValidatorOptions chosen = named ? named->options() : ValidatorOptions();
+  if (overrides.block_layout || (block_layout != BlockLayout::Default && !overrides.device.device)) {
+    const BlockLayout layout = overrides.block_layout.value_or(block_layout);
+    chosen.relax_block_layout = layout == BlockLayout::Relaxed;
+    chosen.uniform_buffer_standard_layout = layout == BlockLayout::UniformStandard;
+    chosen.scalar_block_layout = layout == BlockLayout::Scalar;
+    chosen.skip_block_layout = layout == BlockLayout::Skip;
+  }
   // Both lists were checked where they were given.
   chosen.read(options);
   chosen.read(overrides.options);
-  Settings settings{{find_environment(environment(overrides)), chosen}};
+  Settings settings{{environment(overrides), chosen, named}};
   levels.lay_over(settings);
   const auto matches = [&](const std::string& pattern) {
     return glob_matches(pattern, file.lexically_relative(folder));
@@ -276,9 +303,10 @@ bool WatchedConfiguration::refresh() {
   const std::vector<fs::path> outer_files = configurations_above(file);
   for (const fs::path& outer : outer_files) stamps.push_back(platform::stamp_of(outer));
   for (const fs::path& grammar : current_.grammars.paths()) stamps.push_back(platform::stamp_of(grammar));
-  // The fault may lie in a grammar, which is then not among those watched.
-  const bool rests_on_others =
-      !current_.grammars.paths().empty() || !fault_.empty() || !outer_files.empty() || !current_.outer_excludes.empty();
+  if (current_.device.device) stamps.push_back(platform::stamp_of(current_.device.path));
+  // The fault may lie in a grammar or a profile, which is then not among those watched.
+  const bool rests_on_others = !current_.grammars.paths().empty() || current_.device.device || !fault_.empty() ||
+                               !outer_files.empty() || !current_.outer_excludes.empty();
   if (file == file_ && stamps == stamps_ && stamp_is_settled_ && fault_.empty()) return false;
   stamp_is_settled_ = std::ranges::all_of(stamps, [&](const std::optional<platform::FileStamp>& one) {
     return !one || one->changed + clock_tick < std::chrono::system_clock::now();
@@ -289,9 +317,12 @@ bool WatchedConfiguration::refresh() {
     const std::optional<std::string> before = std::exchange(text_, std::nullopt);
     text_ = file.empty() ? "" : configuration_text(file);
     if (text_ == before && !rests_on_others) return false;
-    const Configuration read = ConfigurationReader(file, *text_).read();
+    Configuration read = ConfigurationReader(file, *text_).read();
     fault_.clear();
-    return std::exchange(current_, read) != read;
+    // Settings know a device by its address, so an equal one must not take its place.
+    if (read == current_) return false;
+    current_ = std::move(read);
+    return true;
   } catch (const Failure& failure) {
     fault_ = failure.what();
     return false;

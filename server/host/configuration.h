@@ -3,6 +3,7 @@
 #include <filesystem>
 
 #include "rules/engine/linter.h"
+#include "server/host/device_profile.h"
 #include "server/host/grammar_files.h"
 #include "server/platform/files.h"
 
@@ -45,6 +46,7 @@ struct Overrides {
   std::optional<BlockLayout> block_layout;
   std::vector<std::string> options;  // spirv-val's, which come after the configuration's
   GrammarFiles grammars;             // laid over the configuration's
+  DeviceFile device;
   Levels levels;
   bool errors_only = false;  // no lint runs, unless `levels` makes it an error
 };
@@ -61,14 +63,14 @@ struct Configuration {
   BlockLayout block_layout = BlockLayout::Default;
   std::vector<std::string> options;
   GrammarFiles grammars;
+  DeviceFile device;
 
   bool operator==(const Configuration&) const = default;
   // Paths are absolute and normal.
   bool includes(const std::filesystem::path& file) const;
   bool excludes(const std::filesystem::path& path) const;
-  std::string environment(const Overrides& overrides) const {
-    return overrides.target_environment.empty() ? target_environment : overrides.target_environment;
-  }
+  // Null if nothing names one. Within the overrides, and within the file, a named one wins over a device's.
+  const Environment* environment(const Overrides& overrides) const;
   // `file` is empty for a module that has no place.
   Settings settings(const Overrides& overrides, const std::filesystem::path& file = {}) const;
 };
@@ -92,7 +94,8 @@ class WatchedConfiguration {
  private:
   std::filesystem::path folder_;
   std::filesystem::path file_;
-  std::vector<std::optional<platform::FileStamp>> stamps_;  // of the file, those further up, and its grammars
+  std::vector<std::optional<platform::FileStamp>>
+      stamps_;  // of the file, those further up, its grammars and its device
   bool stamp_is_settled_ = false;
   std::optional<std::string> text_;
   Configuration current_;

@@ -31,6 +31,26 @@ void add_grammar_option(CLI::App& command, Overrides& overrides) {
       ->allow_extra_args(false);
 }
 
+namespace {
+
+void add_device_options(CLI::App& command, Overrides& overrides) {
+  const auto profile = std::make_shared<std::string>();
+  // CLI11 reads options in the order that they were added.
+  CLI::Option* choice =
+      command.add_option("--device-profile", *profile, "Which profile, where the file of --device has several")
+          ->type_name("NAME");
+  choice->needs(command
+                    .add_option_function<std::string>(
+                        "--device",
+                        [&overrides, profile](const std::string& file) {
+                          overrides.device = DeviceFile::read(platform::path_named(file), *profile);
+                        },
+                        "Check against this Vulkan profile, such as `vulkaninfo --json` writes")
+                    ->type_name("FILE"));
+}
+
+}  // namespace
+
 void add_validator_options(CLI::App& command, Overrides& overrides) {
   for (const ValidatorOption& option : validator_options()) {
     const std::string name(option.name);
@@ -55,6 +75,7 @@ void add_override_options(CLI::App& command, Overrides& overrides) {
   add_choice<std::optional<BlockLayout>>(command, "--block-layout", overrides.block_layout,
                                          {block_layouts.begin(), block_layouts.end()},
                                          "Vulkan's rules for offsets and strides, as for spirv-val");
+  add_device_options(command, overrides);
   add_grammar_option(command, overrides);
   add_validator_options(command, overrides);
 }

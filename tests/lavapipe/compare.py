@@ -62,7 +62,7 @@ def compiled(case: Case, prefix: Path, folder: Path) -> dict[str, Path]:
         path = folder / f"shader.{stage}"
         path.write_text("#version 460\n" + "".join(f"#extension GL_{name} : enable\n" for name in extensions) + source + "\n")
         binaries[stage] = folder / f"{stage}.spv"
-        # For Vulkan 1.3, glslang gives every workgroup its size by LocalSizeId.
+        # For Vulkan 1.3, glslang writes LocalSizeId for a size that can be specialized.
         version = "vulkan1.3" if "LocalSizeId" in case.name else "vulkan1.2"
         subprocess.run([prefix / "bin/glslang", "-V", "--quiet", "--target-env", version, path, "-o", binaries[stage]], check=True)
     return binaries

@@ -58,10 +58,12 @@ void change_device(vulkan::Device& device, const std::string& word) {
 
 // The errors, and the findings of the rules that these cases are about: each as its code and its words.
 std::vector<std::pair<std::string, std::string>> findings_beyond_module(const std::string& module,
-                                                                        const vulkan::Device& device, const Case& about,
+                                                                        const vulkan::Device* device, const Case& about,
                                                                         bool as_pipeline) {
-  Settings settings{{find_environment("vulkan1.3"), device.options(), std::make_shared<const vulkan::Device>(device),
-                     as_pipeline ? std::make_shared<const vulkan::Pipeline>() : nullptr}};
+  Settings settings{{find_environment("vulkan1.3")}};
+  if (device) settings.target.options = device->options();
+  if (device) settings.target.device = std::make_shared<const vulkan::Device>(*device);
+  if (as_pipeline) settings.target.pipeline = std::make_shared<const vulkan::Pipeline>();
   Analysis analysis(module, {}, settings);
   std::vector<std::pair<std::string, std::string>> all;
   for (const Diagnostic& one : analysis.linter.diagnostics()) {
@@ -163,8 +165,9 @@ TEST_CASE("each case of a device or a pipeline gives its one finding, and none w
       vulkan::Device lesser = whole;
       for (const std::string& word : split(one.wrong.substr(0, one.wrong.find('\n')), ' '))
         if (word != "--target-env" && word.find_first_of("-+=") != std::string::npos) change_device(lesser, word);
-      const auto wrong = findings_beyond_module(one.wrong, lesser, one, as_pipeline);
-      const auto right = findings_beyond_module(one.right, whole, one, as_pipeline);
+      const bool has_device = !as_pipeline || lesser != whole;
+      const auto wrong = findings_beyond_module(one.wrong, has_device ? &lesser : nullptr, one, as_pipeline);
+      const auto right = findings_beyond_module(one.right, has_device ? &whole : nullptr, one, as_pipeline);
       const bool is_just_that = wrong.size() == 1 && wrong[0].first == one.code;
       CHECK_MESSAGE(is_just_that, fmt::format("{}", wrong));
       CHECK_MESSAGE(right.empty(), fmt::format("{}", right));
@@ -262,8 +265,8 @@ TEST_CASE("in the editor, an edit of one Amber shader is held against the other"
   CHECK(client.diagnostics().empty());
   client.edit(range(6, 27, 28), "3");
   const Json found = client.diagnostics();
-  REQUIRE(rules_of_diagnostics(found) == "unread-output;stage-mismatch;");
-  CHECK(found[1]["relatedInformation"][0]["location"]["range"]["start"]["line"] == 12);
+  REQUIRE(rules_of_diagnostics(found) == "stage-mismatch;unread-output;");
+  CHECK(found[0]["relatedInformation"][0]["location"]["range"]["start"]["line"] == 12);
   client.edit(range(6, 27, 28), "0");
   CHECK(client.diagnostics().empty());
 }
@@ -291,7 +294,7 @@ TEST_CASE("needs lists the version, features and limits, each with its instructi
   CHECK(text.output ==
         Containing{"  the feature shaderInt64, for the capability Int64\n        3 | OpCapability Int64\n"});
   CHECK(text.output ==
-        Containing{"the feature scalarBlockLayout (Vulkan 1.2 or VK_EXT_scalar_block_layout), for the layout"});
+        Containing{"the feature scalarBlockLayout (from Vulkan 1.2 or VK_EXT_scalar_block_layout), for the layout"});
   CHECK(text.output.find("maxComputeWorkGroupInvocations of at least 256") <
         text.output.find("as every such device has"));
   CHECK(spvflow({"needs", "-"}, replaced(demanding_shader, "Stride 12", "Stride 16")).output !=
