@@ -14,7 +14,8 @@ spvflow_layer(model FOLDERS model USES source syntax)
 spvflow_layer(flow FOLDERS flow flow/divergence USES model)
 spvflow_layer(rewrite FOLDERS rewrite rewrite/structurize USES flow)
 spvflow_layer(blame FOLDERS blame USES rewrite)
-spvflow_layer(query FOLDERS query USES flow)
+spvflow_layer(vulkan FOLDERS vulkan USES model)
+spvflow_layer(query FOLDERS query USES flow vulkan)
 
 if(SPVFLOW_TABLE_GENERATOR)
   add_executable(generate_tables IMPORTED)
@@ -42,3 +43,4 @@ add_custom_command(
 target_sources(built_in_grammar PRIVATE ${generated})
 
 spvflow_list_generators("${spirv_headers_folder}/spirv/spir-v.xml" "${PROJECT_BINARY_DIR}/include/syntax/generators.inc")
+include(VulkanRegistry)

@@ -1,6 +1,7 @@
 # Libraries are compiled into the program, so their licences go with every package. The texts are the distribution's.
 set(notices_file "${PROJECT_BINARY_DIR}/THIRD-PARTY-NOTICES.txt")
-file(WRITE "${notices_file}" "spvflow contains tables made from SPIRV-Headers (The Khronos Group Inc., MIT licence), "
+file(WRITE "${notices_file}" "spvflow contains tables made from SPIRV-Headers and Vulkan-Headers "
+                             "(The Khronos Group Inc., MIT licence), "
                              "and code of the libraries below.\n")
 
 function(spvflow_notice library debian_name)

@@ -14,7 +14,7 @@ from wheels import ROOT, wheel_name, wheel_platform, write_wheel
 
 INSTALL_TOOLS = (
     "sudo apt-get install g++ cmake ninja-build git nlohmann-json3-dev libasio-dev libfmt-dev "
-    "libspdlog-dev libcli11-dev libtomlplusplus-dev"
+    "libspdlog-dev libcli11-dev libtomlplusplus-dev libpugixml-dev"
 )
 
 

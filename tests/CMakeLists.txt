@@ -15,7 +15,8 @@ add_library(test_support STATIC ${support_sources} fuzz/mutator.cpp fuzz/structu
 target_link_libraries(test_support PUBLIC lsp)
 target_include_directories(test_support PUBLIC "${PROJECT_SOURCE_DIR}")
 target_compile_definitions(test_support PUBLIC
-  SPVFLOW_PROGRAM="$<TARGET_FILE:spvflow>" SPVFLOW_SOURCE="${PROJECT_SOURCE_DIR}")
+  SPVFLOW_PROGRAM="$<TARGET_FILE:spvflow>" SPVFLOW_SOURCE="${PROJECT_SOURCE_DIR}"
+  SPVFLOW_VULKAN_REGISTRY="${vulkan_registry}")
 # Tests spend their time in the code under test, so optimising their own would only lengthen the build.
 if(NOT SPVFLOW_FUZZ)
   target_compile_options(test_support PUBLIC -O0)

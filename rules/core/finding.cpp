@@ -4,7 +4,7 @@ namespace spvflow {
 
 void cite_vuids(std::list<Finding>& findings, const Target& target) {
   for (Finding& finding : findings) {
-    if (!target.is_vulkan()) finding.vuid.clear();
+    if (!target.is_vulkan() && !finding.presumes_vulkan) finding.vuid.clear();
     if (!finding.vuid.empty()) finding.message += " (" + finding.vuid + ")";
   }
 }

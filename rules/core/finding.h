@@ -18,6 +18,14 @@ struct Note {
   std::string message;
 };
 
+// A note in another file of a pipeline. The settings keep that file alive.
+struct ForeignNote {
+  std::string_view file;
+  const Document* document;
+  Range range;  // in the file
+  std::string message;
+};
+
 // What a check found in one section. It is kept until the section, or something that it looked up, changes.
 struct Finding {
   const Rule* rule;
@@ -26,6 +34,8 @@ struct Finding {
   const DiagnosticCode* code = nullptr;      // null if its rule has only one message
   std::string vuid{code ? code->vuid : ""};  // see cite_vuids
   std::vector<Note> notes;
+  std::vector<ForeignNote> foreign_notes;
+  bool presumes_vulkan = false;             // so it keeps its VUID in any environment
   std::function<void(Fixer&)> offer_fixes;  // runs only when fixes are asked for
   Severity severity = rule->severity;       // before configuration
 

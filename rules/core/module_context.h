@@ -22,11 +22,13 @@ class ModuleContext : public Reporter {
         document(whole),
         module(checked),
         calls(graph),
+        asked(settings.target),
         options(settings.target.options) {}
 
   const Document& document;
   const Module& module;
   const CallGraph& calls;
+  const TargetOptions& asked;
   const ValidatorOptions& options;
   // Null if the shapes of the functions show that all invocations reach each barrier and derivative together.
   std::function<divergence::Divergence*()> divergence;

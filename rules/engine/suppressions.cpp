@@ -7,6 +7,7 @@
 
 #include "analysis/base/characters.h"
 #include "analysis/query/shader_lines.h"
+#include "rules/core/pipeline_rules.h"
 #include "rules/core/topic.h"
 #include "rules/engine/places.h"
 #include "rules/engine/registry.h"
@@ -164,7 +165,8 @@ std::vector<Finding> apply_allows(const Document& document, std::span<const Allo
     const auto last = audible.upper_bound({allow->name.text(), scope.end});
     // A rule that is off, or that needs a tool or an environment which may be absent, says nothing about its comments.
     const bool dormant =
-        allow->rule == &rule::spirv_val ||
+        allow->rule == &rule::spirv_val || (allow->rule == &rule::unsupported_by_device && !settings.target.device) ||
+        (is_one_of(allow->rule, &rule::stage_mismatch, &rule::unread_output) && !settings.target.pipeline) ||
         (allow->rule ? settings.severity_of({allow->rule}) == Severity::Off : !settings.target.environment);
     if (allow->rule == &rule::unused_allow) {
       excused.push_back(scope);

@@ -91,6 +91,14 @@ class JsonWriter {
       write_source(note.source);
       text_ += '}';
     });
+    for (const ForeignNote& note : diagnostic.finding->foreign_notes) {
+      const FileReport other{note.file, *note.document};
+      JsonWriter writer(other);
+      writer.write_range(note.range);
+      text_.pop_back();  // to go on with that list
+      write(R"({}{{"message":{},"path":{},{}}}])", text_.back() == '[' ? "" : ",", json_string(note.message),
+            json_string(note.file), writer.text_);
+    }
     write(R"(,"rule":"{}","severity":"{}")", diagnostic.rule().name, name_of(diagnostic.severity));
     if (const DiagnosticCode* code = diagnostic.finding->code) write(R"(,"code":"{}")", code->name);
     if (!diagnostic.finding->vuid.empty()) write(R"(,"vuid":"{}")", diagnostic.finding->vuid);
@@ -168,6 +176,10 @@ class SarifWriter {
       result["relatedLocations"].push_back(std::move(place));
     };
     for (const ReportedNote& note : file_.notes_of(diagnostic)) relate(location(note.range, note.offset), note.message);
+    for (const ForeignNote& note : diagnostic.finding->foreign_notes) {
+      const FileReport other{note.file, *note.document, {}, {}, file_.find_shader};
+      relate(SarifWriter(other).location(note.range, note.document->from_file(note.range.begin)), note.message);
+    }
     if (file_.line_to_mark(offset)) {
       result["analysisTarget"] = artifact_;
       relate(own_location(file_.range_of(diagnostic), offset), "compiled to this instruction");

@@ -58,6 +58,13 @@ class TextWriter {
     for (const ReportedNote& note : notes)
       excerpt(note.range, '-', '-', std::string(note.message) + from_shader(note.source),
               fmt::fg(fmt::terminal_color::blue));
+    for (const ForeignNote& note : diagnostic.finding->foreign_notes) {
+      const FileReport other{note.file, *note.document};
+      TextWriter writer(other, style_);
+      writer.gutter_ = std::max(gutter_, fmt::formatted_size("{}", other.text().line_at(note.range.begin) + 1));
+      writer.excerpt(note.range, '-', '-', note.message, fmt::fg(fmt::terminal_color::blue));
+      text += fmt::format("{:{}} = in {}\n{}", "", gutter_, writer.name_, writer.text);
+    }
     if (const std::optional<uint32_t> word = file_.word_of(diagnostic))
       text += fmt::format("{:{}} = at word {} of the binary\n", "", gutter_, *word);
     if (const std::optional<ShaderLine> source = file_.shader_line_of(diagnostic)) {
@@ -148,6 +155,8 @@ std::string workflow_message(const FileReport& file, const Diagnostic& diagnosti
       message += fmt::format("\nline {}{}: {}{}", line_of(note.range), file.is_binary() ? " of the disassembly" : "",
                              note.message, from_shader(note.source));
     }
+  for (const ForeignNote& note : diagnostic.finding->foreign_notes)
+    message += fmt::format("\n{}:{}: {}", note.file, note.document->file().line_at(note.range.begin) + 1, note.message);
   if (file.is_binary()) {
     message += fmt::format("\nin {}, at line {} of its disassembly", file.name, line_of(file.range_of(diagnostic)));
   } else if (const std::optional<ShaderLine> source = file.shader_line_of(diagnostic)) {

@@ -30,6 +30,7 @@ pre-commit install
 # These build spvflow once more, which takes minutes, so only `./dev hooks` tries them.
 if [[ -n ${SPVFLOW_BUILD_HOOKS:-} ]]; then
   CMAKE_PREFIX_PATH=$(sed -n 's/^SPIRV-Headers_DIR:[A-Z]*=//p' "$build_folder/CMakeCache.txt")
+  CMAKE_PREFIX_PATH+=:$(dirname "$(sed -n 's/^vulkan_registry:[A-Z]*=//p' "$build_folder/CMakeCache.txt")")
   export CMAKE_PREFIX_PATH CMAKE_BUILD_TYPE=None # unoptimised, which builds in half the time
   use_hook spvflow
   PATH=${PATH#*:} refused dead-after-break git commit -m blocked

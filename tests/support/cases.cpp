@@ -141,10 +141,10 @@ void CaseFile::update() const {
   std::ofstream(path) << fmt::format("{}\n", fmt::join(lines, "\n"));
 }
 
-std::vector<CaseFile> case_files() {
+std::vector<CaseFile> case_files(const std::string& folder) {
   const char* wanted = std::getenv("SPVFLOW_FILE");
   std::vector<CaseFile> files;
-  for (const auto& entry : std::filesystem::directory_iterator(SPVFLOW_SOURCE "/tests/cases"))
+  for (const auto& entry : std::filesystem::directory_iterator(SPVFLOW_SOURCE "/tests/" + folder))
     if (entry.path().extension() == ".txt" &&
         (!wanted || entry.path().stem().string().find(wanted) != std::string::npos))
       files.push_back(read_cases(entry.path()));

@@ -24,6 +24,6 @@ struct CaseFile {
 };
 
 // With SPVFLOW_FILE set, only those whose names contain that.
-std::vector<CaseFile> case_files();
+std::vector<CaseFile> case_files(const std::string& folder = "cases");
 
 }  // namespace spvflow::testing

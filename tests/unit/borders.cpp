@@ -16,17 +16,15 @@ struct Layer {
 constexpr int outer_row = 11;
 
 Layer layer_of(const std::string& path) {
-  static const std::vector<Layer> layers = {{"analysis/base/", 0},    {"analysis/grammar/", 1},
-                                            {"analysis/ir/", 2},      {"analysis/source/", 3},
-                                            {"analysis/syntax/", 3},  {"analysis/model/", 4},
-                                            {"analysis/flow/", 5},    {"analysis/query/", 6},
-                                            {"analysis/rewrite/", 6}, {"analysis/blame/", 7},
-                                            {"rules/core/", 8},       {"rules/engine/", 10},
-                                            {"protocol/", outer_row}, {"server/platform/", outer_row},
-                                            {"server/host/", 12},     {"server/report/", 13},
-                                            {"server/options/", 14},  {"server/cli/", 15},
-                                            {"server/library/", 15},  {"server/lsp/", 15},
-                                            {"server/wasm/", 16}};
+  static const std::vector<Layer> layers = {
+      {"analysis/base/", 0},    {"analysis/grammar/", 1}, {"analysis/ir/", 2},
+      {"analysis/source/", 3},  {"analysis/syntax/", 3},  {"analysis/model/", 4},
+      {"analysis/flow/", 5},    {"analysis/vulkan/", 5},  {"analysis/query/", 6},
+      {"analysis/rewrite/", 6}, {"analysis/blame/", 7},   {"rules/core/", 8},
+      {"rules/engine/", 10},    {"protocol/", outer_row}, {"server/platform/", outer_row},
+      {"server/host/", 12},     {"server/report/", 13},   {"server/options/", 14},
+      {"server/cli/", 15},      {"server/library/", 15},  {"server/lsp/", 15},
+      {"server/wasm/", 16}};
   for (const Layer& layer : layers)
     if (path.starts_with(layer.folder)) return layer;
   if (path.starts_with("rules/")) return {path.substr(0, path.rfind('/') + 1), 9};
@@ -49,8 +47,9 @@ std::string problem_with_include(const std::string& file, char bracket, const st
     return "only the platform layer knows the system";
   static const std::regex machinery("nlohmann/.*|asio.*|spdlog/.*|thread|future|filesystem|fstream|iostream");
   // The build and the host link these, and no layer of the analysis does.
-  const bool reads_grammar_files =
-      file.starts_with("analysis/grammar/generator/") || file.starts_with("analysis/grammar/json/");
+  const bool reads_grammar_files = file.starts_with("analysis/grammar/generator/") ||
+                                   file.starts_with("analysis/grammar/json/") ||
+                                   file.starts_with("analysis/vulkan/generator/");
   if (layer.row < outer_row && std::regex_match(header, machinery) && !reads_grammar_files)
     return "analysis and rules do no I/O, JSON, threads or logging";
   return "";

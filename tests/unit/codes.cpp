@@ -180,8 +180,9 @@ TEST_CASE("a case's binary has the verdict of its text, and needs no text if it 
 
 TEST_CASE("every code is shown by a case, a fixture or a generated input") {
   std::set<std::string> shown;
-  for (const CaseFile& file : case_files())
-    for (const Case& one : file.cases) shown.insert(one.code);
+  for (const char* folder : {"cases", "pipelines"})
+    for (const CaseFile& file : case_files(folder))
+      for (const Case& one : file.cases) shown.insert(one.code);
   for (const Fixture& fixture : fixtures())
     for (const Shown& one : shown_in(fixture.module, settings_for(fixture.module))) shown.insert(one.code);
   for (const GeneratedInput& input : generated_inputs()) shown.insert(input.code);

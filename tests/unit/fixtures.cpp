@@ -64,6 +64,8 @@ TEST_CASE("every rule has a fixture, with a near miss") {
       "nesting-too-deep", "spirv-val",      "bad-shader-command", "left-unchecked"};
   for (const Rule* rule : all_rules()) {
     CAPTURE(rule->name);
+    // These need a device or several modules, and have their cases in tests/pipelines.
+    if (is_one_of(rule->name, "unsupported-by-device", "stage-mismatch", "unread-output")) continue;
     CHECK(rule->example.empty() == generated.contains(rule->name));
     if (rule->example.empty()) continue;
     const std::string fixture = read_file(fmt::format(SPVFLOW_SOURCE "/tests/fixtures/{}.spvasm", rule->name));
