@@ -14,25 +14,26 @@ namespace spvflow {
 // What a check that runs after every edit is given. It should read summaries, and neither code nor declarations.
 class ModuleContext : public Reporter {
  public:
-  ModuleContext(const Document& whole, const Module& checked, const CallGraph& graph, const Settings& settings,
+  ModuleContext(FlowCache& cache, const Module& checked, const CallGraph& graph, const Settings& settings,
                 std::list<Finding>& findings)
       : Reporter(settings, findings),
-        document(whole),
+        document(cache.document),
         module(checked),
         calls(graph),
+        asked(settings.target),
         options(settings.target.options),
+        flows_(cache),
         settings_(settings) {}
 
   const Document& document;
   const Module& module;
   const CallGraph& calls;
+  const TargetOptions& asked;
   const ValidatorOptions& options;
   // Null if the shapes of the functions show that all invocations reach each barrier and derivative together.
   std::function<Divergence*()> divergence;
-  // The cache that outlives edits. Without one, what `flows` gives lasts only as long as this context.
-  FlowCache* kept_flows = nullptr;
 
-  FlowCache& flows() const { return kept_flows ? *kept_flows : own_flows_; }
+  FlowCache& flows() const { return flows_; }
   // Whether anyone would see a hint of this rule. Wording one costs a binary its disassembly.
   bool shows_hints_of(const Rule& rule) const {
     return settings_.least_shown <= Severity::Hint || settings_.severities.contains(&rule) ||
@@ -44,8 +45,8 @@ class ModuleContext : public Reporter {
   }
 
  private:
+  FlowCache& flows_;
   const Settings& settings_;
-  mutable FlowCache own_flows_{document};
   mutable std::set<std::pair<const DiagnosticCode*, Id>> reported_;
 };
 

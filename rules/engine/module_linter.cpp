@@ -238,7 +238,7 @@ std::vector<const Finding*> ModuleLinter::kept_findings() {
 std::vector<const Finding*> ModuleLinter::findings() {
   std::vector<const Finding*> all = kept_findings();
   of_module_.clear();
-  ModuleContext context(flows_.document, module_, *state_.calls, *checks_.settings, of_module_);
+  ModuleContext context(flows_, module_, *state_.calls, *checks_.settings, of_module_);
   context.divergence = [&]() -> Divergence* {
     Divergence* divergence = may_diverge() ? &flows_.divergence(module_) : nullptr;
     return is_cancelled() ? nullptr : divergence;

@@ -25,7 +25,7 @@ struct CaseFile {
 };
 
 // With SPVFLOW_FILE set, only those whose names contain that.
-std::vector<CaseFile> case_files();
+std::vector<CaseFile> case_files(const std::string& folder = "cases");
 
 // Those that a message, a complaint or a source file spells out whole, in order.
 std::vector<std::string> vuids_in(std::string_view text);
