@@ -18,6 +18,7 @@ class EnumSet {
   bool contains_any(std::span<const Enum> members) const {
     return std::ranges::any_of(members, [&](Enum member) { return contains(member); });
   }
+  bool empty() const { return dense_.none() && sparse_.empty(); }
   // False if it was there already.
   bool insert(Enum member) {
     if (contains(member)) return false;

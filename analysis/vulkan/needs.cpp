@@ -31,7 +31,7 @@ void add_implied_version(NeedList& list) {
     const Availability& availability = requirement.availability;
     // Where a capability brings it, that capability's own version counts.
     const bool is_brought = !availability.capabilities.empty() && requirement.at.inst.op() != Op::Capability &&
-                            module.facts().has_extension;
+                            !module.facts().extensions.empty();
     if (availability.first_version.value_or(0) <= latest || is_brought ||
         module.facts().extensions.contains_any(availability.extensions))
       return;
