@@ -30,7 +30,7 @@ add_dependencies(spvflow_tests spvflow)
 
 file(GLOB bench_sources CONFIGURE_DEPENDS bench/*.cpp)
 add_executable(spvflow_bench ${bench_sources})
-target_link_libraries(spvflow_bench PRIVATE test_support)
+target_link_libraries(spvflow_bench PRIVATE test_support spvflow_shared ${CMAKE_DL_LIBS})
 
 if(SPVFLOW_FUZZ)
   add_executable(spvflow_fuzz fuzz/main.cpp)

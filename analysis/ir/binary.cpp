@@ -14,7 +14,6 @@ namespace spvflow {
 namespace {
 
 constexpr uint32_t highest_version = 0x10000 | newest_version << 8;
-constexpr uint32_t highest_bound = 0x3FFFFF;  // the specification's universal limit
 constexpr uint32_t function_end = 1U << spv::WordCountShift | static_cast<uint16_t>(Op::FunctionEnd);
 // Short enough that the cores can share a long function.
 constexpr size_t longest_run = 4096;
@@ -75,9 +74,6 @@ class BinaryReader {
   std::string header_damage() const {
     if (words_.size() < header_words)
       return fmt::format("this binary is cut short: its {} bytes are less than a header", file_.size());
-    if (binary_.bound() > highest_bound)
-      return fmt::format("this binary's header gives an id bound of {}; the limit is {}", binary_.bound(),
-                         highest_bound);
     if ((words_[1] & 0xFFFF00FFU) != 0x10000)
       return fmt::format("this binary's header gives {:#010x} as its version, which is no SPIR-V 1.x", words_[1]);
     if (words_[1] > highest_version)

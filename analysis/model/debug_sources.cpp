@@ -26,7 +26,7 @@ DebugSources::DebugSources(const Section& declarations, const Definitions& defin
   size_t affordable_words = size_t{1} << 24;
   Id source;
   for (const Inst inst : declarations.code) {
-    if (!inst.is(trait::extended) || !is_shader_debug_info(inst.set())) continue;
+    if (!inst.is(trait::extended) || !is_dwarf_like(inst.set())) continue;
     const bool starts = names(Extended{inst}.instruction(), NonSemanticShaderDebugInfo100DebugSource);
     if (!starts && !names(Extended{inst}.instruction(), NonSemanticShaderDebugInfo100DebugSourceContinued)) continue;
     if (starts) source = inst.result();

@@ -12,6 +12,11 @@ inline bool is_shader_debug_info(const ExtendedSet& set) {
   return set.debug_info && set.key == "nonsemanticshaderdebuginfo";
 }
 
+// OpenCL.DebugInfo.100 or NonSemantic.Shader.DebugInfo, which number their instructions alike.
+inline bool is_dwarf_like(const ExtendedSet& set) {
+  return is_shader_debug_info(set) || (set.debug_info && set.key == "opencldebuginfo");
+}
+
 // The lengths of the lines in the text of each DebugSource, with its DebugSourceContinued.
 class DebugSources {
  public:

@@ -22,13 +22,18 @@ Document::Document(std::string file, FileHint hint, uint32_t chunk_bytes, Worker
 }
 
 void Document::load(std::string file) {
+  Source source = read_source(file, hint_, disassemble_words);
+  load(std::move(file), std::move(source));
+}
+
+void Document::load(std::string file, Source source) {
   ++generation_;
   modules_.clear();
   text_ = {};
   disassembly_.reset();
   file_.reset();
   longest_lookahead_ = 0;
-  source_ = read_source(file, hint_, disassemble_words);
+  source_ = std::move(source);
   if (source_.decoded) file = *std::exchange(source_.decoded, std::nullopt);
   if (source_.form == Form::Disassembly) return load_binary(std::move(file));
   if ((source_.assembly ? *source_.assembly : file).size() > max_document_size)
@@ -133,7 +138,51 @@ void Document::replace(Range in_file, std::string_view replacement) {
   assert(in_file.begin <= in_file.end && in_file.end <= file().size());
   ++revision_;
   if (const Edit edit{in_file, std::string(replacement)}; keeps_reader(edit) && reparse_around(edit)) return;
-  load(file().whole().replace(in_file.begin, in_file.end - in_file.begin, replacement));
+  std::string whole = file().whole().replace(in_file.begin, in_file.end - in_file.begin, replacement);
+  Source source = read_source(whole, hint_, disassemble_words);
+  if (!file_ || !reparse_changed_parts(source)) return load(std::move(whole), std::move(source));
+  file_ = ChunkedText::of_plain(std::move(whole));
+  // The modules refer to these origins.
+  source.origins = std::move(source_.origins);
+  source_ = std::move(source);
+  if (source_.editable_ranges.empty()) source_.assembly.reset();
+}
+
+// False where the reader now finds other parts, or says something else of one. The document must then be loaded anew.
+bool Document::reparse_changed_parts(const Source& source) {
+  std::vector<Origin>& origins = source_.origins;
+  if (!source.assembly || source.assembly->size() > max_document_size || source.decoded ||
+      source.form != source_.form || source.origins.size() != origins.size())
+    return false;
+  const auto range_of = [](std::span<const Origin> all, size_t i, size_t size) {
+    return Range{all[i].begin, i + 1 < all.size() ? all[i + 1].begin : static_cast<uint32_t>(size)};
+  };
+  std::vector<std::pair<size_t, std::string_view>> changed;
+  for (size_t i = 0; i < origins.size(); ++i) {
+    const Range now = range_of(source.origins, i, source.assembly->size());
+    const std::string_view text = std::string_view(*source.assembly).substr(now.begin, now.end - now.begin);
+    if (text != text_.slice(range_of(origins, i, text_.size()))) changed.emplace_back(i, text);
+    origins[i].begin = now.begin;
+  }
+  return origins == source.origins &&
+         std::ranges::all_of(changed, [&](const auto& one) { return reparse_part(origins[one.first], one.second); });
+}
+
+// False unless the part was one module, and still is.
+bool Document::reparse_part(const Origin& origin, std::string_view text) {
+  const auto [first, last] =
+      std::ranges::equal_range(modules_, &origin, std::less(), [](const auto& module) { return &module->origin(); });
+  if (last - first != 1 || (*first)->is_bloated()) return false;
+  Module& module = **first;
+  Chunker chunker(hint_.grammar(), std::make_shared<const std::string>(text), chunk_bytes_);
+  if (origin.fidelity == Fidelity::Partial) chunker.allow_holes();
+  ChunkedText::Chunks chunks;
+  while (chunks.empty() || (!chunker.done() && !chunker.at_module_header()))
+    chunks.push_back(chunker.next(module.ids_to_add_to()));
+  if (!chunker.done()) return false;
+  chunks_lexed_ += chunks.size();
+  module.replace(text_, {module.first_chunk().index, module.last_chunk().index + 1}, std::move(chunks));
+  return true;
 }
 
 bool Document::keeps_reader(const Edit& edit) const {

@@ -71,6 +71,7 @@ class Document {
 
  private:
   void load(std::string file);
+  void load(std::string file, Source source);
   void load_binary(std::string file);
   void parse(std::string text, const Origin& origin);
   void add_module(Parsed parsed, const Origin& origin);
@@ -78,6 +79,8 @@ class Document {
   Module& module_at(size_t chunk) const;
   size_t first_chunk_that_read(uint32_t offset) const;
   bool reparse_around(const Edit& edit);
+  bool reparse_changed_parts(const Source& source);
+  bool reparse_part(const Origin& origin, std::string_view text);
 
   FileHint hint_;
   uint32_t chunk_bytes_;

@@ -37,6 +37,8 @@ class Module {
   const IdTable& ids() const { return disassembly_ ? disassembly_->ids() : ids_; }
   IdTable& ids_to_add_to() { return ids_; }
   size_t id_count() const { return disassembly_ ? disassembly_->binary().id_count() : ids_.size(); }
+  // What a binary's header states, which may leave gaps. 0 for a text.
+  uint32_t stated_bound() const { return disassembly_ ? disassembly_->binary().bound() : 0; }
   const Grammar& grammar() const { return *first_chunk().grammar; }
   bool tracks_lookups() const { return lookups_ == Lookups::Tracked; }
 

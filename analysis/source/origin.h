@@ -24,6 +24,8 @@ struct Attachment {
   std::string entry_point;
   // Every stage of that pipeline, also those in GLSL or another language, which have no module.
   std::vector<spv::ExecutionModel> pipeline_stages;
+
+  bool operator==(const Attachment&) const = default;
 };
 
 // What a file says about one part of its assembly. A module never spans two parts.
@@ -45,6 +47,8 @@ struct Origin {
   std::string damage;                   // why words that are written out are no binary; then there is no code
   std::string shader;                   // its name in a script
   std::vector<Attachment> attachments;
+
+  bool operator==(const Origin&) const = default;
 };
 
 }  // namespace spvflow

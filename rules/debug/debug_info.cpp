@@ -64,20 +64,26 @@ bool check_debug_arguments(const Context& context, Inst inst, const debug_info::
   return true;
 }
 
-// Line 0 stands for none. A column may lie just past the end of its line.
+// A literal in OpenCL's set, and a constant in the other. 0 stands for none.
+uint32_t position_in(const Context& context, Operand operand) {
+  return (operand.id() ? unsigned_constant(context.model, operand.id()) : operand.number()).value_or(0);
+}
+
+// A column may lie just past the end of its line.
 bool check_source_position(const Context& context, Id source, Operand line_operand, Operand column_operand) {
   const std::span<const uint32_t> lengths = context.model.source_line_lengths(source);
-  const uint32_t line = lengths.empty() ? 0 : unsigned_constant(context.model, line_operand.id()).value_or(0);
+  const uint32_t line = lengths.empty() ? 0 : position_in(context, line_operand);
   if (line == 0) return true;
-  const uint32_t column = unsigned_constant(context.model, column_operand.id()).value_or(0);
+  const uint32_t column = position_in(context, column_operand);
   if (line <= lengths.size() && column <= lengths[line - 1] + 1) return true;
+  const auto subject = [&](Operand operand) { return operand.id() ? context.name(operand.id()) : "this"; };
   Finding& finding =
       line > lengths.size()
           ? context.report(debug_line_past_text, line_operand, "{} is line {}, but the text of {} has {}",
-                           context.name(line_operand.id()), line, context.name(source), counted(lengths.size(), "line"))
+                           subject(line_operand), line, context.name(source), counted(lengths.size(), "line"))
           : context.report(debug_column_past_line, column_operand,
-                           "{} is column {}, but line {} of {} ends at column {}", context.name(column_operand.id()),
-                           column, line, context.name(source), lengths[line - 1] + 1);
+                           "{} is column {}, but line {} of {} ends at column {}", subject(column_operand), column,
+                           line, context.name(source), lengths[line - 1] + 1);
   finding.note_definition(source, "the text is given here").once_for({Cause::Kind::TypeOfValue, source});
   return false;
 }
@@ -147,13 +153,13 @@ void check_debug_instruction(const Context& context, Inst inst) {
     return;
   const debug_info::Row* row = debug_info::row_of(set, entry->number);
   if (!row || !check_debug_arguments(context, inst, *row)) return;
-  if (!set.non_semantic) {
+  if (const std::optional<uint32_t> source = row->source) {
+    check_source_position(context, extended_argument(inst, *source).id(), extended_argument(inst, *source + 1),
+                          extended_argument(inst, *source + 2));
+  } else if (!set.non_semantic) {
     if (entry->number == OpenCLDebugInfo100DebugTypeVector)
       check_opencl_vector_size(context, extended_argument(inst, 1));
     if (entry->number == OpenCLDebugInfo100DebugTypeInheritance) check_opencl_inheritance(context, inst);
-  } else if (const std::optional<uint32_t> source = row->source) {
-    check_source_position(context, extended_argument(inst, *source).id(), extended_argument(inst, *source + 1),
-                          extended_argument(inst, *source + 2));
   } else if (entry->number == NonSemanticShaderDebugInfoDebugLine) {
     check_debug_line(context, inst);
   } else if (entry->number == NonSemanticShaderDebugInfoDebugFunctionDefinition) {

@@ -9,11 +9,6 @@ namespace rule {
 extern const Rule bad_debug_info;
 }
 
-// OpenCL.DebugInfo.100 or NonSemantic.Shader.DebugInfo, which number their instructions alike.
-inline bool is_dwarf_like(const ExtendedSet& set) {
-  return is_shader_debug_info(set) || (set.debug_info && set.key == "opencldebuginfo");
-}
-
 inline bool is_clspv_reflection(const ExtendedSet& set) {
   return set.non_semantic && set.key == "nonsemanticclspvreflection";
 }

@@ -211,6 +211,7 @@ class DecorationCheck {
                   context_.name(target), decorated_in_words(context_.model, target))
           .note_definition(target, "defined here")
           .fix([decorate](Fixer& fixer) { offer_other_target(fixer, decorate, Safety::Unsafe); })
+          .cite(kind == Deco::PerVertexKHR ? "VUID-StandaloneSpirv-PerVertexKHR-06777" : "")
           .blames(Cause(kind));
     } else if ((kind == Deco::Coherent || kind == Deco::Volatile) && context_.facts.vulkan_memory_model &&
                definition.op() != Op::DecorationGroup) {

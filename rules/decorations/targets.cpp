@@ -19,7 +19,7 @@ bool points_to_storage_resource(const Context& context, Type pointer) {
   if (!held || context.section.has_faults()) return true;
   const spv::StorageClass storage = pointer.storage_class();
   if (held.op() == Op::TypeImage)
-    return is_one_of(storage, UniformConstant, TileAttachmentQCOM) && held.image().sampled == Image::for_storage;
+    return storage == TileAttachmentQCOM || (storage == UniformConstant && held.image().sampled == Image::for_storage);
   if (held.op() == Op::TypeTensorARM) return storage == UniformConstant;
   if (storage != Uniform && storage != StorageBuffer) return false;
   // Under Vulkan, a buffer's lack of Block is an error of its own.

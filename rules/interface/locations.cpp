@@ -45,6 +45,20 @@ using vulkan::most_locations;
 // Several entry points may list one variable, and each fault of it is reported once.
 enum class Fault : uint8_t { NoLocation, NotFlat, TwoLocations, Overlap, ToleratedOverlap, Opaque, Index };
 
+// The variable, or the member of its block, that takes a component.
+struct Owner {
+  Id variable;
+  Id block;  // none for a whole variable
+  uint32_t member;
+  bool is_counted;  // by spirv-val
+};
+
+struct Overlap {
+  uint64_t slot;
+  Owner later;
+  Owner earlier;
+};
+
 class LocationCheck {
  public:
   LocationCheck(const DeclarationsContext& context, const Shader& shader, const Footprints& footprints)
@@ -148,7 +162,9 @@ class LocationCheck {
       const std::optional<uint32_t> location = model_.decoration_value(type.id(), spv::Decoration::Location, i);
       if (!location) {
         report_missing(location_of_member_missing, Fault::NoLocation, global,
-                       fmt::format("has no Location, so member {} of {} needs one", i, model_.name(type.id())), "");
+                       fmt::format("has no Location, so {} of {} needs one", member_in_words(model_, type.id(), i),
+                                   model_.name(type.id())),
+                       "");
         break;
       }
       occupy(global, model_.type(type.member_id(i)), i, *location);
@@ -177,37 +193,39 @@ class LocationCheck {
                             model_.decoration_value(global.id(), spv::Decoration::Index).value_or(0),
                             model_.decoration_value(global.id(), spv::Decoration::Stream).value_or(0)}];
     const uint64_t stride = stride_of_counted_runs(type, member.has_value());
-    std::optional<std::pair<uint64_t, Id>> tolerated;
+    std::optional<Overlap> tolerated;
     for (uint64_t run = 0; run < footprint.count && location + run * footprint.step() < most_locations; ++run)
       for (uint64_t i = 0; i < footprint.length; ++i) {
         const uint64_t slot = (location + run * footprint.step()) * components_a_location + component + i;
-        const Owner own{global.id(), run % stride == 0};
+        const Owner own{global.id(), member ? decorated : Id(), member.value_or(0), run % stride == 0};
         const auto [owner, is_new] = owners.try_emplace(slot, own);
         if (is_new) continue;
         if (own.is_counted && owner->second.is_counted) {
-          report_overlap(Fault::Overlap, global, slot, owner->second.variable);
+          report_overlap(Fault::Overlap, global, {slot, own, owner->second});
           return;
         }
-        if (!tolerated) tolerated = {slot, owner->second.variable};
+        if (!tolerated) tolerated = {slot, own, owner->second};
         if (own.is_counted) owner->second = own;
       }
-    if (tolerated) report_overlap(Fault::ToleratedOverlap, global, tolerated->first, tolerated->second).tolerate();
+    if (tolerated) report_overlap(Fault::ToleratedOverlap, global, *tolerated).tolerate();
   }
 
-  Finding& report_overlap(Fault fault, const Global& global, uint64_t slot, Id owner) {
-    const Decorate decorate = context_.declarations.decorating(global.id(), {}, spv::Decoration::Location);
+  Finding& report_overlap(Fault fault, const Global& global, const Overlap& overlap) {
+    const auto [slot, own, owner] = overlap;
+    const Decorate decorate = own.block
+                                  ? context_.declarations.decorating(own.block, own.member, spv::Decoration::Location)
+                                  : context_.declarations.decorating(global.id(), {}, spv::Decoration::Location);
+    const auto member_of = [&](const Owner& one, std::string_view before, std::string_view after) {
+      return one.block ? fmt::format("{}{}{}", before, member_in_words(model_, one.block, one.member), after) : "";
+    };
     return report(location_overlap, fault, global, decorate.inst ? Span(decorate.inst) : head_span(global.inst),
-                  fmt::format("takes location {}, component {}, which {} already has", slot / components_a_location,
-                              slot % components_a_location, model_.name(owner)))
+                  fmt::format("takes location {}, component {}{}, which {}{} already has", slot / components_a_location,
+                              slot % components_a_location, member_of(own, " for ", ""), member_of(owner, "", " of "),
+                              model_.name(owner.variable)))
         .cite(global.storage == spv::StorageClass::Input ? "VUID-StandaloneSpirv-OpEntryPoint-08721"
                                                          : "VUID-StandaloneSpirv-OpEntryPoint-08722")
-        .note_definition(owner, "declared here");
+        .note_definition(owner.variable, "declared here");
   }
-
-  struct Owner {
-    Id variable;
-    bool is_counted;  // by spirv-val
-  };
 
   const DeclarationsContext& context_;
   const Model& model_;
@@ -221,8 +239,15 @@ void check_locations(const DeclarationsContext& context) {
   const auto has_locations = [](const Shader& shader) { return (shader.stage & stage::classic) != 0; };
   if (!context.target.is_vulkan() || std::ranges::none_of(context.declarations.shaders, has_locations)) return;
   const Footprints footprints(context.model, context.declarations.section);
-  for (const Shader& shader : context.declarations.shaders)
-    if (has_locations(shader)) LocationCheck(context, shader, footprints).run();
+  // Entry points of one stage that list the same variables have the same faults.
+  std::set<std::pair<Stages, std::vector<Id>>> checked;
+  for (const Shader& shader : context.declarations.shaders) {
+    std::vector<Id> listed;
+    if (context.declarations.shaders.size() > 1)
+      for (const Operand operand : shader.entry.interface()) listed.push_back(operand.id());
+    if (has_locations(shader) && checked.emplace(shader.stage, std::move(listed)).second)
+      LocationCheck(context, shader, footprints).run();
+  }
 }
 
 }  // namespace

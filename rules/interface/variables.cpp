@@ -211,7 +211,11 @@ class InterfaceVariableCheck {
   void check_per_vertex(const Shader& shader, const Global& global) {
     if (!model_.has_decoration(global.id(), spv::Decoration::PerVertexKHR)) return;
     if (shader.stage != stage::fragment || global.storage != spv::StorageClass::Input) {
-      refuse(interface_per_vertex, global, spv::Decoration::PerVertexKHR, shader, "a fragment shader's inputs");
+      constexpr spv::Decoration kind = spv::Decoration::PerVertexKHR;
+      Finding* finding = refuse(interface_per_vertex, global, kind, shader, "a fragment shader's inputs");
+      // spirv-val does not follow a group to the storage class.
+      if (finding && shader.stage == stage::fragment && !context_.declarations.decorating(global.id(), {}, kind).inst)
+        finding->tolerate();
     } else if (global.held && !global.held.is_array() && is_first(global)) {
       context_.report(interface_per_vertex_type, head_span(global.inst),
                       "{} has PerVertexKHR, so it is an array with an element for each vertex, but it is {}",

@@ -87,7 +87,9 @@ void check_global_count(const DeclarationsContext& context) {
 void check_module_counts(const ModuleContext& context) {
   const Module& module = context.module;
   const ValidatorOptions& limits = context.options;
-  if (module.id_count() < std::min(limits.max_local_variables, limits.max_id_bound)) return;
+  if (module.id_count() < std::min(limits.max_local_variables, limits.max_id_bound) &&
+      module.stated_bound() <= limits.max_id_bound)
+    return;
   size_t locals = 0;
   size_t bound = 1;
   Inst local_past_limit;
@@ -106,8 +108,7 @@ void check_module_counts(const ModuleContext& context) {
     context.report(local_variable_limit, head_span(local_past_limit),
                    "the module has {} variables in functions; the limit is {} (--max-local-variables)", locals,
                    limits.max_local_variables);
-  // A binary states its bound, which may leave gaps.
-  if (module.facts().is_binary) bound = std::max(bound, module.id_count());
+  bound = std::max<size_t>(bound, module.stated_bound());
   if (const Inst at = id_past_limit ? id_past_limit : module.sections().front()->first();
       at && bound > limits.max_id_bound)
     context.report(id_bound_limit, head_span(at), "the module's id bound is {}; the limit is {} (--max-id-bound)",

@@ -220,7 +220,7 @@ void check_resource(const ModuleContext& context, Divergence& divergence, Operan
   finding.fix([operand](Fixer& fixer) { offer_non_uniform(fixer, operand); });
 }
 
-void check_resources(const ModuleContext& context) {
+void check_non_uniform_descriptors(const ModuleContext& context) {
   // With descriptor heaps every access may differ, and bindless textures are plain values.
   const Facts& facts = context.module.facts();
   const Concern chooses_descriptor = [](const Module& /*module*/, const Summary& summary) {
@@ -242,7 +242,7 @@ void check_resources(const ModuleContext& context) {
 extern const Topic non_uniform_topic{
     .rules = {&missing_non_uniform},
     .instruction = {on({Op::AccessChain, Op::InBoundsAccessChain}, note_descriptor_index)},
-    .module = {check_resources},
+    .module = {check_non_uniform_descriptors},
     .leaves_demands = true};
 
 }  // namespace spvflow

@@ -36,7 +36,6 @@ const DiagnosticCode vulkan_workgroup_initializer{rule::vulkan_unsupported, "wor
 const DiagnosticCode vulkan_call_cycle{vulkan_recursion, "cycle", "VUID-StandaloneSpirv-None-04634"};
 
 void check_type_in_vulkan(const Context& context, Inst inst) {
-  if (!context.target.is_vulkan()) return;
   const Type type = context.model.type(inst.result());
   const auto refuse = [&](const DiagnosticCode& code, std::string_view why) {
     context.report(code, head_span(inst), "{} {}", context.model.name(type.id()), why);
@@ -53,19 +52,24 @@ void check_type_in_vulkan(const Context& context, Inst inst) {
 
 void check_glsl_layout_in_vulkan(const Context& context, Inst inst) {
   const Operand kind = Decorate{inst}.decoration();
-  if (context.target.is_vulkan() &&
-      (names(kind, spv::Decoration::GLSLShared) || names(kind, spv::Decoration::GLSLPacked)))
+  if (names(kind, spv::Decoration::GLSLShared) || names(kind, spv::Decoration::GLSLPacked))
     context.report(vulkan_glsl_layout, kind, "Vulkan does not have the decoration {}", text_of(kind));
+}
+
+// The other storage classes that Vulkan lacks need a capability that it lacks too.
+void check_storage_class_in_vulkan(const Context& context, Inst pointer) {
+  using enum spv::StorageClass;
+  const Operand storage{pointer, 0};
+  for (const spv::StorageClass lacking : {CrossWorkgroup, CodeSectionINTEL, DeviceOnlyINTEL, HostOnlyINTEL})
+    if (names(storage, lacking))
+      context.report(vulkan_lacks_storage, storage, "Vulkan does not have the storage class {}", text_of(storage));
 }
 
 void check_features(const DeclarationsContext& context) {
   for (const Global& global : context.declarations.globals) {
     using enum spv::StorageClass;
     const Operand initializer = Variable{global.inst}.initializer();
-    if (global.storage == CrossWorkgroup || global.storage == AtomicCounter) {
-      context.report(vulkan_lacks_storage, head_span(global.inst), "Vulkan does not have the storage class {}",
-                     global.storage_name());
-    } else if (initializer && global.storage != Output && global.storage != Private && global.storage != Workgroup) {
+    if (initializer && global.storage != Output && global.storage != Private && global.storage != Workgroup) {
       context.report(vulkan_lacks_initializer, initializer, "a variable in {} has no initializer in Vulkan",
                      global.storage_name());
     } else if (const Defined value = context.model.definition(initializer.id());
@@ -103,8 +107,11 @@ void check_vulkan_features(const DeclarationsContext& context) {
 extern const Topic vulkan_features_topic{
     .rules = {&rule::vulkan_unsupported, &vulkan_recursion},
     .instruction = {on({Op::TypeArray, Op::TypeRuntimeArray, Op::TypeStruct, Op::TypeImage}, check_type_in_vulkan,
-                       Needs::SoundText),
-                    on({Op::Decorate}, check_glsl_layout_in_vulkan, Needs::SoundText)},
+                       Needs::SoundText)
+                        .only(in_vulkan),
+                    on({Op::Decorate}, check_glsl_layout_in_vulkan, Needs::SoundText).only(in_vulkan),
+                    on({Op::TypePointer, Op::TypeUntypedPointerKHR}, check_storage_class_in_vulkan, Needs::SoundText)
+                        .only(in_vulkan)},
     .module = {check_vulkan_features}};
 
 }  // namespace spvflow

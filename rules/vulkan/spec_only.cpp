@@ -40,6 +40,7 @@ void check_spec_only_declarations(const DeclarationsContext& context) {
   check_shared_locations(context);
   check_viewport_outputs(context);
   check_volatile_built_ins(context);
+  check_variables_at_run_time(context);
 }
 
 void check_spec_only_code(const Context& context) {
@@ -58,7 +59,14 @@ bool traces_rays_in_vulkan_model(const Context& context) {
 
 extern const Topic vulkan_spec_only_topic{
     .rules = {&rule::vulkan_spec_only},
-    .instruction = {on({Op::Load}, demand_steady_built_in, Needs::SoundText).only(traces_rays_in_vulkan_model)},
+    .instruction = {on({Op::Load}, demand_steady_built_in, Needs::SoundText).only(traces_rays_in_vulkan_model),
+                    on({Op::TraceRayKHR, Op::RayQueryInitializeKHR, Op::HitObjectTraceRayNV,
+                        Op::HitObjectTraceRayMotionNV, Op::HitObjectTraceRayEXT, Op::HitObjectTraceRayMotionEXT,
+                        Op::HitObjectTraceReorderExecuteEXT, Op::HitObjectTraceMotionReorderExecuteEXT},
+                       check_ray_flags)
+                        .only(in_vulkan),
+                    on({Op::ReportIntersectionKHR}, check_hit_kind).only(in_vulkan),
+                    on({Op::ImageWrite}, check_texel_against_format).only(in_vulkan)},
     .section = {{check_spec_only_code}},
     .module = {check_spec_only_declarations},
     .leaves_demands = true};

@@ -17,6 +17,10 @@ void demand_steady_built_in(const Context& context, Inst load);
 void check_mesh_outputs(const Context& context);
 void check_per_view_indices(const Context& context);
 void check_row_major_pointers(const Context& context);
+void check_variables_at_run_time(const DeclarationsContext& context);
+void check_ray_flags(const Context& context, Inst inst);
+void check_hit_kind(const Context& context, Inst inst);
+void check_texel_against_format(const Context& context, Inst write);
 
 inline bool is_plain_chain(Inst inst) {
   return inst && inst.sound() && is_one_of(inst.op(), Op::AccessChain, Op::InBoundsAccessChain);

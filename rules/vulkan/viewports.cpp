@@ -39,18 +39,18 @@ void check_viewports_of(const DeclarationsContext& context, const Shader& shader
         .tolerate();
   for (const auto& [id, user] : shader.used) {
     if (!model.has_decoration(id, relative)) continue;
-    const Span span = span_of_decoration(context, id, std::nullopt, relative);
+    const auto span = [&, variable = id] { return span_of_decoration(context, variable, std::nullopt, relative); };
     if (built_in_of_variable(model, id) != spv::BuiltIn::Layer ||
         !(shader.stage & (stage::vertex | stage::tessellation_evaluation | stage::geometry))) {
       context
-          .report(relative_not_layer, span,
+          .report(relative_not_layer, span(),
                   "ViewportRelativeNV is for the Layer of a Vertex, TessellationEvaluation or Geometry shader, not for "
                   "{} in {}",
                   model.name(id), shader.describe(model))
           .tolerate();
     } else if (!index && !mask && !has_member) {
       context
-          .report(relative_to_nothing, span,
+          .report(relative_to_nothing, span(),
                   "{} is relative to the viewport, but {} uses neither ViewportIndex nor ViewportMaskNV",
                   model.name(id), shader.describe(model))
           .tolerate();

@@ -1,4 +1,4 @@
-// Measures spvflow beside spirv-as and spirv-val, and prints the tables of docs/performance.md.
+// Measures spvflow beside SPIRV-Tools, and prints the tables of docs/performance.md.
 
 #include <fmt/format.h>
 
@@ -7,39 +7,44 @@
 #include <ranges>
 
 #include "server/host/files.h"
+#include "tests/bench/libraries.h"
 #include "tests/bench/measuring.h"
 #include "tests/support/gotos.h"
 
 namespace spvflow::testing {
 namespace {
 
-double check_time(const std::string& path) {
-  if (spvflow({"check", path}).status != 0) throw Failure("spvflow refuses a generated module");
-  return median_run({SPVFLOW_PROGRAM, "check", path});
+double check_time(const std::string& module) {
+  const OwnLibrary library({});
+  std::vector<double> times(5);
+  for (double& time : times) time = processor_milliseconds([&] { library.check(module); });
+  return median(times);
+}
+
+// As a multiple of the file's size.
+double peak_memory(const Folder& folder, const std::string& module) {
+  const std::string path = folder.write("huge", module);
+  const Finished run = run_tool({"/usr/bin/time", "-f", "%M", SPVFLOW_PROGRAM, "check", path});
+  return 1024 * std::stod(split(run.errors, '\n').back()) / static_cast<double>(module.size());
 }
 
 void measure_shapes(const Folder& folder) {
   fmt::print(
-      "| Shape | check | × both tools | × spirv-as | `wc -w` | At 1M lines | Peak memory at 1M | As a binary | × spirv-val |\n|---|---|---|---|---|---|---|---|---|\n");
+      "\n| Shape | Input | 100,000 lines | × SPIRV-Tools | Time at 1M | Peak memory at 1M |\n|---|---|---|---|---|---|\n");
   for (const auto& [layout, name] :
        {std::pair(Layout::Functions, "small functions"), std::pair(Layout::Flat, "one function"),
         std::pair(Layout::Nested, "nested loops"), std::pair(Layout::Switch, "large switches")}) {
     const std::string text = large_module(layout, usual);
     const std::string tenfold = large_module(layout, huge);
-    const std::string path = folder.write("usual.spvasm", text);
-    const std::string huge_path = folder.write("huge.spvasm", tenfold);
-    const double ours = check_time(path);
-    const Peer peer = peer_on(path);
-    const double binary = check_time(path + ".spv");
-    const double peak =
-        1024 *
-        std::stod(
-            split(run_tool({"/usr/bin/time", "-f", "%M", SPVFLOW_PROGRAM, "check", huge_path}).errors, '\n').back());
-    fmt::print(
-        "| {} | {:.1f} ms | {}{:.0f} | {:.1f} | {:.1f} ms | {:.1f}× the time | {:.1f}× the file | {:.1f} ms | {}{:.0f} |\n",
-        name, ours, peer.cut_off ? "over " : "", peer.both / ours, peer.assemble / ours, median_run({"wc", "-w", path}),
-        check_time(huge_path) / ours, peak / static_cast<double>(tenfold.size()), binary, peer.cut_off ? "over " : "",
-        (peer.both - peer.assemble) / binary);
+    const Peer peer = peer_on(text);
+    const auto measure = [&, shape = name](std::string_view input, const std::string& small, const std::string& large,
+                                           double theirs) {
+      const double ours = check_time(small);
+      fmt::print("| {} | {} | {:.0f} ms | {}{:.0f} | {:.1f}× | {:.1f}× the file |\n", shape, input, ours, peer.bound(),
+                 theirs / ours, check_time(large) / ours, peak_memory(folder, large));
+    };
+    measure("Assembly", text, tenfold, peer.both());
+    measure("Binary", peer.binary, PeerLibrary("spv1.3").assemble(tenfold), peer.validate);
   }
 }
 
@@ -90,30 +95,26 @@ void measure_structurizing(const Folder& folder) {
   }
 }
 
-void measure_many_files(const Folder& folder) {
-  constexpr size_t count = 400;
-  double peer = 0;
-  for (size_t i = 0; i < count; ++i)
-    peer += peer_on(folder.write(fmt::format("many/{}.spvasm", i), large_module(Layout::Functions, 50 + i))).both;
-  const double ours = check_time((folder.path / "many").string());
-  fmt::print("\n{} files of 150 to 600 lines in one call: {:.1f} ms, {:.0f}× both tools.\n", count, ours, peer / ours);
-}
-
 }  // namespace
 }  // namespace spvflow::testing
 
 int main(int argc, char** argv) try {
   using namespace spvflow::testing;
   const std::vector<std::pair<std::string_view, void (*)(const Folder&)>> parts = {
-      {"cold", measure_shapes},           {"files", measure_many_files},
+      {"shaders", measure_shaders},       {"large", measure_shapes},
       {"keystrokes", measure_keystrokes}, {"requests", measure_requests},
       {"server", measure_server},         {"errors", measure_errors},
       {"growth", measure_growth},         {"structurize", measure_structurizing}};
   const std::vector<std::string_view> wanted(argv + 1, argv + argc);
+  if (wanted.size() == 1 && std::filesystem::is_directory(wanted[0]) &&
+      std::ranges::count(std::views::keys(parts), wanted[0]) == 0) {
+    measure_shaders_in(wanted[0]);
+    return 0;
+  }
   for (const std::string_view name : wanted)
     if (std::ranges::count(std::views::keys(parts), name) == 0)
-      throw spvflow::Failure(
-          fmt::format("no part is called {}; there are {}", name, fmt::join(std::views::keys(parts), ", ")));
+      throw spvflow::Failure(fmt::format("{} is no folder of shaders, and none of the parts {}", name,
+                                         fmt::join(std::views::keys(parts), ", ")));
   const Folder folder;
   for (const auto& [name, measure] : parts)
     if (wanted.empty() || std::ranges::count(wanted, name) > 0) measure(folder);

@@ -1,9 +1,15 @@
 #include "tests/bench/measuring.h"
 
+#include <sys/resource.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
 #include <algorithm>
 #include <chrono>
+#include <ctime>
 
 #include "server/platform/failure.h"
+#include "tests/bench/libraries.h"
 
 namespace spvflow::testing {
 
@@ -11,6 +17,12 @@ double milliseconds(const std::function<void()>& work) {
   const auto start = std::chrono::steady_clock::now();
   work();
   return std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count();
+}
+
+double processor_milliseconds(const std::function<void()>& work) {
+  const std::clock_t start = std::clock();
+  work();
+  return 1000.0 * static_cast<double>(std::clock() - start) / CLOCKS_PER_SEC;
 }
 
 double median(std::vector<double> times) {
@@ -33,14 +45,25 @@ std::vector<double> interleaved_medians(const std::vector<std::vector<std::strin
   return medians;
 }
 
-Peer peer_on(const std::string& path) {
-  const double assemble = median_run({"spirv-as", "--target-env", "spv1.3", path, "-o", path + ".spv"}, 1);
-  Finished validated;
-  const double validate = milliseconds([&] { validated = run_tool({"timeout", "10", "spirv-val", path + ".spv"}); });
-  constexpr int timed_out = 124;
-  if (validated.status != 0 && validated.status != timed_out)
-    throw Failure("spirv-val refuses a generated module: " + validated.errors);
-  return {assemble, assemble + validate, validated.status == timed_out};
+Peer peer_on(const std::string& text) {
+  const PeerLibrary library("spv1.3");
+  Peer peer{};
+  peer.assemble = processor_milliseconds([&] { peer.binary = library.assemble(text); });
+  // It validates in a copy of this process, which an alarm can stop.
+  const pid_t copy = fork();
+  if (copy == 0) {
+    constexpr unsigned most_seconds = 10;
+    alarm(most_seconds);
+    _exit(library.accepts(peer.binary) ? 0 : 1);
+  }
+  int status = 0;
+  rusage used{};
+  if (wait4(copy, &status, 0, &used) != copy || (WIFEXITED(status) && WEXITSTATUS(status) != 0))
+    throw Failure("SPIRV-Tools refuse a generated module");
+  for (const timeval part : {used.ru_utime, used.ru_stime})
+    peer.validate += 1e3 * static_cast<double>(part.tv_sec) + 1e-3 * static_cast<double>(part.tv_usec);
+  peer.cut_off = !WIFEXITED(status);
+  return peer;
 }
 
 }  // namespace spvflow::testing

@@ -169,17 +169,17 @@ void measure_server_memory() {
 
 }  // namespace
 
-void measure_keystrokes(const Folder& folder) {
-  fmt::print("\n| Shape | Edit of | Keystroke | × both tools | At 1M lines |\n|---|---|---|---|---|\n");
+void measure_keystrokes(const Folder& /*folder*/) {
+  fmt::print("\n| Shape | Edit of | Keystroke | × SPIRV-Tools | At 1M lines |\n|---|---|---|---|---|\n");
   const auto measure = [](std::string_view name, std::string_view edited, Opened& small, Opened& large,
                           std::string_view mark, const Peer& peer) {
     const double key = keystroke_time(small.client, small.lines, mark);
-    fmt::print("| {} | {} | {:.2f} ms | {}{:.0f} | {:.1f}× the time |\n", name, edited, key,
-               peer.cut_off ? "over " : "", peer.both / key, keystroke_time(large.client, large.lines, mark, 20) / key);
+    fmt::print("| {} | {} | {:.2f} ms | {}{:.0f} | {:.1f}× the time |\n", name, edited, key, peer.bound(),
+               peer.both() / key, keystroke_time(large.client, large.lines, mark, 20) / key);
   };
   for (const auto& [layout, name] : edited_shapes) {
     const std::string text = large_module(layout, usual);
-    const Peer peer = peer_on(folder.write("usual.spvasm", text));
+    const Peer peer = peer_on(text);
     Opened small(text);
     Opened large(large_module(layout, huge));
     measure(name, "a value", small, large, value_mark, peer);

@@ -274,17 +274,20 @@ void exercise_binary(const std::string& bytes, Promises promises) {
 }
 
 void exercise_edits(const std::string& bytes, Promises promises) {
+  Random random(std::hash<std::string>{}(bytes));
+  exercise_edits_of_file(bytes.starts_with("; SPIR-V") ? bytes : example_module(bytes), {}, random, promises);
+}
+
+void exercise_edits_of_file(std::string text, const FileHint& hint, Random& random, Promises promises) {
   // The fuzzer makes many short runs, and compares only their ends. A function is locally edited from its second edit
   // on.
   const size_t steps = promises == Promises::All ? 8 : 3;
-  Random random(std::hash<std::string>{}(bytes));
-  std::string text = bytes.starts_with("; SPIR-V") ? bytes : example_module(bytes);
-  Document document(text, random.pick(std::array<uint32_t, 4>{1, 64, 300, Document::usual_chunk_bytes}),
+  Document document(text, hint, random.pick(std::array<uint32_t, 4>{1, 64, 300, Document::usual_chunk_bytes}),
                     {.count = 1 + random.below(3)});
   Linter linter(document, settings_for(text));
   for (size_t step = 0; step < steps && document.form() != Form::Disassembly; ++step) {
-    const Edit edit =
-        random.one_in(2) ? typed_edit(random, text) : edit_between(text, nearly_valid_mutation(random, text));
+    const Edit edit = !hint.name.empty() || random.one_in(2) ? typed_edit(random, text)
+                                                             : edit_between(text, nearly_valid_mutation(random, text));
     const std::string before = std::exchange(text, edited(text, {&edit, 1}));
     document.replace(edit.range, edit.text);
     if (promises == Promises::Sample && step + 1 < steps) {
@@ -293,7 +296,7 @@ void exercise_edits(const std::string& bytes, Promises promises) {
     }
     if (promises == Promises::All && random.one_in(4)) continue;
 
-    const Document fresh(text);
+    const Document fresh(text, hint);
     Linter fresh_linter(fresh, linter.settings());
     const auto offset = static_cast<uint32_t>(any_offset(random, text));
     const auto state = [&](Linter& of) {

@@ -6,6 +6,9 @@
 #include <string>
 #include <string_view>
 
+#include "analysis/source/source.h"
+#include "tests/support/generator.h"
+
 // Each takes any bytes, and throws if the product breaks a promise on them. The unit tests call them too.
 namespace spvflow::testing {
 
@@ -29,6 +32,7 @@ void exercise_template(const std::string& text, Promises promises = Promises::Al
 void exercise_binary(const std::string& bytes, Promises promises = Promises::All);
 // The bytes are a module, and the seed of a run of edits. After each, all must equal a fresh open.
 void exercise_edits(const std::string& bytes, Promises promises = Promises::All);
+void exercise_edits_of_file(std::string text, const FileHint& hint, Random& random, Promises promises = Promises::All);
 // What is structurized computes the same, and is then left alone.
 void exercise_structurizer(const std::string& text, Promises promises = Promises::All);
 // The same frames must come out, whole or byte by byte.

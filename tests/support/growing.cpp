@@ -167,7 +167,8 @@ OpDecorate %b{0} Binding {0}
 }
 
 std::string value_chain(size_t lines) {
-  return joined({.main = "%v0 = OpLoad %uint %index\n" + for_each_index(lines, "%v{1} = OpIAdd %uint %v{0} %two\n") +
+  return joined({.main = "%v0 = OpLoad %uint %index\n" +
+                         for_each_index(lines, "%v{1} = OpBitwiseXor %uint %v{0} %two\n") +
                          barrier_if_small(fmt::format("%v{}", lines))});
 }
 
@@ -203,11 +204,12 @@ std::string divergent_derivatives(size_t lines) {
                  .decorations = "OpDecorate %x Location 1\n",
                  .declarations = "%varying = OpTypePointer Input %float\n%x = OpVariable %varying Input\n",
                  .main = "%own = OpLoad %float %x\n%v0 = OpConvertFToU %uint %own\nOpBranch %m0\n%m0 = OpLabel\n" +
-                         for_each_index(lines / 8, R"(%c{0} = OpULessThan %bool %v{0} %two
+                         for_each_index(lines / 9, R"(%c{0} = OpULessThan %bool %v{0} %two
 OpSelectionMerge %m{1} None
 OpBranchConditional %c{0} %t{0} %m{1}
 %t{0} = OpLabel
-%d{0} = OpDPdx %float %half
+%s{0} = OpFMul %float %own %own
+%d{0} = OpDPdx %float %s{0}
 OpBranch %m{1}
 %m{1} = OpLabel
 %v{1} = OpPhi %uint %v{0} %m{0} %two %t{0}

@@ -50,6 +50,13 @@ void require_current_tools() {
   skip_for_want_of("SPIRV-Tools of 2026 or later on PATH");
 }
 
+std::filesystem::path peer_library_path() {
+  const std::filesystem::path program = find_program("spirv-val");
+  if (program.empty()) return {};
+  const std::filesystem::path library = canonical(program).parent_path() / "../lib/libSPIRV-Tools-shared.so";
+  return exists(library) ? library : std::filesystem::path();
+}
+
 Settings settings_for(const std::string& module) {
   constexpr std::string_view option = "; With --target-env ";
   const size_t at = module.find(option);

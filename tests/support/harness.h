@@ -31,6 +31,8 @@ Finished run_tool(const std::vector<std::string>& command, std::string_view inpu
 [[noreturn]] void skip_for_want_of(std::string_view needed);
 // Skips unless SPIRV-Tools is of 2026 or later.
 void require_current_tools();
+// The shared library of the spirv-val on PATH. Empty if there is none.
+std::filesystem::path peer_library_path();
 // With the environment that a comment such as `; With --target-env vulkan1.2` names, and any options of
 // spirv-val after that.
 Settings settings_for(const std::string& module);

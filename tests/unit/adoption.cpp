@@ -71,7 +71,7 @@ TEST_CASE("each format leads from a binary to the shader") {
   };
   CHECK(report("concise").ends_with(" (from src/blur.comp:4)\n"));
   CHECK(report("text") == Containing{"different ways on %13 (from src/blur.comp:3)"});
-  CHECK(Json::parse(report("json"))["files"][0]["diagnostics"][0]["related"][0]["source"]["line"] == 3);
+  CHECK(Json::parse(report("json"))["files"][0]["diagnostics"][0]["related"][1]["source"]["line"] == 3);
   CHECK(report("github").starts_with("::warning file=engine/src/blur.comp,line=4,endLine=4,title=divergent-barrier::"));
   CHECK(report("github") == Containing{"%0Aengine/src/blur.comp:3: "});
   const Json result = Json::parse(report("sarif"))["runs"][0]["results"][0];
@@ -246,7 +246,7 @@ TEST_CASE("the server gives a module's words, its findings by the shader's lines
   client.edit(range(3, 0, 0), "OpExecutionMode %1 LocalSize 64 1 1\n");
   const Json found = client.ask("spvflow/shaderFindings", at).at(0);
   CHECK(found["source"] == Json{{"file", "src/blur.comp"}, {"line", 3}});
-  CHECK(found["notes"][0]["source"]["line"] == 2);
+  CHECK(found["notes"][1]["source"]["line"] == 2);
 
   client.notify("workspace/didChangeConfiguration", {{"settings", {{"targetEnv", "vulkan1.1"}}}});
   CHECK(client.ask("spvflow/environment", at) == Json{{"environment", "vulkan1.1"}, {"missing", nullptr}});

@@ -105,6 +105,19 @@ TEST_CASE("words that the grammar cannot name come back as they were") {
   CHECK(assembled(text).substr(20) == binary.substr(20));
 }
 
+TEST_CASE("the bound in a binary's header is held to --max-id-bound, which can be raised") {
+  const auto status = [](uint32_t bound, const std::string& limit) {
+    // Two capabilities and a memory model.
+    const std::string binary = with_header({0x20011, 1, 0x20011, 5, 0x3000E, 0, 1}, bound);
+    return (limit.empty() ? spvflow({"val"}, binary) : spvflow({"val", "--max-id-bound", limit}, binary)).status;
+  };
+  CHECK(status(0x3FFFFF, "") == 0);
+  CHECK(status(0x400000, "") == 1);
+  CHECK(status(UINT32_MAX, "") == 1);
+  CHECK(status(0x400000, "4194304") == 0);
+  CHECK(status(100'000, "99999") == 1);
+}
+
 TEST_CASE("a damaged binary gets one clear error") {
   const std::vector<std::pair<std::string, std::string>> cases = {
       {with_header({}).substr(0, 9), "less than a header"},
@@ -117,8 +130,7 @@ TEST_CASE("a damaged binary gets one clear error") {
       {with_header({0xFFFF0011, 1}), "has 65535 words, and the file ends after 2"},
       {with_header({0x20011, 1}) + "x", "in the middle of word 7"},
       {with_header({0x20013, 10}), "OpTypeVoid has the id 10"},
-      {with_header({0x2000A, 0x41414141}), "string with no end"},
-      {with_header({0x20011, 1}, UINT32_MAX), "bound of 4294967295"}};
+      {with_header({0x2000A, 0x41414141}), "string with no end"}};
   for (const auto& [binary, message] : cases) {
     CHECK(rules_in(binary, Severity::Hint) == "damaged-binary");
     CHECK(findings_in(binary) == Containing{message});

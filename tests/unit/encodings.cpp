@@ -92,7 +92,7 @@ TEST_CASE("an array of words or bytes has its findings on the file's own lines")
     CHECK(fixed_as(array, "a.h") == array);
     const Folder folder;
     folder.write("a.h", array);
-    CHECK(spvflow({"check", "--all", folder.path}).errors == "Checked 1 file: 1 error.\n");
+    CHECK(spvflow({"check", "--all", folder.path}).errors.ends_with("Checked 1 file: 1 error.\n"));
   }
 }
 

@@ -10,10 +10,8 @@ namespace {
 
 void require_glslang() {
   require_current_tools();
-  if (!find_program("glslang").empty() && !find_program("spirv-opt").empty()) return;
-  fmt::print("This test needs glslang and spirv-opt on PATH.\n");
-  const char* ci = std::getenv("CI");
-  std::exit(ci && std::string_view(ci) == "true" ? 1 : 77);
+  if (find_program("glslang").empty() || find_program("spirv-opt").empty())
+    skip_for_want_of("glslang and spirv-opt on PATH");
 }
 
 // Plain, and then optimised.

@@ -297,8 +297,8 @@ TEST_CASE("--all finds every kind in a tree, but searches nothing that git ignor
   REQUIRE(run_tool({"git", "init", "-q", folder.path}).status == 0);
   CHECK(spvflow({"check", "--all", folder.path / "in"}).errors == Containing{"Checked 12 files: 11 errors. 1 module "});
   CHECK(spvflow({"check", "--all", folder.path / "in/notes.md", folder.path / "in/a.md"}).errors ==
-        Containing{"notes.md\nChecked 1 file: 1 error.\n"});
-  CHECK(spvflow({"check", folder.path}).errors == "Checked 1 file: 1 error.\n");
+        Containing{"notes.md\nNo environment is set"});
+  CHECK(spvflow({"check", folder.path}).errors.ends_with("\nChecked 1 file: 1 error.\n"));
   std::filesystem::remove_all(folder.path / "in/built");
   CHECK(spvflow({"check", folder.path}).errors == Containing{"--all"});
 }

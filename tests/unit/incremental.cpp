@@ -186,6 +186,44 @@ TEST_CASE("with any line of a fixture taken out and put back, findings equal tho
   }
 }
 
+namespace {
+
+// Each with three modules, of which the last is a template or a fragment.
+std::vector<std::pair<std::string, std::string>> hosts_of(const std::string& module) {
+  const std::string function = module.substr(module.rfind('\n', module.find("= OpFunction ")) + 1);
+  return {{"a.cpp",
+           fmt::format("auto a = R\"({0})\";\nauto b = R\"({0})\";\nauto c = top + R\"({1})\";\n", module, function)},
+          {"a.md", fmt::format("```\n{0}```\n\nText\n\n```\n{0}```\n\n```spirv\n{1}```\n", module, function)},
+          {"a.amber", fmt::format("SHADER compute a SPIRV-ASM\n{0}END\nSHADER compute b SPIRV-ASM\n{0}END\n"
+                                  "PIPELINE compute p\nATTACH b\nEND\n",
+                                  module)}};
+}
+
+}  // namespace
+
+TEST_CASE("an edit in a host file checks only its module") {
+  for (const auto& [name, text] : hosts_of(loop_example())) {
+    Document document(text, FileHint{name});
+    Linter linter(document, {});
+    linter.diagnostics();
+    const uint64_t before = linter.work_done().sections;
+    const auto at = static_cast<uint32_t>(text.find("OpStore %total") + 9);
+    document.replace({at, at}, "x");
+    CHECK(rendered(linter) == Containing{"undefined-id"});
+    CHECK(linter.work_done().sections - before == document.modules().front()->sections().size());
+    CHECK(document.generation() == 1);
+  }
+}
+
+TEST_CASE("after any run of edits in a host file, findings equal those of a fresh open") {
+  for (size_t seed = 0; seed < knob("SPVFLOW_CASES", 20); ++seed)
+    for (const auto& [name, text] : hosts_of(loop_example())) {
+      INFO(name, " with seed ", seed);
+      Random random(seed);
+      REQUIRE_NOTHROW(exercise_edits_of_file(text, FileHint{name}, random));
+    }
+}
+
 TEST_CASE("an edit in a giant function parses one neighbourhood") {
   Editing editing(large_module(Layout::Flat, 5000));
   REQUIRE(editing.document.text().count() > 15);

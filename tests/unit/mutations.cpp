@@ -28,9 +28,8 @@ std::string spirv_headers_of(const std::filesystem::path& build) {
 
 TEST_CASE("slips in modules of every family get spirv-val's verdict, as text and as binaries") {
   require_current_tools();
-  const std::filesystem::path library =
-      std::filesystem::canonical(find_program("spirv-val")).parent_path() / "../lib/libSPIRV-Tools-shared.so";
-  if (!std::filesystem::exists(library)) skip_for_want_of("SPIRV-Tools as a shared library");
+  const std::filesystem::path library = peer_library_path();
+  if (library.empty()) skip_for_want_of("SPIRV-Tools as a shared library");
   if (find_program("python3").empty()) skip_for_want_of("python3");
 
   const std::filesystem::path build = std::filesystem::path(SPVFLOW_PROGRAM).parent_path();

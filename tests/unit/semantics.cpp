@@ -21,6 +21,25 @@ std::string hover_on(const std::string& text, std::string_view word) {
 
 }  // namespace
 
+TEST_CASE("a built-in in a resource's storage class is not also blamed for being no resource") {
+  const std::string text = R"(; With --target-env vulkan1.2
+OpCapability Shader
+OpMemoryModel Logical GLSL450
+OpEntryPoint Vertex %main "main" %v
+OpDecorate %v BuiltIn VertexIndex
+%void = OpTypeVoid
+%fn = OpTypeFunction %void
+%uint = OpTypeInt 32 0
+%pointer = OpTypePointer UniformConstant %uint
+%v = OpVariable %pointer UniformConstant
+%main = OpFunction %void None %fn
+%entry = OpLabel
+OpReturn
+OpFunctionEnd
+)";
+  CHECK(rules_in(text) == "vulkan-built-in");
+}
+
 TEST_CASE("a wrong result type is one error, at its definition, and its fix declares the right one") {
   const std::string text = in_main(
       "%less = OpSLessThan %int %n %one\n%both = OpLogicalAnd %bool %less %less\n%not = OpLogicalNot %bool %less");

@@ -232,7 +232,7 @@ TEST_CASE("after -- every argument is a path") {
   const Folder folder;
   for (const char* name : {"a.spvasm", "--fix", "fmt"}) folder.write(name, loop_example());
   for (const char* arguments : {"-- --fix fmt a.spvasm", "a.spvasm -- --fix fmt"})
-    CHECK(shell_in(folder, R"("$0" check $1)", {arguments}).errors == "Checked 3 files: 3 warnings.\n");
+    CHECK(shell_in(folder, R"("$0" check $1)", {arguments}).errors.ends_with("\nChecked 3 files: 3 warnings.\n"));
 }
 
 TEST_CASE("patch and git apply take --diff however the file is named") {

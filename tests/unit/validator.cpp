@@ -74,7 +74,7 @@ TEST_CASE("missing tools are named once, and spvflow's own rules still run") {
   const Finished run = spvflow({"check", "--spirv-val=" + folder.path.string(),
                                 folder.write("a.spvasm", loop_example()), folder.write("b.spvasm", loop_example())});
   CHECK(run.status == 2);
-  CHECK(split(run.errors, '\n').size() == 2);
+  CHECK(run.errors.find("was not found") == run.errors.rfind("was not found"));
   CHECK(run.errors == Containing{"spirv-val was not found"});
   CHECK(run.errors == Containing{"2 warnings"});
 }
