@@ -2,21 +2,22 @@
 #include "server/lsp/serve.h"
 
 // Declares a function that adds a command, and yields it, so that a command is its file in cli/ and one line here.
-#define SPVFLOW_COMMAND(add) \
-  [](Commands& commands) {   \
-    void add(Commands&);     \
-    add(commands);           \
+#define SPVFLOW_COMMAND(name)       \
+  Command {                         \
+    #name, [](Commands& commands) { \
+      void add_##name(Commands&);   \
+      add_##name(commands);         \
+    }                               \
   }
 
 namespace spvflow {
 
 // In the order that --help lists them.
-std::vector<AddCommand> all_commands() {
+std::vector<Command> all_commands() {
   return {
-      SPVFLOW_COMMAND(add_check), SPVFLOW_COMMAND(add_needs), SPVFLOW_COMMAND(add_structurize),
-      SPVFLOW_COMMAND(add_cfg),   SPVFLOW_COMMAND(add_fmt),   SPVFLOW_COMMAND(add_as),
-      SPVFLOW_COMMAND(add_val),   SPVFLOW_COMMAND(add_dis),   SPVFLOW_COMMAND(add_explain),
-      lsp_command(serve),
+      SPVFLOW_COMMAND(check),   SPVFLOW_COMMAND(needs),      SPVFLOW_COMMAND(structurize), SPVFLOW_COMMAND(cfg),
+      SPVFLOW_COMMAND(fmt),     SPVFLOW_COMMAND(as),         SPVFLOW_COMMAND(val),         SPVFLOW_COMMAND(dis),
+      SPVFLOW_COMMAND(explain), {"lsp", lsp_command(serve)},
   };
 }
 

@@ -11,7 +11,7 @@ if(WIN32 OR EMSCRIPTEN)
 endif()
 
 file(GLOB support_sources CONFIGURE_DEPENDS support/*.cpp)
-add_library(test_support STATIC ${support_sources} fuzz/mutator.cpp fuzz/structurizer.cpp fuzz/targets.cpp)
+add_library(test_support STATIC ${support_sources} fuzz/binaries.cpp fuzz/mutator.cpp fuzz/structurizer.cpp fuzz/targets.cpp)
 target_link_libraries(test_support PUBLIC lsp)
 target_include_directories(test_support PUBLIC "${PROJECT_SOURCE_DIR}")
 target_compile_definitions(test_support PUBLIC
@@ -38,7 +38,7 @@ if(SPVFLOW_FUZZ)
 else()
   add_library(spvflow_fuzz OBJECT EXCLUDE_FROM_ALL fuzz/main.cpp) # so that the linter sees it
 endif()
-target_link_libraries(spvflow_fuzz PRIVATE test_support)
+target_link_libraries(spvflow_fuzz PRIVATE test_support library)
 
 # A test that lacks an optional tool exits with 77, or under CI=true fails.
 foreach(source IN LISTS unit_sources)

@@ -189,11 +189,14 @@ class BinaryReader {
     const OperandSpec* spec = opcode.operands.data();
     const OperandSpec* end = spec + opcode.operands.size();
     uint32_t operand_count = count - (result != 0 ? 2 : 1);
-    for (uint32_t i = 1; i < count; ++i) {
-      if (i == result) continue;
+    if (result == 2) {
+      if (words[1] - 1 >= last_id) return false;
+      kinds[1] = spec++->kind;
+    }
+    for (uint32_t i = result + 1; i < count; ++i) {
       if (spec == end || spec->quantifier > Quantifier::Many) return false;
       const WordKind kind = kinds[i] = spec->kind;
-      if (spec->quantifier != Quantifier::Many) ++spec;
+      spec += spec->quantifier != Quantifier::Many ? 1 : 0;
       if (is_id(kind)) {
         if (words[i] - 1 >= last_id) return false;
       } else if (is_enumerant(kind)) {

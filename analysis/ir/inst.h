@@ -1,5 +1,6 @@
 #pragma once
 
+#include <iterator>
 #include <ranges>
 #include <string>
 #include <utility>
@@ -77,6 +78,16 @@ class Inst {
     Inst following = *this;
     ++following;
     return following;
+  }
+
+  // Goes on to the first that has one of the traits, which may be this one, or else to `stop`.
+  void skip_to(Traits any, Inst stop) {
+    while (data_ != stop.data_) {
+      const Instruction* const end = code_ == stop.code_ ? stop.data_ : &code_->instructions.back();
+      for (; data_ != end; ++data_)
+        if (is(any)) return;
+      if (data_ != stop.data_) *this = code_->next_in_section ? Inst(code_->next_in_section, 0) : Inst();
+    }
   }
 
   const Code& code() const { return *code_; }
@@ -201,6 +212,27 @@ struct InstRange {
   Inst begin() const { return first; }
   Inst end() const { return stop; }
   bool empty() const { return first == stop; }
+
+  // Those with one of the traits. Passing over the others costs much less than a test in the loop's body.
+  auto having(Traits any) const {
+    struct Some {
+      Inst at;
+      Inst stop;
+      Traits any;
+
+      Some begin() const { return *this; }
+      std::default_sentinel_t end() const { return {}; }
+      Inst operator*() const { return at; }
+      void operator++() {
+        ++at;
+        at.skip_to(any, stop);
+      }
+      bool operator==(std::default_sentinel_t /*end*/) const { return at == stop; }
+    };
+    Some some{first, stop, any};
+    some.at.skip_to(any, stop);
+    return some;
+  }
 };
 
 // The instructions of one run, while it is or is not part of a section.

@@ -20,7 +20,8 @@ std::string Shader::describe(const Model& model) const {
 std::vector<ExecutionMode> Shader::modes_among(Modes wanted) const {
   std::vector<ExecutionMode> found;
   for (const ExecutionMode& mode : modes)
-    if (std::ranges::count(wanted, mode.mode().as<spv::ExecutionMode>().value_or(spv::ExecutionMode::Max)) > 0)
+    if (const auto given = mode.mode().as<spv::ExecutionMode>();
+        given && std::ranges::find(wanted, *given) != wanted.end())
       found.push_back(mode);
   return found;
 }

@@ -20,8 +20,8 @@ void Decorations::read(const Section& declarations) {
   std::vector<GroupDecorate> groups;
   constexpr size_t usual_count = 32;
   all_.reserve(usual_count);
-  for (const Inst inst : declarations.code) {
-    if (!inst.is(trait::annotation) || inst.op() == Op::Name) continue;
+  for (const Inst inst : declarations.code.having(trait::annotation)) {
+    if (inst.op() == Op::Name) continue;
     if (inst.op() == Op::GroupDecorate || inst.op() == Op::GroupMemberDecorate) groups.push_back({inst});
     if (inst.op() == Op::MemberName) add_member_name(inst);
     if (!Decorate::is_one(inst)) continue;

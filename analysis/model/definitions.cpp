@@ -55,7 +55,7 @@ void Definitions::add_rival(Id id, Definition definition) {
 }
 
 void Definitions::add(const CodeRange& code_range, size_t id_count, std::vector<Fingerprint>* fingerprints) {
-  if (first_.size() < id_count) first_.resize(id_count, none_);
+  if (size_ < id_count) first_.resize(size_ = id_count, none_);
   for_each_definition(code_range, [&](Id id, Definition definition) {
     if (first_[id]) return add_rival(id, definition);
     first_[id] = definition;

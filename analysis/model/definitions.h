@@ -16,6 +16,9 @@ struct Definition {
   explicit operator bool() const { return code != nullptr; }
   Inst inst() const { return {code, index}; }
   const Section& section() const { return *code->section; }
+  bool comes_before(Inst other) const {
+    return code == &other.code() ? index < other.index() : code->index < other.code().index;
+  }
   // Whether conclusions may rest on it.
   bool reliable() const { return op < Op::PlainText && !contested; }
   bool is_local() const { return block || op == Op::FunctionParameter; }
@@ -42,8 +45,8 @@ struct CodeRange {
 class Definitions {
  public:
   // The first in the text.
-  const Definition& operator[](Id id) const { return id.value < first_.size() ? first_[id] : none_; }
-  size_t size() const { return first_.size(); }
+  const Definition& operator[](Id id) const { return id.value < size_ ? first_[id] : none_; }
+  size_t size() const { return size_; }
   bool any_contested() const { return !contested_.empty(); }
   // In text order.
   std::span<const Definition> all(Id id) const;
@@ -59,6 +62,7 @@ class Definitions {
   void add_rival(Id id, Definition definition);
 
   Table<Id, Definition> first_;
+  size_t size_ = 0;  // of that; the table would work it out at each lookup
   std::unordered_map<uint32_t, std::vector<Definition>> contested_;
   std::vector<Id> unsettled_;
 };

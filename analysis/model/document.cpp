@@ -57,7 +57,7 @@ void Document::load_binary(std::string file) {
   source_.why_unreadable = binary.damage;
   Origin& origin = source_.origins.front();
   if (!binary.damage.empty()) return parse("", origin);
-  origin.assembled_for = fmt::format("spv1.{}", binary.version());
+  origin.assembled_for = "spv1." + std::to_string(binary.version());
   disassembly_ = std::make_unique<Disassembly>(std::move(binary), IdNames::Friendly, text_);
   modules_.emplace_back(std::make_unique<Module>(*disassembly_, origin))->load(text_, {0, text_.count()});
 }

@@ -24,6 +24,12 @@ ExtendedResult Model::extended_result(Id id) const {
 
 const Decoration* Model::find_decoration(Id id, spv::Decoration kind, std::optional<uint32_t> member) const {
   const std::span<const Decoration> all = decorations(id);
+  // Most ids have few or none.
+  if (constexpr size_t few = 8; all.size() <= few) {
+    for (const Decoration& one : all)
+      if (one.kind == kind && one.member == member) return &one;
+    return nullptr;
+  }
   const auto key = [](std::optional<uint32_t> of, spv::Decoration one) {
     return std::pair(of ? *of + uint64_t{1} : 0, one);
   };

@@ -26,7 +26,7 @@ class Defined {
 
   bool is_local() const { return definition_->is_local(); }
   Id function() const { return definition_->section().function_id(); }
-  bool comes_before(Inst inst) const { return definition_->inst().comes_before(inst); }
+  bool comes_before(Inst inst) const { return definition_->comes_before(inst); }
 
   bool is_here() const { return *this && &definition_->section() == viewer_; }
   // These two are none unless it is here.

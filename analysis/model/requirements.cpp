@@ -45,7 +45,8 @@ void visit_width(Inst inst, const Facts& facts, const VisitRequirement& visit) {
 // The capabilities for storage allow such a type, but no constant of it.
 void visit_constant(Inst inst, const Model& model, const VisitRequirement& visit) {
   const Type type = model.type(inst.type());
-  const std::optional<NumberType> number = type.info().width < 32 ? type.number() : std::nullopt;
+  if (type.info().width >= 32) return;
+  const std::optional<NumberType> number = type.number();
   const Facts& facts = model.facts();
   if (!number || !facts.shader || number->encoding || number->width >= 32) return;
   const bool is_float = number->kind == NumberType::Kind::Float;
@@ -157,8 +158,8 @@ bool needs_no_capability(Operand operand, const Facts& facts) {
   return operand.kind() == kind_of<spv::GroupOperation> && facts.extends(Extension::SPV_AMD_shader_ballot);
 }
 
-void visit_enumerant(Operand operand, const OperandKind& kind, uint32_t value, const Facts& facts,
-                     const VisitRequirement& visit) {
+[[gnu::noinline]] void visit_enumerant(Operand operand, const OperandKind& kind, uint32_t value, const Facts& facts,
+                                       const VisitRequirement& visit) {
   const auto visit_number = [&](uint32_t number) {
     const Entry* entry = kind.enumerants.find(number);
     if (!entry || !entry->availability.needs_enabling() || needs_no_capability(operand, facts)) return;
@@ -171,20 +172,24 @@ void visit_enumerant(Operand operand, const OperandKind& kind, uint32_t value, c
   for (uint32_t rest = value; rest != 0; rest &= rest - 1) visit_number(1U << std::countr_zero(rest));
 }
 
-}  // namespace
-
-bool may_have_requirements(const Entry& opcode) {
-  if (is_one_of(op_of(opcode), Op::Name, Op::MemberName, Op::String, Op::Line, Op::CompositeExtract,
-                Op::CompositeInsert, Op::VectorShuffle, Op::BranchConditional, Op::Switch))
-    return false;
-  return opcode.is(trait::needs_enabling) || !opcode.is(trait::only_ids) || op_of(opcode) == Op::Undef ||
-         is_atomic(op_of(opcode));
+void visit_enumerants(Inst inst, const Model& model, const VisitRequirement& visit) {
+  const std::span<const WordKind> kinds = inst.kinds();
+  for (size_t word = 1; word < kinds.size(); ++word) {
+    if (!is_enumerant(kinds[word])) continue;
+    const OperandKind& kind = inst.grammar().kind(kinds[word]);
+    const uint32_t value = inst.words()[word];
+    const Entry* entry = kind.is_mask ? nullptr : kind.enumerants.find(value);
+    if (kind.is_mask ? value == 0 : !entry || !entry->availability.needs_enabling()) continue;
+    const auto position = std::ranges::count_if(kinds.first(word).subspan(1), [](WordKind one) {
+      return one != WordKind::Result && one != WordKind::Continued;
+    });
+    visit_enumerant({inst, static_cast<uint32_t>(position)}, kind, value, model.facts(), visit);
+  }
 }
 
-void for_each_requirement(Inst inst, const Model& model, const VisitRequirement& visit) {
+[[gnu::noinline]] void visit_any_instruction(Inst inst, const Model& model, const VisitRequirement& visit) {
   if (inst.opcode().is(trait::needs_enabling)) visit_opcode(inst, model.facts(), visit);
   switch (inst.op()) {
-    case Op::Constant:
     case Op::Undef: return visit_constant(inst, model, visit);
     case Op::ImageRead:
     case Op::ImageSparseRead: visit_storage_image({inst, 1}, model, visit); break;
@@ -200,13 +205,30 @@ void for_each_requirement(Inst inst, const Model& model, const VisitRequirement&
       return;
     default: visit_operand_types(inst, model, visit);
   }
-  if (inst.is(trait::extended)) return;
-  uint32_t position = 0;
-  const std::span<const WordKind> kinds = inst.kinds();
-  for (size_t word = 1; word < kinds.size(); ++word) {
-    if (is_enumerant(kinds[word]))
-      visit_enumerant({inst, position}, inst.grammar().kind(kinds[word]), inst.words()[word], model.facts(), visit);
-    position += kinds[word] != WordKind::Result && kinds[word] != WordKind::Continued ? 1 : 0;
+  if (!inst.is(trait::extended)) visit_enumerants(inst, model, visit);
+}
+
+}  // namespace
+
+bool may_have_requirements(const Entry& opcode) {
+  if (is_one_of(op_of(opcode), Op::Name, Op::MemberName, Op::String, Op::Line, Op::CompositeExtract,
+                Op::CompositeInsert, Op::VectorShuffle, Op::BranchConditional, Op::Switch))
+    return false;
+  return opcode.is(trait::needs_enabling) || !opcode.is(trait::only_ids) || op_of(opcode) == Op::Undef ||
+         is_atomic(op_of(opcode));
+}
+
+void for_each_requirement(Inst inst, const Model& model, const VisitRequirement& visit) {
+  switch (inst.op()) {
+    // These are most of a module, and only their operands can ask for anything.
+    case Op::Constant: return visit_constant(inst, model, visit);
+    case Op::Load:
+    case Op::Store:
+    case Op::Variable:
+    case Op::TypePointer:
+    case Op::Decorate:
+    case Op::MemberDecorate: return visit_enumerants(inst, model, visit);
+    default: return visit_any_instruction(inst, model, visit);
   }
 }
 

@@ -2,6 +2,7 @@
 
 #include <set>
 
+#include "analysis/base/small_vector.h"
 #include "analysis/base/sorting.h"
 
 namespace spvflow {
@@ -20,22 +21,30 @@ bool is_mere_mention(Inst inst, std::set<Id>& exported) {
   return false;
 }
 
+bool may_name_variable(Inst inst) {
+  constexpr Traits name_none = trait::computes | trait::merge | trait::line | trait::annotation | trait::setting;
+  return inst.known() && inst.sound() && !inst.is(name_none) &&
+         (!inst.is(trait::terminator) || inst.op() == Op::ReturnValue);
+}
+
 void summarize_code(std::span<const InstRange> runs, const Model& model, Summary& summary) {
+  SmallVector<Id, 32> globals;
   for (const InstRange run : runs)
     for (const Inst inst : run) {
-      constexpr Traits name_no_variable =
-          trait::computes | trait::merge | trait::line | trait::annotation | trait::setting;
-      if (!inst.known() || !inst.sound() || inst.is(name_no_variable) ||
-          (inst.is(trait::terminator) && inst.op() != Op::ReturnValue))
-        continue;
+      if (inst.op() == Op::Label || !may_name_variable(inst)) continue;
       if (inst.op() == Op::FunctionCall) summary.callees.push_back(Call{inst}.callee().id());
-      for (const Id id : inst.operand_ids())
+      const std::span<const WordKind> kinds = inst.kinds();
+      const uint32_t* const words = inst.words().data();
+      for (size_t i = 1; i < kinds.size(); ++i) {
+        if (kinds[i] == WordKind::ResultType || !is_use(kinds[i])) continue;
+        const Id id(words[i]);
         if (const Defined used = model.definition(id); is_one_of(used.op(), Op::Variable, Op::UntypedVariableKHR) &&
-                                                       !used.is_local() &&
-                                                       (summary.globals.empty() || summary.globals.back() != id))
-          summary.globals.push_back(id);
+                                                       !used.is_local() && (globals.empty() || globals.back() != id))
+          globals.push_back(id);
+      }
     }
-  sort_each_once(summary.globals);
+  std::ranges::sort(globals);
+  summary.globals.assign(globals.begin(), std::ranges::unique(globals).begin());
 }
 
 }  // namespace

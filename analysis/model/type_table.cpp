@@ -80,8 +80,8 @@ TypeTable::TypeTable(std::span<const std::unique_ptr<Section>> sections, const D
   types_.reserve(usual_count);
   places_.resize(definitions.size());
   for (const auto& section : sections)
-    for (const Inst inst : (section->traits & trait::type) != 0 ? section->code : InstRange()) {
-      if (!inst.is(trait::type) || !inst.sound() || !definitions[inst.result()].reliable()) continue;
+    for (const Inst inst : ((section->traits & trait::type) != 0 ? section->code : InstRange()).having(trait::type)) {
+      if (!inst.sound() || !definitions[inst.result()].reliable()) continue;
       types_.push_back(describe(inst, definitions, decorations));
       places_[inst.result()] = static_cast<uint32_t>(types_.size());
     }

@@ -11,7 +11,7 @@ Footprint footprint_of_numbers(Type type) {
 
 // A struct's members are declared above it, so one pass measures them all.
 Footprints::Footprints(const Model& model, const Section& declarations) : model_(model) {
-  for (const Inst inst : declarations.code) {
+  for (const Inst inst : declarations.code.having(trait::type)) {
     const Type type = inst.op() == Op::TypeStruct ? model_.type(inst.result()) : Type();
     if (!type) continue;
     uint64_t locations = 0;

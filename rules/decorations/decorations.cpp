@@ -332,7 +332,7 @@ void check_decorations(const Context& context) {
   GroupDecorations of_groups;
   // What could not be read may be a decoration.
   const bool has_faults = context.section.has_faults();
-  for (const Inst inst : context.section.code) {
+  for (const Inst inst : context.section.code.having(trait::annotation | trait::type)) {
     if (inst.op() == Op::TypeStruct && !has_faults && context.model.type(inst.result()).holds(holding::built_in))
       check_built_in_members(context, inst);
     if (!inst.is(trait::annotation) || inst.op() == Op::Name || !inst.sound()) continue;

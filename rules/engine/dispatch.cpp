@@ -1,10 +1,10 @@
 #include "rules/engine/dispatch.h"
 
 #include <bit>
-
 #include <cassert>
 
 #include "analysis/base/cancellation.h"
+#include "analysis/base/small_vector.h"
 #include "rules/core/poison.h"
 #include "rules/engine/registry.h"
 
@@ -22,75 +22,106 @@ void add_hook(HookSet& hooks, size_t place) {
 class Dispatch::Pass {
  public:
   Pass(const Dispatch& dispatch, Context& context, const Enabled& enabled)
-      : hooks_(dispatch.hooks_), context_(context), enabled_(enabled) {}
+      : dispatch_(dispatch), context_(context), running_(enabled.hooks), unstarted_(dispatch.starting_) {}
+  Pass(const Pass&) = delete;
+  Pass& operator=(const Pass&) = delete;
+  ~Pass() {
+    for (const uint8_t place : started_checkers_) std::default_delete<Checker>()(checkers_[place]);
+  }
 
-  void visit(Inst inst, const HookSet& of_opcode) {
-    for (size_t half = 0; half < of_opcode.size(); ++half)
-      for (uint64_t due = of_opcode[half] & ~off_[half]; due != 0; due &= due - 1) {
-        const uint64_t bit = due & (0 - due);
-        const size_t place = 64 * half + static_cast<size_t>(std::countr_zero(due));
-        if ((started_[half] & bit) != 0 || start(place)) run(place, inst);
-      }
+  [[gnu::always_inline]] void visit(Inst inst, const HookSet& of_opcode) {
+    visit_half<0>(inst, of_opcode[0]);
+    visit_half<1>(inst, of_opcode[1]);
   }
 
   void finish() {
-    std::ranges::sort(owned_, {}, [](const auto& one) { return one.first; });
-    for (const auto& [place, checker] : owned_) checker->finish();
+    std::ranges::sort(started_checkers_);
+    for (const uint8_t place : started_checkers_) checkers_[place]->finish();
   }
 
  private:
-  // Most hooks are for rare opcodes, so each is asked about only when the first of those comes.
-  [[gnu::noinline]] bool start(size_t place) {
-    const InstructionHook& hook = *hooks_[place].hook;
-    const bool runs = enabled_[hooks_[place].topic] && (!hook.applies || hook.applies(context_));
-    add_hook(runs ? started_ : off_, place);
-    if (runs && hook.start) {
-      constexpr size_t usual_count = 8;
-      owned_.reserve(usual_count);
-      checkers_[place] = owned_.emplace_back(place, hook.start(context_)).second.get();
+  template <size_t Half>
+  [[gnu::always_inline]] void visit_half(Inst inst, uint64_t of_opcode) {
+    uint64_t due = of_opcode & running_[Half];
+    if (due == 0) return;
+    if ((due & unstarted_[Half]) != 0) due &= start(Half, due & unstarted_[Half]);
+    if (!inst.sound()) due &= dispatch_.needing_nothing_[Half];
+    for (; due != 0; due &= due - 1) {
+      const size_t place = 64 * Half + static_cast<size_t>(std::countr_zero(due));
+      if ((dispatch_.needing_sound_operands_[Half] & due & (0 - due)) != 0) {
+        run_unless_poisoned(place, inst);
+      } else if (const auto check = dispatch_.checks_[place]) {
+        check(context_, inst);
+      } else {
+        checkers_[place]->visit(inst);
+      }
     }
-    return runs;
   }
 
-  void run(size_t place, Inst inst) {
-    const InstructionHook& hook = *hooks_[place].hook;
-    if (!inst.sound() && hook.needs != Needs::Nothing) return;
-    if (hook.needs == Needs::SoundOperands) return run_unless_poisoned(place, inst);
-    if (hook.check) return hook.check(context_, inst);
-    checkers_[place]->visit(inst);
+  // Most hooks are for rare opcodes, so each is asked about only when the first of those comes. Gives those that run.
+  [[gnu::noinline]] uint64_t start(size_t half, uint64_t hooks) {
+    unstarted_[half] &= ~hooks;
+    for (; hooks != 0; hooks &= hooks - 1) {
+      const size_t place = 64 * half + static_cast<size_t>(std::countr_zero(hooks));
+      const InstructionHook& hook = *dispatch_.hooks_[place];
+      if (hook.applies && !hook.applies(context_)) {
+        running_[half] &= ~(hooks & (0 - hooks));
+      } else if (hook.start) {
+        checkers_[place] = hook.start(context_).release();
+        started_checkers_.push_back(static_cast<uint8_t>(place));
+      }
+    }
+    return running_[half];
   }
 
   // Few instructions have findings, so it costs less to look for poison afterwards. The model shows it as unknown.
-  void run_unless_poisoned(size_t place, Inst inst) {
-    const InstructionHook& hook = *hooks_[place].hook;
-    if (!hook.check) {
+  [[gnu::noinline]] void run_unless_poisoned(size_t place, Inst inst) {
+    const auto check = dispatch_.checks_[place];
+    if (!check) {
       if (!touches_poison(context_.model, inst)) checkers_[place]->visit(inst);
     } else if (!inst.pending()) {
       const size_t earlier = context_.finding_count();
-      hook.check(context_, inst);
+      check(context_, inst);
       if (context_.finding_count() > earlier && touches_poison(context_.model, inst)) context_.withdraw_from(earlier);
     }
   }
 
-  const std::span<const Hook> hooks_;
+  static constexpr size_t most_hooks = 8 * sizeof(HookSet);
+
+  const Dispatch& dispatch_;
   Context& context_;
-  const Enabled& enabled_;
-  HookSet started_{};
-  HookSet off_{};
-  std::array<Checker*, 8 * sizeof(HookSet)> checkers_;  // of the hooks that have started, and have one
-  std::vector<std::pair<size_t, std::unique_ptr<Checker>>> owned_;
+  HookSet running_;
+  HookSet unstarted_;
+  SmallVector<uint8_t, most_hooks> started_checkers_;
+  std::array<Checker*, most_hooks> checkers_;  // it owns those that have started
 };
 
-Dispatch::Dispatch(std::span<const Topic* const> topics) : topics_(topics) {
+Dispatch::Dispatch(std::span<const Topic* const> topics) {
   assert(topics.size() <= most_topics);
   for (size_t i = 0; i < topics.size(); ++i) {
-    leaving_demands_[i] = topics[i]->leaves_demands;
-    for (const SectionHook& hook : topics[i]->section) section_hooks_.emplace_back(hook, i);
-    for (const ModuleHook& hook : topics[i]->module) module_hooks_.emplace_back(hook, i);
-    for (const InstructionHook& hook : topics[i]->instruction) hooks_.push_back({&hook, i});
-    always_on_[i] =
-        topics[i]->rules.empty() || std::ranges::count(topics[i]->rules, Severity::Error, &Rule::severity) > 0;
-    if (!always_on_[i]) optional_topics_.push_back(i);
+    const Topic& topic = *topics[i];
+    Enabled own;
+    own.topics[i] = true;
+    for (const SectionHook& hook : topic.section)
+      section_checks_.at(static_cast<size_t>(hook.reads)).emplace_back(hook.check, i);
+    for (const ModuleHook& hook : topic.module)
+      std::visit([&]<class Given>(
+                     void (*check)(const Given&)) { std::get<ChecksOf<Given>>(module_checks_).emplace_back(check, i); },
+                 hook);
+    for (const InstructionHook& hook : topic.instruction) {
+      add_hook(own.hooks, hooks_.size());
+      if (hook.start || hook.applies) add_hook(starting_, hooks_.size());
+      if (hook.needs == Needs::Nothing) add_hook(needing_nothing_, hooks_.size());
+      if (hook.needs == Needs::SoundOperands) add_hook(needing_sound_operands_, hooks_.size());
+      hooks_.push_back(&hook);
+      checks_.push_back(hook.check);
+    }
+    if (topic.leaves_demands) leaving_demands_ |= own;
+    if (topic.rules.empty() || std::ranges::count(topic.rules, Severity::Error, &Rule::severity) > 0) {
+      always_on_ |= own;
+    } else {
+      optional_topics_.emplace_back(&topic, own);
+    }
   }
   // An instruction gets only its first error, so these keep the order of topics.inc.
   for (const Topic* topic : all_topics())
@@ -100,7 +131,7 @@ Dispatch::Dispatch(std::span<const Topic* const> topics) : topics_(topics) {
   by_opcode_.resize(opcodes.size() + 1);
   by_opcode_[0] = hooks_for(Grammar::no_entry);
   for (size_t place = 0; place < hooks_.size(); ++place) {
-    const Opcodes& wanted = hooks_[place].hook->opcodes;
+    const Opcodes& wanted = hooks_[place]->opcodes;
     for (const Op op : wanted.listed)
       add_hook(by_opcode_[built_in_grammar.opcode_places[static_cast<uint16_t>(op)]], place);
     for (size_t i = 0; i < opcodes.size() && wanted.listed.empty(); ++i)
@@ -115,30 +146,33 @@ const Dispatch& Dispatch::of_all_topics() {
 
 Dispatch::Enabled Dispatch::enabled_by(const Settings& settings) const {
   Enabled enabled = always_on_;
-  for (const size_t i : optional_topics_)
-    enabled[i] = std::ranges::any_of(topics_[i]->rules, [&](const Rule* rule) { return settings.is_on(*rule); });
+  for (const auto& [topic, own] : optional_topics_)
+    if (std::ranges::any_of(topic->rules, [&](const Rule* rule) { return settings.is_on(*rule); })) enabled |= own;
   return enabled;
 }
 
 Dispatch::HookSet Dispatch::hooks_for(const Entry& opcode) const {
   HookSet hooks{};
   for (size_t place = 0; place < hooks_.size(); ++place)
-    if (hooks_[place].hook->opcodes.wanted(opcode)) add_hook(hooks, place);
+    if (hooks_[place]->opcodes.wanted(opcode)) add_hook(hooks, place);
   return hooks;
 }
 
 void Dispatch::run_on_code(std::span<const InstRange> runs, Context& context, const Enabled& enabled) const {
   Pass pass(*this, context, enabled);
   const bool has_own_grammar = &context.model.grammar() != &built_in_grammar;
+  const std::span<const uint16_t> places = built_in_grammar.opcode_places;
+  HookSet of_own_opcode{};
   for (const InstRange run : runs) {
     context.enter(run);
+    const Code* chunk = nullptr;
     for (const Inst inst : run) {
-      if (inst.index() == 0 && is_cancelled()) return;
+      if (std::exchange(chunk, &inst.code()) != &inst.code() && is_cancelled()) return;
       if (inst.op() == Op::Label) context.enter_next_block();
-      pass.visit(inst,
-                 has_own_grammar
-                     ? hooks_for(inst.opcode())
-                     : by_opcode_[inst.known() ? built_in_grammar.opcode_places[static_cast<uint16_t>(inst.op())] : 0]);
+      if (has_own_grammar) [[unlikely]]
+        of_own_opcode = hooks_for(inst.opcode());
+      const size_t place = inst.known() && !has_own_grammar ? places[static_cast<uint16_t>(inst.op())] : 0;
+      pass.visit(inst, has_own_grammar ? of_own_opcode : by_opcode_[place]);
       if (inst.is(trait::terminator)) context.is_past_terminator = true;
     }
   }
@@ -146,8 +180,10 @@ void Dispatch::run_on_code(std::span<const InstRange> runs, Context& context, co
 }
 
 void Dispatch::run_on_section(SectionHook::Reads reads, const Context& context, const Enabled& enabled) const {
-  for (const auto& [hook, topic] : section_hooks_)
-    if (hook.reads == reads && enabled[topic] && !is_cancelled()) hook.check(context);
+  // Only a long section takes long enough to be worth stopping.
+  const bool is_long = context.section.chunks.size() > 1;
+  for (const auto& [check, topic] : section_checks_.at(static_cast<size_t>(reads)))
+    if (enabled[topic] && !(is_long && is_cancelled())) check(context);
 }
 
 }  // namespace spvflow

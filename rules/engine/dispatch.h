@@ -10,7 +10,21 @@ namespace spvflow {
 class Dispatch {
  public:
   static constexpr size_t most_topics = 128;
-  using Enabled = std::bitset<most_topics>;  // by place among the topics
+  // A bit for each place among the instruction hooks.
+  using HookSet = std::array<uint64_t, 2>;
+  // Some topics, with their instruction hooks.
+  struct Enabled {
+    std::bitset<most_topics> topics;
+    HookSet hooks{};
+
+    bool operator[](size_t topic) const { return topics[topic]; }
+    Enabled operator&(const Enabled& other) const {
+      return {topics & other.topics, {hooks[0] & other.hooks[0], hooks[1] & other.hooks[1]}};
+    }
+    Enabled& operator|=(const Enabled& other) {
+      return *this = {topics | other.topics, {hooks[0] | other.hooks[0], hooks[1] | other.hooks[1]}};
+    }
+  };
 
   explicit Dispatch(std::span<const Topic* const> topics);
   // Of all_topics().
@@ -26,29 +40,28 @@ class Dispatch {
   void run_on_section(SectionHook::Reads reads, const Context& context, const Enabled& enabled) const;
   template <class Given>
   void run_on_module(const Given& context, const Enabled& enabled) const {
-    for (const auto& [hook, topic] : module_hooks_)
-      if (const auto* check = std::get_if<void (*)(const Given&)>(&hook); check && enabled[topic]) (*check)(context);
+    for (const auto& [check, topic] : std::get<ChecksOf<Given>>(module_checks_))
+      if (enabled[topic]) check(context);
   }
 
  private:
-  struct Hook {
-    const InstructionHook* hook;
-    size_t topic;
-  };
-  // A bit for each place among `hooks_`.
-  using HookSet = std::array<uint64_t, 2>;
   class Pass;
 
   HookSet hooks_for(const Entry& opcode) const;
 
-  std::span<const Topic* const> topics_;
   Enabled leaving_demands_;
   TypeChecks type_checks_;
-  std::vector<std::pair<SectionHook, size_t>> section_hooks_;  // each with its topic, as in the next
-  std::vector<std::pair<ModuleHook, size_t>> module_hooks_;
+  template <class Given>
+  using ChecksOf = std::vector<std::pair<void (*)(const Given&), size_t>>;  // each with its topic
+  std::array<ChecksOf<Context>, 2> section_checks_;                         // by what they read
+  std::tuple<ChecksOf<DeclarationsContext>, ChecksOf<ModuleContext>> module_checks_;
   Enabled always_on_;  // the topics that have an error, or no rule of their own
-  std::vector<size_t> optional_topics_;
-  std::vector<Hook> hooks_;
+  std::vector<std::pair<const Topic*, Enabled>> optional_topics_;
+  std::vector<const InstructionHook*> hooks_;
+  std::vector<void (*)(const Context&, Inst)> checks_;  // of those hooks; null for one that has a Checker
+  HookSet starting_{};                                  // those that have a Checker or a condition
+  HookSet needing_nothing_{};
+  HookSet needing_sound_operands_{};
   // By an opcode's place in the built-in grammar, which is 0 for what is no instruction.
   std::vector<HookSet> by_opcode_;
 };

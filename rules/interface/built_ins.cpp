@@ -375,7 +375,7 @@ class BuiltInCheck {
 void check_built_ins(const DeclarationsContext& context) {
   if (!context.target.is_vulkan()) return;
   BuiltInCheck check(context);
-  for (const Inst inst : context.declarations.section.code) {
+  for (const Inst inst : context.declarations.section.code.having(trait::type | trait::annotation)) {
     if (inst.op() == Op::TypeStruct) check.check_block(context.model.type(inst.result()));
     if (inst.op() == Op::DecorationGroup) check.check_group(inst);
   }

@@ -185,6 +185,7 @@ void check_entry_points(const DeclarationsContext& context) {
     const EntryPoint& entry = shader.entry;
     check_entry_function(context, shader);
     check_interface(context, shader);
+    if (context.declarations.shaders.size() == 1) return;
     if (const auto [first, is_new] =
             named.try_emplace({entry.execution_model().number(), entry.name().string()}, entry.inst);
         !is_new)

@@ -131,6 +131,9 @@ void check_workgroup_size_built_in(const DeclarationsContext& context, Inst cons
 // A matrix that a whole workgroup holds needs the size of that, and needs it first.
 void check_workgroup_matrices(const DeclarationsContext& context) {
   const Model& model = context.model;
+  if (!context.facts.declares(spv::Capability::CooperativeMatrixKHR) &&
+      !context.facts.declares(spv::Capability::CooperativeMatrixNV))
+    return;
   const auto is_of_workgroup = [&](Inst inst) {
     return is_one_of(inst.op(), Op::TypeCooperativeMatrixKHR, Op::TypeCooperativeMatrixNV) &&
            model.constant(inst.id(1)).bits() == static_cast<uint64_t>(spv::Scope::Workgroup);

@@ -18,9 +18,8 @@ void report_unfinished_entry_points(const DeclarationsContext& context) {
 }
 
 void report_deep_arrays(const DeclarationsContext& context) {
-  for (const Inst inst : context.declarations.section.code) {
-    if (inst.is(trait::type) &&
-        context.model.type(inst.result()).info().dimensions == TypeTable::most_array_dimensions + 1)
+  for (const Inst inst : context.declarations.section.code.having(trait::type)) {
+    if (context.model.type(inst.result()).info().dimensions == TypeTable::most_array_dimensions + 1)
       context.report(rule::left_unchecked, head_span(inst),
                      "{} has more than {} dimensions, so what holds it is not checked for the type, layout and "
                      "decorations of its elements",

@@ -50,8 +50,8 @@ void offer_merged_type(Fixer& fixer, Inst repeat, Id original) {
 // By their hashes.
 bool all_plainly_differ(InstRange declarations) {
   SmallVector<uint32_t, 32> hashes;
-  for (const Inst inst : declarations) {
-    if (!inst.is(trait::type) || !must_be_unique(inst.op())) continue;
+  for (const Inst inst : declarations.having(trait::type)) {
+    if (!must_be_unique(inst.op())) continue;
     const std::span<const uint32_t> words = inst.words();
     auto hash = static_cast<uint32_t>(inst.op());
     for (size_t i = inst.result() ? 2 : 1; i < words.size(); ++i) hash = (std::rotl(hash, 5) ^ words[i]) * 0x9E3779B9U;

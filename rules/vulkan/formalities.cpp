@@ -102,7 +102,7 @@ bool in_whole_vulkan_modules(const Context& context) { return in_vulkan(context)
 // For each type that is or holds an array whose length is a specialization constant, the innermost such array.
 std::map<Id, Id> specialized_arrays(const DeclarationsContext& context) {
   std::map<Id, Id> arrays;
-  for (const Inst inst : context.declarations.section.code) {
+  for (const Inst inst : context.declarations.section.code.having(trait::type)) {
     if (!is_one_of(inst.op(), Op::TypeArray, Op::TypeRuntimeArray, Op::TypeStruct)) continue;
     for (const Id part : inst.operand_ids())
       if (const auto held = arrays.find(part); held != arrays.end()) arrays.emplace(inst.result(), held->second);

@@ -44,8 +44,8 @@ class FeedbackCheck {
  public:
   // A type's parts are declared above it, so one pass measures them all.
   explicit FeedbackCheck(const DeclarationsContext& context) : context_(context), model_(context.model) {
-    for (const Inst inst : context.declarations.section.code)
-      if (const Type type = inst.is(trait::type) ? model_.type(inst.result()) : Type()) measure(type);
+    for (const Inst inst : context.declarations.section.code.having(trait::type))
+      if (const Type type = model_.type(inst.result())) measure(type);
   }
 
   void check(const Shader& shader) {

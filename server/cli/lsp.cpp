@@ -15,7 +15,7 @@ bool is_included(const std::filesystem::path& named) {
 
 }  // namespace
 
-AddCommand lsp_command(std::function<bool(std::optional<uint16_t> port)> serve) {
+std::function<void(Commands&)> lsp_command(std::function<bool(std::optional<uint16_t> port)> serve) {
   return [serve = std::move(serve)](Commands& commands) {
     const auto port = std::make_shared<std::optional<uint16_t>>();
     const auto file = std::make_shared<std::optional<std::string>>();

@@ -39,13 +39,17 @@ void add_help(CLI::App& program, Commands& commands) {
   commands.add("help", "List the commands, or the options of one", run).add_option("COMMAND", *topic)->type_name("");
 }
 
-Status parse_and_run(std::span<char*> arguments, const std::string& link, const std::vector<AddCommand>& all) {
+Status parse_and_run(std::span<char*> arguments, const std::string& link, const std::vector<Command>& all) {
   CLI::App app("A validator, linter and language server for SPIR-V.", "spvflow");
   app.set_version_flag("--version", version_text());
   app.footer("Exit status: 0 nothing at the failing level, 1 findings, 2 the job could not be done.");
   app.require_subcommand(0, 1);
   Commands commands(app, link);
-  for (const AddCommand& add : all) add(commands);
+  // Setting up the options of all commands takes longer than checking a shader.
+  std::string_view first = link;
+  if (first.empty() && !arguments.empty()) first = arguments[0];
+  const auto chosen = std::ranges::find(all, first, &Command::name);
+  for (const Command& command : chosen == all.end() ? std::span(all) : std::span(chosen, 1)) command.add(commands);
   add_help(app, commands);
   try {
     // CLI11 takes them last first.
@@ -74,7 +78,7 @@ CLI::App& Commands::add_stand_in(const std::string& name, const std::string& des
   return command;
 }
 
-int run_command_line(int argc, char** argv, const std::vector<AddCommand>& all) {
+int run_command_line(int argc, char** argv, const std::vector<Command>& all) {
   platform::prepare_streams();
   std::string link;
   Status status = Status::Trouble;

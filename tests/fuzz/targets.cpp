@@ -17,10 +17,6 @@
 namespace spvflow::testing {
 namespace {
 
-void insist(bool holds, std::string_view promise, std::string_view evidence) {
-  if (!holds) throw Failure(fmt::format("broken promise: {}\n{}", promise, evidence));
-}
-
 std::string answers_at(Linter& linter, uint32_t offset, std::span<const std::string_view> methods) {
   Reader reader(linter.flows());
   const std::string uri = "file:///fuzz.spvasm";
@@ -183,6 +179,10 @@ Edit edit_between(std::string_view before, std::string_view after) {
 
 }  // namespace
 
+void insist(bool holds, std::string_view promise, std::string_view evidence) {
+  if (!holds) throw Failure(fmt::format("broken promise: {}\n{}", promise, evidence));
+}
+
 const std::map<std::string_view, FuzzTarget>& fuzz_targets() {
   static const std::map<std::string_view, FuzzTarget> targets = {
       {"assembly", {exercise_assembly, true}}, {"fixes", {exercise_fixes, true}},
@@ -190,7 +190,8 @@ const std::map<std::string_view, FuzzTarget>& fuzz_targets() {
       {"amber", {exercise_amber, true}},       {"cpp", {exercise_cpp, true}},
       {"markdown", {exercise_markdown, true}}, {"log", {exercise_log, true}},
       {"template", {exercise_template, true}}, {"listing", {exercise_listing, false}},
-      {"binary", {exercise_binary, false}},    {"framing", {exercise_framing, false}}};
+      {"binary", {exercise_binary, false}},    {"assembler", {exercise_assembler, true}},
+      {"library", {exercise_library, true}},   {"framing", {exercise_framing, false}}};
   return targets;
 }
 
@@ -219,6 +220,8 @@ std::span<const std::string_view> document_requests() {
                                                         "spvflow/instruction"};
   return methods;
 }
+
+void exercise_file(const std::string& file, Promises promises) { exercise(file, promises); }
 
 void exercise_assembly(const std::string& text, Promises promises) { exercise(example_module(text), promises); }
 
@@ -258,19 +261,6 @@ void exercise_log(const std::string& text, Promises promises) {
 
 void exercise_template(const std::string& text, Promises promises) {
   exercise("${top}\n" + example_module(text), promises);
-}
-
-void exercise_binary(const std::string& bytes, Promises promises) {
-  const std::string file = std::string("\3\2#\7\0\0\1\0\0\0\0\0\0\0\1\0\0\0\0\0", 20) + bytes;
-  exercise(file, promises);
-  if (!Sampler(bytes, promises).affords(2)) return;
-  const Document document(file);
-  Linter linter(document, {});
-  const std::string shown = document.file().whole();
-  if (!document.why_unreadable().empty()) return;
-  const Document in_editor(shown, FileHint{.origin = Origin{.is_binary = true}});
-  Linter of_editor(in_editor, {});
-  insist(rendered(linter) == rendered(of_editor), "a binary has the findings of its disassembly", shown);
 }
 
 void exercise_edits(const std::string& bytes, Promises promises) {

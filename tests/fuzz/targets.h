@@ -17,7 +17,11 @@ enum class Promises : uint8_t {
   Sample,  // the input's hash picks some, so that most runs cost little more than one lint
 };
 
+void insist(bool holds, std::string_view promise, std::string_view evidence);
+
 // Through the rules, fixes, formatter and some requests. The result must not depend on where chunks are cut.
+void exercise_file(const std::string& file, Promises promises = Promises::All);
+// The same, where the text may be an example without its declarations.
 void exercise_assembly(const std::string& text, Promises promises = Promises::All);
 // Through all passes of fixing, whose edits together must give their result.
 void exercise_fixes(const std::string& text, Promises promises = Promises::All);
@@ -28,8 +32,13 @@ void exercise_cpp(const std::string& text, Promises promises = Promises::All);
 void exercise_markdown(const std::string& text, Promises promises = Promises::All);
 void exercise_log(const std::string& text, Promises promises = Promises::All);
 void exercise_template(const std::string& text, Promises promises = Promises::All);
-// The bytes follow a header. Unless they are refused, they must have the findings of their disassembly.
+// The bytes follow a header. Unless they are refused, they must have the findings of their disassembly, and that must
+// assemble to them.
 void exercise_binary(const std::string& bytes, Promises promises = Promises::All);
+// Text and binary must get one verdict.
+void exercise_assembler(const std::string& bytes, Promises promises = Promises::All);
+// Through each function of spvflow.h, as text or as a binary with a byte changed.
+void exercise_library(const std::string& bytes, Promises promises = Promises::All);
 // The bytes are a module, and the seed of a run of edits. After each, all must equal a fresh open.
 void exercise_edits(const std::string& bytes, Promises promises = Promises::All);
 void exercise_edits_of_file(std::string text, const FileHint& hint, Random& random, Promises promises = Promises::All);

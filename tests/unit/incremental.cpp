@@ -96,7 +96,9 @@ TEST_CASE("after any run of edits, diagnostics and hovers equal those of a fresh
 }
 
 TEST_CASE("the fuzz targets hold on the fixtures") {
-  for (const Fixture& fixture : fixtures()) CHECK_NOTHROW(exercise_assembly(fixture.example));
+  for (const Fixture& fixture : fixtures())
+    for (const auto exercise : {exercise_assembly, exercise_assembler, exercise_library})
+      CHECK_NOTHROW(exercise(fixture.example, Promises::All));
   // A fix that needs an OpUndef, in a function without blocks.
   CHECK_NOTHROW(
       exercise_assembly(replaced(std::string(find_rule("id-from-other-function")->example), "%start = OpLabel", "")));

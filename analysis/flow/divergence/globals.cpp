@@ -112,7 +112,7 @@ Globals::Globals(const Module& module) {
   if (declarations.is_function()) return;
   const Model model(module, declarations);
   read_entry_points(declarations, model);
-  for (const Inst inst : declarations.code) {
+  for (const Inst inst : declarations.code.having(trait::variable | trait::annotation)) {
     if (!inst.sound()) continue;
     if (inst.is(trait::variable)) {
       Memory memory = read_variable(model, inst);
@@ -133,7 +133,7 @@ void Globals::read_entry_points(const Section& declarations, const Model& model)
   IdMap<GroupSize> sizes;
   IdMap<bool> derives_by_quad;
   std::optional<GroupSize> overriding;
-  for (const Inst inst : declarations.code) {
+  for (const Inst inst : declarations.code.having(trait::setting | trait::constant)) {
     if (!inst.sound()) continue;
     if (inst.op() == Op::EntryPoint) entries.push_back({inst});
     if (inst.op() == Op::ExecutionMode && names(ExecutionMode{inst}.mode(), spv::ExecutionMode::QuadDerivativesKHR))

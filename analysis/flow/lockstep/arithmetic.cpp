@@ -100,6 +100,9 @@ bool Arithmetic::is_natural(Value value) const {
 
 Value Arithmetic::binary(Op op, Value a, Value b, uint32_t width) {
   if (a.form != Value::Form::Number || b.form != Value::Form::Number) return unknown_value;
+  // Loop counters, which are most of what is known.
+  if (is_one_of(op, Op::IAdd, Op::IMul) && a.is_constant() && b.is_constant())
+    return {sign_extended((op == Op::IAdd ? wrapping_sum : wrapping_product)(a.base, b.base), width)};
   if (op == Op::LogicalAnd) return select(a, b, {0});
   if (op == Op::LogicalOr) return select(a, {1}, b);
   Canonical form = canonical(op);

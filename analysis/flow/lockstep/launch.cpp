@@ -47,8 +47,8 @@ std::vector<Launch> launches_in(const Section& declarations, const Model& model)
   IdMap<Lengths> declared;
   std::optional<Lengths> overriding;
   std::map<uint32_t, uint32_t> defaults;
-  for (const Inst inst : declarations.code) {
-    if (!inst.is(trait::setting | trait::constant) || !inst.sound()) continue;
+  for (const Inst inst : declarations.code.having(trait::setting | trait::constant)) {
+    if (!inst.sound()) continue;
     const ExecutionMode mode{inst};
     if (inst.op() == Op::EntryPoint) {
       launches.push_back({EntryPoint{inst}.function().id(), stage_of(EntryPoint{inst})});

@@ -19,18 +19,6 @@ Machine::Machine(const Program& of, Run& made)
       arithmetic(values, made.has_lanes() ? Patterns::Lanes : Patterns::Slopes),
       guards(values) {}
 
-Output Machine::output(const Slot& slot) {
-  Value* first = slot.is_carried ? &path.cells[frame->first_cell + slot.first] : &frame->registers[slot.first];
-  return {slot.shape, {first, slot.shape->slots()}};
-}
-
-Input Machine::input(Id id) {
-  const Slot* slot = frame && id ? frame->schedule.slots.find(id) : nullptr;
-  if (!slot) return global(id, 0);
-  const Output found = output(*slot);
-  return {found.shape, found.slots};
-}
-
 Input Machine::global(Id id, uint32_t depth) {  // NOLINT(misc-no-recursion): see `deepest`
   constexpr uint32_t deepest = 32;
   if (const Global* known = id ? globals_.find(id) : nullptr) return {known->shape, known->slots};
@@ -88,15 +76,6 @@ Value Machine::evaluate_operation(Inst constant, uint32_t width, uint32_t depth)
                               first.shape->width);
   }
   return value.is_whole() ? value : values.fresh();
-}
-
-void Machine::fill(std::span<Value> slots, bool is_uniform) {
-  for (Value& slot : slots) slot = is_uniform ? values.fresh() : unknown_value;
-}
-
-void Machine::copy(std::span<const Value> from, std::span<Value> to) {
-  if (from.size() != to.size()) return fill(to, !from.empty() && std::ranges::all_of(from, &Value::is_uniform));
-  for (size_t i = 0; i < to.size(); ++i) to[i] = from[i];
 }
 
 void Machine::read_part(Input whole, Shape::Member part, std::span<Value> to) {

@@ -64,15 +64,28 @@ class Machine {
            values.both(value.unknown, path.lanes) == LaneSet::None;
   }
 
-  Input input(Id id);
+  Input input(Id id) {
+    const Slot* slot = frame && id ? frame->schedule.slots.find(id) : nullptr;
+    if (!slot) return global(id, 0);
+    const Output found = output(*slot);
+    return {found.shape, found.slots};
+  }
   Value scalar(Id id) { return input(id)[0]; }
-  Output output(const Slot& slot);
+  Output output(const Slot& slot) {
+    Value* first = slot.is_carried ? &path.cells[frame->first_cell + slot.first] : &frame->registers[slot.first];
+    return {slot.shape, {first, slot.shape->slots()}};
+  }
   void define_global(Id id, const Shape& shape, Value value) { globals_.set(id, {&shape, {value}}); }
 
   // Gives each a symbol of its own, or makes it unknown.
-  void fill(std::span<Value> slots, bool is_uniform);
+  void fill(std::span<Value> slots, bool is_uniform) {
+    for (Value& slot : slots) slot = is_uniform ? values.fresh() : unknown_value;
+  }
   // Between two views of one thing, of which either may be split.
-  void copy(std::span<const Value> from, std::span<Value> to);
+  void copy(std::span<const Value> from, std::span<Value> to) {
+    if (from.size() != to.size()) return fill(to, !from.empty() && std::ranges::all_of(from, &Value::is_uniform));
+    for (size_t i = 0; i < to.size(); ++i) to[i] = from[i];
+  }
   // A part of a value or a variable, which may or may not be split.
   void read_part(Input whole, Shape::Member part, std::span<Value> to);
   void write_part(Output whole, Shape::Member part, std::span<const Value> from);

@@ -97,6 +97,10 @@ std::span<const Value> Memory::cells_behind(Value pointer) {
 }
 
 void Memory::step(Pointer& pointer, Value index, int64_t stride) {
+  if (index.is_constant() && pointer.offset.is_constant()) {
+    pointer.offset.base = wrapping_sum(pointer.offset.base, wrapping_product(index.base, stride));
+    return;
+  }
   if (index.form != Value::Form::Number || values_.both(index.unknown, machine_.path.lanes) != LaneSet::None ||
       (index.pattern && pointer.space != Space::Workgroup)) {
     pointer.offset = unknown_value;
@@ -229,7 +233,7 @@ void Memory::load(Operand operand, Output result) {
     if (is_steady) machine_.run.assumptions |= assumes::steady_buffers;
     return machine_.fill(result.slots, is_steady);
   }
-  note_access(*pointer, operand, AccessKind::Read);
+  if (pointer->stray || pointer->space == Space::Workgroup) note_access(*pointer, operand, AccessKind::Read);
   machine_.run.assumptions |= pointer->assumptions;
   const Value offset = pointer->offset;
   if (pointer->space == Space::Own) {

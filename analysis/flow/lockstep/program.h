@@ -13,7 +13,7 @@ struct Program {
         model(of, declarations),
         shapes(declarations, untracked(model)),
         globals(of) {
-    for (const Inst inst : declarations.code)
+    for (const Inst inst : declarations.code.having(trait::variable))
       if (inst.op() == Op::Variable && inst.sound()) variables.push_back(inst);
   }
 

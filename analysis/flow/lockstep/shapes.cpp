@@ -21,8 +21,8 @@ std::optional<Shape::Member> Shape::part(uint64_t index) const {
 }
 
 Shapes::Shapes(const Section& declarations, const Model& model) {
-  for (const Inst inst : declarations.code)
-    if (const Type type = inst.is(trait::type) ? model.type(inst.result()) : Type())
+  for (const Inst inst : declarations.code.having(trait::type))
+    if (const Type type = model.type(inst.result()))
       by_id_.set(type.id(), &shapes_.emplace_back(shape_of(model, type)));
 }
 
