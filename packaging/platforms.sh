@@ -5,7 +5,7 @@
 # cross_build NAME [CMAKE ARGUMENT...]
 cross_build() {
   configure_native
-  compile build generate_tables
+  compile build generate_tables generate_registry
   configure "build-$1" -DCMAKE_BUILD_TYPE=Release -DSPVFLOW_WERROR=ON -DSPVFLOW_TESTS=OFF \
     -DSPVFLOW_TABLE_GENERATOR="$root/build/analysis/generate_tables" "${@:2}"
   compile "build-$1" all

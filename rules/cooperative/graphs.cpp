@@ -83,6 +83,7 @@ void check_graph_entry_point(Typing& typing) {
 
 void check_port_indexes(Typing& typing) {
   const bool is_input = typing.op == Op::GraphInputARM;
+  if (!is_input) typing.value(typing.operand(0));
   for (const Operand index : typing.operands_after(is_input ? 0 : 1))
     if (need_exactly(typing, typing.value(index), one_32_bit_integer) && typing.target.is_vulkan() &&
         !typing.model.constant(index.id()))

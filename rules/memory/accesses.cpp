@@ -1,6 +1,7 @@
 // Loads, stores and copies.
 
 #include "rules/core/left_unchecked.h"
+#include "rules/core/logical_pointers.h"
 #include "rules/core/memory_access.h"
 #include "rules/core/storage_only.h"
 #include "rules/core/type_words.h"
@@ -25,10 +26,17 @@ const DiagnosticCode predicated_volatile{rule::bad_memory_operand, "predicated-v
 // False unless it is known to be a pointer.
 bool need_pointer_to_memory(Typing& typing, const Value& pointer) {
   if (!need_any_pointer(typing, pointer)) return false;
-  if (typing.facts.logical_addressing && typing.model.definition(pointer.operand.id()).op() == Op::Undef)
+  if (!typing.facts.logical_addressing) return true;
+  const Defined source = typing.model.definition(pointer.operand.id());
+  // A logical pointer from one of these has an error where it is made.
+  const bool is_made_address = pointer.type.storage_class() == spv::StorageClass::PhysicalStorageBuffer &&
+                               is_one_of(source.op(), Op::Load, Op::FunctionCall) &&
+                               !typing.facts.declares(spv::Capability::VariablePointersStorageBuffer) &&
+                               !relaxes_pointers(typing.target.options);
+  if (source.op() == Op::Undef || is_made_address)
     typing.refuse(access_through_undefined, pointer.operand,
-                  "{} is an OpUndef, but under Logical addressing a pointer must lead to a variable",
-                  typing.name(pointer.operand));
+                  "{} is an {}, but under Logical addressing a pointer must lead to a variable",
+                  typing.name(pointer.operand), name_of(source));
   return true;
 }
 

@@ -48,7 +48,6 @@ PeerLibrary::PeerLibrary(const char* environment)
   call_peer([] { return "spvValidatorOptionsSetFriendlyNames"; }, options_, false);
 }
 
-// NOLINTNEXTLINE(bugprone-exception-escape): the constructor has found the library
 PeerLibrary::~PeerLibrary() {
   call_peer([] { return "spvValidatorOptionsDestroy"; }, options_);
   call_peer([] { return "spvContextDestroy"; }, context_);

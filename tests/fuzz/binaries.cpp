@@ -51,8 +51,7 @@ void read_whole_result(const OwnedResult& result, const std::string& input) {
   insist(errors == spvflow_result_errors(result.get()), "the errors are those that are listed", input);
   constexpr std::array formats = {"text", "concise", "github", "json", "sarif"};
   const std::string_view format = formats.at(input.size() % formats.size());
-  const char* text =
-      spvflow_result_text(result.get(), format.data());  // NOLINT(bugprone-suspicious-stringview-data-usage)
+  const char* text = spvflow_result_text(result.get(), format.data());
   insist(text && ((format != "json" && format != "sarif") || nlohmann::json::accept(text)), "a report is well formed",
          input);
 }

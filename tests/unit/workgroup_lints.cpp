@@ -278,6 +278,18 @@ TEST_CASE("a workgroup is run again only after an edit of what it reads") {
   CHECK(runs_after_asking() == 2);
 }
 
+TEST_CASE("a workgroup's program that has lost any one result id has an error, and is not run past it") {
+  const std::string text = replaced(
+      tile_shader("%called = OpFunctionCall %void %take %size; " + tile_write + "OpReturn"), "%main = OpFunction",
+      "%takes = OpTypeFunction %void %int\n%take = OpFunction %void None %takes\n"
+      "%given = OpFunctionParameter %int\n%taking = OpLabel\nOpReturn\nOpFunctionEnd\n%main = OpFunction");
+  REQUIRE(rules_in(text) == "");
+  for (size_t equals = text.find(" = "); equals != std::string::npos; equals = text.find(" = ", equals + 1)) {
+    const size_t start = text.rfind('%', equals);
+    CHECK(rules_in(std::string(text).erase(start, equals + 3 - start)) != "");
+  }
+}
+
 TEST_CASE("a run that stops short says so once, and still reports what it saw") {
   const std::string endless = "%far = OpIMul %int %size %sync; %farther = OpIMul %int %far %sync; " +
                               loop_until("%farther", tile_write + tile_barrier + "OpNop");

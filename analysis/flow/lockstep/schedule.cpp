@@ -90,8 +90,10 @@ class Scheduler {
 
   void add_parameters() {
     schedule.returned = allocate(function_.declaration().type(), true);
-    for (const Inst inst : InstRange{function_.declaration(), function_.block(Graph::entry).label})
+    for (const Inst inst : InstRange{function_.declaration(), function_.block(Graph::entry).label}) {
+      is_damaged = is_damaged || !inst.known() || !inst.sound();
       if (inst.op() == Op::FunctionParameter) schedule.parameters.push_back({inst, define(inst)});
+    }
   }
 
   bool is_idle(Inst inst) const {
