@@ -90,6 +90,7 @@ class SmallVector {
   }
   void take(SmallVector& other) {
     const bool is_inline = other.capacity_ == Inline;
+    // NOLINTNEXTLINE(bugprone-sizeof-expression): the values may be pointers
     if (is_inline) std::memcpy(storage_.data(), other.storage_.data(), other.size_ * sizeof(T));
     data_ = is_inline ? own_storage() : std::exchange(other.data_, other.own_storage());
     size_ = std::exchange(other.size_, 0);

@@ -16,7 +16,7 @@ using vulkan::Device;
 
 const ProfileJson& object_in_profile(const ProfileJson& value, std::string_view what) {
   if (!value.is_object()) throw Failure(fmt::format("{} must be an object", what));
-  return value;
+  return value;  // NOLINT(bugprone-return-const-ref-from-parameter): it is a part of the file
 }
 
 // Empty if it is absent.
@@ -165,7 +165,7 @@ class ProfileReader {
 
   static const ProfileJson& list(const ProfileJson& value) {
     if (!value.is_array()) throw Failure(R"(a profile's "capabilities" and "profiles" must be lists)");
-    return value;
+    return value;  // NOLINT(bugprone-return-const-ref-from-parameter): it is a part of the file
   }
 
   static std::string name_in(const ProfileJson& value) {

@@ -58,19 +58,19 @@ class TextWriter {
     for (const ReportedNote& note : notes)
       excerpt(note.range, '-', '-', std::string(note.message) + from_shader(note.source),
               fmt::fg(fmt::terminal_color::blue));
-    for (const ForeignNote& note : diagnostic.finding->foreign_notes) {
-      const FileReport other{note.file, *note.document};
-      TextWriter writer(other, style_);
-      writer.gutter_ = std::max(gutter_, fmt::formatted_size("{}", other.text().line_at(note.range.begin) + 1));
-      writer.excerpt(note.range, '-', '-', note.message, fmt::fg(fmt::terminal_color::blue));
-      text += fmt::format("{:{}} = in {}\n{}", "", gutter_, writer.name_, writer.text);
-    }
     if (const std::optional<uint32_t> word = file_.word_of(diagnostic))
       text += fmt::format("{:{}} = at word {} of the binary\n", "", gutter_, *word);
     if (const std::optional<ShaderLine> source = file_.shader_line_of(diagnostic)) {
       constexpr size_t longest_quote = 200;
       text += fmt::format("{:{}} = from {}:{}{}\n", "", gutter_, printable(source->file), source->line,
                           source->text ? ": " + printable(source->text->substr(0, longest_quote)) : "");
+    }
+    for (const ForeignNote& note : diagnostic.finding->foreign_notes) {
+      const FileReport other{note.file, *note.document};
+      TextWriter writer(other, style_);
+      writer.gutter_ = std::max(gutter_, fmt::formatted_size("{}", other.text().line_at(note.range.begin) + 1));
+      writer.excerpt(note.range, '-', '-', note.message, fmt::fg(fmt::terminal_color::blue));
+      text += fmt::format("{:{}} = in {}\n{}", "", gutter_, writer.name_, writer.text);
     }
     for (const Fix& fix : fixes) {
       std::string title = printable(fix.title);

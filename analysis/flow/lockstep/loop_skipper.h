@@ -14,7 +14,7 @@ class LoopSkipper {
   LoopSkipper(Machine& machine, Memory& memory) : machine_(machine), memory_(memory) {}
 
   // For a path that enters this loop of the current call. If it gives the loop's exit, the path is ready to go there.
-  std::optional<Position> skip(uint32_t loop);
+  std::optional<Position> skip(uint32_t number);
 
  private:
   // The first and the last stop at which something happens.

@@ -15,12 +15,12 @@ class Memory {
   Value argument(Id parameter, const Shape& pointer);
   void add_variable(Inst variable, Output result);
   void derive(Inst chain, Output result);
-  void load(Operand pointer, Output result);
-  void store(Operand pointer, Input stored);
+  void load(Operand operand, Output result);
+  void store(Operand operand, Input stored);
   void copy(Inst inst);
-  void access_atomically(Operand pointer);
+  void access_atomically(Operand operand);
   // For an instruction that may do anything with what it points to.
-  void spoil(Input pointer);
+  void spoil(Input address);
   // All of the variable that it points into; empty unless that is the lanes' own.
   std::span<const Value> cells_behind(Value pointer);
   // Whether all lanes point to one place.

@@ -65,6 +65,6 @@ enum class Obstacle : uint8_t {
   Irreducible,  // a cycle has several entries
 };
 
-std::variant<Schedule, Obstacle> schedule_of(const Module& module, const Section& function, const Shapes& shapes);
+std::variant<Schedule, Obstacle> schedule_of(const Module& module, const Section& section, const Shapes& shapes);
 
 }  // namespace spvflow::lockstep
