@@ -56,6 +56,9 @@ list(REMOVE_DUPLICATES runtime)
 if(NOT MSVC)
   list(APPEND runtime pthread)
 endif()
+if(WIN32)
+  list(APPEND runtime ws2_32 mswsock) # the reports' JSON shares an object with the server's sockets
+endif()
 target_link_libraries(spvflow_static INTERFACE ${runtime})
 
 foreach(kind spvflow_shared spvflow_static)

@@ -11,9 +11,13 @@ cross_build() {
   compile "build-$1" all
 }
 
-# Of GCC's levels, -Og builds soonest.
 gcc_level=-DCMAKE_CXX_FLAGS_RELEASE='-O3 -DNDEBUG'
-[[ -z ${SPVFLOW_QUICK:-} ]] || gcc_level=-DCMAKE_CXX_FLAGS_RELEASE=-Og
+clang_level=$gcc_level
+# The levels that build soonest.
+if [[ -n ${SPVFLOW_QUICK:-} ]]; then
+  gcc_level=-DCMAKE_CXX_FLAGS_RELEASE=-Og
+  clang_level=-DCMAKE_CXX_FLAGS_RELEASE=-DNDEBUG
+fi
 
 build_windows() {
   need_debian g++-mingw-w64-x86-64-posix
@@ -36,8 +40,8 @@ build_wasm() {
   need_conda emscripten emscripten=4.0.9
   # Its folder also has a Python, a Node and a clang, which nothing else should take. Its Binaryen is too old for
   # it, and a link at -O1 does without that.
-  EMSDK_PYTHON=$tools/emscripten/bin/python3 cross_build wasm -DCMAKE_EXE_LINKER_FLAGS_RELEASE=-O1 \
-    --toolchain "$emscripten/cmake/Modules/Platform/Emscripten.cmake"
+  EMSDK_PYTHON=$tools/emscripten/bin/python3 cross_build wasm "$clang_level" \
+    -DCMAKE_EXE_LINKER_FLAGS_RELEASE=-O1 --toolchain "$emscripten/cmake/Modules/Platform/Emscripten.cmake"
 }
 
 # same_as_native COMMAND...: on the command line, and as a server on pipes.

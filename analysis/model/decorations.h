@@ -31,7 +31,7 @@ class Decorations {
 
   // The id's own first, and then by member.
   std::span<const Decoration> of(Id target) const {
-    if (target.value + size_t{1} >= starts_.size()) return {};
+    if (target.value + uint64_t{1} >= starts_.size()) return {};
     return {all_.data() + starts_[target.value], all_.data() + starts_[target.value + 1]};
   }
   // What OpMemberName calls it; empty if nothing does.

@@ -44,6 +44,7 @@ Status parse_and_run(std::span<char*> arguments, const std::string& link, const 
   app.set_version_flag("--version", version_text());
   app.footer("Exit status: 0 nothing at the failing level, 1 findings, 2 the job could not be done.");
   app.require_subcommand(0, 1);
+  app.allow_windows_style_options(false);  // there too, a path may start with a slash
   Commands commands(app, link);
   // Setting up the options of all commands takes longer than checking a shader.
   std::string_view first = link;

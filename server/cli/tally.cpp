@@ -17,8 +17,8 @@ void Tally::count_without_environment(std::optional<size_t> vulkan_errors) {
 
 void Tally::add(const Tally& other) {
   std::ranges::transform(findings_, other.findings_, findings_.begin(), std::plus());
-  for (size_t Tally::* number : {&Tally::files, &Tally::fixed, &Tally::known, &Tally::partly_checked, &Tally::without_environment_,
-                                 &Tally::uncounted_, &Tally::vulkan_errors_})
+  for (size_t Tally::* number : {&Tally::files, &Tally::fixed, &Tally::known, &Tally::partly_checked,
+                                 &Tally::without_environment_, &Tally::uncounted_, &Tally::vulkan_errors_})
     this->*number += other.*number;
 }
 

@@ -52,7 +52,7 @@ class Tools:
         return Verdict(self.complaint_in(refused, diagnostic), words)
 
     def validate(self, words: bytes, environment: str) -> Verdict:
-        binary = Binary(ctypes.cast(words, ctypes.c_void_p), len(words) // 4)
+        binary = Binary(ctypes.cast(ctypes.c_char_p(words), ctypes.c_void_p), len(words) // 4)
         diagnostic = ctypes.POINTER(Diagnostic)()
         refused = self.library.spvValidateWithOptions(
             self.context(environment), self.options, ctypes.byref(binary), ctypes.byref(diagnostic))

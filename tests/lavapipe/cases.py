@@ -43,7 +43,11 @@ class _Variable:
 
     def slots(self) -> set[int]:
         step = (self.words() + 3) // 4
-        return {(self.location + step * i) * 4 + self.component + n for i in range(self.length or 1) for n in range(self.words())}
+        return {
+            (self.location + step * i) * 4 + self.component + n
+            for i in range(self.length or 1)
+            for n in range(self.words())
+        }
 
     def is_legal(self) -> bool:
         is_aligned = self.kind != "double" or self.component % 2 == 0
@@ -59,7 +63,13 @@ class _Variable:
 
 
 def _random_variable(rng: Random) -> _Variable:
-    return _Variable(rng.randrange(8), rng.choice([0, 0, 1, 2, 3]), rng.choice(list(_KINDS)), rng.randint(1, 4), rng.choice([0, 0, 0, 2]))
+    return _Variable(
+        rng.randrange(8),
+        rng.choice([0, 0, 1, 2, 3]),
+        rng.choice(list(_KINDS)),
+        rng.randint(1, 4),
+        rng.choice([0, 0, 0, 2]),
+    )
 
 
 def _fitting(variables: list[_Variable]) -> list[_Variable]:

@@ -71,7 +71,10 @@ class Layers:
         """With just the extensions and features of this block of a profile."""
         make = self.structures.make
         features = dict(offered["features"])
-        chain = make("VkPhysicalDeviceFeatures2", features=make("VkPhysicalDeviceFeatures", **features.pop("VkPhysicalDeviceFeatures")))
+        chain = make(
+            "VkPhysicalDeviceFeatures2",
+            features=make("VkPhysicalDeviceFeatures", **features.pop("VkPhysicalDeviceFeatures")),
+        )
         last = chain
         for name, members in features.items():
             last = make(name, pNext=last, **members)
@@ -103,8 +106,13 @@ class Layers:
             description = make("VkComputePipelineCreateInfo", stage=stages[0], layout=layout.value)
         else:
             create = self._loader.vkCreateGraphicsPipelines
-            description = make("VkGraphicsPipelineCreateInfo", stageCount=len(stages), pStages=stages, layout=layout.value,
-                               **self._graphics_state(set(shaders)))
+            description = make(
+                "VkGraphicsPipelineCreateInfo",
+                stageCount=len(stages),
+                pStages=stages,
+                layout=layout.value,
+                **self._graphics_state(set(shaders)),
+            )
         self._errors = {}
         status = create(device, None, 1, ctypes.byref(description), None, ctypes.byref(ctypes.c_void_p()))
         if status and not self._errors:
@@ -114,8 +122,13 @@ class Layers:
     def _create_layout(self, device: ctypes.c_void_p) -> ctypes.c_void_p:
         make = self.structures.make
         bindings = [
-            make("VkDescriptorSetLayoutBinding", binding=number, descriptorType=f"VK_DESCRIPTOR_TYPE_{kind}",
-                 descriptorCount=4, stageFlags="VK_SHADER_STAGE_ALL")
+            make(
+                "VkDescriptorSetLayoutBinding",
+                binding=number,
+                descriptorType=f"VK_DESCRIPTOR_TYPE_{kind}",
+                descriptorCount=4,
+                stageFlags="VK_SHADER_STAGE_ALL",
+            )
             for number, kind in enumerate(_BINDINGS)
         ]
         descriptors = self._create(
@@ -138,7 +151,9 @@ class Layers:
         topology = "PATCH_LIST" if stages & {"tesc", "tese"} else "TRIANGLE_LIST"
         return {
             "pNext": make("VkPipelineRenderingCreateInfo"),
-            "pInputAssemblyState": make("VkPipelineInputAssemblyStateCreateInfo", topology=f"VK_PRIMITIVE_TOPOLOGY_{topology}"),
+            "pInputAssemblyState": make(
+                "VkPipelineInputAssemblyStateCreateInfo", topology=f"VK_PRIMITIVE_TOPOLOGY_{topology}"
+            ),
             "pTessellationState": make("VkPipelineTessellationStateCreateInfo", patchControlPoints=3),
             "pViewportState": make("VkPipelineViewportStateCreateInfo", viewportCount=1, scissorCount=1),
             "pRasterizationState": make("VkPipelineRasterizationStateCreateInfo", lineWidth=1.0),
@@ -146,6 +161,8 @@ class Layers:
             "pDynamicState": make(
                 "VkPipelineDynamicStateCreateInfo",
                 dynamicStateCount=len(dynamic),
-                pDynamicStates=[ctypes.c_uint32(self.structures.constants[f"VK_DYNAMIC_STATE_{name}"]) for name in dynamic],
+                pDynamicStates=[
+                    ctypes.c_uint32(self.structures.constants[f"VK_DYNAMIC_STATE_{name}"]) for name in dynamic
+                ],
             ),
         }

@@ -43,7 +43,9 @@ class Structures:
         return self._node(node.attrib["alias"]) if "alias" in node.attrib else node
 
     def _members(self, name: str) -> list[ElementTree.Element]:
-        return [node for node in self._node(name).iterfind("member") if "vulkan" in node.get("api", "vulkan").split(",")]
+        return [
+            node for node in self._node(name).iterfind("member") if "vulkan" in node.get("api", "vulkan").split(",")
+        ]
 
     def _class(self, name: str) -> Any:
         if name in _SCALARS:

@@ -59,7 +59,7 @@ console kill-server
 
 # The installed package: a C program with either library, and the stand-ins for Khronos' tools.
 cmake --install "$2" --prefix installed >/dev/null
-[[ $(x86_64-w64-mingw32-objdump -p installed/bin/libspvflow.dll | sed -n '/Ordinal\/Name Pointer/,/^$/p' | grep -c '\] ') == $(grep -c '^SPVFLOW_API' installed/include/spvflow.h) ]]
+[[ $(x86_64-w64-mingw32-objdump -p installed/bin/libspvflow.dll | sed -n '/Ordinal\/Name Pointer/,/^$/p' | grep -c '[0-9]\] ') == $(grep -c '^SPVFLOW_API' installed/include/spvflow.h) ]]
 export PKG_CONFIG_LIBDIR=$scratch/installed/lib/pkgconfig
 read -ra flags < <(pkg-config --cflags --libs spvflow)
 x86_64-w64-mingw32-gcc-posix "$source_folder/examples/check.c" "${flags[@]}" -o installed/bin/shared.exe

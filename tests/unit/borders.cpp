@@ -42,8 +42,8 @@ std::string problem_with_include(const std::string& file, char bracket, const st
     return used.row < layer.row ? "" : "that layer is not below it";
   }
   static const std::regex system_header(R"((sys/.*|\w+\.h|csignal))");
-  if (std::regex_match(header, system_header) && layer.folder != "server/platform/" &&
-      header != "utf8.h" && file != "server/library/spvflow.h")
+  if (std::regex_match(header, system_header) && layer.folder != "server/platform/" && header != "utf8.h" &&
+      file != "server/library/spvflow.h")
     return "only the platform layer knows the system";
   static const std::regex machinery("nlohmann/.*|asio.*|spdlog/.*|thread|future|filesystem|fstream|iostream");
   // The build and the host link these, and no layer of the analysis does.

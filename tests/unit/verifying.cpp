@@ -2,6 +2,7 @@
 
 #include "rules/engine/verified_fixes.h"
 
+#include "tests/support/growing.h"
 #include "tests/unit/testing.h"
 
 namespace spvflow::testing {
@@ -80,6 +81,27 @@ TEST_CASE("the fixes of a long report are proved in one trial") {
   const std::vector<std::vector<Fix>> fixes = verified_fixes(verifier, linter.diagnostics());
   CHECK(std::ranges::count(fixes, 1, &std::vector<Fix>::size) == std::ssize(linter.diagnostics()));
   CHECK(verifier.bytes_parsed() < 2 * text.size());
+}
+
+TEST_CASE("one run makes hundreds of fixes that insert at one place") {
+  constexpr size_t count = 300;
+  const std::string variables =
+      example_module("%entry = OpLabel\nOpStore %out %one\n" +
+                     for_each_index(count, "%v{0} = OpVariable %local Function\n") + "OpReturn");
+  const std::string outputs =
+      "; With --target-env vulkan1.2\nOpCapability Shader\nOpMemoryModel Logical GLSL450\n"
+      "OpEntryPoint Vertex %main \"main\"" +
+      for_each_index(count, " %v{0}") +
+      "\n%void = OpTypeVoid\n%fn = OpTypeFunction %void\n%float = OpTypeFloat 32\n"
+      "%output = OpTypePointer Output %float\n" +
+      for_each_index(count, "%v{0} = OpVariable %output Output\n") +
+      "%main = OpFunction %void None %fn\n%entry = OpLabel\nOpReturn\nOpFunctionEnd\n";
+  for (const std::string& text : {variables, outputs}) {
+    REQUIRE(rules_in(text) != "");
+    const Fixed fixed = fix_all(text, settings_for(text), Safety::Unsafe);
+    CHECK(!fixed.was_cut_short);
+    CHECK(rules_in(fixed.text) == "");
+  }
 }
 
 TEST_CASE("a report of very many lost merges parses nothing again, and its fixes restore them") {
