@@ -20,17 +20,19 @@ namespace {
 // For SPIR-V 1.0, with a bound of 65,536.
 const std::string fuzzed_header("\3\2#\7\0\0\1\0\0\0\0\0\0\0\1\0\0\0\0\0", 20);
 
-bool has_any_error(std::string file, FileHint hint, Settings settings) {
+bool has_finding(Severity least, std::string file, FileHint hint = {}, Settings settings = {}) {
   settings.honour_allow_comments = false;
   Analysis analysis(std::move(file), std::move(hint), std::move(settings));
-  return std::ranges::count(analysis.linter.diagnostics(), Severity::Error, &Diagnostic::severity) > 0;
+  return std::ranges::any_of(analysis.linter.diagnostics(),
+                             [&](const Diagnostic& one) { return one.severity >= least; });
 }
 
-// The assembler refuses some faults, such as an id that is defined twice.
+// The assembler refuses some faults, such as an id that is defined twice, and a set that it does not know.
 void insist_on_round_trip(const std::string& binary) {
   const std::string text = disassembled(binary, IdNames::Numbers);
   const std::vector<uint32_t> again = assemble(built_in_grammar, text, {{}, Numbering::KeepingNumbers}).words;
-  if (again.empty()) return insist(has_any_error(binary, {}, {}), "a valid binary's disassembly is assembled", text);
+  if (again.empty())
+    return insist(has_finding(Severity::Warning, binary), "a valid binary's disassembly is assembled", text);
   const std::vector<uint32_t> words = native_words(binary);
   insist(again[version_word] == words[version_word] &&
              std::ranges::equal(std::span(again).subspan(header_words), std::span(words).subspan(header_words)),
@@ -68,12 +70,15 @@ void exercise_binary(const std::string& bytes, Promises promises) {
   const std::string shown = document.file().whole();
   const Document in_editor(shown, FileHint{.origin = Origin{.is_binary = true}});
   Linter of_editor(in_editor, {});
+  // The fault of an instruction with too few or too many words is worded for a binary.
+  if (read_binary(file, built_in_grammar).has_damaged_instructions)
+    return insist(!of_editor.modules_with_errors().empty(), "a damaged binary's disassembly has an error", shown);
   insist(rendered(linter) == rendered(of_editor), "a binary has the findings of its disassembly", shown);
 }
 
 void exercise_assembler(const std::string& bytes, Promises /*promises*/) {
   const std::string text = example_module(bytes);
-  Settings settings = settings_for(text);
+  Settings settings = fuzzed_settings(text);
   if (!settings.target.environment) settings = settings_for("; With --target-env spv1.6\n");
   const std::vector<uint32_t> words = assemble(built_in_grammar, text, {settings.target.environment->highest}).words;
   if (words.size() <= header_words) return;
@@ -81,7 +86,8 @@ void exercise_assembler(const std::string& bytes, Promises /*promises*/) {
   if (Document(binary).why_unreadable().empty()) insist_on_round_trip(binary);
   // A header in the middle starts another module, and a stated version would lower the text's.
   if (text.find("; SPIR-V") != std::string::npos || text.find("Version") != std::string::npos) return;
-  insist(has_any_error(text, {.origin = Origin()}, settings) == has_any_error(binary, {}, settings),
+  insist(has_finding(Severity::Error, text, {.origin = Origin()}, settings) ==
+             has_finding(Severity::Error, binary, {}, settings),
          "text and binary get one verdict", text);
 }
 

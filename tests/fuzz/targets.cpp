@@ -81,7 +81,7 @@ void insist_on_fixes(Linter& linter, const std::string& text) {
 void exercise(const std::string& text, Promises promises, const FileHint& hint = {}) {
   Sampler sampler(text, promises);
   const Document document(text, hint);
-  Linter linter(document, settings_for(text));
+  Linter linter(document, fuzzed_settings(text));
   ShaderLines shader_lines(document);
   for (const Diagnostic& diagnostic : linter.diagnostics()) {
     const Range place = document.in_file(diagnostic.range);
@@ -183,6 +183,10 @@ void insist(bool holds, std::string_view promise, std::string_view evidence) {
   if (!holds) throw Failure(fmt::format("broken promise: {}\n{}", promise, evidence));
 }
 
+Settings fuzzed_settings(const std::string& text) try { return settings_for(text); } catch (const Failure&) {
+  return {};
+}
+
 const std::map<std::string_view, FuzzTarget>& fuzz_targets() {
   static const std::map<std::string_view, FuzzTarget> targets = {
       {"assembly", {exercise_assembly, true}}, {"fixes", {exercise_fixes, true}},
@@ -227,7 +231,7 @@ void exercise_assembly(const std::string& text, Promises promises) { exercise(ex
 
 void exercise_fixes(const std::string& text, Promises /*promises*/) {
   const std::string module = example_module(text);
-  const Fixed fixed = fix_all(module, settings_for(module), Safety::Unsafe);
+  const Fixed fixed = fix_all(module, fuzzed_settings(module), Safety::Unsafe);
   insist(edited(module, fixed.edits) == fixed.text, "the edits of all passes give the fixed text", module);
 }
 
@@ -274,7 +278,7 @@ void exercise_edits_of_file(std::string text, const FileHint& hint, Random& rand
   const size_t steps = promises == Promises::All ? 8 : 3;
   Document document(text, hint, random.pick(std::array<uint32_t, 4>{1, 64, 300, Document::usual_chunk_bytes}),
                     {.count = 1 + random.below(3)});
-  Linter linter(document, settings_for(text));
+  Linter linter(document, fuzzed_settings(text));
   for (size_t step = 0; step < steps && document.form() != Form::Disassembly; ++step) {
     const Edit edit = !hint.name.empty() || random.one_in(2) ? typed_edit(random, text)
                                                              : edit_between(text, nearly_valid_mutation(random, text));

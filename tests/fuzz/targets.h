@@ -7,6 +7,7 @@
 #include <string_view>
 
 #include "analysis/source/source.h"
+#include "rules/core/settings.h"
 #include "tests/support/generator.h"
 
 // Each takes any bytes, and throws if the product breaks a promise on them. The unit tests call them too.
@@ -18,6 +19,8 @@ enum class Promises : uint8_t {
 };
 
 void insist(bool holds, std::string_view promise, std::string_view evidence);
+// Those of its `; With` line, unless that names an option that does not exist.
+Settings fuzzed_settings(const std::string& text);
 
 // Through the rules, fixes, formatter and some requests. The result must not depend on where chunks are cut.
 void exercise_file(const std::string& file, Promises promises = Promises::All);

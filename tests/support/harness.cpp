@@ -63,6 +63,7 @@ Settings settings_for(const std::string& module) {
   if (at == std::string::npos) return {};
   const std::string_view rest = std::string_view(module).substr(at + option.size());
   const std::vector<std::string> words = split(std::string(rest.substr(0, rest.find_first_of("\r\n"))), ' ');
+  if (words.empty()) throw Failure("--target-env names no environment");
   Settings settings{.target = {find_environment(words[0])}};
   if (const std::string fault = settings.target.options.read(std::span(words).subspan(1)); !fault.empty())
     throw Failure(fault);
