@@ -21,6 +21,7 @@ class CallGraph {
   // The values of the ids of the function, and of all whose calls lead to it.
   std::unordered_set<uint32_t> leading_to(Id function) const;
 
+  std::span<const Summary> functions() const { return functions_; }
   // Null unless it is a function.
   const Summary* summary_of(Id function) const;
   bool is_called(Id function) const { return std::ranges::binary_search(called_, function); }

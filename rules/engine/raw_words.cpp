@@ -15,7 +15,9 @@ std::string text_of_code(const Document& document, const Module& module) {
   const Section& last = *module.sections().back();
   const Inst first = module.sections().front()->code.first;
   const uint32_t begin = document.range(first).begin;
-  return document.text().whole().substr(begin, document.range(last.previous(last.code.stop)).end - begin);
+  // To the end of the line, since the span of an OpUnknown without operands stops at its first blank.
+  const uint32_t end = document.text().line_around(document.range(last.previous(last.code.stop)).end).end;
+  return document.text().slice({begin, end});
 }
 
 // Where each instruction starts among the words of the binary.

@@ -11,10 +11,8 @@ const DiagnosticCode divergence_unchecked{rule::left_unchecked, "divergence"};
 }  // namespace
 
 bool any_function(const ModuleContext& context, Concern concern) {
-  return std::ranges::any_of(context.module.sections(), [&](const auto& section) {
-    const Summary* summary = section->is_function() ? context.calls.summary_of(section->function_id()) : nullptr;
-    return summary && concern(context.module, *summary);
-  });
+  return std::ranges::any_of(context.calls.functions(),
+                             [&](const Summary& summary) { return concern(context.module, summary); });
 }
 
 bool uses_workgroup_memory(const Module& module, const Summary& summary) {

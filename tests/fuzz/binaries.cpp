@@ -70,8 +70,10 @@ void exercise_binary(const std::string& bytes, Promises promises) {
   const std::string shown = document.file().whole();
   const Document in_editor(shown, FileHint{.origin = Origin{.is_binary = true}});
   Linter of_editor(in_editor, {});
-  // The fault of an instruction with too few or too many words is worded for a binary.
-  if (read_binary(file, built_in_grammar).has_damaged_instructions)
+  // The fault of an instruction with too few or too many words is worded for a binary, and a literal whose type is
+  // defined twice may be read by either definition.
+  if (read_binary(file, built_in_grammar).has_damaged_instructions ||
+      (document.modules()[0]->definitions().any_contested() && !linter.modules_with_errors().empty()))
     return insist(!of_editor.modules_with_errors().empty(), "a damaged binary's disassembly has an error", shown);
   insist(rendered(linter) == rendered(of_editor), "a binary has the findings of its disassembly", shown);
 }

@@ -40,6 +40,14 @@ OpFunctionEnd
   CHECK(rules_in(text) == "vulkan-built-in");
 }
 
+TEST_CASE("raw words at the very end of a text are judged too") {
+  const std::string cut_short = small_library +
+                                "%void = OpTypeVoid\n%fn = OpTypeFunction %void\n%f = OpFunction %void None %fn\n"
+                                "%entry = OpLabel\nOpReturn\n";
+  CHECK(rules_in(cut_short + "OpUnknown(56, 1)") == "");
+  CHECK(rules_in(cut_short + "OpUnknown(0, 1)") != "");
+}
+
 TEST_CASE("a wrong result type is one error, at its definition, and its fix declares the right one") {
   const std::string text = in_main(
       "%less = OpSLessThan %int %n %one\n%both = OpLogicalAnd %bool %less %less\n%not = OpLogicalNot %bool %less");
