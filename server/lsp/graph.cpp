@@ -1,11 +1,14 @@
 #include "server/lsp/graph.h"
 
 #include <algorithm>
+#include <map>
 
 #include "analysis/base/cancellation.h"
+#include "analysis/base/spelling.h"
 #include "analysis/blame/structure.h"
 #include "analysis/flow/wording.h"
 #include "analysis/query/invocations.h"
+#include "server/lsp/graph_window.h"
 
 namespace spvflow {
 namespace {
@@ -40,6 +43,7 @@ struct Arrow {
   Link link;
   std::vector<std::string_view> labels;
   bool has_error = false;
+  std::optional<size_t> place;  // among the graph's edges
 };
 
 std::string_view label_of_slot(Terminator terminator, size_t slot) {
@@ -83,12 +87,13 @@ Arrow* arrow_at(const Function& function, BlockId block, const CursorContext& cu
 
 struct Problems {
   Json listed = Json::array();
+  std::vector<const Arrow*> arrows;  // of each of those, or null
   size_t errors = 0;
   BlockTable<bool> has_error;
 };
 
 // The file's errors and then its warnings, each with its place in this function if it has one. Marks the arrows.
-Problems place_problems(View& view, const Function& function, std::span<Arrow> arrows) {
+Problems place_problems(View& view, const Function& function, const GraphWindow& window, std::span<Arrow> arrows) {
   constexpr size_t most_listed = 1000;  // as many as the editor is sent
   Problems problems{.has_error = BlockTable<bool>(function.size())};
   for (const Severity severity : {Severity::Error, Severity::Warning})
@@ -111,8 +116,8 @@ Problems place_problems(View& view, const Function& function, std::span<Arrow> a
                                  {"message", diagnostic.message()},
                                  {"range", view.range(diagnostic.range)},
                                  {"notes", std::move(notes)},
-                                 {"block", index_or_null(block)},
-                                 {"edge", arrow ? Json(arrow - arrows.data()) : Json()}});
+                                 {"block", index_or_null(window.place_of(block))}});
+      problems.arrows.push_back(arrow);
     }
   return problems;
 }
@@ -141,6 +146,77 @@ std::string_view way_out(const Function& function, BlockId block) {
   }
 }
 
+GraphWindow window_of(View& view, const Function& function, const Json& params) {
+  const uint32_t most = params.value("mostBlocks", UINT32_MAX);
+  const Inst inst = view.reader.instruction_before(view.cursor(params));
+  const BlockId cursor = inst && inst.code().section == &function.section() ? function.block_of(inst) : BlockId();
+  return {static_cast<uint32_t>(function.size()), cursor ? cursor : Graph::entry, std::max(1U, most)};
+}
+
+// Those that start in the window. Each gets its place among them.
+Json constructs_in(const GraphWindow& window, const Flow& flow, Table<ConstructId, ConstructId>& places) {
+  Json listed = Json::array();
+  places.resize(flow.constructs().size());
+  for (const ConstructId id : flow.constructs().indices()) {
+    const Construct& construct = flow.construct(id);
+    if (!window.lists(construct.header) || !window.lists(construct.first)) continue;
+    places[id] = ConstructId(listed.size());
+    listed.push_back({{"kind", name_of(construct.kind)},
+                      {"first", window.place_of(construct.first).value},
+                      {"header", window.place_of(construct.header).value},
+                      {"parent", index_or_null(construct.parent ? places[construct.parent] : ConstructId())}});
+  }
+  return listed;
+}
+
+// Those with an end in the window. One stands for all that lead the same way between a block and a stand-in.
+Json edges_in(const GraphWindow& window, const Flow& flow, std::span<Arrow> arrows) {
+  Json listed = Json::array();
+  std::map<std::pair<Edge, Link>, size_t> of_stand_ins;
+  for (Arrow& arrow : arrows) {
+    const bool starts_here = window.lists(arrow.edge.from);
+    if (!starts_here && (!window.lists(arrow.edge.to) || arrow.link != Link::Branch)) continue;
+    const Edge ends{window.place_of(arrow.edge.from), window.place_of(arrow.edge.to)};
+    const size_t place = starts_here && window.lists(arrow.edge.to)
+                             ? listed.size()
+                             : of_stand_ins.try_emplace({ends, arrow.link}, listed.size()).first->second;
+    arrow.place = place;
+    if (place < listed.size()) {
+      listed[place]["labels"] = Json::array();
+      if (arrow.has_error) listed[place]["hasError"] = true;
+      continue;
+    }
+    listed.push_back({{"from", ends.from.value},
+                      {"to", ends.to.value},
+                      {"kind", kind_of_arrow(flow, arrow)},
+                      {"labels", arrow.labels},
+                      {"hasError", arrow.has_error}});
+  }
+  return listed;
+}
+
+// It leads to `nearest`, the one of its blocks that is next to the window.
+Json stand_in(View& view, const Function& function, IndexRange<BlockId> blocks, BlockId nearest,
+              const BlockTable<bool>& has_error) {
+  const uint32_t count = blocks.stop - blocks.first;
+  const Range all =
+      view.reader.range(function.block(BlockId(blocks.first)).label, function.last(BlockId(blocks.stop - 1)));
+  return {{"id", counted(count, "block") + (blocks.first == 0 ? " above" : " below")},
+          {"omitted", count},
+          {"selectionRange", view.range(view.reader.range(function.label_span(nearest)))},
+          {"range", view.range(all)},
+          {"reachable", true},
+          {"uniform", true},
+          {"invocations", nullptr},
+          {"hasError", std::count(has_error.begin() + blocks.first, has_error.begin() + blocks.stop, true) > 0},
+          {"idom", nullptr},
+          {"ipdom", nullptr},
+          {"construct", nullptr},
+          {"exit", "branch"},
+          {"roles", Json::array()},
+          {"instructions", 0}};
+}
+
 Json functions_of(View& view) {
   Json functions = Json::array();
   for (const auto& module : view.reader.document.modules())
@@ -167,7 +243,8 @@ Json answer_graph(View& view, const Json& params) {
   const Section& section = function.section();
   const Flow& flow = function.flow();
   std::vector<Arrow> arrows = arrows_of(function);
-  Problems problems = place_problems(view, function, arrows);
+  const GraphWindow window = window_of(view, function, params);
+  Problems problems = place_problems(view, function, window, arrows);
   const Module& module = view.reader.document.module_of(section);
   Divergence& divergence = view.reader.divergence(module);
   const Invocations invocations(module, section);
@@ -175,15 +252,21 @@ Json answer_graph(View& view, const Json& params) {
   if (std::ranges::any_of(arrows, &Arrow::has_error)) structure.emplace(function);
   const Flow& meant = structure ? flow_meant(flow, structure->mended_flow(), arrows) : flow;
 
+  Table<ConstructId, ConstructId> construct_places;
+  Json edges = edges_in(window, meant, arrows);
+  for (size_t i = 0; const Arrow* arrow : problems.arrows)
+    problems.listed[i++]["edge"] = arrow && arrow->place ? Json(*arrow->place) : Json();
   Json graph{{"function", function.name()},
              {"range", view.range(view.reader.range(section.first(), section.previous({})))},
              {"blocks", Json::array()},
-             {"constructs", Json::array()},
-             {"edges", Json::array()},
+             {"constructs", constructs_in(window, meant, construct_places)},
+             {"edges", std::move(edges)},
              {"errors", problems.errors},
              {"problems", std::move(problems.listed)},
              {"functions", functions_of(view)}};
-  for (const BlockId block : flow.blocks()) {
+  if (const IndexRange<BlockId> above = window.above(); above.stop > 0)
+    graph["blocks"].push_back(stand_in(view, function, above, BlockId(above.stop - 1), problems.has_error));
+  for (const BlockId block : window.listed()) {
     if (is_cancelled()) return nullptr;
     size_t instructions = 0;
     for ([[maybe_unused]] const Inst inst : function.block(block).after_label()) ++instructions;
@@ -197,24 +280,17 @@ Json answer_graph(View& view, const Json& params) {
          {"uniform", divergence.is_uniform(section, block)},
          {"invocations", reaching.empty() ? Json() : Json(reaching)},
          {"hasError", static_cast<bool>(problems.has_error[block])},
-         {"idom", index_or_null(flow.dominators().parent(block))},
-         {"ipdom", index_or_null(flow.reachable(block) ? flow.post_dominators().parent(block) : BlockId())},
-         {"construct", index_or_null(meant.innermost(block))},
+         {"idom", index_or_null(window.place_of(flow.dominators().parent(block)))},
+         {"ipdom",
+          index_or_null(window.place_of(flow.reachable(block) ? flow.post_dominators().parent(block) : BlockId()))},
+         {"construct",
+          index_or_null(meant.innermost(block) ? construct_places[meant.innermost(block)] : ConstructId())},
          {"exit", way_out(function, block)},
          {"roles", describe_roles(function, block)},
          {"instructions", instructions}});
   }
-  for (const Construct& construct : meant.constructs())
-    graph["constructs"].push_back({{"kind", name_of(construct.kind)},
-                                   {"first", construct.first.value},
-                                   {"header", construct.header.value},
-                                   {"parent", index_or_null(construct.parent)}});
-  for (const Arrow& arrow : arrows)
-    graph["edges"].push_back({{"from", arrow.edge.from.value},
-                              {"to", arrow.edge.to.value},
-                              {"kind", kind_of_arrow(meant, arrow)},
-                              {"labels", arrow.labels},
-                              {"hasError", arrow.has_error}});
+  if (const IndexRange<BlockId> below = window.below(); below.first < below.stop)
+    graph["blocks"].push_back(stand_in(view, function, below, BlockId(below.first), problems.has_error));
   return graph;
 }
 

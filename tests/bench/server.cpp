@@ -75,6 +75,7 @@ void ask_and_wait(Client& client, std::string_view method, Json params) {
 // The first request after an edit, since that is when an editor asks.
 double request_time(Opened& opened, std::string_view method) {
   constexpr size_t lines_on_screen = 60;
+  constexpr size_t blocks_in_view = 600;
   std::vector<double> times;
   for (const size_t line : lines_with(value_mark, opened.lines, 5)) {
     const size_t end = opened.lines[line].size();
@@ -82,7 +83,8 @@ double request_time(Opened& opened, std::string_view method) {
     opened.client.diagnostics();
     Json params{{"position", position(line, end)},
                 {"range", range(line, end, end)},
-                {"context", {{"diagnostics", Json::array()}}}};
+                {"context", {{"diagnostics", Json::array()}}},
+                {"mostBlocks", blocks_in_view}};
     if (method.ends_with("range") || method.ends_with("Hint"))
       params["range"]["end"] = position(line + lines_on_screen, 0);
     if (method.ends_with("hover")) params["position"] = position(line - 1, opened.lines[line - 1].find('%') + 1);

@@ -26,7 +26,7 @@ OpExecutionMode %main OriginUpperLeft
   }
 
   Json ask(const std::string& method, Json params = Json::object()) {
-    params["position"] = position(0, 0);
+    if (!params.contains("position")) params["position"] = position(0, 0);
     return client_.ask("spvflow/" + method, params);
   }
   std::string name(const Json& block) const {
@@ -47,6 +47,34 @@ OpExecutionMode %main OriginUpperLeft
  private:
   Client client_;
 };
+
+TEST_CASE("graph: of a long function only the blocks around the position are listed, between two stand-ins") {
+  constexpr int first_line = 11;
+  std::string blocks = "%b0 = OpLabel OpSelectionMerge %b20 None OpSwitch %n %b1 7 %b20\n";
+  for (int i = 1; i < 20; ++i) blocks += fmt::format("%b{} = OpLabel OpBranch %b{}\n", i, i + 1);
+  Drawn drawn(blocks + "%b20 = OpLabel OpReturnValue %n");
+  const auto names_around = [&](int block) {
+    drawn.graph = drawn.ask("graph", {{"position", position(first_line + block, 8)}, {"mostBlocks", 4}});
+    std::vector<std::string> names;
+    for (const Json& listed : drawn.graph["blocks"]) names.push_back(listed["id"]);
+    return fmt::format("{}", fmt::join(names, ", "));
+  };
+
+  CHECK(names_around(10) == "9 blocks above, %b9, %b10, %b11, %b12, 8 blocks below");
+  CHECK(
+      drawn.edges_where("hasError", false) ==
+      "9 blocks above>%b9 internal, %b9>%b10 internal, %b10>%b11 internal, %b11>%b12 internal, %b12>8 blocks below internal");
+  CHECK(drawn.name(drawn.graph["blocks"][1]["idom"]) == "9 blocks above");
+  CHECK(drawn.graph["constructs"].empty());
+  CHECK(drawn.graph["blocks"][5]["omitted"] == 8);
+  CHECK(drawn.graph["blocks"][5]["hasError"] == true);
+  CHECK(drawn.graph["problems"][0]["block"] == 5);
+
+  CHECK(names_around(0) == "%b0, %b1, %b2, %b3, 17 blocks below");
+  CHECK(drawn.graph["constructs"].size() == 2);
+  CHECK(names_around(20) == "17 blocks above, %b17, %b18, %b19, %b20");
+  CHECK(drawn.ask("graph")["blocks"].size() == 21);
+}
 
 TEST_CASE("graph: edges carry their conditions, and blocks their way out and post-dominator") {
   const Drawn drawn(R"(%entry = OpLabel OpSelectionMerge %join None OpBranchConditional %c %then %join

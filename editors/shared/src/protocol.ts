@@ -19,8 +19,15 @@ export interface InstructionParams extends PositionParams {
   number: number;
 }
 
+export interface GraphParams extends PositionParams {
+  /** Of a function with more, only this many around the position are listed. */
+  mostBlocks?: number;
+}
+
 export interface Block {
   id: string;
+  /** Of a stand-in for the blocks above or below those that are listed: how many they are. */
+  omitted?: number;
   range: Range;
   selectionRange: Range;
   reachable: boolean;

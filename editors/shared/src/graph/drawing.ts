@@ -3,7 +3,7 @@ import type { Block, BlockLine, Edge, FunctionGraph, Position, Problem } from ".
 import { keyIn, type View, type ViewBox, type ViewNode } from "./collapse";
 import { legible } from "./escape";
 import { parentIn } from "./hierarchy";
-import { at, counted } from "./lookup";
+import { at, blockCount, counted } from "./lookup";
 import { bodyRows, detailRow, type Row } from "./rows";
 
 export type NodeState = "error" | "warning" | "dead" | "divergent" | "collapsed";
@@ -66,7 +66,7 @@ function statesOf(blocks: Block[], problems: Problem[]): NodeState[] {
     warning: problems.some(({ severity }) => severity === "warning"),
     dead: blocks.every((block) => !block.reachable),
     divergent: blocks.some((block) => block.reachable && block.uniform === false),
-    collapsed: blocks.length > 1,
+    collapsed: blockCount(blocks) > 1,
   };
   return (Object.keys(holding) as NodeState[]).filter((state) => holding[state]);
 }
@@ -87,21 +87,23 @@ function drawNode(
   texts: BlockTexts,
 ): DrawnNode {
   const block = at(graph.blocks, node.first);
-  const states = statesOf(
-    node.blocks.map((one) => at(graph.blocks, one)),
-    problems,
-  );
+  const blocks = node.blocks.map((one) => at(graph.blocks, one));
+  const states = statesOf(blocks, problems);
   const messages = problems.map(({ message }) => message);
   const errors = problems.filter(({ severity }) => severity === "error");
   const common = { key: node.key, states, position: block.selectionRange.start };
   if (node.blocks.length > 1) {
     const title = collapsedTitle(graph, view, node);
     const counts = [
-      counted(node.blocks.length, "block"),
+      counted(blockCount(blocks), "block"),
       ...(errors[0] ? [counted(errors.length, "error")] : []),
     ];
     const tooltip = tooltipOf([title, "Click to expand", ...messages]);
     return { ...common, title: legible(title, longestTitle), rows: [detailRow(counts.join(", "))], tooltip };
+  }
+  if (block.omitted) {
+    const title = `${counted(block.omitted, "block")} ${node.first === 0 ? "above" : "below"}`;
+    return { ...common, title, rows: [], tooltip: tooltipOf([title, "Click to go there", ...messages]) };
   }
   const facts = [`line ${common.position.line + 1}`, counted(block.instructions, "instruction")];
   if (states.includes("divergent")) facts.push("may be divergent");

@@ -91,7 +91,14 @@ export function buildHierarchy(graph: FunctionGraph, structure: Structure): Hier
   }));
   const outermost =
     structure === "flow" ? nestInConstructs(graph, leaves) : nestInSubtrees(graph, structure, leaves);
-  partOf("function", "function", inRuns(outermost));
+  // A stand-in is a node of its own, and never part of a run.
+  const isStandIn = ({ kind, first }: Part) => kind === "block" && Boolean(at(graph.blocks, first).omitted);
+  const parts = [...inRuns(outermost.filter((part) => !isStandIn(part))), ...outermost.filter(isStandIn)];
+  partOf(
+    "function",
+    "function",
+    parts.sort((a, b) => a.first - b.first),
+  );
   return { structure, leaves };
 }
 

@@ -1,9 +1,17 @@
 import type { CodeAction, CodeActionContext, WorkspaceEdit } from "vscode-languageserver-types";
-import type { BlockLine, FunctionGraph, PlacedId, Position, PositionParams, Range } from "../protocol";
+import type {
+  BlockLine,
+  FunctionGraph,
+  GraphParams,
+  PlacedId,
+  Position,
+  PositionParams,
+  Range,
+} from "../protocol";
 import type { ToPage } from "./messages";
 
 export interface Requests {
-  "spvflow/graph": [PositionParams, FunctionGraph | null];
+  "spvflow/graph": [GraphParams, FunctionGraph | null];
   "spvflow/blockText": [PositionParams & { blocks: number[] }, BlockLine[][]];
   "spvflow/findId": [PositionParams & { text: string }, PlacedId[]];
   "textDocument/codeAction": [

@@ -1,4 +1,4 @@
-import type { FunctionGraph, Position, Range } from "../protocol";
+import type { Block, FunctionGraph, Position, Range } from "../protocol";
 
 export function at<T>(items: readonly T[], index: number): T {
   const item = items[index];
@@ -23,6 +23,11 @@ export function blockAt(graph: FunctionGraph, position: Position): number | unde
       (range.start.line === position.line && graph.blocks[block - 1]?.range.end.line !== position.line),
   );
   return index < 0 ? undefined : index;
+}
+
+/** With those that stand-ins are for. */
+export function blockCount(blocks: Block[]): number {
+  return blocks.reduce((sum, block) => sum + (block.omitted ?? 1), 0);
 }
 
 export function counted(count: number, noun: string): string {

@@ -4,14 +4,17 @@ import { relations } from "./dominance";
 import { Fixes } from "./fixes";
 import { Folding } from "./folding";
 import type { Cursor, Focus, GraphHost } from "./host";
-import { at, blockAt, holds } from "./lookup";
+import { at, blockAt } from "./lookup";
 import { defaultOptions, type FromPage } from "./messages";
 import { cardOf, problemFrom, problemsAt } from "./problems";
 import { Search } from "./search";
 import { ShownFunction } from "./shown";
 
-/** A pause this long ends a burst of typing. The graph of a large function is megabytes. */
+/** A pause this long ends a burst of typing. */
 const quietMilliseconds = 120;
+
+/** Of a giant function only the blocks around the cursor are asked for: more than one picture can show. */
+const mostBlocks = 600;
 
 /** Keeps the page on the function at the cursor, and does what the page asks for. */
 export class GraphPresenter {
@@ -46,7 +49,7 @@ export class GraphPresenter {
       this.fixes.forget();
       this.notify("Drawing…");
     }
-    if (cursor && this.shown && holds(this.shown.graph, cursor.position)) this.update();
+    if (cursor && this.shown?.lists(cursor.position)) this.update();
     else this.refresh();
   }
 
@@ -172,6 +175,7 @@ export class GraphPresenter {
     const graph = await this.host.ask("spvflow/graph", {
       textDocument: { uri: cursor.uri },
       position: cursor.position,
+      mostBlocks,
     });
     if (isOvertaken()) return;
     if (!graph) throw new Error("This file has no function with blocks.");

@@ -172,6 +172,20 @@ describe("the presenter, with the real server", needs({ SPVFLOW: server }), () =
   );
 
   scenario(
+    "of a giant function only a part is fetched, and a click on the rest goes on",
+    moduleWithSwitch(15_000),
+    "%case9000 =",
+    async (session) => {
+      const { nodes } = session.scene?.drawing ?? assert.fail();
+      const { rows } = nodes.find(({ title }) => title === "%case9000") ?? assert.fail();
+      assert.ok(rows.some((row) => row.kind === "code" && textOf(row).startsWith("OpBranch")));
+      await session.presenter.receive({ type: "select", key: "flow 8775 blocks above" });
+      await session.untilCurrent("%case8773");
+      assert.match(session.scene?.summary ?? "", /^15,002 blocks/);
+    },
+  );
+
+  scenario(
     "a layout that fails is tried smaller, and at last explained",
     moduleWithSwitch(100),
     "%entry =",
