@@ -1,1 +1,1 @@
-spvflow_layer(protocol FOLDERS . USES nlohmann_json::nlohmann_json asio::asio Threads::Threads)
+spvflow_layer(protocol COLD FOLDERS . USES nlohmann_json::nlohmann_json asio::asio Threads::Threads)

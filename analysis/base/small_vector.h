@@ -3,12 +3,16 @@
 #include <algorithm>
 #include <array>
 #include <cassert>
+#include <compare>
 #include <cstdint>
 #include <cstring>
 #include <iterator>
 #include <memory>
+#include <span>
 #include <type_traits>
 #include <utility>
+
+#include "analysis/base/index.h"
 
 namespace spvflow {
 
@@ -23,6 +27,7 @@ class SmallVector {
 
   SmallVector() {}  // NOLINT(modernize-use-equals-default): that would fill the storage with zeros
   explicit SmallVector(size_t count, const T& item = {}) { assign(count, item); }
+  explicit SmallVector(std::span<const T> items) { append(items); }
   SmallVector(const SmallVector& other) { copy(other); }
   SmallVector(SmallVector&& other) noexcept { take(other); }
   SmallVector& operator=(const SmallVector& other) {
@@ -49,7 +54,15 @@ class SmallVector {
   auto rend() const { return std::reverse_iterator(begin()); }
   T& operator[](size_t index) { return assert(index < size_), data_[index]; }
   const T& operator[](size_t index) const { return assert(index < size_), data_[index]; }
+  const T& front() const { return (*this)[0]; }
+  T& back() { return (*this)[size_ - 1]; }
   const T& back() const { return (*this)[size_ - 1]; }
+
+  bool operator==(const SmallVector& other) const { return std::ranges::equal(*this, other); }
+  std::strong_ordering operator<=>(const SmallVector& other) const {
+    const auto [own, others] = std::ranges::mismatch(*this, other);
+    return own == end() || others == other.end() ? size_ <=> other.size_ : *own <=> *others;
+  }
 
   void reserve(size_t count) {
     if (count > capacity_) [[unlikely]]
@@ -59,6 +72,33 @@ class SmallVector {
     if (size_ == capacity_) [[unlikely]]
       grow_to(size_t{2} * capacity_);
     std::construct_at(data_ + size_++, item);
+  }
+  // `items` lie elsewhere.
+  void append(std::span<const T> items) {
+    if (size_ + items.size() > capacity_) [[unlikely]]
+      grow_to(std::max(size_ + items.size(), size_t{2} * capacity_));
+    T* next = data_ + size_;
+    for (const T& item : items) std::construct_at(next++, item);
+    size_ += static_cast<uint32_t>(items.size());
+  }
+  // Puts `items`, which lie elsewhere, in place of `count` from `position` on.
+  void replace(size_t position, size_t count, std::span<const T> items) {
+    const size_t size = size_ - count + items.size();
+    if (size > capacity_) grow_to(2 * size);
+    // NOLINTNEXTLINE(bugprone-sizeof-expression): the values may be pointers
+    std::memmove(data_ + position + items.size(), data_ + position + count, (size_ - position - count) * sizeof(T));
+    std::ranges::copy(items, data_ + position);
+    size_ = static_cast<uint32_t>(size);
+  }
+  void resize(size_t count) {
+    reserve(count);
+    if (count > size_) std::uninitialized_value_construct(data_ + size_, data_ + count);
+    size_ = static_cast<uint32_t>(count);
+  }
+  // Takes in the values that have been written to the reserved room.
+  void set_size(size_t count) {
+    assert(count <= capacity_);
+    size_ = static_cast<uint32_t>(count);
   }
   void pop_back() { --size_; }
   void clear() { size_ = 0; }
@@ -84,15 +124,16 @@ class SmallVector {
   }
   void copy(const SmallVector& other) {
     clear();
-    reserve(other.size_);
-    std::uninitialized_copy_n(other.data_, other.size_, data_);
-    size_ = other.size_;
+    append(other);
   }
+
   void take(SmallVector& other) {
-    const bool is_inline = other.capacity_ == Inline;
-    // NOLINTNEXTLINE(bugprone-sizeof-expression): the values may be pointers
-    if (is_inline) std::memcpy(storage_.data(), other.storage_.data(), other.size_ * sizeof(T));
-    data_ = is_inline ? own_storage() : std::exchange(other.data_, other.own_storage());
+    if (other.capacity_ == Inline) {
+      data_ = own_storage();
+      if (other.size_ > 0) std::uninitialized_copy_n(other.data_, other.size_, data_);
+    } else {
+      data_ = std::exchange(other.data_, other.own_storage());
+    }
     size_ = std::exchange(other.size_, 0);
     capacity_ = std::exchange(other.capacity_, Inline);
   }
@@ -111,6 +152,7 @@ class SmallTable : public SmallVector<T, Inline> {
 
   T& operator[](I index) { return SmallVector<T, Inline>::operator[](index.value); }
   const T& operator[](I index) const { return SmallVector<T, Inline>::operator[](index.value); }
+  IndexRange<I> indices() const { return {static_cast<uint32_t>(this->size())}; }
 };
 
 }  // namespace spvflow

@@ -5,10 +5,11 @@
 
 namespace spvflow {
 
-template <class Item, class Less = std::ranges::less>
-void sort_each_once(std::vector<Item>& items, Less less = {}) {
+template <class Items, class Less = std::ranges::less>
+void sort_each_once(Items& items, Less less = {}) {
+  if (items.size() < 2) return;
   std::ranges::sort(items, less);
-  items.erase(std::ranges::unique(items).begin(), items.end());
+  for (auto repeats = std::ranges::unique(items).size(); repeats > 0; --repeats) items.pop_back();
 }
 
 }  // namespace spvflow

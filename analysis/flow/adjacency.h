@@ -59,7 +59,7 @@ class DepthFirst {
   BlockList<BlockId> preorder;
   BlockList<uint32_t> parent;  // by number
   BlockList<BlockId> postorder;
-  std::vector<Edge> retreating;  // edges to a block that was still on the stack
+  SmallVector<Edge, 4> retreating;  // edges to a block that was still on the stack
 
  private:
   const Adjacency* graph_;

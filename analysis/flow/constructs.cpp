@@ -38,7 +38,7 @@ void Flow::build_constructs() {
   constructs_.reserve(size() / 2);
   for (const BlockId block : order_) {
     ConstructId inside;
-    if (const BlockId above = structural_dominators_.parent(block)) {
+    if (const BlockId above = structural_dominators().parent(block)) {
       const Node& header = node(above);
       inside = innermost(above);
       if (header.merge == block) {
@@ -77,9 +77,9 @@ bool Flow::contains(ConstructId id, BlockId block) const {
   const Construct& inside = construct(id);
   const Node& header = node(inside.header);
   const auto closed_by = [&](BlockId end) {
-    return end && structural_dominators_.parent(end) == inside.first && structural_dominators_.dominates(end, block);
+    return end && structural_dominators().parent(end) == inside.first && structural_dominators().dominates(end, block);
   };
-  if (!structural_dominators_.dominates(inside.first, block)) return false;
+  if (!structural_dominators().dominates(inside.first, block)) return false;
   return inside.first != inside.header || (!closed_by(header.merge) && !closed_by(header.continue_target));
 }
 
@@ -104,7 +104,7 @@ EdgeClass Flow::classify_exit(ConstructId from, BlockId to) const {
   if (inside.breaks && to == header_of(inside.breaks).merge) return {EdgeKind::Break, inside.breaks};
   if (inside.loop && to == header_of(inside.loop).merge) return {EdgeKind::Break, inside.loop};
   if (inside.loop && to == header_of(inside.loop).continue_target) return {EdgeKind::Continue, inside.loop};
-  if (inside.kind == ConstructKind::Case && is_case(to) && structural_dominators_.parent(to) == inside.header)
+  if (inside.kind == ConstructKind::Case && is_case(to) && structural_dominators().parent(to) == inside.header)
     return {EdgeKind::Fallthrough, from};
   return {EdgeKind::Illegal, from};
 }

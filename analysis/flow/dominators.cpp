@@ -89,7 +89,10 @@ Dominators dominators_from_exit(const Adjacency& successors, const Adjacency& pr
 
 Dominators::Dominators(const DepthFirst& walk, const Adjacency& predecessors) : nodes_(predecessors.size()) {
   const std::span<const BlockId> order = walk.preorder;
-  if (order.empty()) return;
+  if (order.size() < 2) {
+    for (const BlockId root : order) nodes_[root] = {.entry = 0, .size = 1};
+    return;
+  }
   const SemiDominators solved(walk, predecessors);
   // A dominator precedes what it dominates in preorder, so two sweeps size and place every subtree.
   for (size_t w = order.size(); w-- > 1;) {

@@ -33,18 +33,17 @@ bool by_target(Edge a, Edge b) { return std::pair(a.to, a.from) < std::pair(b.to
 
 }  // namespace
 
-Flow::Flow(Graph graph)
-    : graph_(std::move(graph)),
-      predecessors_(graph_.targets.reversed()),
-      real_walk_(walk_from_entry(graph_.targets)),
-      dominators_(real_walk_, predecessors_),
-      structural_(structural_edges(graph_)),
-      structural_predecessors_(structural_.reversed()),
-      structural_walk_(walk_from_entry(structural_)),
-      structural_dominators_(structural_walk_, structural_predecessors_),
-      places_(size()) {
-  order_.reserve(size());
-  std::copy(structural_walk_.postorder.rbegin(), structural_walk_.postorder.rend(), std::back_inserter(order_));
+Flow::Reach::Reach(const Adjacency& edges)
+    : predecessors(edges.reversed()), walk(walk_from_entry(edges)), dominators(walk, predecessors) {}
+
+Flow::Flow(Graph graph) : graph_(std::move(graph)), real_(graph_.targets), places_(size()) {
+  if (size() == 0) return;
+  if (std::ranges::any_of(graph_.nodes, [](const Node& one) { return one.merge || one.continue_target; })) {
+    structural_edges_ = &edges_with_merges_.emplace(structural_edges(graph_));
+    structural_ = &reach_with_merges_.emplace(*structural_edges_);
+  }
+  order_.append(structural_->walk.postorder);
+  std::ranges::reverse(order_);
   for (const BlockId block : blocks()) {
     const Node& header = node(block);
     complete_ = complete_ && header.exit != Exit::Unknown && !header.merge_unknown;
@@ -53,7 +52,7 @@ Flow::Flow(Graph graph)
     if (header.continue_target && !continue_owner(header.continue_target))
       places_[header.continue_target].continue_owner = block;
   }
-  build_constructs();
+  if (reach_with_merges_) build_constructs();
   find_back_edges();
 }
 
@@ -64,16 +63,16 @@ void Flow::find_back_edges() {
       if (structural_predecessors(block).empty()) walk.walk_from(block);
     for (const BlockId block : blocks()) walk.walk_from(block);
   };
+  std::optional<DepthFirst> of_all;
   if (const size_t live = order_.size(); live < size()) {
-    walk_the_rest(structural_walk_);
-    std::copy(structural_walk_.postorder.rbegin(), structural_walk_.postorder.rend() - static_cast<ptrdiff_t>(live),
+    walk_the_rest(of_all.emplace(structural_->walk));
+    std::copy(of_all->postorder.rbegin(), of_all->postorder.rend() - static_cast<ptrdiff_t>(live),
               std::back_inserter(order_));
   }
   // spirv-val starts at the blocks that nothing names, and so not at a first block that a merge instruction names.
-  std::optional<DepthFirst> from_unnamed;
-  if (size() > 0 && predecessors(Graph::entry).empty() && !structural_predecessors(Graph::entry).empty())
-    walk_the_rest(from_unnamed.emplace(structural_));
-  for (const Edge edge : (from_unnamed ? *from_unnamed : structural_walk_).retreating)
+  if (predecessors(Graph::entry).empty() && !structural_predecessors(Graph::entry).empty())
+    walk_the_rest(of_all.emplace(*structural_edges_));
+  for (const Edge edge : (of_all ? *of_all : structural_->walk).retreating)
     if (branches(edge.from, edge.to)) {
       back_edges_.push_back(edge);
       places_[edge.to].has_back_edge = true;
@@ -112,7 +111,7 @@ const PostDominators& Flow::post_dominators() const {
     std::vector<BlockId> exits;
     for (const BlockId block : blocks())
       if (reachable(block) && targets(block).empty()) exits.push_back(block);
-    return PostDominators(graph_.targets, predecessors_, exits);
+    return PostDominators(graph_.targets, real_.predecessors, exits);
   });
 }
 
@@ -120,22 +119,22 @@ const PostDominators& Flow::post_dominators() const {
 const PostDominators& Flow::structural_post_dominators() const {
   return structural_post_dominators_.get([&] {
     std::vector<BlockId> exits;
-    DepthFirst reaches_exit(structural_predecessors_);
+    DepthFirst reaches_exit(structural_->predecessors);
     for (const bool dead_ends_only : {true, false})
       for (size_t i = size(); i-- > 0;)
-        if (const BlockId block(i); dead_ends_only ? structural_[block].empty() : !reaches_exit.seen(block)) {
+        if (const BlockId block(i); dead_ends_only ? structural_successors(block).empty() : !reaches_exit.seen(block)) {
           exits.push_back(block);
           reaches_exit.walk_from(block);
         }
-    return PostDominators(structural_, structural_predecessors_, exits);
+    return PostDominators(*structural_edges_, structural_->predecessors, exits);
   });
 }
 
 std::vector<BlockId> Flow::frontier(BlockId block) const {
   std::vector<BlockId> found;
-  const auto dominated = [&](BlockId other) { return dominators_.dominates(block, other); };
+  const auto dominated = [&](BlockId other) { return real_.dominators.dominates(block, other); };
   for (const BlockId other : blocks())
-    if (!dominators_.strictly_dominates(block, other) && std::ranges::any_of(predecessors(other), dominated))
+    if (!real_.dominators.strictly_dominates(block, other) && std::ranges::any_of(predecessors(other), dominated))
       found.push_back(other);
   return found;
 }
@@ -144,7 +143,7 @@ std::vector<BlockId> Flow::path_avoiding(BlockId to, BlockId avoided, size_t& bu
   std::unordered_map<uint32_t, BlockId> leads_to{{to.value, {}}, {avoided.value, {}}};
   std::vector<BlockId> queue{to};
   for (size_t i = 0; i < queue.size() && budget > 0; ++i, --budget) {
-    if (queue[i] == Graph::entry || (i > 0 && dominators_.strictly_dominates(queue[i], avoided))) {
+    if (queue[i] == Graph::entry || (i > 0 && real_.dominators.strictly_dominates(queue[i], avoided))) {
       std::vector<BlockId> path;
       for (BlockId block = queue[i]; block; block = leads_to[block.value]) path.push_back(block);
       return path;
@@ -159,12 +158,12 @@ std::vector<BlockId> Flow::path_avoiding(BlockId to, BlockId avoided, size_t& bu
 }
 
 std::span<const BlockId> Flow::infinite_loops() const {
+  if (cycle_edges().empty()) return {};
   return infinite_loops_.get([&] { return find_infinite_loops(); });
 }
 
 std::vector<BlockId> Flow::find_infinite_loops() const {
-  if (cycle_edges().empty()) return {};
-  DepthFirst backward(predecessors_);
+  DepthFirst backward(real_.predecessors);
   for (const BlockId block : blocks())
     if (targets(block).empty()) backward.walk_from(block);
   const size_t leaving = backward.postorder.size();
@@ -182,7 +181,7 @@ std::vector<BlockId> Flow::find_infinite_loops() const {
     forward.walk_from(block);
     if (reachable(block) && forward.preorder.size() > before)
       found.push_back(std::ranges::min(std::span(forward.preorder).subspan(before), {},
-                                       [&](BlockId member) { return real_walk_.number[member]; }));
+                                       [&](BlockId member) { return real_.walk.number[member]; }));
   }
   return found;
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string_view>
 
 #include "analysis/base/lazy.h"
@@ -55,11 +56,11 @@ class Flow {
 
   std::span<const BlockId> targets(BlockId block) const { return graph_.targets[block]; }
   std::vector<BlockId> distinct_targets(BlockId block) const;
-  std::span<const BlockId> predecessors(BlockId block) const { return predecessors_[block]; }
+  std::span<const BlockId> predecessors(BlockId block) const { return real_.predecessors[block]; }
   bool branches(BlockId from, BlockId to) const;
-  bool reachable(BlockId block) const { return dominators_.contains(block); }
-  bool all_reachable() const { return real_walk_.preorder.size() == size(); }
-  const Dominators& dominators() const { return dominators_; }
+  bool reachable(BlockId block) const { return real_.dominators.contains(block); }
+  bool all_reachable() const { return real_.walk.preorder.size() == size(); }
+  const Dominators& dominators() const { return real_.dominators; }
   const PostDominators& post_dominators() const;
   std::vector<BlockId> frontier(BlockId block) const;
   // A shortest path to `to` that does not pass `avoided`, from the first block or another that runs before `avoided`
@@ -70,13 +71,13 @@ class Flow {
   // The blocks that end in a return, a kill or the like.
   std::span<const BlockId> leaving_blocks() const { return leaving_blocks_; }
   // Branches that close a cycle among reachable blocks, whatever the merge instructions say.
-  std::span<const Edge> cycle_edges() const { return real_walk_.retreating; }
+  std::span<const Edge> cycle_edges() const { return real_.walk.retreating; }
 
   // "Structural" is as in the specification: headers also have edges to their merge blocks and continue targets.
-  std::span<const BlockId> structural_successors(BlockId block) const { return structural_[block]; }
-  std::span<const BlockId> structural_predecessors(BlockId block) const { return structural_predecessors_[block]; }
-  bool structurally_reachable(BlockId block) const { return structural_dominators_.contains(block); }
-  const Dominators& structural_dominators() const { return structural_dominators_; }
+  std::span<const BlockId> structural_successors(BlockId block) const { return (*structural_edges_)[block]; }
+  std::span<const BlockId> structural_predecessors(BlockId block) const { return structural_->predecessors[block]; }
+  bool structurally_reachable(BlockId block) const { return structural_->dominators.contains(block); }
+  const Dominators& structural_dominators() const { return structural_->dominators; }
   const PostDominators& structural_post_dominators() const;
   // Structural reverse postorder: first the structurally reachable blocks, then the rest.
   std::span<const BlockId> order() const { return order_; }
@@ -108,6 +109,15 @@ class Flow {
     bool has_back_edge = false;
   };
 
+  // What one kind of edges gives.
+  struct Reach {
+    explicit Reach(const Adjacency& edges);
+
+    Adjacency predecessors;
+    DepthFirst walk;  // from the first block
+    Dominators dominators;
+  };
+
   void find_back_edges();
   std::vector<BlockId> find_infinite_loops() const;
   void build_constructs();
@@ -115,15 +125,14 @@ class Flow {
   EdgeClass classify_exit(ConstructId from, BlockId to) const;
 
   Graph graph_;
-  Adjacency predecessors_;
-  DepthFirst real_walk_;
-  Dominators dominators_;
-  Adjacency structural_;
-  Adjacency structural_predecessors_;
-  DepthFirst structural_walk_;
-  Dominators structural_dominators_;
+  Reach real_;
+  // With no merge instruction, the structural edges are the real ones.
+  std::optional<Adjacency> edges_with_merges_;
+  std::optional<Reach> reach_with_merges_;
+  const Adjacency* structural_edges_ = &graph_.targets;
+  const Reach* structural_ = &real_;
   BlockList<BlockId> order_;
-  std::vector<Edge> back_edges_;
+  SmallVector<Edge, 4> back_edges_;
   BlockList<BlockId> leaving_blocks_;
   SmallBlockTable<Place> places_;
   Table<ConstructId, Construct> constructs_;

@@ -40,7 +40,7 @@ Graph Function::read_whole() {
   graph.nodes.reserve(labels);
   // Declarations have no blocks, and nothing that could hide some.
   if (constexpr Traits may_make_blocks = trait::control_flow | trait::raw_words | trait::plain_text;
-      (section_.traits & may_make_blocks) != 0 || !model_.facts().is_binary)
+      (section_.traits & may_make_blocks) != 0 || model_.facts().fidelity != Fidelity::Exact)
     read_blocks(section_.code, text_, graph);
   if (text_.has_holes && holes_hide_flow(section_, graph)) {
     text_.is_opaque = true;
@@ -54,7 +54,9 @@ void Function::read_blocks(InstRange code, BlockIndex& text, Graph& graph) const
   const auto doubt_last_block = [&] {
     if (!text.blocks.empty()) graph.nodes.back().merge_unknown = true;
   };
+  bool is_past_terminator = false;
   for (const Inst inst : code) {
+    if ((inst.traits() & (trait::known | trait::control_flow)) == trait::known && !is_past_terminator) continue;
     if (!inst.known()) {
       // An unreadable line may have been a label, after the terminator, or a merge instruction, just before it.
       const Inst next = inst.next();
@@ -69,20 +71,22 @@ void Function::read_blocks(InstRange code, BlockIndex& text, Graph& graph) const
         doubt_last_block();
       }
     }
-    if (!text.blocks.empty() && text.blocks.back().terminator && inst.known() && !inst.is(trait::line) &&
+    if (is_past_terminator && inst.known() && !inst.is(trait::line) &&
         !is_one_of(inst.op(), Op::Label, Op::FunctionEnd))
       text.has_code_after_terminator = true;
     if (!inst.is(trait::control_flow)) continue;
     if (inst.op() == Op::Label) {
       if (!text.blocks.empty()) text.blocks.back().stop = inst;
       text.blocks.push_back({.label = inst});
+      is_past_terminator = false;
       graph.nodes.push_back({.merge_unknown = inst.damaged()});
     } else if (inst.op() == Op::FunctionEnd) {
       stop = inst;
     } else if (text.blocks.empty()) {
       continue;
     } else if (Block& block = text.blocks.back(); !block.terminator) {
-      if (inst.is(trait::terminator)) block.terminator = inst;
+      is_past_terminator = inst.is(trait::terminator);
+      if (is_past_terminator) block.terminator = inst;
       if (inst.op() == Op::Phi) text.phis.push_back({{inst}, BlockId(text.blocks.size() - 1)});
       if (const Inst earlier = inst.is(trait::merge) ? std::exchange(block.merge, inst) : Inst()) {
         text.extra_merges.push_back(earlier);

@@ -85,7 +85,7 @@ class Function {
  private:
   // The labels, phis, merge instructions and terminators of some blocks.
   struct BlockIndex {
-    BlockTable<Block> blocks;
+    SmallTable<BlockId, Block, 8> blocks;
     std::vector<PlacedPhi> phis;
     std::vector<Inst> extra_merges;
     bool is_opaque = false;

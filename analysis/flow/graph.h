@@ -28,7 +28,7 @@ struct Node {
 // A control-flow graph: a function's blocks, branches and merge instructions, with no text. Blocks are numbered in text
 // order.
 struct Graph {
-  BlockTable<Node> nodes;
+  SmallBlockTable<Node> nodes;
   Adjacency targets;  // in operand order, repeats included
 
   static constexpr BlockId entry{0};

@@ -40,7 +40,7 @@ class Checker {
 
   std::vector<Violation> run(FlowRules rules) {
     const bool structured = rules == FlowRules::Structured;
-    if (flow_.size() == 0) return {};
+    if (flow_.size() == 0 || (flow_.graph().targets.edge_count() == 0 && flow_.complete() && !has_headers())) return {};
     check_declarations();
     if (structured && flow_.complete()) {
       check_back_edges();
@@ -58,6 +58,8 @@ class Checker {
   void add(ViolationKind kind, BlockId header, BlockId block = {}, BlockId other = {}) {
     found_.push_back({kind, header, block, other});
   }
+
+  bool has_headers() const { return std::ranges::any_of(flow_.graph().nodes, &Node::is_header); }
 
   void check_declarations() {
     for (const BlockId from : flow_.predecessors(Graph::entry))
@@ -236,7 +238,7 @@ class Checker {
   }
 
   void check_selections() {
-    BlockTable<uint8_t> named(flow_.size());
+    SmallBlockTable<uint8_t> named(flow_.size());
     const auto name = [&](BlockId block) { return block && std::exchange(named[block], 1) == 0; };
     // If some branch is unreadable, two targets are known to need a merge only if nothing else leads to them.
     const auto alone = [&](BlockId block) {

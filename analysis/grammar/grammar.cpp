@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cstring>
 
+#include "analysis/base/characters.h"
+
 namespace spvflow {
 
 constinit const Entry Grammar::no_entry{};
@@ -29,12 +31,19 @@ const Entry* EntryTable::find(std::string_view name) const {
   if (slots.empty()) return nullptr;
   const size_t mask = slots.size() - 1;
   for (size_t slot = hash(name) & mask; slots[slot] != 0; slot = (slot + 1) & mask)
-    if (const Spelling& spelling = spellings[slots[slot] - 1]; spelling.name == name) return &entries[spelling.entry];
+    if (const Spelling& spelling = spellings[slots[slot] - 1]; is_same_text(spelling.name, name))
+      return &entries[spelling.entry];
   return nullptr;
 }
 
 const Entry* EntryTable::search(uint32_t number) const {
   const auto near = entries.first(std::min<size_t>(entries.size(), number));
+  // Below this, the entry is only as far down as there are gaps.
+  if (constexpr uint32_t past_the_core = 128; number < past_the_core) {
+    size_t place = near.size();
+    while (place > 0 && near[place - 1].number > number) --place;
+    return place > 0 && near[place - 1].number == number ? &near[place - 1] : nullptr;
+  }
   const auto found = std::ranges::lower_bound(near, number, {}, &Entry::number);
   return found != near.end() && found->number == number ? &*found : nullptr;
 }

@@ -68,6 +68,33 @@ struct Availability {
   bool needs_enabling() const { return !capabilities.empty() || last_version || versions_with() != every_version; }
 };
 
+// The first words of an instruction, for as long as they are ids and integers whose kinds the opcode alone decides.
+struct LeadingWords {
+  std::array<WordKind, 8> kinds{};
+  uint8_t count = 0;         // of those that an instruction may have
+  uint8_t least = 0;         // of those that it must have
+  uint8_t next_operand = 0;  // where any further words are among the opcode's operands
+  bool may_end = false;      // whether an instruction of at least `least` of them needs no more
+  uint8_t result_word = 0;
+
+  LeadingWords() = default;
+  constexpr LeadingWords(Traits traits, std::span<const OperandSpec> operands) {
+    if ((traits & trait::known) == 0) return;
+    kinds[count++] = WordKind::Opcode;
+    if ((traits & trait::has_type) != 0) kinds[count++] = operands[next_operand++].kind;
+    if ((traits & trait::has_result) != 0) kinds[result_word = count++] = WordKind::Result;
+    least = count;
+    while (count < kinds.size() && next_operand < operands.size()) {
+      const OperandSpec& spec = operands[next_operand];
+      if ((!is_id(spec.kind) && spec.kind != WordKind::Integer) || spec.quantifier > Quantifier::Many) break;
+      kinds[count++] = spec.kind;
+      if (spec.quantifier == Quantifier::One) least = count;
+      if (spec.quantifier != Quantifier::Many) ++next_operand;
+    }
+    may_end = next_operand == operands.size() || operands[next_operand].quantifier != Quantifier::One;
+  }
+};
+
 // An opcode, an extended instruction or an enumerant: a name with a number, and the operands that follow it.
 struct Entry {
   std::string_view name;
@@ -76,6 +103,7 @@ struct Entry {
   std::span<const OperandSpec> operands;  // without the result id, which is written before the `=`
   Availability availability;
   const Description* description = nullptr;
+  LeadingWords leading_words{traits, operands};  // of an opcode
 
   bool is(Traits any) const { return (traits & any) != 0; }
 };

@@ -244,7 +244,8 @@ class Loader {
       return refuse(fmt::format(
           "the opcode {} does not start with `Op`; name a file of extended instructions extinst.SET.grammar.json",
           name));
-    if (entry.is(trait::has_type) && (entry.operands.empty() || entry.operands[0].kind != WordKind::ResultType))
+    if (entry.is(trait::has_type) && (entry.operands.empty() || entry.operands[0].kind != WordKind::ResultType ||
+                                      entry.operands[0].quantifier != Quantifier::One))
       return refuse(fmt::format("the result type of {} must be its first operand", name));
     if (entry.number > highest_opcode) return refuse(fmt::format("the opcode of {} is above {}", name, highest_opcode));
     const Entry* old = opcodes_.find(entry.name);
@@ -260,6 +261,7 @@ class Loader {
       constexpr Traits of_the_item = trait::only_ids | trait::needs_enabling;
       entry.traits = (old->traits & ~of_the_item) | (entry.traits & of_the_item);
     }
+    entry.leading_words = {entry.traits, entry.operands};
     add(opcodes_, item, entry);
   }
 

@@ -39,6 +39,11 @@ class OperandCursor {
   // Steps over an enumerant, a mask or the opcode of OpSpecConstantOp, and expects the operands that it brings. False
   // if the grammar has no name for the number.
   bool take(uint32_t number);
+  // Likewise, for an enumerant that is no mask of several.
+  void take(const Entry& enumerant) {
+    advance();
+    push(enumerant.operands);
+  }
   // Steps over the name of an extended instruction, and expects its operands. `entry` may be null in a non-semantic
   // set.
   void take_extended(const ExtendedSet& set, const Entry* entry);

@@ -4,8 +4,10 @@
 
 #include <bit>
 #include <cstring>
+#include <map>
 #include <unordered_map>
 
+#include "analysis/base/small_vector.h"
 #include "analysis/grammar/operand_cursor.h"
 #include "analysis/ir/magic.h"
 #include "analysis/ir/views.h"
@@ -139,18 +141,39 @@ class BinaryReader {
     code_ = &binary_.runs.emplace_back();
     code_->grammar = &grammar_;
     code_->words = words_.data() + first;
-    code_->kinds.resize(end - first);
+    // The kinds of an instruction's leading words are written all at once, however few it has.
+    code_->kinds.resize(end - first + sizeof LeadingWords::kinds);
     code_->instructions.reserve(count + 1);
     run_start_ = first;
-    for (at_ = first; at_ < end && binary_.damage.empty(); at_ = end_) read_instruction();
+    const bool may_be_plain = binary_.id_numbers.empty() && bound_ > 0;
+    for (size_t at = first; at < end && binary_.damage.empty();) {
+      if (may_be_plain) at = read_plain_instructions(at, end);
+      if (at < end) at = read_instruction(at);
+    }
+    code_->kinds.resize(end - first);
+    if (may_be_plain && !ids_are_within_bound()) {
+      // Reading in full finds the first that is not.
+      binary_.damage.clear();
+      for (size_t at = first; at < end && binary_.damage.empty();) at = read_instruction(at);
+    }
     code_->instructions.push_back({.first_word = static_cast<uint32_t>(end - first)});
   }
 
-  void read_instruction() {
-    first_ = at_;
-    end_ = first_ + word_count(words_[first_]);
-    const Entry& opcode = grammar_.opcode(opcode_in(words_[first_]));
-    if (!read_if_plain(opcode)) read_in_full(opcode);
+  // It has no branches, so that the compiler does many words at once.
+  bool ids_are_within_bound() const {
+    const uint32_t last_id = bound_ - 1;
+    const uint32_t* word = code_->words;
+    uint32_t outside = 0;
+    for (const WordKind kind : code_->kinds) outside |= (is_id(kind) ? 1U : 0U) & (*word++ - 1 >= last_id ? 1U : 0U);
+    return outside == 0;
+  }
+
+  // Gives where it ends.
+  size_t read_instruction(size_t first) {
+    at_ = first_ = first;
+    end_ = first + word_count(words_[first]);
+    read_in_full(grammar_.opcode(opcode_in(words_[first])));
+    return end_;
   }
 
   [[gnu::noinline]] void read_in_full(const Entry& opcode) {
@@ -172,74 +195,87 @@ class BinaryReader {
     if (instruction_.result_word != 0 && binary_.damage.empty())
       defined_at_[words_[first_ + instruction_.result_word]] = static_cast<uint32_t>(first_);
     binary_.has_damaged_instructions |= instruction_.damaged != 0;
-    if (instruction_.raw != 0) code_->traits |= trait::raw_words;
-    add(instruction_);
+    code_->traits |= instruction_.traits | (instruction_.raw != 0 ? trait::raw_words : 0);
+    code_->labels += instruction_.op == Op::Label ? 1 : 0;
+    code_->instructions.push_back(instruction_);
   }
 
-  // The quick way, for nearly every instruction. False unless it is sound, and has only ids, one-word literals and
-  // enumerants, and perhaps a string at its end.
-  [[gnu::always_inline]] bool read_if_plain(const Entry& opcode) {
-    if (!opcode.is(trait::known) || opcode.is(trait::extended) || !binary_.id_numbers.empty()) return false;
-    const uint32_t* const words = words_.data() + first_;
-    WordKind* const kinds = code_->kinds.data() + (first_ - run_start_);
-    const uint32_t count = word_count(words[0]);
-    const uint32_t last_id = bound_ - 1;
-    const uint32_t result = opcode.is(trait::has_result) ? (opcode.is(trait::has_type) ? 2 : 1) : 0;
-    if (count <= result || bound_ == 0 || (result != 0 && words[result] - 1 >= last_id)) return false;
-    const OperandSpec* spec = opcode.operands.data();
-    const OperandSpec* end = spec + opcode.operands.size();
-    uint32_t operand_count = count - (result != 0 ? 2 : 1);
-    if (result == 2) {
-      if (words[1] - 1 >= last_id) return false;
-      kinds[1] = spec++->kind;
+  // The quick way, for nearly every instruction: those that are sound, and have only ids, one-word literals and
+  // enumerants, and perhaps a string at the end. Only their results are held to the bound. Gives where it stopped.
+  [[gnu::noinline]] size_t read_plain_instructions(size_t first, size_t end) {
+    const Grammar& grammar = grammar_;
+    const uint32_t* const run = code_->words;
+    WordKind* const kinds = code_->kinds.data();
+    uint32_t* const defined_at = defined_at_.data();
+    const uint32_t bound = bound_;
+    const size_t start = run_start_;
+    Traits traits = 0;
+    uint32_t labels = 0;
+    size_t at = first - start;
+    while (at < end - start) {
+      const uint32_t* const words = run + at;
+      const uint32_t count = word_count(words[0]);
+      const Entry& opcode = grammar.opcode(opcode_in(words[0]));
+      const LeadingWords& leading = opcode.leading_words;
+      std::memcpy(kinds + at, leading.kinds.data(), sizeof leading.kinds);
+      const uint32_t last_operand_words =
+          count > leading.count ? read_plain_tail(opcode, {words, count}, kinds + at) : (leading.may_end ? 1 : 0);
+      if (last_operand_words == 0 || count < leading.least) break;
+      if (leading.result_word != 0) {
+        if (words[leading.result_word] - 1 >= bound - 1) break;
+        defined_at[words[leading.result_word]] = static_cast<uint32_t>(start + at);
+      }
+      Instruction instruction{
+          .first_word = static_cast<uint32_t>(at),
+          .result_word = leading.result_word,
+          .op = opcode_in(words[0]),
+          .operand_count = static_cast<uint16_t>(count - last_operand_words - (leading.result_word != 0 ? 1 : 0))};
+      instruction.classify(opcode);
+      traits |= instruction.traits;
+      labels += instruction.op == Op::Label ? 1 : 0;
+      code_->instructions.push_back(instruction);
+      at += count;
     }
-    for (uint32_t i = result + 1; i < count; ++i) {
-      if (spec == end || spec->quantifier > Quantifier::Many) return false;
+    code_->traits |= traits;
+    code_->labels += labels;
+    return start + at;
+  }
+
+  // Marks the words after the leading ones. Gives how many the last operand has, or 0 unless all are plain.
+  [[gnu::always_inline]] uint32_t read_plain_tail(const Entry& opcode, std::span<const uint32_t> words,
+                                                  WordKind* kinds) const {
+    const OperandSpec* spec = opcode.operands.data() + opcode.leading_words.next_operand;
+    const OperandSpec* end = opcode.operands.data() + opcode.operands.size();
+    size_t last = words.size() - 1;
+    for (size_t i = opcode.leading_words.count; i <= last; ++i) {
+      if (spec == end || spec->quantifier > Quantifier::Many) return 0;
       const WordKind kind = kinds[i] = spec->kind;
       spec += spec->quantifier != Quantifier::Many ? 1 : 0;
-      if (is_id(kind)) {
-        if (words[i] - 1 >= last_id) return false;
-      } else if (is_enumerant(kind)) {
+      if (is_enumerant(kind)) {
         const OperandKind& names = grammar_.kind(kind);
         const Entry* entry =
             names.is_mask && (words[i] & (words[i] - 1)) != 0 ? nullptr : names.enumerants.find(words[i]);
-        if (!entry || (!entry->operands.empty() && spec != end)) return false;
+        if (!entry || (!entry->operands.empty() && spec != end)) return 0;
         if (!entry->operands.empty())
           std::tie(spec, end) = std::pair(&entry->operands.front(), &entry->operands.back() + 1);
       } else if (kind == WordKind::String) {
-        if (op_of(opcode) == Op::ExtInstImport || string_words({words + i, words + count}) != count - i) return false;
-        std::fill(kinds + i + 1, kinds + count, WordKind::Continued);
-        operand_count -= count - i - 1;
-        break;
-      } else if (kind == WordKind::TypedNumber ? !is_of_32_bits(opcode) : kind != WordKind::Integer) {
-        return false;
+        if (op_of(opcode) == Op::ExtInstImport || string_words(words.subspan(i)) != words.size() - i) return 0;
+        std::fill(kinds + i + 1, kinds + words.size(), WordKind::Continued);
+        last = i;
+      } else if (kind == WordKind::TypedNumber ? !is_of_32_bits(opcode, words)
+                                               : !is_id(kind) && kind != WordKind::Integer) {
+        return 0;
       }
     }
-    if (spec != end && spec->quantifier == Quantifier::One) return false;
-    kinds[result] = WordKind::Result;
-    kinds[0] = WordKind::Opcode;
-    defined_at_[result != 0 ? words[result] : 0] = result != 0 ? static_cast<uint32_t>(first_) : 0;
-    Instruction instruction{.first_word = static_cast<uint32_t>(first_ - run_start_),
-                            .result_word = result,
-                            .op = op_of(opcode),
-                            .operand_count = static_cast<uint16_t>(operand_count)};
-    instruction.classify(opcode);
-    add(instruction);
-    return true;
+    return spec != end && spec->quantifier == Quantifier::One ? 0 : static_cast<uint32_t>(words.size() - last);
   }
 
-  // Whether the instruction in hand is a constant whose literal is one whole word.
-  bool is_of_32_bits(const Entry& opcode) const {
-    const uint32_t* const type = &words_[definition_of(words_[first_ + 1])];
+  // Whether the instruction is a constant whose literal is one whole word.
+  bool is_of_32_bits(const Entry& opcode, std::span<const uint32_t> words) const {
+    const uint32_t* const type = &words_[definition_of(words[1])];
     constexpr uint32_t int_head = 4U << spv::WordCountShift | static_cast<uint16_t>(Op::TypeInt);
     constexpr uint32_t float_head = 3U << spv::WordCountShift | static_cast<uint16_t>(Op::TypeFloat);
     return opcode.is(trait::has_type) && (type[0] == int_head || type[0] == float_head) && type[2] == 32;
-  }
-
-  [[gnu::always_inline]] void add(const Instruction& instruction) {
-    code_->traits |= instruction.traits;
-    code_->labels += instruction.op == Op::Label ? 1 : 0;
-    code_->instructions.push_back(instruction);
   }
 
   void read_operands(const Entry& opcode) {
@@ -380,8 +416,8 @@ class BinaryReader {
   Binary binary_;
   std::span<const uint32_t> words_;
   uint32_t bound_ = 0;
-  std::vector<uint32_t> defined_at_;  // by Id
-  std::unordered_map<size_t, uint8_t> sets_;
+  SmallVector<uint32_t, 256> defined_at_;  // by Id
+  std::map<size_t, uint8_t> sets_;
   std::unordered_map<uint32_t, uint32_t> dense_ids_;
   bool has_unknown_opcodes_ = false;
 

@@ -30,7 +30,7 @@ struct Instruction {
 // A run of instructions as SPIR-V words, with an index. An id's word is its Id. It holds at most one function's
 // start, as its first instruction, and at most one function's end, as its last.
 struct Code {
-  // A Definition has 15 bits for a place among them.
+  // A Definition has 16 bits for a place among them.
   static constexpr size_t most_instructions = 32767;
 
   Code() = default;

@@ -71,7 +71,7 @@ class Inst {
 
   Inst operator*() const { return *this; }
   void operator++() {
-    if (++data_ == &code_->instructions.back())
+    if (++data_ == &code_->instructions.back()) [[unlikely]]
       *this = code_->next_in_section ? Inst(code_->next_in_section, 0) : Inst();
   }
   Inst next() const {
@@ -97,7 +97,8 @@ class Inst {
 
   Op op() const { return data_->op; }
   const Entry& opcode() const { return grammar().opcode(op()); }
-  bool is(Traits traits) const { return (data_->traits & traits) != 0; }
+  Traits traits() const { return data_->traits; }
+  bool is(Traits any) const { return (data_->traits & any) != 0; }
   // Whether it has an opcode of the grammar, unlike raw words and lines of text.
   bool known() const { return is(trait::known); }
   bool damaged() const { return data_->damaged != 0; }
@@ -175,14 +176,14 @@ struct Operand {
   explicit operator bool() const { return inst && position < inst.operand_count(); }
   bool operator==(const Operand&) const = default;
   [[gnu::always_inline]] Id id() const { return inst.id(position); }
-  std::optional<uint32_t> number() const { return inst.number(position); }
+  [[gnu::always_inline]] std::optional<uint32_t> number() const { return inst.number(position); }
   std::optional<uint64_t> bits() const { return inst.bits(position); }
   std::string string() const { return inst.string(position); }
   WordKind kind() const { return inst.kind(position); }
 
   // As one of SPIRV-Headers' enums.
   template <class Enum>
-  std::optional<Enum> as() const {
+  [[gnu::always_inline]] std::optional<Enum> as() const {
     const std::optional<uint32_t> value = number();
     return value ? std::optional(static_cast<Enum>(*value)) : std::nullopt;
   }

@@ -13,7 +13,7 @@ namespace spvflow {
 inline Operand result_type_of(Inst inst) { return {inst, 0}; }
 
 template <class Enum>
-bool names(Operand operand, Enum enumerant) {
+[[gnu::always_inline]] inline bool names(Operand operand, Enum enumerant) {
   return operand.number() == static_cast<uint32_t>(enumerant);
 }
 

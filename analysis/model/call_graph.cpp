@@ -12,8 +12,8 @@ CallGraph::CallGraph(std::span<const Summary* const> summaries) {
   for (size_t i = 0; i < summaries.size(); ++i) {
     const Summary& summary = *summaries[i];
     if (summary.function) order.push_back(uint64_t{summary.function.value} << 32 | i);
-    if (!summary.function) std::ranges::copy(summary.functions_named, std::back_inserter(roots));
-    called_.insert(called_.end(), summary.callees.begin(), summary.callees.end());
+    if (!summary.function) roots.append(summary.functions_named);
+    called_.append(summary.callees);
   }
   sort_each_once(called_);
   std::ranges::sort(order);
@@ -24,7 +24,7 @@ CallGraph::CallGraph(std::span<const Summary* const> summaries) {
         functions_.empty() || functions_.back().function != summary.function) {
       functions_.push_back(summary);
     } else {
-      std::ranges::copy(summary.functions_named, std::back_inserter(functions_.back().functions_named));
+      functions_.back().functions_named.append(summary.functions_named);
     }
   }
   // With no entry point or export, the module is a fragment and every function is its purpose.
@@ -63,15 +63,12 @@ std::unordered_set<uint32_t> CallGraph::leading_to(Id function) const {
   return found;
 }
 
-std::vector<const Summary*> CallGraph::called_from(std::span<const Id> start, Visited& visited) const {
+CallGraph::Functions CallGraph::called_from(std::span<const Id> start, Visited& visited) const {
   return walk(start, &Summary::callees, visited);
 }
 
-std::vector<const Summary*> CallGraph::walk(std::span<const Id> start, std::vector<Id> Summary::* edges,
-                                            Visited& visited) const {
-  std::vector<const Summary*> reached;
-  constexpr size_t usual_count = 8;
-  if (!start.empty()) reached.reserve(usual_count);
+CallGraph::Functions CallGraph::walk(std::span<const Id> start, Summary::Ids Summary::* edges, Visited& visited) const {
+  Functions reached;
   const auto enter = [&](Id callee) {
     if (const Summary* summary = summary_of(callee); summary && visited.insert(place_of(*summary)))
       reached.push_back(summary);
@@ -84,17 +81,24 @@ std::vector<const Summary*> CallGraph::walk(std::span<const Id> start, std::vect
 std::pair<Id, Id> CallGraph::recursive_call(Id function, Visited& visited) const {
   const Summary* start = summary_of(function);
   if (!start || !visited.insert(place_of(*start)) || start->callees.empty()) return {};
-  std::unordered_set<const Summary*> on_stack{start};
-  for (std::vector<std::pair<const Summary*, size_t>> stack{{start, 0}}; !stack.empty();) {
-    const Summary* caller = stack.back().first;
-    if (stack.back().second == caller->callees.size()) {
-      on_stack.erase(caller);
+  struct Open {
+    const Summary* caller;
+    size_t next_call;
+  };
+  Visited closed;
+  Visited opened;
+  opened.insert(place_of(*start));
+  for (SmallVector<Open, 8> stack(1, {start, 0}); !stack.empty();) {
+    const Summary* caller = stack.back().caller;
+    if (stack.back().next_call == caller->callees.size()) {
+      closed.insert(place_of(*caller));
       stack.pop_back();
-    } else if (const Summary* callee = summary_of(caller->callees[stack.back().second++])) {
-      if (on_stack.contains(callee)) return {caller->function, callee->function};
+    } else if (const Summary* callee = summary_of(caller->callees[stack.back().next_call++])) {
+      if (opened.contains(place_of(*callee)) && !closed.contains(place_of(*callee)))
+        return {caller->function, callee->function};
       if (!visited.insert(place_of(*callee)) || callee->callees.empty()) continue;
-      on_stack.insert(callee);
-      stack.emplace_back(callee, 0);
+      opened.insert(place_of(*callee));
+      stack.push_back({callee, 0});
     }
   }
   return {};

@@ -24,12 +24,18 @@ class CallGraph {
   std::span<const Summary> functions() const { return functions_; }
   // Null unless it is a function.
   const Summary* summary_of(Id function) const;
+  bool has_demands() const {
+    return std::ranges::any_of(functions_, [](const Summary& function) { return !function.demands.empty(); });
+  }
   bool is_called(Id function) const { return std::ranges::binary_search(called_, function); }
 
   // The functions that earlier walks have entered. Entry points may share all their functions, so walks that share one
   // of these take linear time together.
   class Visited {
    public:
+    bool contains(size_t place) const {
+      return place / 64 < bits_.size() && (bits_[place / 64] >> place % 64 & 1) != 0;
+    }
     // False if it was there already.
     bool insert(size_t place) {
       while (bits_.size() <= place / 64) bits_.push_back(0);
@@ -40,19 +46,20 @@ class CallGraph {
    private:
     SmallVector<uint64_t, 2> bits_;
   };
+  using Functions = SmallVector<const Summary*, 8>;
   // The functions that are not yet visited, of `start` and those that its calls lead to. The nearest come first.
-  std::vector<const Summary*> called_from(std::span<const Id> start, Visited& visited) const;
+  Functions called_from(std::span<const Id> start, Visited& visited) const;
   // A caller and the callee that leads back to it; none if there is no recursion among the functions not yet visited.
   std::pair<Id, Id> recursive_call(Id function, Visited& visited) const;
 
  private:
   size_t place_of(const Summary& function) const { return static_cast<size_t>(&function - functions_.data()); }
   // Of `start` and all that it leads to by `edges`, those that are not yet visited. The nearest come first.
-  std::vector<const Summary*> walk(std::span<const Id> start, std::vector<Id> Summary::* edges, Visited& visited) const;
+  Functions walk(std::span<const Id> start, Summary::Ids Summary::* edges, Visited& visited) const;
 
   std::vector<Id> unused_;
   std::vector<Summary> functions_;  // by rising id
-  std::vector<Id> called_;          // likewise
+  SmallVector<Id, 8> called_;       // likewise
 };
 
 }  // namespace spvflow

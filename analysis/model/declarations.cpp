@@ -9,6 +9,20 @@ namespace {
 constexpr size_t most_steps = 20'000'000;
 constexpr size_t steps_to_keep_one = 10;
 
+// Of several uses of a global, the one that was added first stays.
+void keep_first_uses(Shader::Uses& uses) {
+  struct Ranked {
+    uint64_t rank;
+    Id function;
+  };
+  SmallVector<Ranked, 32> all;
+  for (const Shader::Use& use : uses) all.push_back({uint64_t{use.global.value} << 32 | all.size(), use.function});
+  std::ranges::sort(all, {}, &Ranked::rank);
+  uses.clear();
+  for (const auto [rank, function] : all)
+    if (const Id global(rank >> 32); uses.empty() || uses.back().global != global) uses.push_back({global, function});
+}
+
 Id function_of(ExecutionMode mode) { return mode.entry_point().id(); }
 
 }  // namespace
@@ -17,8 +31,8 @@ std::string Shader::describe(const Model& model) const {
   return fmt::format("the {} entry point {}", text_of(entry.execution_model()), model.name(entry.function().id()));
 }
 
-std::vector<ExecutionMode> Shader::modes_among(Modes wanted) const {
-  std::vector<ExecutionMode> found;
+Shader::GivenModes Shader::modes_among(Modes wanted) const {
+  GivenModes found;
   for (const ExecutionMode& mode : modes)
     if (const auto given = mode.mode().as<spv::ExecutionMode>();
         given && std::ranges::find(wanted, *given) != wanted.end())
@@ -31,13 +45,14 @@ Declarations::Declarations(const Module& module, const Model& model, const CallG
   if (section.is_function() || module.facts().fidelity != Fidelity::Exact) return;
   SmallVector<ExecutionMode, 8> modes;
   SmallVector<EntryPoint, 4> entries;
-  constexpr size_t usual_count = 8;
-  globals.reserve(usual_count);
   for (const Inst inst : section.code) {
     if (!inst.known() || !inst.sound()) {
       complete = false;
     } else if (!inst.is(trait::setting | trait::variable)) {
-      continue;
+      if (inst.op() == Op::TypeStruct) structs.push_back(inst);
+      if (inst.op() == Op::DecorationGroup) decoration_groups.push_back(inst);
+    } else if (inst.op() == Op::MemoryModel) {
+      memory_models.push_back(inst);
     } else if (inst.op() == Op::EntryPoint) {
       entries.push_back({inst});
     } else if (inst.op() == Op::ExecutionMode || inst.op() == Op::ExecutionModeId) {
@@ -51,23 +66,24 @@ Declarations::Declarations(const Module& module, const Model& model, const CallG
       globals.push_back({inst, pointer.storage_class(), pointer.op() == Op::TypePointer ? pointer.inner() : Type()});
     }
   }
-  std::ranges::sort(places_);
-  std::ranges::sort(modes, {}, [](ExecutionMode mode) {
-    return std::tuple(function_of(mode), mode.inst.code().index, mode.inst.index());
-  });
+  if (!std::ranges::is_sorted(places_)) std::ranges::sort(places_);
+  if (modes.size() > 1)
+    std::ranges::sort(modes, {}, [](ExecutionMode mode) {
+      return std::tuple(function_of(mode), mode.inst.code().index, mode.inst.index());
+    });
   add_shaders(entries, modes, calls);
 }
 
 void Declarations::add_shaders(std::span<const EntryPoint> entries, std::span<const ExecutionMode> modes,
                                const CallGraph& calls) {
   size_t steps = 0;
-  const auto add_globals = [&](const Summary& summary, std::map<Id, Id>& used) {
+  const auto add_globals = [&](const Summary& summary, Shader::Uses& used) {
     steps += 1 + summary.callees.size() + summary.globals.size();
     for (const Id id : summary.globals)
-      if (global(id)) used.try_emplace(id, summary.function);
+      if (global(id)) used.push_back({id, summary.function});
   };
   std::set<Id> entered;
-  std::map<std::vector<Id>, std::map<Id, Id>> used_by_callees;  // entry points that make the same calls share a walk
+  std::map<Summary::Ids, Shader::Uses> used_by_callees;  // entry points that make the same calls share a walk
   for (const EntryPoint& entry : entries) {
     const Id function = entry.function().id();
     const bool is_past_bound = steps > most_steps;
@@ -76,16 +92,19 @@ void Declarations::add_shaders(std::span<const EntryPoint> entries, std::span<co
       continue;
     }
     const auto own_modes = std::ranges::equal_range(modes, function, {}, function_of);
-    Shader& shader = shaders.emplace_back(Shader{entry, stage_of(entry), {own_modes.begin(), own_modes.end()}});
+    Shader& shader = shaders.emplace_back(Shader{entry, stage_of(entry), Shader::GivenModes(own_modes)});
     if (const Summary* own = calls.summary_of(function)) {
       add_globals(*own, shader.used);
       if (!own->callees.empty() && is_past_bound) {
         unfinished.push_back(entry);
       } else if (!own->callees.empty()) {
         const auto [shared, is_new] = used_by_callees.try_emplace(own->callees);
-        if (CallGraph::Visited visited; is_new)
+        if (CallGraph::Visited visited; is_new) {
           for (const Summary* callee : calls.called_from(own->callees, visited)) add_globals(*callee, shared->second);
-        shader.used.insert(shared->second.begin(), shared->second.end());
+          if (entries.size() > 1) keep_first_uses(shared->second);
+        }
+        shader.used.append(shared->second);
+        keep_first_uses(shader.used);
       }
     }
     steps += steps_to_keep_one * (shader.modes.size() + shader.used.size());

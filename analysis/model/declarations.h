@@ -23,15 +23,26 @@ struct Global {
 
 // An entry point, with the globals that it reaches.
 struct Shader {
+  using GivenModes = SmallVector<ExecutionMode, 4>;
+  // A global, with the first function that uses it.
+  struct Use {
+    Id global;
+    Id function;
+  };
+  using Uses = SmallVector<Use, 12>;
+
   EntryPoint entry;
   Stages stage;
-  std::vector<ExecutionMode> modes;
-  std::map<Id, Id> used;  // each global, with the first function that uses it
+  GivenModes modes;
+  Uses used;  // by rising id
 
+  bool uses(Id global) const { return std::ranges::binary_search(used, global, {}, &Use::global); }
+  // The first function that uses one of those.
+  Id user_of(Id global) const { return std::ranges::lower_bound(used, global, {}, &Use::global)->function; }
   // "the Fragment entry point %main".
   std::string describe(const Model& model) const;
   using Modes = std::initializer_list<spv::ExecutionMode>;
-  std::vector<ExecutionMode> modes_among(Modes wanted) const;
+  GivenModes modes_among(Modes wanted) const;
 };
 
 // What a module declares above its functions, gathered for the rules of the whole module. It lasts until the next edit.
@@ -43,7 +54,10 @@ class Declarations {
   // Whether the module is written out whole and every declaration can be read, so that what they lack is truly missing.
   bool complete = false;
   std::vector<Shader> shaders;
-  std::vector<Global> globals;
+  SmallVector<Global, 12> globals;
+  SmallVector<Inst, 8> structs;
+  SmallVector<Inst, 1> decoration_groups;
+  SmallVector<Inst, 1> memory_models;
   // Those that came after the bound on work was reached. Each is not among `shaders`, or lacks its callees' globals.
   std::vector<EntryPoint> unfinished;
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "analysis/base/enum_set.h"
+#include "analysis/base/small_vector.h"
 #include "analysis/ir/views.h"
 #include "analysis/model/section.h"
 
@@ -23,12 +24,17 @@ inline bool lays_out(spv::Decoration kind) {
                    BufferBlock);
 }
 
+// The first of this kind for this member, among those of one id. Null if there is none.
+const Decoration* find_among(std::span<const Decoration> of_one_id, spv::Decoration kind,
+                             std::optional<uint32_t> member);
+
 // A module's decorations by target. It holds values and no handles, so it outlives the text that it was read from.
 class Decorations {
  public:
   Decorations() = default;
   explicit Decorations(const Section& declarations);
 
+  std::span<const Decoration> all() const { return all_; }
   // The id's own first, and then by member.
   std::span<const Decoration> of(Id target) const {
     if (target.value + uint64_t{1} >= starts_.size()) return {};
@@ -41,17 +47,26 @@ class Decorations {
 
  private:
   struct MemberName {
-    std::pair<Id, uint32_t> member;
-    size_t first_word;  // among name_words_
+    struct Key {
+      Id structure;
+      uint32_t index;
+
+      auto operator<=>(const Key&) const = default;
+    };
+
+    Key member;
+    uint32_t first_word;  // among name_words_
+
+    auto operator<=>(const MemberName&) const = default;
   };
 
-  void read(const Section& declarations);
+  void sort_in(std::span<const Decoration> written);
   void add_member_name(Inst inst);
 
   std::vector<Decoration> all_;
   std::vector<uint32_t> starts_;  // of each id's among them
-  std::vector<MemberName> member_names_;
-  std::vector<uint32_t> name_words_;  // only a message decodes them
+  SmallVector<MemberName, 8> member_names_;
+  SmallVector<uint32_t, 32> name_words_;  // only a message decodes them
 };
 
 }  // namespace spvflow

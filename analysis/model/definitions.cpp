@@ -14,7 +14,13 @@ template <class Visit>
   for (const Inst inst : code_range.code) {
     if (inst.op() == Op::Label) block = BlockId(block.value + 1);
     const auto definition = [&] {
-      return Definition{&inst.code(), block, static_cast<uint16_t>(inst.index()), false, inst.op()};
+      return Definition{.code = &inst.code(),
+                        .block = block,
+                        .type = inst.type(),
+                        .traits = inst.traits(),
+                        .unsound = !inst.sound() || inst.op() >= Op::PlainText,
+                        .index = static_cast<uint16_t>(inst.index()),
+                        .op = inst.op()};
     };
     if (const Id id = inst.result()) visit(id, definition());
     if (inst.op() == Op::RawWords) [[unlikely]]
@@ -86,11 +92,12 @@ void Definitions::remove(const CodeRange& code_range, std::vector<Fingerprint>& 
 }
 
 void Definitions::settle() {
+  if (unsettled_.empty()) return;
   sort_each_once(unsettled_);
   for (const Id id : unsettled_) {
     std::vector<Definition>& rivals = contested_[id.value];
     std::ranges::sort(rivals, {}, [](const Definition& rival) {
-      return std::tuple(rival.op == Op::RawWords, rival.code->index, uint16_t{rival.index});
+      return std::tuple(rival.op == Op::RawWords, rival.code->index, rival.index);
     });
     for (Definition& rival : rivals) rival.contested = rivals.size() > 1;
     first_[id] = rivals.empty() ? Definition{} : rivals.front();

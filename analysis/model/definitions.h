@@ -6,12 +6,16 @@
 
 namespace spvflow {
 
+// It repeats what is asked of nearly every operand's definition, which spares a visit to the instruction.
 struct Definition {
   const Code* code = nullptr;
   BlockId block;  // the last label at or before it in its section
-  uint16_t index : 15 = 0;
-  bool contested : 1 = false;  // the id has other definitions
-  Op op = Op::Unrecognized;    // RawWords: the id merely occurs among raw words, which may define it
+  Id type;
+  Traits traits : 25 = 0;
+  uint32_t unsound : 1 = 1;    // its operands are not just what the grammar asks for
+  uint32_t contested : 1 = 0;  // the id has other definitions
+  uint16_t index = 0;
+  Op op = Op::Unrecognized;  // RawWords: the id merely occurs among raw words, which may define it
 
   explicit operator bool() const { return code != nullptr; }
   Inst inst() const { return {code, index}; }
@@ -21,6 +25,8 @@ struct Definition {
   }
   // Whether conclusions may rest on it.
   bool reliable() const { return op < Op::PlainText && !contested; }
+  // Whether they may rest on its operands too.
+  bool sound() const { return !unsound && !contested; }
   bool is_local() const { return block || op == Op::FunctionParameter; }
 };
 

@@ -29,7 +29,7 @@ void Document::load(std::string file) {
 void Document::load(std::string file, Source source) {
   ++generation_;
   modules_.clear();
-  text_ = {};
+  if (text_.count() > 0) text_ = {};
   disassembly_.reset();
   file_.reset();
   longest_lookahead_ = 0;
@@ -73,6 +73,8 @@ void Document::parse(std::string text, const Origin& origin) {
   if (has_holes) chunker.allow_holes();
   while (!chunker.done()) {
     Parsed parsed;
+    constexpr size_t usual_chunks = 4;
+    parsed.chunks.reserve(usual_chunks);
     while (parsed.chunks.empty() || (!chunker.done() && !chunker.at_module_header()))
       parsed.chunks.push_back(chunker.next(parsed.ids));
     add_module(std::move(parsed), origin);
@@ -85,7 +87,7 @@ void Document::add_module(Parsed parsed, const Origin& origin) {
   for (const auto& chunk : parsed.chunks) longest_lookahead_ = std::max(longest_lookahead_, chunk->lookahead);
   chunks_lexed_ += parsed.chunks.size();
   const size_t first = text_.count();
-  text_.splice(first, first, std::move(parsed.chunks));
+  text_.append(std::move(parsed.chunks));
   module.load(text_, {first, text_.count()});
 }
 

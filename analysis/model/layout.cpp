@@ -2,6 +2,8 @@
 
 #include <bit>
 
+#include "analysis/base/small_set.h"
+
 namespace spvflow {
 namespace {
 
@@ -62,6 +64,7 @@ std::vector<MemberLayout> members_of(const Model& model, Type structure, const H
 }
 
 Extent Layout::extent(Type type, const MemberLayout& member) {
+  if (!type.is_array() && type.op() != Op::TypeStruct) return of_element(type, member);
   if (const Type element = type.without_arrays(); element.op() == Op::TypeStruct) measure_structs(element);
   return measured(type, member);
 }
@@ -89,12 +92,12 @@ std::optional<uint32_t> Layout::stride_of(Type array) const {
 
 void Layout::measure_structs(Type outermost) {
   if (structs_.contains(outermost.id().value)) return;
-  std::unordered_set<uint32_t> opened;
-  for (std::vector<Type> stack{outermost}; !stack.empty();) {
+  SmallSet<uint32_t> opened;
+  for (SmallVector<Type, 8> stack(1, outermost); !stack.empty();) {
     const Type top = stack.back();
     if (structs_.contains(top.id().value)) {
       stack.pop_back();
-    } else if (opened.insert(top.id().value).second) {
+    } else if (opened.insert(top.id().value)) {
       for (size_t i = 0; i < top.member_count(); ++i)
         if (const Type inner = model_.type(top.member_id(i)).without_arrays();
             inner.op() == Op::TypeStruct && !opened.contains(inner.id().value))
@@ -104,7 +107,9 @@ void Layout::measure_structs(Type outermost) {
       for (const MemberLayout& member : members_of(model_, top, heap_)) {
         const Extent own = measured(member.type, member);
         whole.size = std::max(whole.size, std::min(largest_size, member.offset.value_or(0) + own.size));
-        whole.alignment = std::max(whole.alignment, measured(aligned_like(member), member).alignment);
+        whole.alignment = std::max(whole.alignment, aligned_like(member) == member.type
+                                                        ? own.alignment
+                                                        : measured(aligned_like(member), member).alignment);
         whole.straddling_starts |= straddling_starts_around(own, member.offset.value_or(0));
       }
       structs_[top.id().value] = whole;
@@ -132,7 +137,8 @@ Extent Layout::measured(Type type, const MemberLayout& member) const {
 
 Extent Layout::of_element(Type type, const MemberLayout& member) const {
   const auto vector_of = [&](Type component, uint64_t count) {
-    const uint64_t bytes = component.number() ? std::max(1U, component.number()->width / 8) : 0;
+    const uint64_t bytes =
+        component.is_integer() || component.is_float() ? std::max(1U, component.info().width / 8) : 0;
     constexpr uint64_t longest_aligned = 4;
     return bytes == 0 || count == 0
                ? Extent()

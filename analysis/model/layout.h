@@ -1,5 +1,6 @@
 #pragma once
 
+#include <bit>
 #include <unordered_map>
 #include <unordered_set>
 
@@ -72,7 +73,9 @@ class Layout {
 inline bool is_laid_out_as_vector(Type type) { return type.op() == Op::TypeVector || type.op() == Op::TypeVectorIdEXT; }
 
 inline uint64_t aligned_up(uint64_t bytes, uint64_t alignment) {
-  return (bytes + alignment - 1) / alignment * alignment;
+  // Dividing is slow, and only a module with an error has an alignment that is no power of two.
+  return std::has_single_bit(alignment) ? (bytes + alignment - 1) & (0 - alignment)
+                                        : (bytes + alignment - 1) / alignment * alignment;
 }
 
 }  // namespace spvflow

@@ -22,22 +22,6 @@ ExtendedResult Model::extended_result(Id id) const {
   return ExtendedResult(inst);
 }
 
-const Decoration* Model::find_decoration(Id id, spv::Decoration kind, std::optional<uint32_t> member) const {
-  const std::span<const Decoration> all = decorations(id);
-  // Most ids have few or none.
-  if (constexpr size_t few = 8; all.size() <= few) {
-    for (const Decoration& one : all)
-      if (one.kind == kind && one.member == member) return &one;
-    return nullptr;
-  }
-  const auto key = [](std::optional<uint32_t> of, spv::Decoration one) {
-    return std::pair(of ? *of + uint64_t{1} : 0, one);
-  };
-  const auto found = std::ranges::lower_bound(all, key(member, kind), {},
-                                              [&](const Decoration& one) { return key(one.member, one.kind); });
-  return found != all.end() && found->member == member && found->kind == kind ? &*found : nullptr;
-}
-
 std::string Model::import_name(Id id) const {
   const Definition& found = look_up(id);
   return found.op == Op::ExtInstImport ? Import{found.inst()}.name().string() : "";

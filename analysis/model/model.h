@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <cassert>
 #include <utility>
 
 #include "analysis/model/module.h"
@@ -15,14 +16,14 @@ class Defined {
 
   explicit operator bool() const { return static_cast<bool>(*definition_); }
   Op op() const { return definition_->op; }
-  bool is(Traits traits) const { return *this && definition_->inst().is(traits); }
+  bool is(Traits traits) const { return (definition_->traits & traits) != 0; }
   std::string_view opcode_name() const { return *this ? name_of(definition_->inst()) : ""; }
-  bool contested() const { return definition_->contested; }
+  bool contested() const { return definition_->contested != 0; }
   bool reliable() const { return definition_->reliable(); }
   bool damaged() const { return *this && definition_->inst().damaged(); }
   // Whether conclusions may rest on its operands too.
-  bool sound() const { return reliable() && definition_->inst().sound(); }
-  [[gnu::always_inline]] Id type_id() const { return *this ? definition_->inst().type() : Id(); }
+  bool sound() const { return definition_->sound(); }
+  Id type_id() const { return definition_->type; }
 
   bool is_local() const { return definition_->is_local(); }
   Id function() const { return definition_->section().function_id(); }
@@ -83,11 +84,11 @@ class Model {
   [[gnu::always_inline]] Type type(Id id) const {
     if (is_tracking_) [[unlikely]]
       track(id);
-    return {*this, module_.types().find(id)};
+    return {*this, module_.types()[id]};
   }
-  Type type_of(Id value) const {
-    const Inst inst = sound_definition(value, trait::has_type);
-    return inst ? type(inst.type()) : Type();
+  [[gnu::always_inline]] Type type_of(Id value) const {
+    const Definition& found = look_up(value);
+    return found.sound() ? type(found.type) : Type();
   }
   Constant constant(Id id) const { return {*this, sound_definition(id, trait::constant)}; }
   // Unknown too if it stands in another function.
@@ -105,6 +106,11 @@ class Model {
     return module_.decorations().of(id);
   }
 
+  // By target. Only the section that gives them may ask.
+  std::span<const Decoration> all_decorations() const {
+    assert(viewer_.place.is_first);
+    return module_.decorations().all();
+  }
   // Of the id itself, or of one of its members.
   bool has_decoration(Id id, spv::Decoration kind, std::optional<uint32_t> member = {}) const {
     return find_decoration(id, kind, member) != nullptr;
@@ -146,10 +152,13 @@ class Model {
   // Remembers it, unless this section defines it.
   void track(Id id) const;
   void add_lookup(Id id) const;
-  const Decoration* find_decoration(Id id, spv::Decoration kind, std::optional<uint32_t> member) const;
+  const Decoration* find_decoration(Id id, spv::Decoration kind, std::optional<uint32_t> member) const {
+    const std::span<const Decoration> own = decorations(id);
+    return own.empty() ? nullptr : find_among(own, kind, member);
+  }
   Inst sound_definition(Id id, Traits traits) const {
     const Definition& found = look_up(id);
-    return found.reliable() && found.inst().is(traits) && found.inst().sound() ? found.inst() : Inst();
+    return found.sound() && (found.traits & traits) != 0 ? found.inst() : Inst();
   }
 
   const Module& module_;

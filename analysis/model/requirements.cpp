@@ -43,9 +43,8 @@ void visit_width(Inst inst, const Facts& facts, const VisitRequirement& visit) {
 }
 
 // The capabilities for storage allow such a type, but no constant of it.
-void visit_constant(Inst inst, const Model& model, const VisitRequirement& visit) {
+[[gnu::noinline]] void visit_constant(Inst inst, const Model& model, const VisitRequirement& visit) {
   const Type type = model.type(inst.type());
-  if (type.info().width >= 32) return;
   const std::optional<NumberType> number = type.number();
   const Facts& facts = model.facts();
   if (!number || !facts.shader || number->encoding || number->width >= 32) return;
@@ -172,14 +171,23 @@ bool needs_no_capability(Operand operand, const Facts& facts) {
   for (uint32_t rest = value; rest != 0; rest &= rest - 1) visit_number(1U << std::countr_zero(rest));
 }
 
-void visit_enumerants(Inst inst, const Model& model, const VisitRequirement& visit) {
+bool is_in_doubt(const Availability& availability, const Facts& facts) {
+  return availability.first_version.value_or(availability.extensions.empty() ? 0 : 1) != 0 ||
+         availability.last_version ||
+         (!availability.capabilities.empty() && !facts.declares(availability.capabilities.front()));
+}
+
+[[gnu::always_inline]] inline void visit_enumerants(Inst inst, const Model& model, const VisitRequirement& visit,
+                                                    Requirements wanted) {
   const std::span<const WordKind> kinds = inst.kinds();
   for (size_t word = 1; word < kinds.size(); ++word) {
     if (!is_enumerant(kinds[word])) continue;
     const OperandKind& kind = inst.grammar().kind(kinds[word]);
     const uint32_t value = inst.words()[word];
     const Entry* entry = kind.is_mask ? nullptr : kind.enumerants.find(value);
-    if (kind.is_mask ? value == 0 : !entry || !entry->availability.needs_enabling()) continue;
+    if (kind.is_mask ? value == 0
+                     : !entry || (wanted == Requirements::InDoubt && !is_in_doubt(entry->availability, model.facts())))
+      continue;
     const auto position = std::ranges::count_if(kinds.first(word).subspan(1), [](WordKind one) {
       return one != WordKind::Result && one != WordKind::Continued;
     });
@@ -187,6 +195,7 @@ void visit_enumerants(Inst inst, const Model& model, const VisitRequirement& vis
   }
 }
 
+// Beside those of its enumerants.
 [[gnu::noinline]] void visit_any_instruction(Inst inst, const Model& model, const VisitRequirement& visit) {
   if (inst.opcode().is(trait::needs_enabling)) visit_opcode(inst, model.facts(), visit);
   switch (inst.op()) {
@@ -205,7 +214,6 @@ void visit_enumerants(Inst inst, const Model& model, const VisitRequirement& vis
       return;
     default: visit_operand_types(inst, model, visit);
   }
-  if (!inst.is(trait::extended)) visit_enumerants(inst, model, visit);
 }
 
 }  // namespace
@@ -218,18 +226,16 @@ bool may_have_requirements(const Entry& opcode) {
          is_atomic(op_of(opcode));
 }
 
-void for_each_requirement(Inst inst, const Model& model, const VisitRequirement& visit) {
-  switch (inst.op()) {
-    // These are most of a module, and only their operands can ask for anything.
-    case Op::Constant: return visit_constant(inst, model, visit);
-    case Op::Load:
-    case Op::Store:
-    case Op::Variable:
-    case Op::TypePointer:
-    case Op::Decorate:
-    case Op::MemberDecorate: return visit_enumerants(inst, model, visit);
-    default: return visit_any_instruction(inst, model, visit);
+void for_each_requirement(Inst inst, const Model& model, const VisitRequirement& visit, Requirements wanted) {
+  if (inst.op() == Op::Constant) {
+    if (model.type(inst.type()).info().width < 32) visit_constant(inst, model, visit);
+    return;
   }
+  // These are most of a module, and only their operands can ask for anything.
+  if (!is_one_of(inst.op(), Op::Load, Op::Store, Op::Variable, Op::Function, Op::TypePointer, Op::Decorate,
+                 Op::MemberDecorate))
+    visit_any_instruction(inst, model, visit);
+  if (!inst.is(trait::extended)) visit_enumerants(inst, model, visit, wanted);
 }
 
 }  // namespace spvflow

@@ -20,7 +20,13 @@ struct Requirement {
 // False for most opcodes, which ask nothing whatever their operands.
 bool may_have_requirements(const Entry& opcode);
 
+enum class Requirements : uint8_t {
+  All,
+  InDoubt,  // it may leave out those that the module's capabilities meet in every version
+};
+
 // Of a sound instruction, in text order.
-void for_each_requirement(Inst inst, const Model& model, const std::function<void(const Requirement&)>& visit);
+void for_each_requirement(Inst inst, const Model& model, const std::function<void(const Requirement&)>& visit,
+                          Requirements wanted = Requirements::All);
 
 }  // namespace spvflow

@@ -52,10 +52,7 @@ Inst end_of_code(const Section& section, Inst start) {
 }  // namespace
 
 Section::Section(std::span<Chunk* const> parts, Place in_module)
-    : serial(++sections_made),
-      place(in_module),
-      chunks(parts.begin(), parts.end()),
-      stamps_issued(static_cast<uint32_t>(parts.size())) {
+    : serial(++sections_made), place(in_module), chunks(parts), stamps_issued(static_cast<uint32_t>(parts.size())) {
   link(0, chunks.size());
   const Inst start = place.is_first ? start_of_code(*this) : first();
   const Inst end = place.is_last ? end_of_code(*this, start) : Inst();
@@ -82,14 +79,11 @@ void Section::local_edit(size_t position, size_t count, std::span<Chunk* const> 
     stamps.resize(chunks.size());
     std::iota(stamps.begin(), stamps.end(), 0);
   }
-  const auto put = [&](auto& list, const auto& items) {
-    const auto at = list.begin() + static_cast<ptrdiff_t>(position);
-    list.insert(list.erase(at, at + static_cast<ptrdiff_t>(count)), items.begin(), items.end());
-  };
-  std::vector<uint32_t> issued(added.size());
-  for (uint32_t& stamp : issued) stamp = stamps_issued++;
-  put(stamps, issued);
-  put(chunks, added);
+  const auto first_stamp = stamps.begin() + static_cast<ptrdiff_t>(position);
+  const auto issued =
+      stamps.insert(stamps.erase(first_stamp, first_stamp + static_cast<ptrdiff_t>(count)), added.size(), 0);
+  std::generate_n(issued, added.size(), [&] { return stamps_issued++; });
+  chunks.replace(position, count, added);
 
   const size_t below = position + added.size();
   link(position, below);

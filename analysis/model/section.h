@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "analysis/base/small_vector.h"
 #include "analysis/syntax/spans.h"
 
 namespace spvflow {
@@ -21,7 +22,7 @@ struct Section {
 
   uint64_t serial;  // unlike its address, no later section has it
   Place place;
-  std::vector<Chunk*> chunks;
+  SmallVector<Chunk*, 2> chunks;
   // Each chunk's number among all that the section has held. Empty until the first local edit.
   std::vector<uint32_t> stamps;
   uint32_t stamps_issued;

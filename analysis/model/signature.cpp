@@ -21,12 +21,20 @@ bool bind(const TypePattern& pattern, uint32_t value, Role role, Bindings& bindi
   return true;
 }
 
-bool matches_number(const TypePattern& pattern, uint32_t number, Role role, Bindings& bindings) {
+[[gnu::always_inline]] inline bool matches_number(const TypePattern& pattern, uint32_t number, Role role,
+                                                  Bindings& bindings) {
   if (pattern.form == TypePattern::Form::Number && pattern.number != number) return false;
   if (pattern.form == TypePattern::Form::Either &&
-      std::ranges::count(pattern.parts(), number, &TypePattern::number) == 0)
+      std::ranges::none_of(pattern.parts(), [&](const TypePattern& part) { return part.number == number; }))
     return false;
   return bind(pattern, number, role, bindings);
+}
+
+[[gnu::always_inline]] inline bool matches_plain_scalar(const TypePattern& pattern, const TypeInfo& type, Role role,
+                                                        Bindings& bindings) {
+  return (pattern.scalars & type.scalar) != 0 &&
+         matches_number(pattern.first_part[0], type.width, Role::Width, bindings) &&
+         bind(pattern, type.component.value, role, bindings);
 }
 
 bool matches_type(const Model& model, const TypePattern& pattern, Type type, Role role, Bindings& bindings);
@@ -36,9 +44,7 @@ bool matches_scalar(const Model& model, const TypePattern& pattern, const TypeIn
                     Bindings& bindings) {
   if (pattern.form != TypePattern::Form::Scalar)
     return matches_type(model, pattern, model.type(type.component), role, bindings);
-  return (pattern.scalars & type.scalar) != 0 &&
-         matches_number(pattern.first_part[0], type.width, Role::Width, bindings) &&
-         bind(pattern, type.component.value, role, bindings);
+  return matches_plain_scalar(pattern, type, role, bindings);
 }
 
 bool matches_declaration(const Model& model, const TypePattern& pattern, Type type, Bindings& bindings) {
@@ -183,7 +189,15 @@ bool Bindings::conflicts_with(const Bindings& other) const {
 }
 
 bool matches(const Model& model, const TypePattern& pattern, Type type, Bindings& bindings) {
-  return matches_type(model, pattern, type, Role::Type, bindings);
+  // Nearly every pattern is one of scalars and vectors, and then needs no recursion.
+  if (!type || pattern.form != TypePattern::Form::ScalarOrVector ||
+      pattern.first_part[0].form != TypePattern::Form::Scalar)
+    return matches_type(model, pattern, type, Role::Type, bindings);
+  if (const size_t place = pattern.variable - size_t{1}; pattern.variable != 0 && (bindings.bound >> place & 1) != 0)
+    return bindings.values[place] == type.id().value;
+  return matches_plain_scalar(pattern.first_part[0], type.info(), Role::Component, bindings) &&
+         matches_number(pattern.first_part[1], type.info().count, Role::Count, bindings) &&
+         bind(pattern, type.id().value, Role::Type, bindings);
 }
 
 std::string in_words(const TypePattern& pattern) {

@@ -12,7 +12,7 @@ namespace {
 // `exported` gathers the ids that are, among which may be decoration groups.
 bool is_mere_mention(Inst inst, std::set<Id>& exported) {
   if (inst.op() == Op::GroupDecorate) return !exported.contains(GroupDecorate{inst}.group().id());
-  if (inst.op() != Op::Decorate) return inst.is(trait::annotation);
+  if (inst.op() != Op::Decorate) return true;
   const Decorate decorate{inst};
   if (!names(decorate.decoration(), spv::Decoration::LinkageAttributes) ||
       names(decorate.argument(1), spv::LinkageType::Import))
@@ -33,18 +33,13 @@ void summarize_code(std::span<const InstRange> runs, const Model& model, Summary
     for (const Inst inst : run) {
       if (inst.op() == Op::Label || !may_name_variable(inst)) continue;
       if (inst.op() == Op::FunctionCall) summary.callees.push_back(Call{inst}.callee().id());
-      const std::span<const WordKind> kinds = inst.kinds();
-      const uint32_t* const words = inst.words().data();
-      for (size_t i = 1; i < kinds.size(); ++i) {
-        if (kinds[i] == WordKind::ResultType || !is_use(kinds[i])) continue;
-        const Id id(words[i]);
-        if (const Defined used = model.definition(id); is_one_of(used.op(), Op::Variable, Op::UntypedVariableKHR) &&
-                                                       !used.is_local() && (globals.empty() || globals.back() != id))
+      for (const Id id : inst.operand_ids())
+        if (const Defined used = model.definition(id);
+            used.is(trait::variable) && !used.is_local() && (globals.empty() || globals.back() != id))
           globals.push_back(id);
-      }
     }
-  std::ranges::sort(globals);
-  summary.globals.assign(globals.begin(), std::ranges::unique(globals).begin());
+  sort_each_once(globals);
+  summary.globals.append(globals);
 }
 
 }  // namespace
@@ -56,9 +51,9 @@ Summary summarize(std::span<const InstRange> runs, const Section& section, const
   std::set<Id> exported;
   for (const InstRange run : runs)
     for (const Inst inst : run) {
-      if ((inst.known() && !inst.is(trait::may_name_function)) ||
-          inst.is(trait::type | trait::line | trait::typed_literal) || inst.op() == Op::Name ||
-          is_mere_mention(inst, exported))
+      if ((inst.traits() & (trait::known | trait::may_name_function)) == trait::known ||
+          inst.is(trait::type | trait::line | trait::typed_literal) ||
+          (inst.is(trait::annotation) && is_mere_mention(inst, exported)))
         continue;
       for (const Id id : inst.operand_ids())
         if (model.definition(id).op() == Op::Function) summary.functions_named.push_back(id);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "analysis/base/small_vector.h"
 #include "analysis/model/model.h"
 
 namespace spvflow {
@@ -21,11 +22,13 @@ struct Demand {
 // What whole-module facts need to know of one section. It holds values and no handles, so that the facts are built
 // again only when an edit changes a summary.
 struct Summary {
+  using Ids = SmallVector<Id, 4>;
+
   Id function;  // none for a section outside functions
   // In a function, those that it calls or enqueues; outside, entry points, exports and the like.
-  std::vector<Id> functions_named;
-  std::vector<Id> callees;      // in text order
-  std::vector<Id> globals;      // the variables outside functions that it uses, sorted
+  Ids functions_named;
+  Ids callees;                  // in text order
+  Ids globals;                  // the variables outside functions that it uses, sorted
   std::vector<Demand> demands;  // sorted
 
   auto operator<=>(const Summary&) const = default;

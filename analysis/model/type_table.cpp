@@ -76,19 +76,25 @@ void read_decorations(std::span<const Decoration> decorations, TypeInfo& type) {
 
 TypeTable::TypeTable(std::span<const std::unique_ptr<Section>> sections, const Definitions& definitions,
                      const Decorations& decorations) {
-  constexpr size_t usual_count = 20;
-  types_.reserve(usual_count);
-  places_.resize(definitions.size());
+  SmallVector<Inst, 64> declarations;
   for (const auto& section : sections)
     for (const Inst inst : ((section->traits & trait::type) != 0 ? section->code : InstRange()).having(trait::type)) {
-      if (!inst.sound() || !definitions[inst.result()].reliable()) continue;
-      types_.push_back(describe(inst, definitions, decorations));
-      places_[inst.result()] = static_cast<uint32_t>(types_.size());
+      if (!definitions[inst.result()].sound()) continue;
+      declarations.push_back(inst);
+      id_count_ = std::max(id_count_, inst.result().value + size_t{1});
     }
+  types_.reserve(declarations.size());
+  by_id_.assign(id_count_, &unknown_type);
+  for (const Inst inst : declarations)
+    by_id_[inst.result()] = &types_.emplace_back(describe(inst, definitions, decorations));
 }
 
 TypeInfo TypeTable::describe(Inst declaration, const Definitions& definitions, const Decorations& decorations) const {
-  TypeInfo type{.id = declaration.result(), .op = declaration.op(), .element = declaration.result()};
+  TypeInfo type{.id = declaration.result(),
+                .op = declaration.op(),
+                .operand_count = static_cast<uint16_t>(declaration.operand_count()),
+                .element = declaration.result(),
+                .length = declaration.number(1).value_or(0)};
   type.inner = declaration.id(type.op == Op::TypePointer ? 1 : 0);
   const TypeInfo* inner = find(type.inner);
   switch (type.op) {
@@ -100,7 +106,7 @@ TypeInfo TypeTable::describe(Inst declaration, const Definitions& definitions, c
         type.scalar = inner->scalar;
         type.component = inner->id;
         type.width = inner->width;
-        type.count = declaration.number(1).value_or(0);
+        type.count = type.length;
       }
       take_in(inner, type);
       if (type.count > longest_short_vector) type.holdings |= holding::long_vector;

@@ -37,6 +37,7 @@ inline constexpr Holdings pointer = buffer_pointer | workgroup_pointer | address
 struct TypeInfo {
   Id id;
   Op op = Op::Unrecognized;
+  uint16_t operand_count = 0;
   Holdings holdings = 0;
   uint8_t widest_scalar = 0;    // in bytes, of all that it holds; a pointer counts as 8
   Scalars scalar = 0;           // these four are of a scalar or a vector
@@ -47,11 +48,14 @@ struct TypeInfo {
   Id inner;                     // see Type::inner_id
   spv::StorageClass storage{};  // of a pointer
   uint32_t dimensions = 0;
-  uint64_t shape = 0;  // a hash that arrays and structs share if they differ in nothing but ids and decorations
-  Id laid_out;         // itself or a type that it holds, with a decoration that lays it out for a buffer
+  uint32_t length = 0;  // see Type::count
+  uint64_t shape = 0;   // a hash that arrays and structs share if they differ in nothing but ids and decorations
+  Id laid_out;          // itself or a type that it holds, with a decoration that lays it out for a buffer
 
   bool operator==(const TypeInfo&) const = default;
 };
+
+inline constexpr TypeInfo unknown_type{};
 
 // The types of a module, each worked out once from those above it. A type that is damaged, or has two definitions, is
 // poison: it has no entry, and nothing is concluded from it.
@@ -61,12 +65,17 @@ class TypeTable {
   static constexpr uint32_t most_array_dimensions = 32;
 
   TypeTable() = default;
+  TypeTable(TypeTable&&) = default;
+  TypeTable& operator=(TypeTable&&) = default;
+  TypeTable(const TypeTable&) = delete;
+  TypeTable& operator=(const TypeTable&) = delete;
+  ~TypeTable() = default;
   TypeTable(std::span<const std::unique_ptr<Section>> sections, const Definitions& definitions,
             const Decorations& decorations);
 
-  const TypeInfo* find(Id id) const {
-    return id.value < places_.size() && places_[id] != 0 ? &types_[places_[id] - 1] : nullptr;
-  }
+  // `unknown_type` itself unless it has an entry.
+  const TypeInfo& operator[](Id id) const { return id.value < id_count_ ? *by_id_[id] : unknown_type; }
+  const TypeInfo* find(Id id) const { return (*this)[id].id ? &(*this)[id] : nullptr; }
   // Appends the ids that `other` says something else of.
   void add_differences(const TypeTable& other, std::vector<Id>& ids) const;
 
@@ -74,7 +83,8 @@ class TypeTable {
   TypeInfo describe(Inst declaration, const Definitions& definitions, const Decorations& decorations) const;
 
   std::vector<TypeInfo> types_;
-  Table<Id, uint32_t> places_;  // counted from 1
+  Table<Id, const TypeInfo*> by_id_;  // up to the last that is a type
+  size_t id_count_ = 0;
 };
 
 }  // namespace spvflow

@@ -5,7 +5,10 @@
 namespace spvflow {
 
 std::optional<NumberType> Type::number() const {
-  return is_integer() || is_float() ? number_declared_by(declaration().words()) : std::nullopt;
+  if (!is_integer() && !is_float()) return std::nullopt;
+  if (holds(holding::encoded_float) || info_->scalar == scalar::bools) return number_declared_by(declaration().words());
+  using enum NumberType::Kind;
+  return NumberType{is_float() ? Float : (info_->scalar == scalar::signed_integers ? Signed : Unsigned), info_->width};
 }
 
 std::string_view Type::storage_class_name() const { return text_of({declaration(), 0}); }

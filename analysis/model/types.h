@@ -30,9 +30,9 @@ struct Image {
 class Type {
  public:
   Type() = default;
-  Type(const Model& model, const TypeInfo* info) : model_(&model), info_(info ? info : &unknown) {}
+  Type(const Model& model, const TypeInfo& info) : model_(&model), info_(&info) {}
 
-  explicit operator bool() const { return info_ != &unknown; }
+  explicit operator bool() const { return info_ != &unknown_type; }
   bool operator==(const Type& other) const { return info_ == other.info_; }
 
   const TypeInfo& info() const { return *info_; }
@@ -70,7 +70,7 @@ class Type {
   inline Type without_arrays() const;
   Image image() const;
   // A vector's components, or a matrix's columns.
-  uint32_t count() const { return number_operand(1).value_or(0); }
+  uint32_t count() const { return info_->length; }
   Id length_id() const { return id_operand(1); }
   // A struct's members, or a function's parameters.
   size_t member_count() const { return operand_count() - first_member(); }
@@ -83,20 +83,18 @@ class Type {
   std::string_view opcode_name() const;
 
   // The operands of its declaration.
-  uint32_t operand_count() const { return *this ? declaration().operand_count() : 0; }
+  uint32_t operand_count() const { return info_->operand_count; }
   Id id_operand(size_t position) const { return *this ? declaration().id(position) : Id(); }
   std::optional<uint32_t> number_operand(size_t position) const {
     return *this ? declaration().number(position) : std::nullopt;
   }
 
  private:
-  static constexpr TypeInfo unknown{};
-
   inline Inst declaration() const;
   size_t first_member() const { return op() == Op::TypeFunction ? 1 : 0; }
 
   const Model* model_ = nullptr;
-  const TypeInfo* info_ = &unknown;
+  const TypeInfo* info_ = &unknown_type;
 };
 
 inline std::string_view name_of(Type type) { return type.opcode_name(); }

@@ -45,7 +45,7 @@ ChunkedText ChunkedText::of_plain(std::string text) {
   chunk.text = *chunk.storage;
   chunk.instructions.emplace_back();
   ChunkedText plain;
-  plain.splice(0, 0, std::move(whole));
+  plain.append(std::move(whole));
   return plain;
 }
 
@@ -71,6 +71,18 @@ ChunkedText::Chunks ChunkedText::splice(size_t first, size_t last, Chunks added)
   }
   for (size_t i = first; i < (same_count ? last : chunks_.size()); ++i) chunks_[i]->index = static_cast<uint32_t>(i);
   return removed;
+}
+
+void ChunkedText::append(Chunks added) {
+  if (!chunks_.empty()) {
+    splice(count(), count(), std::move(added));
+    return;
+  }
+  chunks_ = std::move(added);
+  starts_.resize(count() + 1);
+  first_lines_.clear();
+  for (size_t i = 0; i < count(); ++i) chunks_[i]->index = static_cast<uint32_t>(i);
+  measure();
 }
 
 void ChunkedText::measure() {

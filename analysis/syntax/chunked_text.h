@@ -24,6 +24,7 @@ class ChunkedText {
   // Puts `added` in place of the chunks in [first, last), which it returns.
   Chunks splice(size_t first, size_t last, Chunks added);
 
+  void append(Chunks added);
   // Takes in the text that chunks have been given since they were put here.
   void measure();
 

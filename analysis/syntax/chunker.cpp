@@ -31,8 +31,8 @@ uint32_t Chunker::preferred_cut() {
 std::optional<uint32_t> Chunker::cut_before_upcoming() {
   const Lexeme& upcoming = parser_.upcoming();
   if (upcoming.shape >= Shape::Header) return boundary_before_upcoming();
-  if (parser_.instructions.empty()) return std::nullopt;
-  if (parser_.instructions.back().op == Op::FunctionEnd) return boundary_before_upcoming();
+  if (parser_.code.instructions().empty()) return std::nullopt;
+  if (parser_.code.instructions().back().op == Op::FunctionEnd) return boundary_before_upcoming();
   const uint32_t preferred = preferred_cut();
   if (preferred <= upcoming.begin && boundary_before_upcoming() == preferred) return preferred;
   // Running on to a nearby old cut keeps repeated edits from leaving crumbs.
@@ -50,7 +50,7 @@ std::unique_ptr<Chunk> Chunker::next(IdTable& ids) {
       break;
     const uint32_t before = parser_.consumed();
     parser_.parse(ids);
-    if (parser_.instructions.back().op == Op::Function && parser_.instructions.size() > 1) {
+    if (parser_.code.instructions().back().op == Op::Function && parser_.code.instructions().size() > 1) {
       parser_.give_back(before);
       cut = boundary_before_upcoming();
       break;
@@ -68,14 +68,12 @@ std::unique_ptr<Chunk> Chunker::finish(uint32_t end) {
   chunk->text = std::string_view(*text_).substr(begin_, end - begin_);
   chunk->lookahead = horizon() - end;
   chunk->grammar = &grammar_;
-  lay_out(parser_.instructions, parser_.tokens, begin_, *chunk);
+  parser_.code.move_to(*chunk, begin_);
   for (SyntaxFault& fault : parser_.faults) {
     fault.begin -= begin_;
     fault.end -= begin_;
   }
   chunk->faults.swap(parser_.faults);
-  parser_.instructions.clear();
-  parser_.tokens.clear();
 
   std::vector<uint32_t>& comments = parser_.comments();
   const auto later = std::ranges::lower_bound(comments, end);

@@ -213,7 +213,7 @@ Disassembly::Disassembly(Binary binary, IdNames names, ChunkedText& text)
   for (Code& run : binary_.runs) chunks.emplace_back(std::make_unique<Chunk>(std::move(run)))->disassembly = this;
   binary_.runs = std::vector<Code>();
   chunks.front()->starts_module = true;
-  text.splice(0, 0, std::move(chunks));
+  text.append(std::move(chunks));
   if (binary_.has_damaged_instructions) write();
 }
 

@@ -34,11 +34,9 @@ void InstructionParser::parse_past_hole() {
 }
 
 bool InstructionParser::hole_may_supply_operands() const {
-  return at_hole() ||
-         (allows_holes_ &&
-          std::ranges::any_of(std::span(tokens).subspan(instruction_.first_token), [&](const ParsedToken& token) {
-            return is_use(token.kind) && is_hole(ids_->name(Id(token.word)));
-          }));
+  return at_hole() || (allows_holes_ && std::ranges::any_of(tokens_, [&](const ParsedToken& token) {
+                         return is_use(token.kind) && is_hole(ids_->name(Id(token.word)));
+                       }));
 }
 
 }  // namespace spvflow

@@ -24,10 +24,18 @@ class IdTable {
  public:
   // For a spelling that is a plain number, which generated code is full of: no hashing, no text kept.
   Id intern(uint32_t number) {
-    const Id known = listed(number);
-    return known ? known : intern_new(number);
+    if (number / page_size >= pages_.size() || pages_[number / page_size] == 0) return intern_new(number);
+    Id& place = by_number_[pages_[number / page_size] + number % page_size];
+    if (place) return place;
+    return number < lowest_hashed_ ? place = spellings_.add(number) : intern_new(number);
   }
-  // For a spelling that is no plain number.
+  // For a spelling that is no plain number. `first_bytes` are the eight at its start, even if it is shorter.
+  Id intern_name(std::string_view spelling, uint64_t first_bytes) {
+    if (spelling.size() >= sizeof first_bytes || slots_.empty()) return intern_name(spelling);
+    const uint64_t key = short_key(first_bytes, spelling.size());
+    const Slot& first_tried = slots_[home_of(key)];
+    return first_tried.key == key ? first_tried.id : intern_name(spelling);
+  }
   Id intern_name(std::string_view spelling);
   Id intern(std::string_view spelling);
   Id intern(const IdTable& other, Id id) {
@@ -45,10 +53,18 @@ class IdTable {
  private:
   static constexpr uint32_t named = 1U << 31;
   static constexpr uint32_t page_size = 128;
+  // A key is a number or a short name itself, or the hash of a long name. Its top byte tells which, and is not 0.
   struct Slot {
-    uint32_t hash = 0;
+    uint64_t key = 0;
     Id id;
   };
+
+  static uint64_t short_key(uint64_t first_bytes, size_t length) {
+    return (first_bytes & ((uint64_t{1} << 8 * length) - 1)) | uint64_t{length + 1} << 56;
+  }
+  static uint64_t key_of(uint32_t number);
+  static uint64_t key_of(std::string_view spelling);
+  size_t home_of(uint64_t key) const { return (key * 0x9E3779B97F4A7C15U >> 32) & (slots_.size() - 1); }
 
   Id listed(uint32_t number) const {
     return number / page_size < pages_.size() ? by_number_[pages_[number / page_size] + number % page_size] : Id();
@@ -56,22 +72,21 @@ class IdTable {
   Id* place_in_list(uint32_t number);
   Id intern_new(uint32_t number);
   std::string_view text_of(Id id) const;
-  template <class Matches>
-  size_t probe(uint32_t hash, Matches matches) const;
-  size_t slot_of(uint32_t number) const;
-  size_t slot_of(std::string_view spelling, uint32_t hash) const;
+  // Where the key is, or else where it belongs. `spelling` tells long names with one hash apart.
+  size_t slot_of(uint64_t key, std::string_view spelling = {}) const;
+  // Doubles the slots.
   void make_room();
 
-  Table<Id, uint32_t> spellings_;  // the number itself, or `named` and an index into name_starts_
+  Table<Id, uint32_t> spellings_;  // the number itself, or `named` and an index into name_ends_
   // Numbers are listed where they are dense, in pages since a part of a module may start at any. The rest are hashed.
   std::vector<uint32_t> pages_;  // where each starts in by_number_, whose own first page stays empty
   std::vector<Id> by_number_;
-  std::vector<Slot> slots_ = std::vector<Slot>(128);
+  std::vector<Slot> slots_;
   size_t hashed_ = 0;
   uint32_t lowest_hashed_ = UINT32_MAX;
   uint32_t highest_hashed_ = 0;
   std::string names_;
-  std::vector<uint32_t> name_starts_{0};
+  std::vector<uint32_t> name_ends_;
 };
 
 }  // namespace spvflow

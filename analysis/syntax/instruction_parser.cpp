@@ -16,7 +16,7 @@ constexpr size_t max_instruction_words = 65535;
 }  // namespace
 
 InstructionParser::InstructionParser(const Grammar& grammar, const std::string& text, uint32_t line_start)
-    : grammar_(grammar), source_(text), text_(text), lexer_(text) {
+    : code(text), grammar_(grammar), source_(text), text_(text), lexer_(text) {
   // The line break above tells the lexer that a line starts.
   resume_at(line_start > 0 ? line_start - 1 : 0);
 }
@@ -36,15 +36,15 @@ void InstructionParser::resume_at(uint32_t offset) {
 }
 
 void InstructionParser::add(WordKind kind, uint32_t value) {
-  tokens.push_back({current_.begin, kind, value});
+  tokens_.push_back({current_.begin, kind, value});
   take();
 }
 
 void InstructionParser::fault(FaultKind kind, uint32_t begin, uint32_t end, std::string message,
                               std::string replacement) {
   if (!instruction_.damaged)
-    faults.push_back(
-        {kind, static_cast<uint32_t>(instructions.size()), begin, end, std::move(message), std::move(replacement)});
+    faults.push_back({kind, static_cast<uint32_t>(code.instructions().size()), begin, end, std::move(message),
+                      std::move(replacement)});
   instruction_.damaged = true;
 }
 
@@ -70,8 +70,9 @@ Id InstructionParser::intern(const Lexeme& lexeme) {
 
 void InstructionParser::parse(IdTable& ids) {
   ids_ = &ids;
-  instruction_ = {.opcode_offset = current_.begin, .first_token = static_cast<uint32_t>(tokens.size())};
-  if (allows_holes_ && parse_holed_head()) return instructions.push_back(instruction_);
+  instruction_ = {.opcode_offset = current_.begin};
+  tokens_.clear();
+  if (allows_holes_ && parse_holed_head()) return code.add(instruction_, tokens_);
   if ((current_.is_id() || at_named_hole()) && following_.shape == Shape::Equals) {
     parse_result();
   } else if (text_[current_.begin] == '!' && current_.shape == Shape::Word) {
@@ -87,20 +88,19 @@ void InstructionParser::parse(IdTable& ids) {
     if (instruction_.damaged) skip_rest();
     if (consumed_ - opcode.begin > max_instruction_words) check_length(opcode);
   }
-  instructions.push_back(instruction_);
+  code.add(instruction_, tokens_);
 }
 
 bool InstructionParser::parse_plain(IdTable& ids, uint32_t limit) {
-  const PlainRun run = parse_plain_lines(grammar_, source_, current_.begin, limit, ids, instructions, tokens);
+  const PlainRun run = parse_plain_lines(grammar_, source_, current_.begin, limit, ids, code);
   horizon_ = std::max(horizon_, run.horizon);
   if (run.end > 0) resume_at(run.end);
   return run.end > 0;
 }
 
 void InstructionParser::give_back(uint32_t offset) {
-  if (instructions.back().damaged) faults.pop_back();
-  tokens.resize(instructions.back().first_token);
-  instructions.pop_back();
+  if (instruction_.damaged) faults.pop_back();
+  code.remove_last();
   resume_at(offset);
 }
 
@@ -154,7 +154,7 @@ void InstructionParser::parse_opcode() {
   } else if (opcode->is(trait::has_result) && !instruction_.has_result) {
     fault(FaultKind::MissingResult, word, fmt::format("{0} needs a result id: write `%name = {0}`", name));
   } else if (!opcode->is(trait::has_result) && instruction_.has_result) {
-    fault(FaultKind::UnexpectedResult, tokens.back().offset, word.end,
+    fault(FaultKind::UnexpectedResult, tokens_.back().offset, word.end,
           fmt::format("{} has no result, so it cannot be given an id", name), std::string(name));
   }
   instruction_.opcode = opcode;
@@ -254,7 +254,7 @@ bool InstructionParser::parse_string() {
   if (word.end == current_.end) {
     add(WordKind::String, word.end - begin);
   } else {
-    tokens.push_back({begin, WordKind::String, word.end - begin});
+    tokens_.push_back({begin, WordKind::String, word.end - begin});
     resume_at(word.end);
   }
   return true;
@@ -262,7 +262,7 @@ bool InstructionParser::parse_string() {
 
 void InstructionParser::check_length(const Lexeme& opcode) {
   size_t words = 1;
-  for (const ParsedToken& token : std::span(tokens).subspan(instruction_.first_token))
+  for (const ParsedToken& token : tokens_)
     words += 1 + (token.kind == WordKind::String ? unquoted_length(text_.substr(token.offset, token.word)) / 4 : 0);
   if (words > max_instruction_words)
     fault(FaultKind::TooLong, opcode,

@@ -18,7 +18,7 @@ class InstructionParser {
  public:
   InstructionParser(const Grammar& grammar, const std::string& text, uint32_t line_start);
 
-  // Appends the next instruction to the vectors below, with offsets into the whole text.
+  // Appends the next instruction to `code`, and any fault to `faults`, with offsets into the whole text.
   void parse(IdTable& ids);
   // Appends as many instructions as parse_plain_lines takes, perhaps none.
   bool parse_plain(IdTable& ids, uint32_t limit);
@@ -33,8 +33,7 @@ class InstructionParser {
   uint32_t horizon() const { return std::max(horizon_, lexer_.offset() + 1); }
   std::vector<uint32_t>& comments() { return lexer_.comments; }
 
-  std::vector<ParsedInstruction> instructions;
-  std::vector<ParsedToken> tokens;
+  CodeWriter code;
   std::vector<SyntaxFault> faults;
 
  private:
@@ -84,6 +83,7 @@ class InstructionParser {
   bool allows_holes_ = false;
   IdTable* ids_ = nullptr;
   ParsedInstruction instruction_{};
+  SmallVector<ParsedToken, 32> tokens_;  // of that instruction
   std::unordered_map<std::string_view, std::string> opcode_guesses_;
 };
 

@@ -12,9 +12,8 @@ struct PlainRun {
 
 // The quick way through generated code: appends the run of instructions from `begin` that stand one to a line and have
 // nothing unusual, and that start before `limit`. The result is just what InstructionParser would make of them. It
-// stops short of any doubt, of strings, and of a function's start or end.
+// stops short of any doubt, and where a function starts or ends a chunk.
 PlainRun parse_plain_lines(const Grammar& grammar, const std::string& text, uint32_t begin, uint32_t limit,
-                           IdTable& ids, std::vector<ParsedInstruction>& instructions,
-                           std::vector<ParsedToken>& tokens);
+                           IdTable& ids, CodeWriter& code);
 
 }  // namespace spvflow

@@ -76,7 +76,7 @@ void InstructionParser::parse_op_unknown() {
   }
   if (instruction_.has_result)
     fault(FaultKind::UnexpectedResult, word, "OpUnknown cannot be given an id; write the id among its operands");
-  tokens.push_back({word.begin, WordKind::Raw, static_cast<uint32_t>(words.bits << 16 | opcode.bits)});
+  tokens_.push_back({word.begin, WordKind::Raw, static_cast<uint32_t>(words.bits << 16 | opcode.bits)});
   resume_at(head_end);
   uint64_t missing = words.bits - 1;
   while (missing > 0 && !at_instruction() && parse_untyped(BareWords::Refused)) --missing;

@@ -37,7 +37,7 @@ bool InstructionParser::parse_damaged_head() {
     const std::string_view name = word.substr(0, is_c_label ? word.size() - 1 : word.find('='));
     if (IdTable::is_valid(name.substr(1))) {
       instruction_.has_result = true;
-      tokens.push_back({first.begin, WordKind::Result, ids_->intern(name.substr(1)).value});
+      tokens_.push_back({first.begin, WordKind::Result, ids_->intern(name.substr(1)).value});
     }
     if (is_c_label && instruction_.has_result) {
       const std::string label = fmt::format("{} = OpLabel", name);

@@ -195,7 +195,7 @@ const GridBounds* workgroup_bounds(Stages of_stage) {
 void add_workgroup_needs(NeedList& list, const Shader& shader, const GridBounds& bounds) {
   // The built-in WorkgroupSize wins over the modes.
   Inst source = list.reflection.workgroup_size;
-  const std::vector<ExecutionMode> modes = shader.modes_among({Mode::LocalSize, Mode::LocalSizeId});
+  const Shader::GivenModes modes = shader.modes_among({Mode::LocalSize, Mode::LocalSizeId});
   if (!source && modes.empty()) return;
   if (!source) source = modes.back().inst;
   std::vector<Amount> axes;

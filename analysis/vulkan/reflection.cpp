@@ -88,7 +88,7 @@ std::vector<const Global*> Reflection::used_by(const Shader& shader) const {
 }
 
 ExecutionMode find_mode(const Shader& shader, spv::ExecutionMode kind) {
-  const std::vector<ExecutionMode> found = shader.modes_among({kind});
+  const Shader::GivenModes found = shader.modes_among({kind});
   return found.empty() ? ExecutionMode() : found.back();
 }
 

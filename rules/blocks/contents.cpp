@@ -217,6 +217,7 @@ void check_block_layout(const Context& context, BlockId id) {
   const Inst hole = context.structure.holes().first_in(id);
   for (const Inst inst : InstRange{block.label.next(), block.terminator ? block.terminator : block.stop}) {
     if (hole && !inst.comes_before(hole)) break;
+    if (intruder && inst.is(trait::needs_block) && !inst.is(trait::control_flow)) continue;
     if (inst.op() == Op::Phi) {
       if ((intruder || id == Graph::entry) && !std::exchange(reported_phi, true))
         report_out_of_place(context, inst, id, intruder);

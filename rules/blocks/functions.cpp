@@ -60,7 +60,7 @@ void check_outside_functions(const Context& context) {
   if (context.section.traits & trait::graph) return;
   const bool below_functions = !context.section.place.is_first;
   const auto executes = [&](Inst inst) {
-    return !inst.is(trait::type | trait::annotation | trait::constant) && !inst.damaged() &&
+    return !inst.is(trait::type | trait::annotation | trait::constant | trait::setting) && !inst.damaged() &&
            (needs_function(context.model, inst) || (below_functions && is_one_of(inst.op(), Op::Undef, Op::PoisonKHR)));
   };
   const auto [first, last] = ends_of(code, executes);

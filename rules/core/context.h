@@ -71,6 +71,9 @@ class Context : public Reporter {
   using Reporter::finding_count;
   using Reporter::withdraw_from;
   void enter(InstRange run) {
+    block = {};
+    is_past_terminator = false;
+    if (run.first == section.code.first) return;
     block = BlockId(function.blocks_starting_in(run).first - 1);
     const Inst end = block ? function.block(block).terminator : Inst();
     is_past_terminator = end && run.first && end.comes_before(run.first);

@@ -2,9 +2,11 @@
 
 #include <variant>
 
+#include "analysis/base/cancellation.h"
 #include "rules/core/context.h"
 #include "rules/core/fixer.h"
 #include "rules/core/module_context.h"
+#include "rules/core/poison.h"
 
 // A check hangs on one of three hooks: an instruction, a section, or the module.
 namespace spvflow {
@@ -17,16 +19,16 @@ enum class Needs : uint8_t {
                   // type
 };
 
-// A check that remembers something from one instruction to the next. One is made for each pass over a section.
+// A check that remembers something from one instruction to the next. One is made for each section that has an
+// instruction for it. It has a `visit(Inst)`, and may have a `finish()` of its own.
 class Checker {
  public:
   Checker() = default;
   Checker(const Checker&) = delete;
   Checker& operator=(const Checker&) = delete;
-  virtual ~Checker() = default;
+  ~Checker() = default;
 
-  virtual void visit(Inst inst) = 0;
-  virtual void finish() {}
+  static void finish() {}
 };
 
 // Which opcodes a hook is for.
@@ -48,12 +50,45 @@ struct Opcodes {
   bool (*test)(const Entry&) = nullptr;
 };
 
+// Calls `visit` with each instruction of the runs, while `context` says where that stands. False if it was cancelled.
+template <class Visit>
+[[gnu::always_inline]] inline bool walk_code(std::span<const InstRange> runs, Context& context, Visit visit) {
+  for (const InstRange run : runs) {
+    context.enter(run);
+    for (const Inst inst : run) {
+      if (inst.op() == Op::Label) {
+        context.enter_next_block();
+        if (constexpr uint32_t often = 256; context.block.value % often == often - 1 && is_cancelled()) return false;
+      }
+      visit(inst);
+      if (inst.is(trait::terminator)) context.is_past_terminator = true;
+    }
+  }
+  return true;
+}
+
+// The instructions that one Checker is for.
+struct CheckerInput {
+  std::span<const InstRange> runs;
+  Context& context;
+  const Opcodes& opcodes;
+  Needs needs;
+  std::span<const uint8_t> wants_opcode;  // by an opcode's number; `opcodes` decides for any other
+
+  [[gnu::always_inline]] bool has(Inst inst) const {
+    const auto number = static_cast<size_t>(inst.op());
+    if (number < wants_opcode.size() ? wants_opcode[number] == 0 : !opcodes.wanted(inst.opcode())) return false;
+    return needs == Needs::Nothing ||
+           (inst.sound() && (needs == Needs::SoundText || !touches_poison(context.model, inst)));
+  }
+};
+
 // Reads the instruction and the definitions of its operands, so it runs again after an edit near those.
 struct InstructionHook {
   Opcodes opcodes;
   Needs needs;
   void (*check)(const Context&, Inst) = nullptr;
-  std::unique_ptr<Checker> (*start)(const Context&) = nullptr;
+  void (*run_checker)(CheckerInput) = nullptr;
   bool (*applies)(const Context&) = nullptr;
 
   // The check runs only in sections for which this holds. It is asked once in each.
@@ -77,8 +112,13 @@ inline InstructionHook on(Opcodes opcodes, void (*check)(const Context&, Inst), 
 
 template <std::derived_from<Checker> Own>
 InstructionHook on(Opcodes opcodes, Needs needs = Needs::SoundOperands) {
-  return {std::move(opcodes), needs, nullptr,
-          [](const Context& context) -> std::unique_ptr<Checker> { return std::make_unique<Own>(context); }};
+  return {std::move(opcodes), needs, nullptr, [](CheckerInput input) {
+            Own checker(input.context);
+            const auto visit = [&](Inst inst) {
+              if (input.has(inst)) checker.visit(inst);
+            };
+            if (walk_code(input.runs, input.context, visit)) checker.finish();
+          }};
 }
 
 // At each label, unless raw words hide the blocks. The check may read the whole block.

@@ -31,15 +31,16 @@ std::optional<TypeError>& Typing::judge(Inst checked, Op as, Id result_type) {
   op = as;
   error_.reset();
   read_ = 0;
+  has_unmodelled_argument = false;
   const bool typed = inst.is(trait::has_type);
   first_argument_ = first_argument_of(inst);
   result = {shape(result_type), typed ? result_type_of(inst) : Operand()};
   if (typed && !result.id) named_type(result.operand);
-  const Description* description = inst.grammar().opcode(op).description;
-  const bool has_signature = description && description->signature;
+  const Entry& opcode = inst.grammar().opcode(op);
   const std::span<const TypeCheck> checks = checks_.of(op);
-  is_described_ = has_signature || !checks.empty();
-  if (has_signature || inst.is(trait::extended)) check_signature(*this);
+  is_described_ = signature_of(opcode) != nullptr || !checks.empty();
+  if (const Entry& done = inst.is(trait::extended) ? operation_of(inst) : opcode; signature_of(done))
+    check_signature(*this, *done.description);
   for (const TypeCheck check : checks) check(*this);
   if (op == Op::SpecConstantOp) [[unlikely]]
     judge_specialization();
@@ -52,7 +53,7 @@ void Typing::judge_specialization() {
   if (!has(named, trait::specializable) || is_any_access_chain(named)) return;
   op = named;
   ++first_argument_;
-  check_signature(*this);
+  if (signature_of(entry())) check_signature(*this, *entry().description);
   for (const TypeCheck check : checks_.of(op)) check(*this);
 }
 
@@ -82,13 +83,15 @@ Value Typing::refuse_as_value(Operand operand, Defined definition) {
 
 TypeShape Typing::named_type(Operand operand) {
   mark_read(operand);
-  const Id id = operand.id();
-  const TypeShape named = shape(id);
-  if (named.id) return named;
-  if (const Defined definition = model.definition(id); definition.sound() && !definition.is(trait::type))
+  const Type type = model.type(operand.id());
+  if (!type) refuse_as_type(operand);
+  return shape(type);
+}
+
+void Typing::refuse_as_type(Operand operand) {
+  if (const Defined definition = model.definition(operand.id()); definition.sound() && !definition.is(trait::type))
     refuse(code::not_a_type, operand, "{} needs a type as its {}, but {} is {}", operation(), role(operand),
            name(operand), kind_in_words(definition));
-  return named;
 }
 
 bool Typing::fail(TypeError error) {

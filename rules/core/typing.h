@@ -85,10 +85,10 @@ class Typing {
   Inst inst;
   Op op = Op::Unrecognized;
   Value result;
-  std::vector<Term> terms;  // room that check_signature uses again for each instruction
+  bool has_unmodelled_argument = false;  // at which the signature stopped
 
-  [[gnu::always_inline]] TypeShape shape(Id id) const {
-    const Type type = model.type(id);
+  [[gnu::always_inline]] TypeShape shape(Id id) const { return shape(model.type(id)); }
+  [[gnu::always_inline]] TypeShape shape(Type type) const {
     const TypeInfo& info = type.info();
     return {type, info.id, info.component, info.width, info.count, info.scalar, is_modelled(info)};
   }
@@ -109,9 +109,9 @@ class Typing {
   auto operands_after(uint32_t arguments) const { return operands_from(inst, first_argument_ + arguments); }
   template <size_t Count>
   std::array<Value, Count> arguments() {
-    std::array<Value, Count> values;
-    for (uint32_t i = 0; i < Count; ++i) values[i] = value(operand(i));
-    return values;
+    return [&]<uint32_t... Each>(std::integer_sequence<uint32_t, Each...>) {
+      return std::array<Value, Count>{value(operand(Each))...};
+    }(std::make_integer_sequence<uint32_t, Count>());
   }
 
   // Each is false if the type is wrong, and then fails, or if nothing is known of it.
@@ -157,6 +157,7 @@ class Typing {
 
  private:
   [[gnu::cold]] Value refuse_as_value(Operand operand, Defined definition);
+  [[gnu::cold]] void refuse_as_type(Operand operand);
   void judge_specialization();
   [[gnu::cold]] bool differ(const Value& given, Id type, std::string_view source, Id from, const DiagnosticCode& as);
 
@@ -167,8 +168,8 @@ class Typing {
   std::optional<TypeError> error_;
 };
 
-// Holds an instruction to the signature in its description, if it has one.
-void check_signature(Typing& typing);
+// Holds an instruction to the signature in its description, which has one.
+void check_signature(Typing& typing, const Description& description);
 
 // The parts of a struct, array, matrix or vector.
 struct Parts {

@@ -70,12 +70,18 @@ bool plainly_fits(Typing& typing, const Signature& signature) {
     return typing.is_modelled(type.info()) && matches(typing.model, pattern, type, bindings);
   };
   if (typing.result.operand && !fits(signature.result, typing.result.type)) return false;
-  for (uint32_t i = 0; i < typing.argument_count() && signature.parameter(i); ++i) {
+  const TypePattern* last_pattern = nullptr;
+  Id last_type;
+  for (uint32_t i = 0; i < typing.argument_count(); ++i) {
+    const TypePattern* pattern = signature.parameter(i);
+    if (!pattern) break;
     const Operand operand = typing.operand(i);
     const Defined definition = typing.model.definition(operand.id());
-    if (!definition.sound() || definition.op() == Op::Function ||
-        !fits(*signature.parameter(i), typing.model.type(definition.type_id())))
-      return false;
+    if (!definition.sound() || definition.op() == Op::Function) return false;
+    const bool repeats = pattern == last_pattern && definition.type_id() == last_type;
+    if (!repeats && !fits(*pattern, typing.model.type(definition.type_id()))) return false;
+    last_pattern = pattern;
+    last_type = definition.type_id();
     typing.mark_read(operand);
   }
   return true;
@@ -83,9 +89,12 @@ bool plainly_fits(Typing& typing, const Signature& signature) {
 
 [[gnu::noinline]] void find_misfit(Typing& typing, const Description& description) {
   const Signature& signature = *description.signature;
-  std::vector<Term>& arguments = typing.terms;
-  for (uint32_t i = 0; i < typing.argument_count() && signature.parameter(i); ++i)
-    if (is_beyond(*signature.parameter(i), arguments.emplace_back(Term{typing.value(typing.operand(i))}).value)) return;
+  std::vector<Term> arguments;
+  for (uint32_t i = 0; i < typing.argument_count() && signature.parameter(i); ++i) {
+    const Value& argument = arguments.emplace_back(Term{typing.value(typing.operand(i))}).value;
+    typing.has_unmodelled_argument = !argument.modelled;
+    if (is_beyond(*signature.parameter(i), argument)) return;
+  }
   Term result{typing.result};
   if (is_beyond(signature.result, result.value)) return;
   for (size_t i = 0; i < arguments.size(); ++i) match(typing, *signature.parameter(i), arguments[i], description.verb);
@@ -96,11 +105,8 @@ bool plainly_fits(Typing& typing, const Signature& signature) {
 
 }  // namespace
 
-void check_signature(Typing& typing) {
-  const Description* description = typing.entry().description;
-  if (!description || !description->signature) return;
-  typing.terms.clear();
-  if (!plainly_fits(typing, *description->signature)) find_misfit(typing, *description);
+void check_signature(Typing& typing, const Description& description) {
+  if (!plainly_fits(typing, *description.signature)) find_misfit(typing, description);
 }
 
 }  // namespace spvflow

@@ -188,9 +188,19 @@ bool check_decoration_opcode(const Context& context, Decorate decorate, Deco kin
   return false;
 }
 
+// Those of one group are neighbours in the order of the table.
+bool has_repeats(std::span<const Decoration> all) {
+  const auto repeats = [](const Decoration& one, const Decoration& next) {
+    return one.target == next.target && one.member == next.member && exclusive_group(one.kind) &&
+           exclusive_group(one.kind) == exclusive_group(next.kind);
+  };
+  return std::ranges::adjacent_find(all, repeats) != all.end();
+}
+
 class DecorationCheck {
  public:
-  explicit DecorationCheck(const Context& context) : context_(context) {}
+  explicit DecorationCheck(const Context& context)
+      : context_(context), has_repeats_(has_repeats(context.model.all_decorations())) {}
 
   void check(Decorate decorate) {
     const auto kind = static_cast<Deco>(decorate.decoration().number().value_or(0));
@@ -228,15 +238,9 @@ class DecorationCheck {
  private:
   // True if it reports.
   bool is_repeat(Decorate decorate, Deco kind) {
-    const std::optional<Deco> group = exclusive_group(kind);
-    const Id target = decorate.target().id();
-    const std::span<const Decoration> all = context_.model.decorations(target);
-    if (all.size() < 2) return false;
-    const auto own = std::ranges::equal_range(all, decorate.member(), {}, &Decoration::member);
-    const auto is_in_group = [&](const Decoration& one) { return exclusive_group(one.kind) == group; };
-    constexpr size_t most_worth_counting = 16;
-    if (!group || (own.size() <= most_worth_counting && std::ranges::count_if(own, is_in_group) < 2)) return false;
-    const auto [first, is_new] = given_.try_emplace({target, decorate.member(), *group}, decorate);
+    const std::optional<Deco> group = has_repeats_ ? exclusive_group(kind) : std::nullopt;
+    if (!group) return false;
+    const auto [first, is_new] = given_.try_emplace({decorate.target().id(), decorate.member(), *group}, decorate);
     if (!is_new) report_repeat(decorate, first->second, kind);
     return !is_new;
   }
@@ -262,6 +266,7 @@ class DecorationCheck {
   }
 
   const Context& context_;
+  const bool has_repeats_;
   std::map<std::tuple<Id, std::optional<uint32_t>, Deco>, Decorate> given_;
 };
 
@@ -333,9 +338,10 @@ void check_decorations(const Context& context) {
   // What could not be read may be a decoration.
   const bool has_faults = context.section.has_faults();
   for (const Inst inst : context.section.code.having(trait::annotation | trait::type)) {
+    if (inst.op() == Op::Name) continue;
     if (inst.op() == Op::TypeStruct && !has_faults && context.model.type(inst.result()).holds(holding::built_in))
       check_built_in_members(context, inst);
-    if (!inst.is(trait::annotation) || inst.op() == Op::Name || !inst.sound()) continue;
+    if (!inst.is(trait::annotation) || !inst.sound()) continue;
     if (is_one_of(inst.op(), Op::MemberName, Op::MemberDecorate, Op::MemberDecorateIdEXT))
       check_member_index(context, Annotation{inst}.target(), Annotation{inst}.member());
     if (is_one_of(inst.op(), Op::Decorate, Op::DecorateId, Op::MemberDecorate, Op::MemberDecorateIdEXT) ||

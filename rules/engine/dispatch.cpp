@@ -18,82 +18,62 @@ void add_hook(HookSet& hooks, size_t place) {
 
 }  // namespace
 
-// One walk over some code.
+// One walk over some code, for the hooks that have no Checker.
 class Dispatch::Pass {
  public:
   Pass(const Dispatch& dispatch, Context& context, const Enabled& enabled)
-      : dispatch_(dispatch), context_(context), running_(enabled.hooks), unstarted_(dispatch.starting_) {}
-  Pass(const Pass&) = delete;
-  Pass& operator=(const Pass&) = delete;
-  ~Pass() {
-    for (const uint8_t place : started_checkers_) std::default_delete<Checker>()(checkers_[place]);
-  }
+      : dispatch_(dispatch),
+        context_(context),
+        running_{enabled.hooks[0] & ~dispatch.with_checker_[0], enabled.hooks[1] & ~dispatch.with_checker_[1]},
+        unasked_(dispatch.with_condition_) {}
 
   [[gnu::always_inline]] void visit(Inst inst, const HookSet& of_opcode) {
-    visit_half<0>(inst, of_opcode[0]);
-    visit_half<1>(inst, of_opcode[1]);
+    met[0] |= of_opcode[0];
+    met[1] |= of_opcode[1];
+    if (((of_opcode[0] & running_[0]) | (of_opcode[1] & running_[1])) == 0) return;
+    visit_half<0>(inst, of_opcode[0] & running_[0]);
+    visit_half<1>(inst, of_opcode[1] & running_[1]);
   }
 
-  void finish() {
-    std::ranges::sort(started_checkers_);
-    for (const uint8_t place : started_checkers_) checkers_[place]->finish();
-  }
+  // For a grammar of the user's own.
+  [[gnu::cold]] void visit_slowly(Inst inst) { visit(inst, dispatch_.hooks_for(inst.opcode())); }
+
+  HookSet met{};  // those that some instruction is for
 
  private:
   template <size_t Half>
-  [[gnu::always_inline]] void visit_half(Inst inst, uint64_t of_opcode) {
-    uint64_t due = of_opcode & running_[Half];
-    if (due == 0) return;
-    if ((due & unstarted_[Half]) != 0) due &= start(Half, due & unstarted_[Half]);
+  [[gnu::always_inline]] void visit_half(Inst inst, uint64_t due) {
+    if ((due & unasked_[Half]) != 0) due &= ask(Half, due & unasked_[Half]);
     if (!inst.sound()) due &= dispatch_.needing_nothing_[Half];
+    if (inst.pending()) due &= ~dispatch_.needing_sound_operands_[Half];
     for (; due != 0; due &= due - 1) {
       const size_t place = 64 * Half + static_cast<size_t>(std::countr_zero(due));
-      if ((dispatch_.needing_sound_operands_[Half] & due & (0 - due)) != 0) {
-        run_unless_poisoned(place, inst);
-      } else if (const auto check = dispatch_.checks_[place]) {
-        check(context_, inst);
-      } else {
-        checkers_[place]->visit(inst);
-      }
+      const size_t earlier = context_.finding_count();
+      dispatch_.checks_[place](context_, inst);
+      if (context_.finding_count() != earlier) [[unlikely]]
+        withdraw_if_poisoned(place, inst, earlier);
     }
   }
 
   // Most hooks are for rare opcodes, so each is asked about only when the first of those comes. Gives those that run.
-  [[gnu::noinline]] uint64_t start(size_t half, uint64_t hooks) {
-    unstarted_[half] &= ~hooks;
-    for (; hooks != 0; hooks &= hooks - 1) {
-      const size_t place = 64 * half + static_cast<size_t>(std::countr_zero(hooks));
-      const InstructionHook& hook = *dispatch_.hooks_[place];
-      if (hook.applies && !hook.applies(context_)) {
+  [[gnu::noinline]] uint64_t ask(size_t half, uint64_t hooks) {
+    unasked_[half] &= ~hooks;
+    for (; hooks != 0; hooks &= hooks - 1)
+      if (!dispatch_.hooks_[64 * half + static_cast<size_t>(std::countr_zero(hooks))]->applies(context_))
         running_[half] &= ~(hooks & (0 - hooks));
-      } else if (hook.start) {
-        checkers_[place] = hook.start(context_).release();
-        started_checkers_.push_back(static_cast<uint8_t>(place));
-      }
-    }
     return running_[half];
   }
 
   // Few instructions have findings, so it costs less to look for poison afterwards. The model shows it as unknown.
-  [[gnu::noinline]] void run_unless_poisoned(size_t place, Inst inst) {
-    const auto check = dispatch_.checks_[place];
-    if (!check) {
-      if (!touches_poison(context_.model, inst)) checkers_[place]->visit(inst);
-    } else if (!inst.pending()) {
-      const size_t earlier = context_.finding_count();
-      check(context_, inst);
-      if (context_.finding_count() > earlier && touches_poison(context_.model, inst)) context_.withdraw_from(earlier);
-    }
+  [[gnu::cold]] void withdraw_if_poisoned(size_t place, Inst inst, size_t earlier) {
+    if (dispatch_.hooks_[place]->needs == Needs::SoundOperands && touches_poison(context_.model, inst))
+      context_.withdraw_from(earlier);
   }
-
-  static constexpr size_t most_hooks = 8 * sizeof(HookSet);
 
   const Dispatch& dispatch_;
   Context& context_;
   HookSet running_;
-  HookSet unstarted_;
-  SmallVector<uint8_t, most_hooks> started_checkers_;
-  std::array<Checker*, most_hooks> checkers_;  // it owns those that have started
+  HookSet unasked_;
 };
 
 Dispatch::Dispatch(std::span<const Topic* const> topics) {
@@ -110,7 +90,8 @@ Dispatch::Dispatch(std::span<const Topic* const> topics) {
                  hook);
     for (const InstructionHook& hook : topic.instruction) {
       add_hook(own.hooks, hooks_.size());
-      if (hook.start || hook.applies) add_hook(starting_, hooks_.size());
+      if (hook.applies) add_hook(with_condition_, hooks_.size());
+      if (hook.run_checker) add_hook(with_checker_, hooks_.size());
       if (hook.needs == Needs::Nothing) add_hook(needing_nothing_, hooks_.size());
       if (hook.needs == Needs::SoundOperands) add_hook(needing_sound_operands_, hooks_.size());
       hooks_.push_back(&hook);
@@ -136,6 +117,12 @@ Dispatch::Dispatch(std::span<const Topic* const> topics) {
       add_hook(by_opcode_[built_in_grammar.opcode_places[static_cast<uint16_t>(op)]], place);
     for (size_t i = 0; i < opcodes.size() && wanted.listed.empty(); ++i)
       if (wanted.wanted(opcodes[i])) add_hook(by_opcode_[i + 1], place);
+
+    // Extensions' opcodes come after these, and are rare.
+    constexpr uint16_t core_opcodes = 512;
+    std::vector<uint8_t>& numbers = wanted_by_checker_.emplace_back();
+    for (uint16_t number = 0; number < core_opcodes && hooks_[place]->run_checker; ++number)
+      numbers.push_back(by_opcode_[built_in_grammar.opcode_places[number]][place / 64] >> place % 64 & 1);
   }
 }
 
@@ -162,21 +149,20 @@ void Dispatch::run_on_code(std::span<const InstRange> runs, Context& context, co
   Pass pass(*this, context, enabled);
   const bool has_own_grammar = &context.model.grammar() != &built_in_grammar;
   const std::span<const uint16_t> places = built_in_grammar.opcode_places;
-  HookSet of_own_opcode{};
-  for (const InstRange run : runs) {
-    context.enter(run);
-    const Code* chunk = nullptr;
-    for (const Inst inst : run) {
-      if (std::exchange(chunk, &inst.code()) != &inst.code() && is_cancelled()) return;
-      if (inst.op() == Op::Label) context.enter_next_block();
-      if (has_own_grammar) [[unlikely]]
-        of_own_opcode = hooks_for(inst.opcode());
-      const size_t place = inst.known() && !has_own_grammar ? places[static_cast<uint16_t>(inst.op())] : 0;
-      pass.visit(inst, has_own_grammar ? of_own_opcode : by_opcode_[place]);
-      if (inst.is(trait::terminator)) context.is_past_terminator = true;
+  const auto visit = [&](Inst inst) {
+    if (has_own_grammar) [[unlikely]]
+      return pass.visit_slowly(inst);
+    pass.visit(inst, by_opcode_[inst.known() ? places[static_cast<uint16_t>(inst.op())] : 0]);
+  };
+  if (!walk_code(runs, context, visit)) return;
+
+  for (size_t half = 0; half < pass.met.size(); ++half)
+    for (uint64_t due = pass.met[half] & enabled.hooks[half] & with_checker_[half]; due != 0; due &= due - 1) {
+      const size_t place = 64 * half + static_cast<size_t>(std::countr_zero(due));
+      if (const InstructionHook& hook = *hooks_[place]; !hook.applies || hook.applies(context))
+        hook.run_checker({runs, context, hook.opcodes, hook.needs,
+                          has_own_grammar ? std::span<const uint8_t>() : wanted_by_checker_[place]});
     }
-  }
-  pass.finish();
 }
 
 void Dispatch::run_on_section(SectionHook::Reads reads, const Context& context, const Enabled& enabled) const {

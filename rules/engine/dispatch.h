@@ -35,7 +35,7 @@ class Dispatch {
 
   const TypeChecks& type_checks() const { return type_checks_; }
 
-  // The one pass: hands each instruction to the hooks of its opcode.
+  // Hands each instruction to the hooks of its opcode. Each Checker that has one then takes all of its own in a row.
   void run_on_code(std::span<const InstRange> runs, Context& context, const Enabled& enabled) const;
   void run_on_section(SectionHook::Reads reads, const Context& context, const Enabled& enabled) const;
   template <class Given>
@@ -59,11 +59,13 @@ class Dispatch {
   std::vector<std::pair<const Topic*, Enabled>> optional_topics_;
   std::vector<const InstructionHook*> hooks_;
   std::vector<void (*)(const Context&, Inst)> checks_;  // of those hooks; null for one that has a Checker
-  HookSet starting_{};                                  // those that have a Checker or a condition
+  HookSet with_condition_{};
+  HookSet with_checker_{};
   HookSet needing_nothing_{};
   HookSet needing_sound_operands_{};
   // By an opcode's place in the built-in grammar, which is 0 for what is no instruction.
   std::vector<HookSet> by_opcode_;
+  std::vector<std::vector<uint8_t>> wanted_by_checker_;  // see CheckerInput::wants_opcode; by the hook's place
 };
 
 }  // namespace spvflow

@@ -45,8 +45,9 @@ void Linter::collect(ModuleLinter& module) {
 std::unordered_set<const Module*> Linter::modules_with_errors() {
   diagnostics();
   std::unordered_set<const Module*> broken;
-  for (size_t i = 0; revision_ && i < modules_.size(); ++i)
-    if (modules_[i].has_errors()) broken.insert(document_.modules()[i].get());
+  if (!revision_) return broken;
+  for (ModuleLinter& module : modules_)
+    if (module.has_errors()) broken.insert(&module.module());
   return broken;
 }
 

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <deque>
-
 #include "rules/engine/module_linter.h"
 #include "rules/engine/outside_finding.h"
 #include "rules/engine/registry.h"
@@ -46,7 +44,7 @@ class Linter {
   WorkDone work_;
   uint64_t generation_ = 0;
   std::optional<uint64_t> revision_;  // of the document, when `diagnostics_` was made
-  std::deque<ModuleLinter> modules_;
+  std::list<ModuleLinter> modules_;
   std::list<Finding> uncached_findings_;
   std::vector<OutsideFinding> outside_findings_;
   std::vector<Diagnostic> diagnostics_;

@@ -40,17 +40,18 @@ void add_each_once(const Module& module, std::span<const Id> more, std::vector<I
 
 }  // namespace
 
-void ModuleLinter::keep(const Section& section, Checked result) {
+void ModuleLinter::keep(const Section& section, Checked&& result) {
   ++work_.sections;
   if (section.traits & trait::convergent) state_.convergent.insert(&section);
   if (section.traits & trait::raw_words) state_.raw.insert(&section);
-  const auto [entry, is_new] = state_.sections.try_emplace(&section);
-  Checked& checked = entry->second;
-  if (state_.calls && (is_new || checked.summary != result.summary)) {
-    if (!is_new) state_.summaries_gone.insert(std::move(checked.summary));
-    state_.summaries_come.insert(result.summary);
+  if (state_.calls) {
+    const auto old = state_.sections.find(&section);
+    if (old == state_.sections.end() || old->second.summary != result.summary) {
+      if (old != state_.sections.end()) state_.summaries_gone.insert(std::move(old->second.summary));
+      state_.summaries_come.insert(result.summary);
+    }
   }
-  checked = std::move(result);
+  const Checked& checked = state_.sections.insert_or_assign(&section, std::move(result)).first->second;
   if (checked.findings.empty() && checked.allows.empty()) {
     state_.noisy.erase(&section);
   } else {
@@ -59,13 +60,28 @@ void ModuleLinter::keep(const Section& section, Checked result) {
 }
 
 void ModuleLinter::start() {
-  state_ = {};
+  if (!state_.sections.empty() || !state_.stale.empty()) state_ = {};
+  const auto& sections = module_.sections();
+  state_.sections.reserve(sections.size());
+  // Threads would cost more than they save on each of many small modules.
+  const Workers& workers = flows_.document.workers();
+  if (workers.count > 1 && flows_.document.modules().size() == 1) return start_on(workers);
+
+  for (const auto& section : sections) {
+    Checked checked = is_cancelled() ? Checked() : SectionChecker(module_, *section, checks_).check_whole();
+    if (is_cancelled()) {
+      state_.stale.insert(section.get());
+    } else {
+      keep(*section, std::move(checked));
+    }
+  }
+}
+
+void ModuleLinter::start_on(const Workers& workers) {
   const auto& sections = module_.sections();
   std::vector<std::optional<Checked>> results(sections.size());
-  // Threads would cost more than they save on each of many small modules.
-  const Workers workers = flows_.document.modules().size() == 1 ? flows_.document.workers() : Workers();
   const auto is_most_of_the_work = [&](size_t i) {
-    return workers.count > 1 && 2 * sections[i]->chunks.size() > flows_.document.chunk_count();
+    return 2 * sections[i]->chunks.size() > flows_.document.chunk_count();
   };
   const auto check = [&](size_t i) {
     if (is_cancelled()) return;
@@ -76,7 +92,6 @@ void ModuleLinter::start() {
   std::vector<size_t> others;
   for (size_t i = 0; i < sections.size(); ++i) is_most_of_the_work(i) ? check(i) : others.push_back(i);
   workers.run(others.size(), [&](size_t i) { check(others[i]); });
-  state_.sections.reserve(sections.size());
   for (size_t i = 0; i < sections.size(); ++i)
     if (results[i]) {
       keep(*sections[i], std::move(*results[i]));
@@ -184,7 +199,7 @@ void ModuleLinter::choose_version() {
 }
 
 void ModuleLinter::trace_calls() {
-  std::vector<const Summary*> summaries;
+  SmallVector<const Summary*, 16> summaries;
   for (const auto& section : module_.sections()) summaries.push_back(&state_.sections.at(section.get()).summary);
   state_.calls.emplace(summaries);
   state_.reached.clear();

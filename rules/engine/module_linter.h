@@ -30,6 +30,7 @@ class ModuleLinter {
   // With their echoes, and whatever the user has silenced. They last until the next call.
   std::vector<const Finding*> findings();
   bool has_errors();
+  const Module& module() const { return module_; }
   void add_allows(std::vector<const Allow*>& allows) const;
 
  private:
@@ -54,10 +55,11 @@ class ModuleLinter {
 
   void check_sections();
   void start();
+  void start_on(const Workers& workers);
   void note_changes(const ModuleChanges& changes);
   void follow(const LocalEdit& local_edit);
   void check_stale(const Section* edited);
-  void keep(const Section& section, Checked result);
+  void keep(const Section& section, Checked&& result);
   void trace_calls();
   void check_declarations();
   void choose_version();

@@ -12,6 +12,7 @@ namespace spvflow {
 namespace {
 
 void take_findings(std::list<Finding>& findings, const Target& target, Checked& checked) {
+  if (findings.empty()) return;
   cite_vuids(findings, target);
   std::ranges::move(findings, std::back_inserter(checked.findings));
   findings.clear();

@@ -23,7 +23,7 @@ bool only_describes_its_target(Inst inst) {
 std::set<std::string> outward_effects(const Module& module, const Section& function, const Settings& settings) {
   const Summary summary = summarize_for_rules(module, function, settings);
   std::set<std::string> effects;
-  for (const std::vector<Id>* ids : {&summary.functions_named, &summary.callees, &summary.globals})
+  for (const Summary::Ids* ids : {&summary.functions_named, &summary.callees, &summary.globals})
     for (const Id id : *ids) effects.insert(module.ids().name(id));
   for (const Demand& demand : summary.demands)
     effects.insert(

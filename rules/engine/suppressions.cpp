@@ -72,7 +72,7 @@ void read_comment(Span comment, std::vector<Allow>& allows, std::vector<Finding>
 }
 
 bool holds_shader_text(Inst inst) {
-  if (inst.op() != Op::Source && inst.op() != Op::SourceContinued && inst.op() != Op::String) return false;
+  if (!is_one_of(inst.op(), Op::Source, Op::SourceContinued, Op::String)) return false;
   const std::string_view bytes(reinterpret_cast<const char*>(inst.words().data()), inst.words().size_bytes());
   return inst.sound() && bytes.find(allow_prefix) != std::string_view::npos;
 }

@@ -77,7 +77,7 @@ class IdChecker : public Checker {
         undefined_(context),
         dominance_(context) {}
 
-  void visit(Inst inst) override {
+  void visit(Inst inst) {
     block_ = context_.block;
     if (inst.op() == Op::TypeForwardPointer) forward_pointers_.insert(ForwardPointer{inst}.pointer().id());
     if (!(inst.is(trait::refers_forward) ? names_what_exists(inst) : has_only_plain_uses(inst))) [[unlikely]]
@@ -85,7 +85,7 @@ class IdChecker : public Checker {
         if (use.id() && !is_plainly_fine(use.id(), inst)) check_use(use, context_.model.definition(use.id()));
   }
 
-  void finish() override {
+  void finish() {
     dominance_.report();
     undefined_.report();
   }

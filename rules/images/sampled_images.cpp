@@ -95,7 +95,7 @@ class SampledImageChecker : public Checker {
  public:
   explicit SampledImageChecker(const Context& context) : context_(context) {}
 
-  void visit(Inst inst) override {
+  void visit(Inst inst) {
     if (!context_.block) return;
     for (const Operand use : operands_of(inst))
       if (const Defined definition = context_.model.definition(use.id()); definition.op() == Op::SampledImage &&
@@ -104,7 +104,7 @@ class SampledImageChecker : public Checker {
         strays_[use.id()].push_back(use);
   }
 
-  void finish() override {
+  void finish() {
     for (const auto& [id, uses] : strays_) {
       const Defined definition = context_.model.definition(id);
       context_

@@ -189,7 +189,7 @@ class BuiltInCheck {
 
   void check_index_count(const Use& use) {
     const std::optional<uint64_t> length = length_of(use.part.type);
-    const std::vector<ExecutionMode> modes = use.shader.modes_among({spv::ExecutionMode::OutputPrimitivesEXT});
+    const Shader::GivenModes modes = use.shader.modes_among({spv::ExecutionMode::OutputPrimitivesEXT});
     if (!length || modes.empty()) return;
     const Operand primitives = modes.back().arguments().front();
     for (const auto& [mode, corners, vuid] : corners_of_primitives)
@@ -350,7 +350,7 @@ class BuiltInCheck {
       report_undecorated(part, spv::Decoration::PerPrimitiveEXT, row.vuid(row.mesh.per_primitive));
     const bool is_in_block = !part.type.is_array();
     const Type array = is_in_block ? use.global.held : part.type;
-    const std::vector<ExecutionMode> modes = use.shader.modes_among({spv::ExecutionMode::OutputPrimitivesEXT});
+    const Shader::GivenModes modes = use.shader.modes_among({spv::ExecutionMode::OutputPrimitivesEXT});
     if (array.op() != Op::TypeArray || modes.empty()) return;
     const Operand count = modes.back().arguments().front();
     const std::optional<uint64_t> length = model_.constant(array.length_id()).bits();
@@ -374,11 +374,10 @@ class BuiltInCheck {
 
 void check_built_ins(const DeclarationsContext& context) {
   if (!context.target.is_vulkan()) return;
+  if (std::ranges::count(context.model.all_decorations(), spv::Decoration::BuiltIn, &Decoration::kind) == 0) return;
   BuiltInCheck check(context);
-  for (const Inst inst : context.declarations.section.code.having(trait::type | trait::annotation)) {
-    if (inst.op() == Op::TypeStruct) check.check_block(context.model.type(inst.result()));
-    if (inst.op() == Op::DecorationGroup) check.check_group(inst);
-  }
+  for (const Inst structure : context.declarations.structs) check.check_block(context.model.type(structure.result()));
+  for (const Inst group : context.declarations.decoration_groups) check.check_group(group);
   for (const Global& global : context.declarations.globals) check.check_declaration(global);
   for (const Shader& shader : context.declarations.shaders)
     if (shader.stage != 0) check.check_uses(shader);

@@ -1,5 +1,6 @@
 #include <set>
 
+#include "analysis/base/small_set.h"
 #include "rules/core/topic.h"
 #include "rules/core/type_words.h"
 #include "rules/interface/shared.h"
@@ -126,7 +127,7 @@ void report_unlisted(const DeclarationsContext& context, const Shader& shader, c
                      versions == every_version ? "" : "; from SPIR-V 1.4 it lists every global variable");
   for (size_t i = 0; i < shown; ++i)
     finding.note_definition(
-        unlisted[i], fmt::format("declared here, and used in {}", context.model.name(shader.used.at(unlisted[i]))));
+        unlisted[i], fmt::format("declared here, and used in {}", context.model.name(shader.user_of(unlisted[i]))));
   hold_to_versions(context, finding, versions);
   finding.fix([entry = shader.entry.inst, text = fmt::format("{}", fmt::join(names, " "))](Fixer& fixer) {
     fixer.offer("Add to the interface", Safety::Safe).append_operands(entry, text);
@@ -148,13 +149,13 @@ void report_listed(const DeclarationsContext& context, const DiagnosticCode& cod
 }
 
 void check_interface(const DeclarationsContext& context, const Shader& shader) {
-  std::set<Id> listed;
+  SmallSet<Id> listed;
   bool all_defined = true;
   for (const Operand operand : shader.entry.interface()) {
     const Defined definition = context.model.definition(operand.id());
     const Global* global = context.declarations.global(operand.id());
     all_defined = all_defined && definition;
-    if (!listed.insert(operand.id()).second) {
+    if (!listed.insert(operand.id())) {
       report_listed(context, interface_listed_twice, operand, from_version(lists_every_global),
                     "is listed twice, which SPIR-V 1.4 and later forbid");
     } else if (definition.sound() && (!definition.is(trait::variable) || definition.is_local())) {
@@ -167,9 +168,13 @@ void check_interface(const DeclarationsContext& context, const Shader& shader) {
   }
   // A misspelt id may be the one that seems to be missing.
   if (!all_defined) return;
+  const bool may_list_all = context.target.may_be(from_version(lists_every_global));
   std::vector<const Global*> unlisted;
   for (const auto& [id, user] : shader.used)
-    if (!listed.contains(id)) unlisted.push_back(context.declarations.global(id));
+    if (const Global* global = listed.contains(id) ? nullptr : context.declarations.global(id);
+        global && (may_list_all || global->is_input_or_output()))
+      unlisted.push_back(global);
+  if (unlisted.empty()) return;
   std::ranges::sort(unlisted);
   std::vector<Id> always;
   std::vector<Id> lately;

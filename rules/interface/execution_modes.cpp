@@ -1,6 +1,7 @@
 #include <map>
 #include <set>
 
+#include "analysis/base/small_set.h"
 #include "rules/core/call_chains.h"
 #include "rules/core/declaration_fixes.h"
 #include "rules/core/topic.h"
@@ -116,7 +117,7 @@ std::string either_mode(Shader::Modes modes) {
 }
 
 void check_mode_choice(const DeclarationsContext& context, const Shader& shader, const ModeChoice& choice) {
-  const std::vector<ExecutionMode> given = shader.modes_among(choice.modes);
+  const Shader::GivenModes given = shader.modes_among(choice.modes);
   const auto other = std::ranges::find_if(
       given, [&](const ExecutionMode& mode) { return mode.mode().number() != given.front().mode().number(); });
   if (given.empty() && choice.presence == Presence::Required && context.declarations.complete) {
@@ -178,14 +179,16 @@ void check_mode_in_vulkan(const DeclarationsContext& context, const Shader& shad
 void check_modes_of(const DeclarationsContext& context, const Shader& shader) {
   for (const ModeChoice& choice : mode_tables::mode_choices)
     if (choice.stages & shader.stage) check_mode_choice(context, shader, choice);
-  for (const auto& [modes, stages, vuid] : mode_tables::stages_of_modes) {
-    if ((stages & shader.stage) || (!vuid.empty() && !context.target.is_vulkan())) continue;
-    for (const ExecutionMode& mode : shader.modes_among(modes))
-      context
-          .report(mode_of_other_stage, mode.mode(), "{} is for {}, not for {}", text_of(mode.mode()),
-                  either_of(stage_names(stages)), shader.describe(context.model))
-          .cite(std::string(vuid))
-          .note(shader.entry.execution_model(), "its stage is set here");
+  for (const ExecutionMode& mode : shader.modes) {
+    const auto kind = mode.mode().as<spv::ExecutionMode>().value_or(spv::ExecutionMode::Max);
+    for (const auto& [modes, stages, vuid] : mode_tables::stages_of_modes)
+      if (!(stages & shader.stage) && std::ranges::count(modes, kind) > 0 &&
+          (vuid.empty() || context.target.is_vulkan()))
+        context
+            .report(mode_of_other_stage, mode.mode(), "{} is for {}, not for {}", text_of(mode.mode()),
+                    either_of(stage_names(stages)), shader.describe(context.model))
+            .cite(std::string(vuid))
+            .note(shader.entry.execution_model(), "its stage is set here");
   }
   if (context.target.is_vulkan())
     for (const ExecutionMode& mode : shader.modes) check_mode_in_vulkan(context, shader, mode);
@@ -268,11 +271,11 @@ void check_room_for_mesh(const DeclarationsContext& context, const Shader& shade
 
 void check_execution_modes(const DeclarationsContext& context) {
   const Declarations& declarations = context.declarations;
-  std::set<Id> entered;
+  SmallSet<Id> entered;
   CallGraph::Visited visited;
   for (const Shader& shader : declarations.shaders) {
     if (shader.stage == stage::mesh) check_room_for_mesh(context, shader, visited);
-    if (entered.insert(shader.entry.function().id()).second) check_repeats(context, shader);
+    if (entered.insert(shader.entry.function().id())) check_repeats(context, shader);
     if (shader.stage != 0 && !lacks_capability_of_stage(context, shader)) check_modes_of(context, shader);
   }
   // Unless it is a library or has graphs, a module without an entry point has an error for that.
@@ -284,7 +287,7 @@ void check_execution_modes(const DeclarationsContext& context) {
     if (inst.op() == Op::ConditionalEntryPointINTEL) entered.insert(inst.id(2));
     if (const Operand function = ExecutionMode{inst}.entry_point();
         is_one_of(inst.op(), Op::ExecutionMode, Op::ExecutionModeId) &&
-        context.model.definition(function.id()).sound() && entered.insert(function.id()).second)
+        context.model.definition(function.id()).sound() && entered.insert(function.id()))
       context
           .report(mode_of_no_entry_point, function, "{} is not an entry point, so it has no execution modes",
                   text_of(function))

@@ -55,7 +55,7 @@ void check_modes_beside_fast_math(const DeclarationsContext& context) {
   using enum spv::ExecutionMode;
   if (!context.facts.declares(spv::Capability::FloatControls2)) return;
   for (const Shader& shader : context.declarations.shaders)
-    if (const std::vector<ExecutionMode> defaults = shader.modes_among({FPFastMathDefault}); !defaults.empty())
+    if (const Shader::GivenModes defaults = shader.modes_among({FPFastMathDefault}); !defaults.empty())
       for (const ExecutionMode& older : shader.modes_among({ContractionOff, SignedZeroInfNanPreserve}))
         context
             .report(fast_math_and_mode, older.mode(), "{} has FPFastMathDefault, whose flags take the place of {}",

@@ -1,5 +1,6 @@
 #include <set>
 
+#include "analysis/base/small_set.h"
 #include "analysis/vulkan/footprints.h"
 #include "rules/core/declaration_fixes.h"
 #include "rules/core/topic.h"
@@ -65,11 +66,11 @@ class LocationCheck {
       : context_(context), model_(context.model), shader_(shader), footprints_(footprints) {}
 
   void run() {
-    std::set<Id> seen;
+    SmallSet<Id> seen;
     std::vector<const Global*> unplaced;
     for (const Operand listed : shader_.entry.interface()) {
       const Global* global = context_.declarations.global(listed.id());
-      if (!global || !seen.insert(listed.id()).second || !global->is_input_or_output()) continue;
+      if (!global || !seen.insert(listed.id()) || !global->is_input_or_output()) continue;
       check_interpolation(*global);
       check_index(*global);
       if (!place(*global)) unplaced.push_back(global);
@@ -236,16 +237,19 @@ class LocationCheck {
 };
 
 void check_locations(const DeclarationsContext& context) {
-  const auto has_locations = [](const Shader& shader) { return (shader.stage & stage::classic) != 0; };
+  const auto has_locations = [](const Shader& shader) {
+    return (shader.stage & stage::classic) != 0 && !shader.entry.interface().empty();
+  };
   if (!context.target.is_vulkan() || std::ranges::none_of(context.declarations.shaders, has_locations)) return;
   const Footprints footprints(context.model, context.declarations.section);
   // Entry points of one stage that list the same variables have the same faults.
   std::set<std::pair<Stages, std::vector<Id>>> checked;
   for (const Shader& shader : context.declarations.shaders) {
     std::vector<Id> listed;
-    if (context.declarations.shaders.size() > 1)
+    const bool is_alone = context.declarations.shaders.size() == 1;
+    if (!is_alone)
       for (const Operand operand : shader.entry.interface()) listed.push_back(operand.id());
-    if (has_locations(shader) && checked.emplace(shader.stage, std::move(listed)).second)
+    if (has_locations(shader) && (is_alone || checked.emplace(shader.stage, std::move(listed)).second))
       LocationCheck(context, shader, footprints).run();
   }
 }

@@ -89,7 +89,7 @@ class StageCheck {
     const bool lacks_groups = (shader.stage & stage::workgroups) && context_.declarations.complete &&
                               shader.modes_among({DerivativeGroupQuadsKHR, DerivativeGroupLinearKHR}).empty();
     // An earlier entry point of the same kind has judged the functions that it reached.
-    const std::vector<const Summary*> reached = context_.calls.called_from(
+    const CallGraph::Functions reached = context_.calls.called_from(
         std::array{shader.entry.function().id()}, visited_[{shader.stage, lacks_interlock, lacks_groups}]);
     for (const Summary* summary : reached)
       for (const Demand& demand : summary->demands) {
@@ -161,9 +161,10 @@ class StageCheck {
 
 void check_stages(const DeclarationsContext& context) {
   StageCheck check(context);
+  const bool has_demands = context.calls.has_demands();
   for (const Shader& shader : context.declarations.shaders) {
     if (shader.stage == 0) continue;
-    check.check(shader);
+    if (has_demands) check.check(shader);
     check.check_storage(shader);
   }
 }

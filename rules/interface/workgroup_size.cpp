@@ -99,6 +99,10 @@ void check_size_modes_in_vulkan(const DeclarationsContext& context, const Shader
 
 // The id that is decorated as the built-in, or none.
 Id workgroup_size_built_in(const DeclarationsContext& context) {
+  const auto gives_it = [](const Decoration& one) {
+    return one.kind == spv::Decoration::BuiltIn && one.value == static_cast<uint32_t>(spv::BuiltIn::WorkgroupSize);
+  };
+  if (std::ranges::none_of(context.model.all_decorations(), gives_it)) return {};
   for (const Inst inst : context.declarations.section.code) {
     if (inst.is(trait::type)) break;
     if (const Decorate decorate{inst}; inst.op() == Op::Decorate &&
@@ -140,7 +144,7 @@ void check_workgroup_matrices(const DeclarationsContext& context) {
   };
   const Inst matrix = ends_of(context.declarations.section.code, is_of_workgroup).first;
   for (const Shader& shader : matrix ? std::span(context.declarations.shaders) : std::span<const Shader>()) {
-    const std::vector<ExecutionMode> sizes =
+    const Shader::GivenModes sizes =
         shader.modes_among({spv::ExecutionMode::LocalSize, spv::ExecutionMode::LocalSizeId});
     if (sizes.empty()) {
       context
@@ -172,7 +176,7 @@ void check_workgroup_sizes(const DeclarationsContext& context) {
   const bool is_vulkan = context.target.is_vulkan();
   if (constant && is_vulkan) check_workgroup_size_built_in(context, constant);
   for (const Shader& shader : context.declarations.shaders) {
-    const std::vector<ExecutionMode> sizes =
+    const Shader::GivenModes sizes =
         shader.modes_among({spv::ExecutionMode::LocalSize, spv::ExecutionMode::LocalSizeId});
     if (is_vulkan) check_size_modes_in_vulkan(context, shader, sizes);
     if (constant && constant.op() == Op::ConstantComposite) check_workgroup_axes(context, shader, constant);

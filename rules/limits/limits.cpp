@@ -31,7 +31,7 @@ class DeclarationLimits : public Checker {
  public:
   explicit DeclarationLimits(const Context& context) : context_(context), limits_(context.target.options) {}
 
-  void visit(Inst inst) override {
+  void visit(Inst inst) {
     if (context_.section.is_function()) return;
     if (inst.op() == Op::TypeStruct) return check_struct(inst);
     if (const uint32_t count = inst.operand_count() - 1; count > limits_.max_function_args)
@@ -76,7 +76,7 @@ void check_chain_length(const Context& context, Inst inst) {
 }
 
 void check_global_count(const DeclarationsContext& context) {
-  const std::vector<Global>& globals = context.declarations.globals;
+  const std::span<const Global> globals = context.declarations.globals;
   if (const uint32_t most = context.target.options.max_global_variables; globals.size() > most)
     context.report(global_variable_limit, head_span(globals[most].inst),
                    "the module has {} variables outside functions; the limit is {} (--max-global-variables)",

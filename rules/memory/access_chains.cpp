@@ -34,7 +34,8 @@ TypeShape part_at(Typing& typing, const Value& base, const TypeShape& composite,
   const Value index = typing.value(operand);
   if (!typing.need(index, {scalar::integers, 1})) return {};
   const Constant constant = typing.model.constant(operand.id());
-  if (constant.is_negative() && has_no_address(typing.facts, base.type))
+  if (constant && index.scalar == scalar::signed_integers && constant.is_negative() &&
+      has_no_address(typing.facts, base.type))
     typing.refuse(chain_index_negative, operand, "{} is negative, which no index may be", typing.name(operand));
   if (has_uniform_elements(composite.type)) return typing.shape(composite.type.inner_id());
   if (!composite.modelled) return {};

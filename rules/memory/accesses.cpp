@@ -24,7 +24,7 @@ const DiagnosticCode copy_of_odd_size{rule::bad_memory_operand, "size-not-whole-
 const DiagnosticCode predicated_volatile{rule::bad_memory_operand, "predicated-volatile"};
 
 // False unless it is known to be a pointer.
-bool need_pointer_to_memory(Typing& typing, const Value& pointer) {
+[[gnu::always_inline]] inline bool need_pointer_to_memory(Typing& typing, const Value& pointer) {
   if (!need_any_pointer(typing, pointer)) return false;
   if (!typing.facts.logical_addressing) return true;
   const Defined source = typing.model.definition(pointer.operand.id());
@@ -68,7 +68,8 @@ void check_load(Typing& typing) {
     check_small_numbers_moved(typing, result.operand, result.type);
   }
   if (result.type.is_pointer()) check_varying_pointer(typing, result);
-  check_memory_operands(typing, typing.operand(1), {}, pointer, result.type);
+  if (const Operand access = typing.operand(1); access || is_physical_pointer(pointer))
+    check_memory_operands(typing, access, {}, pointer, result.type);
 }
 
 // Whether --relax-struct-store lets one stand for the other.
@@ -137,7 +138,8 @@ void check_store(Typing& typing) {
   if (object.type.is_void()) typing.want(object, "a value");
   if (object.type.holds(holding::descriptor)) check_stored_descriptor(typing, object);
   if (is_struct_or_array(object.type)) check_small_numbers_moved(typing, object.operand, object.type);
-  check_memory_operands(typing, typing.operand(2), pointer, {}, object.type);
+  if (const Operand access = typing.operand(2); access || is_physical_pointer(pointer))
+    check_memory_operands(typing, access, pointer, {}, object.type);
 }
 
 Type pointee_of(const Value& pointer) { return pointer.type.op() == Op::TypePointer ? pointer.type.inner() : Type(); }

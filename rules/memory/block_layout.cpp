@@ -119,7 +119,7 @@ LaidOutType laid_out_by(const Model& model, const Demand& demand) {
 
 void check_block_layouts(const DeclarationsContext& context) {
   if (!context.target.is_vulkan() || context.target.options.skip_block_layout) return;
-  std::array<std::vector<LaidOutType>, 3> by_packing;
+  std::array<SmallVector<LaidOutType, 8>, 3> by_packing;
   const auto add = [&](const LaidOutType& laid_out) {
     if (laid_out.type.is_array() || laid_out.type.op() == Op::TypeStruct)
       by_packing.at(static_cast<size_t>(packing_of(context, laid_out))).push_back(laid_out);
@@ -130,7 +130,7 @@ void check_block_layouts(const DeclarationsContext& context) {
       context.facts.declares(spv::Capability::UntypedPointersKHR))
     for (const Demand& demand : demands_of(context.module, context.calls)) add(laid_out_by(context.model, demand));
   for (const Packing packing : {Packing::Extended, Packing::Base, Packing::Scalar})
-    if (const std::vector<LaidOutType>& types = by_packing.at(static_cast<size_t>(packing)); !types.empty())
+    if (const std::span<const LaidOutType> types = by_packing.at(static_cast<size_t>(packing)); !types.empty())
       check_layouts(context, packing, types);
 }
 

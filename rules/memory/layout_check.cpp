@@ -1,7 +1,6 @@
 #include "rules/memory/layout_check.h"
 
-#include <unordered_set>
-
+#include "analysis/base/small_set.h"
 #include "rules/core/declaration_fixes.h"
 #include "rules/core/type_words.h"
 #include "rules/memory/shared.h"
@@ -67,7 +66,7 @@ class LayoutCheck {
     while (!queue_.empty()) {
       const Type structure = queue_.back();
       queue_.pop_back();
-      if (seen_.insert(structure.id().value).second) check_struct(structure);
+      if (seen_.insert(structure.id())) check_struct(structure);
     }
     if (relaxed_ && !has_reported_ && whole.type.op() == Op::TypeStruct) check_rows(whole.type);
   }
@@ -219,7 +218,7 @@ class LayoutCheck {
   }
 
   void check_struct(Type structure) {
-    std::vector<Member> members;
+    SmallVector<Member, 16> members;
     bool sound = true;
     uint32_t index = 0;
     for (const MemberLayout& layout : members_of(model_, structure, heap_)) {
@@ -235,8 +234,8 @@ class LayoutCheck {
     if (sound) check_offsets(members);
   }
 
-  void check_offsets(std::vector<Member>& members) {
-    std::ranges::stable_sort(members, {}, &Member::offset);
+  void check_offsets(std::span<Member> members) {
+    if (!std::ranges::is_sorted(members, {}, &Member::offset)) std::ranges::stable_sort(members, {}, &Member::offset);
     for (size_t i = 0; i < members.size(); ++i)
       if (!check_offset(members[i], i == 0 ? nullptr : &members[i - 1])) return;
   }
@@ -324,8 +323,8 @@ class LayoutCheck {
   spv::StorageClass storage_{};
   Type block_;
   bool has_reported_ = false;
-  std::vector<Type> queue_;
-  std::unordered_set<uint32_t> seen_;
+  SmallVector<Type, 8> queue_;
+  SmallSet<Id> seen_;
 };
 
 }  // namespace

@@ -21,10 +21,6 @@ const DiagnosticCode second_access_too_new{rule::bad_memory_operand, "second-ope
 
 using AccessMask = spv::MemoryAccessMask;
 
-bool is_physical_pointer(const Value& pointer) {
-  return pointer.id && pointer.type.storage_class() == spv::StorageClass::PhysicalStorageBuffer;
-}
-
 void check_access_alignment(Typing& typing, Operand access, const Value& pointer, Type accessed) {
   if (!access.has(AccessMask::Aligned)) {
     if (is_physical_pointer(pointer))

@@ -8,6 +8,10 @@
 // What the files of this family share.
 namespace spvflow {
 
+inline bool is_physical_pointer(const Value& pointer) {
+  return pointer.id && pointer.type.storage_class() == spv::StorageClass::PhysicalStorageBuffer;
+}
+
 // A struct with Block or BufferBlock.
 bool is_block_struct(const Model& model, Type type);
 bool is_array_of_blocks(const Model& model, Type type);

@@ -160,8 +160,7 @@ void check_completeness(const DeclarationsContext& context) {
   const Section& section = context.declarations.section;
   if (!context.declarations.complete || section.is_function()) return;
   Inst model;
-  for (const Inst inst : section.code) {
-    if (inst.op() != Op::MemoryModel) continue;
+  for (const Inst inst : context.declarations.memory_models) {
     if (model)
       context.report(memory_model_repeated, inst, "a module has only one OpMemoryModel")
           .note(model, "the first is here");

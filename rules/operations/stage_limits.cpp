@@ -156,6 +156,7 @@ class OperationStageCheck {
 };
 
 void check_operation_stages(const DeclarationsContext& context) {
+  if (!context.calls.has_demands()) return;
   OperationStageCheck check(context);
   for (const Shader& shader : context.declarations.shaders)
     if (shader.stage != 0) check.check(shader);

@@ -233,7 +233,7 @@ class PhiParentChecker : public Checker {
  public:
   explicit PhiParentChecker(const Context& context) : context_(context) {}
 
-  void visit(Inst inst) override {
+  void visit(Inst inst) {
     const BlockId block = context_.block;
     if (context_.function.is_opaque() || !block || block == Graph::entry || context_.is_past_terminator) return;
     // A hole above it may start another block, and one just below may hold more pairs.
@@ -245,7 +245,7 @@ class PhiParentChecker : public Checker {
     alike_->phis.push_back({inst});
   }
 
-  void finish() override {
+  void finish() {
     if (alike_) report_alike(context_, std::move(*alike_));
     alike_.reset();
   }

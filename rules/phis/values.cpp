@@ -93,7 +93,7 @@ class PhiValueChecker : public Checker {
  public:
   explicit PhiValueChecker(const Context& context) : context_(context), counterexamples_(context) {}
 
-  void visit(Inst inst) override {
+  void visit(Inst inst) {
     const Phi phi{inst};
     const BlockId block = context_.block;
     if (context_.function.is_opaque() || !block || block == Graph::entry || context_.is_past_terminator) return;

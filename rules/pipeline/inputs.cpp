@@ -178,7 +178,7 @@ class InputCheck {
 
   bool check_stored(const Port& input, const Port& output) const {
     const Global& variable = *output.part.variable;
-    if (!next_.shader->used.contains(input.part.variable->id()) || previous_.shader->used.contains(variable.id()) ||
+    if (!next_.shader->uses(input.part.variable->id()) || previous_.shader->uses(variable.id()) ||
         variable.storage != spv::StorageClass::Output || Variable{variable.inst}.initializer() ||
         !previous_.reflection->declarations.unfinished.empty())
       return true;
@@ -208,7 +208,7 @@ class InputCheck {
     };
     const auto input = find(inputs_);
     if ((previous_.shader->stage & (stage::geometry | stage::meshes)) == 0 || input == inputs_.built_ins.end() ||
-        !next_.shader->used.contains(input->part.variable->id()) || find(outputs_) != outputs_.built_ins.end() ||
+        !next_.shader->uses(input->part.variable->id()) || find(outputs_) != outputs_.built_ins.end() ||
         previous_.model().facts().declares(spv::Capability::GeometryShaderPassthroughNV))
       return;
     Finding& finding = report(primitive_id_not_passed, input->part,

@@ -20,8 +20,8 @@ void check_tessellation_modes(const ModuleContext& context, const PipelineStage&
                               const PipelineStage& evaluation) {
   const auto check = [&](Shader::Modes choices, std::string_view what, const char* if_missing,
                          const char* if_different) {
-    const std::vector<ExecutionMode> earlier = control.shader->modes_among(choices);
-    const std::vector<ExecutionMode> own = evaluation.shader->modes_among(choices);
+    const Shader::GivenModes earlier = control.shader->modes_among(choices);
+    const Shader::GivenModes own = evaluation.shader->modes_among(choices);
     if (earlier.empty() && own.empty() && control.reflection->declarations.complete &&
         evaluation.reflection->declarations.complete) {
       Finding& finding = context.report(tessellation_mode_missing, evaluation.shader->entry.execution_model(),

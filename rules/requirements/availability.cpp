@@ -107,8 +107,8 @@ class AvailabilityChecker : public Checker {
  public:
   explicit AvailabilityChecker(const Context& context) : context_(context), facts_(context.facts) {}
 
-  void visit(Inst inst) override {
-    for_each_requirement(inst, context_.model, check_);
+  void visit(Inst inst) {
+    for_each_requirement(inst, context_.model, check_, Requirements::InDoubt);
     if (!is_one_of(inst.op(), Op::ExtInstImport, Op::Extension, Op::Capability)) return;
     if (inst.op() == Op::ExtInstImport && inst.set().non_semantic && context_.section.place.is_first) {
       static constexpr std::array extensions = {Extension::SPV_KHR_non_semantic_info};

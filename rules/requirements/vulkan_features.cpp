@@ -60,9 +60,9 @@ void check_glsl_layout_in_vulkan(const Context& context, Inst inst) {
 void check_storage_class_in_vulkan(const Context& context, Inst pointer) {
   using enum spv::StorageClass;
   const Operand storage{pointer, 0};
-  for (const spv::StorageClass lacking : {CrossWorkgroup, CodeSectionINTEL, DeviceOnlyINTEL, HostOnlyINTEL})
-    if (names(storage, lacking))
-      context.report(vulkan_lacks_storage, storage, "Vulkan does not have the storage class {}", text_of(storage));
+  if (is_one_of(storage.as<spv::StorageClass>().value_or(Max), CrossWorkgroup, CodeSectionINTEL, DeviceOnlyINTEL,
+                HostOnlyINTEL))
+    context.report(vulkan_lacks_storage, storage, "Vulkan does not have the storage class {}", text_of(storage));
 }
 
 void check_features(const DeclarationsContext& context) {

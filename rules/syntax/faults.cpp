@@ -156,7 +156,7 @@ class SyntaxChecker : public Checker {
  public:
   explicit SyntaxChecker(const Context& context) : context_(context) {}
 
-  void visit(Inst inst) override {
+  void visit(Inst inst) {
     if (std::exchange(code_, &inst.code()) != &inst.code()) report_faults(chunk_of(inst.code()));
     if (inst.known() || context_.facts.is_binary) return;
     text_ = check_text(inst);

@@ -25,7 +25,7 @@ class TypeChecker : public Checker {
         typing_(context.model, context.target, context.type_checks),
         definitions_(context, typing_) {}
 
-  void visit(Inst inst) override {
+  void visit(Inst inst) {
     if (inst.pending()) return;
     if (is_one_of(inst.op(), Op::Phi, Op::ReturnValue) && touches_poison(context_.model, inst)) return;
     if (inst.op() == Op::Phi) return definitions_.add_phi({inst});
@@ -35,7 +35,7 @@ class TypeChecker : public Checker {
     if (error && !touches_poison(context_.model, inst)) errors_.emplace_back(inst, std::move(*error));
   }
 
-  void finish() override {
+  void finish() {
     for (const auto& [inst, error] : errors_) definitions_.add(error);
     definitions_.report();
     for (const auto& [inst, error] : errors_) report_type_error(context_, typing_, inst, error);

@@ -44,8 +44,12 @@ void check_storage_only_types(const Context& context) {
     if (number) report_storage_only(context, at, type, capability_to_compute(number));
     return !number;
   };
+  const auto involves_them = [&](Id id) {
+    return context.model.type(id).holds(storage_only) || context.model.type_of(id).holds(storage_only);
+  };
   for (const Inst inst : context.section.code) {
-    if (!inst.sound() || only_moves_its_operands(inst)) continue;
+    if (std::ranges::none_of(inst.used_ids(), involves_them) || !inst.sound() || only_moves_its_operands(inst))
+      continue;
     if (const Type type = context.model.type(inst.type());
         makes_a_new_value(inst, type) && !allows(result_type_of(inst), type))
       continue;

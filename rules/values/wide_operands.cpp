@@ -104,7 +104,7 @@ class WideSignature {
 
 void check_wide_operands(Typing& typing) {
   // The signature stops at the first type that it cannot judge.
-  if (typing.result.modelled && (typing.terms.empty() || typing.terms.back().value.modelled)) return;
+  if (typing.result.modelled && !typing.has_unmodelled_argument) return;
   const Signature* signature = signature_of(typing.entry());
   if (!signature) return;
   WideSignature wide(typing);

@@ -174,8 +174,8 @@ void check_vulkan_decorations(const DeclarationsContext& context) {
   if (!context.target.is_vulkan()) return;
   for (const Global& global : context.declarations.globals)
     if (global.is_input_or_output()) check_components_of(context, global);
-  for (const Inst inst : context.declarations.section.code.having(trait::type))
-    if (inst.op() == Op::TypeStruct) check_components_of_members(context, context.model.type(inst.result()));
+  for (const Inst structure : context.declarations.structs)
+    check_components_of_members(context, context.model.type(structure.result()));
   for (const Shader& shader : context.declarations.shaders) check_interpolation_of(context, shader);
 }
 
