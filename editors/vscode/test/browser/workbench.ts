@@ -51,7 +51,8 @@ export class Workbench {
 
   /** By its whole path, which needs no search of the folder. */
   async openFile(path: string): Promise<void> {
-    await this.pick(path, basename(path));
+    // A recent file whose name only starts so, as a.spvasm does for a.spv, is listed sooner.
+    await this.pick(path, new RegExp(`^${basename(path).replaceAll(".", "\\.")}$`));
     await this.editing(path);
   }
 
@@ -112,10 +113,10 @@ export class Workbench {
     await this.page.locator(`.monaco-editor.focused[data-uri$="${path}"]`).waitFor();
   }
 
-  private async pick(query: string, entry: string): Promise<void> {
+  private async pick(query: string, entry: string | RegExp): Promise<void> {
     const picker = this.page.locator(".quick-input-widget");
     await this.page.locator(".command-center-center").click();
     await picker.locator(".quick-input-box input").fill(query);
-    await picker.locator(".monaco-list-row", { hasText: entry }).first().click();
+    await picker.locator(".monaco-list-row .label-name", { hasText: entry }).first().click();
   }
 }
