@@ -92,12 +92,13 @@ bool Flow::is_back_edge(Edge edge) const {
 
 bool Flow::branches(BlockId from, BlockId to) const { return std::ranges::binary_search(predecessors(to), from); }
 
-std::vector<BlockId> Flow::distinct_targets(BlockId block) const {
+BlockList<BlockId> Flow::distinct_targets(BlockId block) const {
   const auto all = targets(block);
+  if (all.size() <= 2) return BlockList<BlockId>(all.first(all.size() == 2 && all[0] == all[1] ? 1 : all.size()));
   std::vector<BlockId> sorted(all.begin(), all.end());
   std::ranges::sort(sorted);
   std::vector<bool> listed(sorted.size());
-  std::vector<BlockId> distinct;
+  BlockList<BlockId> distinct;
   for (const BlockId target : all) {
     const auto rank = static_cast<size_t>(std::ranges::lower_bound(sorted, target) - sorted.begin());
     if (!listed[rank]) distinct.push_back(target);

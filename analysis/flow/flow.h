@@ -55,7 +55,7 @@ class Flow {
   bool complete() const { return complete_; }
 
   std::span<const BlockId> targets(BlockId block) const { return graph_.targets[block]; }
-  std::vector<BlockId> distinct_targets(BlockId block) const;
+  BlockList<BlockId> distinct_targets(BlockId block) const;
   std::span<const BlockId> predecessors(BlockId block) const { return real_.predecessors[block]; }
   bool branches(BlockId from, BlockId to) const;
   bool reachable(BlockId block) const { return real_.dominators.contains(block); }

@@ -15,6 +15,11 @@ const Function& FlowCache::function(const Section& section) {
   return *function_;
 }
 
+const Function* FlowCache::function_at_hand() const {
+  if (lent_.first && lent_.second == document.revision()) return lent_.first;
+  return function_ && revision_ == document.revision() ? &*function_ : nullptr;
+}
+
 FlowCache::OfModule& FlowCache::kept_of(const Module& module) {
   if (std::exchange(generation_, document.generation()) != document.generation()) modules_.clear();
   return modules_[&module];
@@ -24,7 +29,7 @@ Divergence& FlowCache::divergence(const Module& module) {
   OfModule& kept = kept_of(module);
   if (std::exchange(kept.divergence_revision, document.revision()) != document.revision() ||
       !kept.divergence.is_whole())
-    kept.divergence.refresh(module);
+    kept.divergence.refresh(module, function_at_hand());
   return kept.divergence;
 }
 

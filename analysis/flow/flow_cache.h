@@ -38,6 +38,8 @@ class FlowCache {
     std::optional<uint64_t> workgroups_revision;
   };
 
+  // One that is up to date, or null.
+  const Function* function_at_hand() const;
   OfModule& kept_of(const Module& module);
 
   std::pair<const Function*, uint64_t> lent_;  // with the document's revision

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <algorithm>
+#include <bit>
 #include <utility>
 
 #include "analysis/base/index.h"
@@ -17,9 +19,13 @@ class IdMap {
     return slot.id ? &slot.item : nullptr;
   }
 
+  void reserve(size_t count) {
+    if (2 * count > slots_.size()) grow_to(std::bit_ceil(2 * count));
+  }
+
   void set(Id id, T item) {
     if (!id) return;
-    if (2 * ++count_ > slots_.size()) grow();
+    if (2 * ++count_ > slots_.size()) grow_to(2 * slots_.size());
     slots_[position(id)] = {id, std::move(item)};
   }
 
@@ -29,16 +35,18 @@ class IdMap {
     T item;
   };
 
+  // Neighbouring ids are mostly asked for together, so each run of them stays side by side.
   size_t position(Id id) const {
+    constexpr uint32_t run = 16;
     const size_t mask = slots_.size() - 1;
-    size_t at = (id.value * 0x9E3779B97F4A7C15U >> 32) & mask;
-    while (slots_[at].id && slots_[at].id != id) at = (at + 1) & mask;
+    size_t at = ((id.value / run * 0x9E3779B97F4A7C15U >> 32) * run + id.value % run) & mask;
+    while (slots_[at].id && slots_[at].id != id) at = (at + run + 1) & mask;
     return at;
   }
 
-  void grow() {
+  void grow_to(size_t size) {
     constexpr size_t least = 32;
-    for (Slot& slot : std::exchange(slots_, std::vector<Slot>(slots_.empty() ? least : 2 * slots_.size())))
+    for (Slot& slot : std::exchange(slots_, std::vector<Slot>(std::max(least, size))))
       if (slot.id) slots_[position(slot.id)] = std::move(slot);
   }
 

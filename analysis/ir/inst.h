@@ -55,7 +55,7 @@ class IdRange {
   const WordKind* end_;
 };
 
-// A handle on one instruction, and an iterator over its section. The default is "none", which also ends a section.
+// A handle on one instruction, which can step through its section. The default is "none", which also ends a section.
 //
 // Operands are counted as they are written after the opcode: the result type is operand 0, and the result id is none.
 class Inst {
@@ -69,7 +69,6 @@ class Inst {
     return code_ == other.code_ ? data_ < other.data_ : code_->index < other.code_->index;
   }
 
-  Inst operator*() const { return *this; }
   void operator++() {
     if (++data_ == &code_->instructions.back()) [[unlikely]]
       *this = code_->next_in_section ? Inst(code_->next_in_section, 0) : Inst();
@@ -162,6 +161,8 @@ class Inst {
   }
 
  private:
+  friend struct InstRange;
+
   [[gnu::cold]] size_t word_among_long_operands(size_t operand) const;
 
   const Code* code_ = nullptr;
@@ -210,8 +211,31 @@ struct InstRange {
   Inst first;
   Inst stop;
 
-  Inst begin() const { return first; }
-  Inst end() const { return stop; }
+  // It knows where it leaves the chunk in hand, so a step costs one comparison.
+  class Iterator {
+   public:
+    Iterator(Inst from, Inst to) : at_(from), stop_(to), chunk_end_(end_in_chunk()) {}
+
+    Inst operator*() const { return at_; }
+    [[gnu::always_inline]] void operator++() {
+      if (++at_.data_ != chunk_end_ || at_.code_ == stop_.code_) return;
+      at_ = at_.code_->next_in_section ? Inst(at_.code_->next_in_section, 0) : Inst();
+      chunk_end_ = end_in_chunk();
+    }
+    bool operator==(std::default_sentinel_t /*end*/) const { return at_.data_ == chunk_end_; }
+
+   private:
+    const Instruction* end_in_chunk() const {
+      return at_.code_ == stop_.code_ ? stop_.data_ : &at_.code_->instructions.back();
+    }
+
+    Inst at_;
+    Inst stop_;
+    const Instruction* chunk_end_;
+  };
+
+  Iterator begin() const { return {first, stop}; }
+  static std::default_sentinel_t end() { return {}; }
   bool empty() const { return first == stop; }
 
   // Those with one of the traits. Passing over the others costs much less than a test in the loop's body.

@@ -137,6 +137,19 @@ class Model {
   // From now on it remembers nothing, so that several workers can read it at once.
   void share() { is_tracking_ = false; }
 
+  // While one lasts, nothing is remembered. For work that finds out by itself when it is stale.
+  class Untracked {
+   public:
+    explicit Untracked(const Model& model) : model_(model), was_tracking_(std::exchange(model.is_tracking_, false)) {}
+    Untracked(const Untracked&) = delete;
+    Untracked& operator=(const Untracked&) = delete;
+    ~Untracked() { model_.is_tracking_ = was_tracking_; }
+
+   private:
+    const Model& model_;
+    bool was_tracking_;
+  };
+
  private:
   friend class Type;
 
@@ -163,7 +176,7 @@ class Model {
 
   const Module& module_;
   const Section& viewer_;
-  bool is_tracking_;
+  mutable bool is_tracking_;
   mutable std::vector<Id> looked_up_;
   mutable std::array<Id, 64> recent_;  // spares most repeats a place in the list
 };

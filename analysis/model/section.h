@@ -35,6 +35,11 @@ struct Section {
   bool has_faults() const {
     return std::ranges::any_of(chunks, [](const Chunk* chunk) { return !chunk->faults.empty(); });
   }
+  size_t instruction_count() const {
+    size_t count = 0;
+    for (const Chunk* chunk : chunks) count += chunk->size();
+    return count;
+  }
   Id function_id() const { return is_function() ? Inst(chunks.front(), 0).result() : Id(); }
   Inst first() const { return chunks.front()->size() > 0 ? Inst(chunks.front(), 0) : Inst(); }
   // The instruction before `inst`; before none comes the last.

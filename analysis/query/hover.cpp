@@ -104,7 +104,7 @@ std::vector<std::string> describe_branch(const Function& function, BlockId block
   const Flow& flow = function.flow();
   const Node& node = flow.node(block);
   std::vector<std::string> lines;
-  const std::vector<BlockId> targets = flow.distinct_targets(block);
+  const BlockList<BlockId> targets = flow.distinct_targets(block);
   for (const BlockId target : std::span(targets).first(std::min(targets.size(), most_listed))) {
     const std::string kind = describe_edge(function, {block, target});
     std::string_view when = "To";

@@ -82,7 +82,8 @@ void check_constant_condition(const Context& context, BlockId block) {
     return;
   const std::optional<BlockId> taken = constant_target(context, block);
   if (!taken) return;
-  std::vector<BlockId> others = flow.distinct_targets(block);
+  const BlockList<BlockId> targets = flow.distinct_targets(block);
+  std::vector<BlockId> others(targets.begin(), targets.end());
   std::erase(others, *taken);
   if (others.empty()) return;
   const Operand subject = context.function.terminator(block).subject();

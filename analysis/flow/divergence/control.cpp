@@ -47,7 +47,7 @@ Control::Control(const Function& function, const NaturalLoops& loops, std::span<
   for (const BlockId block : order) add_block(block);
   for (const LoopId loop : loops.all()) {
     const BlockId header = loops.header(loop);
-    std::vector<BlockId> latches;
+    BlockList<BlockId> latches;
     for (const BlockId from : flow_.predecessors(header))
       if (loops.contains(loop, from)) latches.push_back(from);
     graph.link(decisions(header, latches, header, DecisionKind::Route), repeats_[loop]);
@@ -57,7 +57,7 @@ Control::Control(const Function& function, const NaturalLoops& loops, std::span<
 
 void Control::add_block(BlockId block) {
   if (const BlockId above = flow_.dominators().parent(block)) {
-    std::vector<BlockId> sources;
+    BlockList<BlockId> sources;
     for (const BlockId from : flow_.predecessors(block))
       if (flow_.reachable(from) && !flow_.dominators().dominates(block, from)) sources.push_back(from);
     if (!post_dominators_.post_dominates(block, above))

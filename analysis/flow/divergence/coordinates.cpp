@@ -3,6 +3,7 @@
 namespace spvflow::divergence {
 
 const Coordinate* Coordinates::find(FactId fact) const {
+  if (!fact || known_.empty()) return nullptr;
   const auto found = known_.find(fact.value);
   return found == known_.end() ? nullptr : &found->second;
 }

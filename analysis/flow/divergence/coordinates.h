@@ -10,6 +10,7 @@ class Coordinates {
   void set(FactId fact, Coordinate coordinate) {
     if (fact) known_.emplace(fact.value, coordinate);
   }
+  bool has(FactId fact) const { return find(fact) != nullptr; }
   // Gives `copy` the coordinate of `original`, if it has one. Returns `copy`.
   FactId copied(FactId original, FactId copy);
   // Whether `left op right` is the same for a whole workgroup: the global id less the local one, or an id divided by a

@@ -59,6 +59,8 @@ using Ports = std::bitset<port::count>;
 // None stands for anything uniform.
 using FactId = Index<struct FactTag>;
 
+using FactList = SmallVector<FactId, 4>;
+
 // A node of the dependence graph: something that may differ between invocations. It does if it is a source, or depends
 // on a fact that differs.
 struct Fact {

@@ -1,6 +1,6 @@
 #include "analysis/flow/divergence/divergence.h"
 
-#include <set>
+#include <queue>
 #include <unordered_set>
 
 #include "analysis/base/cancellation.h"
@@ -73,8 +73,8 @@ struct Divergence::Unit {
   };
 
   explicit Unit(const Section& own) : section(&own), stamps(own.stamps_issued) {
-    for (const Inst inst : own.code)
-      if (const Id id = inst.op() == Op::FunctionCall ? Call{inst}.callee().id() : Id(); id && !callee_index.find(id)) {
+    for (const Inst inst : ((own.traits & trait::calls) != 0 ? own.code : InstRange()).having(trait::calls))
+      if (const Id id = Call{inst}.callee().id(); id && !callee_index.find(id)) {
         callee_index.set(id, callees.size());
         callees.push_back({id});
       }
@@ -115,7 +115,7 @@ bool Divergence::declarations_changed(const Module& module) {
   return std::exchange(declarations_, serials) != serials;
 }
 
-void Divergence::refresh(const Module& module) {
+void Divergence::refresh(const Module& module, const Function* at_hand) {
   module_ = &module;
   solved_ = {};
   if (declarations_changed(module)) {
@@ -133,9 +133,10 @@ void Divergence::refresh(const Module& module) {
                                                                                : std::move(kept->second);
     order_.push_back(unit.get());
   }
+  old.clear();
   order_units();
   for (Unit* unit : order_)
-    if (!is_cancelled()) retrace(*unit);
+    if (!is_cancelled()) retrace(*unit, at_hand);
   is_whole_ = !is_cancelled();
 }
 
@@ -193,7 +194,7 @@ void Divergence::order_units() {
     if (!unit->is_live && !called.contains(unit)) unit->unknown |= ~Ports().set(port::active_set);
 }
 
-void Divergence::retrace(Unit& unit) {
+void Divergence::retrace(Unit& unit, const Function* at_hand) {
   bool is_stale = !unit.graph;
   for (Unit::Callee& callee : unit.callees) {
     const auto effects = callee.unit ? std::optional(callee.unit->graph->effects) : std::nullopt;
@@ -201,7 +202,11 @@ void Divergence::retrace(Unit& unit) {
   }
   if (is_stale) {
     ++functions_traced_;
-    unit.graph = trace(*module_, Function(*module_, *unit.section), *globals_, [&](Id id) {
+    std::optional<Function> own;
+    const Function& function =
+        at_hand && &at_hand->section() == unit.section ? *at_hand : own.emplace(*module_, *unit.section);
+    const Model::Untracked untracked(function.model());
+    unit.graph = trace(*module_, function, *globals_, [&](Id id) {
       const Unit* callee = unit.callee(id);
       return callee ? &callee->graph->effects : nullptr;
     });
@@ -247,13 +252,14 @@ void Divergence::summarize(Unit& unit, Question question) {
   for (const FactId source : pending) answer.ports[source].set(port::own);
   for (const PortFact& input : graph.inputs) answer.ports[pending.emplace_back(input.fact)].set(input.port);
   // Causes mostly come before their effects, so in this order few facts are taken twice.
-  std::set<FactId> due(pending.begin(), pending.end());
+  std::priority_queue due(std::greater<>(), std::move(pending));
   while (!due.empty()) {
-    const FactId cause = due.extract(due.begin()).value();
+    const FactId cause = due.top();
+    while (!due.empty() && due.top() == cause) due.pop();
     dependents.each(cause, [&](FactId effect) {
       if ((answer.ports[cause] & ~answer.ports[effect]).none()) return;
       answer.ports[effect] |= answer.ports[cause];
-      due.insert(effect);
+      due.push(effect);
     });
   }
   std::vector<Ports> summary;

@@ -3,6 +3,7 @@
 #include <memory>
 
 #include "analysis/flow/divergence/globals.h"
+#include "analysis/flow/function.h"
 
 namespace spvflow::divergence {
 
@@ -35,7 +36,8 @@ class Divergence {
   ~Divergence();
 
   // Call this first, and after every edit. If it is cancelled, everything counts as uniform until it has run again.
-  void refresh(const Module& module);
+  // `at_hand` is null, or a function of the module that has been read already.
+  void refresh(const Module& module, const Function* at_hand = nullptr);
   bool is_whole() const { return is_whole_; }
 
   // Whether the block runs, and how often.
@@ -74,7 +76,7 @@ class Divergence {
   Unit* unit_of(const Section& section) const;
   Unit* unit_named(Id function) const;
   void order_units();
-  void retrace(Unit& unit);
+  void retrace(Unit& unit, const Function* at_hand);
   void solve(Question question);
   std::vector<Dependences::Link> links_through_calls(const Unit& unit, Question question,
                                                      std::vector<FactId>& sources) const;

@@ -31,7 +31,7 @@ Value MemoryFacts::read(Inst inst, Id pointer) {
   const bool is_one_of_many =
       !cells_at.is_exact && is_aggregate(variable->held) &&
       (!variable->is_split() || cells_at.cells > 1 || is_aggregate(member_type(variable->held, *address->member)));
-  std::vector<FactId> members;
+  FactList members;
   for (uint32_t i = 0; i < cells_at.cells; ++i) {
     const FactId held = content(cells_at.cell(i));
     members.push_back(
@@ -78,9 +78,9 @@ void MemoryFacts::write(Inst inst, Id pointer, const Value& value) {
   const CellRange cells_at = storage_.cells_at(*address);
   const FactId where = cells_at.is_exact ? FactId() : values_.fact_of(pointer);
   const bool is_one_of_many = !cells_at.is_exact && cells_at.cells > 1 && variable->held.is_array();
-  const std::vector<FactId> stored =
-      cells_at.is_exact ? values_.spread(value, cells_at.cells, variable->held)
-                        : std::vector(cells_at.cells, is_one_of_many ? values_.weakened(value.whole) : value.whole);
+  const FactList stored = cells_at.is_exact
+                              ? values_.spread(value, cells_at.cells, variable->held)
+                              : FactList(cells_at.cells, is_one_of_many ? values_.weakened(value.whole) : value.whole);
   for (uint32_t i = 0; i < cells_at.cells; ++i) {
     const FactId written = values_.add({FactKind::Write, inst, variable->id}, {stored[i], where});
     set(cells_at.cell(i), cells_at.is_exact ? values_.coordinates.copied(stored[i], written)

@@ -4,17 +4,17 @@
 
 namespace spvflow::divergence {
 
-std::vector<FactId> OperationFacts::components_of(Id id) {
+FactList OperationFacts::components_of(Id id) {
   const Type type = values_.type_of(id);
-  return values_.spread(values_.value_of(id), type.op() == Op::TypeVector ? tracked_members(type) : 1, type);
+  if (type.op() != Op::TypeVector) return FactList(1, values_.fact_of(id));
+  return values_.spread(values_.value_of(id), tracked_members(type), type);
 }
 
 void OperationFacts::construct(Inst inst) {
-  std::vector<FactId> parts;
+  FactList parts;
   const Type type = model_.type(inst.type());
   for (const Operand part : operands_from(inst, 1))
-    std::ranges::copy(type.op() == Op::TypeVector ? components_of(part.id()) : std::vector{values_.fact_of(part.id())},
-                      std::back_inserter(parts));
+    parts.append(type.op() == Op::TypeVector ? components_of(part.id()) : FactList(1, values_.fact_of(part.id())));
   Value value = values_.joined(std::move(parts));
   if (value.members.size() > most_tracked_members ||
       (type.op() == Op::TypeVector && type.count() != value.members.size()))
@@ -33,7 +33,7 @@ void OperationFacts::extract(Inst inst) {
 
 void OperationFacts::insert(Inst inst) {
   const Type type = model_.type(inst.type());
-  std::vector<FactId> members = values_.spread(values_.value_of(inst.id(2)), tracked_members(type), type);
+  FactList members = values_.spread(values_.value_of(inst.id(2)), tracked_members(type), type);
   const uint32_t index = inst.number(3).value_or(UINT32_MAX);
   if (members.size() == 1 || index >= members.size()) return compute(inst);
   members[index] = inst.operand_count() == 4 ? values_.fact_of(inst.id(1))
@@ -42,13 +42,13 @@ void OperationFacts::insert(Inst inst) {
 }
 
 void OperationFacts::shuffle(Inst inst) {
-  std::vector<FactId> given = components_of(inst.id(1));
-  std::ranges::copy(components_of(inst.id(2)), std::back_inserter(given));
+  FactList given = components_of(inst.id(1));
+  given.append(components_of(inst.id(2)));
   const auto count = [&](Id id) {
     return values_.type_of(id).op() == Op::TypeVector ? values_.type_of(id).count() : 0;
   };
   if (given.size() != count(inst.id(1)) + count(inst.id(2))) return compute(inst);
-  std::vector<FactId> chosen;
+  FactList chosen;
   for (const Operand index : operands_from(inst, 3))
     chosen.push_back(index.number() < given.size() ? given[index.number().value_or(0)] : FactId());
   values_.define_as(inst, values_.joined(std::move(chosen)));
@@ -64,22 +64,26 @@ bool OperationFacts::compute_components(Inst inst) {
   const Type type = model_.type(inst.type());
   const size_t count = type.op() == Op::TypeVector ? tracked_members(type) : 1;
   if (count == 1 && !type.is_integer()) return false;
-  std::vector<std::vector<FactId>> operands;
+  // Those of each operand in turn, where a scalar stands for every component.
+  SmallVector<FactId, 16> operands;
+  bool keeps_length = true;  // the first operand has as many components as the result
   for (const Operand operand : operands_from(inst, inst.is(trait::extended) ? Extended::first_argument : 1)) {
-    const size_t length = operands.emplace_back(components_of(operand.id())).size();
-    if (length != 1 && length != count) return false;
+    const FactList components = components_of(operand.id());
+    if (components.size() != 1 && components.size() != count) return false;
+    if (operands.empty()) keeps_length = components.size() == count;
+    for (size_t i = 0; i < count; ++i) operands.push_back(components[components.size() == 1 ? 0 : i]);
   }
-  std::vector<FactId> results;
+
+  FactList results;
   for (size_t i = 0; i < count; ++i) {
-    std::vector<FactId> causes;
-    for (const std::vector<FactId>& operand : operands) causes.push_back(operand[operand.size() == 1 ? 0 : i]);
-    const bool cancels =
-        causes.size() == 2 && values_.coordinates.cancels(inst.op(), causes[0], causes[1], number_in(inst.id(2), i));
+    FactList causes;
+    for (size_t at = i; at < operands.size(); at += count) causes.push_back(operands[at]);
+    const bool cancels = causes.size() == 2 && values_.coordinates.has(causes[0]) &&
+                         values_.coordinates.cancels(inst.op(), causes[0], causes[1], number_in(inst.id(2), i));
     results.push_back(cancels ? FactId() : values_.add({FactKind::Value, inst}, causes));
-    if (inst.op() == Op::Bitcast && operands[0].size() == count) values_.coordinates.copied(causes[0], results.back());
+    if (inst.op() == Op::Bitcast && keeps_length) values_.coordinates.copied(causes[0], results.back());
   }
-  Value value = values_.joined(std::move(results));
-  values_.define(inst, std::move(value));
+  values_.define(inst, count == 1 ? Value{results[0]} : values_.joined(std::move(results)));
   return true;
 }
 
@@ -87,7 +91,7 @@ void OperationFacts::compute(Inst inst) {
   if (is_componentwise(model_, inst) && compute_components(inst)) return;
   const TransferFunction transfer = transfer_function_of(model_, inst);
   if (transfer.moved && !values_.fact_of(transfer.moved)) return values_.define(inst, {});
-  std::vector<FactId> operands;
+  FactList operands;
   std::vector<Id> pointers;
   for (const Id id : inst.operand_ids()) {
     const bool is_accessed = inst.op() == Op::ExtInst && values_.type_of(id).is_pointer();
@@ -104,7 +108,7 @@ void OperationFacts::compute(Inst inst) {
   const Type type = model_.type(inst.type());
   const bool is_pair = type.op() == Op::TypeStruct && type.member_count() == 2 && inst.op() != Op::Select &&
                        inst.op() != Op::CompositeInsert;
-  values_.define(inst, {result, std::vector(is_pair ? 2 : 0, result)});
+  values_.define(inst, {result, FactList(is_pair ? 2 : 0, result)});
 }
 
 }  // namespace spvflow::divergence

@@ -19,7 +19,7 @@ class OperationFacts {
 
  private:
   // A scalar has one.
-  std::vector<FactId> components_of(Id id);
+  FactList components_of(Id id);
   // The value of a scalar constant, or of one component of a constant vector.
   std::optional<uint64_t> number_in(Id id, size_t component) const;
   // False, with nothing defined, unless every operand is a scalar or as long as the result.

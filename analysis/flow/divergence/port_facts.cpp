@@ -24,7 +24,7 @@ void PortFacts::add_inputs() {
   for (const auto& [inst, ports] : storage_.parameters()) {
     graph_.effects.parameters.push_back(ports);
     // A pointer to a tracked variable has its ports already, for what it points to.
-    std::vector<FactId> members;
+    FactList members;
     for (size_t i = 0; i < ports.count && !graph_.effects.used[ports.first]; ++i)
       members.push_back(input(ports[i], inst.result()));
     values_.define(inst, ports.count == 0 ? Value{values_.unknown(inst)} : values_.joined(std::move(members)));
@@ -71,7 +71,7 @@ void PortFacts::add_call(Call call, const Effects& effects, const Globals& globa
     if (effects.used[port]) pass({port, 1}, globals.variable_at(port));
   std::erase_if(made.inputs, [](const PortFact& input) { return !input.fact; });
   for (const auto& [ports, pointer] : written) {
-    std::vector<FactId> members;
+    FactList members;
     for (size_t i = 0; i < ports.count; ++i) members.push_back(output(ports[i]));
     memory_.write(inst, pointer, values_.joined(std::move(members)));
   }

@@ -126,6 +126,7 @@ void Storage::derive(Inst inst) {
 }
 
 void Storage::scan(Inst inst, BlockId block) {
+  if (inst.is(trait::computes | trait::merge) || inst.op() == Op::Branch) return;
   const Op op = inst.sound() ? inst.op() : Op::Unrecognized;
   if (op == Op::Variable) {
     const Type held = model_.type(inst.type()).inner();
@@ -143,7 +144,7 @@ void Storage::scan(Inst inst, BlockId block) {
     derive(inst);
   } else if (op == Op::FunctionCall) {
     scan_call({inst}, block);
-  } else if (!inst.is(trait::computes) && !is_non_semantic(model_, inst)) {
+  } else if (!is_non_semantic(model_, inst)) {
     for (const Id id : inst.used_ids()) op == Op::ExtInst ? note_write(id, block) : note_escape(id);
   }
 }
@@ -167,7 +168,7 @@ void Storage::scan_call(Call call, BlockId block) {
 // At the iterated dominance frontier of each cell's writers.
 void Storage::place_phis(std::span<const BlockId> order, WorkBudget& budget) {
   const Flow& flow = function_.flow();
-  BlockTable<std::vector<BlockId>> frontiers(flow.size());
+  BlockTable<SmallVector<BlockId, 2>> frontiers(flow.size());
   for (const BlockId join : order)
     for (const BlockId from : flow.predecessors(join))
       for (BlockId block = from; flow.reachable(from) && block != flow.dominators().parent(join) &&

@@ -93,7 +93,7 @@ class Storage {
   Table<CellId, VariableId> owners_;
   Table<CellId, std::vector<BlockId>> writers_;
   IdMap<Address> addresses_;
-  BlockTable<std::vector<CellId>> phi_cells_;
+  BlockTable<SmallVector<CellId, 2>> phi_cells_;
 };
 
 // How many members of such a value are tracked separately; 1 if it is tracked as a whole.

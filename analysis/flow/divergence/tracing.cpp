@@ -197,11 +197,7 @@ Dependences opaque_dependences(const Function& function, const Globals& globals,
 }
 
 // Far more than compilers' output needs, which is about ten steps an instruction.
-size_t steps_allowed(const Section& section) {
-  size_t instructions = 0;
-  for (const Chunk* chunk : section.chunks) instructions += chunk->size();
-  return 64 * instructions + 100'000;
-}
+size_t steps_allowed(const Section& section) { return 64 * section.instruction_count() + 100'000; }
 
 }  // namespace
 
@@ -215,6 +211,10 @@ Dependences trace(const Module& module, const Function& function, const Globals&
     walk.walk_from(Graph::entry);
     const std::vector<BlockId> order(walk.postorder.rbegin(), walk.postorder.rend());
     Dependences graph;
+    const size_t instructions = function.section().instruction_count();
+    graph.facts.reserve(instructions);
+    graph.links.reserve(2 * instructions);
+    graph.values.reserve(instructions / 2);
     WorkBudget budget(steps_allowed(function.section()));
     Tracer(module, function, order, globals, effects_of, graph, budget).run(order);
     if (!budget.is_spent()) return graph;

@@ -22,7 +22,7 @@ FactId ValueFacts::fact_of(Id id) {
 
 Value ValueFacts::value_of(Id id) {
   Value value{fact_of(id)};
-  if (const std::vector<FactId>* members = members_.find(id))
+  if (const FactList* members = members_.find(id))
     for (const FactId member : *members) value.members.push_back(seen_here(member));
   return value;
 }
@@ -34,15 +34,15 @@ Type ValueFacts::type_of(Id id) const {
              : Type();
 }
 
-Value ValueFacts::joined(std::vector<FactId> members) {
+Value ValueFacts::joined(FactList members) {
   if (members.size() == 1) return {members[0]};
   const FactId whole = add({}, members);
   return {whole, std::move(members)};
 }
 
-std::vector<FactId> ValueFacts::spread(const Value& value, size_t count, Type type) {
+FactList ValueFacts::spread(const Value& value, size_t count, Type type) {
   if (count > 1 && value.members.size() == count) return value.members;
-  std::vector<FactId> members(count, count > 1 && is_aggregate(type) ? weakened(value.whole) : value.whole);
+  FactList members(count, count > 1 && is_aggregate(type) ? weakened(value.whole) : value.whole);
   return members;
 }
 

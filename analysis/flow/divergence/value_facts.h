@@ -8,7 +8,7 @@ namespace spvflow::divergence {
 // The facts of a value: one for the whole, and one for each member if they are tracked separately.
 struct Value {
   FactId whole;
-  std::vector<FactId> members;
+  FactList members;
 };
 
 // Structs and arrays. One of their members may be uniform though another is not, which is rare in a vector.
@@ -42,9 +42,9 @@ class ValueFacts {
   // None for another function's id, so that the dependences do not change with that function's text.
   Type type_of(Id id) const;
   // The value that has these members.
-  Value joined(std::vector<FactId> members);
+  Value joined(FactList members);
   // A fact for each of `count` members.
-  std::vector<FactId> spread(const Value& value, size_t count, Type type);
+  FactList spread(const Value& value, size_t count, Type type);
 
   // Records the instruction's result, as its Uniform or NonUniform decoration modifies it.
   void define(Inst inst, Value value);
@@ -58,7 +58,7 @@ class ValueFacts {
   const NaturalLoops& loops_;
   Control& control_;
   Dependences& graph_;
-  IdMap<std::vector<FactId>> members_;
+  IdMap<FactList> members_;
 };
 
 }  // namespace spvflow::divergence

@@ -87,7 +87,7 @@ class Executor {
     const Section& section = module.definition(function).section();
     if (std::ranges::all_of(section.chunks, std::logical_not(), &Chunk::labels)) return nullptr;
     // A function that is too long to run is not even read.
-    for (const Chunk* chunk : section.chunks) values_.spend(2 * chunk->size());
+    values_.spend(2 * section.instruction_count());
     if (has_stopped()) return nullptr;
     std::variant<Schedule, Obstacle> made = schedule_of(module, section, machine_.program.shapes);
     if (const Obstacle* obstacle = std::get_if<Obstacle>(&made)) {

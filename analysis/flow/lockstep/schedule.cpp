@@ -14,6 +14,7 @@ class Scheduler {
         shapes_(shapes),
         loops_(function.flow(), order),
         positions_(function.size()) {
+    schedule.slots.reserve(function.section().instruction_count() * 3 / 4);
     place(order);
     find_carried(order);
     add_parameters();
@@ -29,8 +30,8 @@ class Scheduler {
 
   // In reverse postorder, with each loop in the place of its header.
   void place(std::span<const BlockId> order) {
-    Table<LoopId, std::vector<BlockId>> bodies(loops_.size());
-    std::vector<BlockId> outside;
+    Table<LoopId, BlockList<BlockId>> bodies(loops_.size());
+    BlockList<BlockId> outside;
     const auto is_header = [&](BlockId block) {
       return loops_.innermost(block) && loops_.header(loops_.innermost(block)) == block;
     };
@@ -46,7 +47,7 @@ class Scheduler {
     };
     for (std::vector<std::pair<LoopId, size_t>> open{{LoopId(), 0}}; !open.empty();) {
       const LoopId loop = open.back().first;
-      const std::vector<BlockId>& body = loop ? bodies[loop] : outside;
+      const BlockList<BlockId>& body = loop ? bodies[loop] : outside;
       if (open.back().second == body.size()) {
         const Position end = add_stop(loop);
         if (loop)
@@ -121,6 +122,8 @@ class Scheduler {
     stop.merge = block.merge;
     stop.terminator = block.terminator;
     is_damaged = is_damaged || !block.terminator.sound();
+    if (&block.label.code() == &block.terminator.code())
+      stop.steps.reserve(block.terminator.index() - block.label.index() - 1);
     for (const Inst inst : InstRange{block.label.next(), block.terminator}) {
       is_damaged = is_damaged || !inst.known() || !inst.sound() || inst.pending();
       if (is_damaged) return;
@@ -140,7 +143,7 @@ class Scheduler {
   // Immediate post-dominators, where the end of a loop leads to all its exits. A stop that only leads to OpUnreachable
   // has none.
   void find_rejoins() {
-    std::vector<std::vector<Position>> next(schedule.stops.size());
+    std::vector<SmallVector<Position, 2>> next(schedule.stops.size());
     for (Position from = 0; from < schedule.end(); ++from) {
       const Schedule::Stop& stop = schedule.stops[from];
       if (stop.label && stop.targets.empty() && stop.terminator.op() != Op::Unreachable)

@@ -2,6 +2,7 @@
 
 #include <variant>
 
+#include "analysis/base/small_vector.h"
 #include "analysis/flow/lockstep/shapes.h"
 
 namespace spvflow::lockstep {
@@ -35,9 +36,9 @@ struct Schedule {
     Inst terminator;
     std::vector<Step> phis;
     std::vector<Step> steps;
-    std::vector<Target> targets;   // in operand order
-    Position rejoin = 0;           // the next stop that all lanes from here come to
-    std::optional<uint32_t> loop;  // the innermost that it is in
+    SmallVector<Target, 2> targets;  // in operand order
+    Position rejoin = 0;             // the next stop that all lanes from here come to
+    std::optional<uint32_t> loop;    // the innermost that it is in
   };
   struct Loop {
     Position header;
