@@ -35,6 +35,8 @@ class Dispatch::Pass {
     visit_half<1>(inst, of_opcode[1] & running_[1]);
   }
 
+  bool is_idle() const { return running_ == HookSet{}; }
+
   // For a grammar of the user's own.
   [[gnu::cold]] void visit_slowly(Inst inst) { visit(inst, dispatch_.hooks_for(inst.opcode())); }
 
@@ -138,6 +140,18 @@ Dispatch::Enabled Dispatch::enabled_by(const Settings& settings) const {
   return enabled;
 }
 
+std::vector<Dispatch::Enabled> Dispatch::split(const Enabled& enabled) const {
+  std::vector<Enabled> parts;
+  for (size_t place = 0; place < hooks_.size(); ++place) {
+    if (!hooks_[place]->run_checker) continue;
+    Enabled own{enabled.topics};
+    add_hook(own.hooks, place);
+    parts.push_back(own & enabled);
+  }
+  parts.push_back(enabled & Enabled{enabled.topics, {~with_checker_[0], ~with_checker_[1]}});
+  return parts;
+}
+
 Dispatch::HookSet Dispatch::hooks_for(const Entry& opcode) const {
   HookSet hooks{};
   for (size_t place = 0; place < hooks_.size(); ++place)
@@ -154,7 +168,11 @@ void Dispatch::run_on_code(std::span<const InstRange> runs, Context& context, co
       return pass.visit_slowly(inst);
     pass.visit(inst, by_opcode_[inst.known() ? places[static_cast<uint16_t>(inst.op())] : 0]);
   };
-  if (!walk_code(runs, context, visit)) return;
+  if (pass.is_idle()) {
+    pass.met = with_checker_;
+  } else if (!walk_code(runs, context, visit)) {
+    return;
+  }
 
   for (size_t half = 0; half < pass.met.size(); ++half)
     for (uint64_t due = pass.met[half] & enabled.hooks[half] & with_checker_[half]; due != 0; due &= due - 1) {

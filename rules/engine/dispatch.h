@@ -33,6 +33,9 @@ class Dispatch {
   Enabled enabled_by(const Settings& settings) const;
   const Enabled& leaving_demands() const { return leaving_demands_; }
 
+  // Parts whose walks over code can be made side by side: each Checker, and then all other hooks.
+  std::vector<Enabled> split(const Enabled& enabled) const;
+
   const TypeChecks& type_checks() const { return type_checks_; }
 
   // Hands each instruction to the hooks of its opcode. Each Checker that has one then takes all of its own in a row.

@@ -64,11 +64,16 @@ void SectionChecker::run_on_function(Checked& checked) {
     checked.conditional_code = divergence::conditional_code_of(section_flow_.function);
 }
 
-void SectionChecker::run_on(std::span<Chunk* const> chunks, std::span<const InstRange> runs, Checked& checked) {
+void SectionChecker::run_hooks(std::span<const InstRange> runs, const Dispatch::Enabled& hooks,
+                               Checked& checked) const {
   std::list<Finding> findings;
   Context context(section_flow_, *checks_.settings, checks_.dispatch->type_checks(), findings, checked.summary.demands);
-  checks_.dispatch->run_on_code(runs, context, checks_.enabled);
+  checks_.dispatch->run_on_code(runs, context, hooks);
   take_findings(findings, context.target, checked);
+}
+
+void SectionChecker::run_on(std::span<Chunk* const> chunks, std::span<const InstRange> runs, Checked& checked) {
+  run_hooks(runs, checks_.enabled, checked);
   checked.allows = read_allows(chunks, checked.findings);
   chunks_checked_ += chunks.size();
 }
@@ -107,17 +112,24 @@ Checked SectionChecker::check_whole() {
 Checked SectionChecker::check_whole(const Workers& workers) {
   if (!module_.facts().has_code) return check_whole();
   section_flow_.function.share();
-  Checked checked{.rests_on_every_id = true};
-  Checked of_function;
+  const std::vector<Dispatch::Enabled> parts = checks_.dispatch->split(checks_.enabled);
+  std::vector<Checked> results(parts.size() + 1);
   Summary summary;
-  workers.run(2, [&](size_t job) {
-    if (job == 0) return run_on(section_.chunks, {&section_.code, 1}, checked);
-    run_on_function(of_function);
+  workers.run(results.size(), [&](size_t job) {
+    if (job < parts.size()) return run_hooks({&section_.code, 1}, parts[job], results[job]);
+    run_on_function(results[job]);
     summary = summarize(section_, section_flow_.function.model());
   });
-  checked.summary = with_demands(std::move(summary), std::move(checked.summary.demands));
-  std::ranges::move(of_function.findings, std::back_inserter(checked.findings));
-  checked.conditional_code = std::move(of_function.conditional_code);
+  Checked checked{.rests_on_every_id = true};
+  std::vector<Demand> demands;
+  for (Checked& result : results) {
+    std::ranges::move(result.findings, std::back_inserter(checked.findings));
+    std::ranges::copy(result.summary.demands, std::back_inserter(demands));
+  }
+  checked.allows = read_allows(section_.chunks, checked.findings);
+  checked.summary = with_demands(std::move(summary), std::move(demands));
+  checked.conditional_code = std::move(results.back().conditional_code);
+  chunks_checked_ += section_.chunks.size();
   return checked;
 }
 

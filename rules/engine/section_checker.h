@@ -55,6 +55,7 @@ class SectionChecker {
   bool can_follow() const;
   bool follow_flow(const LocalEdit& local_edit);
   void run_on_function(Checked& checked);
+  void run_hooks(std::span<const InstRange> runs, const Dispatch::Enabled& hooks, Checked& checked) const;
   void run_on(std::span<Chunk* const> chunks, std::span<const InstRange> runs, Checked& checked);
   Checked run_on(const Positions& positions);
 

@@ -95,6 +95,24 @@ TEST_CASE("after any run of edits, diagnostics and hovers equal those of a fresh
   for (const Fixture& fixture : fixtures()) REQUIRE_NOTHROW(exercise_edits(fixture.example));
 }
 
+TEST_CASE("workers find what one thread does, whichever job comes first") {
+  const Workers backward{2, [](size_t jobs, const Workers::Job& job) {
+                           while (jobs > 0) job(--jobs);
+                         }};
+  std::vector<std::string> modules;
+  for (const Fixture& fixture : fixtures()) modules.push_back(fixture.module);
+  for (uint64_t seed = 0; seed < 100; ++seed) {
+    Random random(seed);
+    modules.push_back(with_slip(random, large_module(Layout::Flat, 200)));
+  }
+  for (const std::string& text : modules) {
+    // With short chunks, a small section counts as most of the work.
+    Document document(text, 64, backward);
+    Linter linter(document, settings_for(text));
+    REQUIRE(rendered(linter) == findings_in(text));
+  }
+}
+
 TEST_CASE("the fuzz targets hold on the fixtures") {
   for (const Fixture& fixture : fixtures())
     for (const auto exercise : {exercise_assembly, exercise_assembler, exercise_library})
