@@ -284,7 +284,10 @@ TEST_CASE("in the editor, a capability says what it needs, and the configuration
         Containing{"A Vulkan device needs the feature shaderInt64"});
   folder.write("phone.json", read_file(lavapipe_profile));
   client.notify("workspace/didChangeWatchedFiles", {{"changes", Json::array()}});
-  CHECK(client.next("textDocument/publishDiagnostics")["diagnostics"].empty());
+  // The old findings may be sent again first, as after a run of spirv-val.
+  CHECK_NOTHROW(client.wait_for([](const Json& message) {
+    return message.value("method", "") == "textDocument/publishDiagnostics" && message["params"]["diagnostics"].empty();
+  }));
 }
 
 TEST_CASE("needs lists the version, features and limits, each with its instruction") {
