@@ -85,8 +85,8 @@ class SmallVector {
   void replace(size_t position, size_t count, std::span<const T> items) {
     const size_t size = size_ - count + items.size();
     if (size > capacity_) grow_to(2 * size);
-    // NOLINTNEXTLINE(bugprone-sizeof-expression): the values may be pointers
-    std::memmove(data_ + position + items.size(), data_ + position + count, (size_ - position - count) * sizeof(T));
+    const std::span<const std::byte> rest = std::as_bytes(std::span(data_ + position + count, end()));
+    std::memmove(static_cast<void*>(data_ + position + items.size()), rest.data(), rest.size());
     std::ranges::copy(items, data_ + position);
     size_ = static_cast<uint32_t>(size);
   }
@@ -138,7 +138,7 @@ class SmallVector {
     capacity_ = std::exchange(other.capacity_, Inline);
   }
 
-  alignas(T) std::array<std::byte, Inline * sizeof(T)> storage_;
+  alignas(T) std::array<std::byte, sizeof(std::array<T, Inline>)> storage_;
   T* data_ = own_storage();
   uint32_t size_ = 0;
   uint32_t capacity_ = Inline;
