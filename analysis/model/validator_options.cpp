@@ -21,7 +21,7 @@ bool read_option_number(std::string_view text, uint32_t& number) {
 bool read_descriptor_layout(std::string_view text, DescriptorLayout& layout) {
   const size_t colon = text.find(':');
   return colon != std::string_view::npos && read_option_number(text.substr(0, colon), layout.size) &&
-         read_option_number(text.substr(colon + 1), layout.alignment);
+         read_option_number(text.substr(colon + 1), layout.alignment) && layout.size > 0 && layout.alignment > 0;
 }
 
 }  // namespace
@@ -82,7 +82,7 @@ std::string ValidatorOptions::read(std::span<const std::string> arguments) {
     if (const auto* limit = std::get_if<uint32_t ValidatorOptions::*>(&option->member)) {
       if (!read_option_number(value, this->**limit)) return fmt::format("{} needs a number after it", option->name);
     } else if (!read_descriptor_layout(value, (this->*std::get<LayoutMember>(option->member)).emplace())) {
-      return fmt::format("{} needs SIZE:ALIGNMENT after it", option->name);
+      return fmt::format("{} needs SIZE:ALIGNMENT after it, both above 0", option->name);
     }
   }
   return "";

@@ -72,6 +72,8 @@ ValidatorOptions Device::options() const {
   using enum Member;
   const auto layout = [&](Member size, Member alignment) -> std::optional<DescriptorLayout> {
     if (!has(descriptorHeap) || !listed.contains(size) || !listed.contains(alignment)) return std::nullopt;
+    // A device gives zeros for a kind of descriptor that it lacks.
+    if (number(size) <= 0 || number(alignment) <= 0) return std::nullopt;
     return DescriptorLayout{static_cast<uint32_t>(number(size)), static_cast<uint32_t>(number(alignment))};
   };
   return {.relax_block_layout = extensions.contains("VK_KHR_relaxed_block_layout"),

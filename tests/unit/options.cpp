@@ -48,7 +48,8 @@ TEST_CASE("an option of spirv-val holds from the command line and from the confi
   CHECK(checked_with(R"(options = ["--scalar-block-layuot"])").errors ==
         Containing{"the nearest is `--scalar-block-layout`"});
   CHECK(checked_with(R"(options = ["--max-id-bound"])").status == 2);
-  CHECK(checked_with("", {"--image-descriptor-layout", "32"}).status == 2);
+  for (const char* layout : {"32", "0:8", "8:0"})
+    CHECK(checked_with("", {"--image-descriptor-layout", layout}).status == 2);
 }
 
 TEST_CASE("options are written as they are read") {

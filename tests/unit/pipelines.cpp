@@ -290,6 +290,13 @@ TEST_CASE("in the editor, a capability says what it needs, and the configuration
   }));
 }
 
+TEST_CASE("a kind of descriptor that a device lacks gives spirv-val no layout") {
+  const ValidatorOptions options = DeviceFile::read(lavapipe_profile, "").device->options();
+  CHECK(options.image_descriptor_layout.has_value());
+  CHECK(!options.tensor_descriptor_layout.has_value());
+  CHECK(ValidatorOptions().read(options.arguments()).empty());
+}
+
 TEST_CASE("needs lists the version, features and limits, each with its instruction") {
   const Finished text = spvflow({"needs", "--stdin-filename", "a.spvasm", "-"}, demanding_shader);
   CHECK(text.status == 0);
