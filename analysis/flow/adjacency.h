@@ -8,7 +8,7 @@
 namespace spvflow {
 
 // For the tables that every function gets. Most have no more blocks than this.
-inline constexpr uint32_t few_blocks = 16;
+inline constexpr uint32_t few_blocks = 32;
 template <class T>
 using BlockList = SmallVector<T, few_blocks>;
 template <class T>

@@ -60,6 +60,11 @@ class Flow {
   bool branches(BlockId from, BlockId to) const;
   bool reachable(BlockId block) const { return real_.dominators.contains(block); }
   bool all_reachable() const { return real_.walk.preorder.size() == size(); }
+  // Of the reachable blocks.
+  std::vector<BlockId> reverse_postorder() const {
+    return {real_.walk.postorder.rbegin(), real_.walk.postorder.rend()};
+  }
+  const Adjacency& reversed_edges() const { return real_.predecessors; }
   const Dominators& dominators() const { return real_.dominators; }
   const PostDominators& post_dominators() const;
   std::vector<BlockId> frontier(BlockId block) const;

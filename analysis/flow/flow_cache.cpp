@@ -5,8 +5,7 @@
 namespace spvflow {
 
 const Function& FlowCache::function(const Section& section) {
-  if (const auto [lent, revision] = lent_; lent && revision == document.revision() && &lent->section() == &section)
-    return *lent;
+  if (const Function* current = lent(); current && &current->section() == &section) return *current;
   if (std::exchange(serial_, section.serial) != section.serial ||
       (revision_ != document.revision() && function_->follow_local_edits() == Function::Followed::Lost))
     function_.emplace(document.module_of(section), section);
@@ -16,7 +15,7 @@ const Function& FlowCache::function(const Section& section) {
 }
 
 const Function* FlowCache::function_at_hand() const {
-  if (lent_.first && lent_.second == document.revision()) return lent_.first;
+  if (const Function* current = lent()) return current;
   return function_ && revision_ == document.revision() ? &*function_ : nullptr;
 }
 

@@ -38,7 +38,8 @@ class FlowCache {
     std::optional<uint64_t> workgroups_revision;
   };
 
-  // One that is up to date, or null.
+  // Each gives one that is up to date, or null.
+  const Function* lent() const { return lent_.second == document.revision() ? lent_.first : nullptr; }
   const Function* function_at_hand() const;
   OfModule& kept_of(const Module& module);
 

@@ -181,7 +181,7 @@ Function::Followed Function::follow_local_edits() {
 
 void Function::read_edges(const Block& block, Graph& graph) const {
   Node& node = graph.nodes[BlockId(graph.targets.size())];
-  const auto doubtful = [&](Id label) { return module_.definition(label).contested; };
+  const auto doubtful = [&](Id label) { return module_.definition(label).contested(); };
   node.merge_unknown = node.merge_unknown || text_.is_opaque || doubtful(block.label.result());
   if (const Merge merge{block.merge}; merge.inst) {
     const bool loop = merge.is_loop();
@@ -216,7 +216,7 @@ BlockId Function::labelled(Id label) const {
     return definition.op == Op::Label && &definition.section() == &section_;
   };
   const Definition& first = module_.definition(label);
-  if (!first.contested) return is_here(first) ? first.block : BlockId();
+  if (!first.contested()) return is_here(first) ? first.block : BlockId();
   const auto rivals = module_.definitions().all(label);
   const auto here = std::ranges::partition_point(rivals, [&](const Definition& rival) {
     return rival.op != Op::RawWords && rival.code->index < section_.chunks.front()->index;

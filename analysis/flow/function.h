@@ -47,7 +47,6 @@ class Function {
   Followed follow_local_edits();
   bool has_first_graph() const { return unresolved_.empty(); }
   std::vector<Id> take_lookups() { return model_.take_lookups(); }
-  void share() { model_.share(); }
 
   // In text order, up to each block's terminator.
   struct PlacedPhi {

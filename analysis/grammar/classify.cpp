@@ -47,16 +47,24 @@ Traits traits_of(const GrammarFile::Item& instruction, const Entry& entry) {
   const bool annotation = group == "Annotation" || op == OpName || op == OpMemberName;
   const bool terminator = is_in(terminators);
   const bool executes = std::ranges::count(executable_classes, group) > 0;
+  const bool is_type = name.starts_with("OpType");
+  const bool is_line = op == OpLine || op == OpNoLine;
+  const bool has_typed_literal = op == OpConstant || op == OpSpecConstant || op == OpSwitch;
+  // A name or a decoration makes no use of a function, unless it exports it.
+  const bool may_name_function = op == OpFunctionCall || op == OpDecorate || op == OpGroupDecorate ||
+                                 group == "Device-Side_Enqueue" || name.starts_with("OpCooperative") ||
+                                 !(executes || annotation || is_type || is_line || has_typed_literal);
   const std::initializer_list<std::pair<Traits, bool>> all = {
       {trait::has_result, takes("IdResult")},
       {trait::has_type, takes("IdResultType")},
+      {trait::result_written, takes("IdResult")},
+      {trait::result_is_first, takes("IdResult") && !takes("IdResultType")},
       {trait::terminator, terminator},
       {trait::merge, op == OpLoopMerge || op == OpSelectionMerge},
       {trait::calls, op == OpFunctionCall},
-      {trait::may_name_function,
-       op == OpFunctionCall || group == "Device-Side_Enqueue" || name.starts_with("OpCooperative") || !executes},
+      {trait::may_name_function, may_name_function},
       {trait::control_flow, terminator || is_in(block_shapers)},
-      {trait::type, name.starts_with("OpType")},
+      {trait::type, is_type},
       {trait::constant, group == "Constant-Creation"},
       {trait::setting, group == "Mode-Setting"},
       {trait::annotation, annotation},
@@ -65,17 +73,16 @@ Traits traits_of(const GrammarFile::Item& instruction, const Entry& entry) {
       {trait::needs_block, terminator || op == OpNop || (executes && !variable)},
       {trait::variable, variable},
       {trait::extended, op == OpExtInst || op == OpExtInstWithForwardRefsKHR},
-      {trait::line, op == OpLine || op == OpNoLine},
+      {trait::line, is_line},
       {trait::combines_image, op == OpSampledImage},
       {trait::convergent,
        group == "Derivative" || name.ends_with("ImplicitLod") || op == OpImageQueryLod || op == OpControlBarrier},
       {trait::graph, group == "Graph"},
       {trait::computes,
        op != OpSelect && (group == "Arithmetic" || group == "Bit" || group == "Relational_and_Logical")},
-      {trait::typed_literal, op == OpConstant || op == OpSpecConstant || op == OpSwitch},
+      {trait::typed_literal, has_typed_literal},
       {trait::specializable, is_in(specializable)},
       {trait::vendor_tagged, has_vendor_tag(name)},
-      {trait::only_ids, std::ranges::all_of(entry.operands, is_id, &OperandSpec::kind)},
       {trait::needs_enabling, entry.availability.needs_enabling()}};
   Traits traits = trait::known;
   for (const auto& [one, holds] : all) traits |= holds ? one : 0;

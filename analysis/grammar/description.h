@@ -41,6 +41,8 @@ struct TypePattern {
   uint32_t part_count = 0;
 
   std::span<const TypePattern> parts() const { return {first_part, part_count}; }
+  // Equal lists of parts are stored once.
+  bool operator==(const TypePattern&) const = default;
 };
 
 // The types that an instruction takes and gives.

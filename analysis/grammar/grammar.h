@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <optional>
 #include <span>
@@ -186,6 +187,9 @@ struct Grammar {
   static const Entry no_entry;
 };
 
+inline bool takes_only_ids(const Entry& opcode) {
+  return std::ranges::all_of(opcode.operands, is_id, &OperandSpec::kind);
+}
 inline Op op_of(const Entry& opcode) { return static_cast<Op>(opcode.number); }
 
 // Whether the name ends as an extension's names do, in KHR, EXT, NV or the like.

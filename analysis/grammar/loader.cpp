@@ -258,8 +258,7 @@ class Loader {
       if (changes_result ||
           (!is_extension && (!keeps_operands(old->operands, entry.operands) || old->number != entry.number)))
         return refuse(fmt::format("{} has the name or number of {}, but other operands", name, old->name));
-      constexpr Traits of_the_item = trait::only_ids | trait::needs_enabling;
-      entry.traits = (old->traits & ~of_the_item) | (entry.traits & of_the_item);
+      entry.traits = (old->traits & ~trait::needs_enabling) | (entry.traits & trait::needs_enabling);
     }
     entry.leading_words = {entry.traits, entry.operands};
     add(opcodes_, item, entry);

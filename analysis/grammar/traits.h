@@ -33,10 +33,15 @@ inline constexpr Traits convergent = 1U << 21;  // a barrier or a derivative, wh
 inline constexpr Traits calls = 1U << 22;
 inline constexpr Traits specializable = 1U << 23;   // OpSpecConstantOp may name it
 inline constexpr Traits vendor_tagged = 1U << 24;   // its name ends in KHR, EXT, NV or the like
-inline constexpr Traits only_ids = 1U << 25;        // no operand is a literal or an enumerant
-inline constexpr Traits needs_enabling = 1U << 26;  // by a capability, an extension or a version
-inline constexpr Traits raw_words = 1U << 27;       // of a run of code, and of no opcode: some instruction has them
-inline constexpr Traits every = UINT32_MAX;
+inline constexpr Traits needs_enabling = 1U << 25;  // by a capability, an extension or a version
+
+// The rest say how one instruction is written. An opcode has those of a sound instruction.
+inline constexpr Traits raw_words = 1U << 26;        // it holds words that the grammar cannot place
+inline constexpr Traits damaged = 1U << 27;          // it has a syntax fault, so its operands prove nothing
+inline constexpr Traits pending = 1U << 28;          // some operand has no encoding, for want of its type or its set
+inline constexpr Traits long_operands = 1U << 29;    // an operand of several words stands before another
+inline constexpr Traits result_is_first = 1U << 30;  // its result id is not after a result type
+inline constexpr Traits result_written = 1U << 31;
 }  // namespace trait
 
 }  // namespace spvflow

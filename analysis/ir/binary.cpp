@@ -81,7 +81,7 @@ class BinaryReader {
     if (words_[1] > highest_version)
       return fmt::format("this binary's header gives SPIR-V 1.{} as its version; the newest is 1.{}", binary_.version(),
                          newest_version);
-    return "";
+    return binary_.bound() == 0 ? "this binary's header gives 0 as its id bound, which is at least 1" : "";
   }
 
   std::string padding_from(size_t word) const {
@@ -121,20 +121,32 @@ class BinaryReader {
     constexpr size_t usual_runs = 4;
     binary_.runs.reserve(usual_runs);
     for (size_t first = header_words; first < words_.size() && binary_.damage.empty();) {
-      size_t end = first;
-      size_t count = 0;
-      bool is_cut = false;
-      for (Op last{}; end < words_.size() && count < longest_run && last != Op::FunctionEnd; ++count) {
-        const uint32_t word = words_[end];
-        is_cut = word_count(word) == 0 || word_count(word) > words_.size() - end || word == spv::MagicNumber;
-        last = opcode_in(word);
-        if (is_cut || (last == Op::Function && count > 0)) break;
-        end += word_count(word);
-      }
+      const auto [end, count, is_cut] = run_from(first);
       read_run(first, end, count);
       if (is_cut && binary_.damage.empty()) binary_.damage = damage_at(end);
       first = end;
     }
+  }
+
+  struct Run {
+    size_t end;
+    size_t count;  // of its instructions
+    bool is_cut;   // no instruction can start at its end
+  };
+
+  Run run_from(size_t first) const {
+    const std::span<const uint32_t> words = words_;
+    size_t end = first;
+    size_t count = 0;
+    while (end < words.size() && count < longest_run) {
+      const uint32_t word = words[end];
+      if (word_count(word) - size_t{1} >= words.size() - end || word == spv::MagicNumber) return {end, count, true};
+      if (opcode_in(word) == Op::Function && count > 0) break;
+      end += word_count(word);
+      ++count;
+      if (opcode_in(word) == Op::FunctionEnd) break;
+    }
+    return {end, count, false};
   }
 
   void read_run(size_t first, size_t end, size_t count) {
@@ -142,10 +154,10 @@ class BinaryReader {
     code_->grammar = &grammar_;
     code_->words = words_.data() + first;
     // The kinds of an instruction's leading words are written all at once, however few it has.
-    code_->kinds.resize(end - first + sizeof LeadingWords::kinds);
+    code_->kinds.assign(end - first + sizeof LeadingWords::kinds, WordKind::Invalid);
     code_->instructions.reserve(count + 1);
     run_start_ = first;
-    const bool may_be_plain = binary_.id_numbers.empty() && bound_ > 0;
+    const bool may_be_plain = binary_.id_numbers.empty();
     for (size_t at = first; at < end && binary_.damage.empty();) {
       if (may_be_plain) at = read_plain_instructions(at, end);
       if (at < end) at = read_instruction(at);
@@ -157,6 +169,7 @@ class BinaryReader {
       for (size_t at = first; at < end && binary_.damage.empty();) at = read_instruction(at);
     }
     code_->instructions.push_back({.first_word = static_cast<uint32_t>(end - first)});
+    code_->sum_up();
   }
 
   // It has no branches, so that the compiler does many words at once.
@@ -178,8 +191,9 @@ class BinaryReader {
 
   [[gnu::noinline]] void read_in_full(const Entry& opcode) {
     std::fill_n(&code_->kinds[first_ - run_start_], end_ - first_, WordKind::Invalid);
-    instruction_ = {.first_word = static_cast<uint32_t>(first_ - run_start_), .op = op_of(opcode)};
-    instruction_.classify(opcode);
+    instruction_ = {
+        .first_word = static_cast<uint32_t>(first_ - run_start_), .traits = opcode.traits, .op = op_of(opcode)};
+    instruction_.set_result_word(0);
     has_long_operand_ = false;
     mark(WordKind::Opcode);
     if (opcode.is(trait::known)) {
@@ -189,14 +203,13 @@ class BinaryReader {
       has_unknown_opcodes_ = true;
       mark_rest_raw();
     }
-    instruction_.operand_count = static_cast<uint16_t>(end_ - first_ - (instruction_.result_word != 0 ? 2 : 1));
+    const uint32_t result_word = instruction_.result_word();
+    instruction_.operand_count = static_cast<uint16_t>(end_ - first_ - (result_word != 0 ? 2 : 1));
     if (has_long_operand_) code_->index_operands(instruction_, static_cast<uint32_t>(end_ - run_start_));
     if (instruction_.op == Op::ExtInstImport) instruction_.set = set_imported_at(first_);
-    if (instruction_.result_word != 0 && binary_.damage.empty())
-      defined_at_[words_[first_ + instruction_.result_word]] = static_cast<uint32_t>(first_);
-    binary_.has_damaged_instructions |= instruction_.damaged != 0;
-    code_->traits |= instruction_.traits | (instruction_.raw != 0 ? trait::raw_words : 0);
-    code_->labels += instruction_.op == Op::Label ? 1 : 0;
+    if (result_word != 0 && binary_.damage.empty())
+      defined_at_[words_[first_ + result_word]] = static_cast<uint32_t>(first_);
+    binary_.has_damaged_instructions |= instruction_.is(trait::damaged);
     code_->instructions.push_back(instruction_);
   }
 
@@ -209,8 +222,6 @@ class BinaryReader {
     uint32_t* const defined_at = defined_at_.data();
     const uint32_t bound = bound_;
     const size_t start = run_start_;
-    Traits traits = 0;
-    uint32_t labels = 0;
     size_t at = first - start;
     while (at < end - start) {
       const uint32_t* const words = run + at;
@@ -225,19 +236,13 @@ class BinaryReader {
         if (words[leading.result_word] - 1 >= bound - 1) break;
         defined_at[words[leading.result_word]] = static_cast<uint32_t>(start + at);
       }
-      Instruction instruction{
-          .first_word = static_cast<uint32_t>(at),
-          .result_word = leading.result_word,
-          .op = opcode_in(words[0]),
-          .operand_count = static_cast<uint16_t>(count - last_operand_words - (leading.result_word != 0 ? 1 : 0))};
-      instruction.classify(opcode);
-      traits |= instruction.traits;
-      labels += instruction.op == Op::Label ? 1 : 0;
-      code_->instructions.push_back(instruction);
+      code_->instructions.push_back(
+          {.first_word = static_cast<uint32_t>(at),
+           .traits = opcode.traits,
+           .op = opcode_in(words[0]),
+           .operand_count = static_cast<uint16_t>(count - last_operand_words - opcode.is(trait::has_result))});
       at += count;
     }
-    code_->traits |= traits;
-    code_->labels += labels;
     return start + at;
   }
 
@@ -286,7 +291,7 @@ class BinaryReader {
     }
     if (opcode.is(trait::has_result)) {
       if (at_ == end_) return fall_short(nullptr);
-      instruction_.result_word = static_cast<uint32_t>(at_ - first_);
+      instruction_.set_result_word(static_cast<uint32_t>(at_ - first_));
       mark_id(WordKind::Result);
     }
     for (; at_ < end_ && !specs.empty() && is_id(specs[0].kind) && specs[0].quantifier == Quantifier::One;
@@ -296,7 +301,7 @@ class BinaryReader {
     while (at_ < end_ && cursor.expected())
       if (!read_operand(cursor)) return mark_rest_raw();
     if (cursor.needs_more()) fall_short(cursor.expected());
-    if (at_ < end_) instruction_.damaged = true;
+    if (at_ < end_) instruction_.set_trait(trait::damaged);
   }
 
   // False, with nothing taken, if the words are no such operand.
@@ -370,7 +375,7 @@ class BinaryReader {
   }
 
   void mark_rest_raw() {
-    instruction_.raw = true;
+    instruction_.set_trait(trait::raw_words);
     while (at_ < end_) mark(WordKind::Raw);
   }
 
@@ -384,7 +389,7 @@ class BinaryReader {
   }
 
   void fall_short(const OperandSpec* missing) {
-    instruction_.damaged = true;
+    instruction_.set_trait(trait::damaged);
     binary_.shortfalls.push_back(
         {static_cast<uint32_t>(binary_.runs.size() - 1), static_cast<uint32_t>(code_->instructions.size()), missing});
   }

@@ -15,16 +15,18 @@ struct Instruction {
 
   uint32_t first_word : 26 = 0;
   uint32_t set : 6 = Grammar::unknown_set;  // that an OpExtInstImport gives, or that an OpExtInst is from
-  Traits traits : 25 = 0;
-  uint32_t result_word : 2 = 0;        // counted from its first word; 0 if it has no result id
-  uint32_t damaged : 1 = 0;            // it has a syntax fault, so its operands prove nothing
-  uint32_t raw : 1 = 0;                // it holds words that the grammar cannot place
-  uint32_t pending : 1 = 0;            // some operand has no encoding, for want of its type or its set
-  uint32_t has_long_operands : 1 = 0;  // an operand of several words stands before another
+  Traits traits = 0;
   Op op = Op::Unrecognized;
   uint16_t operand_count = 0;  // the result id is not one
 
-  void classify(const Entry& opcode) { traits = opcode.traits & ((1U << 25) - 1); }
+  bool is(Traits any) const { return (traits & any) != 0; }
+  void set_trait(Traits one, bool holds = true) { traits = holds ? traits | one : traits & ~one; }
+  // Counted from its first word; 0 if it has no result id.
+  uint32_t result_word() const { return is(trait::result_written) ? (is(trait::result_is_first) ? 1 : 2) : 0; }
+  void set_result_word(uint32_t word) {
+    set_trait(trait::result_written, word != 0);
+    set_trait(trait::result_is_first, word == 1);
+  }
 };
 
 // A run of instructions as SPIR-V words, with an index. An id's word is its Id. It holds at most one function's
@@ -59,6 +61,8 @@ struct Code {
   bool opens_function() const { return size() > 0 && instructions.front().op == Op::Function; }
   bool closes_function() const { return size() > 0 && instructions[size() - 1].op == Op::FunctionEnd; }
 
+  // Works out `traits` and `labels`, once it has all its instructions.
+  void sum_up();
   // Works out the operand count of an instruction from the kinds of its words, which end before `end`. Instructions
   // must come in order.
   void index_operands(Instruction& instruction, uint32_t end);

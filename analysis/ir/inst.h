@@ -1,5 +1,6 @@
 #pragma once
 
+#include <bit>
 #include <iterator>
 #include <ranges>
 #include <string>
@@ -48,6 +49,13 @@ class IdRange {
       : words_(code.words + first), kinds_(code.kinds.data() + first), end_(code.kinds.data() + last) {}
   Iterator begin() const { return {words_, kinds_, end_}; }
   Iterator end() const { return {nullptr, end_, end_}; }
+  // In one loop, which is quicker than an iterator's two.
+  template <class Test>
+  [[gnu::always_inline]] bool all_of(Test test) const {
+    for (size_t i = 0; i < static_cast<size_t>(end_ - kinds_); ++i)
+      if (is_use(kinds_[i]) && !test(Id(words_[i]))) return false;
+    return true;
+  }
 
  private:
   const uint32_t* words_;
@@ -83,6 +91,7 @@ class Inst {
   void skip_to(Traits any, Inst stop) {
     while (data_ != stop.data_) {
       const Instruction* const end = code_ == stop.code_ ? stop.data_ : &code_->instructions.back();
+      if ((code_->traits & any) == 0) data_ = end;
       for (; data_ != end; ++data_)
         if (is(any)) return;
       if (data_ != stop.data_) *this = code_->next_in_section ? Inst(code_->next_in_section, 0) : Inst();
@@ -100,11 +109,11 @@ class Inst {
   bool is(Traits any) const { return (data_->traits & any) != 0; }
   // Whether it has an opcode of the grammar, unlike raw words and lines of text.
   bool known() const { return is(trait::known); }
-  bool damaged() const { return data_->damaged != 0; }
-  bool raw() const { return data_->raw != 0; }
-  bool pending() const { return data_->pending != 0; }
+  bool damaged() const { return is(trait::damaged); }
+  bool raw() const { return is(trait::raw_words); }
+  bool pending() const { return is(trait::pending); }
   // Whether the operands are just what the grammar asks for.
-  bool sound() const { return !damaged() && !raw(); }
+  bool sound() const { return !is(trait::damaged | trait::raw_words); }
   // Of an OpExtInstImport or an OpExtInst.
   const ExtendedSet& set() const { return grammar().sets[data_->set]; }
 
@@ -116,7 +125,7 @@ class Inst {
     return {code_->kinds.data() + data_->first_word, code_->kinds.data() + data_[1].first_word};
   }
   uint32_t operand_count() const { return data_->operand_count; }
-  Id result() const { return data_->result_word != 0 ? Id(code_->words[result_word()]) : Id(); }
+  Id result() const { return is(trait::result_written) ? Id(code_->words[result_word()]) : Id(); }
   [[gnu::always_inline]] Id type() const {
     if (!is(trait::has_type)) return {};
     return sound() ? Id(code_->words[data_->first_word + 1]) : id(0);
@@ -148,16 +157,21 @@ class Inst {
   // The ids that it names, with and without its result type.
   IdRange used_ids() const { return {*code_, data_->first_word + size_t{1}, data_[1].first_word}; }
   IdRange operand_ids() const {
-    return {*code_, data_->first_word + size_t{kind(0) == WordKind::ResultType ? 2U : 1U}, data_[1].first_word};
+    const size_t first = first_word() + 1;
+    const size_t end = data_[1].first_word;
+    return {*code_, first < end && code_->kinds[first] == WordKind::ResultType ? first + 1 : first, end};
   }
 
   // Places among its Code's words.
   size_t first_word() const { return data_->first_word; }
-  size_t result_word() const { return data_->first_word + size_t{data_->result_word}; }
+  size_t result_word() const { return data_->first_word + size_t{data_->result_word()}; }
   [[gnu::always_inline]] size_t word_of(size_t operand) const {
-    if (data_->has_long_operands != 0) [[unlikely]]
+    if (is(trait::long_operands)) [[unlikely]]
       return word_among_long_operands(operand);
-    return data_->first_word + 1 + operand + (data_->result_word - size_t{1} <= operand ? 1 : 0);
+    // The result id stands before it if one of two neighbouring bits is set, which spares a branch.
+    static_assert(trait::result_written == trait::result_is_first << 1);
+    const int bit = std::countr_zero(trait::result_is_first) + (operand != 0 ? 1 : 0);
+    return first_word() + 1 + operand + (traits() >> bit & 1);
   }
 
  private:
@@ -218,7 +232,9 @@ struct InstRange {
 
     Inst operator*() const { return at_; }
     [[gnu::always_inline]] void operator++() {
-      if (++at_.data_ != chunk_end_ || at_.code_ == stop_.code_) return;
+      if (++at_.data_ != chunk_end_) [[likely]]
+        return;
+      if (at_.code_ == stop_.code_) return;
       at_ = at_.code_->next_in_section ? Inst(at_.code_->next_in_section, 0) : Inst();
       chunk_end_ = end_in_chunk();
     }
@@ -250,7 +266,7 @@ struct InstRange {
       Inst operator*() const { return at; }
       void operator++() {
         ++at;
-        at.skip_to(any, stop);
+        if (at != stop && !at.is(any)) at.skip_to(any, stop);
       }
       bool operator==(std::default_sentinel_t /*end*/) const { return at == stop; }
     };

@@ -177,8 +177,8 @@ struct Decorate {
            Decorate{inst}.is_for_member();
   }
   bool is_for_member() const {
-    return inst.op() == Op::MemberDecorate || inst.op() == Op::MemberDecorateString ||
-           inst.op() == Op::MemberDecorateIdEXT;
+    return inst.op() != Op::Decorate && (inst.op() == Op::MemberDecorate || inst.op() == Op::MemberDecorateString ||
+                                         inst.op() == Op::MemberDecorateIdEXT);
   }
   std::optional<spv::Decoration> kind() const { return decoration().as<spv::Decoration>(); }
   Operand target() const { return {inst, 0}; }
@@ -212,11 +212,15 @@ struct ForwardPointer {
 struct EntryPoint {
   Inst inst;
 
-  Operand execution_model() const { return {inst, 0}; }
-  Operand function() const { return {inst, 1}; }
-  Operand name() const { return {inst, 2}; }
-  auto interface() const { return operands_from(inst, 3); }
+  // Its condition stands before these operands.
+  bool is_conditional() const { return inst.op() == Op::ConditionalEntryPointINTEL; }
+  Operand execution_model() const { return {inst, is_conditional() ? 1U : 0U}; }
+  Operand function() const { return {inst, execution_model().position + 1}; }
+  Operand name() const { return {inst, execution_model().position + 2}; }
+  auto interface() const { return operands_from(inst, execution_model().position + 3); }
 };
+
+inline constexpr auto opacity_micromap_mode = static_cast<spv::ExecutionMode>(6031);  // newer than the headers
 
 struct ExecutionMode {
   Inst inst;

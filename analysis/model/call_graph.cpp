@@ -85,17 +85,15 @@ std::pair<Id, Id> CallGraph::recursive_call(Id function, Visited& visited) const
     const Summary* caller;
     size_t next_call;
   };
-  Visited closed;
   Visited opened;
   opened.insert(place_of(*start));
   for (SmallVector<Open, 8> stack(1, {start, 0}); !stack.empty();) {
     const Summary* caller = stack.back().caller;
     if (stack.back().next_call == caller->callees.size()) {
-      closed.insert(place_of(*caller));
+      opened.erase(place_of(*caller));
       stack.pop_back();
     } else if (const Summary* callee = summary_of(caller->callees[stack.back().next_call++])) {
-      if (opened.contains(place_of(*callee)) && !closed.contains(place_of(*callee)))
-        return {caller->function, callee->function};
+      if (opened.contains(place_of(*callee))) return {caller->function, callee->function};
       if (!visited.insert(place_of(*callee)) || callee->callees.empty()) continue;
       opened.insert(place_of(*callee));
       stack.push_back({callee, 0});

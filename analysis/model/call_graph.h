@@ -42,6 +42,7 @@ class CallGraph {
       const uint64_t bit = uint64_t{1} << place % 64;
       return (std::exchange(bits_[place / 64], bits_[place / 64] | bit) & bit) == 0;
     }
+    void erase(size_t member) { bits_[member / 64] &= ~(uint64_t{1} << member % 64); }
 
    private:
     SmallVector<uint64_t, 2> bits_;

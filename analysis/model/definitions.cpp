@@ -12,19 +12,19 @@ template <class Visit>
 [[gnu::always_inline]] inline void for_each_definition(const CodeRange& code_range, Visit visit) {
   BlockId block = code_range.block;
   for (const Inst inst : code_range.code) {
+    if (!inst.is(trait::result_written) && inst.op() != Op::Label && inst.op() != Op::RawWords) continue;
     if (inst.op() == Op::Label) block = BlockId(block.value + 1);
-    const auto definition = [&] {
-      return Definition{.code = &inst.code(),
-                        .block = block,
-                        .type = inst.type(),
-                        .traits = inst.traits(),
-                        .unsound = !inst.sound() || inst.op() >= Op::PlainText,
-                        .index = static_cast<uint16_t>(inst.index()),
-                        .op = inst.op()};
-    };
-    if (const Id id = inst.result()) visit(id, definition());
+    const bool is_unsound = !inst.sound() || inst.op() >= Op::PlainText;
+    const Definition definition{
+        .code = &inst.code(),
+        .block = block,
+        .type = inst.type(),
+        .traits = (inst.traits() & ~Definition::has_rivals) | (is_unsound ? Definition::unsound : 0),
+        .index = static_cast<uint16_t>(inst.index()),
+        .op = inst.op()};
+    if (const Id id = inst.result()) visit(id, definition);
     if (inst.op() == Op::RawWords) [[unlikely]]
-      for (const Id id : inst.used_ids()) visit(id, definition());
+      for (const Id id : inst.used_ids()) visit(id, definition);
   }
 }
 
@@ -48,23 +48,24 @@ const Definition Definitions::none_{};
 
 std::span<const Definition> Definitions::all(Id id) const {
   const Definition& first = (*this)[id];
-  if (first.contested) return contested_.at(id.value);
+  if (first.contested()) return contested_.at(id.value);
   return {&first, first ? size_t{1} : size_t{0}};
 }
 
 void Definitions::add_rival(Id id, Definition definition) {
   std::vector<Definition>& rivals = contested_[id.value];
-  if (!first_[id].contested) rivals.push_back(first_[id]);
+  if (!first_[id].contested()) rivals.push_back(first_[id]);
   rivals.push_back(definition);
-  first_[id].contested = true;
+  first_[id].set_contested(true);
   unsettled_.push_back(id);
 }
 
 void Definitions::add(const CodeRange& code_range, size_t id_count, std::vector<Fingerprint>* fingerprints) {
   if (size_ < id_count) first_.resize(size_ = id_count, none_);
-  for_each_definition(code_range, [&](Id id, Definition definition) {
-    if (first_[id]) return add_rival(id, definition);
-    first_[id] = definition;
+  for_each_definition(code_range, [this, first = first_.data()](Id id, const Definition& definition) {
+    if (first[id.value]) [[unlikely]]
+      return add_rival(id, definition);
+    first[id.value] = definition;
   });
   if (fingerprints)
     for_each_definition(code_range, [&](Id id, const Definition& definition) {
@@ -77,7 +78,7 @@ void Definitions::remove(const CodeRange& code_range, std::vector<Fingerprint>& 
   std::unordered_set<const Code*> chunks;
   for_each_definition(code_range, [&](Id id, const Definition& definition) {
     fingerprints.push_back(fingerprint_of(id, definition, code_range.function));
-    if (first_[id].contested) {
+    if (first_[id].contested()) {
       contested.push_back(id);
       chunks.insert(definition.code);
     } else {
@@ -91,6 +92,10 @@ void Definitions::remove(const CodeRange& code_range, std::vector<Fingerprint>& 
   }
 }
 
+void Definitions::renumber_blocks(InstRange code, uint32_t gained) {
+  for_each_definition({code}, [&](Id id, const Definition& /*unnumbered*/) { first_[id].block.value += gained; });
+}
+
 void Definitions::settle() {
   if (unsettled_.empty()) return;
   sort_each_once(unsettled_);
@@ -99,7 +104,7 @@ void Definitions::settle() {
     std::ranges::sort(rivals, {}, [](const Definition& rival) {
       return std::tuple(rival.op == Op::RawWords, rival.code->index, rival.index);
     });
-    for (Definition& rival : rivals) rival.contested = rivals.size() > 1;
+    for (Definition& rival : rivals) rival.set_contested(rivals.size() > 1);
     first_[id] = rivals.empty() ? Definition{} : rivals.front();
     if (rivals.size() <= 1) contested_.erase(id.value);
   }

@@ -88,6 +88,8 @@ Facts read_facts(const Section& first_section, const Origin& origin) {
   facts.has_settings = facts.is_binary;  // a binary is never a piece of a module, so it must have them
   bool has_unknown_capability = false;
   for (const Inst inst : first_section.code) {
+    if (is_one_of(inst.op(), Op::TypeInt, Op::TypeFloat) && inst.number(0) < 32U)
+      (inst.op() == Op::TypeInt ? facts.has_narrow_integers : facts.has_narrow_floats) = true;
     if (inst.is(trait::annotation | trait::type | trait::has_type)) continue;
     if (const RawWords raw{inst};
         inst.op() == Op::RawWords && (raw.opcode().is(trait::setting) || op_of(raw.opcode()) == Op::Extension)) {

@@ -37,6 +37,8 @@ struct Facts {
   bool vulkan_memory_model = false;
   bool has_long_composites = false;  // further instructions may continue a struct or a composite
   bool has_settings = false;
+  bool has_narrow_integers = false;  // it declares a type of fewer than 32 bits
+  bool has_narrow_floats = false;
 
   bool declares(spv::Capability capability) const { return capabilities.contains(capability); }
   bool extends(Extension extension) const { return extensions.contains(extension); }

@@ -45,8 +45,8 @@ std::optional<uint32_t> number_given_by_id(const Model& model, const HeapLayout&
 
 }  // namespace
 
-std::vector<MemberLayout> members_of(const Model& model, Type structure, const HeapLayout& heap) {
-  std::vector<MemberLayout> members(structure.member_count());
+MemberLayouts members_of(const Model& model, Type structure, const HeapLayout& heap) {
+  MemberLayouts members(structure.member_count());
   for (size_t i = 0; i < members.size(); ++i) members[i].type = model.type(structure.member_id(i));
   for (const Decoration& decoration : model.decorations(structure.id())) {
     if (!decoration.member || *decoration.member >= members.size()) continue;

@@ -41,7 +41,8 @@ struct HeapLayout {
   ValidatorOptions options;                    // for the sizes of descriptors
 };
 
-std::vector<MemberLayout> members_of(const Model& model, Type structure, const HeapLayout& heap = {});
+using MemberLayouts = SmallVector<MemberLayout, 8>;
+MemberLayouts members_of(const Model& model, Type structure, const HeapLayout& heap = {});
 
 // The sizes and alignments of types that are laid out explicitly.
 class Layout {

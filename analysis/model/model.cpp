@@ -3,7 +3,12 @@
 namespace spvflow {
 
 void Model::track(Id id) const {
+  if (recent_[id.value % recent_.size()] == id) return;
   if (const Definition& found = module_.definition(id); !found || &found.section() != &viewer_) add_lookup(id);
+}
+
+void Model::track(const IdRange& ids) const {
+  for (const Id id : ids) track(id);
 }
 
 void Model::add_lookup(Id id) const {

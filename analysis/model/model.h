@@ -18,7 +18,7 @@ class Defined {
   Op op() const { return definition_->op; }
   bool is(Traits traits) const { return (definition_->traits & traits) != 0; }
   std::string_view opcode_name() const { return *this ? name_of(definition_->inst()) : ""; }
-  bool contested() const { return definition_->contested != 0; }
+  bool contested() const { return definition_->contested(); }
   bool reliable() const { return definition_->reliable(); }
   bool damaged() const { return *this && definition_->inst().damaged(); }
   // Whether conclusions may rest on its operands too.
@@ -75,10 +75,18 @@ class Model {
   std::string name(Id id) const { return id ? module_.ids().name(id) : "(unnamed)"; }
 
   [[gnu::always_inline]] Defined definition(Id id) const { return {look_up(id), viewer_}; }
+  // Whether `test(id, definition)` holds for each. This is the quick way through an instruction's operands.
+  template <class Test>
+  [[gnu::always_inline]] bool all_of(IdRange ids, Test test) const {
+    if (is_tracking_) [[unlikely]]
+      track(IdRange(ids));  // of a copy, so that `ids` can stay in registers
+    const auto find = module_.definitions().finder();
+    return ids.all_of([&](Id id) { return test(id, Defined(find(id), viewer_)); });
+  }
   // Needs no tracking: a section is checked again whenever an id that it defines gains or loses a rival.
   bool has_contested_ids() const { return module_.definitions().any_contested(); }
   // Whether two instructions define it, raw words aside.
-  bool has_rival(Id id) const { return look_up(id).contested && module_.definitions().all(id)[1].op != Op::RawWords; }
+  bool has_rival(Id id) const { return look_up(id).contested() && module_.definitions().all(id)[1].op != Op::RawWords; }
 
   // Each of these is none unless the id is soundly defined, and is of that kind.
   [[gnu::always_inline]] Type type(Id id) const {
@@ -134,10 +142,9 @@ class Model {
   bool is_line_information(Inst inst) const;
 
   std::vector<Id> take_lookups() { return std::move(looked_up_); }
-  // From now on it remembers nothing, so that several workers can read it at once.
-  void share() { is_tracking_ = false; }
 
-  // While one lasts, nothing is remembered. For work that finds out by itself when it is stale.
+  // While one lasts, nothing is remembered, so several workers can read the model at once. For work that finds out by
+  // itself when it is stale.
   class Untracked {
    public:
     explicit Untracked(const Model& model) : model_(model), was_tracking_(std::exchange(model.is_tracking_, false)) {}
@@ -164,7 +171,8 @@ class Model {
   }
   // Remembers it, unless this section defines it.
   void track(Id id) const;
-  void add_lookup(Id id) const;
+  void track(const IdRange& ids) const;
+  [[gnu::noinline]] void add_lookup(Id id) const;
   const Decoration* find_decoration(Id id, spv::Decoration kind, std::optional<uint32_t> member) const {
     const std::span<const Decoration> own = decorations(id);
     return own.empty() ? nullptr : find_among(own, kind, member);

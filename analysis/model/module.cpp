@@ -27,21 +27,33 @@ std::vector<std::unique_ptr<Section>> make_sections(ChunkedText& text, ChunkRang
   return made;
 }
 
-// Most edits leave a function's id, its ends and its number of blocks alone, and so all its other definitions.
-bool is_inner_edit(const ChunkedText& text, ChunkRange replaced, const ChunkedText::Chunks& added) {
+// Of those up to the end of the chunks, in their section.
+uint32_t labels_through(const ChunkedText& text, ChunkRange chunks) {
+  return text.chunk(chunks.last - 1).labels_above + text.chunk(chunks.last - 1).labels;
+}
+
+uint32_t labels_gained(const ChunkedText& text, ChunkRange replaced, const ChunkedText::Chunks& added) {
+  uint32_t labels = text.chunk(replaced.first).labels_above;
+  for (const auto& chunk : added) labels += chunk->labels;
+  return labels - labels_through(text, replaced);  // a loss wraps around
+}
+
+// Most edits leave a function's id and its ends alone, and so all its other definitions, but for the numbers of their
+// blocks.
+bool is_inner_edit(const ChunkedText& text, ChunkRange replaced, const ChunkedText::Chunks& added,
+                   const Definitions& definitions) {
   const Chunk& first = text.chunk(replaced.first);
   const Chunk& last = text.chunk(replaced.last - 1);
   const Section& section = *first.section;
   if (section.place.is_first || !section.is_function() || last.section != &section) return false;
-  uint32_t labels = first.labels_above;
-  for (const auto& chunk : added) {
+  for (const auto& chunk : added)
     if (chunk->size() == 0 || chunk->opens_function() != (chunk == added.front() && first.opens_function()) ||
         chunk->closes_function() != (chunk == added.back() && last.closes_function()) ||
         (chunk->opens_function() && Inst(chunk.get(), 0).result() != section.function_id()))
       return false;
-    labels += chunk->labels;
-  }
-  return labels == last.labels_above + last.labels;
+  const uint32_t before = labels_through(text, replaced);
+  const uint32_t after = before + labels_gained(text, replaced, added);
+  return before == after || (before > 0 && after > 0 && !definitions.any_contested());
 }
 
 // Chunks that lie inside one function.
@@ -77,8 +89,8 @@ void Module::load(ChunkedText& text, ChunkRange chunks) {
   definitions_.settle();
   facts_ = read_facts(*sections_.front(), origin_);
   decorations_ = Decorations(*sections_.front());
-  types_ = TypeTable(sections_, definitions_, decorations_);
   for (size_t i = chunks.first; i < chunks.last && !disassembly_; ++i) encode_pending(text.chunk(i), definition_of());
+  types_ = TypeTable(sections_, definitions_, decorations_, facts_);
   debug_sources_ = DebugSources(*sections_.front(), definitions_);
   ids_at_load_ = id_count();
 }
@@ -99,7 +111,7 @@ std::span<std::unique_ptr<Section>> Module::sections_touched(const ChunkedText& 
 
 void Module::replace(ChunkedText& text, ChunkRange replaced, ChunkedText::Chunks added) {
   assert(replaced.first < replaced.last && !added.empty());
-  const bool is_inner = is_inner_edit(text, replaced, added);
+  const bool is_inner = is_inner_edit(text, replaced, added, definitions_);
   if (std::optional<LocalEdit> small = is_inner ? as_local_edit(text, replaced, added) : std::nullopt)
     return local_edit(text, replaced, std::move(added), std::move(*small));
   const auto old = sections_touched(text, replaced, added);
@@ -111,6 +123,8 @@ void Module::replace(ChunkedText& text, ChunkRange replaced, ChunkedText::Chunks
   std::vector<Fingerprint> before;
   for (const auto& section : old)
     definitions_.remove(is_inner ? inner_code_range(text, replaced) : CodeRange::of(*section), before);
+  if (const uint32_t gained = is_inner ? labels_gained(text, replaced, added) : 0)
+    definitions_.renumber_blocks({inner_code_range(text, replaced).code.stop, {}}, gained);
 
   text.splice(replaced.first, replaced.last, std::move(added));
   Sections made = make_sections(text, rebuilt, place);
@@ -183,16 +197,14 @@ DefinitionOf Module::definition_of() const {
   return [this](Id id) { return definitions_[id] ? definitions_[id].inst() : Inst(); };
 }
 
-// Brings up to date what is worked out from definitions: the table of types, and the words that rest on a type or a
-// set.
+// Brings up to date what is worked out from definitions: the words that rest on a type or a set, and then the table of
+// types, which reads constants.
 void Module::follow_definitions(ChunkedText& text, ChunkRange inserted, std::span<const Id> redefined,
                                 bool has_new_declarations) {
   const auto is_or_was_type = [&](Id id) {
     return types_.find(id) || (definitions_[id] && definitions_[id].inst().is(trait::type));
   };
   const bool touches_types = has_new_declarations || std::ranges::any_of(redefined, is_or_was_type);
-  if (touches_types)
-    std::exchange(types_, TypeTable(sections_, definitions_, decorations_)).add_differences(types_, changes_.redefined);
   for (size_t i = inserted.first; i < inserted.last; ++i) encode_pending(text.chunk(i), definition_of());
   if (!touches_types && redefined.empty()) return;
   std::vector<Id> sorted(redefined.begin(), redefined.end());
@@ -205,6 +217,9 @@ void Module::follow_definitions(ChunkedText& text, ChunkRange inserted, std::spa
       encode_pending(chunk, definition_of());
       changes_.reencoded.push_back(chunk.section);
     }
+  if (touches_types)
+    std::exchange(types_, TypeTable(sections_, definitions_, decorations_, facts_))
+        .add_differences(types_, changes_.redefined);
 }
 
 void Module::reread_declarations() {

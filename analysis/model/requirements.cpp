@@ -157,8 +157,12 @@ bool needs_no_capability(Operand operand, const Facts& facts) {
   return operand.kind() == kind_of<spv::GroupOperation> && facts.extends(Extension::SPV_AMD_shader_ballot);
 }
 
-[[gnu::noinline]] void visit_enumerant(Operand operand, const OperandKind& kind, uint32_t value, const Facts& facts,
-                                       const VisitRequirement& visit) {
+[[gnu::noinline]] void visit_enumerant(Inst inst, size_t word, const Facts& facts, const VisitRequirement& visit) {
+  const auto starts_operand = [](WordKind one) { return one != WordKind::Result && one != WordKind::Continued; };
+  const Operand operand{
+      inst, static_cast<uint32_t>(std::ranges::count_if(inst.kinds().subspan(1, word - 1), starts_operand))};
+  const OperandKind& kind = inst.grammar().kind(operand.kind());
+  const uint32_t value = inst.words()[word];
   const auto visit_number = [&](uint32_t number) {
     const Entry* entry = kind.enumerants.find(number);
     if (!entry || !entry->availability.needs_enabling() || needs_no_capability(operand, facts)) return;
@@ -188,10 +192,7 @@ bool is_in_doubt(const Availability& availability, const Facts& facts) {
     if (kind.is_mask ? value == 0
                      : !entry || (wanted == Requirements::InDoubt && !is_in_doubt(entry->availability, model.facts())))
       continue;
-    const auto position = std::ranges::count_if(kinds.first(word).subspan(1), [](WordKind one) {
-      return one != WordKind::Result && one != WordKind::Continued;
-    });
-    visit_enumerant({inst, static_cast<uint32_t>(position)}, kind, value, model.facts(), visit);
+    visit_enumerant(inst, word, model.facts(), visit);
   }
 }
 
@@ -222,7 +223,7 @@ bool may_have_requirements(const Entry& opcode) {
   if (is_one_of(op_of(opcode), Op::Name, Op::MemberName, Op::String, Op::Line, Op::CompositeExtract,
                 Op::CompositeInsert, Op::VectorShuffle, Op::BranchConditional, Op::Switch))
     return false;
-  return opcode.is(trait::needs_enabling) || !opcode.is(trait::only_ids) || op_of(opcode) == Op::Undef ||
+  return opcode.is(trait::needs_enabling) || !takes_only_ids(opcode) || op_of(opcode) == Op::Undef ||
          is_atomic(op_of(opcode));
 }
 

@@ -72,21 +72,30 @@ void read_decorations(std::span<const Decoration> decorations, TypeInfo& type) {
   }
 }
 
+bool is_modelled(const TypeInfo& type, const Facts& facts) {
+  if (type.op == Op::TypeVector) return type.count > 1;
+  // Further instructions may continue a long struct.
+  return type.op <= Op::TypePipe && (type.op != Op::TypeStruct || !facts.has_long_composites);
+}
+
 }  // namespace
 
 TypeTable::TypeTable(std::span<const std::unique_ptr<Section>> sections, const Definitions& definitions,
-                     const Decorations& decorations) {
+                     const Decorations& decorations, const Facts& facts) {
   SmallVector<Inst, 64> declarations;
   for (const auto& section : sections)
-    for (const Inst inst : ((section->traits & trait::type) != 0 ? section->code : InstRange()).having(trait::type)) {
+    for (const Inst inst : section->code.having(trait::type)) {
       if (!definitions[inst.result()].sound()) continue;
       declarations.push_back(inst);
       id_count_ = std::max(id_count_, inst.result().value + size_t{1});
     }
   types_.reserve(declarations.size());
   by_id_.assign(id_count_, &unknown_type);
-  for (const Inst inst : declarations)
-    by_id_[inst.result()] = &types_.emplace_back(describe(inst, definitions, decorations));
+  for (const Inst inst : declarations) {
+    TypeInfo& type = types_.emplace_back(describe(inst, definitions, decorations));
+    type.is_modelled = is_modelled(type, facts);
+    by_id_[type.id] = &type;
+  }
 }
 
 TypeInfo TypeTable::describe(Inst declaration, const Definitions& definitions, const Decorations& decorations) const {

@@ -3,6 +3,7 @@
 #include "analysis/grammar/description.h"
 #include "analysis/model/decorations.h"
 #include "analysis/model/definitions.h"
+#include "analysis/model/facts.h"
 
 namespace spvflow {
 
@@ -36,14 +37,15 @@ inline constexpr Holdings pointer = buffer_pointer | workgroup_pointer | address
 // All that is asked of a type again and again. It holds values and no handles, so it outlives its declaration's text.
 struct TypeInfo {
   Id id;
+  Id component;        // this and the next three are of a scalar or a vector; of a scalar, it is itself
+  uint32_t width = 0;  // of the component; 0 for a bool
+  uint32_t count = 0;  // 1 for a scalar
+  Scalars scalar = 0;
+  bool is_modelled = false;  // else it comes from an extension that may allow anything
   Op op = Op::Unrecognized;
   uint16_t operand_count = 0;
+  uint8_t widest_scalar = 0;  // in bytes, of all that it holds; a pointer counts as 8
   Holdings holdings = 0;
-  uint8_t widest_scalar = 0;    // in bytes, of all that it holds; a pointer counts as 8
-  Scalars scalar = 0;           // these four are of a scalar or a vector
-  Id component;                 // of a scalar, itself
-  uint32_t width = 0;           // of the component; 0 for a bool
-  uint32_t count = 0;           // 1 for a scalar
   Id element;                   // what is left inside all its arrays; none if that is not known
   Id inner;                     // see Type::inner_id
   spv::StorageClass storage{};  // of a pointer
@@ -71,7 +73,7 @@ class TypeTable {
   TypeTable& operator=(const TypeTable&) = delete;
   ~TypeTable() = default;
   TypeTable(std::span<const std::unique_ptr<Section>> sections, const Definitions& definitions,
-            const Decorations& decorations);
+            const Decorations& decorations, const Facts& facts);
 
   // `unknown_type` itself unless it has an entry.
   const TypeInfo& operator[](Id id) const { return id.value < id_count_ ? *by_id_[id] : unknown_type; }

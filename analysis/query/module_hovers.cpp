@@ -28,8 +28,7 @@ std::string describe_device_need(const Module& module, spv::Capability capabilit
 
 std::vector<std::string> describe_layout(const Model& model, Id structure) {
   const Type type = model.type(structure);
-  const std::vector<MemberLayout> members =
-      type.op() == Op::TypeStruct ? members_of(model, type) : std::vector<MemberLayout>();
+  const MemberLayouts members = type.op() == Op::TypeStruct ? members_of(model, type) : MemberLayouts();
   if (std::ranges::none_of(members, [](const MemberLayout& member) { return member.offset.has_value(); })) return {};
   Layout layout(model, Packing::Scalar);
   std::vector<std::string> lines;

@@ -31,7 +31,7 @@ void Removal::remove(Inst first, Inst last) {
 
 void Removal::forget(Inst inst) {
   gone_.insert(key(inst));
-  if (inst.result() && !editor_.module().definition(inst.result()).contested) ids_.push_back(inst.result());
+  if (inst.result() && !editor_.module().definition(inst.result()).contested()) ids_.push_back(inst.result());
 }
 
 void Removal::mend_references(const std::function<bool(Operand)>& mended) {

@@ -73,7 +73,7 @@ class Encoder {
           encode_number(operand, inst.op() == Op::Switch ? forms_->as_selector : forms_->as_type);
     }
     const auto kinds = std::span(chunk_.kinds).subspan(inst.first_word(), inst.words().size());
-    instruction.pending = std::ranges::count(kinds, WordKind::Pending) > 0;
+    instruction.set_trait(trait::pending, std::ranges::count(kinds, WordKind::Pending) > 0);
   }
 
   void set(Operand operand, WordKind kind, uint32_t word) {

@@ -56,21 +56,20 @@ void CodeWriter::add(const ParsedInstruction& parsed, std::span<const ParsedToke
   operands = operands.first(std::min<size_t>(operands.size(), Instruction::most_operands));
   const bool type_first = parsed.has_result && parsed.opcode->is(trait::has_type) && !operands.empty();
   Instruction instruction{.first_word = word_count(),
-                          .result_word = parsed.has_result ? (type_first ? 2U : 1U) : 0U,
-                          .damaged = parsed.damaged,
-                          .raw = parsed.raw,
+                          .traits = parsed.op == Op::PlainText ? trait::plain_text : parsed.opcode->traits,
                           .op = parsed.op,
                           .operand_count = static_cast<uint16_t>(operands.size())};
-  instruction.classify(*parsed.opcode);
-  if (parsed.op == Op::PlainText) instruction.traits = trait::plain_text;
+  instruction.set_result_word(parsed.has_result ? (type_first ? 2U : 1U) : 0U);
+  instruction.set_trait(trait::damaged, parsed.damaged);
+  instruction.set_trait(trait::raw_words, parsed.raw);
 
   put(parsed.opcode_offset, WordKind::Opcode, 0);
   if (type_first) words_.push_back(operands[0]);
   if (parsed.has_result) put(tokens[0].offset, WordKind::Result, tokens[0].word);
   for (const ParsedToken& token : operands.subspan(type_first ? 1 : 0)) {
-    if (token.kind == WordKind::Pending) instruction.pending = true;
+    if (token.kind == WordKind::Pending) instruction.set_trait(trait::pending);
     if (token.kind == WordKind::String) {
-      instruction.has_long_operands = true;
+      instruction.set_trait(trait::long_operands);
       put_string(token.offset, unquoted(text_.substr(token.offset, token.word)));
     } else {
       words_.push_back(token);
@@ -87,7 +86,7 @@ void CodeWriter::remove_last() {
 
 void CodeWriter::move_to(Chunk& chunk, uint32_t begin) {
   chunk.own_words.resize(words_.size());
-  chunk.kinds.resize(words_.size());
+  chunk.kinds.assign(words_.size(), WordKind::Invalid);
   chunk.offsets.resize(words_.size());
   chunk.words = chunk.own_words.data();
   uint32_t* word = chunk.own_words.data();
@@ -101,17 +100,12 @@ void CodeWriter::move_to(Chunk& chunk, uint32_t begin) {
 
   instructions_.push_back({.first_word = word_count()});
   chunk.instructions.assign(instructions_.begin(), instructions_.end());
-  Traits traits = 0;
-  uint32_t labels = 0;
-  for (size_t i = 0; i + 1 < instructions_.size(); ++i) {
+  chunk.sum_up();
+  for (size_t i = 0; i < chunk.size(); ++i) {
     Instruction& instruction = chunk.instructions[i];
-    traits |= instruction.traits | (instruction.raw != 0 ? trait::raw_words : 0);
-    labels += instruction.op == Op::Label ? 1 : 0;
-    if (instruction.has_long_operands != 0) chunk.index_operands(instruction, instructions_[i + 1].first_word);
+    if (instruction.is(trait::long_operands)) chunk.index_operands(instruction, instructions_[i + 1].first_word);
     if (instruction.op == Op::ExtInstImport) instruction.set = chunk.grammar->find_set(Inst(&chunk, i).string(0));
   }
-  chunk.traits = traits;
-  chunk.labels = labels;
   words_.clear();
   instructions_.clear();
 }

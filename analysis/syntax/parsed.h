@@ -41,7 +41,7 @@ class CodeWriter {
   uint32_t word_count() const { return static_cast<uint32_t>(words_.size()); }
   void put(uint32_t offset, WordKind kind, uint32_t word) { words_.push_back({offset, kind, word}); }
   void put_string(uint32_t offset, std::string_view bytes);
-  // With `has_long_operands`, its operands are counted when it goes into a chunk.
+  // With `trait::long_operands`, its operands are counted when it goes into a chunk.
   void close(const Instruction& instruction) {
     words_[instruction.first_word].word =
         (word_count() - instruction.first_word) << spv::WordCountShift | static_cast<uint16_t>(instruction.op);

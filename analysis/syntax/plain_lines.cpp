@@ -51,14 +51,13 @@ class PlainLines {
       const uint32_t first_word = code_.word_count();
       const Entry* const opcode = read_rest(head);
       const uint32_t end = offset();
-      const uint32_t result_word = head.result ? (opcode && opcode->is(trait::has_type) ? 2 : 1) : 0;
       // An instruction is known to have ended only once the next is seen to start. A chunk ends with its function.
       const bool ends_function = opcode && op_of(*opcode) == Op::FunctionEnd;
       if (!opcode || !skip_to_next_line() || (!ends_function && !read_head(head))) {
         code_.take_back_from(first_word);
         break;
       }
-      close(*opcode, first_word, result_word);
+      close(*opcode, first_word);
       taken_end = end;
       started = !ends_function;
     }
@@ -73,17 +72,15 @@ class PlainLines {
     uint32_t opcode_offset = 0;
   };
 
-  [[gnu::always_inline]] void close(const Entry& opcode, uint32_t first_word, uint32_t result_word) {
+  [[gnu::always_inline]] void close(const Entry& opcode, uint32_t first_word) {
     const uint32_t words = code_.word_count() - first_word;
     Instruction instruction{.first_word = first_word,
-                            .result_word = result_word,
+                            .traits = opcode.traits | (is_pending_ ? trait::pending : 0),
                             .op = op_of(opcode),
-                            .operand_count = static_cast<uint16_t>(words - (result_word != 0 ? 2 : 1))};
-    instruction.classify(opcode);
-    if (is_pending_) instruction.pending = true;
+                            .operand_count = static_cast<uint16_t>(words - (opcode.is(trait::has_result) ? 2 : 1))};
     if (string_words_ > 0) {
       instruction.operand_count = static_cast<uint16_t>(instruction.operand_count - (string_words_ - 1));
-      instruction.has_long_operands = first_string_end_ != code_.word_count();
+      instruction.set_trait(trait::long_operands, first_string_end_ != code_.word_count());
     }
     code_.close(instruction);
     is_pending_ = false;

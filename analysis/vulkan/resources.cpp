@@ -134,7 +134,7 @@ std::vector<PushedValue> pushed_values_of(const Reflection& reflection, const Sh
     const Type block = reflection.data_of(*global);
     if (global->storage != spv::StorageClass::PushConstant || block.op() != Op::TypeStruct) continue;
     const std::vector<bool> is_read = members_read(reflection, shader, *global);
-    const std::vector<MemberLayout> members = members_of(reflection.model, block);
+    const MemberLayouts members = members_of(reflection.model, block);
     for (uint32_t i = 0; i < members.size(); ++i)
       if (is_read[i] && members[i].offset) add_pushed_values(reflection, *global, i, members[i], values, parts);
     break;  // an entry point has one such block

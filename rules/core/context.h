@@ -63,24 +63,19 @@ class Context : public Reporter {
     if (section.is_function() && (demands_.empty() || demands_.back() != left)) demands_.push_back(left);
   }
 
-  // Where the instruction in hand stands. The block is none above the first label.
+  // Where the instruction in hand stands; none above the first label.
   BlockId block;
-  bool is_past_terminator = false;
+  // Of the instruction in hand.
+  bool is_past_terminator(Inst inst) const {
+    const Inst terminator = block ? function.block(block).terminator : Inst();
+    return terminator && terminator.comes_before(inst);
+  }
 
   // For the engine, as it goes through the code.
   using Reporter::finding_count;
   using Reporter::withdraw_from;
   void enter(InstRange run) {
-    block = {};
-    is_past_terminator = false;
-    if (run.first == section.code.first) return;
-    block = BlockId(function.blocks_starting_in(run).first - 1);
-    const Inst end = block ? function.block(block).terminator : Inst();
-    is_past_terminator = end && run.first && end.comes_before(run.first);
-  }
-  void enter_next_block() {
-    ++block.value;
-    is_past_terminator = false;
+    block = run.first == section.code.first ? BlockId() : BlockId(function.blocks_starting_in(run).first - 1);
   }
 
  private:

@@ -19,8 +19,8 @@ enum class Needs : uint8_t {
                   // type
 };
 
-// A check that remembers something from one instruction to the next. One is made for each section that has an
-// instruction for it. It has a `visit(Inst)`, and may have a `finish()` of its own.
+// A check that remembers something from one instruction to the next. One is made for each section where its hook
+// applies. It has a `visit(Inst)`, and may have a `finish()` of its own.
 class Checker {
  public:
   Checker() = default;
@@ -50,37 +50,44 @@ struct Opcodes {
   bool (*test)(const Entry&) = nullptr;
 };
 
-// Calls `visit` with each instruction of the runs, while `context` says where that stands. False if it was cancelled.
-template <class Visit>
-[[gnu::always_inline]] inline bool walk_code(std::span<const InstRange> runs, Context& context, Visit visit) {
+// Extensions' opcodes come from this number on, and are rare. The tables of a walk have one place for them all.
+inline constexpr size_t rare_opcodes = 511;
+template <class T>
+using OpcodeTable = std::array<T, rare_opcodes + 1>;
+inline size_t place_in_table(Op op) { return std::min(static_cast<size_t>(op), rare_opcodes); }
+
+// Calls `visit` with each instruction of the runs, while `context` says in which block that stands. It passes over
+// those that `stops_at` refuses, which must take every label. False if it was cancelled.
+template <class StopsAt, class Visit>
+[[gnu::always_inline]] inline bool walk_code(std::span<const InstRange> runs, Context& context, StopsAt stops_at,
+                                             Visit visit) {
   for (const InstRange run : runs) {
     context.enter(run);
     for (const Inst inst : run) {
-      if (inst.op() == Op::Label) {
-        context.enter_next_block();
-        if (constexpr uint32_t often = 256; context.block.value % often == often - 1 && is_cancelled()) return false;
-      }
+      if (!stops_at(inst.op())) continue;
+      if (constexpr uint32_t often = 256;
+          inst.op() == Op::Label && ++context.block.value % often == often - 1 && is_cancelled())
+        return false;
       visit(inst);
-      if (inst.is(trait::terminator)) context.is_past_terminator = true;
     }
   }
   return true;
 }
+
+// What an opcode is to a Checker.
+enum class Interest : uint8_t {
+  None,
+  Wanted,
+  Ask,  // the table cannot tell
+  OnlyCounted,
+};
 
 // The instructions that one Checker is for.
 struct CheckerInput {
   std::span<const InstRange> runs;
   Context& context;
   const Opcodes& opcodes;
-  Needs needs;
-  std::span<const uint8_t> wants_opcode;  // by an opcode's number; `opcodes` decides for any other
-
-  [[gnu::always_inline]] bool has(Inst inst) const {
-    const auto number = static_cast<size_t>(inst.op());
-    if (number < wants_opcode.size() ? wants_opcode[number] == 0 : !opcodes.wanted(inst.opcode())) return false;
-    return needs == Needs::Nothing ||
-           (inst.sound() && (needs == Needs::SoundText || !touches_poison(context.model, inst)));
-  }
+  const OpcodeTable<Interest>& interests;
 };
 
 // Reads the instruction and the definitions of its operands, so it runs again after an edit near those.
@@ -88,7 +95,7 @@ struct InstructionHook {
   Opcodes opcodes;
   Needs needs;
   void (*check)(const Context&, Inst) = nullptr;
-  void (*run_checker)(CheckerInput) = nullptr;
+  void (*run_checker)(const CheckerInput&) = nullptr;
   bool (*applies)(const Context&) = nullptr;
 
   // The check runs only in sections for which this holds. It is asked once in each.
@@ -98,6 +105,7 @@ struct InstructionHook {
   }
 };
 
+inline bool has_phis(const Context& context) { return !context.function.phis().empty(); }
 inline bool in_vulkan(const Context& context) { return context.target.is_vulkan(); }
 inline bool in_exact_text(const Context& context) { return context.facts.fidelity == Fidelity::Exact; }
 inline bool in_whole_modules(const Context& context) { return context.facts.is_whole(); }
@@ -110,15 +118,22 @@ inline InstructionHook on(Opcodes opcodes, void (*check)(const Context&, Inst), 
   return {std::move(opcodes), needs, check};
 }
 
-template <std::derived_from<Checker> Own>
-InstructionHook on(Opcodes opcodes, Needs needs = Needs::SoundOperands) {
-  return {std::move(opcodes), needs, nullptr, [](CheckerInput input) {
-            Own checker(input.context);
-            const auto visit = [&](Inst inst) {
-              if (input.has(inst)) checker.visit(inst);
-            };
-            if (walk_code(input.runs, input.context, visit)) checker.finish();
-          }};
+template <std::derived_from<Checker> Own, Needs Needed>
+  requires(Needed != Needs::SoundOperands)
+InstructionHook on(Opcodes opcodes) {
+  return {
+      std::move(opcodes), Needed, nullptr, [](const CheckerInput& input) {
+        Own checker(input.context);
+        const auto interest_in = [&interests = input.interests](Op op) { return interests[place_in_table(op)]; };
+        const auto stops_at = [&](Op op) { return interest_in(op) != Interest::None; };
+        const auto visit = [&](Inst inst) {
+          const Interest interest = interest_in(inst.op());
+          if ((interest == Interest::Wanted || (interest == Interest::Ask && input.opcodes.wanted(inst.opcode()))) &&
+              (Needed == Needs::Nothing || inst.sound()))
+            checker.visit(inst);
+        };
+        if (walk_code(input.runs, input.context, stops_at, visit)) checker.finish();
+      }};
 }
 
 // At each label, unless raw words hide the blocks. The check may read the whole block.

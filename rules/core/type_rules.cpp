@@ -88,6 +88,7 @@ const Rule rule::bad_pointer_use{
 %either = OpSelect %private %cond %out %out
          OpReturn)"};
 
+const DiagnosticCode code::function_type_as_data{rule::wrong_kind_of_id, "function-type-as-result"};
 const DiagnosticCode code::not_a_value{rule::wrong_kind_of_id, "not-a-value"};
 const DiagnosticCode code::not_a_type{rule::wrong_kind_of_id, "not-a-type"};
 const DiagnosticCode code::wrong_form{rule::type_mismatch, "wrong-form"};

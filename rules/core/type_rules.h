@@ -20,6 +20,7 @@ extern const Rule bad_type_declaration;
 // What Typing reports unless a check gives a code of its own.
 namespace code {
 extern const DiagnosticCode not_a_value;
+extern const DiagnosticCode function_type_as_data;
 extern const DiagnosticCode not_a_type;
 extern const DiagnosticCode wrong_form;
 extern const DiagnosticCode other_type;

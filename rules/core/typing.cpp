@@ -62,7 +62,8 @@ bool Typing::has_checks(Inst checked) const {
          (signature_of(operation_of(checked)) || (!checked.is(trait::extended) && !checks_.of(checked.op()).empty()));
 }
 
-Value Typing::value(Operand operand) {
+Value Typing::value(Inst of, uint32_t position) {
+  const Operand operand{of, position};
   mark_read(operand);
   const Defined definition = model.definition(operand.id());
   if (!definition.sound()) return {{}, operand};
@@ -81,7 +82,8 @@ Value Typing::refuse_as_value(Operand operand, Defined definition) {
   return {{}, operand};
 }
 
-TypeShape Typing::named_type(Operand operand) {
+TypeShape Typing::named_type(Inst of, uint32_t position) {
+  const Operand operand{of, position};
   mark_read(operand);
   const Type type = model.type(operand.id());
   if (!type) refuse_as_type(operand);

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <array>
+#include <bit>
 
 #include "analysis/model/signature.h"
 #include "rules/core/left_unchecked.h"
@@ -59,6 +60,7 @@ struct TypeError {
   Versions versions = every_version;
   std::string wanted_result;  // the declaration of the right result type, such as "OpTypeBool", where it may be missing
   Id wanted_operand;          // the type that the operand lacks, where just one will do
+  bool is_tolerated = false;  // the specification forbids it, and spirv-val does not
 };
 
 class Typing {
@@ -75,9 +77,8 @@ class Typing {
   // These three are of the instruction that was judged last.
   bool is_described() const { return is_described_; }
   bool has_read(Operand operand) const { return (read_ >> operand.position % 64 & 1) != 0; }
-  bool has_read_every_argument() const {
-    return argument_count() < 32 && (~read_ >> first_argument_ & ((uint64_t{1} << argument_count()) - 1)) == 0;
-  }
+  // How many arguments were read before the first that was not.
+  uint32_t arguments_read() const { return static_cast<uint32_t>(std::countr_one(read_ >> first_argument_)); }
 
   const Model& model;
   const Facts& facts;
@@ -90,18 +91,12 @@ class Typing {
   [[gnu::always_inline]] TypeShape shape(Id id) const { return shape(model.type(id)); }
   [[gnu::always_inline]] TypeShape shape(Type type) const {
     const TypeInfo& info = type.info();
-    return {type, info.id, info.component, info.width, info.count, info.scalar, is_modelled(info)};
-  }
-  bool is_modelled(const TypeInfo& type) const {
-    // Further instructions may continue a long struct.
-    return type.op == Op::TypeVector
-               ? type.count > 1
-               : type.op <= Op::TypePipe && (type.op != Op::TypeStruct || !facts.has_long_composites);
+    return {type, info.id, info.component, info.width, info.count, info.scalar, info.is_modelled};
   }
   // Fails if the operand is an id that has no value. One that is absent has no type.
-  Value value(Operand operand);
+  Value value(Operand operand) { return value(operand.inst, operand.position); }
   // Fails if the operand is an id that is no type.
-  TypeShape named_type(Operand operand);
+  TypeShape named_type(Operand operand) { return named_type(operand.inst, operand.position); }
 
   // Arguments are the operands after the result type, and after an extended instruction's name.
   uint32_t argument_count() const { return static_cast<uint32_t>(inst.operand_count()) - first_argument_; }
@@ -137,8 +132,15 @@ class Typing {
     return fail({identity, at, fmt::format(message, std::forward<Args>(args)...)});
   }
   [[gnu::cold]] bool fail(TypeError error);
-  // A check that gave up does not hide an error in the same instruction.
-  bool has_error() const { return error_ && error_->identity.rule != &rule::left_unchecked; }
+  // Calls `refuse`, and makes a warning of what that finds.
+  template <class Refuse>
+  void tolerate(Refuse refuse) {
+    if (error_) return;
+    refuse();
+    if (error_) error_->is_tolerated = true;
+  }
+  // Neither a warning nor a check that gave up hides an error in the same instruction.
+  bool has_error() const { return error_ && !error_->is_tolerated && error_->identity.rule != &rule::left_unchecked; }
 
   // "%sum", or "this OpStore".
   [[gnu::cold]] std::string subject() const;
@@ -156,6 +158,9 @@ class Typing {
   void suggest_result(std::string declaration);
 
  private:
+  // An Operand is too large for registers, and its two parts are not.
+  Value value(Inst of, uint32_t position);
+  TypeShape named_type(Inst of, uint32_t position);
   [[gnu::cold]] Value refuse_as_value(Operand operand, Defined definition);
   [[gnu::cold]] void refuse_as_type(Operand operand);
   void judge_specialization();

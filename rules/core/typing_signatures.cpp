@@ -67,18 +67,19 @@ void suggest_bools(Typing& typing, const TypePattern& result, const Value& first
 bool plainly_fits(Typing& typing, const Signature& signature) {
   Bindings bindings;
   const auto fits = [&](const TypePattern& pattern, Type type) {
-    return typing.is_modelled(type.info()) && matches(typing.model, pattern, type, bindings);
+    return type.info().is_modelled && matches(typing.model, pattern, type, bindings);
   };
   if (typing.result.operand && !fits(signature.result, typing.result.type)) return false;
-  const TypePattern* last_pattern = nullptr;
-  Id last_type;
+  // Most operands repeat the pattern and the type of the one before, or of the result.
+  const TypePattern* last_pattern = &signature.result;
+  Id last_type = typing.result.id;
   for (uint32_t i = 0; i < typing.argument_count(); ++i) {
     const TypePattern* pattern = signature.parameter(i);
     if (!pattern) break;
     const Operand operand = typing.operand(i);
     const Defined definition = typing.model.definition(operand.id());
     if (!definition.sound() || definition.op() == Op::Function) return false;
-    const bool repeats = pattern == last_pattern && definition.type_id() == last_type;
+    const bool repeats = last_type && definition.type_id() == last_type && *pattern == *last_pattern;
     if (!repeats && !fits(*pattern, typing.model.type(definition.type_id()))) return false;
     last_pattern = pattern;
     last_type = definition.type_id();
@@ -87,11 +88,19 @@ bool plainly_fits(Typing& typing, const Signature& signature) {
   return true;
 }
 
+// Where spirv-val has no check of a scope, it lets even a string be one.
+Value argument_at(Typing& typing, Operand operand) {
+  if (operand.kind() != WordKind::Scope || typing.model.definition(operand.id()).op() != Op::String)
+    return typing.value(operand);
+  typing.tolerate([&] { typing.value(operand); });
+  return {{}, operand};
+}
+
 [[gnu::noinline]] void find_misfit(Typing& typing, const Description& description) {
   const Signature& signature = *description.signature;
   std::vector<Term> arguments;
   for (uint32_t i = 0; i < typing.argument_count() && signature.parameter(i); ++i) {
-    const Value& argument = arguments.emplace_back(Term{typing.value(typing.operand(i))}).value;
+    const Value& argument = arguments.emplace_back(Term{argument_at(typing, typing.operand(i))}).value;
     typing.has_unmodelled_argument = !argument.modelled;
     if (is_beyond(*signature.parameter(i), argument)) return;
   }

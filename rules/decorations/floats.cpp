@@ -70,10 +70,7 @@ bool may_use_rounded_value(const Model& model, Operand use) {
 
 // An OpFConvert needs floats of two widths, and most shaders have one.
 bool may_convert_floats(const Facts& facts) {
-  using enum spv::Capability;
-  return std::ranges::any_of(
-      std::array{Float16, Float64, StorageBuffer16BitAccess, StoragePushConstant16, StorageInputOutput16},
-      [&](spv::Capability capability) { return facts.declares(capability); });
+  return facts.has_narrow_floats || facts.declares(spv::Capability::Float64);
 }
 
 void check_uses_of_rounded_values(const Context& context) {

@@ -16,6 +16,18 @@ void add_hook(HookSet& hooks, size_t place) {
   hooks.at(place / 64) |= uint64_t{1} << place % 64;
 }
 
+template <class HookSet>
+bool has_hook(const HookSet& hooks, size_t place) {
+  return (hooks[place / 64] >> place % 64 & 1) != 0;
+}
+
+// For a grammar of the user's own.
+constexpr OpcodeTable<Interest> interest_in_any_opcode = [] {
+  OpcodeTable<Interest> interests{};
+  interests.fill(Interest::Ask);
+  return interests;
+}();
+
 }  // namespace
 
 // One walk over some code, for the hooks that have no Checker.
@@ -27,27 +39,21 @@ class Dispatch::Pass {
         running_{enabled.hooks[0] & ~dispatch.with_checker_[0], enabled.hooks[1] & ~dispatch.with_checker_[1]},
         unasked_(dispatch.with_condition_) {}
 
+  bool is_idle() const { return running_ == HookSet{}; }
+  bool runs_any(const HookSet& hooks) const { return ((hooks[0] & running_[0]) | (hooks[1] & running_[1])) != 0; }
+
   [[gnu::always_inline]] void visit(Inst inst, const HookSet& of_opcode) {
-    met[0] |= of_opcode[0];
-    met[1] |= of_opcode[1];
-    if (((of_opcode[0] & running_[0]) | (of_opcode[1] & running_[1])) == 0) return;
     visit_half<0>(inst, of_opcode[0] & running_[0]);
     visit_half<1>(inst, of_opcode[1] & running_[1]);
   }
 
-  bool is_idle() const { return running_ == HookSet{}; }
-
-  // For a grammar of the user's own.
-  [[gnu::cold]] void visit_slowly(Inst inst) { visit(inst, dispatch_.hooks_for(inst.opcode())); }
-
-  HookSet met{};  // those that some instruction is for
-
  private:
   template <size_t Half>
   [[gnu::always_inline]] void visit_half(Inst inst, uint64_t due) {
+    if (due == 0) return;
     if ((due & unasked_[Half]) != 0) due &= ask(Half, due & unasked_[Half]);
-    if (!inst.sound()) due &= dispatch_.needing_nothing_[Half];
-    if (inst.pending()) due &= ~dispatch_.needing_sound_operands_[Half];
+    if (!inst.sound() || inst.pending()) [[unlikely]]
+      due &= inst.sound() ? ~dispatch_.needing_sound_operands_[Half] : dispatch_.needing_nothing_[Half];
     for (; due != 0; due &= due - 1) {
       const size_t place = 64 * Half + static_cast<size_t>(std::countr_zero(due));
       const size_t earlier = context_.finding_count();
@@ -110,21 +116,30 @@ Dispatch::Dispatch(std::span<const Topic* const> topics) {
   for (const Topic* topic : all_topics())
     for (const TypeHook& hook : topic->types)
       for (const Op op : hook.opcodes) type_checks_.add(op, hook.check);
+  index_by_opcode();
+}
+
+void Dispatch::index_by_opcode() {
   const std::span<const Entry> opcodes = built_in_grammar.opcodes.entries;
+  const std::span<const uint16_t> places = built_in_grammar.opcode_places;
   by_opcode_.resize(opcodes.size() + 1);
   by_opcode_[0] = hooks_for(Grammar::no_entry);
   for (size_t place = 0; place < hooks_.size(); ++place) {
     const Opcodes& wanted = hooks_[place]->opcodes;
-    for (const Op op : wanted.listed)
-      add_hook(by_opcode_[built_in_grammar.opcode_places[static_cast<uint16_t>(op)]], place);
+    for (const Op op : wanted.listed) add_hook(by_opcode_[places[static_cast<uint16_t>(op)]], place);
     for (size_t i = 0; i < opcodes.size() && wanted.listed.empty(); ++i)
       if (wanted.wanted(opcodes[i])) add_hook(by_opcode_[i + 1], place);
+  }
+  for (size_t number = 0; number < rare_opcodes; ++number) by_core_opcode_[number] = by_opcode_[places[number]];
+  by_core_opcode_[rare_opcodes].fill(UINT64_MAX);
 
-    // Extensions' opcodes come after these, and are rare.
-    constexpr uint16_t core_opcodes = 512;
-    std::vector<uint8_t>& numbers = wanted_by_checker_.emplace_back();
-    for (uint16_t number = 0; number < core_opcodes && hooks_[place]->run_checker; ++number)
-      numbers.push_back(by_opcode_[built_in_grammar.opcode_places[number]][place / 64] >> place % 64 & 1);
+  for (size_t place = 0; place < hooks_.size(); ++place) {
+    if (!hooks_[place]->run_checker) continue;
+    OpcodeTable<Interest>& interests = checkers_.emplace_back(CheckerHook{place}).interests;
+    for (size_t number = 0; number < rare_opcodes; ++number)
+      if (has_hook(by_core_opcode_[number], place)) interests[number] = Interest::Wanted;
+    if (Interest& label = interests[place_in_table(Op::Label)]; label == Interest::None) label = Interest::OnlyCounted;
+    interests[rare_opcodes] = Interest::Ask;
   }
 }
 
@@ -142,10 +157,9 @@ Dispatch::Enabled Dispatch::enabled_by(const Settings& settings) const {
 
 std::vector<Dispatch::Enabled> Dispatch::split(const Enabled& enabled) const {
   std::vector<Enabled> parts;
-  for (size_t place = 0; place < hooks_.size(); ++place) {
-    if (!hooks_[place]->run_checker) continue;
+  for (const CheckerHook& checker : checkers_) {
     Enabled own{enabled.topics};
-    add_hook(own.hooks, place);
+    add_hook(own.hooks, checker.place);
     parts.push_back(own & enabled);
   }
   parts.push_back(enabled & Enabled{enabled.topics, {~with_checker_[0], ~with_checker_[1]}});
@@ -162,25 +176,23 @@ Dispatch::HookSet Dispatch::hooks_for(const Entry& opcode) const {
 void Dispatch::run_on_code(std::span<const InstRange> runs, Context& context, const Enabled& enabled) const {
   Pass pass(*this, context, enabled);
   const bool has_own_grammar = &context.model.grammar() != &built_in_grammar;
-  const std::span<const uint16_t> places = built_in_grammar.opcode_places;
-  const auto visit = [&](Inst inst) {
-    if (has_own_grammar) [[unlikely]]
-      return pass.visit_slowly(inst);
-    pass.visit(inst, by_opcode_[inst.known() ? places[static_cast<uint16_t>(inst.op())] : 0]);
+  const auto stops_at = [&](Op op) {
+    return pass.runs_any(by_core_opcode_[place_in_table(op)]) || op == Op::Label || has_own_grammar;
   };
-  if (pass.is_idle()) {
-    pass.met = with_checker_;
-  } else if (!walk_code(runs, context, visit)) {
+  const auto hooks_of = [&](Inst inst) {
+    if (has_own_grammar) [[unlikely]]
+      return hooks_for(inst.opcode());
+    const auto number = static_cast<size_t>(inst.op());
+    if (number < rare_opcodes) return by_core_opcode_[number];
+    return by_opcode_[inst.op() < Op::PlainText ? built_in_grammar.opcode_places[number] : 0];
+  };
+  if (!pass.is_idle() && !walk_code(runs, context, stops_at, [&](Inst inst) { pass.visit(inst, hooks_of(inst)); }))
     return;
-  }
 
-  for (size_t half = 0; half < pass.met.size(); ++half)
-    for (uint64_t due = pass.met[half] & enabled.hooks[half] & with_checker_[half]; due != 0; due &= due - 1) {
-      const size_t place = 64 * half + static_cast<size_t>(std::countr_zero(due));
-      if (const InstructionHook& hook = *hooks_[place]; !hook.applies || hook.applies(context))
-        hook.run_checker({runs, context, hook.opcodes, hook.needs,
-                          has_own_grammar ? std::span<const uint8_t>() : wanted_by_checker_[place]});
-    }
+  for (const auto& [place, interests] : checkers_)
+    if (const InstructionHook& hook = *hooks_[place];
+        has_hook(enabled.hooks, place) && (!hook.applies || hook.applies(context)))
+      hook.run_checker({runs, context, hook.opcodes, has_own_grammar ? interest_in_any_opcode : interests});
 }
 
 void Dispatch::run_on_section(SectionHook::Reads reads, const Context& context, const Enabled& enabled) const {

@@ -38,7 +38,7 @@ class Dispatch {
 
   const TypeChecks& type_checks() const { return type_checks_; }
 
-  // Hands each instruction to the hooks of its opcode. Each Checker that has one then takes all of its own in a row.
+  // Hands each instruction to the hooks of its opcode. Each Checker then takes all of its own in a row.
   void run_on_code(std::span<const InstRange> runs, Context& context, const Enabled& enabled) const;
   void run_on_section(SectionHook::Reads reads, const Context& context, const Enabled& enabled) const;
   template <class Given>
@@ -51,6 +51,7 @@ class Dispatch {
   class Pass;
 
   HookSet hooks_for(const Entry& opcode) const;
+  void index_by_opcode();
 
   Enabled leaving_demands_;
   TypeChecks type_checks_;
@@ -68,7 +69,12 @@ class Dispatch {
   HookSet needing_sound_operands_{};
   // By an opcode's place in the built-in grammar, which is 0 for what is no instruction.
   std::vector<HookSet> by_opcode_;
-  std::vector<std::vector<uint8_t>> wanted_by_checker_;  // see CheckerInput::wants_opcode; by the hook's place
+  OpcodeTable<HookSet> by_core_opcode_;
+  struct CheckerHook {
+    size_t place;  // among the hooks
+    OpcodeTable<Interest> interests;
+  };
+  std::vector<CheckerHook> checkers_;
 };
 
 }  // namespace spvflow

@@ -67,37 +67,36 @@ void ModuleLinter::start() {
   const Workers& workers = flows_.document.workers();
   if (workers.count > 1 && flows_.document.modules().size() == 1) return start_on(workers);
 
-  for (const auto& section : sections) {
-    Checked checked = is_cancelled() ? Checked() : SectionChecker(module_, *section, checks_).check_whole();
-    if (is_cancelled()) {
-      state_.stale.insert(section.get());
-    } else {
-      keep(*section, std::move(checked));
-    }
+  for (const auto& section : sections) keep_unless_cancelled(*section, check_alone(*section, nullptr));
+}
+
+// It is incomplete if the work is cancelled.
+Checked ModuleLinter::check_alone(const Section& section, const Workers* workers) const {
+  if (is_cancelled()) return {};
+  SectionChecker checker(module_, section, checks_);
+  return workers ? checker.check_whole(*workers) : checker.check_whole();
+}
+
+void ModuleLinter::keep_unless_cancelled(const Section& section, Checked&& result) {
+  if (is_cancelled()) {
+    state_.stale.insert(&section);
+  } else {
+    keep(section, std::move(result));
   }
 }
 
 void ModuleLinter::start_on(const Workers& workers) {
   const auto& sections = module_.sections();
-  std::vector<std::optional<Checked>> results(sections.size());
-  const auto is_most_of_the_work = [&](size_t i) {
-    return 2 * sections[i]->chunks.size() > flows_.document.chunk_count();
-  };
-  const auto check = [&](size_t i) {
-    if (is_cancelled()) return;
-    SectionChecker checker(module_, *sections[i], checks_);
-    results[i] = is_most_of_the_work(i) ? checker.check_whole(workers) : checker.check_whole();
-    if (is_cancelled()) results[i].reset();
-  };
+  std::vector<Checked> results(sections.size());
   std::vector<size_t> others;
-  for (size_t i = 0; i < sections.size(); ++i) is_most_of_the_work(i) ? check(i) : others.push_back(i);
-  workers.run(others.size(), [&](size_t i) { check(others[i]); });
   for (size_t i = 0; i < sections.size(); ++i)
-    if (results[i]) {
-      keep(*sections[i], std::move(*results[i]));
+    if (2 * sections[i]->chunks.size() > flows_.document.chunk_count()) {
+      results[i] = check_alone(*sections[i], &workers);
     } else {
-      state_.stale.insert(sections[i].get());
+      others.push_back(i);
     }
+  workers.run(others.size(), [&](size_t i) { results[others[i]] = check_alone(*sections[others[i]], nullptr); });
+  for (size_t i = 0; i < sections.size(); ++i) keep_unless_cancelled(*sections[i], std::move(results[i]));
 }
 
 void ModuleLinter::note_changes(const ModuleChanges& changes) {

@@ -56,6 +56,8 @@ class ModuleLinter {
   void check_sections();
   void start();
   void start_on(const Workers& workers);
+  Checked check_alone(const Section& section, const Workers* workers) const;
+  void keep_unless_cancelled(const Section& section, Checked&& result);
   void note_changes(const ModuleChanges& changes);
   void follow(const LocalEdit& local_edit);
   void check_stale(const Section* edited);

@@ -102,7 +102,7 @@ Checked SectionChecker::check_whole() {
   run_on_function(checked);
   checked.summary =
       with_demands(summarize(section_, section_flow_.function.model()), std::move(checked.summary.demands));
-  could_follow_ = can_follow();
+  could_follow_ = section_.chunks.size() > 1 && can_follow();
   stamps_seen_ = section_.stamps_issued;
   checked.looked_up = section_flow_.function.take_lookups();
   checked.rests_on_every_id = !module_.tracks_lookups();
@@ -111,7 +111,7 @@ Checked SectionChecker::check_whole() {
 
 Checked SectionChecker::check_whole(const Workers& workers) {
   if (!module_.facts().has_code) return check_whole();
-  section_flow_.function.share();
+  const Model::Untracked untracked(section_flow_.function.model());
   const std::vector<Dispatch::Enabled> parts = checks_.dispatch->split(checks_.enabled);
   std::vector<Checked> results(parts.size() + 1);
   Summary summary;

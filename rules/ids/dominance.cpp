@@ -54,7 +54,8 @@ void offer_load_at_use(Fixer& fixer, Id value, Operand use) {
 }  // namespace
 
 bool DominanceCheck::check(Operand use, Defined definition) {
-  if (!executes() || !definition.block() || definition.block() == context_.block || definition.op() == Op::Label)
+  if (!executes(use.inst) || !definition.block() || definition.block() == context_.block ||
+      definition.op() == Op::Label)
     return false;
   if (flow_.dominators().dominates(definition.block(), context_.block)) {
     if (definition.op() == Op::Load && context_.is_on(image_crosses_blocks)) check_image(use, definition);

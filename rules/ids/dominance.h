@@ -18,8 +18,9 @@ class DominanceCheck {
         counterexamples_(context) {}
 
   // Whether the instruction in hand can run at all.
-  bool executes() const {
-    return context_.block && !context_.is_past_terminator && flow_.reachable(context_.block) && !function_.is_opaque();
+  bool executes(Inst inst) const {
+    return context_.block && !context_.is_past_terminator(inst) && flow_.reachable(context_.block) &&
+           !function_.is_opaque();
   }
   // For an operand of the instruction in hand. True if its definition does not dominate it.
   bool check(Operand use, Defined definition);

@@ -79,10 +79,8 @@ class IdChecker : public Checker {
 
   void visit(Inst inst) {
     block_ = context_.block;
-    if (inst.op() == Op::TypeForwardPointer) forward_pointers_.insert(ForwardPointer{inst}.pointer().id());
     if (!(inst.is(trait::refers_forward) ? names_what_exists(inst) : has_only_plain_uses(inst))) [[unlikely]]
-      for (const Operand use : operands_of(inst))
-        if (use.id() && !is_plainly_fine(use.id(), inst)) check_use(use, context_.model.definition(use.id()));
+      check_uses(inst);
   }
 
   void finish() {
@@ -91,35 +89,41 @@ class IdChecker : public Checker {
   }
 
  private:
-  bool has_only_plain_uses(Inst inst) const {
-    const std::span<const WordKind> kinds = inst.kinds();
-    const uint32_t* const words = inst.words().data();
-    for (size_t i = 1; i < kinds.size(); ++i)
-      if (is_use(kinds[i]) && !is_plainly_fine(Id(words[i]), inst)) return false;
-    return true;
+  [[gnu::always_inline]] bool has_only_plain_uses(Inst inst) const {
+    return context_.model.all_of(inst.used_ids(),
+                                 [&](Id /*id*/, Defined definition) { return is_plainly_fine(definition, inst); });
   }
 
-  // Nearly every use is of a global declared above, or of a value from earlier in the same block or the first.
-  // A load may be of an image, which should stay in its block.
-  [[gnu::always_inline]] bool is_plainly_fine(Id id, Inst user) const {
-    const Defined definition = context_.model.definition(id);
+  // Nearly every use is of a global declared above, or of a value from earlier in the same block or a dominator.
+  // A load may be of an image, which should stay in its block. Phis have rules of their own.
+  [[gnu::always_inline]] bool is_plainly_fine(Defined definition, Inst user) const {
     if (!definition) return false;
-    if (definition.op() == Op::Label) return user.is(trait::control_flow) && definition.is_here();
     if (!definition.is_local()) return definition.comes_before(user);
+    if (!definition.is_here()) return false;
+    if (definition.op() == Op::Label) return user.is(trait::control_flow);
+    if (user.op() == Op::Phi) return definition.is(trait::has_type);
     const BlockId block = definition.block();
-    return block && definition.comes_before(user) &&
-           (block == block_ ||
-            (block == Graph::entry && definition.op() != Op::Load && flow_.reachable(block_) && is_regular_));
+    return definition.comes_before(user) &&
+           (block == block_ || !block ||
+            (definition.op() != Op::Load && block_ && flow_.dominators().dominates(block, block_)));
   }
 
   // Names, decorations and entry points may come before what they speak of.
-  bool names_what_exists(Inst inst) const {
-    return !block_ && !inst.is(trait::has_type) && std::ranges::all_of(inst.used_ids(), [&](Id id) {
-      return static_cast<bool>(context_.model.definition(id));
-    });
+  [[gnu::always_inline]] bool names_what_exists(Inst inst) const {
+    return !block_ && !inst.is(trait::has_type | trait::type) &&
+           context_.model.all_of(inst.used_ids(),
+                                 [](Id /*id*/, Defined definition) { return static_cast<bool>(definition); });
   }
 
-  [[gnu::noinline]] void check_use(Operand use, Defined definition) {
+  [[gnu::noinline]] void check_uses(Inst inst) {
+    if (inst.op() == Op::TypeForwardPointer) forward_pointers_.insert(ForwardPointer{inst}.pointer().id());
+    for (const Operand use : operands_of(inst))
+      if (const Defined definition = context_.model.definition(use.id());
+          use.id() && !is_plainly_fine(definition, inst))
+        check_use(use, definition);
+  }
+
+  void check_use(Operand use, Defined definition) {
     const Inst inst = use.inst;
     const bool as_label = is_label_operand(use);
 
@@ -163,7 +167,7 @@ class IdChecker : public Checker {
     const BlockId runs_in = Phi::pair_with(use) ? function_.block_needing(use) : block_;
     const bool tolerated =
         !is_early(use, definition) && definition.op() != Op::Label && definition.op() != Op::FunctionParameter &&
-        (!runs_in || !flow_.reachable(runs_in) || (use.inst.op() != Op::Phi && !dominance_.executes()));
+        (!runs_in || !flow_.reachable(runs_in) || (use.inst.op() != Op::Phi && !dominance_.executes(use.inst)));
     if (tolerated) reported_.erase(id);
     if (function_.is_opaque() || (tolerated && !flow_.complete())) return;
     const std::string owner = context_.name(definition.function());
@@ -213,7 +217,6 @@ class IdChecker : public Checker {
   DominanceCheck dominance_;
   BlockId block_;
   BlockId early_block_;
-  const bool is_regular_ = function_.is_regular();
   std::set<Id> forward_pointers_;
   std::set<Id> reported_;
 };
@@ -221,6 +224,6 @@ class IdChecker : public Checker {
 }  // namespace
 
 extern const Topic id_uses_topic{.rules = {&use_before_definition, &id_from_other_function, &foreign_id_in_dead_block},
-                                 .instruction = {on<IdChecker>(Opcodes::all, Needs::Nothing)}};
+                                 .instruction = {on<IdChecker, Needs::Nothing>(Opcodes::all)}};
 
 }  // namespace spvflow

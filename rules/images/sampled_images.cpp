@@ -132,6 +132,6 @@ extern const Topic sampled_images_topic{
               {{Op::Store, Op::FunctionCall, Op::ReturnValue, Op::Select, Op::CompositeConstruct, Op::CompositeInsert,
                 Op::CopyLogical, Op::FragmentFetchAMD, Op::FragmentMaskFetchAMD, Op::ConvertSampledImageToUNV},
                check_no_combination_passed}},
-    .instruction = {on<SampledImageChecker>(may_take_image, Needs::SoundText).only(combines_images)}};
+    .instruction = {on<SampledImageChecker, Needs::SoundText>(may_take_image).only(combines_images)}};
 
 }  // namespace spvflow

@@ -76,7 +76,7 @@ class LocationCheck {
       if (!place(*global)) unplaced.push_back(global);
     }
     for (const Global* global : unplaced) {
-      uint64_t& free = first_free_[global->storage];
+      uint64_t& free = first_free_for(*global);
       const Type held = per_invocation_type(*global);
       if (Finding* finding = report_missing(location_missing, Fault::NoLocation, *global, "needs a Location",
                                             fmt::format("Location {}", free)))
@@ -90,6 +90,12 @@ class LocationCheck {
   }
 
  private:
+  // Inputs, outputs, patches, the second source of a blend and each stream have locations of their own.
+  using Space = std::tuple<spv::StorageClass, bool, uint32_t, uint32_t>;
+
+  uint64_t& first_free_for(const Global& global) {
+    return global.storage == spv::StorageClass::Input ? first_free_input_ : first_free_output_;
+  }
   bool has(const Global& global, spv::Decoration kind) const { return model_.has_decoration(global.id(), kind); }
 
   Finding& report(const DiagnosticCode& code, Fault fault, const Global& global, Span span,
@@ -187,26 +193,24 @@ class LocationCheck {
     const Id decorated = member ? per_invocation_type(global).id() : global.id();
     const uint64_t component = model_.decoration_value(decorated, spv::Decoration::Component, member).value_or(0);
     const Footprint footprint = footprints_.of(type);
-    uint64_t& free = first_free_[global.storage];
+    uint64_t& free = first_free_for(global);
     free = std::max(free, location + std::max<uint64_t>(1, footprint.count * footprint.step()));
-    // Patches, the second source of a blend and each stream have locations of their own.
-    auto& owners = owners_[{global.storage, has(global, spv::Decoration::Patch),
-                            model_.decoration_value(global.id(), spv::Decoration::Index).value_or(0),
-                            model_.decoration_value(global.id(), spv::Decoration::Stream).value_or(0)}];
+    const Space space{global.storage, has(global, spv::Decoration::Patch),
+                      model_.decoration_value(global.id(), spv::Decoration::Index).value_or(0),
+                      model_.decoration_value(global.id(), spv::Decoration::Stream).value_or(0)};
     const uint64_t stride = stride_of_counted_runs(type, member.has_value());
     std::optional<Overlap> tolerated;
     for (uint64_t run = 0; run < footprint.count && location + run * footprint.step() < most_locations; ++run)
       for (uint64_t i = 0; i < footprint.length; ++i) {
         const uint64_t slot = (location + run * footprint.step()) * components_a_location + component + i;
         const Owner own{global.id(), member ? decorated : Id(), member.value_or(0), run % stride == 0};
-        const auto [owner, is_new] = owners.try_emplace(slot, own);
-        if (is_new) continue;
-        if (own.is_counted && owner->second.is_counted) {
-          report_overlap(Fault::Overlap, global, {slot, own, owner->second});
+        Owner& owner = owners_[{space, slot / components_a_location}][slot % components_a_location];
+        if (owner.variable && own.is_counted && owner.is_counted) {
+          report_overlap(Fault::Overlap, global, {slot, own, owner});
           return;
         }
-        if (!tolerated) tolerated = {slot, own, owner->second};
-        if (own.is_counted) owner->second = own;
+        if (owner.variable && !tolerated) tolerated = {slot, own, owner};
+        if (!owner.variable || own.is_counted) owner = own;
       }
     if (tolerated) report_overlap(Fault::ToleratedOverlap, global, *tolerated).tolerate();
   }
@@ -232,8 +236,9 @@ class LocationCheck {
   const Model& model_;
   const Shader& shader_;
   const Footprints& footprints_;
-  std::map<std::tuple<spv::StorageClass, bool, uint32_t, uint32_t>, std::map<uint64_t, Owner>> owners_;
-  std::map<spv::StorageClass, uint64_t> first_free_;
+  std::map<std::pair<Space, uint64_t>, std::array<Owner, components_a_location>> owners_;  // by location
+  uint64_t first_free_input_ = 0;
+  uint64_t first_free_output_ = 0;
 };
 
 void check_locations(const DeclarationsContext& context) {

@@ -32,7 +32,6 @@ class DeclarationLimits : public Checker {
   explicit DeclarationLimits(const Context& context) : context_(context), limits_(context.target.options) {}
 
   void visit(Inst inst) {
-    if (context_.section.is_function()) return;
     if (inst.op() == Op::TypeStruct) return check_struct(inst);
     if (const uint32_t count = inst.operand_count() - 1; count > limits_.max_function_args)
       context_.report(function_parameter_limit, head_span(inst),
@@ -62,6 +61,10 @@ class DeclarationLimits : public Checker {
   const ValidatorOptions& limits_;
   std::unordered_map<uint32_t, uint32_t> depths_;  // of the structs that hold others
 };
+
+bool declares_types(const Context& context) {
+  return !context.section.is_function() && (context.section.traits & trait::type) != 0;
+}
 
 // `Others` counts the operands before the first index.
 template <uint32_t Others>
@@ -119,7 +122,7 @@ void check_module_counts(const ModuleContext& context) {
 
 extern const Topic limits_topic{
     .rules = {&limit_exceeded},
-    .instruction = {on<DeclarationLimits>({Op::TypeStruct, Op::TypeFunction}, Needs::SoundText),
+    .instruction = {on<DeclarationLimits, Needs::SoundText>({Op::TypeStruct, Op::TypeFunction}).only(declares_types),
                     on({Op::AccessChain, Op::InBoundsAccessChain}, check_chain_length<2>, Needs::SoundText),
                     on({Op::PtrAccessChain, Op::InBoundsPtrAccessChain, Op::UntypedAccessChainKHR,
                         Op::UntypedInBoundsAccessChainKHR},

@@ -1,5 +1,6 @@
 // Access chains of every kind, and the length of a runtime array.
 
+#include "rules/core/lanes.h"
 #include "rules/core/type_words.h"
 #include "rules/memory/shared.h"
 
@@ -23,27 +24,27 @@ const DiagnosticCode length_in_uniform_block{rule::bad_storage_class, "length-in
 const DiagnosticCode raw_stride_not_constant{rule::wrong_kind_of_id, "raw-stride"};
 const DiagnosticCode raw_robustness_misused{rule::bad_memory_operand, "raw-robustness"};
 
-// The types of extensions that an index leads into.
+// An index of any value leads to the same type in these.
 bool has_uniform_elements(Type type) {
-  return is_one_of(type.op(), Op::TypeVectorIdEXT, Op::TypeCooperativeMatrixKHR, Op::TypeCooperativeMatrixNV,
-                   Op::TypeNodePayloadArrayAMDX);
+  return type.is_array() || is_one_of(type.op(), Op::TypeMatrix, Op::TypeVectorIdEXT, Op::TypeCooperativeMatrixKHR,
+                                      Op::TypeCooperativeMatrixNV, Op::TypeNodePayloadArrayAMDX);
 }
 
 // The type that one index leads to; none if it is not known.
 TypeShape part_at(Typing& typing, const Value& base, const TypeShape& composite, Operand operand) {
   const Value index = typing.value(operand);
-  if (!typing.need(index, {scalar::integers, 1})) return {};
+  if (index.type.is_pointer()) typing.want(index, one_integer.words());
+  if (!typing.need(index, one_integer)) return {};
   const Constant constant = typing.model.constant(operand.id());
   if (constant && index.scalar == scalar::signed_integers && constant.is_negative() &&
       has_no_address(typing.facts, base.type))
     typing.refuse(chain_index_negative, operand, "{} is negative, which no index may be", typing.name(operand));
-  if (has_uniform_elements(composite.type)) return typing.shape(composite.type.inner_id());
+  if (has_uniform_elements(composite.type) || composite.count > 1) return typing.shape(composite.type.inner_id());
   if (!composite.modelled) return {};
-  const Parts parts(typing, composite);
   const bool is_struct = composite.type.op() == Op::TypeStruct;
-  if (parts.exist && !is_struct) return typing.shape(parts.at(0));
   const std::optional<uint64_t> member = constant.bits();
-  if (is_struct && member && member < parts.count) return typing.shape(parts.at(*member));
+  if (is_struct && member && member < composite.type.member_count())
+    return typing.shape(composite.type.member_id(*member));
   // A constant whose value is unknown has a fault of its own.
   if (is_struct && !member && typing.model.definition(operand.id()).op() == Op::Constant) return {};
   std::string error = "has no parts";
@@ -121,6 +122,7 @@ void check_access_chain(Typing& typing) {
 void check_untyped_access_chain(Typing& typing) {
   const AnyAccessChain chain{typing.inst};
   const TypeShape whole = typing.named_type(chain.base_type());
+  need_data_type(typing, chain.base_type());
   if (whole.type.is_pointer())
     typing.refuse(chain_over_pointer, chain.base_type(),
                   "the Base Type is what the base points to, and cannot be a pointer such as {}",

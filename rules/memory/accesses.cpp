@@ -68,7 +68,7 @@ void check_load(Typing& typing) {
     check_small_numbers_moved(typing, result.operand, result.type);
   }
   if (result.type.is_pointer()) check_varying_pointer(typing, result);
-  if (const Operand access = typing.operand(1); access || is_physical_pointer(pointer))
+  if (const Operand access = typing.operand(1); access.number() > 0U || is_physical_pointer(pointer))
     check_memory_operands(typing, access, {}, pointer, result.type);
 }
 
@@ -138,7 +138,7 @@ void check_store(Typing& typing) {
   if (object.type.is_void()) typing.want(object, "a value");
   if (object.type.holds(holding::descriptor)) check_stored_descriptor(typing, object);
   if (is_struct_or_array(object.type)) check_small_numbers_moved(typing, object.operand, object.type);
-  if (const Operand access = typing.operand(2); access || is_physical_pointer(pointer))
+  if (const Operand access = typing.operand(2); access.number() > 0U || is_physical_pointer(pointer))
     check_memory_operands(typing, access, pointer, {}, object.type);
 }
 

@@ -36,14 +36,15 @@ void check_workgroup_blocks(const DeclarationsContext& context, const Shader& sh
     if (!global || global->storage != spv::StorageClass::Workgroup) continue;
     const Type held = data_type_of(model, global->inst);
     if (!held) continue;
-    if (global->inst.op() == Op::UntypedVariableKHR) {
-      if (context.facts.shader && !is_block_struct(model, held))
+    const bool is_untyped = global->inst.op() == Op::UntypedVariableKHR;
+    if (is_block_struct(model, held) && (context.facts.shader || !is_untyped)) {
+      blocks.push_back(global);
+    } else if (is_untyped) {
+      if (context.facts.shader)
         context
             .report(untyped_workgroup_data, head_span(global->inst),
                     "{} is untyped and in Workgroup, so it must hold a struct with Block", model.name(global->id()))
             .once_for({Cause::Kind::Decorations, global->id()});
-    } else if (is_block_struct(model, held)) {
-      blocks.push_back(global);
     } else {
       plain = global;
     }

@@ -281,7 +281,7 @@ class LayoutCheck {
   // A vector that suits its own struct may still cross a row, where an outer struct or array puts that.
   void check_rows(Type structure) {
     for (uint64_t start = 0; structure.op() == Op::TypeStruct && straddles_at(structure, {}, start);) {
-      const std::vector<MemberLayout> members = members_of(model_, structure, heap_);
+      const MemberLayouts members = members_of(model_, structure, heap_);
       const auto found = std::ranges::find_if(members, [&](const MemberLayout& member) {
         return member.offset && member.offset != skipped_number &&
                straddles_at(member.type, member, start + *member.offset);

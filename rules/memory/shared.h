@@ -54,6 +54,13 @@ inline bool need_any_pointer(Typing& typing, const Value& given) {
   return given.type.is_pointer() || (given.id && typing.want(given, "a pointer"));
 }
 
+// For the type that an untyped pointer is said to lead to.
+inline void need_data_type(Typing& typing, Operand named) {
+  if (typing.named_type(named).type.op() == Op::TypeFunction)
+    typing.refuse(code::function_type_as_data, named, "{} is the type of a function, and of no value",
+                  typing.name(named));
+}
+
 // The capabilities for variable pointers are for these two storage classes alone.
 inline bool may_vary(const Facts& facts, spv::StorageClass storage) {
   return (storage == spv::StorageClass::StorageBuffer && facts.variable_pointers) ||

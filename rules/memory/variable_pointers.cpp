@@ -39,11 +39,10 @@ struct PointerOrigin {
 class VariablePointerCheck {
  public:
   explicit VariablePointerCheck(const ModuleContext& context)
-      : context_(context), model_(context.module, *context.module.sections().front()) {
-    model_.share();
-  }
+      : context_(context), model_(context.module, *context.module.sections().front()) {}
 
   void run() {
+    const Model::Untracked untracked(model_);
     for (const auto& section : context_.module.sections())
       for (const Inst inst : section->code)
         if (inst.known() && inst.sound() && !inst.is(trait::computes | trait::annotation)) read(inst);
@@ -83,7 +82,8 @@ class VariablePointerCheck {
       const uint64_t member = model_.constant(index.id()).bits().value_or(0);
       type = type.op() == Op::TypeStruct ? model_.type(type.member_id(member)) : type.inner();
     }
-    return false;
+    // An untyped pointer to a matrix is also one to its first column.
+    return chain.is_untyped() && type.op() == Op::TypeMatrix;
   }
 
   void read_arguments(Call call) {

@@ -235,7 +235,7 @@ class PhiParentChecker : public Checker {
 
   void visit(Inst inst) {
     const BlockId block = context_.block;
-    if (context_.function.is_opaque() || !block || block == Graph::entry || context_.is_past_terminator) return;
+    if (context_.function.is_opaque() || !block || block == Graph::entry || context_.is_past_terminator(inst)) return;
     // A hole above it may start another block, and one just below may hold more pairs.
     if (const Inst hole = context_.structure.holes().first_in(block); hole && !inst.next().comes_before(hole)) return;
     Mismatch mismatch = compare_parents(context_.function, context_.structure, {inst}, block);
@@ -258,6 +258,6 @@ class PhiParentChecker : public Checker {
 }  // namespace
 
 extern const Topic phi_parents_topic{.rules = {&phi_parent_mismatch},
-                                     .instruction = {on<PhiParentChecker>({Op::Phi}, Needs::SoundText)}};
+                                     .instruction = {on<PhiParentChecker, Needs::SoundText>({Op::Phi}).only(has_phis)}};
 
 }  // namespace spvflow

@@ -96,7 +96,7 @@ class PhiValueChecker : public Checker {
   void visit(Inst inst) {
     const Phi phi{inst};
     const BlockId block = context_.block;
-    if (context_.function.is_opaque() || !block || block == Graph::entry || context_.is_past_terminator) return;
+    if (context_.function.is_opaque() || !block || block == Graph::entry || context_.is_past_terminator(inst)) return;
     if (!context_.model.definition(phi.inst.type()).sound()) return;
     if (const auto [as, problem] = problem_with_phi_type(context_, context_.model.type(phi.inst.type())); as) {
       Finding& finding = context_.report(*as, result_type_of(phi.inst), "an OpPhi cannot have type {}: it {}",
@@ -217,6 +217,6 @@ class PhiValueChecker : public Checker {
 
 extern const Topic phi_values_topic{
     .rules = {&phi_type_mismatch, &bad_phi_type, &phi_value_not_dominating, &redundant_phi},
-    .instruction = {on<PhiValueChecker>({Op::Phi}, Needs::SoundText)}};
+    .instruction = {on<PhiValueChecker, Needs::SoundText>({Op::Phi}).only(has_phis)}};
 
 }  // namespace spvflow

@@ -97,9 +97,8 @@ void check_micromap_flag(Typing& typing) {
 }
 
 void check_micromap_mode(Typing& typing) {
-  constexpr uint32_t opacity_micromap_id = 6031;  // SPIRV-Headers lacks it
   const ExecutionMode mode{typing.inst};
-  if (mode.mode().number() != opacity_micromap_id) return;
+  if (!names(mode.mode(), opacity_micromap_mode)) return;
   for (const Operand enabled : mode.arguments())
     if (const Type type = typing.model.constant(enabled.id()).type(); type && !type.is_bool())
       typing.refuse(micromap_mode, enabled, "OpacityMicromapIdKHR needs a constant bool, but {} is {}",

@@ -262,7 +262,7 @@ void check_binary_version(const Context& context) {
 
 extern const Topic availability_topic{
     .rules = {&missing_capability, &missing_extension, &wrong_version},
-    .instruction = {on<AvailabilityChecker>(may_have_requirements, Needs::SoundText).only(in_whole_modules),
+    .instruction = {on<AvailabilityChecker, Needs::SoundText>(may_have_requirements).only(in_whole_modules),
                     on({Op::ImageSparseSampleProjImplicitLod, Op::ImageSparseSampleProjExplicitLod,
                         Op::ImageSparseSampleProjDrefImplicitLod, Op::ImageSparseSampleProjDrefExplicitLod},
                        check_reserved_opcode, Needs::SoundText)},

@@ -217,6 +217,6 @@ extern const Topic syntax_faults_topic{
     .rules = {&rule::unknown_enumerant, &rule::missing_operand, &rule::extra_operand, &rule::malformed_operand,
               &rule::instruction_too_long, &malformed_instruction, &rule::unknown_opcode, &unclosed_string,
               &missing_result_id, &unexpected_result_id, &rule::newer_than_grammar},
-    .instruction = {on<SyntaxChecker>(Opcodes::all, Needs::Nothing).only(may_have_syntax_faults)}};
+    .instruction = {on<SyntaxChecker, Needs::Nothing>(Opcodes::all).only(may_have_syntax_faults)}};
 
 }  // namespace spvflow

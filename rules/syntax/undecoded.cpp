@@ -129,7 +129,7 @@ bool has_undecoded_words(const Context& context) {
   return context.facts.is_binary && (context.section.traits & trait::raw_words) != 0;
 }
 
-bool may_be_raw(const Entry& opcode) { return !opcode.is(trait::only_ids); }
+bool may_be_raw(const Entry& opcode) { return !opcode.is(trait::known) || !takes_only_ids(opcode); }
 
 }  // namespace
 

@@ -47,7 +47,7 @@ std::vector<Id> types_beside(const Model& model, Operand use, Id wanted) {
 }
 
 void DoubtedDefinitions::add(const TypeError& error) {
-  if (!error.at || error.identity.rule != &rule::type_mismatch) return;
+  if (!error.at || error.is_tolerated || error.identity.rule != &rule::type_mismatch) return;
   // An error of Vulkan's is better left as it is, with its VUID.
   const bool is_vulkans = error.identity.code && !error.identity.code->vuid.empty();
   if (error.wanted_operand ||

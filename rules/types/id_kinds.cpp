@@ -6,7 +6,6 @@
 namespace spvflow {
 namespace {
 
-const DiagnosticCode result_of_function_type{rule::wrong_kind_of_id, "function-type-as-result"};
 const DiagnosticCode logical_pointer_not_taken{rule::bad_pointer_use, "not-for-this-instruction"};
 
 bool takes_functions(Op op) {
@@ -27,12 +26,13 @@ void check_plain_operand(Typing& typing, Operand operand) {
   const Defined definition = typing.model.definition(operand.id());
   const bool is_function = definition.op() == Op::Function;
   // Strings, imports and the like have no type either, but extensions pass them around.
-  if (is_function ? !typing.is_described() && !takes_functions(typing.op)
-                  : definition.is(trait::type) || definition.op() == Op::Label)
+  const bool is_stray_domain = definition.op() == Op::AliasDomainDeclINTEL && typing.inst.is(trait::needs_block);
+  if (is_function ? (!typing.is_described() && !takes_functions(typing.op)) || is_one_of(typing.op, Op::Load, Op::Store)
+                  : definition.is(trait::type) || definition.op() == Op::Label || is_stray_domain)
     typing.value(operand);
 }
 
-void refuse_logical_pointer(Typing& typing, Operand operand, Type type) {
+[[gnu::noinline]] void refuse_logical_pointer(Typing& typing, Operand operand, Type type) {
   if (has_no_address(typing.facts, type) && !takes_logical_pointers(typing.op) &&
       !relaxes_pointers(typing.target.options))
     typing.refuse(logical_pointer_not_taken, operand,
@@ -42,32 +42,41 @@ void refuse_logical_pointer(Typing& typing, Operand operand, Type type) {
 
 bool is_pointer_conversion(Op op) { return op >= Op::ConvertPtrToU && op <= Op::GenericCastToPtrExplicit; }
 
-void check_each_operand(Typing& typing) {
-  const bool takes_no_pointer = !typing.is_described() || is_pointer_conversion(typing.op);
-  if (takes_no_pointer) refuse_logical_pointer(typing, typing.result.operand, typing.result.type);
-  for (const Operand operand : typing.operands_after(0)) {
+bool takes_no_pointer(const Typing& typing) { return !typing.is_described() || is_pointer_conversion(typing.op); }
+
+[[gnu::noinline]] void check_each_operand(Typing& typing) {
+  const bool has_no_pointer = takes_no_pointer(typing);
+  if (has_no_pointer) refuse_logical_pointer(typing, typing.result.operand, typing.result.type);
+  for (const Operand operand : typing.operands_after(has_no_pointer ? 0 : typing.arguments_read())) {
     if (!operand.id()) continue;
     if (!typing.has_read(operand) && !is_one_of(typing.op, Op::SizeOf, Op::AsmINTEL, Op::ReturnValue))
       check_plain_operand(typing, operand);
-    if (takes_no_pointer && operand.kind() == WordKind::Id &&
-        typing.model.definition(operand.id()).op() != Op::Function)
+    if (has_no_pointer && operand.kind() == WordKind::Id && typing.model.definition(operand.id()).op() != Op::Function)
       refuse_logical_pointer(typing, operand, typing.model.type_of(operand.id()));
   }
+}
+
+[[gnu::cold, gnu::noinline]] void refuse_function_type(Typing& typing) {
+  if (!typing.inst.is(trait::extended) && typing.op != Op::AsmINTEL)
+    typing.refuse(code::function_type_as_data, typing.result.operand, "{} is the type of a function, and of no value",
+                  typing.model.name(typing.result.id));
 }
 
 }  // namespace
 
 void check_kinds_of_ids(Typing& typing) {
   const Inst inst = typing.inst;
-  if (typing.result.type.op() == Op::TypeFunction && !inst.is(trait::extended) && typing.op != Op::AsmINTEL)
-    typing.refuse(result_of_function_type, typing.result.operand, "{} is the type of a function, and of no value",
-                  typing.model.name(typing.result.id));
+  if (typing.result.type.op() == Op::TypeFunction) refuse_function_type(typing);
   constexpr Traits have_own_rules =
       trait::annotation | trait::setting | trait::type | trait::graph | trait::variable | trait::control_flow;
   if (inst.is(trait::extended)) {
     if (inst.set().non_semantic) refuse_logical_pointer(typing, typing.result.operand, typing.result.type);
+  } else if (typing.op == Op::ConditionalEntryPointINTEL) {
+    for (const Operand operand : operands_of(inst))
+      if (typing.model.definition(operand.id()).is(trait::variable))
+        refuse_logical_pointer(typing, operand, typing.model.type_of(operand.id()));
   } else if ((!inst.is(have_own_rules) || typing.op == Op::ReturnValue) &&
-             (!typing.has_read_every_argument() || !typing.is_described() || is_pointer_conversion(typing.op))) {
+             (typing.arguments_read() < typing.argument_count() || takes_no_pointer(typing))) {
     check_each_operand(typing);
   }
 }

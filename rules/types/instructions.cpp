@@ -27,11 +27,13 @@ class TypeChecker : public Checker {
 
   void visit(Inst inst) {
     if (inst.pending()) return;
-    if (is_one_of(inst.op(), Op::Phi, Op::ReturnValue) && touches_poison(context_.model, inst)) return;
-    if (inst.op() == Op::Phi) return definitions_.add_phi({inst});
-    if (inst.op() == Op::ReturnValue) definitions_.add_return(inst);
+    if (inst.is(trait::control_flow)) {
+      if (is_one_of(inst.op(), Op::Phi, Op::ReturnValue) && touches_poison(context_.model, inst)) return;
+      if (inst.op() == Op::Phi) return definitions_.add_phi({inst});
+      if (inst.op() == Op::ReturnValue) definitions_.add_return(inst);
+    }
     std::optional<TypeError>& error = typing_.judge(inst, inst.op(), inst.type());
-    if (!error) check_kinds_of_ids(typing_);
+    if (!error || error->is_tolerated) check_kinds_of_ids(typing_);
     if (error && !touches_poison(context_.model, inst)) errors_.emplace_back(inst, std::move(*error));
   }
 
@@ -54,6 +56,6 @@ extern const Topic instruction_types_topic{
     .rules = {&rule::wrong_kind_of_id, &rule::type_mismatch, &rule::operand_count_mismatch, &rule::index_out_of_range,
               &rule::bad_storage_class, &rule::bad_memory_operand, &rule::bad_pointer_use, &rule::bad_image_use,
               &rule::bad_type_declaration},
-    .instruction = {on<TypeChecker>(has_types, Needs::SoundText).only(in_exact_text)}};
+    .instruction = {on<TypeChecker, Needs::SoundText>(has_types).only(in_exact_text)}};
 
 }  // namespace spvflow

@@ -189,6 +189,7 @@ void doubt_variable(Finding& finding, const Context& context, Inst access) {
 bool has_fitting_operation(Typing& typing, Inst inst) { return !fitting_operation(typing, inst).second.empty(); }
 
 void report_type_error(const Context& context, Typing& typing, Inst inst, const TypeError& error) {
+  if (error.is_tolerated) return context.report(error.identity, error.at, "{}", error.message).tolerate();
   const bool of_result = error.at && error.at.position == 0 && error.at.inst.is(trait::has_type);
   const bool is_mismatch = error.identity.rule == &rule::type_mismatch;
   const auto operation = is_mismatch || inst.op() == Op::ConstantComposite

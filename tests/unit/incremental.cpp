@@ -140,7 +140,7 @@ TEST_CASE("an edit costs only what depends on it") {
   }
   SUBCASE("a global that nothing uses: the globals") { CHECK(editing.replace(0, "%true =", "%yes =").sections == 1); }
   SUBCASE("a type: all that use it") {
-    CHECK(editing.replace(0, "OpTypeInt 32", "OpTypeInt 16").sections == sections - 1);
+    CHECK(editing.replace(0, "OpTypeInt 32", "OpTypeInt 64").sections == sections - 1);
   }
   SUBCASE("a function's type: its callers too") {
     CHECK(editing.replace(0.5, "OpFunction %void", "OpFunction %int").sections == 2);

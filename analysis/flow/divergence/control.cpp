@@ -23,7 +23,7 @@ Control::Control(const Function& function, const NaturalLoops& loops, std::span<
     : function_(function),
       flow_(function.flow()),
       loops_(loops),
-      post_dominators_(flow_.graph().targets, flow_.graph().targets.reversed(), exits),
+      post_dominators_(flow_.graph().targets, flow_.reversed_edges(), exits),
       graph_(graph),
       budget_(budget),
       repeats_(loops.size()),
@@ -107,9 +107,7 @@ FactId Control::branch_towards(Edge edge) {
   return departure;
 }
 
-FactId Control::seen_from(BlockId block, FactId fact) {
-  LoopId loop = fact ? graph_.facts[fact].loop : LoopId();
-  if (!loop || loops_.contains(loop, block)) return fact;
+FactId Control::seen_after(LoopId loop, BlockId block, FactId fact) {
   const FactId after = graph_.facts.add({});
   graph_.link(fact, after);
   for (; loop && !loops_.contains(loop, block) && budget_.spend(); loop = loops_.parent(loop))

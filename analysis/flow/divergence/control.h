@@ -20,11 +20,15 @@ class Control {
   FactId way_in(BlockId block) const { return way_in_[block]; }
   // A fact as seen from a block. After a loop in which it changes, it also depends on the iteration in which each
   // invocation left (temporal divergence).
-  FactId seen_from(BlockId block, FactId fact);
+  FactId seen_from(BlockId block, FactId fact) {
+    const LoopId loop = fact ? graph_.facts[fact].loop : LoopId();
+    return !loop || loops_.contains(loop, block) ? fact : seen_after(loop, block, fact);
+  }
 
  private:
   enum class DecisionKind : uint8_t { Arrival, Route };
 
+  FactId seen_after(LoopId loop, BlockId block, FactId fact);
   void add_block(BlockId block);
   // A fact that depends on the branches between `top` and the edges from `sources` to `target`.
   FactId decisions(BlockId top, std::span<const BlockId> sources, BlockId target, DecisionKind kind);

@@ -73,7 +73,7 @@ struct Divergence::Unit {
   };
 
   explicit Unit(const Section& own) : section(&own), stamps(own.stamps_issued) {
-    for (const Inst inst : ((own.traits & trait::calls) != 0 ? own.code : InstRange()).having(trait::calls))
+    for (const Inst inst : own.code.having(trait::calls))
       if (const Id id = Call{inst}.callee().id(); id && !callee_index.find(id)) {
         callee_index.set(id, callees.size());
         callees.push_back({id});
@@ -85,6 +85,7 @@ struct Divergence::Unit {
   std::vector<Callee> callees;  // in text order, since the numbers of ids depend on past edits
   IdMap<size_t> callee_index;
   std::optional<Dependences> graph;
+  Dependences outdated;
   std::array<Answer, Question::count> answers;
 
   // These hold for one state of the module.
@@ -92,6 +93,15 @@ struct Divergence::Unit {
   bool is_live = false;   // an entry point reaches it
   bool is_alone = false;  // only entry points whose workgroup is one invocation do
   Ports unknown;          // the input ports that an unknown caller may make divergent
+
+  // A long function is traced again at each keystroke, and fresh pages would take a fifth of that time.
+  void take_memory_of(Unit& before_edit) {
+    if (before_edit.graph) outdated = std::move(*before_edit.graph);
+    for (size_t i = 0; i < answers.size(); ++i) {
+      answers[i].ports = std::move(before_edit.answers[i].ports);
+      answers[i].ports.clear();
+    }
+  }
 
   Unit* callee(Id id) const {
     const size_t* index = callee_index.find(id);
@@ -129,8 +139,9 @@ void Divergence::refresh(const Module& module, const Function* at_hand) {
     if (!section->is_function() || std::ranges::all_of(section->chunks, std::logical_not(), &Chunk::labels)) continue;
     std::unique_ptr<Unit>& unit = units_[section->serial];
     const auto kept = old.find(section->serial);
-    unit = kept == old.end() || kept->second->stamps != section->stamps_issued ? std::make_unique<Unit>(*section)
-                                                                               : std::move(kept->second);
+    const bool is_current = kept != old.end() && kept->second->stamps == section->stamps_issued;
+    unit = is_current ? std::move(kept->second) : std::make_unique<Unit>(*section);
+    if (!is_current && kept != old.end()) unit->take_memory_of(*kept->second);
     order_.push_back(unit.get());
   }
   old.clear();
@@ -206,10 +217,11 @@ void Divergence::retrace(Unit& unit, const Function* at_hand) {
     const Function& function =
         at_hand && &at_hand->section() == unit.section ? *at_hand : own.emplace(*module_, *unit.section);
     const Model::Untracked untracked(function.model());
-    unit.graph = trace(*module_, function, *globals_, [&](Id id) {
+    const auto effects_of = [&](Id id) {
       const Unit* callee = unit.callee(id);
       return callee ? &callee->graph->effects : nullptr;
-    });
+    };
+    unit.graph = trace(*module_, function, *globals_, effects_of, std::exchange(unit.outdated, {}));
     for (Answer& answer : unit.answers) answer.ports.clear();
     if (is_cancelled()) return unit.graph.reset();
   }

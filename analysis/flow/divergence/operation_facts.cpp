@@ -60,10 +60,24 @@ std::optional<uint64_t> OperationFacts::number_in(Id id, size_t component) const
   return component < constant.member_count() ? model_.constant(constant.member_id(component)).bits() : std::nullopt;
 }
 
+FactId OperationFacts::compute_component(Inst inst, size_t component, std::span<const FactId> causes) {
+  const Coordinates& coordinates = values_.coordinates;
+  const bool cancels = causes.size() == 2 && coordinates.has(causes[0]) &&
+                       coordinates.cancels(inst.op(), causes[0], causes[1], number_in(inst.id(2), component));
+  return cancels ? FactId() : values_.add({FactKind::Value, inst}, causes);
+}
+
 bool OperationFacts::compute_components(Inst inst) {
   const Type type = model_.type(inst.type());
   const size_t count = type.op() == Op::TypeVector ? tracked_members(type) : 1;
   if (count == 1 && !type.is_integer()) return false;
+  // Only a bitcast makes a scalar of a vector.
+  if (count == 1 && inst.op() != Op::Bitcast) {
+    FactList causes;
+    for (const Id id : inst.operand_ids()) causes.push_back(values_.fact_of(id));
+    values_.define(inst, {compute_component(inst, 0, causes)});
+    return true;
+  }
   // Those of each operand in turn, where a scalar stands for every component.
   SmallVector<FactId, 16> operands;
   bool keeps_length = true;  // the first operand has as many components as the result
@@ -78,12 +92,10 @@ bool OperationFacts::compute_components(Inst inst) {
   for (size_t i = 0; i < count; ++i) {
     FactList causes;
     for (size_t at = i; at < operands.size(); at += count) causes.push_back(operands[at]);
-    const bool cancels = causes.size() == 2 && values_.coordinates.has(causes[0]) &&
-                         values_.coordinates.cancels(inst.op(), causes[0], causes[1], number_in(inst.id(2), i));
-    results.push_back(cancels ? FactId() : values_.add({FactKind::Value, inst}, causes));
+    results.push_back(compute_component(inst, i, causes));
     if (inst.op() == Op::Bitcast && keeps_length) values_.coordinates.copied(causes[0], results.back());
   }
-  values_.define(inst, count == 1 ? Value{results[0]} : values_.joined(std::move(results)));
+  values_.define(inst, values_.joined(std::move(results)));
   return true;
 }
 

@@ -24,6 +24,7 @@ class OperationFacts {
   std::optional<uint64_t> number_in(Id id, size_t component) const;
   // False, with nothing defined, unless every operand is a scalar or as long as the result.
   bool compute_components(Inst inst);
+  FactId compute_component(Inst inst, size_t component, std::span<const FactId> causes);
 
   const Model& model_;
   ValueFacts& values_;

@@ -82,7 +82,7 @@ void PortFacts::add_call(Call call, const Effects& effects, const Globals& globa
   }
   Value result{output(port::own)};
   for (size_t i = 0; i < effects.result.count; ++i) result.members.push_back(output(effects.result[i]));
-  values_.define(inst, std::move(result));
+  values_.define(inst, result);
   graph_.calls.push_back(std::move(made));
 }
 

@@ -49,7 +49,8 @@ Storage::Storage(const Function& function, std::span<const BlockId> order, const
   add_parameters();
   for (const BlockId block : order)
     if (!budget.is_spent())
-      for (const Inst inst : function.block(block).after_label()) scan(inst, block);
+      for (const Inst inst : function.block(block).after_label())
+        if (!inst.is(trait::computes | trait::merge) && inst.op() != Op::Branch) scan(inst, block);
   // A phi may name a pointer before its definition.
   for (const Function::PlacedPhi& placed : function.phis())
     for (const Phi::Incoming pair : placed.phi.incoming()) note_escape(pair.value.id());
@@ -126,7 +127,6 @@ void Storage::derive(Inst inst) {
 }
 
 void Storage::scan(Inst inst, BlockId block) {
-  if (inst.is(trait::computes | trait::merge) || inst.op() == Op::Branch) return;
   const Op op = inst.sound() ? inst.op() : Op::Unrecognized;
   if (op == Op::Variable) {
     const Type held = model_.type(inst.type()).inner();
@@ -168,6 +168,7 @@ void Storage::scan_call(Call call, BlockId block) {
 // At the iterated dominance frontier of each cell's writers.
 void Storage::place_phis(std::span<const BlockId> order, WorkBudget& budget) {
   const Flow& flow = function_.flow();
+  if (std::ranges::all_of(writers_, &std::vector<BlockId>::empty)) return;
   BlockTable<SmallVector<BlockId, 2>> frontiers(flow.size());
   for (const BlockId join : order)
     for (const BlockId from : flow.predecessors(join))

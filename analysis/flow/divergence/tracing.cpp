@@ -197,25 +197,32 @@ Dependences opaque_dependences(const Function& function, const Globals& globals,
 }
 
 // Far more than compilers' output needs, which is about ten steps an instruction.
-size_t steps_allowed(const Section& section) { return 64 * section.instruction_count() + 100'000; }
+size_t steps_allowed(size_t instructions) { return 64 * instructions + 100'000; }
+
+// An empty graph in the memory of the two large tables of an old one.
+Dependences emptied(Dependences old) {
+  Dependences graph{std::move(old.facts), std::move(old.links)};
+  graph.facts.clear();
+  graph.links.clear();
+  return graph;
+}
 
 }  // namespace
 
-Dependences trace(const Module& module, const Function& function, const Globals& globals, const EffectsOf& effects_of) {
+Dependences trace(const Module& module, const Function& function, const Globals& globals, const EffectsOf& effects_of,
+                  Dependences outdated) {
   const Flow& flow = function.flow();
   const auto is_unread = [](const Node& node) { return node.exit == Exit::Unknown; };
   bool is_past_bound = false;
   if (function.is_readable() && !Holes(function).any() && flow.predecessors(Graph::entry).empty() &&
       std::ranges::none_of(flow.graph().nodes, is_unread) && NaturalLoops::suffice_for(flow)) {
-    DepthFirst walk(flow.graph().targets);
-    walk.walk_from(Graph::entry);
-    const std::vector<BlockId> order(walk.postorder.rbegin(), walk.postorder.rend());
-    Dependences graph;
+    const std::vector<BlockId> order = flow.reverse_postorder();
+    Dependences graph = emptied(std::move(outdated));
     const size_t instructions = function.section().instruction_count();
     graph.facts.reserve(instructions);
     graph.links.reserve(2 * instructions);
     graph.values.reserve(instructions / 2);
-    WorkBudget budget(steps_allowed(function.section()));
+    WorkBudget budget(steps_allowed(instructions));
     Tracer(module, function, order, globals, effects_of, graph, budget).run(order);
     if (!budget.is_spent()) return graph;
     is_past_bound = true;

@@ -2,15 +2,17 @@
 
 namespace spvflow::divergence {
 
-FactId ValueFacts::add(Fact fact, std::span<const FactId> causes) {
+FactId ValueFacts::add(const Fact& fact, std::span<const FactId> causes) {
   if (fact.source.differs == differs::never && std::ranges::none_of(causes, &FactId::operator bool)) return {};
-  const FactId added = graph_.facts.add(fact);
+  const FactId added(graph_.facts.size());
+  LoopId loop = fact.loop;
   for (const FactId cause : causes) {
     if (!cause) continue;
     graph_.link(cause, added);
     // An inner loop has the lower number, and none the highest.
-    graph_.facts[added].loop = std::min(graph_.facts[added].loop, graph_.facts[cause].loop);
+    loop = std::min(loop, graph_.facts[cause].loop);
   }
+  graph_.facts.emplace_back(fact).loop = loop;
   return added;
 }
 
@@ -46,22 +48,30 @@ FactList ValueFacts::spread(const Value& value, size_t count, Type type) {
   return members;
 }
 
-void ValueFacts::define(Inst inst, Value value) {
+void ValueFacts::define(Inst inst, const Value& value) {
+  const Id id = inst.result();
+  if (!function_.model().decorations(id).empty() && define_as_decorated(inst, value.whole)) return;
+  graph_.values.set(id, value.whole);
+  if (!value.members.empty()) members_.set(id, value.members);
+}
+
+bool ValueFacts::define_as_decorated(Inst inst, FactId whole) {
   const Id id = inst.result();
   if (const Questions passes = globals_.decorated_limit(id); passes != differs::certainly) {
-    value = {add({.passes = passes}, {value.whole})};
-  } else if (function_.model().has_decoration(id, spv::Decoration::NonUniform)) {
-    value = {add({}, {value.whole, add({FactKind::Value, inst, {}, loop(), {differs::possibly, Reason::Decorated}})})};
+    graph_.values.set(id, add({.passes = passes}, {whole}));
+    return true;
   }
-  graph_.values.set(id, value.whole);
-  if (!value.members.empty()) members_.set(id, std::move(value.members));
+  if (!function_.model().has_decoration(id, spv::Decoration::NonUniform)) return false;
+  graph_.values.set(id,
+                    add({}, {whole, add({FactKind::Value, inst, {}, loop(), {differs::possibly, Reason::Decorated}})}));
+  return true;
 }
 
 void ValueFacts::define_as(Inst inst, Value value) {
   const auto named = [&](FactId fact) { return coordinates.copied(fact, add({FactKind::Value, inst}, {fact})); };
   value.whole = named(value.whole);
   for (FactId& member : value.members) member = named(member);
-  define(inst, std::move(value));
+  define(inst, value);
 }
 
 }  // namespace spvflow::divergence

@@ -29,8 +29,8 @@ class ValueFacts {
   FactId seen_here(FactId fact) { return control_.seen_from(block, fact); }
 
   // None if the fact is no source and all its causes are uniform.
-  FactId add(Fact fact, std::span<const FactId> causes);
-  FactId add(Fact fact, std::initializer_list<FactId> causes = {}) { return add(fact, std::span(causes)); }
+  FactId add(const Fact& fact, std::span<const FactId> causes);
+  FactId add(const Fact& fact, std::initializer_list<FactId> causes = {}) { return add(fact, std::span(causes)); }
   // The same, but at most possibly divergent.
   FactId weakened(FactId fact) { return add({.passes = differs::possibly}, {fact}); }
   // A fact that is uniform, but may be another in each round of the current loop.
@@ -47,11 +47,14 @@ class ValueFacts {
   FactList spread(const Value& value, size_t count, Type type);
 
   // Records the instruction's result, as its Uniform or NonUniform decoration modifies it.
-  void define(Inst inst, Value value);
+  void define(Inst inst, const Value& value);
   // Likewise, and makes the instruction a step in explanations.
   void define_as(Inst inst, Value value);
 
  private:
+  // False if no decoration has a say.
+  bool define_as_decorated(Inst inst, FactId whole);
+
   const Module& module_;
   const Function& function_;
   const Globals& globals_;

@@ -11,7 +11,8 @@ struct Program {
       : module(of),
         declarations(*of.sections().front()),
         model(of, declarations),
-        shapes(declarations, untracked(model)),
+        untracked(model),
+        shapes(declarations, model),
         globals(of) {
     for (const Inst inst : declarations.code.having(trait::variable))
       if (inst.op() == Op::Variable && inst.sound()) variables.push_back(inst);
@@ -20,6 +21,7 @@ struct Program {
   const Module& module;
   const Section& declarations;
   Model model;
+  const Model::Untracked untracked;
   const Shapes shapes;
   const divergence::Globals globals;
   std::vector<Inst> variables;
@@ -28,12 +30,6 @@ struct Program {
   Inst declaration_of(Id id) const {
     const Defined defined = model.definition(id);
     return defined.sound() ? defined.inst() : Inst();
-  }
-
- private:
-  static const Model& untracked(Model& tracking) {
-    tracking.share();
-    return tracking;
   }
 };
 

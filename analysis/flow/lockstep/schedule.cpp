@@ -181,17 +181,15 @@ class Scheduler {
 }  // namespace
 
 std::variant<Schedule, Obstacle> schedule_of(const Module& module, const Section& section, const Shapes& shapes) {
-  Function function(module, section);
-  function.share();
+  const Function function(module, section);
+  const Model::Untracked untracked(function.model());
   const Flow& flow = function.flow();
   if (!function.is_readable() || function.size() == 0 || !function.is_regular() || !flow.complete() ||
       !flow.predecessors(Graph::entry).empty())
     return Obstacle::Damage;
   if (!NaturalLoops::suffice_for(flow)) return Obstacle::Irreducible;
-  DepthFirst walk(flow.graph().targets);
-  walk.walk_from(Graph::entry);
-  std::ranges::reverse(walk.postorder);
-  Scheduler scheduler(function, walk.postorder, shapes);
+  const std::vector<BlockId> order = flow.reverse_postorder();
+  Scheduler scheduler(function, order, shapes);
   if (scheduler.is_damaged) return Obstacle::Damage;
   return std::move(scheduler.schedule);
 }
