@@ -7,7 +7,9 @@
 
 #include "analysis/base/cancellation.h"
 #include "analysis/flow/lockstep/loop_skipper.h"
+#include "analysis/flow/lockstep/observations.h"
 #include "analysis/flow/lockstep/operations.h"
+#include "analysis/flow/lockstep/widening.h"
 
 namespace spvflow::lockstep {
 namespace {
@@ -15,19 +17,6 @@ namespace {
 // Enough for the loops that only compute a size, such as the next power of two.
 constexpr uint32_t most_idle_rounds = 16;
 constexpr uint32_t deepest_call = 32;
-// Copying or comparing this many cells is one step.
-constexpr size_t cells_a_step = 8;
-
-// A loop is followed round by round while its tests are known, and for two rounds if they are not. Then what changes
-// from one round to the next is forgotten (widening), until one round stands for all the later ones.
-struct LoopState {
-  uint32_t rounds = 0;
-  GuardId guard;                  // under which the round began
-  bool is_cut = false;            // its tests are known, but there is no time for all its rounds
-  bool may_have_ended = false;    // lanes came to an exit on an unknown condition
-  std::optional<Path> at_header;  // as the round began, once widening is near
-  Symbol first_widened;           // none until it has begun
-};
 
 // The paths of one call that wait at each stop, and its loops.
 struct Waiting {
@@ -153,9 +142,9 @@ class Executor {
   // False if no lane comes to the terminator.
   bool run_block(const Schedule::Stop& stop) {  // NOLINT(misc-no-recursion)
     enter(stop);
-    note_arrival();
+    note_arrival(machine_);
     values_.spend(1 + stop.steps.size());
-    for (const Schedule::Step& phi : stop.phis) note_sample(phi);
+    for (const Schedule::Step& phi : stop.phis) sample(phi);
     for (const Schedule::Step& step : stop.steps) {
       if (step.inst.op() == Op::FunctionCall) {
         call(step);
@@ -165,7 +154,7 @@ class Executor {
         execute(machine_, memory_, step.inst,
                 step.result.shape ? machine_.output(step.result) : Output{&machine_.program.shapes.of({}), {}});
       }
-      note_sample(step);
+      sample(step);
     }
     machine_.note_meeting(stop.merge ? stop.merge : stop.terminator);
     return true;
@@ -190,7 +179,7 @@ class Executor {
       const Input argument = machine_.input(step.inst.id(2 + i));
       machine_.frame = &callee;
       machine_.copy(argument.slots, machine_.output(schedule->parameters[i].result).slots);
-      note_sample(schedule->parameters[i]);
+      sample(schedule->parameters[i]);
       machine_.frame = &caller;
     }
     machine_.frame = &callee;
@@ -277,18 +266,8 @@ class Executor {
     set_phis(schedule.stops[target.block], stop, slot);
     for (auto loop = stop.loop; loop && schedule.loops[*loop].end < target.position;
          loop = schedule.loops[*loop].parent)
-      leave_loop(waiting.loops[*loop]);
+      leave_loop(machine_, waiting.loops[*loop]);
     arrive(waiting.paths[target.position]);
-  }
-
-  void leave_loop(LoopState& state) {
-    values_.spend(1);
-    if (path_.guard != state.guard) state.may_have_ended = true;
-    if (!state.first_widened || machine_.is_together()) return;
-    // Lanes may leave in different rounds, so they no longer share what changes.
-    values_.spend(path_.cells.size() / cells_a_step);
-    for (Value& cell : path_.cells)
-      if (cell.symbol && cell.symbol >= state.first_widened) cell = unknown_value;
   }
 
   // All phis take their values at once, so none may see another's new one.
@@ -343,7 +322,7 @@ class Executor {
     const Schedule::Loop& loop = schedule.loops[number];
     LoopState& state = waiting.loops[number];
     values_.spend((loop.end - loop.header) / cells_a_step);
-    if (!has_lanes || (state.at_header && !widen(state))) {
+    if (!has_lanes || (state.at_header && !widen(machine_, state))) {
       if (state.first_widened) --machine_.summarized_loops;
       state = {};
       return loop.end + 1;
@@ -364,59 +343,8 @@ class Executor {
     return loop.header;
   }
 
-  // Makes the path cover both the last round's start and its own. False if that start covered it already.
-  bool widen(LoopState& state) {
-    const Path& before = *state.at_header;
-    const bool is_first = !state.first_widened;
-    if (is_first) {
-      state.first_widened = values_.next_symbol();
-      ++machine_.summarized_loops;
-      if (state.is_cut) machine_.add_event(Event::Kind::Gap);
-    }
-    bool has_changed = is_first || before.lanes != path_.lanes ||
-                       machine_.guards.varies(before.guard) != machine_.guards.varies(path_.guard);
-    values_.spend(path_.cells.size() / cells_a_step);
-    for (size_t i = 0; i < path_.cells.size(); ++i) {
-      const Value old = before.cells[i];
-      Value& cell = path_.cells[i];
-      if (old == cell) continue;
-      const bool keeps_pattern =
-          cell.is_whole() && (old == undefined_value || (old.is_whole() && old.pattern == cell.pattern));
-      const bool was_widened = old.symbol && old.symbol >= state.first_widened;
-      if (old == unknown_value || (was_widened && (keeps_pattern || cell == undefined_value))) {
-        // A guard may hold what the last round decided on its symbol.
-        cell = was_widened ? Value{old.base, old.pattern, values_.fresh().symbol} : old;
-        continue;
-      }
-      cell = keeps_pattern ? Value{cell.base, cell.pattern, values_.fresh().symbol} : unknown_value;
-      has_changed = true;
-    }
-    return has_changed;
-  }
-
-  bool is_exact() const { return machine_.summarized_loops == 0 && !machine_.guards.varies(path_.guard); }
-
-  void note_arrival() {
-    const auto [entry, is_new] = run_.blocks.try_emplace(machine_.block.value);
-    Arrivals& arrivals = entry->second;
-    if (is_new && is_exact()) arrivals.first = path_.lanes;
-    arrivals.changes = arrivals.changes || arrivals.first != path_.lanes || machine_.guards.varies(path_.guard);
-    arrivals.is_together = arrivals.is_together && machine_.is_together();
-    arrivals.assumptions = run_.assumptions;
-  }
-
-  void note_sample(const Schedule::Step& step) {
-    if (purpose_ != Purpose::Samples || !step.result.shape || step.result.shape->width == 0) return;
-    const std::span<const Value> now = machine_.output(step.result).slots;
-    const auto [entry, is_new] = run_.samples.try_emplace(step.inst.result().value);
-    Sample& sample = entry->second;
-    if (is_new)
-      sample = {step.result.shape,
-                {now.begin(), now.end()},
-                machine_.summarized_loops == 0 ? path_.lanes : LaneSet::None,
-                false,
-                run_.assumptions};
-    sample.changes = sample.changes || sample.lanes != path_.lanes || !std::ranges::equal(sample.first, now);
+  void sample(const Schedule::Step& step) {
+    if (purpose_ == Purpose::Samples) note_sample(machine_, step);
   }
 
   Run& run_;

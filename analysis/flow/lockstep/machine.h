@@ -6,6 +6,9 @@
 
 namespace spvflow::lockstep {
 
+// Copying or comparing this many cells is one step.
+inline constexpr size_t cells_a_step = 8;
+
 // Some lanes on their way through the code, with what their variables and phis hold.
 struct Path {
   LaneSet lanes = LaneSet::All;
