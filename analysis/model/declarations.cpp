@@ -53,7 +53,7 @@ Declarations::Declarations(const Module& module, const Model& model, const CallG
       if (inst.op() == Op::DecorationGroup) decoration_groups.push_back(inst);
     } else if (inst.op() == Op::MemoryModel) {
       memory_models.push_back(inst);
-    } else if (inst.op() == Op::EntryPoint) {
+    } else if (is_one_of(inst.op(), Op::EntryPoint, Op::ConditionalEntryPointINTEL)) {
       entries.push_back({inst});
     } else if (inst.op() == Op::ExecutionMode || inst.op() == Op::ExecutionModeId) {
       modes.push_back({inst});
@@ -92,7 +92,8 @@ void Declarations::add_shaders(std::span<const EntryPoint> entries, std::span<co
       continue;
     }
     const auto own_modes = std::ranges::equal_range(modes, function, {}, function_of);
-    Shader& shader = shaders.emplace_back(Shader{entry, stage_of(entry), Shader::GivenModes(own_modes)});
+    Shader& shader = (entry.is_conditional() ? conditional_shaders : shaders)
+                         .emplace_back(Shader{entry, stage_of(entry), Shader::GivenModes(own_modes)});
     if (const Summary* own = calls.summary_of(function)) {
       add_globals(*own, shader.used);
       if (!own->callees.empty() && is_past_bound) {

@@ -54,6 +54,7 @@ class Declarations {
   // Whether the module is written out whole and every declaration can be read, so that what they lack is truly missing.
   bool complete = false;
   std::vector<Shader> shaders;
+  std::vector<Shader> conditional_shaders;  // apart, since few rules of an entry point hold for these
   SmallVector<Global, 12> globals;
   SmallVector<Inst, 8> structs;
   SmallVector<Inst, 1> decoration_groups;

@@ -126,16 +126,24 @@ void check_nv_matrix_transfer(Typing& typing) {
 }
 
 // It takes a pointer to a block, the place of that block, and a place within it.
-void check_decoder_parameters(const Typing& typing, const ElementFunction& decoder, Type layout) {
+void check_decoder_parameters(Typing& typing, const ElementFunction& decoder, Type layout) {
   if (!decoder.need_parameters(3)) return;
   if (const Type block = decoder.parameter(0);
       block && (!block.is_pointer() || block.storage_class() != spv::StorageClass::PhysicalStorageBuffer))
     decoder.refuse_parameter(0, "a pointer to PhysicalStorageBuffer");
-  for (const size_t index : {1U, 2U})
-    if (const Type place = decoder.parameter(index);
-        place && (place.op() != Op::TypeArray || !one_32_bit_integer.admits(typing.shape(place.inner_id())) ||
-                  surely_differ(size_in(typing.model, place, 1), size_in(typing.model, layout, 0))))
+  for (const size_t index : {1U, 2U}) {
+    const Type place = decoder.parameter(index);
+    if (!place) continue;
+    const auto refuse = [&] {
       decoder.refuse_parameter(index, "an array with a 32-bit integer for each dimension of the layout");
+    };
+    if (place.op() != Op::TypeArray ||
+        surely_differ(size_in(typing.model, place, 1), size_in(typing.model, layout, 0))) {
+      refuse();
+    } else if (!one_32_bit_integer.admits(typing.shape(place.inner_id()))) {
+      typing.tolerate(refuse);
+    }
+  }
 }
 
 void check_tensor_addressing(Typing& typing, Operand mask, Id component, Type layout) {

@@ -67,6 +67,11 @@ void check_entry_function(const DeclarationsContext& context, const Shader& shad
     context.report(code, function, "{} {}", shader.describe(context.model), problem)
         .note_definition(function.id(), "defined here");
   };
+  const auto refuse_calls = [&] {
+    if (context.calls.is_called(function.id())) refuse(entry_is_called, "is also called, which no entry point may be");
+  };
+  // That is all that spirv-val asks of a conditional one.
+  if (shader.entry.is_conditional()) return refuse_calls();
   if (definition.op() != Op::Function) {
     refuse(entry_not_function, fmt::format("is {}, not a function", kind_in_words(definition)));
   } else if (const Type returned = context.model.type(definition.type_id()); returned && !returned.is_void()) {
@@ -74,8 +79,8 @@ void check_entry_function(const DeclarationsContext& context, const Shader& shad
   } else if (function_type.op() == Op::TypeFunction && function_type.member_count() > 0 &&
              shader.stage != stage::kernel) {
     refuse(entry_has_parameters, "has parameters, which only a kernel may");
-  } else if (context.calls.is_called(function.id())) {
-    refuse(entry_is_called, "is also called, which no entry point may be");
+  } else {
+    refuse_calls();
   }
 }
 
@@ -185,6 +190,10 @@ void check_interface(const DeclarationsContext& context, const Shader& shader) {
 
 void check_entry_points(const DeclarationsContext& context) {
   check_stages_of_module(context);
+  for (const Shader& shader : context.declarations.conditional_shaders) {
+    check_entry_function(context, shader);
+    check_interface(context, shader);
+  }
   std::map<std::pair<std::optional<uint32_t>, std::string>, Inst> named;
   for (const Shader& shader : context.declarations.shaders) {
     const EntryPoint& entry = shader.entry;

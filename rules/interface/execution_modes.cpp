@@ -178,7 +178,8 @@ void check_mode_in_vulkan(const DeclarationsContext& context, const Shader& shad
 
 void check_modes_of(const DeclarationsContext& context, const Shader& shader) {
   for (const ModeChoice& choice : mode_tables::mode_choices)
-    if (choice.stages & shader.stage) check_mode_choice(context, shader, choice);
+    if ((choice.stages & shader.stage) && (choice.presence == Presence::Required || shader.modes.size() > 1))
+      check_mode_choice(context, shader, choice);
   for (const ExecutionMode& mode : shader.modes) {
     const auto kind = mode.mode().as<spv::ExecutionMode>().value_or(spv::ExecutionMode::Max);
     for (const auto& [modes, stages, vuid] : mode_tables::stages_of_modes)
@@ -206,7 +207,8 @@ void check_mode_operands(const Context& context, Inst inst) {
             .fix([inst, wanted](Fixer& fixer) {
               fixer.offer(fmt::format("Use {}", wanted), Safety::Safe).replace(opcode_span(inst), std::string(wanted));
             });
-    if (names(mode.mode(), spv::ExecutionMode::MaximumRegistersIdINTEL)) finding.tolerate();
+    if (names(mode.mode(), spv::ExecutionMode::MaximumRegistersIdINTEL) || names(mode.mode(), opacity_micromap_mode))
+      finding.tolerate();
     return;
   }
   // The first of these has rules of its own, and spirv-val does not look at the operand of the second.
@@ -279,12 +281,12 @@ void check_execution_modes(const DeclarationsContext& context) {
     if (shader.stage != 0 && !lacks_capability_of_stage(context, shader)) check_modes_of(context, shader);
   }
   // Unless it is a library or has graphs, a module without an entry point has an error for that.
-  if (!declarations.complete || (declarations.shaders.empty() && !context.facts.declares(spv::Capability::Linkage) &&
+  if (!declarations.complete || (!context.facts.has_entry_point && !context.facts.declares(spv::Capability::Linkage) &&
                                  !context.facts.declares(spv::Capability::GraphARM)))
     return;
+  for (const Shader& shader : declarations.conditional_shaders) entered.insert(shader.entry.function().id());
   for (const Inst inst : declarations.section.code) {
     if (inst.is(trait::annotation | trait::type)) break;
-    if (inst.op() == Op::ConditionalEntryPointINTEL) entered.insert(inst.id(2));
     if (const Operand function = ExecutionMode{inst}.entry_point();
         is_one_of(inst.op(), Op::ExecutionMode, Op::ExecutionModeId) &&
         context.model.definition(function.id()).sound() && entered.insert(function.id()))

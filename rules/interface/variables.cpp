@@ -121,14 +121,14 @@ class InterfaceVariableCheck {
       return;
     const std::span<const Decoration> all = model_.decorations(global.held.id());
     const auto offset = std::ranges::find(all, spv::Decoration::Offset, &Decoration::kind);
-    if (offset == all.end() || !offset->member || !is_first(global)) return;
+    if (offset == all.end() || !is_first(global)) return;
     const Decorate decorate = context_.declarations.decorating(offset->target, offset->member, offset->kind);
     context_
         .report(is_output ? interface_output_offset : interface_input_offset,
                 decorate.inst ? Span(decorate.decoration()) : head_span(global.inst),
-                "{} of {} is part of the {} {}, so it has {}",
-                member_in_words(model_, offset->target, offset->member.value_or(0)), model_.name(offset->target),
-                global.storage_name(), model_.name(global.id()),
+                "{}{} is part of the {} {}, so it has {}",
+                offset->member ? member_in_words(model_, offset->target, *offset->member) + " of " : "",
+                model_.name(offset->target), global.storage_name(), model_.name(global.id()),
                 is_output ? "an Offset only with the capability TransformFeedback" : "no Offset")
         .note_definition(global.id(), "declared here");
   }

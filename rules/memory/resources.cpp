@@ -185,6 +185,16 @@ void check_runtime_array(const DeclarationsContext& context, const Global& globa
   }
 }
 
+void check_local_runtime_array(const Context& context, Inst variable) {
+  if (data_type_of(context.model, variable).op() == Op::TypeRuntimeArray)
+    context.report(runtime_array_misplaced, head_span(variable), "{} is in Function, so its array needs a length",
+                   context.name(variable.result()));
+}
+
+bool in_vulkan_functions(const Context& context) {
+  return context.section.is_function() && in_vulkan(context) && in_whole_modules(context);
+}
+
 void check_struct_with_runtime_array(const Context& context, Inst inst) {
   const Type type = context.model.type(inst.result());
   if (!type.holds(holding::runtime_array) || !context.target.is_vulkan() || !context.facts.is_whole() ||
@@ -256,8 +266,10 @@ void check_resources(const DeclarationsContext& context) {
 
 }  // namespace
 
-extern const Topic vulkan_resources_topic{.rules = {&vulkan_resource},
-                                          .instruction = {on({Op::TypeStruct}, check_struct_with_runtime_array)},
-                                          .module = {check_resources}};
+extern const Topic vulkan_resources_topic{
+    .rules = {&vulkan_resource},
+    .instruction = {on({Op::TypeStruct}, check_struct_with_runtime_array),
+                    on(trait::variable, check_local_runtime_array).only(in_vulkan_functions)},
+    .module = {check_resources}};
 
 }  // namespace spvflow

@@ -56,7 +56,7 @@ void check_variable_storage(Typing& typing) {
 void check_data_type(Typing& typing, spv::StorageClass storage) {
   using enum spv::StorageClass;
   if (const Operand data = typing.operand(1)) {
-    typing.named_type(data);
+    need_data_type(typing, data);
     return;
   }
   const Operand at = storage_operand(typing);

@@ -24,6 +24,7 @@ OpCapability Linkage)"};
 
 const DiagnosticCode above_or_below_its_part{section_order, "out-of-place"};
 const DiagnosticCode addressing_mode_misplaced{section_order, "addressing-mode"};
+const DiagnosticCode nothing_to_continue{section_order, "nothing-to-continue"};
 const DiagnosticCode memory_model_repeated{incomplete_module, "two-memory-models"};
 const DiagnosticCode memory_model_missing{incomplete_module, "no-memory-model"};
 const DiagnosticCode entry_point_missing{incomplete_module, "no-entry-point"};
@@ -140,6 +141,14 @@ void check_section_order(const Context& context) {
   for (const auto& [part, insts] : strays) report_strays(context, insts, "above the first function", {});
 }
 
+void check_continued_source(const Context& context, Inst inst) {
+  const Inst above = context.section.previous(inst);
+  if (context.section.is_function() || (above && (!above.known() || !above.sound()))) return;
+  if (!above || !is_one_of(above.op(), Op::Source, Op::SourceContinued))
+    context.report(nothing_to_continue, opcode_span(inst),
+                   "an OpSourceContinued stands directly below the OpSource that it continues");
+}
+
 // SPV_NV_bindless_texture gives the width of its handles once, just below the memory model.
 void check_handle_addressing(const DeclarationsContext& context, Inst memory_model) {
   bool is_given = false;
@@ -193,6 +202,9 @@ void check_completeness(const DeclarationsContext& context) {
 }  // namespace
 
 extern const Topic module_order_topic{
-    .rules = {&section_order, &incomplete_module}, .section = {{check_section_order}}, .module = {check_completeness}};
+    .rules = {&section_order, &incomplete_module},
+    .instruction = {on({Op::SourceContinued}, check_continued_source, Needs::SoundText).only(in_whole_modules)},
+    .section = {{check_section_order}},
+    .module = {check_completeness}};
 
 }  // namespace spvflow

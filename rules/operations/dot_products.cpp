@@ -1,4 +1,4 @@
-// Dot products of integers.
+// Dot products of integers, and of small floats.
 
 #include "rules/core/lanes.h"
 #include "rules/operations/shared.h"
@@ -28,10 +28,22 @@ void check_integer_dot_product(Typing& typing) {
                 first.operand.id(), narrow_dot_product);
 }
 
+// spirv-val is content if one of the two has the right length.
+void check_float_dot_product(Typing& typing) {
+  const auto [first, second] = typing.arguments<2>();
+  const uint8_t length = typing.op == Op::FDot4MixAcc32VALVE ? 4 : 2;
+  if (first.count < 2 || second.count < 2) return;
+  const auto need_length = [&](const Value& vector) { typing.need(vector, {scalar::floats, length}); };
+  if (first.count != length && second.count != length) return need_length(first);
+  const Value& other = first.count == length ? second : first;
+  typing.tolerate([&] { need_length(other); });
+}
+
 }  // namespace
 
 extern const Topic dot_products_topic{
     .types = {
-        {{Op::SDot, Op::UDot, Op::SUDot, Op::SDotAccSat, Op::UDotAccSat, Op::SUDotAccSat}, check_integer_dot_product}}};
+        {{Op::SDot, Op::UDot, Op::SUDot, Op::SDotAccSat, Op::UDotAccSat, Op::SUDotAccSat}, check_integer_dot_product},
+        {{Op::FDot2MixAcc32VALVE, Op::FDot2MixAcc16VALVE, Op::FDot4MixAcc32VALVE}, check_float_dot_product}}};
 
 }  // namespace spvflow

@@ -119,6 +119,11 @@ void check_array_type(Typing& typing) {
                   typing.name(length));
 }
 
+// spirv-val takes any value for the type of a payload.
+void check_payload_array_type(Typing& typing) {
+  if (!typing.model.definition(typing.operand(0).id()).is(trait::has_type)) typing.named_type(typing.operand(0));
+}
+
 bool allows_opaque_members(const Typing& typing) {
   return !typing.target.is_vulkan() || typing.target.options.before_hlsl_legalization || !typing.facts.is_whole() ||
          typing.facts.bindless_textures;
@@ -195,6 +200,7 @@ extern const Topic type_declarations_topic{
               {{Op::TypeCooperativeMatrixKHR, Op::TypeCooperativeMatrixNV}, check_cooperative_matrix_type},
               {{Op::TypeMatrix}, check_matrix_type},
               {{Op::TypeArray, Op::TypeRuntimeArray}, check_array_type},
+              {{Op::TypeNodePayloadArrayAMDX}, check_payload_array_type},
               {{Op::TypeStruct}, check_struct_type},
               {{Op::TypeFunction}, check_function_type_parts},
               {{Op::TypePointer}, check_pointer_type},

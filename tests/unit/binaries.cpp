@@ -121,6 +121,7 @@ TEST_CASE("the bound in a binary's header is held to --max-id-bound, which can b
 TEST_CASE("a damaged binary gets one clear error") {
   const std::vector<std::pair<std::string, std::string>> cases = {
       {with_header({}).substr(0, 9), "less than a header"},
+      {with_header({0x20011, 1, 0x20011, 5, 0x3000E, 0, 1}, 0), "gives 0 as its id bound"},
       {with_header({0x10038}) + with_header({0x10038}), "another starts at word 6"},
       {with_header({0x10038}) + "\r\n", "a line ending after its last instruction"},
       {with_header({0x10038, 0, 0}), "zeros after its last instruction"},
