@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# shellcheck disable=SC2154 # `dev` sources this, and has set `root` and `tools`
+# shellcheck disable=SC2154 # `dev` sources this, and has set `root`, `tools` and `release_level`
 # The builds for other platforms, each in build-NAME, and their tests.
 
 # cross_build NAME [CMAKE ARGUMENT...]
@@ -11,8 +11,8 @@ cross_build() {
   compile "build-$1" all
 }
 
-gcc_level=-DCMAKE_CXX_FLAGS_RELEASE='-O3 -DNDEBUG'
-clang_level=$gcc_level
+gcc_level=$release_level
+clang_level=$release_level
 # The levels that build soonest.
 if [[ -n ${SPVFLOW_QUICK:-} ]]; then
   gcc_level=-DCMAKE_CXX_FLAGS_RELEASE=-Og
