@@ -54,7 +54,7 @@ class Declarations {
   // Whether the module is written out whole and every declaration can be read, so that what they lack is truly missing.
   bool complete = false;
   std::vector<Shader> shaders;
-  std::vector<Shader> conditional_shaders;  // apart, since few rules of an entry point hold for these
+  std::vector<Shader> conditional_shaders;  // apart, since only some rules of an entry point hold for these
   SmallVector<Global, 12> globals;
   SmallVector<Inst, 8> structs;
   SmallVector<Inst, 1> decoration_groups;
@@ -62,6 +62,9 @@ class Declarations {
   // Those that came after the bound on work was reached. Each is not among `shaders`, or lacks its callees' globals.
   std::vector<EntryPoint> unfinished;
 
+  auto plain_and_conditional_shaders() const {
+    return std::array{std::span(shaders), std::span(conditional_shaders)} | std::views::join;
+  }
   // Null unless it is one of `globals`.
   const Global* global(Id id) const;
   // The instruction that gives this decoration directly, or none.

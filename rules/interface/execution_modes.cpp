@@ -178,7 +178,8 @@ void check_mode_in_vulkan(const DeclarationsContext& context, const Shader& shad
 
 void check_modes_of(const DeclarationsContext& context, const Shader& shader) {
   for (const ModeChoice& choice : mode_tables::mode_choices)
-    if ((choice.stages & shader.stage) && (choice.presence == Presence::Required || shader.modes.size() > 1))
+    if ((choice.stages & shader.stage) && !shader.entry.is_conditional() &&
+        (choice.presence == Presence::Required || shader.modes.size() > 1))
       check_mode_choice(context, shader, choice);
   for (const ExecutionMode& mode : shader.modes) {
     const auto kind = mode.mode().as<spv::ExecutionMode>().value_or(spv::ExecutionMode::Max);
@@ -275,7 +276,7 @@ void check_execution_modes(const DeclarationsContext& context) {
   const Declarations& declarations = context.declarations;
   SmallSet<Id> entered;
   CallGraph::Visited visited;
-  for (const Shader& shader : declarations.shaders) {
+  for (const Shader& shader : declarations.plain_and_conditional_shaders()) {
     if (shader.stage == stage::mesh) check_room_for_mesh(context, shader, visited);
     if (entered.insert(shader.entry.function().id())) check_repeats(context, shader);
     if (shader.stage != 0 && !lacks_capability_of_stage(context, shader)) check_modes_of(context, shader);
@@ -284,7 +285,6 @@ void check_execution_modes(const DeclarationsContext& context) {
   if (!declarations.complete || (!context.facts.has_entry_point && !context.facts.declares(spv::Capability::Linkage) &&
                                  !context.facts.declares(spv::Capability::GraphARM)))
     return;
-  for (const Shader& shader : declarations.conditional_shaders) entered.insert(shader.entry.function().id());
   for (const Inst inst : declarations.section.code) {
     if (inst.is(trait::annotation | trait::type)) break;
     if (const Operand function = ExecutionMode{inst}.entry_point();

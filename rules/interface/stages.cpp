@@ -162,7 +162,7 @@ class StageCheck {
 void check_stages(const DeclarationsContext& context) {
   StageCheck check(context);
   const bool has_demands = context.calls.has_demands();
-  for (const Shader& shader : context.declarations.shaders) {
+  for (const Shader& shader : context.declarations.plain_and_conditional_shaders()) {
     if (shader.stage == 0) continue;
     if (has_demands) check.check(shader);
     check.check_storage(shader);

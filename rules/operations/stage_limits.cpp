@@ -158,7 +158,7 @@ class OperationStageCheck {
 void check_operation_stages(const DeclarationsContext& context) {
   if (!context.calls.has_demands()) return;
   OperationStageCheck check(context);
-  for (const Shader& shader : context.declarations.shaders)
+  for (const Shader& shader : context.declarations.plain_and_conditional_shaders())
     if (shader.stage != 0) check.check(shader);
 }
 
