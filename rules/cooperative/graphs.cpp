@@ -41,6 +41,7 @@ const DiagnosticCode graph_port_repeated{bad_graph, "repeated-port"};
 const DiagnosticCode graph_port_type{bad_graph, "port-type"};
 const DiagnosticCode graph_input_index{bad_graph, "input-index", "VUID-StandaloneSpirv-OpGraphInputARM-09931"};
 const DiagnosticCode graph_output_index{bad_graph, "output-index", "VUID-StandaloneSpirv-OpGraphSetOutputARM-09932"};
+const DiagnosticCode graph_name_taken{bad_graph, "name-taken"};
 const DiagnosticCode graph_without_entry{bad_graph, "no-entry-point"};
 
 void check_graph_type(Typing& typing) {
@@ -205,6 +206,7 @@ void check_graphs_in_module(const ModuleContext& context) {
   Inst capability;
   Inst graph;
   bool may_have_entry_point = false;
+  std::map<std::string, Inst> named;
   for (const auto& section : context.module.sections()) {
     if (section->is_function() && graph) {
       context.report(graph_order, head_span(graph), "graphs belong below the last function");
@@ -215,6 +217,10 @@ void check_graphs_in_module(const ModuleContext& context) {
         capability = inst;
       if (inst.op() == Op::GraphARM && !graph) graph = inst;
       may_have_entry_point = may_have_entry_point || inst.op() == Op::GraphEntryPointARM || !inst.known();
+      if (inst.op() != Op::GraphEntryPointARM || !inst.sound()) continue;
+      if (const auto [first, is_new] = named.try_emplace(inst.string(1), inst); !is_new)
+        context.report(graph_name_taken, Operand{inst, 1}, "another entry point of a graph has this name")
+            .note(first->second, "it is here");
     }
   }
   if (capability && !may_have_entry_point)

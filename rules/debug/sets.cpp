@@ -41,20 +41,40 @@ std::string debug_argument_in_words(const Model& model, Id id) {
   return fmt::format("an {}", name_of(definition));
 }
 
-void check_import_version(const Context& context, Inst inst) {
+bool has_instruction_of(const Module& module, Id import) {
+  for (const auto& section : module.sections())
+    for (const Inst inst : section->code.having(trait::extended))
+      if (Extended{inst}.set().id() == import) return true;
+  return false;
+}
+
+void check_import_version(const ModuleContext& context, Inst import) {
   constexpr uint32_t first_shader_version = 100;
-  const bool is_reflection = is_clspv_reflection(inst.set());
-  if ((!is_reflection && !is_shader_debug_info(inst.set())) || context.facts.fidelity != Fidelity::Exact) return;
-  const uint32_t version = import_version(context.model, inst.result()).value_or(0);
+  const bool is_reflection = is_clspv_reflection(import.set());
+  if (!is_reflection && !is_shader_debug_info(import.set())) return;
+  const Model model(context.module, import.section());
+  const uint32_t version = import_version(model, import.result()).value_or(0);
   const uint32_t latest = NonSemanticClspvReflectionRevision;
   if (is_reflection ? version >= 1 && version <= latest : version >= first_shader_version) return;
-  const Operand name = Import{inst}.name();
+  const Operand name = Import{import}.name();
   const std::string meant =
-      fmt::format("\"{}{}\"", inst.set().import_name, is_reflection ? latest : first_shader_version);
-  context
-      .report(unknown_set_version, name, "this name must end in the set's version, a number from {}",
-              is_reflection ? fmt::format("1 to {}", latest) : fmt::format("{} up", first_shader_version))
-      .fix([name, meant](Fixer& fixer) { fixer.offer("Write " + meant, Safety::Unsafe).replace(name, meant); });
+      fmt::format("\"{}{}\"", import.set().import_name, is_reflection ? latest : first_shader_version);
+  Finding& finding =
+      context
+          .report(unknown_set_version, name, "this name must end in the set's version, a number from {}",
+                  is_reflection ? fmt::format("1 to {}", latest) : fmt::format("{} up", first_shader_version))
+          .fix([name, meant](Fixer& fixer) { fixer.offer("Write " + meant, Safety::Unsafe).replace(name, meant); });
+  // spirv-val reads this set's version only when it comes to an instruction of it.
+  if (is_reflection && !has_instruction_of(context.module, import.result())) finding.tolerate();
+}
+
+void check_import_versions(const ModuleContext& context) {
+  if (context.module.facts().fidelity != Fidelity::Exact) return;
+  for (const Inst inst : context.module.sections().front()->code) {
+    if (inst.is(trait::annotation | trait::type)) break;
+    if (inst.op() == Op::ExtInstImport && inst.sound() && context.module.definition(inst.result()).reliable())
+      check_import_version(context, inst);
+  }
 }
 
 void check_debug_printf(const Context& context, Inst inst) {
@@ -169,8 +189,8 @@ bool check_set_version(const Context& context, Operand at, std::string_view what
 
 extern const Topic non_semantic_sets_topic{
     .rules = {&rule::bad_debug_info},
-    .instruction = {on({Op::ExtInstImport}, check_import_version), on(trait::extended, check_debug_printf),
-                    on({Op::Line}, check_line_file)},
-    .section = {{check_uses_of_non_semantic}}};
+    .instruction = {on(trait::extended, check_debug_printf), on({Op::Line}, check_line_file)},
+    .section = {{check_uses_of_non_semantic}},
+    .module = {check_import_versions}};
 
 }  // namespace spvflow

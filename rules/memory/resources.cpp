@@ -87,7 +87,10 @@ void check_resource_type(const DeclarationsContext& context, const Global& globa
   const Model& model = context.model;
   const bool is_buffer = global.storage == Uniform || global.storage == StorageBuffer || global.storage == PushConstant;
   const Type type = global.held.is_array() && global.storage != PushConstant ? global.held.inner() : global.held;
-  if (!type || (type.op() > Op::TypePipe && !is_buffer) || is_any_heap(model, global.id())) return;
+  // Most types of extensions are descriptors, or have a rule of their own.
+  const bool may_be_descriptor =
+      type.op() > Op::TypePipe && !is_one_of(type.op(), Op::TypeRayQueryKHR, Op::TypeVectorIdEXT);
+  if (!type || (may_be_descriptor && !is_buffer) || is_any_heap(model, global.id())) return;
   const auto refuse = [&](std::string_view wanted, const DiagnosticCode& code) {
     context
         .report(code, head_span(global.inst), "a variable in {} holds {}, but {} holds {}", global.storage_name(),
@@ -160,6 +163,11 @@ void check_bindings(const DeclarationsContext& context) {
   }
 }
 
+bool ends_in_runtime_array(const Model& model, Type type) {
+  return type.op() == Op::TypeStruct && type.member_count() > 0 &&
+         model.type(type.member_id(type.member_count() - 1)).op() == Op::TypeRuntimeArray;
+}
+
 // A runtime array ends a storage buffer, or is an array of descriptors.
 void check_runtime_array(const DeclarationsContext& context, const Global& global) {
   using enum spv::StorageClass;
@@ -178,17 +186,18 @@ void check_runtime_array(const DeclarationsContext& context, const Global& globa
       refuse("is an array of descriptors with no length, which needs the capability RuntimeDescriptorArray")
           .fix(adding("OpCapability RuntimeDescriptorArray"));
     }
-  } else if (held.op() == Op::TypeStruct && held.member_count() > 0 && global.storage != StorageBuffer &&
-             global.storage != Uniform && !is_untyped_workgroup &&
-             model.type(held.member_id(held.member_count() - 1)).op() == Op::TypeRuntimeArray) {
+  } else if (global.storage != StorageBuffer && global.storage != Uniform && !is_untyped_workgroup &&
+             ends_in_runtime_array(model, held)) {
     refuse(fmt::format("is in {}, so it cannot end in a runtime array", global.storage_name()));
   }
 }
 
 void check_local_runtime_array(const Context& context, Inst variable) {
-  if (data_type_of(context.model, variable).op() == Op::TypeRuntimeArray)
-    context.report(runtime_array_misplaced, head_span(variable), "{} is in Function, so its array needs a length",
-                   context.name(variable.result()));
+  const Type held = data_type_of(context.model, variable);
+  if (held.op() == Op::TypeRuntimeArray || ends_in_runtime_array(context.model, held))
+    context.report(runtime_array_misplaced, head_span(variable), "{} is in Function, so {}",
+                   context.name(variable.result()),
+                   held.is_array() ? "its array needs a length" : "it cannot end in a runtime array");
 }
 
 bool in_vulkan_functions(const Context& context) {
@@ -198,8 +207,7 @@ bool in_vulkan_functions(const Context& context) {
 void check_struct_with_runtime_array(const Context& context, Inst inst) {
   const Type type = context.model.type(inst.result());
   if (!type.holds(holding::runtime_array) || !context.target.is_vulkan() || !context.facts.is_whole() ||
-      context.facts.declares(spv::Capability::UntypedPointersKHR) || is_block_struct(context.model, type) ||
-      context.model.type(type.member_id(type.member_count() - 1)).op() != Op::TypeRuntimeArray)
+      is_block_struct(context.model, type) || !ends_in_runtime_array(context.model, type))
     return;
   const std::string name = context.name(type.id());
   context

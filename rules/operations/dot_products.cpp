@@ -16,8 +16,20 @@ void check_packed_dot_product(Typing& typing, const Value& first) {
                   typing.name(first.operand), typing.operation());
 }
 
+// The signature passes over an instruction with a long vector.
+void check_long_vectors(Typing& typing, const Value& first, const Value& second) {
+  need_exactly(typing, typing.result, one_integer);
+  const Lanes left(typing, first);
+  const Lanes right(typing, second);
+  if (!left.element.id || !right.element.id) return;
+  if (left.kind != right.kind) typing.need_type(second, first.id, "the type of", first.operand.id());
+  need_size(typing, second, right.count, first, left.count, "number of components");
+  need_size(typing, second, right.element.width, first, left.element.width, "components' width");
+}
+
 void check_integer_dot_product(Typing& typing) {
   const auto [first, second] = typing.arguments<2>();
+  if (!typing.result.modelled || !first.modelled || !second.modelled) check_long_vectors(typing, first, second);
   if (first.count == 1) return check_packed_dot_product(typing, first);
   constexpr TypeForm unsigned_vector{scalar::unsigned_integers, TypeForm::any_vector};
   if (is_one_of(typing.op, Op::UDot, Op::UDotAccSat)) typing.need(first, unsigned_vector);

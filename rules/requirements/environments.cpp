@@ -90,7 +90,9 @@ void check_capability_in_environment(const Context& context, Inst inst) {
       context.model.grammar().kind(kind_of<spv::Capability>).enumerants.find(given.number().value_or(0));
   if (!entry) return;
   const auto capability = static_cast<spv::Capability>(entry->number);
-  if (target.is_opencl() && is_for_opencl_images(capability) && context.facts.is_whole())
+  const bool needs_images =
+      target.is_opencl() && (is_for_opencl_images(capability) || capability == spv::Capability::ImageReadWrite);
+  if (needs_images && opencl_has_capability(*target.environment, capability) && context.facts.is_whole())
     check_image_capability_in_opencl(context, inst);
   // One that is newer than the module has an error for its version.
   if (environment_offers(target, context.facts, *entry) || !target.may_be(entry->availability.versions_with())) return;

@@ -26,9 +26,10 @@ void check_plain_operand(Typing& typing, Operand operand) {
   const Defined definition = typing.model.definition(operand.id());
   const bool is_function = definition.op() == Op::Function;
   // Strings, imports and the like have no type either, but extensions pass them around.
-  const bool is_stray_domain = definition.op() == Op::AliasDomainDeclINTEL && typing.inst.is(trait::needs_block);
+  const bool is_stray = (definition.op() == Op::AliasDomainDeclINTEL && typing.inst.is(trait::needs_block)) ||
+                        definition.op() == Op::AsmTargetINTEL;
   if (is_function ? (!typing.is_described() && !takes_functions(typing.op)) || is_one_of(typing.op, Op::Load, Op::Store)
-                  : definition.is(trait::type) || definition.op() == Op::Label || is_stray_domain)
+                  : definition.is(trait::type) || definition.op() == Op::Label || is_stray)
     typing.value(operand);
 }
 
@@ -57,7 +58,8 @@ bool takes_no_pointer(const Typing& typing) { return !typing.is_described() || i
 }
 
 [[gnu::cold, gnu::noinline]] void refuse_function_type(Typing& typing) {
-  if (!typing.inst.is(trait::extended) && typing.op != Op::AsmINTEL)
+  const bool is_exempt = typing.inst.is(trait::extended) ? !typing.inst.set().debug_info : typing.op == Op::AsmINTEL;
+  if (!is_exempt)
     typing.refuse(code::function_type_as_data, typing.result.operand, "{} is the type of a function, and of no value",
                   typing.model.name(typing.result.id));
 }
@@ -70,7 +72,8 @@ void check_kinds_of_ids(Typing& typing) {
   constexpr Traits have_own_rules =
       trait::annotation | trait::setting | trait::type | trait::graph | trait::variable | trait::control_flow;
   if (inst.is(trait::extended)) {
-    if (inst.set().non_semantic) refuse_logical_pointer(typing, typing.result.operand, typing.result.type);
+    if (inst.set().non_semantic || inst.set().debug_info)
+      refuse_logical_pointer(typing, typing.result.operand, typing.result.type);
   } else if (typing.op == Op::ConditionalEntryPointINTEL) {
     for (const Operand operand : operands_of(inst))
       if (typing.model.definition(operand.id()).is(trait::variable))
