@@ -111,7 +111,9 @@ class Typing {
 
   // Each is false if the type is wrong, and then fails, or if nothing is known of it.
   bool need(const Value& given, TypeForm form, const DiagnosticCode& as = code::wrong_form) {
-    return given.modelled && (form.admits(given) || want(given, form.words(), {}, as));
+    // No extension lets a type of its own stand for a scalar.
+    return (given.modelled || (given.id && form.count == 1)) &&
+           (form.admits(given) || want(given, form.words(), {}, as));
   }
   bool need(const Value& given, Op kind, std::string_view words, const DiagnosticCode& as = code::wrong_form) {
     return (given.modelled || given.type.is_pointer()) &&

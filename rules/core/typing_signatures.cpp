@@ -102,7 +102,11 @@ Value argument_at(Typing& typing, Operand operand) {
   for (uint32_t i = 0; i < typing.argument_count() && signature.parameter(i); ++i) {
     const Value& argument = arguments.emplace_back(Term{argument_at(typing, typing.operand(i))}).value;
     typing.has_unmodelled_argument = !argument.modelled;
-    if (is_beyond(*signature.parameter(i), argument)) return;
+    if (!is_beyond(*signature.parameter(i), argument)) continue;
+    // The core's instructions have a check of their own for such operands.
+    if (Term alone{typing.result}; typing.inst.is(trait::extended) && typing.result.modelled)
+      match(typing, signature.result, alone, "");
+    return;
   }
   Term result{typing.result};
   if (is_beyond(signature.result, result.value)) return;

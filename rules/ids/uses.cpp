@@ -68,6 +68,8 @@ void offer_move_below_definitions(Fixer& fixer, BlockId block) {
       block);
 }
 
+bool applies_group(Inst inst) { return is_one_of(inst.op(), Op::GroupDecorate, Op::GroupMemberDecorate); }
+
 class IdChecker : public Checker {
  public:
   explicit IdChecker(const Context& context)
@@ -110,7 +112,7 @@ class IdChecker : public Checker {
 
   // Names, decorations and entry points may come before what they speak of.
   [[gnu::always_inline]] bool names_what_exists(Inst inst) const {
-    return !block_ && !inst.is(trait::has_type | trait::type) &&
+    return !block_ && !inst.is(trait::has_type | trait::type) && !applies_group(inst) &&
            context_.model.all_of(inst.used_ids(),
                                  [](Id /*id*/, Defined definition) { return static_cast<bool>(definition); });
   }
@@ -149,6 +151,7 @@ class IdChecker : public Checker {
     if (use.kind() == WordKind::ResultType && (!inst.raw() || use.id() == inst.result()) &&
         !forward_pointers_.contains(use.id()))
       return false;
+    if (applies_group(inst) && use.position == 0 && definition.op() == Op::DecorationGroup) return false;
     if (inst.is(trait::refers_forward) || inst.raw() || forward_pointers_.contains(use.id())) return true;
     if (!inst.is(trait::extended))
       return (definition.op() == Op::Function && !inst.is(trait::type)) ||

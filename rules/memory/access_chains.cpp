@@ -33,7 +33,6 @@ bool has_uniform_elements(Type type) {
 // The type that one index leads to; none if it is not known.
 TypeShape part_at(Typing& typing, const Value& base, const TypeShape& composite, Operand operand) {
   const Value index = typing.value(operand);
-  if (index.type.is_pointer()) typing.want(index, one_integer.words());
   if (!typing.need(index, one_integer)) return {};
   const Constant constant = typing.model.constant(operand.id());
   if (constant && index.scalar == scalar::signed_integers && constant.is_negative() &&

@@ -29,6 +29,8 @@ void check_import(const Context& context, Inst inst) {
   if (context.facts.fidelity == Fidelity::Partial && is_hole(name)) return;
   Nearest nearest(name, 4);
   for (const std::string& known : inst.grammar().import_names()) nearest.offer(known);
+  // Any name will do after this prefix.
+  if (const size_t dot = name.find('.'); dot != std::string::npos) nearest.offer("NonSemantic" + name.substr(dot));
   if (report_if_newer(context, written, nearest.best())) return;
   Finding& finding = context.report(unknown_extended_set, written, "{} is not a known set of extended instructions",
                                     in_backticks(name));

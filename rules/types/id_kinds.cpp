@@ -43,7 +43,10 @@ void check_plain_operand(Typing& typing, Operand operand) {
 
 bool is_pointer_conversion(Op op) { return op >= Op::ConvertPtrToU && op <= Op::GenericCastToPtrExplicit; }
 
-bool takes_no_pointer(const Typing& typing) { return !typing.is_described() || is_pointer_conversion(typing.op); }
+bool takes_no_pointer(const Typing& typing) {
+  return !typing.is_described() || is_pointer_conversion(typing.op) ||
+         typing.op == Op::UntypedInBoundsPtrAccessChainKHR;
+}
 
 [[gnu::noinline]] void check_each_operand(Typing& typing) {
   const bool has_no_pointer = takes_no_pointer(typing);
@@ -55,6 +58,14 @@ bool takes_no_pointer(const Typing& typing) { return !typing.is_described() || i
     if (has_no_pointer && operand.kind() == WordKind::Id && typing.model.definition(operand.id()).op() != Op::Function)
       refuse_logical_pointer(typing, operand, typing.model.type_of(operand.id()));
   }
+}
+
+void check_conditional_entry_operand(Typing& typing, Operand operand) {
+  const Defined definition = typing.model.definition(operand.id());
+  if (definition.op() == Op::TypeFunction)
+    typing.refuse(code::function_type_as_data, operand, "{} is the type of a function, and of no value",
+                  typing.name(operand));
+  if (definition.is(trait::variable)) refuse_logical_pointer(typing, operand, typing.model.type_of(operand.id()));
 }
 
 [[gnu::cold, gnu::noinline]] void refuse_function_type(Typing& typing) {
@@ -75,9 +86,7 @@ void check_kinds_of_ids(Typing& typing) {
     if (inst.set().non_semantic || inst.set().debug_info)
       refuse_logical_pointer(typing, typing.result.operand, typing.result.type);
   } else if (typing.op == Op::ConditionalEntryPointINTEL) {
-    for (const Operand operand : operands_of(inst))
-      if (typing.model.definition(operand.id()).is(trait::variable))
-        refuse_logical_pointer(typing, operand, typing.model.type_of(operand.id()));
+    for (const Operand operand : operands_of(inst)) check_conditional_entry_operand(typing, operand);
   } else if ((!inst.is(have_own_rules) || typing.op == Op::ReturnValue) &&
              (typing.arguments_read() < typing.argument_count() || takes_no_pointer(typing))) {
     check_each_operand(typing);

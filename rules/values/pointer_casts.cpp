@@ -17,9 +17,17 @@ void check_pointer_and_integer(Typing& typing) {
   const Lanes pointers(typing, pointer);
   if (!pointers.element.id) return;
   if (!pointers.element.type.is_pointer()) typing.want(pointer, "a pointer");
-  const uint8_t count = pointers.kind == Lanes::Kind::Vector ? TypeForm::any_vector : 1;
-  if (need_exactly(typing, address, {to_pointer ? scalar::integers : scalar::unsigned_integers, count}))
-    need_size(typing, address, address.count, pointer, pointers.count, "number of components");
+  const Scalars integers = to_pointer ? scalar::integers : scalar::unsigned_integers;
+  const auto need_as_many = [&] {
+    if (need_exactly(typing, address,
+                     {integers, pointers.kind == Lanes::Kind::Vector ? TypeForm::any_vector : uint8_t{1}}))
+      need_size(typing, address, address.count, pointer, pointers.count, "number of components");
+  };
+  // With the capability, spirv-val counts the components only where the result is a vector.
+  if (source.type.op() != Op::TypeVector || typing.result.type.op() == Op::TypeVector ||
+      !typing.facts.declares(spv::Capability::MaskedGatherScatterINTEL))
+    return need_as_many();
+  if (need_exactly(typing, address, {integers})) typing.tolerate(need_as_many);
 }
 
 void check_generic_cast(Typing& typing) {
