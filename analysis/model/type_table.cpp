@@ -152,6 +152,7 @@ TypeInfo TypeTable::describe(Inst declaration, const Definitions& definitions, c
     case Op::TypeVectorIdEXT:
       type.holdings = holdings_of_length(definitions[declaration.id(1)]);
       take_in(inner, type);
+      type.holdings &= ~holding::a_bool;  // spirv-val looks for none in there
       break;
     case Op::TypeCooperativeMatrixKHR:
     case Op::TypeCooperativeMatrixNV:

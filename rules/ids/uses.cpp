@@ -202,6 +202,10 @@ class IdChecker : public Checker {
     Finding& finding = context_.report(use_above_definition, use,
                                        "{} is used above its definition, which must come first", context_.name(id));
     finding.note_definition(id, "defined here");
+    // spirv-val lets all that may be the decode function come early.
+    if (constexpr uint32_t first_tensor_operand = 6;
+        use.inst.op() == Op::CooperativeMatrixLoadTensorNV && use.position >= first_tensor_operand && !other_block)
+      finding.tolerate();
     if (other_block) {
       finding.fix([block = block_](Fixer& fixer) { offer_move_below_definitions(fixer, block); });
     } else if (own && definition.op() != Op::Label) {

@@ -40,6 +40,8 @@ void check_address_conversion(Typing& typing) {
   const auto [source] = typing.arguments<1>();
   const Value& pointer = typing.op == Op::ConvertUToPtr ? typing.result : source;
   const Value& address = typing.op == Op::ConvertUToPtr ? source : typing.result;
+  if (typing.facts.logical_addressing && typing.facts.is_whole() && typing.facts.declares(spv::Capability::Addresses))
+    typing.refuse(address_under_logical, {}, "{} needs a physical addressing model, not Logical", typing.operation());
   if (!typing.facts.shader || !pointer.type.is_pointer()) return;
   if (typing.target.is_vulkan()) typing.need(address, {scalar::integers, 1, 64}, address_too_narrow);
   if (pointer.type.storage_class() != spv::StorageClass::PhysicalStorageBuffer && typing.facts.is_whole() &&

@@ -114,6 +114,9 @@ void check_array_type(Typing& typing) {
   const Operand length = typing.operand(1);
   const Defined definition = typing.model.definition(length.id());
   if (definition.is(trait::vendor_tagged) && !definition.is(trait::constant | trait::type)) return;
+  // A forward pointer may be named early, so no other rule objects.
+  if (definition.op() == Op::TypePointer)
+    typing.refuse(code::not_a_value, length, "an array's length is a constant, but {} is a type", typing.name(length));
   if (need_constant(typing, length, one_integer) == 0U || typing.model.constant(length.id()).is_negative())
     typing.refuse(empty_array, length, "an array has at least one element, but {} is not positive",
                   typing.name(length));

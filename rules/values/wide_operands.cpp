@@ -80,7 +80,9 @@ class WideSignature {
     const Lanes first(typing_, first_);
     const bool keeps_kind = is_loose() || (is_numeric_conversion(typing_.op) && lanes.kind == Lanes::Kind::Vector &&
                                            first_.type.op() == Op::TypeVectorIdEXT);
-    if ((lanes.kind == Lanes::Kind::Matrix) != (first.kind == Lanes::Kind::Matrix) ||
+    // No specialization makes a scalar of a vector.
+    const bool gives_scalar = typing_.is_result(first_.operand) && first.kind == Lanes::Kind::Scalar;
+    if ((lanes.kind == Lanes::Kind::Matrix) != (first.kind == Lanes::Kind::Matrix) || (gives_scalar && !lanes.count) ||
         (keeps_kind && given.type.op() != first_.type.op())) {
       typing_.fail({other_kind_of_lanes,
                     given.operand,
