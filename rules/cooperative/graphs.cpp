@@ -42,6 +42,7 @@ const DiagnosticCode graph_port_type{bad_graph, "port-type"};
 const DiagnosticCode graph_input_index{bad_graph, "input-index", "VUID-StandaloneSpirv-OpGraphInputARM-09931"};
 const DiagnosticCode graph_output_index{bad_graph, "output-index", "VUID-StandaloneSpirv-OpGraphSetOutputARM-09932"};
 const DiagnosticCode graph_name_taken{bad_graph, "name-taken"};
+const DiagnosticCode graph_constant_taken{bad_graph, "constant-id-taken"};
 const DiagnosticCode graph_without_entry{bad_graph, "no-entry-point"};
 
 void check_graph_type(Typing& typing) {
@@ -200,13 +201,34 @@ void check_graph_bodies(const Context& context) {
     GraphReader(context).read();
 }
 
+// The API finds an entry point by its name, and a constant by its number.
+class TakenGraphNames {
+ public:
+  void check(const ModuleContext& context, Inst inst) {
+    const Operand name{inst, 1};
+    if (inst.op() == Op::GraphEntryPointARM) {
+      if (const auto [first, is_new] = entry_points_.try_emplace(name.string(), inst); !is_new)
+        context.report(graph_name_taken, name, "another entry point of a graph has this name")
+            .note(first->second, "it is here");
+    } else if (inst.op() == Op::GraphConstantARM) {
+      if (const auto [first, is_new] = constants_.try_emplace(name.number(), inst); !is_new)
+        context.report(graph_constant_taken, name, "another OpGraphConstantARM has this number")
+            .note(first->second, "it is here");
+    }
+  }
+
+ private:
+  std::map<std::string, Inst> entry_points_;
+  std::map<std::optional<uint32_t>, Inst> constants_;
+};
+
 void check_graphs_in_module(const ModuleContext& context) {
   if (const Facts& facts = context.module.facts(); !facts.declares(spv::Capability::GraphARM) || !facts.is_whole())
     return;
   Inst capability;
   Inst graph;
   bool may_have_entry_point = false;
-  std::map<std::string, Inst> named;
+  TakenGraphNames taken;
   for (const auto& section : context.module.sections()) {
     if (section->is_function() && graph) {
       context.report(graph_order, head_span(graph), "graphs belong below the last function");
@@ -217,10 +239,7 @@ void check_graphs_in_module(const ModuleContext& context) {
         capability = inst;
       if (inst.op() == Op::GraphARM && !graph) graph = inst;
       may_have_entry_point = may_have_entry_point || inst.op() == Op::GraphEntryPointARM || !inst.known();
-      if (inst.op() != Op::GraphEntryPointARM || !inst.sound()) continue;
-      if (const auto [first, is_new] = named.try_emplace(inst.string(1), inst); !is_new)
-        context.report(graph_name_taken, Operand{inst, 1}, "another entry point of a graph has this name")
-            .note(first->second, "it is here");
+      if (inst.sound()) taken.check(context, inst);
     }
   }
   if (capability && !may_have_entry_point)

@@ -100,7 +100,9 @@ bool check_reflected_argument(const Context& context, Operand argument, Reflecte
     case Reflected::Kernel:
       return check_reflected_result(context, argument, NonSemanticClspvReflectionKernel, "a Kernel");
     case Reflected::Info:
-      return check_reflected_result(context, argument, NonSemanticClspvReflectionArgumentInfo, "an ArgumentInfo");
+      // spirv-val looks at it only where no extra operand follows.
+      return argument.position + 1 < argument.inst.operand_count() ||
+             check_reflected_result(context, argument, NonSemanticClspvReflectionArgumentInfo, "an ArgumentInfo");
     case Reflected::Text: return need(op == Op::String, "an OpString");
     case Reflected::Number:
       return need(unsigned_constant(context.model, argument.id()).has_value(), "a 32-bit unsigned OpConstant");

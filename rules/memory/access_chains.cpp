@@ -39,7 +39,9 @@ TypeShape part_at(Typing& typing, const Value& base, const TypeShape& composite,
       has_no_address(typing.facts, base.type))
     typing.refuse(chain_index_negative, operand, "{} is negative, which no index may be", typing.name(operand));
   if (has_uniform_elements(composite.type) || composite.count > 1) return typing.shape(composite.type.inner_id());
-  if (!composite.modelled) return {};
+  if (!composite.modelled &&
+      !is_one_of(composite.type.op(), Op::TypeAccelerationStructureKHR, Op::TypeRayQueryKHR, Op::TypeUntypedPointerKHR))
+    return {};
   const bool is_struct = composite.type.op() == Op::TypeStruct;
   const std::optional<uint64_t> member = constant.bits();
   if (is_struct && member && member < composite.type.member_count())
