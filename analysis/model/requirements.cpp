@@ -154,7 +154,9 @@ bool needs_no_capability(Operand operand, const Facts& facts) {
   if (operand.kind() == kind_of<spv::BuiltIn>)
     return is_one_of(operand.as<spv::BuiltIn>(), spv::BuiltIn::PointSize, spv::BuiltIn::ClipDistance,
                      spv::BuiltIn::CullDistance);
-  return operand.kind() == kind_of<spv::GroupOperation> && facts.extends(Extension::SPV_AMD_shader_ballot);
+  return operand.kind() == kind_of<spv::GroupOperation> &&
+         operand.as<spv::GroupOperation>() <= spv::GroupOperation::ExclusiveScan &&
+         facts.extends(Extension::SPV_AMD_shader_ballot);
 }
 
 [[gnu::noinline]] void visit_enumerant(Inst inst, size_t word, const Facts& facts, const VisitRequirement& visit) {

@@ -154,7 +154,7 @@ class IdChecker : public Checker {
     if (applies_group(inst) && use.position == 0 && definition.op() == Op::DecorationGroup) return false;
     if (inst.is(trait::refers_forward) || inst.raw() || forward_pointers_.contains(use.id())) return true;
     if (!inst.is(trait::extended))
-      return (definition.op() == Op::Function && !inst.is(trait::type)) ||
+      return (definition.op() == Op::Function && !inst.is(trait::type) && inst.op() != Op::AsmINTEL) ||
              (definition.op() == Op::Label && inst.is(trait::control_flow));
     // In the older debug sets, a function's last operands and a composite's members may come early.
     const ExtendedSet& set = context_.model.set_of({inst});

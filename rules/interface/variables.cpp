@@ -166,9 +166,20 @@ class InterfaceVariableCheck {
       if (part.member) check_no_location(global, part.owner, part.member, true);
       const auto [first, is_new] = built_ins_.try_emplace({global.storage, part.built_in}, global.id(), part);
       if (is_new || (first->second.first == global.id() && first->second.second.member == part.member)) continue;
-      if (is_first(global)) report_repeat(global, part, first->second.first, first->second.second);
-      return;
+      const auto [earlier, earlier_part] = first->second;
+      if (!is_in_array(global.id(), part) && !is_in_array(earlier, earlier_part)) {
+        if (is_first(global)) report_repeat(global, part, earlier, earlier_part);
+        return;
+      }
+      if (warned_.insert(global.id()).second) report_repeat(global, part, earlier, earlier_part).tolerate();
+      if (is_in_array(earlier, earlier_part)) first->second = {global.id(), part};
     }
+  }
+
+  // spirv-val looks for no repeats in an array of blocks, but for those of one built-in.
+  bool is_in_array(Id variable, const BuiltInPart& part) const {
+    return part.member && part.built_in != spv::BuiltIn::CullPrimitiveEXT &&
+           context_.declarations.global(variable)->held.is_array();
   }
 
   void check_no_location(const Global& global, Id owner, std::optional<uint32_t> member, bool is_tolerated) {
@@ -184,7 +195,7 @@ class InterfaceVariableCheck {
     }
   }
 
-  void report_repeat(const Global& global, const BuiltInPart& part, Id first, const BuiltInPart& first_part) const {
+  Finding& report_repeat(const Global& global, const BuiltInPart& part, Id first, const BuiltInPart& first_part) const {
     const bool is_input = global.storage == spv::StorageClass::Input;
     Finding& finding = context_.report(built_in_repeated, head_span(global.inst),
                                        "{} and {} are both the {} built-in {} of one entry point",
@@ -193,7 +204,7 @@ class InterfaceVariableCheck {
                                        global.storage_name(), enumerant_name(part.built_in, model_.grammar()));
     finding.cite(is_input ? "VUID-StandaloneSpirv-OpEntryPoint-09658" : "VUID-StandaloneSpirv-OpEntryPoint-09659");
     if (part.built_in == spv::BuiltIn::CullPrimitiveEXT) finding.cite("VUID-CullPrimitiveEXT-CullPrimitiveEXT-10591");
-    finding.note_definition(first, "declared here");
+    return finding.note_definition(first, "declared here");
   }
 
   // Null if the variable already has a finding.

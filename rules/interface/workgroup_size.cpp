@@ -43,7 +43,7 @@ std::optional<WorkgroupAxes> workgroup_axes(const Model& model, Inst inst) {
   for (uint32_t i = 0; i < axes.size(); ++i) {
     const Operand axis{inst, i + (is_composite ? 1 : 2)};
     const std::optional<uint64_t> size = axis.id() ? model.constant(axis.id()).bits() : axis.bits();
-    if (!size) return std::nullopt;
+    if (!size || (axis.id() && model.type_of(axis.id()).op() != Op::TypeInt)) return std::nullopt;
     axes[i] = *size;
   }
   return axes;

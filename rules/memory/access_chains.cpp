@@ -39,8 +39,8 @@ TypeShape part_at(Typing& typing, const Value& base, const TypeShape& composite,
       has_no_address(typing.facts, base.type))
     typing.refuse(chain_index_negative, operand, "{} is negative, which no index may be", typing.name(operand));
   if (has_uniform_elements(composite.type) || composite.count > 1) return typing.shape(composite.type.inner_id());
-  if (!composite.modelled &&
-      !is_one_of(composite.type.op(), Op::TypeAccelerationStructureKHR, Op::TypeRayQueryKHR, Op::TypeUntypedPointerKHR))
+  // Further instructions may continue a struct, and a vector's length may be at fault.
+  if (!composite.id || (!composite.modelled && is_one_of(composite.type.op(), Op::TypeStruct, Op::TypeVector)))
     return {};
   const bool is_struct = composite.type.op() == Op::TypeStruct;
   const std::optional<uint64_t> member = constant.bits();
@@ -73,7 +73,12 @@ void check_step(Typing& typing, const Value& base, Type pointee, Operand element
   using enum spv::StorageClass;
   const Model& model = typing.model;
   const Facts& facts = typing.facts;
-  typing.need(typing.value(element), {scalar::integers, 1});
+  const Value step = typing.value(element);
+  if (typing.op == Op::InBoundsPtrAccessChain) {
+    typing.tolerate([&] { typing.need(step, one_integer); });
+  } else {
+    typing.need(step, one_integer);
+  }
   if (is_block_struct(model, pointee) && model.constant(element.id()).bits().value_or(0) != 0)
     typing.refuse(step_over_block, element, "{} is a block, which has no neighbour to step to, so {} must be 0",
                   model.name(pointee.id()), typing.name(element));

@@ -29,6 +29,9 @@ void check_import(const Context& context, Inst inst) {
   if (context.facts.fidelity == Fidelity::Partial && is_hole(name)) return;
   Nearest nearest(name, 4);
   for (const std::string& known : inst.grammar().import_names()) nearest.offer(known);
+  // These are followed by any revision.
+  for (const ExtendedSet& set : inst.grammar().sets)
+    if (set.import_name.ends_with('.')) nearest.offer(std::string(set.import_name) + name.substr(name.rfind('.') + 1));
   // Any name will do after this prefix.
   if (const size_t dot = name.find('.'); dot != std::string::npos) nearest.offer("NonSemantic" + name.substr(dot));
   if (report_if_newer(context, written, nearest.best())) return;

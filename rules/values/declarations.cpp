@@ -124,6 +124,8 @@ void check_array_type(Typing& typing) {
 
 // spirv-val takes any value for the type of a payload.
 void check_payload_array_type(Typing& typing) {
+  if (typing.model.definition(typing.operand(0).id()).op() == Op::TypeFunction)
+    refuse_part(typing, typing.operand(0), "an array holds values");
   if (!typing.model.definition(typing.operand(0).id()).is(trait::has_type)) typing.named_type(typing.operand(0));
 }
 
