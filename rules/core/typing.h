@@ -134,6 +134,9 @@ class Typing {
     return fail({identity, at, fmt::format(message, std::forward<Args>(args)...)});
   }
   [[gnu::cold]] bool fail(TypeError error);
+  bool refuse_function_type(Operand named) {
+    return refuse(code::function_type_as_data, named, "{} is the type of a function, and of no value", name(named));
+  }
   // Calls `refuse`, and makes a warning of what that finds.
   template <class Refuse>
   void tolerate(Refuse refuse) {

@@ -56,9 +56,7 @@ inline bool need_any_pointer(Typing& typing, const Value& given) {
 
 // For the type that an untyped pointer is said to lead to.
 inline void need_data_type(Typing& typing, Operand named) {
-  if (typing.named_type(named).type.op() == Op::TypeFunction)
-    typing.refuse(code::function_type_as_data, named, "{} is the type of a function, and of no value",
-                  typing.name(named));
+  if (typing.named_type(named).type.op() == Op::TypeFunction) typing.refuse_function_type(named);
 }
 
 // The capabilities for variable pointers are for these two storage classes alone.

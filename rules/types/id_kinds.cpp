@@ -62,24 +62,20 @@ bool takes_no_pointer(const Typing& typing) {
 
 void check_conditional_entry_operand(Typing& typing, Operand operand) {
   const Defined definition = typing.model.definition(operand.id());
-  if (definition.op() == Op::TypeFunction)
-    typing.refuse(code::function_type_as_data, operand, "{} is the type of a function, and of no value",
-                  typing.name(operand));
+  if (definition.op() == Op::TypeFunction) typing.refuse_function_type(operand);
   if (definition.is(trait::variable)) refuse_logical_pointer(typing, operand, typing.model.type_of(operand.id()));
 }
 
-[[gnu::cold, gnu::noinline]] void refuse_function_type(Typing& typing) {
-  const bool is_exempt = typing.inst.is(trait::extended) ? !typing.inst.set().debug_info : typing.op == Op::AsmINTEL;
-  if (!is_exempt)
-    typing.refuse(code::function_type_as_data, typing.result.operand, "{} is the type of a function, and of no value",
-                  typing.model.name(typing.result.id));
+bool may_give_function_type(const Typing& typing) {
+  return typing.inst.is(trait::extended) ? !typing.inst.set().debug_info : typing.op == Op::AsmINTEL;
 }
 
 }  // namespace
 
 void check_kinds_of_ids(Typing& typing) {
   const Inst inst = typing.inst;
-  if (typing.result.type.op() == Op::TypeFunction) refuse_function_type(typing);
+  if (typing.result.type.op() == Op::TypeFunction && !may_give_function_type(typing))
+    typing.refuse_function_type(typing.result.operand);
   constexpr Traits have_own_rules =
       trait::annotation | trait::setting | trait::type | trait::graph | trait::variable | trait::control_flow;
   if (inst.is(trait::extended)) {

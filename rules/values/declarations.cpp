@@ -124,9 +124,10 @@ void check_array_type(Typing& typing) {
 
 // spirv-val takes any value for the type of a payload.
 void check_payload_array_type(Typing& typing) {
-  if (typing.model.definition(typing.operand(0).id()).op() == Op::TypeFunction)
-    refuse_part(typing, typing.operand(0), "an array holds values");
-  if (!typing.model.definition(typing.operand(0).id()).is(trait::has_type)) typing.named_type(typing.operand(0));
+  const Operand payload = typing.operand(0);
+  const Defined definition = typing.model.definition(payload.id());
+  if (definition.op() == Op::TypeFunction) refuse_part(typing, payload, "an array holds values");
+  if (!definition.is(trait::has_type)) typing.named_type(payload);
 }
 
 bool allows_opaque_members(const Typing& typing) {
