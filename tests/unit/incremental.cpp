@@ -142,6 +142,9 @@ TEST_CASE("an edit costs only what depends on it") {
   SUBCASE("a type: all that use it") {
     CHECK(editing.replace(0, "OpTypeInt 32", "OpTypeInt 64").sections == sections - 1);
   }
+  SUBCASE("the first narrow type: everything") {
+    CHECK(editing.replace(0, "OpTypeInt 32", "OpTypeInt 16").sections == sections);
+  }
   SUBCASE("a function's type: its callers too") {
     CHECK(editing.replace(0.5, "OpFunction %void", "OpFunction %int").sections == 2);
   }
